@@ -1,0 +1,49 @@
+//! The command line: flags, and the wiring behind each command.
+
+mod serve;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// An error that is shown to the user as one line.
+type Failure = Box<dyn std::error::Error + Send + Sync>;
+
+/// A multiplayer dice server for people and bots, with a live leaderboard.
+#[derive(Parser)]
+#[command(name = "dicehall", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    serve: serve::Flags,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the server (the default)
+    Serve(serve::Flags),
+}
+
+/// Runs the `dicehall` command with this process's arguments.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let done = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
+        Command::Serve(flags) => serve::run(flags),
+    };
+    match done {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => {
+            eprintln!("dicehall: {failure}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Runs `work` on this thread. Blocking work that is still stuck at its end is abandoned.
+fn block_on<T>(work: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let result = runtime.block_on(work);
+    runtime.shutdown_background();
+    result
+}

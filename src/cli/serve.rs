@@ -1,0 +1,144 @@
+//! `dicehall serve`.
+
+use std::io::{self, IsTerminal, Write};
+use std::net::{Ipv4Addr, SocketAddr};
+use std::time::Duration;
+
+use clap::builder::{BoolishValueParser, RangedU64ValueParser};
+use clap::{Args, ValueEnum};
+use tracing_subscriber::EnvFilter;
+use tracing_subscriber::filter::LevelFilter;
+
+use super::Failure;
+use crate::limits::{Limits, SPARE_DESCRIPTORS};
+use crate::server::{Config, Server};
+
+#[derive(Args)]
+pub struct Flags {
+    /// The game port; port 0 picks a free one
+    #[arg(long, env = "DICEHALL_LISTEN", value_name = "ADDR", default_value_t = Config::default().listen)]
+    listen: SocketAddr,
+    /// Listen on all interfaces, so that other machines can join
+    #[arg(long, env = "DICEHALL_PUBLIC", value_parser = BoolishValueParser::new())]
+    public: bool,
+    /// A SQLite file, or :memory: to keep nothing
+    #[arg(long, env = "DICEHALL_DB", hide_env_values = true, default_value_t = Config::default().db)]
+    db: String,
+    /// How to write the log; RUST_LOG sets its level
+    #[arg(long, env = "DICEHALL_LOG_FORMAT", value_name = "FORMAT", default_value = "text")]
+    log_format: LogFormat,
+
+    /// Connections at once; fewer if file descriptors are short
+    #[arg(long, env = "DICEHALL_MAX_CONNECTIONS", value_name = "N", help_heading = "Limits")]
+    #[arg(default_value_t = Limits::default().max_connections)]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
+    max_connections: usize,
+    /// Connections from one address; 0 is no limit
+    #[arg(long, env = "DICEHALL_MAX_PER_ADDRESS", value_name = "N", help_heading = "Limits")]
+    #[arg(default_value_t = Limits::default().max_per_address)]
+    max_per_address: usize,
+    /// New names an hour from one address; 0 is no limit
+    #[arg(long, env = "DICEHALL_MAX_NEW_NAMES", value_name = "N", help_heading = "Limits")]
+    #[arg(default_value_t = Limits::default().max_new_names)]
+    max_new_names: u32,
+    /// Time without a request, or with one question open, before the server hangs up
+    #[arg(long, env = "DICEHALL_IDLE_TIMEOUT", value_name = "SECONDS", help_heading = "Limits")]
+    #[arg(default_value_t = Limits::default().idle_timeout.as_secs())]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
+    idle_timeout: u64,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum LogFormat {
+    Text,
+    Json,
+}
+
+impl Flags {
+    fn exposed(&self, mut address: SocketAddr) -> SocketAddr {
+        if self.public && !address.ip().is_unspecified() {
+            address.set_ip(Ipv4Addr::UNSPECIFIED.into());
+        }
+        address
+    }
+
+    fn config(&self) -> Config {
+        let limits = Limits {
+            max_connections: connections_that_fit(self.max_connections),
+            max_per_address: self.max_per_address,
+            max_new_names: self.max_new_names,
+            idle_timeout: Duration::from_secs(self.idle_timeout),
+        };
+        Config { listen: self.exposed(self.listen), db: self.db.clone(), limits }
+    }
+}
+
+pub fn run(flags: Flags) -> Result<(), Failure> {
+    start_log(flags.log_format);
+    super::block_on(async {
+        let stop = stop_signal()?;
+        let config = flags.config();
+        let max_connections = config.limits.max_connections;
+        let server = Server::bind(config).await?;
+        if max_connections < flags.max_connections {
+            tracing::warn!(max_connections, "file descriptors are short; raise ulimit -n for more");
+        }
+        // A closed standard output is no reason to stop serving.
+        let _ = io::stdout().write_all(banner(&server).as_bytes());
+        server.run(stop).await;
+        Ok(())
+    })
+}
+
+fn banner(server: &Server) -> String {
+    let address = server.address();
+    let (host, port) = (address.ip(), address.port());
+    format!(
+        "listening on {address}\n\n\
+         Play:   telnet {host} {port}    (or: nc {host} {port})\n\
+         Stop:   Ctrl-C\n"
+    )
+}
+
+fn start_log(format: LogFormat) {
+    let filter =
+        EnvFilter::builder().with_default_directive(LevelFilter::INFO.into()).from_env_lossy();
+    let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr);
+    let log = log.log_internal_errors(false);
+    match format {
+        LogFormat::Text => log.with_ansi(io::stderr().is_terminal()).with_target(false).init(),
+        LogFormat::Json => log.json().init(),
+    }
+    std::panic::set_hook(Box::new(|panic| tracing::error!(%panic, "a task panicked")));
+}
+
+/// Raises the limit on open files as far as it goes, and fits the connections to it.
+fn connections_that_fit(wanted: usize) -> usize {
+    let descriptors = rlimit::increase_nofile_limit(u64::MAX).unwrap_or(u64::MAX);
+    let descriptors = usize::try_from(descriptors).unwrap_or(usize::MAX);
+    wanted.min(descriptors.saturating_sub(SPARE_DESCRIPTORS).max(descriptors / 4))
+}
+
+#[cfg(unix)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    // With a handler, a file that outgrows `ulimit -f` is a failed write and not the end.
+    const SIGXFSZ: i32 = 25;
+    drop(signal(SignalKind::from_raw(SIGXFSZ))?);
+    let (mut interrupt, mut terminate) =
+        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(windows)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move {
+        interrupt.recv().await;
+    })
+}

@@ -1,0 +1,314 @@
+//! One client's state: a request goes in, and messages and effects come out.
+//!
+//! It does no I/O. What needs the rest of the hall comes out as an [`Effect`]; the connection
+//! carries that out and brings the answer back, before it passes on another request.
+
+mod answers;
+mod identity;
+mod solo;
+
+use rand::Rng;
+
+use crate::dice::Loaded;
+use crate::game::GameId;
+use crate::leaderboard::{Kind, Query, Record};
+use crate::limits::REQUEST_BYTES;
+use crate::name::{Name, Secret};
+use crate::protocol::command::{self, Command, Credentials, Spec, When};
+use crate::protocol::words::{self, Words};
+use crate::protocol::{Code, Farewell, Message, Mode, Outbox, Refusal, Setting, Voice, help};
+use solo::Solo;
+
+/// What a conversation needs from outside for one request.
+pub struct Context<'a> {
+    pub rng: &'a mut dyn Rng,
+    pub storage_is_up: bool,
+}
+
+/// Work for the hall. Unless noted, its answer goes to [`Conversation::conclude`].
+#[derive(Debug)]
+pub enum Effect {
+    /// Answered to [`Conversation::logged_in`].
+    Login(Credentials),
+    /// Keep the name, as the other kind. Answered to [`Conversation::logged_in`].
+    SwitchKind(Name),
+    ChangeSecret(Secret),
+    Top(Query),
+    Rank(Query),
+    Stats(Name),
+    /// Where a person stands after a round, unless it was practice by choice.
+    Standing {
+        practised: bool,
+    },
+    Who,
+    /// Send this board for as long as the conversation [is watching](Conversation::is_watching).
+    Watch(Query),
+    Close(Farewell),
+}
+
+type Reply = Result<Option<Effect>, Refusal>;
+
+#[derive(Clone, Debug)]
+enum State {
+    /// The greeting's question is open. Commands work as in the lobby.
+    Naming,
+    Unlocking(Name),
+    Lobby,
+    Playing(Solo),
+    Watching,
+}
+
+/// Ranked rounds that the output tells of, and that are not stored yet.
+#[derive(Debug, Default)]
+pub struct Unstored {
+    pub rounds: Vec<(GameId, Record)>,
+    /// How much of the output may be sent even if they never are.
+    pub safe_bytes: usize,
+}
+
+impl Unstored {
+    /// Adds a round that the output tells of from byte `told_from` on.
+    fn add(&mut self, game: GameId, record: Record, told_from: usize) {
+        match self.rounds.last_mut() {
+            Some((last, sum)) if *last == game => return sum.add(&record),
+            Some(_) => {}
+            None => self.safe_bytes = told_from,
+        }
+        self.rounds.push((game, record));
+    }
+}
+
+#[derive(Debug)]
+pub struct Conversation {
+    pub out: Outbox,
+    pub unstored: Unstored,
+    state: State,
+    name: Option<Name>,
+    login: identity::Login,
+    strict: bool,
+    loaded: Loaded,
+    last_game: Option<(GameId, Mode)>,
+    questions_asked: u64,
+}
+
+impl Conversation {
+    pub fn new() -> Self {
+        Self {
+            out: Outbox::default(),
+            unstored: Unstored::default(),
+            state: State::Naming,
+            name: None,
+            login: identity::Login::default(),
+            strict: false,
+            loaded: Loaded::default(),
+            last_game: None,
+            questions_asked: 0,
+        }
+    }
+
+    pub fn greet(&mut self) {
+        self.out.say(&Message::Greeting);
+        self.prompt();
+    }
+
+    pub fn name(&self) -> Option<&Name> {
+        self.name.as_ref()
+    }
+
+    /// Which of the name's records this client's rounds go to.
+    pub fn kind(&self) -> Kind {
+        if self.is_text() { Kind::Human } else { Kind::Bot }
+    }
+
+    pub fn is_watching(&self) -> bool {
+        matches!(self.state, State::Watching)
+    }
+
+    /// Tells one open question from the next, so that pings cannot keep one open for ever.
+    pub fn open_question(&self) -> Option<u64> {
+        matches!(self.state, State::Playing(_)).then_some(self.questions_asked)
+    }
+
+    /// Handles one request.
+    pub fn hear(&mut self, line: &str, context: &mut Context<'_>) -> Option<Effect> {
+        self.route(Words::of(line), context).unwrap_or_else(|refusal| {
+            self.conclude(Err(refusal));
+            None
+        })
+    }
+
+    pub fn hear_too_long(&mut self) {
+        self.hear_bad_line(format!("That line is over {REQUEST_BYTES} bytes. Send a shorter one."));
+    }
+
+    pub fn hear_not_utf8(&mut self) {
+        self.hear_bad_line("That line is not UTF-8. Set your terminal to UTF-8.".to_owned());
+    }
+
+    /// Ends a request with this answer, and asks any open question again.
+    pub fn conclude(&mut self, answer: Result<Message, Refusal>) {
+        self.out.say(&answer.unwrap_or_else(Message::Refused));
+        self.prompt();
+    }
+
+    /// The client is going, so an open question is answered no.
+    pub fn depart(&mut self, context: &mut Context<'_>) {
+        if let State::Playing(solo) = self.state
+            && let Err(refusal) = self.walk_away(solo, context)
+        {
+            self.out.say(&Message::Refused(refusal));
+        }
+    }
+
+    fn hear_bad_line(&mut self, words: String) {
+        self.stop_watching();
+        self.conclude(Err(Code::BadLine.because(words)));
+    }
+
+    fn route(&mut self, words: Words<'_>, context: &mut Context<'_>) -> Reply {
+        let mut rest = words.clone();
+        let Some(first) = rest.next() else {
+            self.blank();
+            return Ok(None);
+        };
+        self.stop_watching();
+        if let Some(login) = self.as_secret(&words) {
+            return Ok(Some(login));
+        }
+        let spec = Spec::find(first, self.out.voice);
+        match (spec, &self.state) {
+            (Some(spec), State::Playing(_)) if spec.when != When::Always => Err(solo::busy()),
+            (Some(spec), _) => self.obey(spec.parse(rest)?, context),
+            (None, State::Playing(solo)) => self.answer(*solo, words, context),
+            (None, _) => self.loose_words(first, words, context),
+        }
+    }
+
+    fn blank(&mut self) {
+        if self.is_text() {
+            self.stop_watching();
+            if matches!(self.state, State::Lobby) {
+                self.out.say(&Message::Lobby);
+            }
+            self.prompt();
+        }
+    }
+
+    /// A request that starts with no command, while no game asks anything.
+    fn loose_words(&mut self, first: &str, words: Words<'_>, context: &mut Context<'_>) -> Reply {
+        if self.is_text() {
+            if matches!(self.state, State::Unlocking(_)) && !first.eq_ignore_ascii_case("guest") {
+                return Err(identity::not_a_secret());
+            }
+            let lone = words.clone().lone().is_some();
+            if GameId::parse(first).is_some() || lone && command::game_in_menu(first).is_some() {
+                return self.obey(command::play(words)?, context);
+            }
+            if let Some(reply) = self.as_name(first, lone) {
+                return reply;
+            }
+        }
+        if words::is_yes_or_no(first) || words::number(first).is_some() {
+            let mend =
+                if self.is_text() { "Type menu to see the games." } else { "Send: play GAME" };
+            return Err(Code::NoQuestion.because(format!("No question is open. {mend}")));
+        }
+        Err(command::unknown(first))
+    }
+
+    fn obey(&mut self, command: Command, context: &mut Context<'_>) -> Reply {
+        let message = match command {
+            Command::Bot(credentials) => return self.become_bot(credentials),
+            Command::Name(credentials) => return self.take_name(credentials),
+            Command::Secret(secret) => return Ok(Some(Effect::ChangeSecret(secret))),
+            Command::Play(round, mode) => return self.start(round, mode, context),
+            Command::Again => {
+                let missing =
+                    || Code::NotFound.because("You have played no game yet. Type: play 21");
+                let (game, mode) = self.last_game.ok_or_else(missing)?;
+                return self.start(game.start(), mode, context);
+            }
+            Command::Leave => return self.leave(context),
+            Command::Quit => return Ok(Some(Effect::Close(Farewell::Quit))),
+            Command::Who => return Ok(Some(Effect::Who)),
+            Command::Top(query) => return Ok(Some(Effect::Top(query))),
+            Command::Rank(query) => return Ok(Some(Effect::Rank(query))),
+            Command::Stats(name) => {
+                let guest = || Code::NotFound.because("A guest has no record. Type: stats NAME");
+                return Ok(Some(Effect::Stats(name.or(self.name.clone()).ok_or_else(guest)?)));
+            }
+            Command::Watch(query) => {
+                self.state = State::Watching;
+                self.out.say(&Message::Watching);
+                return Ok(Some(Effect::Watch(query)));
+            }
+            Command::Games => Message::Games,
+            Command::Rules(game) => Message::Rules(game.or(self.game()).ok_or_else(|| {
+                Code::BadArgument.because(format!("Type rules and a game: {}.", help::game_list()))
+            })?),
+            Command::Help(topic) => Message::Help(topic),
+            Command::Ping => Message::Pong,
+            Command::Load(values) => {
+                let count = values.len();
+                self.loaded = Loaded::new(values);
+                Message::Loaded(count)
+            }
+            Command::Set(setting, on) => {
+                *match setting {
+                    Setting::Strict => &mut self.strict,
+                    Setting::Color => &mut self.out.color,
+                } = on;
+                Message::Set(setting, on)
+            }
+        };
+        self.conclude(Ok(message));
+        Ok(None)
+    }
+
+    fn leave(&mut self, context: &mut Context<'_>) -> Reply {
+        match self.state {
+            State::Playing(solo) => return self.walk_away(solo, context),
+            State::Unlocking(_) => self.stop_unlocking(),
+            _ => {}
+        }
+        self.back_in_lobby(Message::Left)
+    }
+
+    /// Says `message`, and tells a person what to type next.
+    fn back_in_lobby(&mut self, message: Message) -> Reply {
+        self.out.say(&message);
+        self.blank();
+        Ok(None)
+    }
+
+    /// Repeats the open question for a person. A bot is expected to remember it.
+    fn prompt(&mut self) {
+        if !self.is_text() {
+            return;
+        }
+        let question = match &self.state {
+            State::Naming => Message::AskName,
+            State::Unlocking(name) => Message::AskSecret(name.clone()),
+            State::Playing(solo) => solo.question(),
+            State::Lobby | State::Watching => return,
+        };
+        self.out.say(&question);
+    }
+
+    fn stop_watching(&mut self) {
+        if self.is_watching() {
+            self.state = State::Lobby;
+        }
+    }
+
+    fn game(&self) -> Option<GameId> {
+        match self.state {
+            State::Playing(solo) => Some(solo.game()),
+            _ => None,
+        }
+    }
+
+    fn is_text(&self) -> bool {
+        self.out.voice == Voice::Text
+    }
+}

@@ -1,0 +1,214 @@
+//! Playing alone: runs a round of the engine, with the extra questions that people get around it.
+
+use super::answers::{self, Manner, Reading};
+use super::{Context, Conversation, Effect, Reply, State};
+use crate::dice::Misfit;
+use crate::game::{Answer, Game, GameId, Outcome, Question, Round, Step, Verdict};
+use crate::leaderboard::Record;
+use crate::protocol::words::Words;
+use crate::protocol::{Code, Message, Mode, Refusal, Sitting, help};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Solo {
+    round: Round,
+    mode: Mode,
+    asking: Asking,
+    /// Present while a person plays `between`, whose rounds repeat until they stop.
+    sitting: Option<Sitting>,
+    left: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Asking {
+    Invitation,
+    Question(Question),
+    PlayAgain,
+}
+
+impl Solo {
+    pub fn game(&self) -> GameId {
+        self.round.game()
+    }
+
+    pub fn question(&self) -> Message {
+        match self.asking {
+            Asking::Invitation => Message::Invite,
+            Asking::Question(question) => Message::Ask(question),
+            Asking::PlayAgain => Message::PlayAgain,
+        }
+    }
+}
+
+pub fn busy() -> Refusal {
+    Code::Busy.because("That must wait until the game is over. Answer first, or type: leave")
+}
+
+impl Conversation {
+    pub(super) fn start(&mut self, round: Round, wanted: Mode, context: &mut Context<'_>) -> Reply {
+        let game = round.game();
+        let mode = self.mode_for(wanted, context)?;
+        self.last_game = Some((game, wanted));
+        let sitting = (self.is_text() && game == GameId::Between).then(Sitting::default);
+        let solo = Solo { round, mode, asking: Asking::Invitation, sitting, left: false };
+        if self.is_text() && round == game.start() {
+            self.out.say(&Message::Intro(game));
+            if game.has_bets() {
+                return self.ask(solo, Asking::Invitation);
+            }
+        }
+        self.run(solo, context)
+    }
+
+    pub(super) fn answer(
+        &mut self,
+        solo: Solo,
+        words: Words<'_>,
+        context: &mut Context<'_>,
+    ) -> Reply {
+        // In a person's lobby a game's name is a command, and a command is never an answer.
+        let first = words.clone().next().filter(|word| *word != "21");
+        if self.is_text() && first.and_then(GameId::parse).is_some() {
+            return Err(busy());
+        }
+        let reading = match solo.asking {
+            Asking::Invitation => answers::at_invitation(words, self.manner()),
+            Asking::Question(question) => answers::at_question(question, words, self.manner()),
+            Asking::PlayAgain => answers::at_play_again(words, self.manner()),
+        };
+        match (reading, solo.asking) {
+            (Reading::Answer(answer), Asking::Question(_)) => {
+                self.run(Solo { round: solo.round.answer(answer), ..solo }, context)
+            }
+            (Reading::Answer(Answer::Yes), Asking::Invitation) => self.run(solo, context),
+            (Reading::Answer(_), Asking::Invitation) => self.call_off(Message::Declined),
+            (Reading::Answer(Answer::Yes), Asking::PlayAgain) => {
+                let wanted = self.last_game.map_or(solo.mode, |(_, wanted)| wanted);
+                let mode = self.mode_for(wanted, context)?;
+                self.run(Solo { round: solo.game().start(), mode, ..solo }, context)
+            }
+            (Reading::Answer(_), Asking::PlayAgain) => self.wrap_up(solo),
+            (Reading::Invalid, Asking::Question(_)) => {
+                self.out.say(&Message::Invalid);
+                self.run(Solo { round: solo.round.answer(Answer::No), ..solo }, context)
+            }
+            (Reading::Invalid, _) => self.call_off(Message::Invalid),
+            (Reading::BetTooMuch, _) => self.call_off(Message::BetTooMuch),
+            (Reading::Ignored, _) => {
+                self.prompt();
+                Ok(None)
+            }
+            (Reading::Unclear, Asking::Question(question)) => {
+                Err(Code::BadAnswer.because(help::wanted(question)))
+            }
+            (Reading::Unclear, _) => {
+                Err(Code::BadAnswer.because("Type y to play on, or n to stop."))
+            }
+        }
+    }
+
+    /// Leaving answers no, and costs nothing before the first die.
+    pub(super) fn walk_away(&mut self, solo: Solo, context: &mut Context<'_>) -> Reply {
+        match (solo.asking, solo.round.leave()) {
+            (Asking::PlayAgain, _) => self.wrap_up(solo),
+            (Asking::Question(_), Some(round)) => {
+                self.run(Solo { round, left: true, ..solo }, context)
+            }
+            _ => self.call_off(Message::Left),
+        }
+    }
+
+    pub(super) fn manner(&self) -> Manner {
+        match (self.is_text(), self.strict) {
+            (false, _) => Manner::Bot,
+            (true, false) => Manner::Casual,
+            (true, true) => Manner::Strict,
+        }
+    }
+
+    /// Whether a round that starts now will count.
+    fn mode_for(&self, wanted: Mode, context: &Context<'_>) -> Result<Mode, Refusal> {
+        if wanted == Mode::Ranked && self.login.refused && !self.is_text() {
+            return Err(Code::NotAllowed.because(
+                "Your last login was refused, so this would go unrecorded. Log in, or send: bot",
+            ));
+        }
+        if wanted == Mode::Practice || self.name.is_none() || !self.loaded.is_empty() {
+            Ok(Mode::Practice)
+        } else if context.storage_is_up {
+            Ok(Mode::Ranked)
+        } else {
+            Err(Refusal::storage())
+        }
+    }
+
+    /// Draws until the round asks something or ends.
+    fn run(&mut self, mut solo: Solo, context: &mut Context<'_>) -> Reply {
+        let told_from = self.out.bytes.len();
+        loop {
+            match solo.round.step() {
+                Step::Ask(question) => return self.ask(solo, Asking::Question(question)),
+                Step::Done(outcome) => return self.finish(solo, outcome, told_from),
+                Step::Draw(die) => match self.loaded.draw(die, context.rng) {
+                    Ok(face) => {
+                        let mut tell = |event| self.out.say(&Message::Event(event));
+                        solo.round = solo.round.draw(face, &mut tell);
+                    }
+                    Err(misfit) => {
+                        self.state = State::Lobby;
+                        return Err(bad_dice(misfit));
+                    }
+                },
+            }
+        }
+    }
+
+    fn ask(&mut self, solo: Solo, asking: Asking) -> Reply {
+        let solo = Solo { asking, ..solo };
+        self.out.say(&solo.question());
+        self.state = State::Playing(solo);
+        self.questions_asked += 1;
+        Ok(None)
+    }
+
+    fn finish(&mut self, mut solo: Solo, outcome: Outcome, told_from: usize) -> Reply {
+        if solo.mode == Mode::Ranked {
+            self.unstored.add(solo.game(), Record::of_round(outcome), told_from);
+        }
+        self.out.say(&Message::Result(solo.round, outcome, solo.mode));
+        if let Some(sitting) = &mut solo.sitting {
+            *if outcome.verdict == Verdict::Win { &mut sitting.won } else { &mut sitting.lost } +=
+                1;
+            if !solo.left {
+                return self.ask(solo, Asking::PlayAgain);
+            }
+        }
+        self.wrap_up(solo)
+    }
+
+    /// Back to the lobby after at least one round.
+    fn wrap_up(&mut self, solo: Solo) -> Reply {
+        self.state = State::Lobby;
+        if !self.is_text() {
+            return Ok(None);
+        }
+        if let Some(sitting) = solo.sitting {
+            self.out.say(&Message::Report(sitting));
+        }
+        let practised = solo.mode == Mode::Practice && self.name.is_some();
+        Ok(Some(Effect::Standing { practised }))
+    }
+
+    /// Back to the lobby with no die rolled.
+    fn call_off(&mut self, message: Message) -> Reply {
+        self.state = State::Lobby;
+        self.back_in_lobby(message)
+    }
+}
+
+fn bad_dice(Misfit { value, die }: Misfit) -> Refusal {
+    let (low, high) = die.faces().into_inner();
+    Code::BadDice.because(format!(
+        "The next draw is {low} to {high}, so it cannot be {value}. \
+         The round and the load are dropped: load again."
+    ))
+}

@@ -1,0 +1,84 @@
+//! Dice, and where their values come from.
+
+use std::collections::VecDeque;
+use std::ops::RangeInclusive;
+
+use rand::Rng;
+use rand::distr::{Distribution, Uniform};
+
+/// A source of chance whose faces are equally likely.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Die {
+    Six,
+    Twelve,
+    /// The house's number in `twentyone`.
+    House,
+}
+
+impl Die {
+    pub fn faces(self) -> RangeInclusive<u8> {
+        match self {
+            Self::Six => 1..=6,
+            Self::Twelve => 1..=12,
+            Self::House => 15..=21,
+        }
+    }
+
+    /// A fair draw. `Uniform` rejects and redraws, where `random_range` accepts a slight bias.
+    pub fn roll(self, rng: &mut dyn Rng) -> u8 {
+        Uniform::try_from(self.faces()).expect("every die has a face").sample(rng)
+    }
+}
+
+/// A loaded value that its die cannot show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Misfit {
+    pub value: u32,
+    pub die: Die,
+}
+
+/// Values that replace a player's next draws.
+#[derive(Debug, Default)]
+pub struct Loaded(VecDeque<u32>);
+
+impl Loaded {
+    pub fn new(values: Vec<u32>) -> Self {
+        Self(values.into())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The next loaded value, or a fair one when none is left. A misfit drops the rest of the load.
+    pub fn draw(&mut self, die: Die, rng: &mut dyn Rng) -> Result<u8, Misfit> {
+        let Some(value) = self.0.pop_front() else {
+            return Ok(die.roll(rng));
+        };
+        u8::try_from(value).ok().filter(|face| die.faces().contains(face)).ok_or_else(|| {
+            self.0.clear();
+            Misfit { value, die }
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rand::{SeedableRng, rngs::StdRng};
+
+    #[test]
+    fn every_face_comes_up_about_equally() {
+        let mut rng = StdRng::seed_from_u64(1);
+        for die in [Die::Six, Die::Twelve, Die::House] {
+            let mut counts = [0_u32; 22];
+            for _ in 0..die.faces().len() * 4000 {
+                counts[usize::from(die.roll(&mut rng))] += 1;
+            }
+            for (face, count) in (0..).zip(counts) {
+                let expected = if die.faces().contains(&face) { 3750..4250 } else { 0..1 };
+                assert!(expected.contains(&count), "{die:?} showed {face} {count} times");
+            }
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! `between`: will a third die fall strictly between two others?
+
+use super::{Answer, Event, Game, Outcome, Question, Step};
+use crate::dice::Die;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Between {
+    FirstDie,
+    SecondDie { first: u8 },
+    Deciding { low: u8, high: u8 },
+    ThirdDie { low: u8, high: u8, said_yes: bool },
+    Over { won: bool },
+}
+
+impl Between {
+    pub const START: Self = Self::FirstDie;
+}
+
+impl Game for Between {
+    fn step(&self) -> Step {
+        match *self {
+            Self::Deciding { low, high } => Step::Ask(Question::Between { low, high }),
+            Self::Over { won } => Step::Done(Outcome::of_play(won)),
+            _ => Step::Draw(Die::Twelve),
+        }
+    }
+
+    fn answer(self, answer: Answer) -> Self {
+        let Self::Deciding { low, high } = self else { return self };
+        Self::ThirdDie { low, high, said_yes: answer == Answer::Yes }
+    }
+
+    fn draw(self, face: u8, tell: &mut impl FnMut(Event)) -> Self {
+        match self {
+            Self::FirstDie => Self::SecondDie { first: face },
+            Self::SecondDie { first } => {
+                tell(Event::Pair([first, face]));
+                Self::Deciding { low: first.min(face), high: first.max(face) }
+            }
+            Self::ThirdDie { low, high, said_yes } => {
+                tell(Event::Third(face));
+                Self::Over { won: said_yes == (low < face && face < high) }
+            }
+            _ => self,
+        }
+    }
+}

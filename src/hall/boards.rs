@@ -1,0 +1,136 @@
+//! Reading the leaderboard: once, or for as long as somebody watches.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use tokio::sync::watch;
+use tokio::time::{Instant, sleep_until, timeout_at};
+
+use super::{Hall, Visit};
+use crate::leaderboard::{Board, Kind, Leaderboard, Place, Query};
+use crate::limits::{WATCH_GAP, WATCH_HEARTBEAT, WATCH_TICK};
+use crate::name::Name;
+use crate::protocol::{Code, Message, Refusal};
+
+impl Visit {
+    pub fn top(&self, query: Query) -> Message {
+        let leaderboard = &mut self.hall.state.lock().leaderboard;
+        Message::Top(leaderboard.top(query), self.place(leaderboard, query))
+    }
+
+    pub fn rank(&self, query: Query) -> Message {
+        let leaderboard = &mut self.hall.state.lock().leaderboard;
+        let place = self.place(leaderboard, query);
+        match self.player.and_then(|(player, kind)| leaderboard.around(query, player, kind)) {
+            Some(board) => Message::Rank(board, place),
+            None => Message::Unranked(query, place),
+        }
+    }
+
+    /// The place on the main board, and how many are on it.
+    pub fn standing(&self) -> (Place, usize) {
+        let leaderboard = &mut self.hall.state.lock().leaderboard;
+        let query = Query { rows: 0, ..Query::default() };
+        (self.place(leaderboard, query), leaderboard.top(query).players)
+    }
+
+    fn place(&self, leaderboard: &mut Leaderboard, query: Query) -> Place {
+        self.player.map_or(Place::Guest, |(player, kind)| leaderboard.place(query, player, kind))
+    }
+}
+
+impl Hall {
+    pub fn stats(&self, name: &Name) -> Result<Message, Refusal> {
+        let leaderboard = &self.state.lock().leaderboard;
+        let players = leaderboard.players();
+        let (player, known) =
+            players.find(name).and_then(|player| Some((player, players.get(player)?))).ok_or_else(
+                || Code::NotFound.because(format!("Nobody is called {name}. Type top for names.")),
+            )?;
+        let careers = Kind::ALL.map(|kind| leaderboard.career(player, kind));
+        Ok(Message::Stats(known.name.clone(), Box::new(careers)))
+    }
+
+    pub fn who(&self) -> Message {
+        let state = self.state.lock();
+        Message::Who { names: state.present(), connections: state.visitors.len() }
+    }
+
+    pub fn watch(self: &Arc<Self>, query: Query) -> Watcher {
+        let now = Instant::now();
+        let revisions = self.revision.subscribe();
+        Watcher { hall: self.clone(), query, revisions, seen: None, look_at: now, sent_at: now }
+    }
+
+    /// The board, drawn once for all of its watchers. Unless it must be `exact`, it may be a
+    /// [`WATCH_TICK`] behind.
+    fn drawing(&self, query: Query, exact: bool, now: Instant) -> Drawing {
+        let mut drawn = self.drawn.lock();
+        let leaderboard = &mut self.state.lock().leaderboard;
+        let revision = leaderboard.revision();
+        let board = match drawn.0.get(&query) {
+            Some(old) if old.revision == revision || !exact && now - old.at < WATCH_TICK => {
+                return old.clone();
+            }
+            Some(old) => {
+                let board = leaderboard.top(query);
+                if board == *old.board { old.board.clone() } else { Arc::new(board) }
+            }
+            None => {
+                drawn.0.retain(|_, old| Arc::strong_count(&old.board) > 1);
+                Arc::new(leaderboard.top(query))
+            }
+        };
+        drawn.0.entry(query).insert_entry(Drawing { board, revision, at: now }).get().clone()
+    }
+}
+
+/// The boards that are being watched.
+#[derive(Default)]
+pub struct Drawn(HashMap<Query, Drawing>);
+
+#[derive(Clone)]
+struct Drawing {
+    board: Arc<Board>,
+    revision: u64,
+    at: Instant,
+}
+
+/// Asks for boards at its own pace. Nothing is queued for it, so a slow one just skips some.
+pub struct Watcher {
+    hall: Arc<Hall>,
+    query: Query,
+    revisions: watch::Receiver<u64>,
+    seen: Option<Drawing>,
+    look_at: Instant,
+    sent_at: Instant,
+}
+
+impl Watcher {
+    /// The board as it is now.
+    pub fn first(&mut self) -> Arc<Board> {
+        self.look(true, Instant::now())
+    }
+
+    /// The board once it has changed, or when it is time to repeat it. Safe to cancel.
+    pub async fn next(&mut self) -> Arc<Board> {
+        loop {
+            sleep_until(self.look_at).await;
+            let (seen, heartbeat) = (self.seen.clone(), self.sent_at + WATCH_HEARTBEAT);
+            let is_news =
+                |revision: &u64| seen.as_ref().is_none_or(|seen| *revision > seen.revision);
+            let _ = timeout_at(heartbeat, self.revisions.wait_for(is_news)).await;
+            let now = Instant::now();
+            let board = self.look(false, now);
+            if now >= heartbeat || seen.is_none_or(|seen| seen.board != board) {
+                self.sent_at = now;
+                return board;
+            }
+        }
+    }
+
+    fn look(&mut self, exact: bool, now: Instant) -> Arc<Board> {
+        self.look_at = now + WATCH_GAP;
+        self.seen.insert(self.hall.drawing(self.query, exact, now)).board.clone()
+    }
+}

@@ -1,0 +1,235 @@
+//! Taking, locking and giving up a name.
+
+use tokio::time::{Instant, timeout_at};
+
+use super::names::{Holder, Obstacle};
+use super::{State, Visit};
+use crate::leaderboard::{Kind, PlayerRef};
+use crate::limits::HANDOVER_WAIT;
+use crate::name::{Name, Secret};
+use crate::protocol::command::Credentials;
+use crate::protocol::{Arrival, Code, Refusal};
+
+/// A login in progress. The name may change hands at every `await`, so each step looks afresh.
+struct Login<'a> {
+    credentials: &'a Credentials,
+    kind: Kind,
+    arrival: Arrival,
+    /// The hash that the secret is known to match.
+    proven: Option<Box<str>>,
+}
+
+enum Next<'a> {
+    Done(Name),
+    Check(PlayerRef, &'a Secret, Box<str>),
+    Lock(PlayerRef, &'a Secret),
+    Wait(Obstacle),
+}
+
+impl Visit {
+    /// Takes a name. If that is refused, the connection keeps the one that it has.
+    pub async fn log_in(
+        &mut self,
+        credentials: &Credentials,
+        kind: Kind,
+    ) -> Result<(Name, Arrival), Refusal> {
+        let hall = self.hall.clone();
+        let mut login = Login { credentials, kind, arrival: Arrival::Returning, proven: None };
+        let mut patience = None;
+        loop {
+            let changed = hall.names_changed.notified();
+            let next = self.next_step(&mut hall.state.lock(), &mut login)?;
+            match next {
+                Next::Done(name) => return Ok((name, login.arrival)),
+                Next::Check(player, secret, hash) => {
+                    self.check(player, secret, &hash).await?;
+                    login.proven = Some(hash);
+                }
+                Next::Lock(player, secret) => {
+                    login.proven = self.lock(player, secret).await?;
+                    login.arrival =
+                        login.proven.as_ref().map_or(Arrival::Returning, |_| Arrival::Locked);
+                }
+                Next::Wait(Obstacle::Passing) => changed.await,
+                Next::Wait(Obstacle::Held(refusal)) => {
+                    let deadline = *patience.get_or_insert_with(|| Instant::now() + HANDOVER_WAIT);
+                    timeout_at(deadline, changed).await.map_err(|_| refusal)?;
+                }
+            }
+        }
+    }
+
+    /// Keeps the name as the other kind. If that is refused, the name is given up.
+    pub async fn switch_kind(
+        &mut self,
+        name: Name,
+        kind: Kind,
+    ) -> Result<(Name, Arrival), Refusal> {
+        let answer = self.log_in(&Credentials { name, secret: None }, kind).await;
+        answer.inspect_err(|_| self.give_up_name())
+    }
+
+    pub async fn change_secret(&mut self, secret: &Secret) -> Result<(), Refusal> {
+        let guest =
+            || Code::NotAllowed.because("A guest has no name to lock. Type: name NAME SECRET");
+        let (player, _) = self.player.ok_or_else(guest)?;
+        let hall = self.hall.clone();
+        self.reserve(&mut hall.state.lock(), player)?;
+        self.lock(player, secret).await?.map(drop).ok_or_else(not_yours_to_lock)
+    }
+
+    /// Lets a login that wants this name know that it is worth waiting for.
+    pub fn announce_leaving(&self) {
+        if let Some((player, _)) = self.player {
+            self.hall.state.lock().change_hold(player, |hold| {
+                hold.holders.iter_mut().for_each(|it| it.leaving |= it.visit == self.id);
+            });
+            self.hall.names_changed.notify_waiters();
+        }
+    }
+
+    pub fn give_up_name(&mut self) {
+        let hall = self.hall.clone();
+        let state = &mut hall.state.lock();
+        self.unreserve(state);
+        self.release(state);
+    }
+
+    fn next_step<'a>(
+        &mut self,
+        state: &mut State,
+        login: &mut Login<'a>,
+    ) -> Result<Next<'a>, Refusal> {
+        let Credentials { name, secret } = login.credentials;
+        let player = match state.leaderboard.players().find(name) {
+            Some(player) => player,
+            None if self.hall.storage_is_up() => {
+                login.arrival = Arrival::New;
+                state.create(name, self.id, self.source)?
+            }
+            None => return Err(Refusal::storage()),
+        };
+        if state.names.holds.get(&player).is_some_and(|hold| hold.locking) {
+            return Ok(Next::Wait(Obstacle::Passing));
+        }
+        let known = state.leaderboard.players().get(player).expect("found under this lock");
+        let (name, is_mine) =
+            (known.name.clone(), self.player.is_some_and(|(own, _)| own == player));
+        match (&known.secret, secret) {
+            (Some(hash), Some(secret)) if login.proven.as_ref() != Some(hash) => {
+                return Ok(Next::Check(player, secret, hash.clone()));
+            }
+            (Some(_), None) if !is_mine => {
+                let words = format!("The name {name} is locked. Put its secret after it.");
+                return Err(Code::NameLocked.because(words));
+            }
+            (None, Some(secret)) => {
+                self.reserve(state, player)?;
+                return Ok(Next::Lock(player, secret));
+            }
+            _ => {}
+        }
+        if let Some(obstacle) = state.obstacle(player, login.kind, self.id) {
+            return Ok(Next::Wait(obstacle));
+        }
+        if !is_mine {
+            self.release(state);
+        }
+        state.change_hold(player, |hold| {
+            hold.holders.retain(|holder| holder.visit != self.id);
+            hold.holders.push(Holder { visit: self.id, kind: login.kind, leaving: false });
+        });
+        self.player = Some((player, login.kind));
+        Ok(Next::Done(name))
+    }
+
+    async fn check(&self, player: PlayerRef, secret: &Secret, hash: &str) -> Result<(), Refusal> {
+        let (secrets, key) = (&self.hall.secrets, (player, self.source));
+        let turn = match secrets.recall(secret, hash) {
+            Some(_) => None,
+            None => Some(secrets.turn(&self.hash_turns).await),
+        };
+        // Counted before the hash and taken back if right, so guesses in parallel gain nothing.
+        if !self.hall.state.lock().names.wrong_secrets.take(key) {
+            return Err(
+                Code::Limit.because("Too many wrong secrets. Wait a minute, then try again.")
+            );
+        }
+        let right = match (secrets.recall(secret, hash), turn) {
+            (Some(right), _) => right,
+            (None, Some(turn)) => secrets.check(secret, hash, turn).await,
+            (None, None) => secrets.check(secret, hash, secrets.turn(&self.hash_turns).await).await,
+        };
+        if !right {
+            return Err(
+                Code::WrongSecret.because("That is the wrong secret. Try again, or ask the host.")
+            );
+        }
+        self.hall.state.lock().names.wrong_secrets.refund(key);
+        Ok(())
+    }
+
+    /// Keeps other logins off the name while its secret is being set, if this connection may set it.
+    fn reserve(&mut self, state: &mut State, player: PlayerRef) -> Result<(), Refusal> {
+        let locked = state.leaderboard.players().get(player).is_some_and(|it| it.secret.is_some());
+        let creator = state.names.holds.get(&player).and_then(|hold| hold.creator);
+        if !locked && creator != Some(self.id) {
+            return Err(not_yours_to_lock());
+        }
+        if !self.hall.storage_is_up() {
+            return Err(Refusal::storage());
+        }
+        state.change_hold(player, |hold| hold.locking = true);
+        self.reserved = Some(player);
+        Ok(())
+    }
+
+    /// Stores the secret of a reserved name. Returns its hash, or `None` if somebody else came first.
+    async fn lock(
+        &mut self,
+        player: PlayerRef,
+        secret: &Secret,
+    ) -> Result<Option<Box<str>>, Refusal> {
+        let hall = self.hall.clone();
+        let known = || {
+            let state = hall.state.lock();
+            state.leaderboard.players().get(player).map(|it| (it.name.clone(), it.secret.clone()))
+        };
+        let hash = hall.secrets.hash(secret, hall.secrets.turn(&self.hash_turns).await).await;
+        let stored = match (known(), hash.clone()) {
+            (Some((name, old)), new) => {
+                hall.with_store(move |store| store.lock(&name, old.as_deref(), &new)).await
+            }
+            (None, _) => Ok(()),
+        };
+        let won = known().is_some_and(|(_, now)| now.as_ref() == Some(&hash));
+        let state = &mut hall.state.lock();
+        if stored.is_ok() {
+            state.change_hold(player, |hold| hold.creator = None);
+        }
+        self.unreserve(state);
+        stored.map(|()| won.then_some(hash))
+    }
+
+    fn unreserve(&mut self, state: &mut State) {
+        if let Some(player) = self.reserved.take() {
+            state.change_hold(player, |hold| hold.locking = false);
+            self.hall.names_changed.notify_waiters();
+        }
+    }
+
+    fn release(&mut self, state: &mut State) {
+        if let Some((player, _)) = self.player.take() {
+            state.change_hold(player, |hold| {
+                hold.holders.retain(|holder| holder.visit != self.id);
+                hold.played |= std::mem::take(&mut self.played);
+            });
+            self.hall.names_changed.notify_waiters();
+        }
+    }
+}
+
+fn not_yours_to_lock() -> Refusal {
+    Code::NotAllowed
+        .because("Only the connection that created a name can lock it. Use it with no secret, or choose another.")
+}

@@ -1,0 +1,80 @@
+//! What clients share: who is here, the boards, and the queue to the store.
+//!
+//! Locks here are short and never held across an `await`.
+
+mod bell;
+mod boards;
+mod login;
+mod names;
+mod scribe;
+mod secrets;
+mod throttle;
+mod visit;
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use tokio::sync::{Notify, watch};
+
+use crate::leaderboard::Leaderboard;
+use crate::limits::Limits;
+use crate::protocol::Farewell;
+use crate::store::Changes;
+pub use boards::Watcher;
+pub use scribe::Scribe;
+pub use secrets::off_thread;
+pub use visit::Visit;
+
+pub struct Hall {
+    pub limits: Limits,
+    state: Mutex<State>,
+    /// Wakes logins that wait for a name to be freed or locked.
+    names_changed: Notify,
+    /// The leaderboard's revision, for watchers.
+    revision: watch::Sender<u64>,
+    drawn: Mutex<boards::Drawn>,
+    secrets: secrets::Secrets,
+    queue: scribe::Queue,
+}
+
+struct State {
+    leaderboard: Leaderboard,
+    visitors: visit::Visitors,
+    names: names::Names,
+}
+
+impl Hall {
+    pub fn new(leaderboard: Leaderboard, limits: Limits) -> Arc<Self> {
+        let (visitors, names) = (visit::Visitors::default(), names::Names::new(&limits));
+        Arc::new(Self {
+            limits,
+            revision: watch::Sender::new(leaderboard.revision()),
+            state: Mutex::new(State { leaderboard, visitors, names }),
+            names_changed: Notify::new(),
+            drawn: Mutex::default(),
+            secrets: secrets::Secrets::new(),
+            queue: scribe::Queue::default(),
+        })
+    }
+
+    /// Asks every connection to say goodbye, and admits no more.
+    pub fn close(&self) {
+        self.state.lock().visitors.close(Farewell::Shutdown);
+    }
+
+    /// Brings memory up to date with the store.
+    fn follow(&self, changes: Changes) {
+        let mut state = self.state.lock();
+        for stored in changes.players {
+            let leaderboard = &mut state.leaderboard;
+            let known = leaderboard.players().find(&stored.name);
+            let player = known.unwrap_or_else(|| leaderboard.insert(stored.name));
+            leaderboard.update(player, stored.id, stored.secret);
+        }
+    }
+
+    fn tell_watchers(&self, state: &State) {
+        let now = state.leaderboard.revision();
+        self.revision.send_if_modified(|told| std::mem::replace(told, now) != now);
+    }
+}

@@ -1,0 +1,130 @@
+//! Which connections hold which names, and who may take one next.
+
+use std::collections::HashMap;
+
+use super::State;
+use super::throttle::Throttle;
+use super::visit::{Source, VisitId};
+use crate::leaderboard::{Kind, PlayerRef};
+use crate::limits::{
+    CONNECTIONS_PER_LOCKED_NAME, Limits, NEW_NAME_WINDOW, WHO_NAMES, WRONG_SECRET_WINDOW,
+    WRONG_SECRETS,
+};
+use crate::name::Name;
+use crate::protocol::{Code, Refusal};
+
+#[derive(Debug)]
+pub struct Holder {
+    pub visit: VisitId,
+    pub kind: Kind,
+    /// Only its last round remains to be stored.
+    pub leaving: bool,
+}
+
+/// A name that is in use.
+#[derive(Debug, Default)]
+pub struct Hold {
+    pub holders: Vec<Holder>,
+    /// The connection that made the name up, and so may lock it.
+    pub creator: Option<VisitId>,
+    /// Its secret is on the way to the store. Other logins wait to see how that ends.
+    pub locking: bool,
+    /// It has a round, which may not have reached the store yet.
+    pub played: bool,
+}
+
+/// Why a name cannot be taken right now.
+pub enum Obstacle {
+    /// It will clear in a moment.
+    Passing,
+    /// It stands, unless the holder has hung up and the server has yet to notice.
+    Held(Refusal),
+}
+
+pub struct Names {
+    pub holds: HashMap<PlayerRef, Hold>,
+    pub wrong_secrets: Throttle<(PlayerRef, Source)>,
+    new_names: Throttle<Source>,
+}
+
+impl Names {
+    pub fn new(limits: &Limits) -> Self {
+        Self {
+            holds: HashMap::new(),
+            wrong_secrets: Throttle::new(WRONG_SECRETS, WRONG_SECRET_WINDOW),
+            new_names: Throttle::new(limits.max_new_names, NEW_NAME_WINDOW),
+        }
+    }
+}
+
+impl State {
+    /// Makes up a name that nobody has. It is forgotten again unless it is locked or plays.
+    pub fn create(
+        &mut self,
+        name: &Name,
+        visit: VisitId,
+        source: Source,
+    ) -> Result<PlayerRef, Refusal> {
+        if self.leaderboard.players().has_look_alike(name) {
+            return Err(
+                Code::BadName.because("That looks like another player's name. Choose another.")
+            );
+        }
+        if !self.names.new_names.take(source) {
+            return Err(Code::Limit.because(
+                "Too many new names from your address. Use one that you have, or wait an hour.",
+            ));
+        }
+        let player = self.leaderboard.insert(name.clone());
+        self.names.holds.entry(player).or_default().creator = Some(visit);
+        Ok(player)
+    }
+
+    pub fn obstacle(&self, player: PlayerRef, kind: Kind, visit: VisitId) -> Option<Obstacle> {
+        let known = self.leaderboard.players().get(player)?;
+        let holders = &self.names.holds.get(&player)?.holders;
+        let locked = known.secret.is_some();
+        let rivals =
+            || holders.iter().filter(|it| it.visit != visit && (locked || it.kind == kind));
+        if rivals().count() < if locked { CONNECTIONS_PER_LOCKED_NAME } else { 1 } {
+            return None;
+        }
+        let name = &known.name;
+        Some(if rivals().any(|holder| holder.leaving) {
+            Obstacle::Passing
+        } else if locked {
+            Obstacle::Held(Code::Limit.because(format!(
+                "The name {name} has {CONNECTIONS_PER_LOCKED_NAME} connections already. Close one first."
+            )))
+        } else {
+            let words = format!("Somebody is playing as {name} now. Choose another name.");
+            Obstacle::Held(Code::NameInUse.because(words))
+        })
+    }
+
+    /// Changes a name's hold, and lets go of the name if that leaves it unused.
+    pub fn change_hold(&mut self, player: PlayerRef, change: impl FnOnce(&mut Hold)) {
+        let hold = self.names.holds.entry(player).or_default();
+        change(hold);
+        if hold.holders.is_empty() && !hold.locking {
+            let unstored = self.leaderboard.players().get(player).is_some_and(|it| it.id.is_none());
+            if unstored && !hold.played {
+                self.leaderboard.remove(player);
+            }
+            self.names.holds.remove(&player);
+        }
+    }
+
+    /// Some of the names that are here, each once per kind.
+    pub fn present(&self) -> Vec<(Name, Kind)> {
+        let kinds = self.names.holds.iter().flat_map(|(player, hold)| {
+            let held = |kind: &Kind| hold.holders.iter().any(|holder| holder.kind == *kind);
+            Kind::ALL.into_iter().filter(held).map(|kind| (*player, kind))
+        });
+        let named =
+            |(player, kind)| Some((self.leaderboard.players().get(player)?.name.clone(), kind));
+        let mut names: Vec<_> = kinds.filter_map(named).take(WHO_NAMES).collect();
+        names.sort();
+        names
+    }
+}

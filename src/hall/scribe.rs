@@ -1,0 +1,268 @@
+//! The one task that talks to the store. One commit serves every connection that is waiting.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use parking_lot::Mutex;
+use tokio::sync::{Notify, SetOnce};
+use tokio::time::{Instant, sleep, sleep_until, timeout};
+use tokio_util::sync::CancellationToken;
+
+use super::secrets::off_thread;
+use super::{Hall, Visit};
+use crate::game::GameId;
+use crate::leaderboard::{Kind, PlayerRef, Record};
+use crate::limits::{STORAGE_PATIENCE, STORAGE_RETRY, SYNC_INTERVAL};
+use crate::name::Name;
+use crate::protocol::Refusal;
+use crate::store::{Delta, Store, StoreError};
+
+/// Says, in time, whether something was stored.
+#[derive(Clone, Debug, Default)]
+pub struct Receipt(Arc<SetOnce<bool>>);
+
+impl Receipt {
+    fn sign(&self, stored: bool) {
+        let _ = self.0.set(stored);
+    }
+}
+
+/// Rounds on their way to the store.
+#[derive(Clone, Copy, Debug)]
+pub struct Played {
+    pub player: PlayerRef,
+    pub kind: Kind,
+    pub game: GameId,
+    pub record: Record,
+}
+
+#[derive(Default)]
+struct Batch {
+    rounds: Vec<Played>,
+    receipt: Receipt,
+}
+
+type Work = Arc<dyn Fn(&mut Store) -> Result<(), StoreError> + Send + Sync>;
+
+struct Job {
+    work: Work,
+    deadline: Instant,
+    receipt: Receipt,
+}
+
+/// What waits for the scribe. It is bounded by the connections: each waits for its receipt before
+/// it hands in more.
+#[derive(Default)]
+pub struct Queue {
+    batch: Mutex<Batch>,
+    jobs: Mutex<VecDeque<Job>>,
+    filled: Notify,
+    down: AtomicBool,
+}
+
+impl Visit {
+    /// Queues rounds of this connection's player for the next commit.
+    pub fn hand_in(&mut self, rounds: impl Iterator<Item = (GameId, Record)>) -> Receipt {
+        self.played = true;
+        let player = self.player;
+        let played =
+            |(game, record)| player.map(|(player, kind)| Played { player, kind, game, record });
+        self.hall.hand_in(rounds.filter_map(played))
+    }
+}
+
+impl Hall {
+    pub fn storage_is_up(&self) -> bool {
+        !self.queue.down.load(Relaxed)
+    }
+
+    /// Whether the receipt's work was stored within [`STORAGE_PATIENCE`].
+    pub async fn stored(&self, receipt: Receipt) -> bool {
+        let stored = timeout(STORAGE_PATIENCE, receipt.0.wait()).await.is_ok_and(|stored| *stored);
+        if !stored {
+            self.queue.down.store(true, Relaxed);
+        }
+        stored
+    }
+
+    pub(super) fn hand_in(&self, rounds: impl Iterator<Item = Played>) -> Receipt {
+        let mut batch = self.queue.batch.lock();
+        if batch.rounds.is_empty() {
+            self.queue.filled.notify_one();
+        }
+        batch.rounds.extend(rounds);
+        batch.receipt.clone()
+    }
+
+    /// Runs `work` on the store, again if it fails, and returns once memory has followed it.
+    pub(super) async fn with_store<T: Send + 'static>(
+        &self,
+        work: impl Fn(&mut Store) -> Result<T, StoreError> + Send + Sync + 'static,
+    ) -> Result<T, Refusal> {
+        let (receipt, value) = (Receipt::default(), Arc::new(Mutex::new(None)));
+        let slot = value.clone();
+        self.queue.jobs.lock().push_back(Job {
+            work: Arc::new(move |store| work(store).map(|value| *slot.lock() = Some(value))),
+            deadline: Instant::now() + STORAGE_PATIENCE,
+            receipt: receipt.clone(),
+        });
+        self.queue.filled.notify_one();
+        let stored = self.stored(receipt).await;
+        value.lock().take().filter(|_| stored).ok_or_else(Refusal::storage)
+    }
+}
+
+pub struct Scribe {
+    hall: Arc<Hall>,
+    store: Arc<Mutex<Store>>,
+    failing_since: Option<Instant>,
+}
+
+impl Scribe {
+    pub fn new(hall: Arc<Hall>, store: Store) -> Self {
+        Self { hall, store: Arc::new(Mutex::new(store)), failing_since: None }
+    }
+
+    /// Works until `stop`, then stores what is left and syncs.
+    pub async fn run(mut self, stop: CancellationToken) {
+        let mut sync_at = Instant::now() + SYNC_INTERVAL;
+        loop {
+            let batch = std::mem::take(&mut *self.hall.queue.batch.lock());
+            let job = self.hall.queue.jobs.lock().pop_front();
+            let idle = batch.rounds.is_empty() && job.is_none();
+            self.store_batch(batch).await;
+            if let Some(job) = job {
+                self.do_job(job).await;
+            }
+            let stopping = idle && stop.is_cancelled();
+            if stopping || Instant::now() >= sync_at {
+                sync_at = Instant::now() + SYNC_INTERVAL;
+                self.sync().await;
+            }
+            if stopping {
+                return off_thread(move || drop(self.store)).await;
+            }
+            if idle {
+                tokio::select! {
+                    () = self.hall.queue.filled.notified() => {}
+                    () = sleep_until(sync_at) => {}
+                    () = stop.cancelled() => {}
+                }
+            }
+        }
+    }
+
+    async fn store_batch(&mut self, Batch { rounds, receipt }: Batch) {
+        if rounds.is_empty() {
+            return receipt.sign(true);
+        }
+        let deadline = Instant::now() + STORAGE_PATIENCE;
+        loop {
+            let result = self.commit(&rounds).await;
+            if let Some(stored) = self.settle(result, deadline).await {
+                return receipt.sign(stored);
+            }
+        }
+    }
+
+    async fn do_job(&mut self, Job { work, deadline, receipt }: Job) {
+        while Instant::now() < deadline {
+            let work = work.clone();
+            let result = self.change(move |store| work(store)).await;
+            if let Some(stored) = self.settle(result, deadline).await {
+                return receipt.sign(stored);
+            }
+        }
+        receipt.sign(false);
+    }
+
+    /// While the store is down, this is also what notices that it has been mended.
+    async fn sync(&mut self) {
+        let ailing = self.failing_since.is_some() || !self.hall.storage_is_up();
+        if ailing || self.store.lock().is_unsynced() {
+            let result = self.call(Store::sync).await;
+            self.note_health(result);
+        }
+    }
+
+    async fn commit(&mut self, rounds: &[Played]) -> Result<(), StoreError> {
+        let (mut deltas, newcomers) = self.resolve(rounds);
+        if !newcomers.is_empty() {
+            self.change(move |store| store.enrol(&newcomers)).await?;
+            deltas = self.resolve(rounds).0;
+        }
+        self.call(move |store| store.commit(&deltas)).await?;
+        let mut state = self.hall.state.lock();
+        for Played { player, kind, game, record } in rounds {
+            if let Some(total) = state.leaderboard.record_mut(*player, *kind, *game) {
+                total.add(record);
+            }
+        }
+        self.hall.tell_watchers(&state);
+        Ok(())
+    }
+
+    /// The rounds of stored players, and the names that have to be stored first.
+    fn resolve(&self, rounds: &[Played]) -> (Vec<Delta>, Vec<Name>) {
+        let state = self.hall.state.lock();
+        let (mut deltas, mut newcomers) = (Vec::with_capacity(rounds.len()), Vec::new());
+        for &Played { player, kind, game, record } in rounds {
+            let Some(known) = state.leaderboard.players().get(player) else { continue };
+            match known.id {
+                Some(player) => deltas.push(Delta { player, kind, game, record }),
+                None => newcomers.push(known.name.clone()),
+            }
+        }
+        (deltas, newcomers)
+    }
+
+    /// Does `work`, and brings memory up to date with it.
+    async fn change(
+        &self,
+        work: impl FnOnce(&mut Store) -> Result<(), StoreError> + Send + 'static,
+    ) -> Result<(), StoreError> {
+        let changes = self.call(|store| work(store).and_then(|()| store.changes())).await?;
+        self.hall.follow(changes);
+        Ok(())
+    }
+
+    async fn call<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Store) -> T + Send + 'static,
+    ) -> T {
+        let store = self.store.clone();
+        off_thread(move || work(&mut store.lock())).await
+    }
+
+    /// Whether the work was stored, or `None`, after a pause, if it should be tried again.
+    async fn settle(&mut self, result: Result<(), StoreError>, deadline: Instant) -> Option<bool> {
+        let stored = self.note_health(result);
+        if stored || Instant::now() >= deadline {
+            return Some(stored);
+        }
+        sleep(STORAGE_RETRY).await;
+        None
+    }
+
+    fn note_health(&mut self, result: Result<(), StoreError>) -> bool {
+        match &result {
+            Ok(()) => {
+                self.hall.queue.down.store(false, Relaxed);
+                if self.failing_since.take().is_some() {
+                    tracing::info!("the store takes writes again");
+                }
+            }
+            Err(error) => {
+                let since = self.failing_since.get_or_insert_with(|| {
+                    tracing::error!(%error, "the store refuses writes; retrying");
+                    Instant::now()
+                });
+                if since.elapsed() >= STORAGE_PATIENCE {
+                    self.hall.queue.down.store(true, Relaxed);
+                }
+            }
+        }
+        result.is_ok()
+    }
+}

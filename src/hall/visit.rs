@@ -1,0 +1,139 @@
+//! Who is connected, and from where.
+
+use std::collections::HashMap;
+use std::net::{IpAddr, Ipv6Addr};
+use std::sync::Arc;
+
+use tokio::sync::Semaphore;
+
+use super::bell::Bell;
+use super::secrets::hashes_at_once;
+use super::{Hall, State};
+use crate::leaderboard::{Kind, PlayerRef};
+use crate::limits::Limits;
+use crate::protocol::Farewell;
+
+pub type VisitId = u64;
+
+/// What per-address limits count by: an IPv4 address, or the /64 that one IPv6 customer is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Source(IpAddr);
+
+impl From<IpAddr> for Source {
+    fn from(address: IpAddr) -> Self {
+        Self(match address.to_canonical() {
+            IpAddr::V6(v6) => Ipv6Addr::from_bits(v6.to_bits() & !u128::from(u64::MAX)).into(),
+            v4 => v4,
+        })
+    }
+}
+
+/// The connections from one source.
+struct Crowd {
+    connections: usize,
+    /// Lets only a few of them into the queue for hashing, so that a flood from one address does
+    /// not stand in front of everybody else.
+    hash_turns: Arc<Semaphore>,
+}
+
+#[derive(Default)]
+pub struct Visitors {
+    bells: HashMap<VisitId, Arc<Bell>>,
+    crowds: HashMap<Source, Crowd>,
+    last_id: VisitId,
+    closed: Option<Farewell>,
+}
+
+impl Visitors {
+    pub fn len(&self) -> usize {
+        self.bells.len()
+    }
+
+    pub fn close(&mut self, farewell: Farewell) {
+        self.closed = Some(farewell);
+        self.bells.values().for_each(|bell| bell.dismiss(farewell));
+    }
+
+    fn refusal(&self, source: Source, limits: &Limits) -> Option<Farewell> {
+        let from_there = self.crowds.get(&source).map_or(0, |crowd| crowd.connections);
+        if self.len() >= limits.max_connections {
+            Some(Farewell::Full)
+        } else if limits.max_per_address != 0 && from_there >= limits.max_per_address {
+            Some(Farewell::AddressFull)
+        } else {
+            self.closed
+        }
+    }
+}
+
+/// One connection's place in the hall. Dropping it frees its slot and its name, even in a panic.
+pub struct Visit {
+    pub hall: Arc<Hall>,
+    pub id: VisitId,
+    pub bell: Arc<Bell>,
+    pub(super) source: Source,
+    pub(super) hash_turns: Arc<Semaphore>,
+    pub(super) player: Option<(PlayerRef, Kind)>,
+    /// A name that this connection is locking.
+    pub(super) reserved: Option<PlayerRef>,
+    /// Whether rounds have been handed in under the present name.
+    pub(super) played: bool,
+}
+
+impl Hall {
+    pub fn admit(self: &Arc<Self>, address: IpAddr) -> Result<Visit, Farewell> {
+        let source = Source::from(address);
+        let visitors = &mut self.state.lock().visitors;
+        if let Some(farewell) = visitors.refusal(source, &self.limits) {
+            return Err(farewell);
+        }
+        let crowd = visitors.crowds.entry(source).or_insert_with(|| Crowd {
+            connections: 0,
+            hash_turns: Arc::new(Semaphore::new(hashes_at_once())),
+        });
+        crowd.connections += 1;
+        let (hash_turns, bell) = (crowd.hash_turns.clone(), Arc::<Bell>::default());
+        visitors.last_id += 1;
+        let id = visitors.last_id;
+        visitors.bells.insert(id, bell.clone());
+        let hall = self.clone();
+        Ok(Visit {
+            hall,
+            id,
+            bell,
+            source,
+            hash_turns,
+            player: None,
+            reserved: None,
+            played: false,
+        })
+    }
+}
+
+impl Drop for Visit {
+    fn drop(&mut self) {
+        self.give_up_name();
+        let State { visitors, .. } = &mut *self.hall.state.lock();
+        visitors.bells.remove(&self.id);
+        if let Some(crowd) = visitors.crowds.get_mut(&self.source) {
+            crowd.connections -= 1;
+            if crowd.connections == 0 {
+                visitors.crowds.remove(&self.source);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_ipv6_network_is_one_source_and_a_mapped_address_is_ipv4() {
+        let source = |text: &str| Source::from(text.parse::<IpAddr>().unwrap());
+        assert_eq!(source("2001:db8:1:2::1"), source("2001:db8:1:2:ffff::9"));
+        assert_ne!(source("2001:db8:1:2::1"), source("2001:db8:1:3::1"));
+        assert_eq!(source("::ffff:192.0.2.1"), source("192.0.2.1"));
+        assert_ne!(source("::ffff:192.0.2.1"), source("::ffff:192.0.2.2"));
+    }
+}

@@ -1,0 +1,92 @@
+//! The order of every board.
+
+use std::cmp::Ordering;
+
+use super::board::Order;
+use super::players::{Players, Slot};
+use super::ranking::Ranking;
+use super::record::{Career, Kind};
+use crate::game::GameId;
+
+const SCOPES: usize = GameId::ALL.len() + 1;
+
+/// One record's position on one board. Packed, since a million players make four million of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(Rust, packed(4))]
+pub struct Entry {
+    pub score: i64,
+    /// Rounds, negated on the boards that list more rounds first.
+    tie: i64,
+    pub slot: Slot,
+}
+
+impl Entry {
+    pub fn of(slot: Slot, career: &Career, game: Option<GameId>, order: Order) -> Option<Self> {
+        let score = order.score(career, game).ok()?.units;
+        let rounds = career.record(game).rounds.cast_signed();
+        Some(Self { score, tie: if order == Order::Wins { rounds } else { -rounds }, slot })
+    }
+
+    fn by_numbers(&self) -> (std::cmp::Reverse<i64>, i64) {
+        (std::cmp::Reverse(self.score), self.tie)
+    }
+
+    pub fn compare(&self, other: &Self, players: &Players) -> Ordering {
+        let by_name = || players.name(self.slot).cmp(players.name(other.slot));
+        self.by_numbers().cmp(&other.by_numbers()).then_with(by_name)
+    }
+}
+
+/// A ranking for each game, order and kind. The `everyone` league merges two when it is read.
+#[derive(Debug, Default)]
+pub struct Index([[[Ranking<Entry>; Kind::ALL.len()]; Order::ALL.len()]; SCOPES]);
+
+fn scope(game: Option<GameId>) -> usize {
+    game.map_or(SCOPES - 1, |game| game as usize)
+}
+
+fn boards() -> impl Iterator<Item = (Option<GameId>, Order)> {
+    let games = GameId::ALL.into_iter().map(Some).chain([None]);
+    games.flat_map(|game| Order::ALL.map(|order| (game, order)))
+}
+
+impl Index {
+    /// Ranks many careers at once. They come in the order of their names, which stable sorts keep.
+    pub fn build(careers: impl Iterator<Item = (Slot, Kind, Career)>) -> Self {
+        let mut lists = <[[[Vec<Entry>; Kind::ALL.len()]; Order::ALL.len()]; SCOPES]>::default();
+        for (slot, kind, career) in careers {
+            for game in career.scopes() {
+                for order in Order::ALL {
+                    let list = &mut lists[scope(game)][order as usize][kind as usize];
+                    list.extend(Entry::of(slot, &career, game, order));
+                }
+            }
+        }
+        let rank = |mut list: Vec<Entry>| {
+            list.sort_by_key(Entry::by_numbers);
+            Ranking::from_sorted(&list)
+        };
+        Self(lists.map(|orders| orders.map(|kinds| kinds.map(rank))))
+    }
+
+    pub fn ranking(&self, game: Option<GameId>, order: Order, kind: Kind) -> &Ranking<Entry> {
+        &self.0[scope(game)][order as usize][kind as usize]
+    }
+
+    /// Moves a career from where `old` stood to where `new` belongs, on every board.
+    pub fn shift(&mut self, slot: Slot, kind: Kind, old: &Career, new: &Career, players: &Players) {
+        for (game, order) in boards() {
+            let [old, new] = [old, new].map(|career| Entry::of(slot, career, game, order));
+            if old == new {
+                continue;
+            }
+            let ranking = &mut self.0[scope(game)][order as usize][kind as usize];
+            if let Some(old) = old {
+                ranking.remove(&|entry| entry.compare(&old, players).is_lt());
+            }
+            if let Some(new) = new {
+                ranking.insert(new, &|entry| entry.compare(&new, players).is_lt());
+            }
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! The boards against a plain sorted list.
+
+use std::collections::BTreeMap;
+
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng, rngs::StdRng};
+
+use super::*;
+
+type Model = BTreeMap<(Name, Kind), Career>;
+
+fn sorted(model: &Model, query: Query) -> Vec<Row> {
+    let mut rows: Vec<Row> = model
+        .iter()
+        .filter(|((_, kind), _)| query.league.kinds().contains(kind))
+        .filter_map(|((name, kind), career)| {
+            let score = query.order.score(career, query.game).ok()?;
+            let record = career.record(query.game);
+            Some(Row { rank: 0, name: name.clone(), kind: *kind, record, score })
+        })
+        .collect();
+    let direction = if query.order == Order::Wins { 1 } else { -1 };
+    rows.sort_by_key(|row| (-row.score.units, direction * row.record.rounds as i64));
+    let scores: Vec<i64> = rows.iter().map(|row| row.score.units).collect();
+    for row in &mut rows {
+        row.rank = 1 + scores.iter().filter(|score| **score > row.score.units).count();
+    }
+    rows
+}
+
+fn some_rounds(rng: &mut StdRng) -> Record {
+    let rounds = rng.random_range(1..12);
+    let wins = rng.random_range(0..=rounds.min(3));
+    Record { rounds, wins, losses: rounds - wins, chips: rng.random_range(-2..2) }
+}
+
+fn check(board: &mut Leaderboard, model: &Model, rng: &mut StdRng, name: &Name, kind: Kind) {
+    let query = Query {
+        game: GameId::ALL.get(rng.random_range(0..6)).copied(),
+        order: *Order::ALL.choose(rng).unwrap(),
+        league: *League::ALL.choose(rng).unwrap(),
+        rows: rng.random_range(1..=100),
+    };
+    let rows = sorted(model, query);
+    let top = board.top(query);
+    assert_eq!(top.players, rows.len());
+    assert_eq!(top.rows, rows[..rows.len().min(query.rows)]);
+
+    let Some(player) = board.players().find(name) else { return };
+    let at = rows.iter().position(|row| row.name == *name && row.kind == kind);
+    let around = at.map(|at| rows[at.saturating_sub(2)..rows.len().min(at + 3)].to_vec());
+    assert_eq!(board.around(query, player, kind).map(|board| board.rows), around);
+    match board.place(query, player, kind) {
+        Place::Ranked(row) => assert_eq!(row, rows[at.unwrap()]),
+        _ => assert_eq!(at, None),
+    }
+}
+
+#[test]
+fn boards_match_a_sorted_list() {
+    for seed in 0..4 {
+        let mut rng = StdRng::seed_from_u64(seed);
+        let names: Vec<Name> = (0..90)
+            .map(|n| Name::parse(&format!("{}{n}", ["a", "B", "é"][n % 3])).unwrap())
+            .collect();
+        let (mut model, mut loader) = (Model::new(), Loader::default());
+        for (id, name) in (1..).zip(&names[..60]) {
+            let (id, record) = (PlayerId::new(id).unwrap(), some_rounds(&mut rng));
+            loader.player(id, name.clone(), None);
+            loader.record(id, Kind::Bot, GameId::Guess, record);
+            *model.entry((name.clone(), Kind::Bot)).or_default().record_mut(GameId::Guess) = record;
+        }
+        let mut board = loader.finish();
+        for _ in 0..1200 {
+            let name = names.choose(&mut rng).unwrap();
+            let kind = *Kind::ALL.choose(&mut rng).unwrap();
+            let player = board.players().find(name).unwrap_or_else(|| board.insert(name.clone()));
+            if rng.random_bool(0.03) {
+                board.remove(player);
+                model.retain(|key, _| key.0 != *name);
+                assert!(board.record_mut(player, kind, GameId::Guess).is_none());
+            } else {
+                let (game, record) =
+                    (*GameId::ALL.choose(&mut rng).unwrap(), some_rounds(&mut rng));
+                board.record_mut(player, kind, game).unwrap().add(&record);
+                model.entry((name.clone(), kind)).or_default().record_mut(game).add(&record);
+            }
+            if rng.random_bool(0.25) {
+                check(&mut board, &model, &mut rng, name, kind);
+            }
+        }
+    }
+}
+
+#[test]
+fn rate_is_the_lower_wilson_bound_after_twenty_rounds() {
+    let rate = |wins, rounds| {
+        let mut career = Career::default();
+        *career.record_mut(GameId::Between) = Record { rounds, wins, ..Record::default() };
+        Order::Rate.score(&career, None).map(|score| score.to_string())
+    };
+    assert_eq!(rate(6, 6), Err(14));
+    assert_eq!(rate(0, 20).unwrap(), "0.0000");
+    assert_eq!(rate(10, 20).unwrap(), "0.2993");
+    assert_eq!(rate(20, 20).unwrap(), "0.8389");
+    assert_eq!(rate(50, 100).unwrap(), "0.4038");
+}
+
+#[test]
+fn only_betting_puts_a_career_on_the_chips_board() {
+    let mut career = Career::default();
+    career.record_mut(GameId::Between).rounds = 5;
+    assert_eq!(Order::Chips.score(&career, None), Err(1));
+    career.record_mut(GameId::Double).rounds = 1;
+    assert_eq!(Order::Chips.score(&career, None).unwrap().units, 0);
+}
+
+#[test]
+fn look_alikes_are_found_until_the_name_is_removed() {
+    let name = |text| Name::parse(text).unwrap();
+    let mut board = Leaderboard::default();
+    let tom = board.insert(name("TOM"));
+    board.insert(name("Ian"));
+    board.insert(name("асе"));
+    assert!(board.players().has_look_alike(&name("ТОМ")));
+    assert!(board.players().has_look_alike(&name("ACE")));
+    assert!(!board.players().has_look_alike(&name("lan")));
+    assert!(!board.players().has_look_alike(&name("T0M")));
+    board.remove(tom);
+    assert!(!board.players().has_look_alike(&name("ТОМ")));
+}

@@ -1,0 +1,46 @@
+//! Dicehall: a multiplayer dice server for people and bots, with a live leaderboard.
+//!
+//! Most people want the `dicehall` command. To run the server inside another program:
+//!
+//! ```
+//! # #[tokio::main(flavor = "current_thread")]
+//! # async fn main() -> Result<(), dicehall::StartError> {
+//! let mut config = dicehall::Config::default();
+//! config.listen.set_port(0);
+//! config.db = ":memory:".into();
+//! let server = dicehall::Server::bind(config).await?;
+//! println!("telnet 127.0.0.1 {}", server.address().port());
+//! server.run(async { /* until this completes */ }).await;
+//! # Ok(())
+//! # }
+//! ```
+
+// Each module imports only from those above it. docs/architecture.md gives the reasons.
+
+// Pure: no sockets, files or clocks.
+mod limits;
+
+mod dice;
+mod name;
+
+mod game;
+mod secret;
+
+mod leaderboard;
+
+mod protocol;
+
+mod conversation;
+
+// With I/O.
+mod store;
+
+mod hall;
+
+mod server;
+
+#[doc(hidden)]
+pub mod cli;
+
+pub use limits::Limits;
+pub use server::{Config, Server, StartError};

@@ -1,0 +1,124 @@
+//! Every bound in the server, each with its reason.
+
+use std::time::Duration;
+
+/// The bounds that a host may change.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Connections at once.
+    pub max_connections: usize,
+    /// Connections at once from one address (for IPv6, one /64). 0 is no limit.
+    pub max_per_address: usize,
+    /// New names an hour from one address. 0 is no limit.
+    pub max_new_names: u32,
+    /// How long a client may go without a whole request, or leave one question open.
+    pub idle_timeout: Duration,
+}
+
+impl Default for Limits {
+    /// Roomy enough for a whole school behind one address.
+    fn default() -> Self {
+        Self {
+            max_connections: 16_384,
+            max_per_address: 2_048,
+            max_new_names: 10_000,
+            idle_timeout: Duration::from_secs(900),
+        }
+    }
+}
+
+// Requests and replies
+
+/// A request without its line end. The longest useful one, a login, is about 600 bytes.
+pub const REQUEST_BYTES: usize = 1024;
+/// A telnet subnegotiation. Past it the bytes count as text, so a missing end cannot mute a client.
+pub const SUBNEGOTIATION_BYTES: usize = 1024;
+/// The first read of a connection. Most requests fit, and idle clients stay cheap.
+pub const SMALLEST_READ: usize = 128;
+/// Unanswered input that the server holds for one client.
+pub const INPUT_BYTES: usize = 64 * 1024;
+/// Requests that a connection handles before the others get their turn.
+pub const REQUESTS_PER_TURN: usize = 64;
+/// Output after which a connection writes before it handles another request.
+pub const OUTPUT_BYTES_PER_TURN: usize = 16 * 1024;
+/// The kernel's buffers for one socket, each way. Left alone they grow to megabytes.
+pub const SOCKET_BUFFER_BYTES: usize = 128 * 1024;
+/// Characters of a client's own words that an error repeats.
+pub const ECHO_CHARS: usize = 24;
+/// The text voice's width: a full 80th column makes some terminals wrap.
+pub const TEXT_COLUMNS: usize = 79;
+
+// Players
+
+/// Characters in a name, so that a board fits a terminal.
+pub const NAME_CHARS: usize = 20;
+/// Characters in a secret.
+pub const SECRET_CHARS: std::ops::RangeInclusive<usize> = 6..=128;
+/// Connections that share one locked name.
+pub const CONNECTIONS_PER_LOCKED_NAME: usize = 16;
+/// Wrong secrets for one name from one address, within [`WRONG_SECRET_WINDOW`].
+pub const WRONG_SECRETS: u32 = 10;
+/// See [`WRONG_SECRETS`].
+pub const WRONG_SECRET_WINDOW: Duration = Duration::from_secs(60);
+/// The period of [`Limits::max_new_names`].
+pub const NEW_NAME_WINDOW: Duration = Duration::from_secs(3600);
+/// Keys that one throttle remembers. Past it, the oldest is forgotten.
+pub const THROTTLE_KEYS: usize = 100_000;
+/// Passed checks of a secret that are remembered, so that a reconnecting bot costs no hash.
+pub const REMEMBERED_SECRETS: usize = 20_000;
+/// How long a login waits for a name's last holder to finish leaving.
+pub const HANDOVER_WAIT: Duration = Duration::from_millis(400);
+/// Draws that `load` takes.
+pub const LOADED_DRAWS: usize = 100;
+/// Names that `who` lists.
+pub const WHO_NAMES: usize = 100;
+
+// Boards
+
+/// Rows on a board.
+pub const BOARD_ROWS: usize = 100;
+/// Rounds before a record is ranked by an average. Fewer say too little.
+pub const QUALIFYING_ROUNDS: u64 = 20;
+/// Changed records that may wait to be re-ranked, which bounds the work of the next `top`.
+pub const STALE_RECORDS: usize = 2048;
+/// How long one drawing of a watched board serves all its watchers.
+pub const WATCH_TICK: Duration = Duration::from_millis(100);
+/// The least time between two boards to one watcher.
+pub const WATCH_GAP: Duration = Duration::from_millis(250);
+/// An unchanged board is sent again after this long, which also finds dead watchers.
+pub const WATCH_HEARTBEAT: Duration = Duration::from_secs(25);
+
+// Time
+
+/// How long the greeting waits for first bytes, so that a browser can be answered in HTTP.
+pub const GREETING_DELAY: Duration = Duration::from_millis(25);
+/// How long a client may take no output.
+pub const WRITE_TIMEOUT: Duration = Duration::from_secs(30);
+/// How long unread input is drained at a close. Closing on it would reset the goodbye away.
+pub const CLOSING_DRAIN: Duration = Duration::from_millis(500);
+/// Refused clients whose input is being drained at once.
+pub const REFUSALS_AT_ONCE: usize = 32;
+/// File descriptors kept from connections: for refusals, listeners and the database.
+pub const SPARE_DESCRIPTORS: usize = REFUSALS_AT_ONCE + 32;
+/// Silence before TCP keepalive starts. With its probes, a dead peer is gone in 100 seconds.
+pub const KEEPALIVE_IDLE: Duration = Duration::from_secs(60);
+/// The time between keepalive probes.
+pub const KEEPALIVE_INTERVAL: Duration = Duration::from_secs(10);
+/// How long a peer may acknowledge nothing, be it a probe or data.
+pub const DEAD_PEER: Duration = Duration::from_secs(100);
+/// The pause after a failed accept, so that a lack of descriptors does not spin a core.
+pub const ACCEPT_RETRY: Duration = Duration::from_millis(50);
+/// How long connections get to say goodbye at shutdown.
+pub const SHUTDOWN_GOODBYES: Duration = Duration::from_secs(2);
+/// How long the store gets to finish at shutdown. With the goodbyes, under five seconds.
+pub const SHUTDOWN_SYNC: Duration = Duration::from_secs(2);
+
+// Storage
+
+/// How long a result is held and retried before the store counts as down.
+pub const STORAGE_PATIENCE: Duration = Duration::from_secs(10);
+/// The pause between tries at a store that refuses.
+pub const STORAGE_RETRY: Duration = Duration::from_millis(100);
+/// How often the store syncs to disk. Under a second, to leave time for the sync itself.
+pub const SYNC_INTERVAL: Duration = Duration::from_millis(750);

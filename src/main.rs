@@ -1,0 +1,5 @@
+//! The `dicehall` command.
+
+fn main() -> std::process::ExitCode {
+    dicehall::cli::main()
+}

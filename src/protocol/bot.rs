@@ -1,0 +1,180 @@
+//! The bot voice: a keyword, then fields, then LF.
+
+use super::command::COMMANDS;
+use super::help::{self, Topic};
+use super::message::Message;
+use super::refusal::Code;
+use crate::game::{Event, GameId, Outcome, Question};
+use crate::leaderboard::{Board, Kind, Score, game_word};
+use crate::name::Name;
+
+const PROTOCOL: u8 = 1;
+
+/// Written without `format!`, because every round passes through here.
+trait Field {
+    fn write(&self, out: &mut Vec<u8>);
+}
+
+impl Field for str {
+    fn write(&self, out: &mut Vec<u8>) {
+        out.extend_from_slice(self.as_bytes());
+    }
+}
+
+impl Field for Score {
+    fn write(&self, out: &mut Vec<u8>) {
+        compact_str::format_compact!("{self}").write(out);
+    }
+}
+
+macro_rules! integer_fields {
+    ($($integer:ty),*) => {$(
+        impl Field for $integer {
+            fn write(&self, out: &mut Vec<u8>) {
+                itoa::Buffer::new().format(*self).write(out);
+            }
+        }
+    )*};
+}
+integer_fields!(u8, i32, i64, u64, usize);
+
+macro_rules! line {
+    ($out:expr, $keyword:literal $(, $field:expr)*) => {{
+        $keyword.write($out);
+        $( $out.push(b' '); $field.write($out); )*
+        $out.push(b'\n');
+    }};
+}
+
+pub fn say(message: &Message, out: &mut Vec<u8>) {
+    match message {
+        Message::Named(name, _) => line!(out, "OK name", name.as_str()),
+        Message::BotReady(name) => {
+            line!(out, "OK bot", PROTOCOL, name.as_ref().map_or("-", Name::as_str));
+        }
+        Message::SecretChanged => line!(out, "OK secret"),
+
+        Message::Games => {
+            for game in GameId::ALL {
+                line!(out, "GAME", game.word(), help::description(game));
+            }
+            line!(out, "OK games");
+        }
+        Message::Rules(game) => text(Topic::Game(*game).lines(), "rules", out),
+        Message::Help(Some(topic)) => text(topic.lines(), "help", out),
+        Message::Help(None) => {
+            let lines = COMMANDS.iter().map(|spec| format!("{}: {}", spec.usage, spec.summary));
+            text(lines.collect(), "help", out);
+        }
+        Message::Who { names, connections } => {
+            for (name, kind) in names {
+                line!(out, "PLAYER", name.as_str(), kind.word());
+            }
+            line!(out, "OK who", connections);
+        }
+        Message::Set(setting, on) => {
+            line!(out, "OK", setting.word(), if *on { "on" } else { "off" })
+        }
+        Message::Pong => line!(out, "OK ping"),
+        Message::Loaded(count) => line!(out, "OK load", count),
+        Message::Left => line!(out, "OK leave"),
+
+        Message::Event(event) => tell(*event, out),
+        Message::Ask(question) => ask(*question, out),
+        Message::Result(round, Outcome { verdict, chips }, mode) => {
+            line!(out, "RESULT", round.game().word(), verdict.word(), chips, mode.word());
+        }
+
+        Message::Top(shown, _) => {
+            board(shown, out);
+            line!(out, "OK top");
+        }
+        Message::Rank(shown, _) => {
+            board(shown, out);
+            line!(out, "OK rank");
+        }
+        Message::Unranked(query, place) => {
+            line!(out, "ERR", Code::NotFound.word(), help::absence(*query, place));
+        }
+        Message::Stats(name, careers) => {
+            for (kind, career) in Kind::ALL.into_iter().zip(careers.iter()) {
+                for game in career.scopes() {
+                    let (it, game) = (career.record(game), game_word(game));
+                    line!(
+                        out,
+                        "STAT",
+                        game,
+                        it.rounds,
+                        it.wins,
+                        it.losses,
+                        it.chips,
+                        kind.word(),
+                        "-"
+                    );
+                }
+            }
+            line!(out, "OK stats", name.as_str());
+        }
+        Message::Watching => line!(out, "OK watch"),
+        Message::Watched(shown, _) => board(shown, out),
+
+        Message::Refused(refusal) => line!(out, "ERR", refusal.code.word(), refusal.words),
+        Message::Bye(farewell) => line!(out, "BYE", farewell.reason(), farewell.words()),
+
+        // For people alone.
+        Message::Greeting
+        | Message::AskName
+        | Message::AskSecret(_)
+        | Message::Lobby
+        | Message::Guest
+        | Message::Intro(..)
+        | Message::Invite
+        | Message::Declined
+        | Message::Invalid
+        | Message::BetTooMuch
+        | Message::PlayAgain
+        | Message::Report(_)
+        | Message::Standing(_) => {}
+    }
+}
+
+fn text(lines: Vec<String>, command: &str, out: &mut Vec<u8>) {
+    for words in lines {
+        line!(out, "TEXT", words);
+    }
+    line!(out, "OK", command);
+}
+
+fn tell(event: Event, out: &mut Vec<u8>) {
+    match event {
+        Event::Turn { dice: [a, b], total } => {
+            line!(out, "DICE", a, b);
+            line!(out, "TOTAL", total);
+        }
+        Event::House(number) => line!(out, "HOUSE", number),
+        Event::Face(face) | Event::Third(face) => line!(out, "DICE", face),
+        Event::FirstBet { chips } => {
+            line!(out, "FIRST", Outcome::of_chips(chips).verdict.word(), chips)
+        }
+        Event::Pair([a, b]) => line!(out, "DICE", a, b),
+    }
+}
+
+fn ask(question: Question, out: &mut Vec<u8>) {
+    match question {
+        Question::Roll { total } => line!(out, "ASK roll", total),
+        Question::Bet => line!(out, "ASK bet 1", crate::game::MAX_BET),
+        Question::Face { stake } | Question::SecondFace { stake } => line!(out, "ASK face", stake),
+        Question::Double { stake } => line!(out, "ASK double", stake),
+        Question::Between { low, high } => line!(out, "ASK between", low, high),
+    }
+}
+
+fn board(Board { query, players, rows }: &Board, out: &mut Vec<u8>) {
+    let (game, order, league) = (game_word(query.game), query.order.word(), query.league.word());
+    line!(out, "BOARD", game, order, league, players, rows.len());
+    for row in rows {
+        let (name, kind, it) = (row.name.as_str(), row.kind.word(), row.record);
+        line!(out, "ROW", row.rank, name, kind, it.rounds, it.wins, it.losses, it.chips, row.score);
+    }
+}

@@ -1,0 +1,206 @@
+//! Turns a client's bytes into requests, however they are cut into reads.
+//!
+//! Each byte passes three filters: telnet commands, then escape sequences, then line editing.
+
+mod keys;
+mod telnet;
+#[cfg(test)]
+mod tests;
+
+use bytes::{Buf, BytesMut};
+use compact_str::CompactString;
+use tokio_util::codec::Decoder;
+
+use crate::limits::REQUEST_BYTES;
+use keys::Keys;
+pub use telnet::NO_TIMING_MARK;
+use telnet::{Piece, Telnet};
+
+const CTRL_C: u8 = 0x03;
+const CTRL_D: u8 = 0x04;
+const BACKSPACE: u8 = 0x08;
+const CTRL_U: u8 = 0x15;
+const DELETE: u8 = 0x7f;
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+const TLS_HANDSHAKE: [u8; 2] = [0x16, 0x03];
+const NEVER_IN_UTF8: u8 = 0xff;
+
+/// A bad line is a frame and not an error, so that the lines behind it are still read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Frame {
+    Line(CompactString),
+    TooLong,
+    NotUtf8,
+    /// Bytes to send back, refusing a telnet option.
+    Negotiation([u8; 3]),
+    /// Telnet's Ctrl-C. It means `quit`, after [`NO_TIMING_MARK`].
+    Interrupt,
+    /// Ctrl-C, or Ctrl-D on an empty line.
+    Quit,
+    Http,
+    Tls,
+}
+
+/// How much of a line end has passed. Telnet turns a piped CR LF into CR NUL CR LF.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Ending {
+    #[default]
+    None,
+    Cr,
+    CrNul,
+    CrNulCr,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Opening {
+    #[default]
+    Nothing,
+    MaybeTls,
+    Past,
+}
+
+#[derive(Debug, Default)]
+pub struct Codec {
+    opening: Opening,
+    telnet: Telnet,
+    keys: Keys,
+    ending: Ending,
+    line: Vec<u8>,
+    /// The line was too long and has been reported. Its rest is skipped.
+    skipping: bool,
+    /// A byte that turned out to follow a blank line, and has yet to be edited in.
+    held: Option<u8>,
+}
+
+impl Codec {
+    fn feed(&mut self, byte: u8) -> Option<Frame> {
+        match std::mem::replace(&mut self.opening, Opening::Past) {
+            Opening::Nothing if byte == TLS_HANDSHAKE[0] => self.opening = Opening::MaybeTls,
+            Opening::MaybeTls if byte == TLS_HANDSHAKE[1] => return Some(Frame::Tls),
+            _ => {}
+        }
+        let byte = match self.telnet.feed(byte)? {
+            Piece::Byte(byte) => byte,
+            Piece::Stray(byte) => {
+                self.held = Some(byte);
+                NEVER_IN_UTF8
+            }
+            Piece::Reply(bytes) => return Some(Frame::Negotiation(bytes)),
+            Piece::Interrupt => return Some(Frame::Interrupt),
+        };
+        if self.held.is_some() {
+            self.ending = Ending::None;
+            self.keys = Keys::Text;
+        }
+        if self.keys.feed(byte) { self.edit(byte) } else { None }
+    }
+
+    fn edit(&mut self, byte: u8) -> Option<Frame> {
+        match (std::mem::take(&mut self.ending), byte) {
+            (Ending::Cr | Ending::CrNulCr, b'\n') => {}
+            (Ending::Cr, 0) => self.ending = Ending::CrNul,
+            (Ending::CrNul, b'\r') => self.ending = Ending::CrNulCr,
+            (Ending::CrNulCr, _) => {
+                (self.ending, self.held) = (Ending::Cr, Some(byte));
+                return self.end_line();
+            }
+            (_, b'\r') => {
+                self.ending = Ending::Cr;
+                return self.end_line();
+            }
+            (_, b'\n') => return self.end_line(),
+            (_, CTRL_C) => return Some(Frame::Quit),
+            _ if self.skipping => {}
+            (_, CTRL_D) if self.line.is_empty() => return Some(Frame::Quit),
+            (_, BACKSPACE | DELETE) => self.erase_character(),
+            (_, CTRL_U) => self.line.clear(),
+            (_, b'\t' | b' '..) => return self.push(byte),
+            _ => {}
+        }
+        None
+    }
+
+    fn push(&mut self, byte: u8) -> Option<Frame> {
+        if self.line.len() == REQUEST_BYTES {
+            self.skipping = true;
+            let http = starts_like_http(&std::mem::take(&mut self.line));
+            return Some(if http { Frame::Http } else { Frame::TooLong });
+        }
+        self.line.push(byte);
+        if self.line == BYTE_ORDER_MARK {
+            self.line.clear();
+        }
+        None
+    }
+
+    /// Where the line does not end in UTF-8, one byte goes: that is one Latin-1 character.
+    fn erase_character(&mut self) {
+        let tail = &self.line[self.line.len().saturating_sub(4)..];
+        let last = tail.utf8_chunks().last().filter(|chunk| chunk.invalid().is_empty());
+        let bytes = last.and_then(|chunk| chunk.valid().chars().last()).map_or(1, char::len_utf8);
+        self.line.truncate(self.line.len().saturating_sub(bytes));
+    }
+
+    fn end_line(&mut self) -> Option<Frame> {
+        if std::mem::take(&mut self.skipping) {
+            return None;
+        }
+        let frame = classify(&self.line);
+        self.line.clear();
+        Some(frame)
+    }
+}
+
+fn classify(line: &[u8]) -> Frame {
+    let version = line.len().checked_sub(" HTTP/1.1".len()).map(|at| &line[at..]);
+    if version.is_some_and(|it| it.starts_with(b" HTTP/")) && starts_with_method(line).is_some() {
+        return Frame::Http;
+    }
+    CompactString::from_utf8(line).map_or(Frame::NotUtf8, Frame::Line)
+}
+
+/// A web page can make a browser send any path and body here, so a long path must not hide it.
+fn starts_like_http(line: &[u8]) -> bool {
+    starts_with_method(line).is_some_and(|target| target.starts_with(b"/"))
+}
+
+fn starts_with_method(line: &[u8]) -> Option<&[u8]> {
+    [
+        "GET ", "HEAD ", "POST ", "PUT ", "DELETE ", "OPTIONS ", "PATCH ", "TRACE ", "CONNECT ",
+        "PRI ",
+    ]
+    .iter()
+    .find_map(|method| line.strip_prefix(method.as_bytes()))
+}
+
+impl Decoder for Codec {
+    type Item = Frame;
+    /// Never returned.
+    type Error = std::io::Error;
+
+    fn decode(&mut self, input: &mut BytesMut) -> std::io::Result<Option<Frame>> {
+        let mut bytes = input.iter();
+        let frame = loop {
+            let frame = match self.held.take() {
+                Some(byte) => self.edit(byte),
+                None => match bytes.next() {
+                    Some(byte) => self.feed(*byte),
+                    None => break None,
+                },
+            };
+            if frame.is_some() {
+                break frame;
+            }
+        };
+        input.advance(input.len() - bytes.len());
+        Ok(frame)
+    }
+
+    fn decode_eof(&mut self, input: &mut BytesMut) -> std::io::Result<Option<Frame>> {
+        if let Some(frame) = self.decode(input)? {
+            return Ok(Some(frame));
+        }
+        let open = std::mem::take(&mut self.ending) == Ending::CrNulCr || !self.line.is_empty();
+        Ok(if open { self.end_line() } else { None })
+    }
+}

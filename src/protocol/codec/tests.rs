@@ -1,0 +1,144 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+
+fn frames<'a>(reads: impl IntoIterator<Item = &'a [u8]>) -> Vec<Frame> {
+    let (mut codec, mut input, mut frames) = (Codec::default(), BytesMut::new(), Vec::new());
+    for read in reads {
+        input.extend_from_slice(read);
+        frames.extend(std::iter::from_fn(|| codec.decode(&mut input).unwrap()));
+        assert!(input.is_empty() && codec.line.len() <= REQUEST_BYTES);
+    }
+    frames.extend(std::iter::from_fn(|| codec.decode_eof(&mut input).unwrap()));
+    frames
+}
+
+#[track_caller]
+fn check(bytes: &[u8], expected: &[Frame]) {
+    assert_eq!(frames([bytes]), expected, "{:?}", bytes.escape_ascii().to_string());
+    assert_eq!(frames(bytes.chunks(1)), expected);
+}
+
+fn line(text: &str) -> Frame {
+    Frame::Line(text.into())
+}
+
+#[test]
+fn every_line_end_makes_one_request() {
+    for end in ["\n", "\r\n", "\r\0", "\r\0\r\n", "\r"] {
+        check(format!("a{end}b{end}").as_bytes(), &[line("a"), line("b")]);
+        check(format!("a{end}{end}b").as_bytes(), &[line("a"), line(""), line("b")]);
+    }
+    check(b"a\r\0\rb", &[line("a"), line(""), line("b")]);
+    check(b"a\r\0\r", &[line("a"), line("")]);
+}
+
+#[test]
+fn a_long_line_is_reported_once() {
+    let longest = "x".repeat(REQUEST_BYTES);
+    check(format!("\u{feff}{longest}\r\n").as_bytes(), &[line(&longest)]);
+    check(format!("{longest}x\r\nping\n").as_bytes(), &[Frame::TooLong, line("ping")]);
+    check(longest.repeat(5).as_bytes(), &[Frame::TooLong]);
+}
+
+#[test]
+fn other_encodings_spoil_only_their_own_line() {
+    check(b"Jos\xe9\nping\n", &[Frame::NotUtf8, line("ping")]);
+    check(b"L'Ha\xff\nping\n", &[Frame::NotUtf8, line("ping")]);
+    check(b"\xff\xff\nping\n", &[Frame::NotUtf8, line("ping")]);
+}
+
+#[test]
+fn erasing_takes_one_character() {
+    check(b"\x08tox\x08q\x7fp\n", &[line("top")]);
+    check("to李\x08é\x7f🎲\x08p\n".as_bytes(), &[line("top")]);
+    check(b"Jos\xe9\x08e\xa9\x08\n", &[line("Jose")]);
+    check(b"oops\x15tox\xff\xf7p\nno\xff\xf8y\n", &[line("top"), line("y")]);
+}
+
+#[test]
+fn keys_that_mean_quit() {
+    check(b"\x04", &[Frame::Quit]);
+    check(b"\xff\xec", &[Frame::Quit]);
+    check(b"\x03", &[Frame::Quit]);
+    check(b"to\x04p\n", &[line("top")]);
+    check(b"\xff\xf4\xff\xfd\x06", &[Frame::Interrupt, Frame::Negotiation(NO_TIMING_MARK)]);
+    check(b"\xff\xed\xff\xfd\x06", &[Frame::Negotiation(NO_TIMING_MARK)]);
+    check(b"\xff\xf3\xff\xfd\x06", &[Frame::Negotiation(NO_TIMING_MARK)]);
+}
+
+#[test]
+fn options_are_refused_and_refusals_are_not_answered() {
+    let refusals = [Frame::Negotiation([0xff, 0xfe, 0x1f]), Frame::Negotiation([0xff, 0xfc, 0x01])];
+    check(b"\xff\xfb\x1f\xff\xfd\x01\xff\xfc\x1f\xff\xfe\x01", &refusals);
+}
+
+#[test]
+fn a_subnegotiation_without_end_does_not_mute_the_client() {
+    let bytes = [b"\xff\xfa".as_slice(), &[b'x'; 1100], b"\nping\n"].concat();
+    check(&bytes, &[Frame::NotUtf8, line("ping")]);
+}
+
+#[test]
+fn other_protocols_are_recognised() {
+    assert_eq!(frames([b"POST / HTTP/1.1\r\n".as_slice()]), [Frame::Http]);
+    assert_eq!(
+        frames([format!("POST /{} HTTP/1.1\r\n", "a".repeat(2000)).as_bytes()]),
+        [Frame::Http]
+    );
+    assert_eq!(frames([b"\x16\x03\x01\x02".as_slice()]), [Frame::Tls]);
+    check(b"GET lost\n", &[line("GET lost")]);
+}
+
+/// What telnet may send between any two bytes.
+const TELNET: &[&[u8]] = &[
+    b"\xff\xf1",
+    b"\xff\xf2",
+    b"\xff\xfc\x0a",
+    b"\xff\xfa\x1f\x00\x50\x00\x0a\xff\xf0",
+    b"\xff\xfa\x18\xff\xff\xf0\r\n\xff\xf0",
+];
+
+/// What keys may send between any two characters.
+const KEYS: &[&str] = &[
+    "\x1b[A",
+    "\x1bOP",
+    "\x1b[15;2~",
+    "\x1b[[A",
+    "\x1b[2$",
+    "\x1b\x1b[D",
+    "\x1bx",
+    "\x1bé",
+    "\x1b[200~",
+    "\x1b[<0;3;4M",
+    "李\x08",
+    "\x07",
+];
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), ..ProptestConfig::default() })]
+
+    #[test]
+    fn the_cuts_between_reads_change_nothing(
+        reads in prop::collection::vec(prop::collection::vec(prop_oneof![
+            any::<u8>(),
+            prop::sample::select(b"\r\n\0\x1b[\x08\xff\xfa\xf0\xfd".to_vec()),
+        ], 0..12), 0..30),
+    ) {
+        prop_assert_eq!(frames(reads.iter().map(Vec::as_slice)), frames([reads.concat().as_slice()]));
+    }
+
+    #[test]
+    fn keys_and_telnet_commands_vanish_anywhere(
+        keys in prop::collection::vec(prop::sample::select(KEYS), 6),
+        commands in prop::collection::vec((any::<prop::sample::Index>(), prop::sample::select(TELNET)), 0..8),
+    ) {
+        let typed: String = "né 李x\r".chars().zip(&keys).map(|(c, key)| format!("{key}{c}")).collect();
+        let mut pieces: Vec<Vec<u8>> = typed.bytes().chain(*b"\0y\r\n").map(|byte| vec![byte]).collect();
+        for (at, command) in commands {
+            pieces.insert(at.index(pieces.len()), command.to_vec());
+        }
+        check(&pieces.concat(), &[line("né 李x"), line("y")]);
+    }
+}

@@ -1,0 +1,144 @@
+//! Parsers for what follows a command's name.
+
+use super::{Command, Credentials, Spec};
+use crate::game::{Answer, Game, GameId, Step};
+use crate::leaderboard::{League, Order, Query};
+use crate::limits::{BOARD_ROWS, LOADED_DRAWS, SECRET_CHARS};
+use crate::name::{Name, Secret};
+use crate::protocol::help::{self, Topic};
+use crate::protocol::message::{Mode, Setting};
+use crate::protocol::outbox::Voice;
+use crate::protocol::refusal::{Code, Refusal, quoted};
+use crate::protocol::words::{Words, number};
+
+pub const BOARD_WORDS: &str = "A board is named by any of: a game or all; wins, rate or chips; \
+    everyone, humans or bots; 1 to 100 rows. For example: top between rate humans 20";
+
+fn bad(words: String) -> Refusal {
+    Code::BadArgument.because(words)
+}
+
+/// A game by its name, or by its number in the menu.
+pub fn game_in_menu(word: &str) -> Option<GameId> {
+    let by_number = || GameId::ALL.get(number(word)?.checked_sub(1)? as usize).copied();
+    GameId::parse(word).or_else(by_number)
+}
+
+pub fn game(word: &str) -> Result<GameId, Refusal> {
+    game_in_menu(word).ok_or_else(|| {
+        bad(format!("{} is not a game. Choose {}.", quoted(word), help::game_list()))
+    })
+}
+
+pub fn play(words: &mut Words<'_>, mode: Mode) -> Result<Command, Refusal> {
+    let Some(word) = words.next() else {
+        return Err(bad(format!("Say which game: {}. For example: play 21", help::game_list())));
+    };
+    if mode == Mode::Ranked && word.eq_ignore_ascii_case("again") {
+        return Ok(Command::Again);
+    }
+    let mut round = game(word)?.start();
+    while let Step::Ask(question) = round.step()
+        && let Some(word) = words.next()
+    {
+        let answer = number(word).and_then(|n| u8::try_from(n).ok()).map(Answer::Number);
+        let answer = answer.filter(|answer| question.accepts(*answer)).ok_or_else(|| {
+            let (game, wanted) = (round.game(), help::wanted(question));
+            bad(format!("{} will not do. {wanted} For example: play {game} 10 3", quoted(word)))
+        })?;
+        round = round.answer(answer);
+    }
+    Ok(Command::Play(round, mode))
+}
+
+pub fn board(words: &mut Words<'_>) -> Result<Query, Refusal> {
+    let named_game = |word: &str| match word {
+        "21" => None,
+        _ if word.eq_ignore_ascii_case("all") => Some(None),
+        _ => GameId::parse(word).map(Some),
+    };
+    let another_names_the_game = words.clone().any(|word| named_game(word).is_some());
+    let (mut game, mut order, mut league, mut rows) = (None, None, None, None);
+    for word in words {
+        let repeated = if word == "21" && !another_names_the_game && game.is_none() {
+            game.replace(Some(GameId::TwentyOne)).is_some()
+        } else if let Some(named) = named_game(word) {
+            game.replace(named).is_some()
+        } else if let Some(named) = Order::parse(word) {
+            order.replace(named).is_some()
+        } else if let Some(named) = League::parse(word) {
+            league.replace(named).is_some()
+        } else if let Some(count) = number(word).filter(|n| (1..=BOARD_ROWS as u32).contains(n)) {
+            rows.replace(count as usize).is_some()
+        } else {
+            return Err(bad(format!("{} names no board. {BOARD_WORDS}", quoted(word))));
+        };
+        if repeated {
+            return Err(bad(format!("{} is one of a sort too many. {BOARD_WORDS}", quoted(word))));
+        }
+    }
+    Ok(Query {
+        game: game.flatten(),
+        order: order.unwrap_or_default(),
+        league: league.unwrap_or_default(),
+        rows: rows.unwrap_or(Query::default().rows),
+    })
+}
+
+pub fn stats(words: &mut Words<'_>) -> Result<Command, Refusal> {
+    let name = words.next().map(|word| {
+        Name::parse(word).map_err(|_| {
+            Code::NotFound
+                .because(format!("Nobody is called {}. Type top for names.", quoted(word)))
+        })
+    });
+    name.transpose().map(Command::Stats)
+}
+
+pub fn secret(word: &str) -> Result<Secret, Refusal> {
+    Secret::parse(word).ok_or_else(|| {
+        let (least, most) = SECRET_CHARS.into_inner();
+        bad(format!("A secret is one word of {least} to {most} characters."))
+    })
+}
+
+/// Takes all the words, so that a fault in them is the login's own.
+pub fn credentials(words: &mut Words<'_>) -> Result<Credentials, Refusal> {
+    const ONE_WORD: &str = "A name is one word, like Mary_Jane.";
+    let (name, given, spare) = (words.next(), words.next(), words.count());
+    let name = Name::parse(name.ok_or_else(|| bad("Say which name, as in: name Ada".into()))?)?;
+    if spare > 0 {
+        return Err(bad(format!("Give a name and at most a secret. {ONE_WORD}")));
+    }
+    let secret = given.map(secret).transpose();
+    Ok(Credentials { name, secret: secret.map_err(|it| bad(format!("{} {ONE_WORD}", it.words)))? })
+}
+
+pub fn load(words: &mut Words<'_>) -> Result<Command, Refusal> {
+    let value = |word| {
+        number(word).ok_or_else(|| {
+            bad(format!("{} is not a whole number. For example: load 6 5 4", quoted(word)))
+        })
+    };
+    let values = words.map(value).collect::<Result<Vec<_>, _>>()?;
+    if values.len() > LOADED_DRAWS {
+        return Err(bad(format!("Load at most {LOADED_DRAWS} numbers at a time.")));
+    }
+    Ok(Command::Load(values))
+}
+
+pub fn switch(words: &mut Words<'_>, setting: Setting) -> Result<Command, Refusal> {
+    match words.next() {
+        Some(word) if word.eq_ignore_ascii_case("on") => Ok(Command::Set(setting, true)),
+        Some(word) if word.eq_ignore_ascii_case("off") => Ok(Command::Set(setting, false)),
+        _ => Err(bad(format!("Type {0} on, or {0} off.", setting.word()))),
+    }
+}
+
+pub fn help(words: &mut Words<'_>) -> Result<Command, Refusal> {
+    let Some(word) = words.next() else { return Ok(Command::Help(None)) };
+    let command = Spec::find(word, Voice::Text).map(Topic::Command);
+    let topic = command.or_else(|| game_in_menu(word).map(Topic::Game));
+    let topic = topic.ok_or_else(|| Refusal { code: Code::BadArgument, ..super::unknown(word) })?;
+    Ok(Command::Help(Some(topic)))
+}

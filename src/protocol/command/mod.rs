@@ -1,0 +1,113 @@
+//! Lines to commands. One table drives both the parser and `help`.
+
+mod arguments;
+mod list;
+
+use super::message::{Mode, Setting};
+use super::outbox::Voice;
+use super::refusal::{Code, Refusal, quoted};
+use super::words::{Words, is_one_of};
+use crate::game::Round;
+use crate::leaderboard::Query;
+use crate::name::{Name, Secret};
+pub use arguments::game_in_menu;
+pub use list::COMMANDS;
+
+#[derive(Clone, Debug)]
+pub struct Credentials {
+    pub name: Name,
+    pub secret: Option<Secret>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Command {
+    /// A login keeps its fault, since even a refused one has effects.
+    Bot(Option<Result<Credentials, Refusal>>),
+    Name(Result<Credentials, Refusal>),
+    Secret(Secret),
+    Games,
+    /// The round, with any first answers already given.
+    Play(Round, Mode),
+    Again,
+    Load(Vec<u32>),
+    Leave,
+    Rules(Option<crate::game::GameId>),
+    Help(Option<super::help::Topic>),
+    Who,
+    Set(Setting, bool),
+    Ping,
+    Quit,
+    Top(Query),
+    Rank(Query),
+    Stats(Option<Name>),
+    Watch(Query),
+}
+
+/// When a command works.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum When {
+    Always,
+    InLobby,
+}
+
+#[derive(Debug)]
+pub struct Spec {
+    pub name: &'static str,
+    /// What people type unprompted. The bot voice does not know these.
+    aliases: &'static [&'static str],
+    pub usage: &'static str,
+    pub summary: &'static str,
+    /// What `help COMMAND` adds.
+    pub detail: &'static str,
+    pub when: When,
+    arguments: fn(&mut Words<'_>) -> Result<Command, Refusal>,
+}
+
+impl Spec {
+    pub fn find(word: &str, voice: Voice) -> Option<&'static Self> {
+        COMMANDS.iter().find(|spec| {
+            spec.name.eq_ignore_ascii_case(word)
+                || voice == Voice::Text && is_one_of(word, spec.aliases)
+        })
+    }
+
+    /// Reads the words after the command's own.
+    pub fn parse(&self, mut words: Words<'_>) -> Result<Command, Refusal> {
+        let command = (self.arguments)(&mut words)?;
+        // The spare word is not repeated: it may be half of a secret.
+        match words.next() {
+            None => Ok(command),
+            Some(_) => {
+                Err(Code::BadArgument.because(format!("Too many words. Type: {}", self.usage)))
+            }
+        }
+    }
+}
+
+/// The refusal for a word that is no command, with the nearest one if it looks like a typo.
+pub fn unknown(word: &str) -> Refusal {
+    let plays = crate::game::GameId::ALL.map(|game| (game.word(), "play "));
+    let mend = match nearest(word, COMMANDS.iter().map(|spec| (spec.name, "")).chain(plays)) {
+        Some((name, verb)) => format!("Did you mean: {verb}{name}"),
+        None => "Type help for the list.".to_owned(),
+    };
+    Code::UnknownCommand.because(format!("{} is not a command. {mend}", quoted(word)))
+}
+
+fn nearest<T>(
+    word: &str,
+    choices: impl Iterator<Item = (&'static str, T)>,
+) -> Option<(&'static str, T)> {
+    let word = word.to_ascii_lowercase();
+    choices
+        .filter(|(name, _)| name.len().abs_diff(word.len()) <= 2)
+        .map(|choice| (strsim::osa_distance(&word, choice.0), choice))
+        .filter(|(distance, (name, _))| *distance <= name.len().div_ceil(4).min(2))
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, choice)| choice)
+}
+
+/// Reads a line that starts with a game as if `play` stood before it.
+pub fn play(words: Words<'_>) -> Result<Command, Refusal> {
+    Spec::find("play", Voice::Bot).expect("play is in the list").parse(words)
+}

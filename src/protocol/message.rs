@@ -1,0 +1,145 @@
+//! Everything that the server can say, apart from how a voice words it.
+
+use std::sync::Arc;
+
+use super::help::Topic;
+use super::refusal::Refusal;
+use crate::game::{Event, GameId, Outcome, Question, Round};
+use crate::leaderboard::{Board, Career, Kind, Place, Query};
+use crate::name::Name;
+
+#[derive(Clone, Debug)]
+pub enum Message {
+    Greeting,
+    AskName,
+    AskSecret(Name),
+    /// What to type in the lobby.
+    Lobby,
+    Guest,
+    Named(Name, Arrival),
+    BotReady(Option<Name>),
+    SecretChanged,
+
+    Games,
+    Rules(GameId),
+    Help(Option<Topic>),
+    Who {
+        names: Vec<(Name, Kind)>,
+        connections: usize,
+    },
+    Set(Setting, bool),
+    Pong,
+    Loaded(usize),
+    Left,
+
+    Intro(GameId),
+    Invite,
+    Declined,
+    Invalid,
+    BetTooMuch,
+    Event(Event),
+    Ask(Question),
+    Result(Round, Outcome, Mode),
+    PlayAgain,
+    Report(Sitting),
+    /// Where a person stands after a round. `None` after practice.
+    Standing(Option<(Place, usize)>),
+
+    Top(Board, Place),
+    /// The board around the asker, who is on it.
+    Rank(Board, Place),
+    /// The asker is not on the board that they asked about.
+    Unranked(Query, Place),
+    Stats(Name, Box<[Career; Kind::ALL.len()]>),
+    Watching,
+    /// A board sent to a watcher, who may have a row of their own in it.
+    Watched(Arc<Board>, Option<Name>),
+
+    Refused(Refusal),
+    Bye(Farewell),
+}
+
+/// How a login found its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arrival {
+    New,
+    /// This login gave the name its secret.
+    Locked,
+    Returning,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Ranked,
+    Practice,
+}
+
+impl Mode {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Ranked => "ranked",
+            Self::Practice => "practice",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Setting {
+    Strict,
+    Color,
+}
+
+impl Setting {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Strict => "strict",
+            Self::Color => "color",
+        }
+    }
+}
+
+/// The rounds of `between` that a person has played in a row.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Sitting {
+    pub won: u64,
+    pub lost: u64,
+}
+
+/// Why the server closes a connection.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Farewell {
+    Quit,
+    Idle,
+    Shutdown,
+    Full,
+    AddressFull,
+    Http,
+    Tls,
+    Storage,
+}
+
+impl Farewell {
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::Quit => "quit",
+            Self::Idle => "idle",
+            Self::Shutdown => "shutdown",
+            Self::Full | Self::AddressFull => "full",
+            Self::Http | Self::Tls => "protocol",
+            Self::Storage => "storage",
+        }
+    }
+
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Quit => "Thanks for playing.",
+            Self::Idle => "Nothing came for too long. Connect again to go on.",
+            Self::Shutdown => "The server is stopping. Results so far are safe.",
+            Self::Full => "The server has no room. Try again in a minute.",
+            Self::AddressFull => "Too many connections from your address. Close one first.",
+            Self::Http => "This port is for telnet and bots, not for browsers.",
+            Self::Tls => "This port is plain text. Connect without TLS.",
+            Self::Storage => "Your last result may not have counted. Try again later.",
+        }
+    }
+}

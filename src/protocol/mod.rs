@@ -1,0 +1,16 @@
+//! The wire: bytes to lines, lines to commands, and typed messages to the two voices.
+
+mod bot;
+pub mod codec;
+pub mod command;
+pub mod help;
+mod message;
+mod outbox;
+mod refusal;
+mod text;
+pub mod words;
+
+pub use message::{Arrival, Farewell, Message, Mode, Setting, Sitting};
+pub use outbox::{Outbox, Voice};
+pub use refusal::{Code, Refusal};
+pub use text::web_pointer;

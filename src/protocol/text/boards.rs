@@ -1,0 +1,130 @@
+//! Boards and records as aligned tables.
+
+use super::page::{Column, Page, Tint, counted};
+use crate::leaderboard::{Board, Career, Kind, League, Order, Place, Record, Row, game_word};
+use crate::limits::QUALIFYING_ROUNDS;
+use crate::name::Name;
+use crate::protocol::help;
+
+/// A board, with the asker's own row marked, and added if it is not among the rows.
+pub fn with_place(board: &Board, place: &Place, page: &mut Page<'_>) {
+    if let Place::Ranked(own) = place {
+        let below = (!board.rows.contains(own)).then_some(own);
+        draw(board, below, Some(&own.name), page);
+    } else {
+        draw(board, None, None, page);
+        page.say(help::absence(board.query, place));
+    }
+}
+
+pub fn draw(board: &Board, below: Option<&Row>, own: Option<&Name>, page: &mut Page<'_>) {
+    let (query, order) = (board.query, board.query.order);
+    let game = query.game.map_or("All games".to_owned(), |game| format!("The game of {game}"));
+    let league = if query.league == League::Everyone {
+        ""
+    } else {
+        &format!(", {} only", query.league.word())
+    };
+    let players = counted(board.players, "player");
+    page.tinted(Tint::Strong, format!("{game}, by {}{league}: {players}", order.word()));
+    if board.rows.is_empty() {
+        return page.say(match order {
+            Order::Wins => {
+                "Nobody is on this board yet. One ranked round takes first place.".to_owned()
+            }
+            Order::Chips => "Nobody is on this board yet. It takes one ranked bet.".to_owned(),
+            _ => {
+                format!("Nobody is on this board yet. It takes {QUALIFYING_ROUNDS} ranked rounds.")
+            }
+        });
+    }
+    let mut columns = vec![
+        Column::words(""),
+        Column::number("Rank"),
+        Column::words("Name"),
+        Column::words("Kind").spare_if(true),
+        Column::number("Rounds").spare_if(true),
+        Column::number("Wins").spare_if(order != Order::Wins),
+        Column::number("Win %"),
+        Column::number("Chips").spare_if(order != Order::Chips),
+    ];
+    let score_heading = match order {
+        Order::Wins | Order::Chips => None,
+        Order::Rate => Some("Rate"),
+    };
+    columns.extend(score_heading.map(Column::number));
+    let line = |row: &Row| {
+        let is_own = row.kind == Kind::Human && own == Some(&row.name);
+        let cells = vec![
+            if is_own { ">" } else { " " }.to_owned(),
+            row.rank.to_string(),
+            row.name.to_string(),
+            row.kind.word().to_owned(),
+            row.record.rounds.to_string(),
+            row.record.wins.to_string(),
+            percentage(&row.record),
+            row.record.chips.to_string(),
+            row.score.to_string(),
+        ];
+        (if is_own { Tint::Good } else { Tint::Plain }, cells)
+    };
+    page.table(&columns, &board.rows.iter().chain(below).map(line).collect::<Vec<_>>());
+    if order == Order::Rate {
+        page.tinted(
+            Tint::Faint,
+            "Rate is the share of wins that a player very likely reaches (95%).",
+        );
+    }
+}
+
+pub fn stats(name: &Name, careers: &[Career], page: &mut Page<'_>) {
+    let mut rows = Vec::new();
+    for (kind, career) in Kind::ALL.into_iter().zip(careers) {
+        for game in career.scopes() {
+            let record = career.record(game);
+            let cells = vec![
+                game_word(game).to_owned(),
+                kind.word().to_owned(),
+                record.rounds.to_string(),
+                record.wins.to_string(),
+                record.losses.to_string(),
+                percentage(&record),
+                record.chips.to_string(),
+            ];
+            rows.push((if game.is_none() { Tint::Strong } else { Tint::Plain }, cells));
+        }
+    }
+    if rows.is_empty() {
+        return page
+            .say(format!("There is no ranked round for {name} yet. To start, type: play 21"));
+    }
+    page.tinted(Tint::Strong, format!("The record of {name}"));
+    let columns = [
+        Column::words("Game"),
+        Column::words("Kind"),
+        Column::number("Rounds"),
+        Column::number("Wins"),
+        Column::number("Losses").spare_if(true),
+        Column::number("Win %").spare_if(true),
+        Column::number("Chips"),
+    ];
+    page.table(&columns, &rows);
+}
+
+pub fn standing(place: &Place, players: usize, page: &mut Page<'_>) {
+    match place {
+        Place::Ranked(Row { rank, record, .. }) => {
+            let (wins, rounds) = (counted(record.wins, "win"), counted(record.rounds, "round"));
+            let chips =
+                if record.chips == 0 { "" } else { &format!(", and {:+} chips", record.chips) };
+            page.say(format!(
+                "You are number {rank} of {players}, with {wins} in {rounds}{chips}."
+            ));
+        }
+        _ => page.say("Guests are not ranked. To get on the board, type: name YOURNAME"),
+    }
+}
+
+fn percentage(record: &Record) -> String {
+    format!("{:.1}", 100.0 * record.wins as f64 / record.rounds.max(1) as f64)
+}

@@ -1,0 +1,158 @@
+//! The text voice: prose for people, in lines that end with CR LF.
+
+mod boards;
+mod dice;
+mod games;
+mod page;
+
+use super::command::COMMANDS;
+use super::help::{self, Topic};
+use super::message::{Arrival, Farewell, Message, Setting};
+use super::refusal::Code;
+use crate::game::GameId;
+use crate::leaderboard::Kind;
+use crate::name::Name;
+pub use page::Page;
+use page::{Tint, counted};
+
+const NEXT: &str = "Type a game's number to play, top for the leaderboard, or help for more.";
+
+pub fn say(message: &Message, page: &mut Page<'_>) {
+    match message {
+        Message::Greeting => greeting(page),
+        Message::AskName => page.tinted(Tint::Question, "What is your name? (or type guest)"),
+        Message::AskSecret(name) => {
+            page.tinted(Tint::Question, format!("What is the secret for {name}? (or type leave)"));
+        }
+        Message::Lobby => page.say(NEXT),
+        Message::Guest => {
+            page.say("Welcome, guest. Your rounds are practice until you type: name YOURNAME");
+            page.say(NEXT);
+        }
+        Message::Named(name, arrival) => welcome(name, *arrival, page),
+        Message::SecretChanged => page.say("Your name is locked with that secret. Keep it safe."),
+
+        Message::Games => menu(page),
+        Message::Rules(game) => explain(Topic::Game(*game), page),
+        Message::Help(Some(topic)) => explain(*topic, page),
+        Message::Help(None) => commands(page),
+        Message::Who { names, connections } => who(names, *connections, page),
+        Message::Set(setting, on) => page.say(match (setting, on) {
+            (Setting::Strict, true) => "Strict is on: each game takes only its classic answers.",
+            (Setting::Strict, false) => "Strict is off.",
+            (Setting::Color, true) => "Color is on.",
+            (Setting::Color, false) => "Color is off.",
+        }),
+        Message::Pong => page.say("Pong."),
+        Message::Loaded(0) => page.say("The dice are fair."),
+        Message::Loaded(count) => {
+            let draws = counted(*count, "draw");
+            page.say(format!("Loaded {draws}. A round that starts with loaded dice is practice."));
+        }
+        Message::Left => page.say("You are in the lobby."),
+
+        Message::Intro(game) => games::intro(*game, page),
+        Message::Invite => page.tinted(Tint::Question, "Would you like to play? (yes/no)"),
+        Message::Declined => page.say("Okay you don't want to play. Game Over."),
+        Message::Invalid => page.tinted(Tint::Notice, "Invalid input. Game Over."),
+        Message::BetTooMuch => page.tinted(Tint::Notice, "Sorry, bet is too much. Game Over."),
+        Message::Event(event) => games::tell(*event, page),
+        Message::Ask(question) => games::ask(*question, page),
+        Message::Result(round, outcome, _) => games::result(*round, *outcome, page),
+        Message::PlayAgain => page.tinted(Tint::Question, "Do you wish to play again [y / n] :"),
+        Message::Report(sitting) => games::report(*sitting, page),
+        Message::Standing(standing) => {
+            match standing {
+                Some((place, players)) => boards::standing(place, *players, page),
+                None => page.say("That was practice, so it is not on the board."),
+            }
+            page.say("Type again for another round, menu for the games, or top for the board.");
+        }
+
+        Message::Top(board, place) | Message::Rank(board, place) => {
+            boards::with_place(board, place, page);
+        }
+        Message::Unranked(query, place) => page.say(help::absence(*query, place)),
+        Message::Stats(name, careers) => boards::stats(name, careers.as_slice(), page),
+        Message::Watching | Message::BotReady(_) => {}
+        Message::Watched(board, own) => {
+            page.redraw();
+            boards::draw(board, None, own.as_ref(), page);
+            page.tinted(Tint::Faint, "Watching live. Press Enter to stop.");
+            page.say("");
+        }
+
+        // These two keep their keywords and stay uncoloured, for a bot that has not said `bot` yet.
+        Message::Refused(refusal) if refusal.code == Code::BadLine => {
+            page.say(format!("ERR {} {}", refusal.code.word(), refusal.words));
+        }
+        Message::Bye(farewell) => {
+            page.say(format!("BYE {} {}", farewell.reason(), farewell.words()))
+        }
+        Message::Refused(refusal) => page.tinted(Tint::Notice, &refusal.words),
+    }
+}
+
+/// No line of it is blank or starts with a word in capitals, so a bot can read past it carelessly.
+fn greeting(page: &mut Page<'_>) {
+    let title = ["", "D I C E H A L L", "Four dice games, one leaderboard.", "", ""];
+    let dice = dice::side_by_side(&[5, 2].map(dice::six_sided));
+    for (dice, words) in dice.iter().zip(title) {
+        page.say(format!("{dice}    {words}").trim_end());
+    }
+    menu(page);
+    page.say("Type help for every command, or quit to hang up.");
+}
+
+fn menu(page: &mut Page<'_>) {
+    page.tinted(Tint::Strong, "Pick a game by its number or name:");
+    for (number, game) in (1..).zip(GameId::ALL) {
+        page.say(format!("  {number}  {game:<10} {}", help::description(game)));
+    }
+}
+
+fn welcome(name: &Name, arrival: Arrival, page: &mut Page<'_>) {
+    page.say(match arrival {
+        Arrival::New => {
+            format!("Welcome, {name}! To keep this name for yourself, type: secret PASSWORD")
+        }
+        Arrival::Locked => format!("Welcome, {name}! This name is now locked with your secret."),
+        Arrival::Returning => format!("Welcome back, {name}!"),
+    });
+    page.say(NEXT);
+}
+
+fn explain(topic: Topic, page: &mut Page<'_>) {
+    topic.lines().iter().for_each(|line| page.say(line));
+}
+
+/// In two columns, so that they fit one screen.
+fn commands(page: &mut Page<'_>) {
+    let (left, right) = COMMANDS.split_at(COMMANDS.len().div_ceil(2));
+    let entry = |spec: &super::command::Spec| format!("{:<10}{}", spec.name, spec.summary);
+    for (at, spec) in left.iter().enumerate() {
+        let right = right.get(at).map(entry).unwrap_or_default();
+        page.say(format!("  {:<38}{right}", entry(spec)).trim_end());
+    }
+    page.say("For more on one of them, type help and its name, as in: help top");
+}
+
+fn who(names: &[(Name, Kind)], connections: usize, page: &mut Page<'_>) {
+    let label = |(name, kind): &(Name, Kind)| match kind {
+        Kind::Human => name.to_string(),
+        Kind::Bot => format!("{name} (bot)"),
+    };
+    let names: Vec<String> = names.iter().map(label).collect();
+    let names = if names.is_empty() { "nobody with a name".to_owned() } else { names.join(", ") };
+    page.say(format!("Here now, on {}: {names}.", counted(connections, "connection")));
+}
+
+/// What a browser on the game port is told. It can be shown only if nothing was sent before.
+pub fn web_pointer() -> String {
+    let bye = format!("BYE {} {}\r\n", Farewell::Http.reason(), Farewell::Http.words());
+    format!(
+        "HTTP/1.1 400 Bad Request\r\nContent-Type: text/plain; charset=utf-8\r\n\
+         Content-Length: {}\r\nConnection: close\r\n\r\n{bye}",
+        bye.len()
+    )
+}

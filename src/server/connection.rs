@@ -1,0 +1,245 @@
+//! The loop of one connection: read, converse, wait for the commit, write once.
+
+use std::io;
+use std::pin::{Pin, pin};
+use std::time::Duration;
+
+use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
+use tokio::time::{Instant, Sleep, sleep_until, timeout};
+
+use super::inbox::Inbox;
+use crate::conversation::{Context, Conversation, Effect};
+use crate::hall::{Visit, Watcher};
+use crate::limits::{
+    CLOSING_DRAIN, GREETING_DELAY, OUTPUT_BYTES_PER_TURN, REQUESTS_PER_TURN, WRITE_TIMEOUT,
+};
+use crate::protocol::codec::{Frame, NO_TIMING_MARK};
+use crate::protocol::{Farewell, Message, web_pointer};
+
+pub trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
+impl<S: AsyncRead + AsyncWrite + Unpin + Send> Stream for S {}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Ending {
+    Bye(Farewell),
+    EndOfInput,
+    /// The socket failed, or the client took no output.
+    Broken,
+}
+
+impl From<io::Error> for Ending {
+    fn from(error: io::Error) -> Self {
+        tracing::debug!(%error, "the connection broke");
+        Self::Broken
+    }
+}
+
+pub struct Connection<S> {
+    stream: S,
+    inbox: Inbox,
+    pub(super) conversation: Conversation,
+    pub(super) visit: Visit,
+    pub(super) watcher: Option<Box<Watcher>>,
+    has_written: bool,
+    /// The last whole request, or the asking of the question that is open.
+    active_at: Instant,
+    question: Option<u64>,
+}
+
+impl<S: Stream> Connection<S> {
+    pub fn new(stream: S, visit: Visit) -> Self {
+        Self {
+            stream,
+            inbox: Inbox::default(),
+            conversation: Conversation::new(),
+            visit,
+            watcher: None,
+            has_written: false,
+            active_at: Instant::now(),
+            question: None,
+        }
+    }
+
+    /// Serves the client to the end.
+    pub async fn run(mut self: Box<Self>) {
+        tracing::debug!("connected");
+        let Err(ending) = self.converse().await;
+        tracing::debug!(?ending, "closing");
+        // Boxed, as are the effects, so that an idle connection does not carry their state.
+        Box::pin(self.close(ending)).await;
+    }
+
+    async fn converse(&mut self) -> Result<std::convert::Infallible, Ending> {
+        let _ = timeout(GREETING_DELAY, self.inbox.fill(&mut self.stream)).await;
+        self.conversation.greet();
+        let mut idle = pin!(sleep_until(self.idle_at()));
+        loop {
+            if let Some(farewell) = self.visit.bell.farewell() {
+                return Err(Ending::Bye(farewell));
+            }
+            let drained = self.take_turn().await?;
+            self.store_rounds().await?;
+            self.flush().await?;
+            if !drained {
+                tokio::task::yield_now().await;
+            } else if !self.inbox.has_ended() {
+                self.wait(idle.as_mut()).await?;
+            } else if self.watcher.is_some() {
+                self.visit.give_up_name();
+                self.wait(idle.as_mut()).await?;
+            } else {
+                return Err(Ending::EndOfInput);
+            }
+        }
+    }
+
+    /// Handles the requests that have arrived, up to a bound. Says whether that was all of them.
+    async fn take_turn(&mut self) -> Result<bool, Ending> {
+        let (mut heard, mut drained) = (false, false);
+        for _ in 0..REQUESTS_PER_TURN {
+            let Some(frame) = self.inbox.next() else {
+                drained = true;
+                break;
+            };
+            heard |= !matches!(frame, Frame::Negotiation(_));
+            let effect = self.hear(frame)?;
+            if !self.conversation.is_watching() {
+                self.watcher = None;
+            }
+            if let Some(effect) = effect {
+                Box::pin(self.perform(effect)).await?;
+            }
+            if self.conversation.out.bytes.len() >= OUTPUT_BYTES_PER_TURN {
+                break;
+            }
+        }
+        let question = self.conversation.open_question();
+        if question != self.question || heard && question.is_none() {
+            (self.active_at, self.question) = (Instant::now(), question);
+        } else if self.question.is_some() && Instant::now() >= self.idle_at() {
+            return Err(Ending::Bye(Farewell::Idle));
+        }
+        Ok(drained)
+    }
+
+    fn hear(&mut self, frame: Frame) -> Result<Option<Effect>, Ending> {
+        match frame {
+            Frame::Line(line) => {
+                return Ok(self.with_context(|it, context| it.hear(&line, context)));
+            }
+            Frame::TooLong => self.conversation.hear_too_long(),
+            Frame::NotUtf8 => self.conversation.hear_not_utf8(),
+            Frame::Negotiation(reply) => self.conversation.out.bytes.extend(reply),
+            Frame::Interrupt => {
+                // Not left until telnet asks: that may be a read later, after the close.
+                self.conversation.out.bytes.extend(NO_TIMING_MARK);
+                return Err(Ending::Bye(Farewell::Quit));
+            }
+            Frame::Quit => return Err(Ending::Bye(Farewell::Quit)),
+            Frame::Http => return Err(Ending::Bye(Farewell::Http)),
+            Frame::Tls => return Err(Ending::Bye(Farewell::Tls)),
+        }
+        Ok(None)
+    }
+
+    fn with_context<T>(&mut self, act: impl FnOnce(&mut Conversation, &mut Context<'_>) -> T) -> T {
+        let storage_is_up = self.visit.hall.storage_is_up();
+        act(&mut self.conversation, &mut Context { rng: &mut rand::rng(), storage_is_up })
+    }
+
+    /// Waits until the rounds that the output tells of are committed. If they are not, it takes
+    /// the telling back.
+    pub(super) async fn store_rounds(&mut self) -> Result<(), Ending> {
+        let unstored = &mut self.conversation.unstored;
+        if unstored.rounds.is_empty() {
+            return Ok(());
+        }
+        let receipt = self.visit.hand_in(unstored.rounds.drain(..));
+        if self.visit.hall.stored(receipt).await {
+            return Ok(());
+        }
+        self.conversation.out.bytes.truncate(unstored.safe_bytes);
+        Err(Ending::Bye(Farewell::Storage))
+    }
+
+    async fn flush(&mut self) -> io::Result<()> {
+        let bytes = std::mem::take(&mut self.conversation.out.bytes);
+        self.has_written |= !bytes.is_empty();
+        send(&mut self.stream, &bytes).await
+    }
+
+    /// Waits for anything that gives the connection something to do.
+    async fn wait(&mut self, mut idle: Pin<&mut Sleep>) -> Result<(), Ending> {
+        let watching = self.watcher.is_some();
+        let next_board = async {
+            match &mut self.watcher {
+                Some(watcher) => Box::pin(watcher.next()).await,
+                None => std::future::pending().await,
+            }
+        };
+        tokio::select! {
+            biased;
+            read = self.inbox.fill(&mut self.stream), if self.inbox.has_room() => read?,
+            () = self.visit.bell.rung() => {}
+            board = next_board => self.show(board),
+            // The timer is set again only when it rings, which is cheaper than at every request.
+            () = idle.as_mut(), if !watching => {
+                if Instant::now() >= self.idle_at() {
+                    return Err(Ending::Bye(Farewell::Idle));
+                }
+                idle.reset(self.idle_at());
+            }
+        }
+        Ok(())
+    }
+
+    fn idle_at(&self) -> Instant {
+        const CENTURY: Duration = Duration::from_secs(100 * 365 * 24 * 3600);
+        self.active_at + self.visit.hall.limits.idle_timeout.min(CENTURY)
+    }
+
+    async fn close(mut self: Box<Self>, mut ending: Ending) {
+        self.visit.announce_leaving();
+        if !matches!(ending, Ending::Bye(Farewell::Shutdown | Farewell::Storage)) {
+            self.with_context(Conversation::depart);
+        }
+        if let Err(failure) = self.store_rounds().await
+            && !matches!(ending, Ending::Broken)
+        {
+            ending = failure;
+        }
+        let Self { stream, mut conversation, visit, has_written, .. } = *self;
+        // Before the goodbye, so that whoever reads it can have the name again at once.
+        drop(visit);
+        match ending {
+            Ending::Broken => return,
+            Ending::EndOfInput => {}
+            Ending::Bye(Farewell::Http) if !has_written => {
+                conversation.out.bytes = web_pointer().into_bytes();
+            }
+            Ending::Bye(farewell) => conversation.out.say(&Message::Bye(farewell)),
+        }
+        hang_up(stream, &conversation.out.bytes).await;
+    }
+}
+
+async fn send(stream: &mut impl Stream, mut bytes: &[u8]) -> io::Result<()> {
+    while !bytes.is_empty() {
+        match timeout(WRITE_TIMEOUT, stream.write(bytes)).await?? {
+            0 => return Err(io::ErrorKind::WriteZero.into()),
+            written => bytes = &bytes[written..],
+        }
+    }
+    timeout(WRITE_TIMEOUT, stream.flush()).await?
+}
+
+/// Sends the last words, and closes so that they arrive.
+pub async fn hang_up(mut stream: impl Stream, last_words: &[u8]) {
+    if send(&mut stream, last_words).await.is_ok() {
+        let drain = async {
+            stream.shutdown().await?;
+            tokio::io::copy(&mut stream, &mut tokio::io::sink()).await
+        };
+        let _ = timeout(CLOSING_DRAIN, drain).await;
+    }
+}

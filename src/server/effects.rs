@@ -1,0 +1,62 @@
+//! Carries out what a conversation asks of the hall.
+
+use std::sync::Arc;
+
+use super::connection::{Connection, Ending, Stream};
+use crate::conversation::Effect;
+use crate::leaderboard::Board;
+use crate::protocol::Message;
+
+impl<S: Stream> Connection<S> {
+    pub(super) async fn perform(&mut self, effect: Effect) -> Result<(), Ending> {
+        // A board must show the rounds before it, and a round belongs to the name that played it.
+        self.store_rounds().await?;
+        let bell = self.visit.bell.clone();
+        tokio::select! {
+            biased;
+            done = self.carry_out(effect) => done,
+            farewell = bell.dismissed() => Err(Ending::Bye(farewell)),
+        }
+    }
+
+    async fn carry_out(&mut self, effect: Effect) -> Result<(), Ending> {
+        let (visit, conversation) = (&mut self.visit, &mut self.conversation);
+        match effect {
+            Effect::Login(credentials) => {
+                let answer = visit.log_in(&credentials, conversation.kind()).await;
+                match &answer {
+                    Ok((name, _)) => tracing::debug!(%name, "logged in"),
+                    // The name is left out: it may be a secret that was typed in the wrong place.
+                    Err(refusal) => tracing::debug!(code = refusal.code.word(), "login refused"),
+                }
+                conversation.logged_in(answer);
+            }
+            Effect::SwitchKind(name) => {
+                conversation.logged_in(visit.switch_kind(name, conversation.kind()).await);
+            }
+            Effect::ChangeSecret(secret) => {
+                let changed = visit.change_secret(&secret).await;
+                conversation.conclude(changed.map(|()| Message::SecretChanged));
+            }
+            Effect::Top(query) => conversation.conclude(Ok(visit.top(query))),
+            Effect::Rank(query) => conversation.conclude(Ok(visit.rank(query))),
+            Effect::Stats(name) => conversation.conclude(visit.hall.stats(&name)),
+            Effect::Standing { practised } => {
+                conversation
+                    .conclude(Ok(Message::Standing((!practised).then(|| visit.standing()))));
+            }
+            Effect::Who => conversation.conclude(Ok(visit.hall.who())),
+            Effect::Watch(query) => {
+                let board = self.watcher.insert(Box::new(visit.hall.watch(query))).first();
+                self.show(board);
+            }
+            Effect::Close(farewell) => return Err(Ending::Bye(farewell)),
+        }
+        Ok(())
+    }
+
+    pub(super) fn show(&mut self, board: Arc<Board>) {
+        let own = self.conversation.name().cloned();
+        self.conversation.out.say(&Message::Watched(board, own));
+    }
+}

@@ -1,0 +1,66 @@
+//! Listening sockets, and accepting from them whatever goes wrong.
+
+use std::io;
+use std::net::SocketAddr;
+
+use socket2::{Domain, SockRef, Socket, TcpKeepalive, Type};
+use tokio::net::{TcpListener, TcpStream};
+use tokio::time::sleep;
+
+use crate::limits::{ACCEPT_RETRY, KEEPALIVE_IDLE, KEEPALIVE_INTERVAL, SOCKET_BUFFER_BYTES};
+
+/// A whole class, or a benchmark, connects in the same instant.
+const BACKLOG: i32 = 4096;
+
+pub struct Listener {
+    socket: TcpListener,
+    pub address: SocketAddr,
+}
+
+impl Listener {
+    pub fn bind(address: SocketAddr) -> io::Result<Self> {
+        let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
+        // On Windows this option would let a second server share the port.
+        socket.set_reuse_address(cfg!(unix))?;
+        if address.is_ipv6() {
+            socket.set_only_v6(false)?;
+        }
+        socket.set_recv_buffer_size(SOCKET_BUFFER_BYTES)?;
+        socket.set_send_buffer_size(SOCKET_BUFFER_BYTES)?;
+        socket.set_nonblocking(true)?;
+        socket.bind(&address.into())?;
+        socket.listen(BACKLOG)?;
+        let socket = TcpListener::from_std(socket.into())?;
+        Ok(Self { address: socket.local_addr()?, socket })
+    }
+
+    /// The next client. Safe to cancel.
+    pub async fn accept(&self) -> (TcpStream, SocketAddr) {
+        let mut reported = false;
+        loop {
+            match self.socket.accept().await {
+                Ok((stream, peer)) => match tune(&stream) {
+                    Ok(()) => return (stream, peer),
+                    Err(error) => tracing::debug!(%error, "a client left as it arrived"),
+                },
+                Err(error) => {
+                    if !std::mem::replace(&mut reported, true) {
+                        tracing::warn!(%error, "cannot accept a connection; retrying");
+                    }
+                    sleep(ACCEPT_RETRY).await;
+                }
+            }
+        }
+    }
+}
+
+fn tune(stream: &TcpStream) -> io::Result<()> {
+    stream.set_nodelay(true)?;
+    let socket = SockRef::from(stream);
+    // Telnet's Synch is urgent data. Taken out of the stream, it would leave half a command.
+    socket.set_out_of_band_inline(true)?;
+    #[cfg(target_os = "linux")]
+    socket.set_tcp_user_timeout(Some(crate::limits::DEAD_PEER))?;
+    let keepalive = TcpKeepalive::new().with_time(KEEPALIVE_IDLE).with_interval(KEEPALIVE_INTERVAL);
+    socket.set_tcp_keepalive(&keepalive.with_retries(4))
+}

@@ -1,0 +1,34 @@
+-- Format 1.
+
+-- One row. Every change that a server must follow raises `version`, and stamps its rows with it.
+CREATE TABLE hall (
+    format      BIGINT NOT NULL,
+    version     BIGINT NOT NULL,
+    season      BIGINT NOT NULL,
+    -- Ids come from here and not from the largest in use, so that none is ever reused.
+    last_player BIGINT NOT NULL
+);
+INSERT INTO hall VALUES (1, 0, 1, 0);
+
+CREATE TABLE players (
+    id      INTEGER PRIMARY KEY,
+    key     TEXT NOT NULL UNIQUE,
+    name    TEXT NOT NULL,
+    secret  TEXT,
+    -- The server run that stored the name. Only that run may lock it while it is open.
+    creator BIGINT NOT NULL,
+    version BIGINT NOT NULL
+);
+CREATE INDEX players_by_version ON players (version);
+
+CREATE TABLE records (
+    season BIGINT NOT NULL,
+    player BIGINT NOT NULL,
+    kind   TEXT NOT NULL,
+    game   TEXT NOT NULL,
+    rounds BIGINT NOT NULL,
+    wins   BIGINT NOT NULL,
+    losses BIGINT NOT NULL,
+    chips  BIGINT NOT NULL,
+    PRIMARY KEY (season, player, kind, game)
+) WITHOUT ROWID;

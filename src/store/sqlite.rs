@@ -1,0 +1,185 @@
+//! SQLite: one file in WAL mode, served by one server at a time.
+
+use std::fs::{File, OpenOptions, TryLockError};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rusqlite::config::DbConfig;
+use rusqlite::{CachedStatement, Connection, ErrorCode, OpenFlags};
+
+use super::sql::{Database, Result, Row, Transaction, Value};
+use super::{StoreError, check_format};
+
+/// "Dice", in the file's header.
+const APPLICATION_ID: i32 = 0x4469_6365;
+/// How long a server waits for another writer before it reports a failed try.
+const BUSY_WAIT: Duration = Duration::from_millis(250);
+
+pub struct Sqlite {
+    connection: Connection,
+    syncing: bool,
+    /// Declared last, so that it is held until the connection has closed.
+    _served: Option<File>,
+}
+
+impl Sqlite {
+    pub fn in_memory() -> Result<Self> {
+        Self::prepare(Connection::open_in_memory()?, None)
+    }
+
+    /// Opens the file for a server, and creates it if there is none.
+    pub fn serve(path: &Path) -> Result<Self> {
+        if path.metadata().is_ok_and(|file| file.permissions().readonly()) {
+            return Err(StoreError::new("the file is read-only; make it writable"));
+        }
+        if !path.exists() {
+            create_private(path)?;
+        }
+        let served = claim(path)?;
+        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        Self::prepare(Connection::open_with_flags(path, flags)?, Some(served))
+    }
+
+    fn prepare(connection: Connection, served: Option<File>) -> Result<Self> {
+        connection.busy_timeout(BUSY_WAIT)?;
+        connection.set_prepared_statement_cache_capacity(64);
+        let mut db = Self { connection, syncing: false, _served: served };
+        // Until the file is known to be sound and ours, not even closing it may write to it.
+        db.connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+        let is_new = db.inspect()?;
+        db.connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
+        db.connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")?;
+        if is_new {
+            let schema = include_str!("schema.sql");
+            db.connection.execute_batch(&format!(
+                "BEGIN IMMEDIATE; PRAGMA application_id = {APPLICATION_ID}; {schema} COMMIT"
+            ))?;
+        }
+        Ok(db)
+    }
+
+    /// Whether the database is empty. One that is foreign, newer or damaged is an error.
+    fn inspect(&mut self) -> Result<bool> {
+        let db: &mut dyn Database = self;
+        let id = db.int("PRAGMA application_id", &[])?;
+        if id == 0 && db.int("SELECT count(*) FROM sqlite_schema", &[])? == 0 {
+            return Ok(true);
+        }
+        if id != i64::from(APPLICATION_ID) {
+            return Err(StoreError::new("it belongs to another program; choose another file"));
+        }
+        check_format(db)?;
+        match db.collect("PRAGMA quick_check(1)", &[], |row| Ok(row.text(0)? == "ok"))?[..] {
+            [true] => Ok(false),
+            _ => Err(StoreError::damaged("it fails SQLite's own check")),
+        }
+    }
+
+    /// SQLite numbers `$1` by where it first appears, so values are bound by name.
+    fn statement(&self, sql: &str, values: &[Value<'_>]) -> Result<CachedStatement<'_>> {
+        let mut statement = self.connection.prepare_cached(sql)?;
+        for index in 1..=statement.parameter_count() {
+            let number = statement.parameter_name(index).and_then(|name| name[1..].parse().ok());
+            match values[number.unwrap_or(index) - 1] {
+                Value::Int(number) => statement.raw_bind_parameter(index, number)?,
+                Value::Text(text) => statement.raw_bind_parameter(index, text)?,
+            }
+        }
+        Ok(statement)
+    }
+}
+
+/// The file will hold hashes of secrets, so only its owner may read it.
+fn create_private(path: &Path) -> Result<()> {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.append(true).create(true).open(path).map(drop).map_err(unwritable)
+}
+
+/// Keeps other servers away. The lock is on a file beside the database, because on the database
+/// itself it would disturb SQLite's own locks. The system lets go of it however the process ends.
+fn claim(path: &Path) -> Result<File> {
+    let lock = OpenOptions::new().append(true).create(true).open(beside(path, ".lock")?);
+    let lock = lock.map_err(unwritable)?;
+    match lock.try_lock() {
+        Ok(()) => Ok(lock),
+        Err(TryLockError::WouldBlock) => Err(StoreError::new(
+            "another server is using it; stop that one, or choose another file",
+        )),
+        Err(TryLockError::Error(error)) => Err(unwritable(error)),
+    }
+}
+
+/// Follows links first, so that all paths to one database agree.
+fn beside(path: &Path, suffix: &str) -> Result<PathBuf> {
+    let mut name = path.canonicalize().map_err(unwritable)?.into_os_string();
+    name.push(suffix);
+    Ok(name.into())
+}
+
+fn unwritable(error: std::io::Error) -> StoreError {
+    StoreError::new(format!("{error}; choose a file in a folder that you can write to"))
+}
+
+impl Database for Sqlite {
+    fn begin(&mut self, kind: Transaction) -> Result<()> {
+        let syncing = kind == Transaction::Synced;
+        if self.syncing != syncing {
+            let level = if syncing { "FULL" } else { "NORMAL" };
+            self.connection.pragma_update(None, "synchronous", level)?;
+            self.syncing = syncing;
+        }
+        self.execute(if kind == Transaction::Read { "BEGIN" } else { "BEGIN IMMEDIATE" }, &[])
+            .map(drop)
+    }
+
+    fn commit(&mut self) -> Result<()> {
+        self.execute("COMMIT", &[]).map(drop)
+    }
+
+    fn roll_back(&mut self) {
+        // This fails only where SQLite has already rolled back by itself.
+        let _ = self.connection.execute_batch("ROLLBACK");
+    }
+
+    fn execute(&mut self, sql: &str, values: &[Value<'_>]) -> Result<u64> {
+        Ok(self.statement(sql, values)?.raw_execute()? as u64)
+    }
+
+    fn query(
+        &mut self,
+        sql: &str,
+        values: &[Value<'_>],
+        each: &mut dyn FnMut(&dyn Row) -> Result<()>,
+    ) -> Result<()> {
+        let mut statement = self.statement(sql, values)?;
+        let mut rows = statement.raw_query();
+        while let Some(row) = rows.next()? {
+            each(row)?;
+        }
+        Ok(())
+    }
+}
+
+impl Row for rusqlite::Row<'_> {
+    fn int(&self, column: usize) -> Result<i64> {
+        self.get_ref(column)?.as_i64().map_err(StoreError::damaged)
+    }
+
+    fn optional_text(&self, column: usize) -> Result<Option<&str>> {
+        self.get_ref(column)?.as_str_or_null().map_err(StoreError::damaged)
+    }
+}
+
+impl From<rusqlite::Error> for StoreError {
+    fn from(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt) => Self::damaged(error),
+            Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen) => {
+                Self::new(format!("{error}; it must be a writable file in a writable folder"))
+            }
+            _ => Self::new(error.to_string()),
+        }
+    }
+}
