@@ -1,0 +1,63 @@
+#!/usr/bin/env python3
+"""A Dicehall bot that plays all four games in turn."""
+
+import argparse
+import random
+import socket
+import sys
+from typing import TextIO
+
+GAMES = ["twentyone", "guess", "double", "between"]
+
+
+def decide(question: str, numbers: list[int]) -> str:
+    """The answer to one ASK line. This is the part to change."""
+    if question == "roll":
+        return "y" if numbers[0] < 16 else "n"
+    if question == "between":
+        return "y" if numbers[1] - numbers[0] > 7 else "n"
+    if question == "bet":
+        return "1"
+    if question == "face":
+        return str(random.randint(1, 6))
+    return "n"
+
+
+def ask(server: TextIO, request: str) -> list[str]:
+    """Sends one request, and returns the words of its final line."""
+    server.write(request + "\n")
+    server.flush()
+    for line in server:
+        words = line.split() or [""]
+        if words[0] in ("ERR", "BYE"):
+            sys.exit(line.strip())
+        if words[0] in ("OK", "ASK", "RESULT"):
+            return words
+        if words[0] in ("STAT", "ROW"):
+            print(line.strip())
+    sys.exit("The server hung up.")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("host", nargs="?", default="127.0.0.1")
+    parser.add_argument("port", nargs="?", type=int, default=2121)
+    parser.add_argument("name", nargs="?", default="pybot", help="or 'NAME SECRET', in quotes")
+    parser.add_argument("rounds", nargs="?", type=int, default=100)
+    args = parser.parse_args()
+
+    try:
+        connection = socket.create_connection((args.host, args.port))
+    except OSError as error:
+        sys.exit(f"No server at {args.host} {args.port}: {error}")
+    server = connection.makefile("rw", encoding="utf-8")
+    ask(server, f"bot {args.name}")
+    for number in range(args.rounds):
+        reply = ask(server, f"play {GAMES[number % len(GAMES)]}")
+        while reply[0] == "ASK":
+            reply = ask(server, decide(reply[1], [int(word) for word in reply[2:4]]))
+    ask(server, "stats")
+
+
+if __name__ == "__main__":
+    main()

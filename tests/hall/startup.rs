@@ -1,0 +1,76 @@
+//! Starting the real binary, and the reasons not to.
+
+use std::path::Path;
+
+use crate::support::*;
+
+/// Starts a server that must refuse in one line with these words, and leave the file alone.
+async fn refused(db: &Path, flags: &[&str], words: &str) {
+    let before = std::fs::read(db).ok();
+    let output = dicehall().arg("--db").arg(db).args(flags).output().await.unwrap();
+    let error = String::from_utf8(output.stderr).unwrap();
+    assert!(!output.status.success() && output.stdout.is_empty());
+    assert!(error.lines().count() == 1 && error.contains(words), "{error}");
+    assert!(std::fs::read(db).ok() == before, "the file was changed");
+}
+
+#[tokio::test]
+async fn results_and_secrets_survive_kill_9() {
+    let folder = tempfile::tempdir().unwrap();
+    let db = folder.path().join("hall.db");
+    let mut server = Process::serve(&db).await;
+    let (mut bot, mut told) = (server.bot("r2 hunter2").await, Tally::default());
+    for game in ["21", "guess 7 1", "double 9 2", "between"] {
+        told.hear(&bot.play(game).await);
+    }
+    server.kill().await;
+    assert!(!server.log().contains("ERROR"));
+    let server = Process::serve(&db).await;
+    server.bot("").await.refused("name r2", "name-locked").await;
+    assert_eq!(server.bot("r2 hunter2").await.record("", "bot").await, told);
+}
+
+#[tokio::test]
+async fn a_busy_port_and_a_second_server_are_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let db = folder.path().join("hall.db");
+    let server = Process::serve(&db).await;
+    refused(&folder.path().join("new.db"), &["--listen", &server.address.to_string()], "in use")
+        .await;
+    refused(&db, &[], "another server").await;
+    assert!(server.bot("r2").await.play("21").await.ends_with("ranked"));
+}
+
+#[tokio::test]
+async fn a_database_that_cannot_be_used_is_left_as_it_was() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    let sound = async |name| {
+        Hall::with(|config| config.db = path(name).display().to_string()).await.stop().await;
+        path(name)
+    };
+    let change =
+        |db: &Path, sql| rusqlite::Connection::open(db).unwrap().execute_batch(sql).unwrap();
+
+    refused(&path("missing/hall.db"), &[], "folder that you can write to").await;
+
+    std::fs::write(path("text.db"), "not a database\n".repeat(100)).unwrap();
+    refused(&path("text.db"), &[], "damaged").await;
+
+    change(&path("other.db"), "CREATE TABLE recipes (name)");
+    refused(&path("other.db"), &[], "another program").await;
+
+    change(&sound("newer.db").await, "UPDATE hall SET format = format + 1");
+    refused(&path("newer.db"), &[], "upgrade dicehall").await;
+
+    let mut bytes = std::fs::read(sound("torn.db").await).unwrap();
+    let half = bytes.len() / 2;
+    bytes[half..].fill(0xa5);
+    std::fs::write(path("torn.db"), bytes).unwrap();
+    refused(&path("torn.db"), &[], "damaged").await;
+
+    let mut permissions = sound("frozen.db").await.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(path("frozen.db"), permissions).unwrap();
+    refused(&path("frozen.db"), &[], "read-only").await;
+}

@@ -1,0 +1,90 @@
+//! Servers and clients for tests.
+
+mod client;
+mod process;
+
+use std::net::SocketAddr;
+use std::time::Duration;
+
+pub use client::{Client, Tally, session};
+use dicehall::{Config, Server};
+pub use process::{Process, dicehall};
+use tokio::sync::oneshot;
+use tokio::task::JoinHandle;
+
+/// A server inside the test, so that it shares the test's clock.
+pub struct Hall {
+    pub address: SocketAddr,
+    stop: oneshot::Sender<()>,
+    task: JoinHandle<()>,
+}
+
+impl Hall {
+    pub async fn start() -> Self {
+        Self::with(|_| ()).await
+    }
+
+    pub async fn with(change: impl FnOnce(&mut Config)) -> Self {
+        let mut config = Config::default();
+        config.listen.set_port(0);
+        config.db = ":memory:".into();
+        change(&mut config);
+        let server = Server::bind(config).await.unwrap();
+        let (address, (stop, stopped)) = (server.address(), oneshot::channel());
+        let task = tokio::spawn(server.run(async { drop(stopped.await) }));
+        Self { address, stop, task }
+    }
+
+    pub async fn stop(self) {
+        self.stop.send(()).unwrap();
+        self.task.await.unwrap();
+    }
+
+    pub async fn person(&self) -> Client {
+        Client::person(self.address).await
+    }
+
+    pub async fn bot(&self, login: &str) -> Client {
+        Client::bot(self.address, login).await
+    }
+
+    /// What a person sees after the greeting, having typed these `;`-separated lines.
+    pub async fn typed(&self, script: &str) -> Vec<String> {
+        let mut client = self.person().await;
+        client.send(&script.replace(';', "\n")).await;
+        client.finish().await
+    }
+}
+
+/// Moves the clock on. It runs otherwise, since a paused clock would jump while a socket is read.
+pub async fn skip(seconds: u64) {
+    tokio::time::pause();
+    tokio::time::advance(Duration::from_secs(seconds)).await;
+    tokio::time::resume();
+}
+
+#[track_caller]
+pub fn assert_in_order(lines: &[String], expected: &[&str]) {
+    let mut rest = lines.iter();
+    for line in expected {
+        assert!(
+            rest.any(|it| it == line),
+            "{line:?} is not in its place in:\n{}",
+            lines.join("\n")
+        );
+    }
+}
+
+#[track_caller]
+pub fn assert_mentions(lines: &[String], words: &str) {
+    assert!(
+        lines.iter().any(|it| it.contains(words)),
+        "{words:?} is not in:\n{}",
+        lines.join("\n")
+    );
+}
+
+#[track_caller]
+pub fn assert_silent_on(lines: &[String], words: &str) {
+    assert!(!lines.iter().any(|it| it.contains(words)), "{words:?} is in:\n{}", lines.join("\n"));
+}
