@@ -15,6 +15,8 @@
 //! # }
 //! ```
 
+#![cfg_attr(feature = "internals", allow(missing_docs))]
+
 // Each module imports only from those above it. docs/architecture.md gives the reasons.
 
 // Pure: no sockets, files or clocks.
@@ -44,3 +46,23 @@ pub mod cli;
 
 pub use limits::Limits;
 pub use server::{Config, Server, StartError};
+
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals {
+    pub mod conversation {
+        pub use crate::conversation::*;
+    }
+    pub mod game {
+        pub use crate::game::*;
+    }
+    pub mod leaderboard {
+        pub use crate::leaderboard::*;
+    }
+    pub mod name {
+        pub use crate::name::*;
+    }
+    pub mod protocol {
+        pub use crate::protocol::*;
+    }
+}

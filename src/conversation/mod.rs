@@ -48,9 +48,10 @@ pub enum Effect {
 
 type Reply = Result<Option<Effect>, Refusal>;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 enum State {
     /// The greeting's question is open. Commands work as in the lobby.
+    #[default]
     Naming,
     Unlocking(Name),
     Lobby,
@@ -78,7 +79,7 @@ impl Unstored {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Conversation {
     pub out: Outbox,
     pub unstored: Unstored,
@@ -92,20 +93,6 @@ pub struct Conversation {
 }
 
 impl Conversation {
-    pub fn new() -> Self {
-        Self {
-            out: Outbox::default(),
-            unstored: Unstored::default(),
-            state: State::Naming,
-            name: None,
-            login: identity::Login::default(),
-            strict: false,
-            loaded: Loaded::default(),
-            last_game: None,
-            questions_asked: 0,
-        }
-    }
-
     pub fn greet(&mut self) {
         self.out.say(&Message::Greeting);
         self.prompt();

@@ -51,7 +51,7 @@ impl<S: Stream> Connection<S> {
         Self {
             stream,
             inbox: Inbox::default(),
-            conversation: Conversation::new(),
+            conversation: Conversation::default(),
             visit,
             watcher: None,
             has_written: false,
@@ -125,6 +125,8 @@ impl<S: Stream> Connection<S> {
     fn hear(&mut self, frame: Frame) -> Result<Option<Effect>, Ending> {
         match frame {
             Frame::Line(line) => {
+                #[cfg(debug_assertions)]
+                panic_if_asked(&line);
                 return Ok(self.with_context(|it, context| it.hear(&line, context)));
             }
             Frame::TooLong => self.conversation.hear_too_long(),
@@ -221,6 +223,12 @@ impl<S: Stream> Connection<S> {
         }
         hang_up(stream, &conversation.out.bytes).await;
     }
+}
+
+/// Lets a test see what a panic does to the real binary. Release builds do not have it.
+#[cfg(debug_assertions)]
+fn panic_if_asked(line: &str) {
+    assert!(line != "panic!" || std::env::var_os("DICEHALL_TEST_PANICS").is_none(), "as asked");
 }
 
 async fn send(stream: &mut impl Stream, mut bytes: &[u8]) -> io::Result<()> {

@@ -95,7 +95,7 @@ impl Server {
     pub async fn run(self, shutdown: impl Future<Output = ()>) {
         let Self { listener, hall, store } = self;
         let stop_scribe = CancellationToken::new();
-        let scribe = tokio::spawn(Scribe::new(hall.clone(), store).run(stop_scribe.clone()));
+        let mut scribe = tokio::spawn(Scribe::new(hall.clone(), store).run(stop_scribe.clone()));
         let door = Door {
             hall,
             tasks: TaskTracker::new(),
@@ -108,6 +108,8 @@ impl Server {
         tokio::select! {
             () = shutdown => {}
             () = accept(&door) => {}
+            // Better to stop, and be restarted, than to stay up and store nothing.
+            ended = &mut scribe => panic!("the store's task ended: {ended:?}"),
         }
         drop(accept);
         tracing::info!("shutting down");

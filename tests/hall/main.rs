@@ -1,9 +1,14 @@
 //! Tests of the whole server, over real sockets. One binary, so that it is linked once.
 
 mod boards;
+mod clients;
 mod dialogue;
+#[cfg(target_os = "linux")]
+mod faults;
+mod limits;
 mod manual;
 mod names;
 mod playing;
+mod random;
 mod startup;
 mod support;

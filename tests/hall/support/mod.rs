@@ -1,6 +1,8 @@
 //! Servers and clients for tests.
 
 mod client;
+#[cfg(target_os = "linux")]
+mod grinder;
 mod process;
 
 use std::net::SocketAddr;
@@ -8,6 +10,8 @@ use std::time::Duration;
 
 pub use client::{Client, Tally, session};
 use dicehall::{Config, Server};
+#[cfg(target_os = "linux")]
+pub use grinder::Grinder;
 pub use process::{Process, dicehall};
 use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
@@ -61,6 +65,17 @@ pub async fn skip(seconds: u64) {
     tokio::time::pause();
     tokio::time::advance(Duration::from_secs(seconds)).await;
     tokio::time::resume();
+}
+
+/// Waits for something that another process will do.
+pub async fn eventually(mut holds: impl AsyncFnMut() -> bool) {
+    for _ in 0..3000 {
+        if holds().await {
+            return;
+        }
+        tokio::time::sleep(Duration::from_millis(10)).await;
+    }
+    panic!("it never happened");
 }
 
 #[track_caller]

@@ -1,0 +1,56 @@
+//! Any requests get whole, clean lines: narrow ones for a person, and one final line for a bot.
+#![no_main]
+
+use dicehall::internals::conversation::{Context, Conversation, Effect};
+use dicehall::internals::protocol::{Arrival, Code, Message, Voice};
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
+use unicode_width::UnicodeWidthStr;
+
+/// Stands in for the hall, which may agree or refuse. Says whether the conversation goes on.
+fn answer(conversation: &mut Conversation, effect: Effect, rng: &mut StdRng) -> bool {
+    let codes = [Code::NameLocked, Code::WrongSecret, Code::NameInUse, Code::Limit];
+    let verdict = codes.get(rng.random_range(0..8)).map_or(Ok(()), |code| Err(code.because("No.")));
+    match effect {
+        Effect::Login(login) => {
+            conversation.logged_in(verdict.map(|()| (login.name, Arrival::New)))
+        }
+        Effect::SwitchKind(name) => {
+            conversation.logged_in(verdict.map(|()| (name, Arrival::Returning)))
+        }
+        Effect::Watch(_) => {}
+        Effect::Close(_) => return false,
+        _ => conversation.conclude(verdict.map(|()| Message::Pong)),
+    }
+    true
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let mut rng = StdRng::seed_from_u64(bytes.len() as u64);
+    let mut conversation = Conversation::default();
+    for line in String::from_utf8_lossy(bytes).split(|c: char| c.is_ascii_control() && c != '\t') {
+        let storage_is_up = rng.random_ratio(15, 16);
+        if let Some(effect) = conversation.hear(line, &mut Context { rng: &mut rng, storage_is_up })
+            && !answer(&mut conversation, effect, &mut rng)
+        {
+            break;
+        }
+        let said = String::from_utf8(std::mem::take(&mut conversation.out.bytes)).unwrap();
+        assert!(said.is_empty() || said.ends_with('\n'));
+        if conversation.out.voice == Voice::Bot {
+            let is_final = |line: &&str| {
+                ["OK ", "ASK ", "RESULT ", "ERR "].iter().any(|it| line.starts_with(it))
+            };
+            let is_request = !line.trim_matches([' ', '\t']).is_empty();
+            assert_eq!(said.lines().filter(is_final).count(), usize::from(is_request), "{said}");
+            assert!(said.lines().last().is_none_or(|line| is_final(&line)));
+            assert!(!said.contains(|c: char| c.is_control() && c != '\n'));
+        } else if !conversation.out.color {
+            assert!(
+                said.lines().all(|line| line.width() <= 79 && !line.contains(char::is_control)),
+                "{said}"
+            );
+        }
+    }
+    conversation.depart(&mut Context { rng: &mut rng, storage_is_up: true });
+});

@@ -1,0 +1,234 @@
+//! Crashes, broken stores and signals, against the real binary.
+
+use std::time::Duration;
+
+use rand::{RngExt, SeedableRng, rngs::StdRng};
+use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process, prlimit};
+use tokio::io::AsyncWriteExt;
+
+use crate::support::*;
+
+fn pid(server: &Process) -> Pid {
+    Pid::from_raw(server.child.id().unwrap().cast_signed()).unwrap()
+}
+
+/// Sets a soft limit of a running server, or with `None` lifts it.
+fn limit(server: &Process, resource: Resource, soft: Option<u64>) {
+    let maximum = getrlimit(resource).maximum;
+    prlimit(Some(pid(server)), resource, Rlimit { current: soft.or(maximum), maximum }).unwrap();
+}
+
+/// `KILLS=1000 cargo test --release --test hall kill_9_under_load` runs it at length.
+#[tokio::test]
+async fn kill_9_under_load_loses_no_result_and_repeats_none() {
+    let kills = std::env::var("KILLS").map_or(5, |kills| kills.parse().unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    let (db, mut rng) = (folder.path().join("hall.db"), StdRng::seed_from_u64(9));
+    let mut players: Vec<Grinder> = (0..8).map(Grinder::new).collect();
+    for _ in 0..kills {
+        let mut server = Process::serve(&db).await;
+        let mut bots = Vec::new();
+        for player in &mut players {
+            bots.push(player.audit(server.address).await);
+        }
+        // Some runs last long enough to be killed in a sync.
+        let longest = if rng.random_ratio(1, 10) { 900 } else { 60 };
+        let moment = tokio::time::sleep(Duration::from_millis(rng.random_range(1..longest)));
+        let load = players.iter_mut().zip(bots).map(|(player, bot)| player.grind(bot, usize::MAX));
+        tokio::join!(futures::future::join_all(load), async {
+            moment.await;
+            server.kill().await;
+        });
+    }
+    let server = Process::serve(&db).await;
+    for player in &mut players {
+        player.audit(server.address).await;
+        assert!(player.told.rounds > 0);
+    }
+    println!("{} rounds", players.iter().map(|it| it.told.rounds).sum::<i64>());
+}
+
+/// The contract while the store refuses writes, and after it is mended.
+async fn outage(server: &Process, begin: impl FnOnce(), mend: impl FnOnce()) {
+    let (mut victim, mut other) = (server.bot("victim").await, server.bot("other").await);
+    victim.play("21").await;
+    other.play("21").await;
+    begin();
+    victim.send("ping\nplay guess 1 1").await;
+    let lines = victim.rest().await;
+    assert!(
+        lines.len() == 2 && lines[0] == "OK ping" && lines[1].starts_with("BYE storage "),
+        "{lines:?}"
+    );
+    other.refused("play 21", "storage").await;
+    other.refused("name newcomer", "storage").await;
+    assert_eq!(other.last("name other").await, "OK name other");
+    assert!(other.last("practice guess 1 1").await.ends_with(" practice"));
+    assert!(server.log().contains("ERROR"));
+    mend();
+    eventually(async || other.play("21").await.ends_with(" ranked")).await;
+    assert_eq!(other.record("", "bot").await.rounds, 2);
+}
+
+#[tokio::test]
+async fn a_full_disk_is_survived() {
+    let folder = tempfile::tempdir().unwrap();
+    let server = Process::serve(folder.path().join("hall.db")).await;
+    // Room for the log, and for no page of the database.
+    let room = |bytes| limit(&server, Resource::Fsize, bytes);
+    outage(&server, || room(Some(4000)), || room(None)).await;
+}
+
+#[tokio::test]
+async fn a_locked_file_is_survived_and_a_short_lock_only_delays() {
+    let folder = tempfile::tempdir().unwrap();
+    let db = folder.path().join("hall.db");
+    let server = Process::serve(&db).await;
+    let intruder = rusqlite::Connection::open(&db).unwrap();
+    let run = |sql| intruder.execute_batch(sql).unwrap();
+
+    let mut patient = server.bot("patient").await;
+    run("BEGIN IMMEDIATE");
+    patient.send("play guess 1 1").await;
+    eventually(async || server.log().contains("ERROR")).await;
+    run("ROLLBACK");
+    assert!(patient.reply().await[1].ends_with(" ranked"));
+    assert_eq!(patient.record("", "bot").await.rounds, 1);
+
+    outage(&server, || run("BEGIN IMMEDIATE"), || run("ROLLBACK")).await;
+}
+
+#[tokio::test]
+async fn signals_stop_the_server_cleanly_despite_a_stuck_client() {
+    for signal in [Signal::TERM, Signal::INT] {
+        let folder = tempfile::tempdir().unwrap();
+        let db = folder.path().join("hall.db");
+        let mut server = Process::serve(&db).await;
+        let (mut stuck, mut bot) = (server.bot("").await, server.bot("r2").await);
+        let mut person = Client::person(server.address).await;
+        stuck.send(&"help\n".repeat(13_000)).await;
+        for _ in 0..50 {
+            bot.play("21").await;
+        }
+        bot.ask("play between").await;
+        kill_process(pid(&server), signal).unwrap();
+        for client in [&mut bot, &mut person] {
+            let lines = client.rest().await;
+            assert!(lines.len() == 1 && lines[0].starts_with("BYE shutdown "), "{lines:?}");
+        }
+        assert!(tokio::net::TcpStream::connect(server.address).await.is_err());
+        let exit = tokio::time::timeout(Duration::from_secs(5), server.child.wait()).await;
+        assert!(exit.unwrap().unwrap().success());
+        assert_eq!(Process::serve(&db).await.bot("r2").await.record("", "bot").await.rounds, 50);
+    }
+}
+
+#[cfg(debug_assertions)]
+#[tokio::test]
+async fn a_panic_ends_one_connection_and_frees_its_name_and_slot() {
+    let mut command = dicehall();
+    command.args(["--db", ":memory:", "--max-connections", "2"]).env("DICEHALL_TEST_PANICS", "1");
+    let server = Process::spawn(&mut command).await;
+    let (mut doomed, mut other) = (server.bot("r2").await, server.bot("other").await);
+    doomed.send("panic!").await;
+    assert_eq!(doomed.rest().await, [""; 0]);
+    assert!(other.play("21").await.ends_with(" ranked"));
+    assert!(server.bot("r2").await.play("21").await.ends_with(" ranked"));
+    assert!(server.log().contains("panicked"));
+}
+
+#[tokio::test]
+async fn a_disconnect_in_any_state_settles_exactly_once() {
+    let server = Process::serve(":memory:").await;
+    let mut reader = server.bot("").await;
+    let states = [
+        ("bot", "play 21", 1),
+        ("bot", "play between", 1),
+        ("bot", "play guess", 0),
+        ("bot", "play guess;5", 0),
+        ("bot", "play guess;5;1", 1),
+        ("bot", "play double", 0),
+        ("bot", "play double;5", 0),
+        ("bot", "play double;5;1", 1),
+        ("bot", "play double;5;1;y", 1),
+        ("bot", "play double;5;1;y;1", 1),
+        ("human", "1", 1),
+        ("human", "2", 0),
+        ("human", "2;y", 0),
+        ("human", "2;y;5", 0),
+        ("human", "3", 0),
+        ("human", "3;y;5", 0),
+        ("human", "3;y;5;1", 1),
+        ("human", "3;y;5;1;y", 1),
+        ("human", "4", 1),
+        ("human", "4;n", 1),
+        ("human", "4;n;y", 2),
+    ];
+    for (number, (kind, script, rounds)) in states.into_iter().enumerate() {
+        for way in ["close", "reset", "quit"] {
+            let (name, mut client) =
+                (format!("{way}{number}"), Client::connect(server.address).await);
+            let (login, pong) = if kind == "bot" { ("bot", "OK ping") } else { ("name", "Pong.") };
+            client.send(&format!("{login} {name};{script};ping").replace(';', "\n")).await;
+            client.until(pong).await;
+            match way {
+                "reset" => client.0.get_ref().set_zero_linger().unwrap(),
+                "quit" => client.send("quit").await,
+                _ => client.0.shutdown().await.unwrap(),
+            }
+            drop(client);
+            eventually(async || reader.last("who").await == "OK who 1").await;
+            assert_eq!(reader.record(&name, kind).await.rounds, rounds, "{script} then {way}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn the_accept_loop_outlives_a_lack_of_descriptors() {
+    let server = Process::serve(":memory:").await;
+    let mut early = server.bot("early").await;
+    limit(&server, Resource::Nofile, Some(3));
+    let mut late = Client::connect(server.address).await;
+    eventually(async || server.log().contains("cannot accept")).await;
+    assert!(early.play("21").await.ends_with(" ranked"));
+    limit(&server, Resource::Nofile, None);
+    assert_eq!(late.last("bot late").await, "OK bot 1 late");
+}
+
+#[tokio::test]
+async fn the_connection_cap_is_fitted_to_the_raised_descriptor_limit() {
+    let mut shell = tokio::process::Command::new("sh");
+    let script = "ulimit -Sn 30; ulimit -Hn 100; exec \"$0\" --db :memory:";
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_dicehall")]).kill_on_drop(true);
+    let server = Process::spawn(
+        shell.envs(dicehall().as_std().get_envs().filter_map(|(k, v)| Some((k, v?)))),
+    )
+    .await;
+    let mut admitted = Vec::new();
+    for _ in 0..36 {
+        admitted.push(server.bot("").await);
+    }
+    assert!(Client::connect(server.address).await.line().await.starts_with("BYE full "));
+}
+
+#[tokio::test]
+async fn the_log_has_no_rounds_secrets_or_control_characters() {
+    for (level, format) in [("info", "text"), ("trace", "text"), ("trace", "json")] {
+        let mut command = dicehall();
+        command.args(["--db", ":memory:", "--log-format", format]).env("RUST_LOG", level);
+        let server = Process::spawn(&mut command).await;
+        let before = server.log();
+        let mut bot = server.bot("r2 hunter2").await;
+        bot.play("21").await;
+        bot.send("secret hunter3\nname r2 hunter4\nhunter5\nname \u{9b}2J\x07").await;
+        bot.finish().await;
+        let log = server.log();
+        assert!(!log.contains("hunter") && !log.contains(|c: char| c.is_control() && c != '\n'));
+        assert_eq!(log == before, level == "info");
+        if format == "json" {
+            let entries =
+                log.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+            assert!(entries.filter(|entry| entry["span"]["name"] == "connection").count() > 1);
+        }
+    }
+}
