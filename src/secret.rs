@@ -1,20 +1,71 @@
 //! Hashes of secrets: argon2id at its recommended cost, about 19 MiB and 25 ms of one core.
 
-use argon2::Argon2;
-use argon2::password_hash::{PasswordHasher, PasswordVerifier, phc::PasswordHash};
+use argon2::password_hash::phc::{Output, PasswordHash, Salt};
+use argon2::{Algorithm, Argon2, Block, Params, Version};
 
 use crate::name::Secret;
 
-/// A salted hash in PHC form, which names its own parameters.
-pub fn hash(secret: &Secret) -> Box<str> {
-    let hash: PasswordHash = Argon2::default()
-        .hash_password(secret.expose().as_bytes())
-        .expect("the default parameters take any secret");
-    hash.to_string().into()
+/// Holds argon2's working memory from one hash to the next. Allocated afresh each time, it
+/// fragments glibc's heap by hundreds of megabytes within a few dozen logins.
+#[derive(Default)]
+pub struct Hasher(Vec<Block>);
+
+impl Hasher {
+    /// A salted hash in PHC form, which names its own parameters.
+    pub fn hash(&mut self, secret: &Secret) -> Box<str> {
+        let mut build = || {
+            let salt = Salt::new(&rand::random::<[u8; 16]>()).ok()?;
+            Some(PasswordHash {
+                algorithm: Algorithm::Argon2id.ident(),
+                version: Some(Version::V0x13.into()),
+                params: (&Params::DEFAULT).try_into().ok()?,
+                hash: Some(self.digest(secret, &salt, Params::DEFAULT)?),
+                salt: Some(salt),
+            })
+        };
+        build().expect("the default parameters take any secret").to_string().into()
+    }
+
+    pub fn matches(&mut self, secret: &Secret, hash: &str) -> bool {
+        let mut compare = || {
+            let hash = PasswordHash::new(hash).ok()?;
+            let params = Params::try_from(&hash).ok()?;
+            // `Output` compares in constant time.
+            Some(self.digest(secret, &hash.salt?, params)? == hash.hash?)
+        };
+        compare().unwrap_or(false)
+    }
+
+    fn digest(&mut self, secret: &Secret, salt: &[u8], params: Params) -> Option<Output> {
+        self.0.resize(params.block_count(), Block::default());
+        let mut digest = [0; Params::DEFAULT_OUTPUT_LEN];
+        Argon2::new(Algorithm::Argon2id, Version::V0x13, params)
+            .hash_password_into_with_memory(
+                secret.expose().as_bytes(),
+                salt,
+                &mut digest,
+                &mut self.0,
+            )
+            .ok()?;
+        Output::new(&digest).ok()
+    }
 }
 
-pub fn matches(secret: &Secret, hash: &str) -> bool {
-    PasswordHash::new(hash).is_ok_and(|hash| {
-        Argon2::default().verify_password(secret.expose().as_bytes(), &hash).is_ok()
-    })
+#[cfg(test)]
+mod tests {
+    use argon2::PasswordVerifier;
+
+    use super::*;
+
+    #[test]
+    fn a_hash_is_standard_argon2id_even_from_used_memory() {
+        let [right, wrong] = ["hunter2", "hunter3"].map(|word| Secret::parse(word).unwrap());
+        let mut hasher = Hasher::default();
+        let (first, second) = (hasher.hash(&right), hasher.hash(&right));
+        assert!(first != second && second.starts_with("$argon2id$v=19$m=19456,t=2,p=1$"));
+        let parsed = PasswordHash::new(&second).unwrap();
+        assert!(Argon2::default().verify_password(b"hunter2", &parsed).is_ok());
+        assert!(hasher.matches(&right, &first));
+        assert!(!hasher.matches(&wrong, &first) && !hasher.matches(&right, "junk"));
+    }
 }

@@ -22,7 +22,7 @@ use crate::protocol::Farewell;
 use crate::store::Changes;
 pub use boards::Watcher;
 pub use scribe::Scribe;
-pub use secrets::off_thread;
+
 pub use visit::Visit;
 
 pub struct Hall {
@@ -76,5 +76,15 @@ impl Hall {
     fn tell_watchers(&self, state: &State) {
         let now = state.leaderboard.revision();
         self.revision.send_if_modified(|told| std::mem::replace(told, now) != now);
+    }
+}
+
+/// Runs blocking work on another thread. A panic there becomes a panic here.
+pub async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    match tokio::task::spawn_blocking(work).await {
+        Ok(value) => value,
+        Err(error) if error.is_panic() => std::panic::resume_unwind(error.into_panic()),
+        // The runtime is shutting down, and is about to drop this task.
+        Err(_) => std::future::pending().await,
     }
 }

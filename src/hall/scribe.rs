@@ -9,8 +9,7 @@ use tokio::sync::{Notify, SetOnce};
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 use tokio_util::sync::CancellationToken;
 
-use super::secrets::off_thread;
-use super::{Hall, Visit};
+use super::{Hall, Visit, off_thread};
 use crate::game::GameId;
 use crate::leaderboard::{Kind, PlayerRef, Record};
 use crate::limits::{STORAGE_PATIENCE, STORAGE_RETRY, SYNC_INTERVAL};

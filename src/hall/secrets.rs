@@ -7,21 +7,24 @@ use blake2::{Blake2s256, Digest};
 use parking_lot::Mutex;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
+use super::off_thread;
 use crate::limits::REMEMBERED_SECRETS;
 use crate::name::Secret;
-use crate::secret;
+use crate::secret::Hasher;
 
 type Print = [u8; 32];
 
-/// One core is left for play.
+/// One for each core, and few enough that their memory stays modest.
 pub fn hashes_at_once() -> usize {
     static COUNT: LazyLock<usize> = LazyLock::new(|| {
-        std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).clamp(1, 8))
+        std::thread::available_parallelism().map_or(1, |cores| cores.get().min(8))
     });
     *COUNT
 }
 
 pub struct Secrets {
+    /// At most one for each permit of `cores`.
+    idle_hashers: Arc<Mutex<Vec<Hasher>>>,
     cores: Arc<Semaphore>,
     /// Lives only in this process, so the prints below are of no use anywhere else.
     key: Print,
@@ -37,7 +40,7 @@ pub struct Turn(
 impl Secrets {
     pub fn new() -> Self {
         let cores = Arc::new(Semaphore::new(hashes_at_once()));
-        Self { cores, key: rand::random(), passed: Mutex::default() }
+        Self { idle_hashers: Arc::default(), cores, key: rand::random(), passed: Mutex::default() }
     }
 
     /// Waits in the address's own queue, and then in everybody's.
@@ -54,18 +57,37 @@ impl Secrets {
 
     pub async fn hash(&self, secret: &Secret, turn: Turn) -> Box<str> {
         let own = secret.clone();
-        let (hash, _turn) = off_thread(move || (secret::hash(&own), turn)).await;
+        let hash = self.compute(turn, move |hasher| hasher.hash(&own)).await;
         self.remember(secret, &hash);
         hash
     }
 
     pub async fn check(&self, secret: &Secret, hash: &str, turn: Turn) -> bool {
         let (own, own_hash) = (secret.clone(), hash.to_owned());
-        let (right, _turn) = off_thread(move || (secret::matches(&own, &own_hash), turn)).await;
+        let right = self.compute(turn, move |hasher| hasher.matches(&own, &own_hash)).await;
         if right {
             self.remember(secret, hash);
         }
         right
+    }
+
+    /// Runs on a thread of its own, because a thread that has lowered its priority cannot raise it
+    /// again, and the store shares tokio's pool.
+    async fn compute<T: Send + 'static>(
+        &self,
+        turn: Turn,
+        work: impl FnOnce(&mut Hasher) -> T + Send + 'static,
+    ) -> T {
+        let idle_hashers = self.idle_hashers.clone();
+        let hash = move || {
+            yield_to_play();
+            let mut hasher = idle_hashers.lock().pop().unwrap_or_default();
+            let value = work(&mut hasher);
+            idle_hashers.lock().push(hasher);
+            drop(turn);
+            value
+        };
+        off_thread(|| std::thread::spawn(hash).join().expect("hashing does not panic")).await
     }
 
     fn remember(&self, secret: &Secret, hash: &str) {
@@ -86,12 +108,8 @@ impl Secrets {
     }
 }
 
-/// Runs blocking work on another thread. A panic there becomes a panic here.
-pub async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
-    match tokio::task::spawn_blocking(work).await {
-        Ok(value) => value,
-        Err(error) if error.is_panic() => std::panic::resume_unwind(error.into_panic()),
-        // The runtime is shutting down, and is about to drop this task.
-        Err(_) => std::future::pending().await,
-    }
+/// Lowers this thread's priority. Only Linux sets it by thread.
+fn yield_to_play() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::nice(10);
 }
