@@ -28,6 +28,8 @@ mod name;
 mod game;
 mod secret;
 
+mod solver;
+
 mod leaderboard;
 
 mod protocol;

@@ -1,5 +1,6 @@
 //! The command line: flags, and the wiring behind each command.
 
+mod odds;
 mod serve;
 
 use std::process::ExitCode;
@@ -23,6 +24,8 @@ struct Cli {
 enum Command {
     /// Run the server (the default)
     Serve(serve::Flags),
+    /// Print the best way to play a game
+    Odds(odds::Flags),
 }
 
 /// Runs the `dicehall` command with this process's arguments.
@@ -30,14 +33,23 @@ pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let done = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(flags) => serve::run(flags),
+        Command::Odds(flags) => odds::run(flags),
     };
     match done {
         Ok(()) => ExitCode::SUCCESS,
+        // As with `| head`: the reader has all that it wants.
+        Err(failure) if is_closed_pipe(&failure) => ExitCode::SUCCESS,
         Err(failure) => {
             eprintln!("dicehall: {failure}");
             ExitCode::FAILURE
         }
     }
+}
+
+fn is_closed_pipe(failure: &Failure) -> bool {
+    failure
+        .downcast_ref::<std::io::Error>()
+        .is_some_and(|it| it.kind() == std::io::ErrorKind::BrokenPipe)
 }
 
 /// Runs `work` on this thread. Blocking work that is still stuck at its end is abandoned.

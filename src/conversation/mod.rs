@@ -87,6 +87,7 @@ pub struct Conversation {
     name: Option<Name>,
     login: identity::Login,
     strict: bool,
+    coach: bool,
     loaded: Loaded,
     last_game: Option<(GameId, Mode)>,
     questions_asked: u64,
@@ -229,6 +230,7 @@ impl Conversation {
                 self.out.say(&Message::Watching);
                 return Ok(Some(Effect::Watch(query)));
             }
+            Command::Hint => self.hint()?,
             Command::Games => Message::Games,
             Command::Rules(game) => Message::Rules(game.or(self.game()).ok_or_else(|| {
                 Code::BadArgument.because(format!("Type rules and a game: {}.", help::game_list()))
@@ -243,6 +245,7 @@ impl Conversation {
             Command::Set(setting, on) => {
                 *match setting {
                     Setting::Strict => &mut self.strict,
+                    Setting::Coach => &mut self.coach,
                     Setting::Color => &mut self.out.color,
                 } = on;
                 Message::Set(setting, on)

@@ -4,18 +4,18 @@ use super::answers::{self, Manner, Reading};
 use super::{Context, Conversation, Effect, Reply, State};
 use crate::dice::Misfit;
 use crate::game::{Answer, Game, GameId, Outcome, Question, Round, Step, Verdict};
-use crate::leaderboard::Record;
+use crate::leaderboard::Play;
 use crate::protocol::words::Words;
 use crate::protocol::{Code, Message, Mode, Refusal, Sitting, help};
+use crate::solver;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Solo {
-    round: Round,
+    play: Play,
     mode: Mode,
     asking: Asking,
     /// Present while a person plays `between`, whose rounds repeat until they stop.
     sitting: Option<Sitting>,
-    left: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +27,7 @@ enum Asking {
 
 impl Solo {
     pub fn game(&self) -> GameId {
-        self.round.game()
+        self.play.round.game()
     }
 
     pub fn question(&self) -> Message {
@@ -43,13 +43,18 @@ pub fn busy() -> Refusal {
     Code::Busy.because("That must wait until the game is over. Answer first, or type: leave")
 }
 
+pub fn no_hints() -> Refusal {
+    Code::NotAllowed
+        .because("Hints are for practice. To hear of mistakes afterwards, type: coach on")
+}
+
 impl Conversation {
     pub(super) fn start(&mut self, round: Round, wanted: Mode, context: &mut Context<'_>) -> Reply {
         let game = round.game();
         let mode = self.mode_for(wanted, context)?;
         self.last_game = Some((game, wanted));
         let sitting = (self.is_text() && game == GameId::Between).then(Sitting::default);
-        let solo = Solo { round, mode, asking: Asking::Invitation, sitting, left: false };
+        let solo = Solo { play: Play::new(round), mode, asking: Asking::Invitation, sitting };
         if self.is_text() && round == game.start() {
             self.out.say(&Message::Intro(game));
             if game.has_bets() {
@@ -76,20 +81,18 @@ impl Conversation {
             Asking::PlayAgain => answers::at_play_again(words, self.manner()),
         };
         match (reading, solo.asking) {
-            (Reading::Answer(answer), Asking::Question(_)) => {
-                self.run(Solo { round: solo.round.answer(answer), ..solo }, context)
-            }
+            (Reading::Answer(answer), Asking::Question(_)) => self.decide(solo, answer, context),
             (Reading::Answer(Answer::Yes), Asking::Invitation) => self.run(solo, context),
             (Reading::Answer(_), Asking::Invitation) => self.call_off(Message::Declined),
             (Reading::Answer(Answer::Yes), Asking::PlayAgain) => {
                 let wanted = self.last_game.map_or(solo.mode, |(_, wanted)| wanted);
                 let mode = self.mode_for(wanted, context)?;
-                self.run(Solo { round: solo.game().start(), mode, ..solo }, context)
+                self.run(Solo { play: Play::new(solo.game().start()), mode, ..solo }, context)
             }
             (Reading::Answer(_), Asking::PlayAgain) => self.wrap_up(solo),
             (Reading::Invalid, Asking::Question(_)) => {
                 self.out.say(&Message::Invalid);
-                self.run(Solo { round: solo.round.answer(Answer::No), ..solo }, context)
+                self.decide(solo, Answer::No, context)
             }
             (Reading::Invalid, _) => self.call_off(Message::Invalid),
             (Reading::BetTooMuch, _) => self.call_off(Message::BetTooMuch),
@@ -108,13 +111,22 @@ impl Conversation {
 
     /// Leaving answers no, and costs nothing before the first die.
     pub(super) fn walk_away(&mut self, solo: Solo, context: &mut Context<'_>) -> Reply {
-        match (solo.asking, solo.round.leave()) {
+        match (solo.asking, solo.play.leave()) {
             (Asking::PlayAgain, _) => self.wrap_up(solo),
-            (Asking::Question(_), Some(round)) => {
-                self.run(Solo { round, left: true, ..solo }, context)
-            }
+            (Asking::Question(_), Some(play)) => self.run(Solo { play, ..solo }, context),
             _ => self.call_off(Message::Left),
         }
+    }
+
+    pub(super) fn hint(&self) -> Result<Message, Refusal> {
+        match self.state {
+            State::Playing(Solo { asking: Asking::PlayAgain, .. }) => {}
+            State::Playing(Solo { mode: Mode::Ranked, .. }) => return Err(no_hints()),
+            State::Playing(solo) => return Ok(Message::Hint(solver::odds(solo.play.round))),
+            _ => {}
+        }
+        Err(Code::NoQuestion
+            .because("Hints are for the questions of a round. Try one in: practice 21"))
     }
 
     pub(super) fn manner(&self) -> Manner {
@@ -141,17 +153,24 @@ impl Conversation {
         }
     }
 
+    fn decide(&mut self, mut solo: Solo, answer: Answer, context: &mut Context<'_>) -> Reply {
+        if let Some(odds) = solo.play.answer(answer).filter(|_| self.coach) {
+            self.out.say(&Message::Coach(odds, answer));
+        }
+        self.run(solo, context)
+    }
+
     /// Draws until the round asks something or ends.
     fn run(&mut self, mut solo: Solo, context: &mut Context<'_>) -> Reply {
         let told_from = self.out.bytes.len();
         loop {
-            match solo.round.step() {
+            match solo.play.round.step() {
                 Step::Ask(question) => return self.ask(solo, Asking::Question(question)),
                 Step::Done(outcome) => return self.finish(solo, outcome, told_from),
                 Step::Draw(die) => match self.loaded.draw(die, context.rng) {
                     Ok(face) => {
                         let mut tell = |event| self.out.say(&Message::Event(event));
-                        solo.round = solo.round.draw(face, &mut tell);
+                        solo.play.round = solo.play.round.draw(face, &mut tell);
                     }
                     Err(misfit) => {
                         self.state = State::Lobby;
@@ -172,13 +191,13 @@ impl Conversation {
 
     fn finish(&mut self, mut solo: Solo, outcome: Outcome, told_from: usize) -> Reply {
         if solo.mode == Mode::Ranked {
-            self.unstored.add(solo.game(), Record::of_round(outcome), told_from);
+            self.unstored.add(solo.game(), solo.play.record(outcome), told_from);
         }
-        self.out.say(&Message::Result(solo.round, outcome, solo.mode));
+        self.out.say(&Message::Result(solo.play.round, outcome, solo.mode));
         if let Some(sitting) = &mut solo.sitting {
             *if outcome.verdict == Verdict::Win { &mut sitting.won } else { &mut sitting.lost } +=
                 1;
-            if !solo.left {
+            if !solo.play.abandoned {
                 return self.ask(solo, Asking::PlayAgain);
             }
         }

@@ -45,7 +45,7 @@ pub enum Step {
 }
 
 /// A decision, with all that it depends on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Question {
     Roll { total: u8 },
     Bet,
@@ -74,7 +74,6 @@ impl Question {
     }
 
     /// Every answer that it accepts, no before yes and small before large.
-    #[cfg(test)]
     pub fn answers(self) -> Vec<Answer> {
         match self.numbers() {
             Some(numbers) => numbers.map(Answer::Number).collect(),

@@ -45,6 +45,8 @@ struct State {
 
 impl Hall {
     pub fn new(leaderboard: Leaderboard, limits: Limits) -> Arc<Self> {
+        // Solved now, so that no round waits for it.
+        crate::solver::strategy(crate::game::GameId::TwentyOne);
         let (visitors, names) = (visit::Visitors::default(), names::Names::new(&limits));
         Arc::new(Self {
             limits,

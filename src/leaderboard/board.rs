@@ -13,16 +13,18 @@ pub enum Order {
     Wins,
     Rate,
     Chips,
+    Skill,
 }
 
 impl Order {
-    pub const ALL: [Self; 3] = [Self::Wins, Self::Rate, Self::Chips];
+    pub const ALL: [Self; 4] = [Self::Wins, Self::Rate, Self::Chips, Self::Skill];
 
     pub fn word(self) -> &'static str {
         match self {
             Self::Wins => "wins",
             Self::Rate => "rate",
             Self::Chips => "chips",
+            Self::Skill => "skill",
         }
     }
 
@@ -34,6 +36,7 @@ impl Order {
         match self {
             Self::Wins | Self::Chips => 0,
             Self::Rate => 4,
+            Self::Skill => 2,
         }
     }
 
@@ -47,6 +50,7 @@ impl Order {
                 let counts = game.is_some() || career.games().any(GameId::has_bets);
                 needs(1, if counts { record.rounds } else { 0 }).map(|()| record.chips)?
             }
+            Self::Skill => return Ok(Score::rounded(career.skill(game)?, self)),
             Self::Rate => {
                 needs(QUALIFYING_ROUNDS, record.rounds)?;
                 return Ok(Score::rounded(record.assured_rate(), self));
@@ -126,6 +130,13 @@ pub struct Query {
 impl Default for Query {
     fn default() -> Self {
         Self { game: None, order: Order::default(), league: League::default(), rows: 10 }
+    }
+}
+
+impl Query {
+    /// The betting games have no skill board.
+    pub fn exists(self) -> bool {
+        !(self.order == Order::Skill && self.game.is_some_and(GameId::has_bets))
     }
 }
 

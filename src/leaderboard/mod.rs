@@ -5,6 +5,7 @@
 
 mod board;
 mod index;
+mod play;
 mod players;
 mod ranking;
 mod record;
@@ -20,9 +21,10 @@ use crate::limits::STALE_RECORDS;
 use crate::name::Name;
 pub use board::{Board, League, Order, Place, Query, Row, Score, game_word};
 use index::{Entry, Index};
+pub use play::Play;
 use players::Slot;
 pub use players::{PlayerId, PlayerRef, Players};
-pub use record::{Career, Kind, Record};
+pub use record::{Career, Kind, NEGLIGIBLE, Record};
 
 /// Rows that `rank` shows on each side of the player.
 const NEIGHBOURS: usize = 2;

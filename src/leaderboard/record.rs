@@ -1,6 +1,14 @@
 //! What is counted for a player.
 
 use crate::game::{GameId, Outcome, Verdict};
+use crate::limits::QUALIFYING_ROUNDS;
+use crate::solver;
+
+/// What each later round does to a round's weight in skill. A mended bot recovers in a few hundred.
+const FADE: f64 = 0.99;
+/// A faded cost or weight below this is 0. Left to shrink, it would become a subnormal number,
+/// which is slow in a processor and an error in PostgreSQL.
+pub const NEGLIGIBLE: f64 = 1e-12;
 
 /// Who played: each name has one set of records for each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -31,15 +39,22 @@ pub struct Record {
     pub wins: u64,
     pub losses: u64,
     pub chips: i64,
+    /// The rounds that count toward skill.
+    pub judged: u64,
+    /// The cost of those rounds, each times its weight.
+    pub recent_cost: f64,
+    /// The cost of all rounds, unweighted.
+    pub total_cost: f64,
 }
 
 impl Record {
-    pub fn of_round(outcome: Outcome) -> Self {
+    pub(super) fn of_outcome(outcome: Outcome) -> Self {
         Self {
             rounds: 1,
             wins: u64::from(outcome.verdict == Verdict::Win),
             losses: u64::from(outcome.verdict == Verdict::Lose),
             chips: outcome.chips.into(),
+            ..Self::default()
         }
     }
 
@@ -49,6 +64,17 @@ impl Record {
         self.wins = self.wins.saturating_add(later.wins);
         self.losses = self.losses.saturating_add(later.losses);
         self.chips = self.chips.saturating_add(later.chips);
+        self.judged = self.judged.saturating_add(later.judged);
+        self.recent_cost = unless_negligible(self.recent_cost * later.fade() + later.recent_cost);
+        self.total_cost += later.total_cost;
+    }
+
+    /// What these rounds do to the weight of all that came before them.
+    pub fn fade(&self) -> f64 {
+        match self.judged {
+            0 => 1.0,
+            rounds => unless_negligible(FADE.powi(rounds.try_into().unwrap_or(i32::MAX))),
+        }
     }
 
     /// The lower end of the 95% Wilson interval of wins over rounds: a rate that the player has
@@ -61,9 +87,19 @@ impl Record {
     }
 }
 
+fn unless_negligible(value: f64) -> f64 {
+    if value < NEGLIGIBLE { 0.0 } else { value }
+}
+
 /// The records of one name and kind, a game each.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Career([Record; GameId::ALL.len()]);
+
+#[derive(Clone, Copy, Debug)]
+pub struct Luck {
+    pub expected_wins: f64,
+    pub extra_wins: f64,
+}
 
 impl Career {
     /// One game's record, or with `None` the sum of all.
@@ -83,6 +119,40 @@ impl Career {
 
     pub fn games(&self) -> impl Iterator<Item = GameId> {
         GameId::ALL.into_iter().filter(|game| self.0[*game as usize].rounds > 0)
+    }
+
+    /// 100 for best play, whatever the dice did. For all games, the mean of those that qualify.
+    /// Without one, how many more rounds it takes.
+    pub fn skill(&self, game: Option<GameId>) -> Result<f64, u64> {
+        let (mut sum, mut games, mut most_rounds) = (0.0, 0, 0);
+        for (record, best_chance) in self.solved(game) {
+            most_rounds = most_rounds.max(record.judged);
+            if record.judged >= QUALIFYING_ROUNDS {
+                let weights = (1.0 - record.fade()) / (1.0 - FADE);
+                sum += 100.0 * (1.0 - record.recent_cost / weights / best_chance);
+                games += 1;
+            }
+        }
+        if games == 0 { Err(QUALIFYING_ROUNDS - most_rounds) } else { Ok(sum / f64::from(games)) }
+    }
+
+    /// In the games of skill, the wins that these decisions would bring on average, and how many
+    /// more than that there were.
+    pub fn luck(&self, game: Option<GameId>) -> Option<Luck> {
+        let each = self.solved(game).map(|(record, best_chance)| {
+            let expected_wins = (record.rounds as f64 * best_chance - record.total_cost).max(0.0);
+            Luck { expected_wins, extra_wins: record.wins as f64 - expected_wins }
+        });
+        each.reduce(|a, b| Luck {
+            expected_wins: a.expected_wins + b.expected_wins,
+            extra_wins: a.extra_wins + b.extra_wins,
+        })
+    }
+
+    /// The records in games of skill, each with best play's chance to win.
+    fn solved(&self, scope: Option<GameId>) -> impl Iterator<Item = (&Record, f64)> {
+        let games = self.games().filter(move |game| scope.is_none_or(|only| only == *game));
+        games.filter_map(|game| Some((&self.0[game as usize], solver::strategy(game)?.worth)))
     }
 
     /// Each game played, then `None` for all of them together. Nothing for an empty career.

@@ -31,7 +31,16 @@ fn sorted(model: &Model, query: Query) -> Vec<Row> {
 fn some_rounds(rng: &mut StdRng) -> Record {
     let rounds = rng.random_range(1..12);
     let wins = rng.random_range(0..=rounds.min(3));
-    Record { rounds, wins, losses: rounds - wins, chips: rng.random_range(-2..2) }
+    let (chips, cost) = (rng.random_range(-2..2), f64::from(rng.random_range(0..3)));
+    Record {
+        rounds,
+        wins,
+        losses: rounds - wins,
+        chips,
+        judged: rounds,
+        recent_cost: cost,
+        total_cost: cost,
+    }
 }
 
 fn check(board: &mut Leaderboard, model: &Model, rng: &mut StdRng, name: &Name, kind: Kind) {
@@ -128,4 +137,24 @@ fn look_alikes_are_found_until_the_name_is_removed() {
     assert!(!board.players().has_look_alike(&name("T0M")));
     board.remove(tom);
     assert!(!board.players().has_look_alike(&name("ТОМ")));
+}
+
+#[test]
+fn rounds_add_up_alike_one_by_one_and_in_batches() {
+    let round = |n: u32| Record {
+        rounds: 1,
+        judged: 1,
+        recent_cost: f64::from(n % 7) / 10.0,
+        ..Record::default()
+    };
+    let sum = |records: &[Record]| {
+        records.iter().fold(Record::default(), |mut sum, it| {
+            sum.add(it);
+            sum
+        })
+    };
+    let rounds: Vec<Record> = (0..500).map(round).collect();
+    let batches: Vec<Record> = rounds.chunks(37).map(sum).collect();
+    assert!((sum(&rounds).recent_cost - sum(&batches).recent_cost).abs() < 1e-9);
+    assert_eq!(sum(&[round(1), Record { judged: u64::MAX, ..Record::default() }]).recent_cost, 0.0);
 }

@@ -3,9 +3,10 @@
 use super::command::COMMANDS;
 use super::help::{self, Topic};
 use super::message::Message;
+use super::odds::letter;
 use super::refusal::Code;
-use crate::game::{Event, GameId, Outcome, Question};
-use crate::leaderboard::{Board, Kind, Score, game_word};
+use crate::game::{Answer, Event, GameId, Outcome, Question};
+use crate::leaderboard::{Board, Kind, Order, Score, game_word};
 use crate::name::Name;
 
 const PROTOCOL: u8 = 1;
@@ -24,6 +25,13 @@ impl Field for str {
 impl Field for Score {
     fn write(&self, out: &mut Vec<u8>) {
         compact_str::format_compact!("{self}").write(out);
+    }
+}
+
+/// A chance.
+impl Field for f64 {
+    fn write(&self, out: &mut Vec<u8>) {
+        compact_str::format_compact!("{self:.4}").write(out);
     }
 }
 
@@ -81,6 +89,17 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
 
         Message::Event(event) => tell(*event, out),
         Message::Ask(question) => ask(*question, out),
+        Message::Hint(None) => {
+            line!(out, "TEXT", help::BETTING_HINT);
+            line!(out, "OK hint -");
+        }
+        Message::Hint(Some(odds)) => {
+            for answer in [Answer::Yes, Answer::No] {
+                line!(out, "ODDS", letter(answer), odds.worth(answer));
+            }
+            line!(out, "OK hint", letter(odds.best));
+        }
+        Message::Coach(odds, given) => line!(out, "COACH", letter(odds.best), odds.cost(*given)),
         Message::Result(round, Outcome { verdict, chips }, mode) => {
             line!(out, "RESULT", round.game().word(), verdict.word(), chips, mode.word());
         }
@@ -99,6 +118,8 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
         Message::Stats(name, careers) => {
             for (kind, career) in Kind::ALL.into_iter().zip(careers.iter()) {
                 for game in career.scopes() {
+                    let skill =
+                        Order::Skill.score(career, game).map_or("-".into(), |it| it.to_string());
                     let (it, game) = (career.record(game), game_word(game));
                     line!(
                         out,
@@ -109,7 +130,7 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
                         it.losses,
                         it.chips,
                         kind.word(),
-                        "-"
+                        skill
                     );
                 }
             }

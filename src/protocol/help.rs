@@ -21,6 +21,9 @@ impl Topic {
     }
 }
 
+pub const BETTING_HINT: &str =
+    "No face is better than another, and a bet loses half its size on average.";
+
 pub fn game_list() -> String {
     let [rest @ .., last] = GameId::ALL.map(GameId::word);
     format!("{} or {last}", rest.join(", "))

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::help::Topic;
 use super::refusal::Refusal;
-use crate::game::{Event, GameId, Outcome, Question, Round};
+use crate::game::{Answer, Event, GameId, Outcome, Question, Round};
 use crate::leaderboard::{Board, Career, Kind, Place, Query};
 use crate::name::Name;
+use crate::solver::Odds;
 
 #[derive(Clone, Debug)]
 pub enum Message {
@@ -39,6 +40,10 @@ pub enum Message {
     BetTooMuch,
     Event(Event),
     Ask(Question),
+    /// `None` in a betting game.
+    Hint(Option<&'static Odds>),
+    /// The answer that was not the best.
+    Coach(&'static Odds, Answer),
     Result(Round, Outcome, Mode),
     PlayAgain,
     Report(Sitting),
@@ -87,6 +92,7 @@ impl Mode {
 pub enum Setting {
     Strict,
     Color,
+    Coach,
 }
 
 impl Setting {
@@ -94,6 +100,7 @@ impl Setting {
         match self {
             Self::Strict => "strict",
             Self::Color => "color",
+            Self::Coach => "coach",
         }
     }
 }

@@ -5,6 +5,7 @@ pub mod codec;
 pub mod command;
 pub mod help;
 mod message;
+pub mod odds;
 mod outbox;
 mod refusal;
 mod text;

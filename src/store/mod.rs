@@ -10,7 +10,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use crate::game::GameId;
-use crate::leaderboard::{Kind, Leaderboard, Loader, PlayerId, Record};
+use crate::leaderboard::{Kind, Leaderboard, Loader, NEGLIGIBLE, PlayerId, Record};
 use crate::name::Name;
 use sql::{Database, Result, Row, Transaction, values};
 use sqlite::Sqlite;
@@ -105,8 +105,8 @@ impl Store {
             db.query("SELECT id, name, secret FROM players", &[], &mut |row| {
                 read_player(row).map(|it| loader.player(it.id, it.name, it.secret))
             })?;
-            let records = "SELECT player, kind, game, rounds, wins, losses, chips FROM records
-                           WHERE season = (SELECT season FROM hall)";
+            let records = "SELECT player, kind, game, rounds, wins, losses, chips, judged,
+                           recent_cost, total_cost FROM records WHERE season = (SELECT season FROM hall)";
             db.query(records, &[], &mut |row| {
                 read_delta(row).map(|it| loader.record(it.player, it.kind, it.game, it.record))
             })?;
@@ -153,14 +153,29 @@ impl Store {
     /// Adds rounds to their records, all or none.
     pub fn commit(&mut self, deltas: &[Delta]) -> Result<()> {
         const ADD: &str = "
-            INSERT INTO records VALUES ((SELECT season FROM hall), $1, $2, $3, $4, $5, $6, $7)
+            INSERT INTO records VALUES ((SELECT season FROM hall), $1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
             ON CONFLICT DO UPDATE SET
-                rounds = rounds + $4, wins = wins + $5, losses = losses + $6, chips = chips + $7";
+                rounds = rounds + $4, wins = wins + $5, losses = losses + $6, chips = chips + $7,
+                judged = judged + $8, total_cost = total_cost + $10,
+                recent_cost = CASE WHEN recent_cost * $11 + $9 < $12 THEN 0 ELSE recent_cost * $11 + $9 END";
         self.unsynced = true;
         self.db.transact(Transaction::Write, |db| {
             deltas.iter().try_for_each(|Delta { player, kind, game, record: it }| {
                 let (player, kind, game) = (player.get(), kind.word(), game.word());
-                let delta = values![player, kind, game, it.rounds, it.wins, it.losses, it.chips];
+                let delta = values![
+                    player,
+                    kind,
+                    game,
+                    it.rounds,
+                    it.wins,
+                    it.losses,
+                    it.chips,
+                    it.judged,
+                    it.recent_cost,
+                    it.total_cost,
+                    it.fade(),
+                    NEGLIGIBLE
+                ];
                 db.execute(ADD, delta).map(drop)
             })
         })
@@ -227,6 +242,9 @@ fn read_delta(row: &dyn Row) -> Result<Delta> {
             wins: row.count(4)?,
             losses: row.count(5)?,
             chips: row.int(6)?,
+            judged: row.count(7)?,
+            recent_cost: row.real(8)?,
+            total_cost: row.real(9)?,
         },
     })
 }

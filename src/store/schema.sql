@@ -30,5 +30,8 @@ CREATE TABLE records (
     wins   BIGINT NOT NULL,
     losses BIGINT NOT NULL,
     chips  BIGINT NOT NULL,
+    judged      BIGINT NOT NULL,
+    recent_cost DOUBLE PRECISION NOT NULL,
+    total_cost  DOUBLE PRECISION NOT NULL,
     PRIMARY KEY (season, player, kind, game)
 ) WITHOUT ROWID;

@@ -8,12 +8,19 @@ pub type Result<T> = std::result::Result<T, StoreError>;
 #[derive(Clone, Copy, Debug)]
 pub enum Value<'a> {
     Int(i64),
+    Real(f64),
     Text(Option<&'a str>),
 }
 
 impl From<i64> for Value<'_> {
     fn from(value: i64) -> Self {
         Self::Int(value)
+    }
+}
+
+impl From<f64> for Value<'_> {
+    fn from(value: f64) -> Self {
+        Self::Real(value)
     }
 }
 
@@ -42,6 +49,7 @@ pub(super) use values;
 
 pub trait Row {
     fn int(&self, column: usize) -> Result<i64>;
+    fn real(&self, column: usize) -> Result<f64>;
     fn optional_text(&self, column: usize) -> Result<Option<&str>>;
 
     fn text(&self, column: usize) -> Result<&str> {

@@ -82,6 +82,7 @@ impl Sqlite {
             let number = statement.parameter_name(index).and_then(|name| name[1..].parse().ok());
             match values[number.unwrap_or(index) - 1] {
                 Value::Int(number) => statement.raw_bind_parameter(index, number)?,
+                Value::Real(number) => statement.raw_bind_parameter(index, number)?,
                 Value::Text(text) => statement.raw_bind_parameter(index, text)?,
             }
         }
@@ -165,6 +166,10 @@ impl Database for Sqlite {
 impl Row for rusqlite::Row<'_> {
     fn int(&self, column: usize) -> Result<i64> {
         self.get_ref(column)?.as_i64().map_err(StoreError::damaged)
+    }
+
+    fn real(&self, column: usize) -> Result<f64> {
+        self.get_ref(column)?.as_f64().map_err(StoreError::damaged)
     }
 
     fn optional_text(&self, column: usize) -> Result<Option<&str>> {

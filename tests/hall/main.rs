@@ -10,5 +10,6 @@ mod manual;
 mod names;
 mod playing;
 mod random;
+mod skill;
 mod startup;
 mod support;

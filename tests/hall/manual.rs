@@ -99,3 +99,37 @@ async fn the_python_example_plays_all_four_games_and_prints_errors() {
     let refused = bot("9lives").output().await.unwrap();
     assert!(!refused.status.success() && refused.stderr.starts_with(b"ERR bad-name"));
 }
+
+#[tokio::test]
+#[ignore = "needs python3"]
+async fn the_tutorial_bot_reaches_a_skill_of_100() {
+    let hall = Hall::start().await;
+    let source =
+        blocks("docs/bots.md", "python")[0].replace("2121", &hall.address.port().to_string());
+    let first = printed(Command::new("python3").arg("-c").arg(&source)).await;
+    assert!(first.contains("COACH n 0.2778") && !first.ends_with(" 100.00\n"));
+    let mended =
+        printed(Command::new("python3").arg("-c").arg(source.replace("total < 18", "total < 16")))
+            .await;
+    assert!(!mended.contains("COACH") && mended.ends_with(" 100.00\n"), "{mended}");
+}
+
+/// Each example bot, ready for its arguments.
+pub fn example_bots() -> [Command; 3] {
+    let mut bots = ["python3", "bash", env!("CARGO")].map(Command::new);
+    bots[0].arg("examples/bot.py");
+    bots[1].arg("examples/bot.sh");
+    bots[2].args(["run", "--quiet", "--example", "bot", "--"]);
+    bots
+}
+
+#[tokio::test]
+#[ignore = "needs python3 and bash, and runs cargo"]
+async fn every_example_bot_plays_its_rounds_perfectly() {
+    let hall = Hall::start().await;
+    let port = hall.address.port().to_string();
+    for (name, mut bot) in ["py", "sh", "rs"].into_iter().zip(example_bots()) {
+        let stats = printed(bot.args(["127.0.0.1", &port, name, "80"])).await;
+        assert!(stats.contains("STAT all 80 ") && stats.ends_with(" bot 100.00\n"), "{stats}");
+    }
+}

@@ -11,7 +11,7 @@ use crate::protocol::outbox::Voice;
 use crate::protocol::refusal::{Code, Refusal, quoted};
 use crate::protocol::words::{Words, number};
 
-pub const BOARD_WORDS: &str = "A board is named by any of: a game or all; wins, rate or chips; \
+pub const BOARD_WORDS: &str = "A board is named by any of: a game or all; wins, rate, chips or skill; \
     everyone, humans or bots; 1 to 100 rows. For example: top between rate humans 20";
 
 fn bad(words: String) -> Refusal {
@@ -77,12 +77,18 @@ pub fn board(words: &mut Words<'_>) -> Result<Query, Refusal> {
             return Err(bad(format!("{} is one of a sort too many. {BOARD_WORDS}", quoted(word))));
         }
     }
-    Ok(Query {
+    let query = Query {
         game: game.flatten(),
         order: order.unwrap_or_default(),
         league: league.unwrap_or_default(),
         rows: rows.unwrap_or(Query::default().rows),
-    })
+    };
+    if !query.exists() {
+        return Err(bad(
+            "A betting game is all luck, and has no skill board. Try: top skill".into()
+        ));
+    }
+    Ok(query)
 }
 
 pub fn stats(words: &mut Words<'_>) -> Result<Command, Refusal> {

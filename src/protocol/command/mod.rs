@@ -31,6 +31,7 @@ pub enum Command {
     Again,
     Load(Vec<u32>),
     Leave,
+    Hint,
     Rules(Option<crate::game::GameId>),
     Help(Option<super::help::Topic>),
     Who,

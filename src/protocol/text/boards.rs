@@ -51,6 +51,7 @@ pub fn draw(board: &Board, below: Option<&Row>, own: Option<&Name>, page: &mut P
     let score_heading = match order {
         Order::Wins | Order::Chips => None,
         Order::Rate => Some("Rate"),
+        Order::Skill => Some("Skill"),
     };
     columns.extend(score_heading.map(Column::number));
     let line = |row: &Row| {
@@ -81,15 +82,18 @@ pub fn stats(name: &Name, careers: &[Career], page: &mut Page<'_>) {
     let mut rows = Vec::new();
     for (kind, career) in Kind::ALL.into_iter().zip(careers) {
         for game in career.scopes() {
-            let record = career.record(game);
+            let (record, luck, none) = (career.record(game), career.luck(game), || "-".to_owned());
             let cells = vec![
                 game_word(game).to_owned(),
                 kind.word().to_owned(),
                 record.rounds.to_string(),
                 record.wins.to_string(),
-                record.losses.to_string(),
-                percentage(&record),
                 record.chips.to_string(),
+                Order::Skill.score(career, game).map_or(none(), |skill| skill.to_string()),
+                luck.map_or(none(), |luck| format!("{:.1}", luck.expected_wins)),
+                luck.map_or(none(), |luck| format!("{:+.1}", luck.extra_wins)),
+                percentage(&record),
+                record.losses.to_string(),
             ];
             rows.push((if game.is_none() { Tint::Strong } else { Tint::Plain }, cells));
         }
@@ -104,11 +108,26 @@ pub fn stats(name: &Name, careers: &[Career], page: &mut Page<'_>) {
         Column::words("Kind"),
         Column::number("Rounds"),
         Column::number("Wins"),
-        Column::number("Losses").spare_if(true),
-        Column::number("Win %").spare_if(true),
         Column::number("Chips"),
+        Column::number("Skill"),
+        Column::number("Expected").spare_if(true),
+        Column::number("Luck"),
+        Column::number("Win %").spare_if(true),
+        Column::number("Losses").spare_if(true),
     ];
     page.table(&columns, &rows);
+    if careers.iter().any(|career| career.luck(None).is_some()) {
+        page.tinted(
+            Tint::Faint,
+            format!(
+                "Skill is 100 for best play, and shows after {QUALIFYING_ROUNDS} rounds of a game."
+            ),
+        );
+        page.tinted(
+            Tint::Faint,
+            "Expected is the wins that these decisions bring on average; luck is the rest.",
+        );
+    }
 }
 
 pub fn standing(place: &Place, players: usize, page: &mut Page<'_>) {

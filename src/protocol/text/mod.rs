@@ -1,5 +1,6 @@
 //! The text voice: prose for people, in lines that end with CR LF.
 
+mod advice;
 mod boards;
 mod dice;
 mod games;
@@ -40,6 +41,10 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
         Message::Set(setting, on) => page.say(match (setting, on) {
             (Setting::Strict, true) => "Strict is on: each game takes only its classic answers.",
             (Setting::Strict, false) => "Strict is off.",
+            (Setting::Coach, true) => {
+                "The coach is on, and speaks up when there was a better choice."
+            }
+            (Setting::Coach, false) => "The coach is off.",
             (Setting::Color, true) => "Color is on.",
             (Setting::Color, false) => "Color is off.",
         }),
@@ -58,6 +63,9 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
         Message::BetTooMuch => page.tinted(Tint::Notice, "Sorry, bet is too much. Game Over."),
         Message::Event(event) => games::tell(*event, page),
         Message::Ask(question) => games::ask(*question, page),
+        Message::Hint(Some(odds)) => advice::hint(odds, page),
+        Message::Hint(None) => page.say(help::BETTING_HINT),
+        Message::Coach(odds, _) => advice::coach(odds, page),
         Message::Result(round, outcome, _) => games::result(*round, *outcome, page),
         Message::PlayAgain => page.tinted(Tint::Question, "Do you wish to play again [y / n] :"),
         Message::Report(sitting) => games::report(*sitting, page),

@@ -1,0 +1,44 @@
+//! A round in play, with what its decisions have cost so far.
+
+use super::record::Record;
+use crate::game::{Answer, Game, Outcome, Round};
+use crate::solver::{self, Odds};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Play {
+    pub round: Round,
+    /// The chance to win that was given up.
+    pub cost: f64,
+    /// The player left or timed out, which is no mistake, so the round says nothing of skill.
+    pub abandoned: bool,
+}
+
+impl Play {
+    pub fn new(round: Round) -> Self {
+        Self { round, cost: 0.0, abandoned: false }
+    }
+
+    /// Answers the open question. Returns the odds there if the answer cost something.
+    pub fn answer(&mut self, answer: Answer) -> Option<&'static Odds> {
+        let odds = solver::odds(self.round).filter(|odds| odds.cost(answer) > 0.0);
+        self.cost += odds.map_or(0.0, |odds| odds.cost(answer));
+        self.round = self.round.answer(answer);
+        odds
+    }
+
+    /// Walks away from the open question. `None` if the round then never happened.
+    pub fn leave(self) -> Option<Self> {
+        let cost = self.cost + solver::odds(self.round).map_or(0.0, |odds| odds.cost(Answer::No));
+        Some(Self { round: self.round.leave()?, cost, abandoned: true })
+    }
+
+    pub fn record(&self, outcome: Outcome) -> Record {
+        let judged = !self.abandoned && !self.round.game().has_bets();
+        Record {
+            judged: judged.into(),
+            recent_cost: if judged { self.cost } else { 0.0 },
+            total_cost: self.cost,
+            ..Record::of_outcome(outcome)
+        }
+    }
+}
