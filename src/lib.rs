@@ -37,6 +37,7 @@ mod protocol;
 mod conversation;
 
 // With I/O.
+mod load;
 mod store;
 
 mod hall;
@@ -60,6 +61,9 @@ pub mod internals {
     }
     pub mod leaderboard {
         pub use crate::leaderboard::*;
+    }
+    pub mod load {
+        pub use crate::load::*;
     }
     pub mod name {
         pub use crate::name::*;

@@ -1,11 +1,13 @@
 //! The command line: flags, and the wiring behind each command.
 
+mod bench;
 mod odds;
 mod serve;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use indicatif::{ProgressBar, ProgressStyle};
 
 /// An error that is shown to the user as one line.
 type Failure = Box<dyn std::error::Error + Send + Sync>;
@@ -26,6 +28,8 @@ enum Command {
     Serve(serve::Flags),
     /// Print the best way to play a game
     Odds(odds::Flags),
+    /// Measure how many rounds a second a server plays and stores
+    Bench(bench::Flags),
 }
 
 /// Runs the `dicehall` command with this process's arguments.
@@ -34,6 +38,7 @@ pub fn main() -> ExitCode {
     let done = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(flags) => serve::run(flags),
         Command::Odds(flags) => odds::run(flags),
+        Command::Bench(flags) => bench::run(flags),
     };
     match done {
         Ok(()) => ExitCode::SUCCESS,
@@ -50,6 +55,13 @@ fn is_closed_pipe(failure: &Failure) -> bool {
     failure
         .downcast_ref::<std::io::Error>()
         .is_some_and(|it| it.kind() == std::io::ErrorKind::BrokenPipe)
+}
+
+/// A bar on standard error, if that is a terminal. It clears itself when it is dropped.
+fn progress(label: &'static str, steps: u64) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{msg} [{bar:40}] {percent}%").expect("a valid template");
+    ProgressBar::new(steps).with_style(style.progress_chars("=> ")).with_message(label)
 }
 
 /// Runs `work` on this thread. Blocking work that is still stuck at its end is abandoned.

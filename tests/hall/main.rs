@@ -1,5 +1,6 @@
 //! Tests of the whole server, over real sockets. One binary, so that it is linked once.
 
+mod bench;
 mod boards;
 mod clients;
 mod dialogue;

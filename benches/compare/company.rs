@@ -1,0 +1,67 @@
+//! What play costs those beside it, and what they cost play.
+
+use std::io;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use dicehall::internals::load::{Client, Load};
+use parking_lot::Mutex;
+use tokio::task::JoinSet;
+
+use crate::rig::{self, Hall, RUN, RUNS, median};
+
+pub async fn watchers() -> io::Result<()> {
+    const WATCHERS: usize = 5000;
+    let hall = Hall::start()?;
+    let (address, run) = (hall.server.address, RUN * 2);
+    let (mut shares, mut longest) = (Vec::new(), Duration::ZERO);
+    for _ in 0..RUNS {
+        let alone = rig::fifty_bots(address, 1, run).await?.per_second();
+        let (arrivals, mut watchers) =
+            (Arc::new(Mutex::new(vec![Vec::new(); WATCHERS])), JoinSet::new());
+        for number in 0..WATCHERS {
+            let (mut watcher, arrivals) = (Client::bot(address, "").await?, arrivals.clone());
+            watcher.ask("watch\n", "BOARD").await?;
+            watchers.spawn(async move {
+                while let Ok(line) = watcher.line().await {
+                    if line.starts_with(b"BOARD") {
+                        arrivals.lock()[number].push(Instant::now());
+                    }
+                }
+            });
+        }
+        let watched = rig::fifty_bots(address, 1, run).await?;
+        let ended = Instant::now();
+        shares.push(100.0 * watched.per_second() / alone);
+        // The board changes all the time, so a watcher is as stale as the gap since its last one.
+        for times in arrivals.lock().iter() {
+            let times = [&[ended - watched.elapsed], &times[..], &[ended]].concat();
+            longest = times.windows(2).map(|pair| pair[1] - pair[0]).fold(longest, Duration::max);
+        }
+        watchers.shutdown().await;
+        // A closed watcher looks half-closed, until the server has written to it twice.
+        rig::fifty_bots(address, 1, RUN).await?;
+    }
+    println!(
+        "{WATCHERS} watchers: play keeps {:.0}%; the longest gap between boards is {longest:.0?}",
+        median(shares)
+    );
+    Ok(())
+}
+
+pub async fn person() -> io::Result<()> {
+    let hall = Hall::start()?;
+    let (address, mut waits) = (hall.server.address, Vec::new());
+    for _ in 0..RUNS {
+        let mut person = Client::connect(address).await?;
+        person.ask("Ada\n", "Type a game").await?;
+        let rounds =
+            Load { pipeline: 1, duration: RUN, ends_reply: |line| line.starts_with(b"Type again") };
+        let rounds = rounds.run(vec![(person, "play guess 10 3\n".into())]);
+        waits.push(
+            tokio::try_join!(rounds, rig::fifty_bots(address, 32, RUN))?.0.milliseconds(0.99),
+        );
+    }
+    println!("a person's round beside 50 bots, 32 ahead: p99 {:.2} ms", median(waits));
+    Ok(())
+}

@@ -1,0 +1,33 @@
+//! Every figure in docs/performance.md. Linux only, since it reads memory from `/proc`.
+//!
+//! `cargo bench --features internals --bench compare [-- PART...]`
+
+mod company;
+mod peer;
+mod rig;
+mod size;
+
+/// What runs when no part is named.
+const USUAL: [&str; 5] = ["peer", "idle", "players", "watchers", "person"];
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> std::io::Result<()> {
+    rlimit::increase_nofile_limit(u64::MAX)?;
+    let mut parts: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    if parts.is_empty() {
+        parts = USUAL.map(String::from).into();
+    }
+    for part in parts {
+        match part.as_str() {
+            "peer" => peer::compare().await?,
+            "idle" => size::idle().await?,
+            "players" => size::players().await?,
+            "watchers" => company::watchers().await?,
+            "person" => company::person().await?,
+            "soak" => size::soak().await?,
+            _ => return Err(std::io::Error::other(format!("choose soak, or from {USUAL:?}"))),
+        }
+    }
+    Ok(())
+}

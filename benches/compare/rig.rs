@@ -1,0 +1,77 @@
+//! What the parts share: a fresh server, bots, and medians.
+
+use std::io;
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use dicehall::internals::game::GameId;
+use dicehall::internals::load::{self, Child, Client, Load, Measured};
+use tempfile::TempDir;
+
+pub const RUNS: usize = 5;
+pub const RUN: Duration = Duration::from_secs(2);
+
+/// On the disk that holds the build, where `/tmp` might be memory.
+pub fn folder() -> io::Result<TempDir> {
+    tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))
+}
+
+pub fn serve(db: impl AsRef<std::ffi::OsStr>) -> io::Result<Child> {
+    Child::serve(Path::new(env!("CARGO_BIN_EXE_dicehall")), db)
+}
+
+/// A server on a new SQLite file.
+pub struct Hall {
+    pub server: Child,
+    pub db: PathBuf,
+    pub folder: TempDir,
+}
+
+impl Hall {
+    pub fn start() -> io::Result<Self> {
+        let folder = folder()?;
+        let db = folder.path().join("hall.db");
+        Ok(Self { server: serve(&db)?, db, folder })
+    }
+}
+
+/// Bots that each send one ranked `play guess 10 3`.
+pub async fn bots(
+    address: SocketAddr,
+    numbers: std::ops::Range<usize>,
+) -> io::Result<Vec<(Client, String)>> {
+    let mut bots = Vec::new();
+    for number in numbers {
+        bots.push((
+            Client::bot(address, &format!("p{number}")).await?,
+            load::round_of(GameId::Guess).into(),
+        ));
+    }
+    Ok(bots)
+}
+
+pub fn rounds(pipeline: usize, duration: Duration) -> Load {
+    Load { pipeline, duration, ends_reply: load::is_ranked_result }
+}
+
+pub async fn fifty_bots(
+    address: SocketAddr,
+    pipeline: usize,
+    duration: Duration,
+) -> io::Result<Measured> {
+    rounds(pipeline, duration).run(bots(address, 0..50).await?).await
+}
+
+pub fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+/// A line of `/proc/PID/status`, such as `VmRSS`, in KiB.
+pub fn memory(process: &std::process::Child, line: &str) -> io::Result<f64> {
+    let status = std::fs::read_to_string(format!("/proc/{}/status", process.id()))?;
+    let kib =
+        status.lines().find(|it| it.starts_with(line)).and_then(|it| it.split_whitespace().nth(1));
+    kib.and_then(|kib| kib.parse().ok()).ok_or_else(|| io::Error::other(format!("no {line}")))
+}

@@ -1,0 +1,72 @@
+//! The codec, a round and the board, each alone: `cargo bench --features internals --bench parts`.
+
+use std::hint::black_box;
+
+use bytes::BytesMut;
+use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use dicehall::internals::conversation::{Context, Conversation};
+use dicehall::internals::game::GameId;
+use dicehall::internals::leaderboard::{Kind, Leaderboard, Query, Record};
+use dicehall::internals::name::Name;
+use dicehall::internals::protocol::Arrival;
+use dicehall::internals::protocol::codec::Codec;
+use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
+use tokio_util::codec::Decoder;
+
+fn codec(criterion: &mut Criterion) {
+    let (requests, mut codec, mut input) =
+        ("play guess 10 3\n".repeat(32), Codec::default(), BytesMut::new());
+    criterion.benchmark_group("codec").throughput(Throughput::Elements(32)).bench_function(
+        "32 requests",
+        |b| {
+            b.iter(|| {
+                input.extend_from_slice(requests.as_bytes());
+                while black_box(codec.decode(&mut input).unwrap()).is_some() {}
+            });
+        },
+    );
+}
+
+fn round(criterion: &mut Criterion) {
+    let mut context = Context { rng: &mut StdRng::seed_from_u64(1), storage_is_up: true };
+    let mut conversation = Conversation::default();
+    conversation.hear("bot r2", &mut context);
+    conversation.logged_in(Ok((Name::parse("r2").unwrap(), Arrival::New)));
+    for (name, requests) in
+        [("round/guess", &["play guess 10 3"][..]), ("round/twentyone", &["play 21", "n"])]
+    {
+        criterion.bench_function(name, |b| {
+            b.iter(|| {
+                conversation.out.bytes.clear();
+                conversation.unstored.rounds.clear();
+                requests
+                    .iter()
+                    .for_each(|request| drop(conversation.hear(black_box(request), &mut context)));
+            });
+        });
+    }
+}
+
+fn board(criterion: &mut Criterion) {
+    let (mut rng, mut board) = (StdRng::seed_from_u64(1), Leaderboard::default());
+    let players: Vec<_> =
+        (0..100_000).map(|n| board.insert(Name::parse(&format!("p{n}")).unwrap())).collect();
+    for player in &players {
+        let record = Record { rounds: 500, wins: rng.random_range(0..500), ..Record::default() };
+        board.record_mut(*player, Kind::Bot, GameId::Guess).unwrap().add(&record);
+    }
+    criterion.bench_function("board/top of 100,000", |b| b.iter(|| board.top(Query::default())));
+    criterion.bench_function("board/a win and rank among 100,000", |b| {
+        b.iter(|| {
+            let (player, win) = (
+                *players.choose(&mut rng).unwrap(),
+                Record { rounds: 1, wins: 1, ..Record::default() },
+            );
+            board.record_mut(player, Kind::Bot, GameId::Guess).unwrap().add(&win);
+            board.around(Query::default(), player, Kind::Bot)
+        });
+    });
+}
+
+criterion_group!(parts, codec, round, board);
+criterion_main!(parts);

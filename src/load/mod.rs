@@ -1,0 +1,151 @@
+//! A client that puts a server under load, for `dicehall bench` and the benchmarks.
+
+mod child;
+
+use std::io;
+use std::net::SocketAddr;
+use std::time::{Duration, Instant};
+
+use hdrhistogram::Histogram;
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+use tokio::net::TcpStream;
+use tokio::task::JoinSet;
+use tokio::time::timeout;
+
+use crate::game::GameId;
+pub use child::Child;
+
+/// Longer than the server holds a result.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+pub struct Client {
+    stream: BufReader<TcpStream>,
+    line: Vec<u8>,
+}
+
+impl Client {
+    pub async fn connect(address: SocketAddr) -> io::Result<Self> {
+        let stream = TcpStream::connect(address).await?;
+        stream.set_nodelay(true)?;
+        Ok(Self { stream: BufReader::new(stream), line: Vec::new() })
+    }
+
+    /// Connects in the bot voice. An empty name is a guest.
+    pub async fn bot(address: SocketAddr, name: &str) -> io::Result<Self> {
+        let mut client = Self::connect(address).await?;
+        client.ask(&format!("bot {name}\n"), "OK bot").await?;
+        Ok(client)
+    }
+
+    pub async fn send(&mut self, requests: &str) -> io::Result<()> {
+        self.stream.write_all(requests.as_bytes()).await
+    }
+
+    /// The next line. A refusal or a goodbye is an error.
+    pub async fn line(&mut self) -> io::Result<&[u8]> {
+        self.line.clear();
+        if self.stream.read_until(b'\n', &mut self.line).await? == 0 {
+            return Err(io::Error::other("the server hung up"));
+        }
+        if self.line.starts_with(b"ERR ") || self.line.starts_with(b"BYE ") {
+            let words = String::from_utf8_lossy(self.line.trim_ascii_end());
+            return Err(io::Error::other(format!("the server said: {}", words.escape_debug())));
+        }
+        Ok(self.line.trim_ascii_end())
+    }
+
+    /// Sends `request`, and returns the lines up to the first that starts with `last`.
+    pub async fn ask(&mut self, request: &str, last: &str) -> io::Result<Vec<String>> {
+        self.send(request).await?;
+        let mut lines: Vec<String> = Vec::new();
+        while !lines.last().is_some_and(|line| line.starts_with(last)) {
+            lines
+                .push(String::from_utf8_lossy(timeout(PATIENCE, self.line()).await??).into_owned());
+        }
+        Ok(lines)
+    }
+
+    /// The rounds that the server has on record for a bot.
+    pub async fn rounds_of(&mut self, name: &str) -> io::Result<u64> {
+        let lines = self.ask(&format!("stats {name}\n"), "OK stats").await?;
+        let all = lines.iter().find(|line| line.starts_with("STAT all ") && line.contains(" bot "));
+        Ok(all.and_then(|line| line.split(' ').nth(2)?.parse().ok()).unwrap_or(0))
+    }
+}
+
+/// One whole round, with its answers sent ahead.
+pub fn round_of(game: GameId) -> &'static str {
+    match game {
+        GameId::TwentyOne => "play twentyone\nn\n",
+        GameId::Guess => "play guess 10 3\n",
+        GameId::Double => "play double 10 3\nn\n",
+        GameId::Between => "play between\nn\n",
+    }
+}
+
+pub fn is_ranked_result(line: &[u8]) -> bool {
+    line.starts_with(b"RESULT ") && line.ends_with(b" ranked")
+}
+
+/// Each client sends its request `pipeline` times, reads that many replies, and goes again.
+#[derive(Clone, Copy)]
+pub struct Load {
+    pub pipeline: usize,
+    pub duration: Duration,
+    /// Picks out the last line of a reply.
+    pub ends_reply: fn(&[u8]) -> bool,
+}
+
+pub struct Measured {
+    pub replies: u64,
+    pub elapsed: Duration,
+    /// Nanoseconds from sending a batch to its last reply.
+    pub waits: Histogram<u64>,
+}
+
+impl Measured {
+    pub fn per_second(&self) -> f64 {
+        self.replies as f64 / self.elapsed.as_secs_f64()
+    }
+
+    pub fn milliseconds(&self, quantile: f64) -> f64 {
+        self.waits.value_at_quantile(quantile) as f64 / 1e6
+    }
+}
+
+impl Load {
+    pub async fn run(self, clients: Vec<(Client, String)>) -> io::Result<Measured> {
+        let waits =
+            Histogram::new_with_max(PATIENCE.as_nanos() as u64, 3).map_err(io::Error::other)?;
+        let waits = std::sync::Arc::new(parking_lot::Mutex::new(waits));
+        let (began, mut tasks) = (Instant::now(), JoinSet::new());
+        for (mut client, request) in clients {
+            let (batch, waits) = (request.repeat(self.pipeline), waits.clone());
+            tasks.spawn(async move {
+                let mut sent = Instant::now();
+                loop {
+                    client.send(&batch).await?;
+                    for _ in 0..self.pipeline {
+                        while !(self.ends_reply)(client.line().await?) {}
+                    }
+                    let now = Instant::now();
+                    waits.lock().saturating_record((now - sent).as_nanos() as u64);
+                    if now - began >= self.duration {
+                        return io::Result::Ok(());
+                    }
+                    sent = now;
+                }
+            });
+        }
+        timeout(self.duration + PATIENCE, tasks.join_all())
+            .await?
+            .into_iter()
+            .collect::<io::Result<()>>()?;
+        let waits = waits.lock().clone();
+        Ok(Measured {
+            replies: waits.len() * self.pipeline as u64,
+            elapsed: began.elapsed(),
+            waits,
+        })
+    }
+}
