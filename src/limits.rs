@@ -86,6 +86,10 @@ pub const STALE_RECORDS: usize = 2048;
 pub const WATCH_TICK: Duration = Duration::from_millis(100);
 /// The least time between two boards to one watcher.
 pub const WATCH_GAP: Duration = Duration::from_millis(250);
+/// What each watcher adds to that gap in a large audience, so that watching leaves room for play.
+pub const WATCH_SPACING: Duration = Duration::from_micros(330);
+/// The gap grows no further, so that every watcher is current within a second.
+pub const WATCH_LONGEST_GAP: Duration = Duration::from_millis(750);
 /// An unchanged board is sent again after this long, which also finds dead watchers.
 pub const WATCH_HEARTBEAT: Duration = Duration::from_secs(25);
 
@@ -122,3 +126,7 @@ pub const STORAGE_PATIENCE: Duration = Duration::from_secs(10);
 pub const STORAGE_RETRY: Duration = Duration::from_millis(100);
 /// How often the store syncs to disk. Under a second, to leave time for the sync itself.
 pub const SYNC_INTERVAL: Duration = Duration::from_millis(750);
+/// A commit that takes longer has waited for the disk, and kept every client waiting with it.
+pub const SLOW_COMMIT: Duration = Duration::from_millis(25);
+/// How long commits then stay off the thread that serves clients.
+pub const SLOW_DISK_PAUSE: Duration = Duration::from_secs(10);

@@ -96,6 +96,10 @@ fn skeleton(text: &str) -> CompactString {
 
 impl Ord for Name {
     fn cmp(&self, other: &Self) -> Ordering {
+        let [a, b] = [self, other].map(|name| name.0.as_bytes());
+        if a.is_ascii() && b.is_ascii() {
+            return a.iter().map(u8::to_ascii_lowercase).cmp(b.iter().map(u8::to_ascii_lowercase));
+        }
         self.key().cmp(&other.key())
     }
 }
@@ -108,7 +112,7 @@ impl PartialOrd for Name {
 
 impl PartialEq for Name {
     fn eq(&self, other: &Self) -> bool {
-        self.0 == other.0 || self.key() == other.key()
+        self.cmp(other).is_eq()
     }
 }
 

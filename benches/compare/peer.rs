@@ -72,14 +72,18 @@ pub async fn compare() -> io::Result<()> {
         // The reply is a length, then the new score.
         let theirs =
             Load { ends_reply: |line| line.first().is_some_and(u8::is_ascii_digit), ..ours };
+        let pings = Load { ends_reply: |_| true, ..ours };
         let mut runs = Vec::new();
         for _ in 0..RUNS {
+            let mut pingers = rig::bots(hall.server.address, 0..connections).await?;
+            pingers.iter_mut().for_each(|(_, request)| *request = "ping\n".into());
             runs.push([
+                pings.run(pingers).await?,
                 ours.run(rig::bots(hall.server.address, 0..connections).await?).await?,
                 theirs.run(scorers(peer.server.address, connections).await?).await?,
             ]);
         }
-        let [(rate, wait), (peer_rate, peer_wait)] = [0, 1].map(|side| {
+        let [(ceiling, _), (rate, wait), (peer_rate, peer_wait)] = [0, 1, 2].map(|side| {
             let rates = runs.iter().map(|run| run[side].per_second()).collect();
             (
                 median(rates),
@@ -88,7 +92,7 @@ pub async fn compare() -> io::Result<()> {
         });
         println!(
             "{connections} connections, {pipeline} ahead: {rate:.0}/s against {} {peer_rate:.0}/s, {:.2}x; \
-             median {wait:.0} us against {peer_wait:.0} us, {:.2}x",
+             median {wait:.0} us against {peer_wait:.0} us, {:.2}x; ping alone {ceiling:.0}/s",
             peer.program,
             rate / peer_rate,
             wait / peer_wait

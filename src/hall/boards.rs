@@ -8,7 +8,7 @@ use tokio::time::{Instant, sleep_until, timeout_at};
 
 use super::{Hall, Visit};
 use crate::leaderboard::{Board, Kind, Leaderboard, Place, Query};
-use crate::limits::{WATCH_GAP, WATCH_HEARTBEAT, WATCH_TICK};
+use crate::limits::{WATCH_GAP, WATCH_HEARTBEAT, WATCH_LONGEST_GAP, WATCH_SPACING, WATCH_TICK};
 use crate::name::Name;
 use crate::protocol::{Code, Message, Refusal};
 
@@ -130,7 +130,8 @@ impl Watcher {
     }
 
     fn look(&mut self, exact: bool, now: Instant) -> Arc<Board> {
-        self.look_at = now + WATCH_GAP;
+        let watchers = self.hall.revision.receiver_count() as u32;
+        self.look_at = now + (WATCH_SPACING * watchers).clamp(WATCH_GAP, WATCH_LONGEST_GAP);
         self.seen.insert(self.hall.drawing(self.query, exact, now)).board.clone()
     }
 }

@@ -12,7 +12,7 @@ use tokio_util::sync::CancellationToken;
 use super::{Hall, Visit, off_thread};
 use crate::game::GameId;
 use crate::leaderboard::{Kind, PlayerRef, Record};
-use crate::limits::{STORAGE_PATIENCE, STORAGE_RETRY, SYNC_INTERVAL};
+use crate::limits::{SLOW_COMMIT, SLOW_DISK_PAUSE, STORAGE_PATIENCE, STORAGE_RETRY, SYNC_INTERVAL};
 use crate::name::Name;
 use crate::protocol::Refusal;
 use crate::store::{Delta, Store, StoreError};
@@ -116,11 +116,17 @@ pub struct Scribe {
     hall: Arc<Hall>,
     store: Arc<Mutex<Store>>,
     failing_since: Option<Instant>,
+    wary_until: Instant,
 }
 
 impl Scribe {
     pub fn new(hall: Arc<Hall>, store: Store) -> Self {
-        Self { hall, store: Arc::new(Mutex::new(store)), failing_since: None }
+        Self {
+            hall,
+            store: Arc::new(Mutex::new(store)),
+            failing_since: None,
+            wary_until: Instant::now(),
+        }
     }
 
     /// Works until `stop`, then stores what is left and syncs.
@@ -191,7 +197,9 @@ impl Scribe {
             self.change(move |store| store.enrol(&newcomers)).await?;
             deltas = self.resolve(rounds).0;
         }
-        self.call(move |store| store.commit(&deltas)).await?;
+        if !self.commit_in_place(&deltas) {
+            self.call(move |store| store.commit(&deltas)).await?;
+        }
         let mut state = self.hall.state.lock();
         for Played { player, kind, game, record } in rounds {
             if let Some(total) = state.leaderboard.record_mut(*player, *kind, *game) {
@@ -200,6 +208,20 @@ impl Scribe {
         }
         self.hall.tell_watchers(&state);
         Ok(())
+    }
+
+    /// Waking another thread costs more than the commit does, so a quick disk is written from this
+    /// one. After a single slow write, it is left to other threads for a while.
+    fn commit_in_place(&mut self, deltas: &[Delta]) -> bool {
+        let began = Instant::now();
+        if began < self.wary_until {
+            return false;
+        }
+        let done = self.store.lock().commit_at_once(deltas);
+        if began.elapsed() > SLOW_COMMIT {
+            self.wary_until = Instant::now() + SLOW_DISK_PAUSE;
+        }
+        done
     }
 
     /// The rounds of stored players, and the names that have to be stored first.

@@ -64,10 +64,14 @@ pub struct Leaderboard {
 }
 
 /// Fills a leaderboard from the store, and ranks it once at the end.
-#[derive(Default)]
 pub struct Loader(Leaderboard);
 
 impl Loader {
+    pub fn with_room(players: usize) -> Self {
+        let (players, sheets) = (Players::with_room(players), Vec::with_capacity(players));
+        Self(Leaderboard { players, sheets, ..Leaderboard::default() })
+    }
+
     pub fn player(&mut self, id: PlayerId, name: Name, secret: Option<Box<str>>) {
         let player = self.0.insert(name);
         self.0.update(player, id, secret);

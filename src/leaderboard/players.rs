@@ -42,6 +42,16 @@ pub struct Players {
 }
 
 impl Players {
+    pub(super) fn with_room(players: usize) -> Self {
+        Self {
+            slots: Vec::with_capacity(players),
+            by_name: HashTable::with_capacity(players),
+            by_id: HashTable::with_capacity(players),
+            looks: HashMap::with_capacity(players),
+            ..Self::default()
+        }
+    }
+
     pub fn get(&self, player: PlayerRef) -> Option<&Player> {
         self.slots.get(player.slot as usize).filter(|it| it.generation == player.generation)
     }

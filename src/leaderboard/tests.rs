@@ -72,7 +72,7 @@ fn boards_match_a_sorted_list() {
         let names: Vec<Name> = (0..90)
             .map(|n| Name::parse(&format!("{}{n}", ["a", "B", "é"][n % 3])).unwrap())
             .collect();
-        let (mut model, mut loader) = (Model::new(), Loader::default());
+        let (mut model, mut loader) = (Model::new(), Loader::with_room(10));
         for (id, name) in (1..).zip(&names[..60]) {
             let (id, record) = (PlayerId::new(id).unwrap(), some_rounds(&mut rng));
             loader.player(id, name.clone(), None);

@@ -134,7 +134,7 @@ impl Door {
     fn open(&self, stream: TcpStream, peer: SocketAddr) {
         match self.hall.admit(peer.ip()) {
             Ok(visit) => {
-                let span = tracing::info_span!("connection", id = visit.id, %peer);
+                let span = tracing::debug_span!("connection", id = visit.id, %peer);
                 self.tasks.spawn(Box::new(Connection::new(stream, visit)).run().instrument(span));
             }
             Err(farewell) => self.turn_away(stream, farewell),

@@ -3,15 +3,16 @@
 //! The database is the truth, and the hall's memory follows it: after a write, the hall learns
 //! what happened by reading the [`Changes`].
 
+mod records;
 mod sql;
 mod sqlite;
 
 use std::fmt;
 use std::path::PathBuf;
 
-use crate::game::GameId;
-use crate::leaderboard::{Kind, Leaderboard, Loader, NEGLIGIBLE, PlayerId, Record};
+use crate::leaderboard::{Leaderboard, Loader, PlayerId};
 use crate::name::Name;
+pub use records::Delta;
 use sql::{Database, Result, Row, Transaction, values};
 use sqlite::Sqlite;
 
@@ -55,15 +56,6 @@ impl fmt::Display for Location {
     }
 }
 
-/// Rounds to add to one record.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Delta {
-    pub player: PlayerId,
-    pub kind: Kind,
-    pub game: GameId,
-    pub record: Record,
-}
-
 #[derive(Debug)]
 pub struct StoredPlayer {
     pub id: PlayerId,
@@ -100,15 +92,18 @@ impl Store {
     }
 
     fn load(&mut self) -> Result<Leaderboard> {
-        let mut loader = Loader::default();
-        self.seen = self.db.transact(Transaction::Read, |db| {
+        let players = self.db.int("SELECT count(*) FROM players", &[])?;
+        let mut loader = Loader::with_room(players as usize);
+        self.seen = self.db.transact(Transaction::Write, |db| {
+            records::fold(db)?;
             db.query("SELECT id, name, secret FROM players", &[], &mut |row| {
                 read_player(row).map(|it| loader.player(it.id, it.name, it.secret))
             })?;
-            let records = "SELECT player, kind, game, rounds, wins, losses, chips, judged,
-                           recent_cost, total_cost FROM records WHERE season = (SELECT season FROM hall)";
-            db.query(records, &[], &mut |row| {
-                read_delta(row).map(|it| loader.record(it.player, it.kind, it.game, it.record))
+            let columns = records::COLUMNS;
+            let records =
+                format!("SELECT {columns} FROM records WHERE season = (SELECT season FROM hall)");
+            db.query(&records, &[], &mut |row| {
+                records::read(row).map(|it| loader.record(it.player, it.kind, it.game, it.record))
             })?;
             db.int("SELECT version FROM hall", &[])
         })?;
@@ -152,33 +147,14 @@ impl Store {
 
     /// Adds rounds to their records, all or none.
     pub fn commit(&mut self, deltas: &[Delta]) -> Result<()> {
-        const ADD: &str = "
-            INSERT INTO records VALUES ((SELECT season FROM hall), $1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
-            ON CONFLICT DO UPDATE SET
-                rounds = rounds + $4, wins = wins + $5, losses = losses + $6, chips = chips + $7,
-                judged = judged + $8, total_cost = total_cost + $10,
-                recent_cost = CASE WHEN recent_cost * $11 + $9 < $12 THEN 0 ELSE recent_cost * $11 + $9 END";
         self.unsynced = true;
-        self.db.transact(Transaction::Write, |db| {
-            deltas.iter().try_for_each(|Delta { player, kind, game, record: it }| {
-                let (player, kind, game) = (player.get(), kind.word(), game.word());
-                let delta = values![
-                    player,
-                    kind,
-                    game,
-                    it.rounds,
-                    it.wins,
-                    it.losses,
-                    it.chips,
-                    it.judged,
-                    it.recent_cost,
-                    it.total_cost,
-                    it.fade(),
-                    NEGLIGIBLE
-                ];
-                db.execute(ADD, delta).map(drop)
-            })
-        })
+        records::append(&mut *self.db, deltas, true)
+    }
+
+    /// Commits if that takes no more than a write to the system's cache, and says whether it did.
+    pub fn commit_at_once(&mut self, deltas: &[Delta]) -> bool {
+        self.unsynced = true;
+        records::append(&mut *self.db, deltas, false).is_ok()
     }
 
     pub fn is_unsynced(&self) -> bool {
@@ -190,6 +166,9 @@ impl Store {
     /// It must be a real write: SQLite syncs no empty transaction, and a checkpoint stops syncing
     /// while a backup is reading.
     pub fn sync(&mut self) -> Result<()> {
+        self.db.transact(Transaction::Write, |db| records::fold(db))?;
+        self.db.tidy()?;
+        // Last, because the first write after a checkpoint syncs too, and so must not be a round's.
         self.db.transact(Transaction::Synced, raise_version)?;
         self.unsynced = false;
         Ok(())
@@ -229,22 +208,4 @@ fn read_id(row: &dyn Row, column: usize) -> Result<PlayerId> {
 fn read_player(row: &dyn Row) -> Result<StoredPlayer> {
     let (name, secret) = (Name::stored(row.text(1)?), row.optional_text(2)?.map(Box::from));
     Ok(StoredPlayer { id: read_id(row, 0)?, name, secret })
-}
-
-fn read_delta(row: &dyn Row) -> Result<Delta> {
-    Ok(Delta {
-        player: read_id(row, 0)?,
-        kind: Kind::parse(row.text(1)?).ok_or_else(|| StoreError::damaged("a kind is unknown"))?,
-        game: GameId::parse(row.text(2)?)
-            .ok_or_else(|| StoreError::damaged("a game is unknown"))?,
-        record: Record {
-            rounds: row.count(3)?,
-            wins: row.count(4)?,
-            losses: row.count(5)?,
-            chips: row.int(6)?,
-            judged: row.count(7)?,
-            recent_cost: row.real(8)?,
-            total_cost: row.real(9)?,
-        },
-    })
 }

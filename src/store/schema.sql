@@ -35,3 +35,9 @@ CREATE TABLE records (
     total_cost  DOUBLE PRECISION NOT NULL,
     PRIMARY KEY (season, player, kind, game)
 ) WITHOUT ROWID;
+
+-- Committed rounds of the present season that are not in `records` yet.
+CREATE TABLE journal (
+    id    INTEGER PRIMARY KEY,
+    batch BLOB NOT NULL
+);

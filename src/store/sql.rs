@@ -10,6 +10,7 @@ pub enum Value<'a> {
     Int(i64),
     Real(f64),
     Text(Option<&'a str>),
+    Blob(&'a [u8]),
 }
 
 impl From<i64> for Value<'_> {
@@ -27,6 +28,12 @@ impl From<f64> for Value<'_> {
 impl From<u64> for Value<'_> {
     fn from(value: u64) -> Self {
         Self::Int(value.cast_signed())
+    }
+}
+
+impl<'a> From<&'a [u8]> for Value<'a> {
+    fn from(value: &'a [u8]) -> Self {
+        Self::Blob(value)
     }
 }
 
@@ -50,6 +57,7 @@ pub(super) use values;
 pub trait Row {
     fn int(&self, column: usize) -> Result<i64>;
     fn real(&self, column: usize) -> Result<f64>;
+    fn blob(&self, column: usize) -> Result<&[u8]>;
     fn optional_text(&self, column: usize) -> Result<Option<&str>>;
 
     fn text(&self, column: usize) -> Result<&str> {
@@ -76,6 +84,12 @@ pub trait Database: Send {
     fn commit(&mut self) -> Result<()>;
     /// Ends the transaction if one is open, and never fails.
     fn roll_back(&mut self);
+
+    /// Commits one statement by itself. Unless it may `wait`, another writer makes it fail at once.
+    fn append(&mut self, sql: &str, values: &[Value<'_>], wait: bool) -> Result<u64>;
+
+    /// Lets the database reuse the room that its log has taken.
+    fn tidy(&mut self) -> Result<()>;
 
     /// Returns the number of rows changed.
     fn execute(&mut self, sql: &str, values: &[Value<'_>]) -> Result<u64>;

@@ -18,6 +18,7 @@ const BUSY_WAIT: Duration = Duration::from_millis(250);
 pub struct Sqlite {
     connection: Connection,
     syncing: bool,
+
     /// Declared last, so that it is held until the connection has closed.
     _served: Option<File>,
 }
@@ -37,7 +38,11 @@ impl Sqlite {
         }
         let served = claim(path)?;
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        Self::prepare(Connection::open_with_flags(path, flags)?, Some(served))
+        let db = Self::prepare(Connection::open_with_flags(path, flags)?, Some(served))?;
+        // A checkpoint syncs, so it is left to `tidy` and never falls on a commit.
+        db.connection
+            .execute_batch("PRAGMA wal_autocheckpoint = 0; PRAGMA journal_size_limit = 67108864")?;
+        Ok(db)
     }
 
     fn prepare(connection: Connection, served: Option<File>) -> Result<Self> {
@@ -48,6 +53,8 @@ impl Sqlite {
         db.connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
         let is_new = db.inspect()?;
         db.connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
+        // A commit logs every page that it touches whole, so small pages make it cheaper.
+        db.connection.execute_batch("PRAGMA page_size = 1024")?;
         db.connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")?;
         if is_new {
             let schema = include_str!("schema.sql");
@@ -75,6 +82,11 @@ impl Sqlite {
         }
     }
 
+    fn stop_syncing(&mut self) {
+        self.syncing =
+            self.syncing && self.connection.pragma_update(None, "synchronous", "NORMAL").is_err();
+    }
+
     /// SQLite numbers `$1` by where it first appears, so values are bound by name.
     fn statement(&self, sql: &str, values: &[Value<'_>]) -> Result<CachedStatement<'_>> {
         let mut statement = self.connection.prepare_cached(sql)?;
@@ -83,6 +95,7 @@ impl Sqlite {
             match values[number.unwrap_or(index) - 1] {
                 Value::Int(number) => statement.raw_bind_parameter(index, number)?,
                 Value::Real(number) => statement.raw_bind_parameter(index, number)?,
+                Value::Blob(bytes) => statement.raw_bind_parameter(index, bytes)?,
                 Value::Text(text) => statement.raw_bind_parameter(index, text)?,
             }
         }
@@ -125,23 +138,35 @@ fn unwritable(error: std::io::Error) -> StoreError {
 
 impl Database for Sqlite {
     fn begin(&mut self, kind: Transaction) -> Result<()> {
-        let syncing = kind == Transaction::Synced;
-        if self.syncing != syncing {
-            let level = if syncing { "FULL" } else { "NORMAL" };
-            self.connection.pragma_update(None, "synchronous", level)?;
-            self.syncing = syncing;
+        if kind == Transaction::Synced {
+            self.connection.pragma_update(None, "synchronous", "FULL")?;
+            self.syncing = true;
         }
         self.execute(if kind == Transaction::Read { "BEGIN" } else { "BEGIN IMMEDIATE" }, &[])
             .map(drop)
     }
 
     fn commit(&mut self) -> Result<()> {
-        self.execute("COMMIT", &[]).map(drop)
+        self.execute("COMMIT", &[])?;
+        self.stop_syncing();
+        Ok(())
     }
 
     fn roll_back(&mut self) {
         // This fails only where SQLite has already rolled back by itself.
         let _ = self.connection.execute_batch("ROLLBACK");
+        self.stop_syncing();
+    }
+
+    fn append(&mut self, sql: &str, values: &[Value<'_>], wait: bool) -> Result<u64> {
+        self.connection.busy_timeout(if wait { BUSY_WAIT } else { Duration::ZERO })?;
+        let changed = self.execute(sql, values);
+        self.connection.busy_timeout(BUSY_WAIT)?;
+        changed
+    }
+
+    fn tidy(&mut self) -> Result<()> {
+        self.query("PRAGMA wal_checkpoint(PASSIVE)", &[], &mut |_| Ok(()))
     }
 
     fn execute(&mut self, sql: &str, values: &[Value<'_>]) -> Result<u64> {
@@ -170,6 +195,10 @@ impl Row for rusqlite::Row<'_> {
 
     fn real(&self, column: usize) -> Result<f64> {
         self.get_ref(column)?.as_f64().map_err(StoreError::damaged)
+    }
+
+    fn blob(&self, column: usize) -> Result<&[u8]> {
+        self.get_ref(column)?.as_blob().map_err(StoreError::damaged)
     }
 
     fn optional_text(&self, column: usize) -> Result<Option<&str>> {

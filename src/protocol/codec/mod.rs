@@ -73,6 +73,19 @@ pub struct Codec {
 }
 
 impl Codec {
+    /// A shortcut for what bots send: a whole line of plain ASCII, with nothing half done before it.
+    fn plain_line(&mut self, input: &mut BytesMut) -> Option<Frame> {
+        let at_rest = (self.opening, self.telnet, self.keys, self.ending, self.held, self.skipping)
+            == (Opening::Past, Telnet::Text, Keys::Text, Ending::None, None, false);
+        if !at_rest || !self.line.is_empty() {
+            return None;
+        }
+        let end = input.iter().take(REQUEST_BYTES).position(|byte| !matches!(byte, b' '..=b'~'))?;
+        let frame = (input[end] == b'\n').then(|| classify(&input[..end]))?;
+        input.advance(end + 1);
+        Some(frame)
+    }
+
     fn feed(&mut self, byte: u8) -> Option<Frame> {
         match std::mem::replace(&mut self.opening, Opening::Past) {
             Opening::Nothing if byte == TLS_HANDSHAKE[0] => self.opening = Opening::MaybeTls,
@@ -179,6 +192,9 @@ impl Decoder for Codec {
     type Error = std::io::Error;
 
     fn decode(&mut self, input: &mut BytesMut) -> std::io::Result<Option<Frame>> {
+        if let Some(frame) = self.plain_line(input) {
+            return Ok(Some(frame));
+        }
         let mut bytes = input.iter();
         let frame = loop {
             let frame = match self.held.take() {
