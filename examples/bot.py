@@ -38,13 +38,22 @@ def ask(server: TextIO, request: str) -> list[str]:
     sys.exit("The server hung up.")
 
 
+def play(server: TextIO, game: str) -> list[str]:
+    """Plays one round, and returns its last line: RESULT, or OK over at a table."""
+    reply = ask(server, f"play {game}")
+    while reply[0] == "ASK":
+        reply = ask(server, decide(reply[1], [int(word) for word in reply[2:4]]))
+    return reply
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("host", nargs="?", default="127.0.0.1")
     parser.add_argument("port", nargs="?", type=int, default=2121)
     parser.add_argument("name", nargs="?", default="pybot", help="or 'NAME SECRET', in quotes")
     parser.add_argument("rounds", nargs="?", type=int, default=100)
-    args = parser.parse_args()
+    parser.add_argument("--join", metavar="CODE", help="play at this table until it is over")
+    args = parser.parse_intermixed_args()
 
     try:
         connection = socket.create_connection((args.host, args.port))
@@ -52,11 +61,14 @@ def main() -> None:
         sys.exit(f"No server at {args.host} {args.port}: {error}")
     server = connection.makefile("rw", encoding="utf-8")
     ask(server, f"bot {args.name}")
-    for number in range(args.rounds):
-        reply = ask(server, f"play {GAMES[number % len(GAMES)]}")
-        while reply[0] == "ASK":
-            reply = ask(server, decide(reply[1], [int(word) for word in reply[2:4]]))
-    ask(server, "stats")
+    if args.join:
+        game = ask(server, f"join {args.join}")[3]
+        while play(server, game)[0] == "RESULT":
+            pass
+    else:
+        for number in range(args.rounds):
+            play(server, GAMES[number % len(GAMES)])
+        ask(server, "stats")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
-//! A Dicehall bot with the standard library alone. It plays `between`.
+//! A Dicehall bot with the standard library alone. It plays `between`, or a table's game.
 //!
-//! `cargo run --example bot -- [HOST [PORT [NAME [ROUNDS]]]]`
+//! `cargo run --example bot -- [HOST [PORT [NAME [ROUNDS]]]] [--join CODE]`
 
 use std::error::Error;
 use std::io::{BufRead, BufReader, Write};
@@ -18,10 +18,14 @@ fn main() -> ExitCode {
 }
 
 fn play() -> Result<(), Box<dyn Error>> {
-    let mut args = std::env::args().skip(1);
+    let mut args: Vec<String> = std::env::args().skip(1).collect();
+    let flag = args.iter().position(|word| word == "--join");
+    let table = flag.map(|at| args.drain(at..).nth(1).ok_or("--join needs a code")).transpose()?;
+    let mut args = args.into_iter();
     let [host, port, name, rounds] = ["127.0.0.1", "2121", "rustbot", "100"]
         .map(|default| args.next().unwrap_or(default.into()));
-    let mut rounds: u64 = rounds.parse()?;
+    let mut rounds: u64 = if table.is_some() { u64::MAX } else { rounds.parse()? };
+    let mut game = "between".to_owned();
 
     let server = TcpStream::connect((host, port.parse()?))?;
     // One write for a line: `writeln!` makes several, and each would wait for the last.
@@ -33,13 +37,19 @@ fn play() -> Result<(), Box<dyn Error>> {
             ["ASK", "between", low, high, ..] => {
                 send(if high.parse::<u8>()? - low.parse::<u8>()? > 7 { "y" } else { "n" })?;
             }
-            ["OK", "stats", ..] => return Ok(()),
+            ["ASK", "roll", total, ..] => send(if total.parse::<u8>()? < 16 { "y" } else { "n" })?,
+            ["OK", "stats" | "over", ..] => return Ok(()),
+            ["OK", "bot", ..] if let Some(code) = &table => send(&format!("join {code}"))?,
+            ["OK", "join", _, played, ..] => {
+                game = played.to_owned();
+                send(&format!("play {game}"))?;
+            }
             ["OK" | "RESULT", ..] if rounds == 0 => send("stats")?,
             ["OK" | "RESULT", ..] => {
                 rounds -= 1;
-                send("play between")?;
+                send(&format!("play {game}"))?;
             }
-            ["STAT", ..] => println!("{line}"),
+            ["STAT" | "ROW", ..] => println!("{line}"),
             ["ERR" | "BYE", ..] => return Err(line.into()),
             _ => {}
         }

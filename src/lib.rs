@@ -22,6 +22,7 @@
 // Pure: no sockets, files or clocks.
 mod limits;
 
+mod code;
 mod dice;
 mod name;
 
@@ -31,6 +32,8 @@ mod secret;
 mod solver;
 
 mod leaderboard;
+
+mod table;
 
 mod protocol;
 

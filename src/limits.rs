@@ -93,6 +93,27 @@ pub const WATCH_LONGEST_GAP: Duration = Duration::from_millis(750);
 /// An unchanged board is sent again after this long, which also finds dead watchers.
 pub const WATCH_HEARTBEAT: Duration = Duration::from_secs(25);
 
+// Tables
+
+/// Seats at one table, those that were left included.
+pub const TABLE_SEATS: usize = 1000;
+/// Rounds at one table.
+pub const TABLE_ROUNDS: u32 = 10_000;
+/// Seconds on a table's clock.
+pub const TABLE_CLOCK: std::ops::RangeInclusive<u32> = 1..=600;
+/// Tables that are not over.
+pub const UNFINISHED_TABLES: usize = 1000;
+/// Tables that are still listed when they are over. The standings of all stay in the store.
+pub const FINISHED_TABLES: usize = 20;
+/// A table with no round for this long is over.
+pub const TABLE_LIFE: Duration = Duration::from_secs(3600);
+/// Pieces of news that a table keeps for slow readers: a few rounds' worth.
+pub const TABLE_NEWS: usize = 64;
+/// Names in a line of news. The rest are counted.
+pub const NAMES_IN_A_LINE: usize = 3;
+/// The least time between two lines about who has joined.
+pub const ANNOUNCEMENT_GAP: Duration = Duration::from_millis(250);
+
 // Time
 
 /// How long the greeting waits for first bytes, so that a browser can be answered in HTTP.

@@ -6,9 +6,10 @@ mod company;
 mod peer;
 mod rig;
 mod size;
+mod tables;
 
 /// What runs when no part is named.
-const USUAL: [&str; 5] = ["peer", "idle", "players", "watchers", "person"];
+const USUAL: [&str; 6] = ["peer", "idle", "players", "watchers", "person", "tables"];
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> std::io::Result<()> {
@@ -25,6 +26,7 @@ async fn main() -> std::io::Result<()> {
             "players" => size::players().await?,
             "watchers" => company::watchers().await?,
             "person" => company::person().await?,
+            "tables" => tables::compare().await?,
             "soak" => size::soak().await?,
             _ => return Err(std::io::Error::other(format!("choose soak, or from {USUAL:?}"))),
         }

@@ -1,6 +1,7 @@
 //! Who the client is: the greeting's question, logins and the switch of voice.
 
 use super::{Conversation, Effect, Reply, State};
+use crate::code::TableCode;
 use crate::name::{Name, Secret};
 use crate::protocol::command::Credentials;
 use crate::protocol::words::{self, Words};
@@ -124,6 +125,10 @@ impl Conversation {
         }
         Some(if !lone {
             Err(Code::BadName.because("A name is one word. Join two like this: Mary_Jane"))
+        } else if TableCode::parse(first).is_some() {
+            Err(Code::BadName.because(
+                "A name starts with a letter. Type your name first, and a table's code after.",
+            ))
         } else if words::is_yes_or_no(first) {
             let words =
                 format!("That reads as a yes or no. If it is your name, type: name {first}");

@@ -5,10 +5,12 @@
 
 mod answers;
 mod identity;
+mod seated;
 mod solo;
 
 use rand::Rng;
 
+use crate::code::TableCode;
 use crate::dice::Loaded;
 use crate::game::GameId;
 use crate::leaderboard::{Kind, Query, Record};
@@ -17,6 +19,8 @@ use crate::name::{Name, Secret};
 use crate::protocol::command::{self, Command, Credentials, Spec, When};
 use crate::protocol::words::{self, Words};
 use crate::protocol::{Code, Farewell, Message, Mode, Outbox, Refusal, Setting, Voice, help};
+use crate::table::{Listing, Move, Terms};
+use seated::Seated;
 use solo::Solo;
 
 /// What a conversation needs from outside for one request.
@@ -33,7 +37,7 @@ pub enum Effect {
     /// Keep the name, as the other kind. Answered to [`Conversation::logged_in`].
     SwitchKind(Name),
     ChangeSecret(Secret),
-    Top(Query),
+    Top(Option<TableCode>, Query),
     Rank(Query),
     Stats(Name),
     /// Where a person stands after a round, unless it was practice by choice.
@@ -41,8 +45,19 @@ pub enum Effect {
         practised: bool,
     },
     Who,
-    /// Send this board for as long as the conversation [is watching](Conversation::is_watching).
-    Watch(Query),
+    /// Answered with [`Message::Watching`]. Then boards are sent for as long as the conversation
+    /// [is watching](Conversation::is_watching).
+    Watch(Option<TableCode>, Query),
+    Host(Terms),
+    Tables,
+    Start,
+    Stop,
+    /// A `leave` with nothing else to leave.
+    StopHosting,
+    /// Answered to [`Conversation::joined`].
+    Join(TableCode),
+    /// Answered to [`Conversation::moved`], or for a leave to [`Conversation::unseated`].
+    Move(Move),
     Close(Farewell),
 }
 
@@ -56,6 +71,7 @@ enum State {
     Unlocking(Name),
     Lobby,
     Playing(Solo),
+    Seated(Seated),
     Watching,
 }
 
@@ -91,11 +107,16 @@ pub struct Conversation {
     loaded: Loaded,
     last_game: Option<(GameId, Mode)>,
     questions_asked: u64,
+    /// The waiting table that the lobby has told of.
+    mentioned: Option<TableCode>,
 }
 
 impl Conversation {
-    pub fn greet(&mut self) {
+    pub fn greet(&mut self, waiting: Option<Listing>) {
         self.out.say(&Message::Greeting);
+        if let Some(table) = waiting {
+            self.out.say(&Message::TableWaits(table));
+        }
         self.prompt();
     }
 
@@ -135,6 +156,12 @@ impl Conversation {
 
     /// Ends a request with this answer, and asks any open question again.
     pub fn conclude(&mut self, answer: Result<Message, Refusal>) {
+        match answer {
+            Ok(Message::Watching) => self.state = State::Watching,
+            // A host may stay a guest, and needs the screen for the table.
+            Ok(Message::Hosted(_)) => self.state = State::Lobby,
+            _ => {}
+        }
         self.out.say(&answer.unwrap_or_else(Message::Refused));
         self.prompt();
     }
@@ -156,9 +183,9 @@ impl Conversation {
     fn route(&mut self, words: Words<'_>, context: &mut Context<'_>) -> Reply {
         let mut rest = words.clone();
         let Some(first) = rest.next() else {
-            self.blank();
-            return Ok(None);
+            return self.blank();
         };
+        let was_watching = self.is_watching();
         self.stop_watching();
         if let Some(login) = self.as_secret(&words) {
             return Ok(Some(login));
@@ -166,20 +193,33 @@ impl Conversation {
         let spec = Spec::find(first, self.out.voice);
         match (spec, &self.state) {
             (Some(spec), State::Playing(_)) if spec.when != When::Always => Err(solo::busy()),
-            (Some(spec), _) => self.obey(spec.parse(rest)?, context),
+            (Some(spec), State::Seated(_)) if spec.when == When::InLobby => Err(seated::busy()),
+            (Some(spec), _) => match spec.parse(rest)? {
+                Command::Leave if was_watching => self.back_in_lobby(Message::Left),
+                command => self.obey(command, context),
+            },
+            (None, State::Seated(seated)) => self.answer_seated(*seated, words),
             (None, State::Playing(solo)) => self.answer(*solo, words, context),
             (None, _) => self.loose_words(first, words, context),
         }
     }
 
-    fn blank(&mut self) {
-        if self.is_text() {
-            self.stop_watching();
-            if matches!(self.state, State::Lobby) {
+    fn blank(&mut self) -> Reply {
+        if !self.is_text() {
+            return Ok(None);
+        }
+        self.stop_watching();
+        match self.state {
+            State::Seated(Seated { question: None, .. }) => {
+                return Ok(Some(Effect::Move(Move::Ready)));
+            }
+            State::Lobby => {
+                self.mentioned = None;
                 self.out.say(&Message::Lobby);
             }
-            self.prompt();
+            _ => self.prompt(),
         }
+        Ok(None)
     }
 
     /// A request that starts with no command, while no game asks anything.
@@ -195,6 +235,9 @@ impl Conversation {
             if let Some(reply) = self.as_name(first, lone) {
                 return reply;
             }
+            if let Some(code) = TableCode::parse(first).filter(|_| lone) {
+                return self.join(Ok(code));
+            }
         }
         if words::is_yes_or_no(first) || words::number(first).is_some() {
             let mend =
@@ -209,7 +252,17 @@ impl Conversation {
             Command::Bot(credentials) => return self.become_bot(credentials),
             Command::Name(credentials) => return self.take_name(credentials),
             Command::Secret(secret) => return Ok(Some(Effect::ChangeSecret(secret))),
-            Command::Play(round, mode) => return self.start(round, mode, context),
+            Command::Play(round, mode) => {
+                return match self.state {
+                    State::Seated(seated) => self.play_seated(seated, round, context),
+                    _ => self.start(round, mode, context),
+                };
+            }
+            Command::Host(terms) => return Ok(Some(Effect::Host(terms))),
+            Command::Tables => return Ok(Some(Effect::Tables)),
+            Command::Join(code) => return self.join(code),
+            Command::Start => return Ok(Some(Effect::Start)),
+            Command::Stop => return Ok(Some(Effect::Stop)),
             Command::Again => {
                 let missing =
                     || Code::NotFound.because("You have played no game yet. Type: play 21");
@@ -219,19 +272,18 @@ impl Conversation {
             Command::Leave => return self.leave(context),
             Command::Quit => return Ok(Some(Effect::Close(Farewell::Quit))),
             Command::Who => return Ok(Some(Effect::Who)),
-            Command::Top(query) => return Ok(Some(Effect::Top(query))),
+            Command::Top(table, query) => return Ok(Some(Effect::Top(table, query))),
             Command::Rank(query) => return Ok(Some(Effect::Rank(query))),
             Command::Stats(name) => {
                 let guest = || Code::NotFound.because("A guest has no record. Type: stats NAME");
                 return Ok(Some(Effect::Stats(name.or(self.name.clone()).ok_or_else(guest)?)));
             }
-            Command::Watch(query) => {
-                self.state = State::Watching;
-                self.out.say(&Message::Watching);
-                return Ok(Some(Effect::Watch(query)));
-            }
+            Command::Watch(table, query) => return Ok(Some(Effect::Watch(table, query))),
             Command::Hint => self.hint()?,
-            Command::Games => Message::Games,
+            Command::Games => {
+                self.mentioned = None;
+                Message::Games
+            }
             Command::Rules(game) => Message::Rules(game.or(self.game()).ok_or_else(|| {
                 Code::BadArgument.because(format!("Type rules and a game: {}.", help::game_list()))
             })?),
@@ -258,8 +310,9 @@ impl Conversation {
     fn leave(&mut self, context: &mut Context<'_>) -> Reply {
         match self.state {
             State::Playing(solo) => return self.walk_away(solo, context),
+            State::Seated(_) => return Ok(Some(Effect::Move(Move::Leave))),
             State::Unlocking(_) => self.stop_unlocking(),
-            _ => {}
+            _ => return Ok(Some(Effect::StopHosting)),
         }
         self.back_in_lobby(Message::Left)
     }
@@ -267,8 +320,7 @@ impl Conversation {
     /// Says `message`, and tells a person what to type next.
     fn back_in_lobby(&mut self, message: Message) -> Reply {
         self.out.say(&message);
-        self.blank();
-        Ok(None)
+        self.blank()
     }
 
     /// Repeats the open question for a person. A bot is expected to remember it.
@@ -280,7 +332,8 @@ impl Conversation {
             State::Naming => Message::AskName,
             State::Unlocking(name) => Message::AskSecret(name.clone()),
             State::Playing(solo) => solo.question(),
-            State::Lobby | State::Watching => return,
+            State::Seated(Seated { question: Some(question), .. }) => Message::Ask(*question),
+            State::Seated(_) | State::Lobby | State::Watching => return,
         };
         self.out.say(&question);
     }
@@ -294,6 +347,7 @@ impl Conversation {
     fn game(&self) -> Option<GameId> {
         match self.state {
             State::Playing(solo) => Some(solo.game()),
+            State::Seated(seated) => Some(seated.table.terms.game),
             _ => None,
         }
     }

@@ -70,11 +70,7 @@ impl Conversation {
         words: Words<'_>,
         context: &mut Context<'_>,
     ) -> Reply {
-        // In a person's lobby a game's name is a command, and a command is never an answer.
-        let first = words.clone().next().filter(|word| *word != "21");
-        if self.is_text() && first.and_then(GameId::parse).is_some() {
-            return Err(busy());
-        }
+        self.refuse_a_game_as_an_answer(&words)?;
         let reading = match solo.asking {
             Asking::Invitation => answers::at_invitation(words, self.manner()),
             Asking::Question(question) => answers::at_question(question, words, self.manner()),
@@ -109,6 +105,12 @@ impl Conversation {
         }
     }
 
+    /// In a person's lobby a game's name is a command, and a command is never an answer.
+    pub(super) fn refuse_a_game_as_an_answer(&self, words: &Words<'_>) -> Result<(), Refusal> {
+        let first = words.clone().next().filter(|word| *word != "21");
+        if self.is_text() && first.and_then(GameId::parse).is_some() { Err(busy()) } else { Ok(()) }
+    }
+
     /// Leaving answers no, and costs nothing before the first die.
     pub(super) fn walk_away(&mut self, solo: Solo, context: &mut Context<'_>) -> Reply {
         match (solo.asking, solo.play.leave()) {
@@ -121,7 +123,9 @@ impl Conversation {
     pub(super) fn hint(&self) -> Result<Message, Refusal> {
         match self.state {
             State::Playing(Solo { asking: Asking::PlayAgain, .. }) => {}
-            State::Playing(Solo { mode: Mode::Ranked, .. }) => return Err(no_hints()),
+            State::Playing(Solo { mode: Mode::Ranked, .. }) | State::Seated(_) => {
+                return Err(no_hints());
+            }
             State::Playing(solo) => return Ok(Message::Hint(solver::odds(solo.play.round))),
             _ => {}
         }
@@ -141,7 +145,7 @@ impl Conversation {
     fn mode_for(&self, wanted: Mode, context: &Context<'_>) -> Result<Mode, Refusal> {
         if wanted == Mode::Ranked && self.login.refused && !self.is_text() {
             return Err(Code::NotAllowed.because(
-                "Your last login was refused, so this would go unrecorded. Log in, or send: bot",
+                "Your last login or join was refused. Try it again, or to play on anyway send: bot",
             ));
         }
         if wanted == Mode::Practice || self.name.is_none() || !self.loaded.is_empty() {

@@ -19,6 +19,11 @@ impl Bell {
         self.rung.notify_one();
     }
 
+    /// Tells the connection to look for mail.
+    pub fn ring(&self) {
+        self.rung.notify_one();
+    }
+
     pub fn farewell(&self) -> Option<Farewell> {
         *self.farewell.lock()
     }
@@ -27,6 +32,7 @@ impl Bell {
         self.rung.notified().await;
     }
 
+    /// Waits for a farewell. It may swallow a ring, so look for mail afterwards.
     pub async fn dismissed(&self) -> Farewell {
         loop {
             if let Some(farewell) = self.farewell() {

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep_until, timeout_at};
 
-use super::{Hall, Visit};
-use crate::leaderboard::{Board, Kind, Leaderboard, Place, Query};
+use super::{FoundTable, Hall, Visit};
+use crate::code::TableCode;
+use crate::leaderboard::{Board, Kind, Leaderboard, Place, Query, Row};
 use crate::limits::{WATCH_GAP, WATCH_HEARTBEAT, WATCH_LONGEST_GAP, WATCH_SPACING, WATCH_TICK};
 use crate::name::Name;
 use crate::protocol::{Code, Message, Refusal};
@@ -16,6 +17,17 @@ impl Visit {
     pub fn top(&self, query: Query) -> Message {
         let leaderboard = &mut self.hall.state.lock().leaderboard;
         Message::Top(leaderboard.top(query), self.place(leaderboard, query))
+    }
+
+    pub fn table_top(&self, table: &FoundTable, query: Query) -> Message {
+        let own = self.player.and_then(|(player, kind)| {
+            Some((self.hall.state.lock().leaderboard.players().get(player)?.name.clone(), kind))
+        });
+        let standings = table.standings();
+        let is_own =
+            |row: &Row| own.as_ref().is_some_and(|own| (&own.0, own.1) == (&row.name, row.kind));
+        let place = standings.rows(query.order).find(is_own).map_or(Place::Guest, Place::Ranked);
+        Message::Top(standings.board(query), place)
     }
 
     pub fn rank(&self, query: Query) -> Message {
@@ -56,38 +68,27 @@ impl Hall {
         Message::Who { names: state.present(), connections: state.visitors.len() }
     }
 
-    pub fn watch(self: &Arc<Self>, query: Query) -> Watcher {
-        let now = Instant::now();
-        let revisions = self.revision.subscribe();
-        Watcher { hall: self.clone(), query, revisions, seen: None, look_at: now, sent_at: now }
-    }
-
-    /// The board, drawn once for all of its watchers. Unless it must be `exact`, it may be a
-    /// [`WATCH_TICK`] behind.
-    fn drawing(&self, query: Query, exact: bool, now: Instant) -> Drawing {
-        let mut drawn = self.drawn.lock();
-        let leaderboard = &mut self.state.lock().leaderboard;
-        let revision = leaderboard.revision();
-        let board = match drawn.0.get(&query) {
-            Some(old) if old.revision == revision || !exact && now - old.at < WATCH_TICK => {
-                return old.clone();
-            }
-            Some(old) => {
-                let board = leaderboard.top(query);
-                if board == *old.board { old.board.clone() } else { Arc::new(board) }
-            }
-            None => {
-                drawn.0.retain(|_, old| Arc::strong_count(&old.board) > 1);
-                Arc::new(leaderboard.top(query))
-            }
+    pub fn watch(self: &Arc<Self>, table: Option<FoundTable>, query: Query) -> Watcher {
+        let revisions = match &table {
+            Some(FoundTable::Live(table)) => table.revision.subscribe(),
+            _ => self.revision.subscribe(),
         };
-        drawn.0.entry(query).insert_entry(Drawing { board, revision, at: now }).get().clone()
+        let now = Instant::now();
+        Watcher {
+            hall: self.clone(),
+            table,
+            query,
+            revisions,
+            seen: None,
+            look_at: now,
+            sent_at: now,
+        }
     }
 }
 
-/// The boards that are being watched.
+/// The boards that are being watched, each drawn once for all of its watchers.
 #[derive(Default)]
-pub struct Drawn(HashMap<Query, Drawing>);
+pub struct Drawn(HashMap<(Option<TableCode>, Query), Drawing>);
 
 #[derive(Clone)]
 struct Drawing {
@@ -99,6 +100,7 @@ struct Drawing {
 /// Asks for boards at its own pace. Nothing is queued for it, so a slow one just skips some.
 pub struct Watcher {
     hall: Arc<Hall>,
+    table: Option<FoundTable>,
     query: Query,
     revisions: watch::Receiver<u64>,
     seen: Option<Drawing>,
@@ -132,6 +134,31 @@ impl Watcher {
     fn look(&mut self, exact: bool, now: Instant) -> Arc<Board> {
         let watchers = self.hall.revision.receiver_count() as u32;
         self.look_at = now + (WATCH_SPACING * watchers).clamp(WATCH_GAP, WATCH_LONGEST_GAP);
-        self.seen.insert(self.hall.drawing(self.query, exact, now)).board.clone()
+        self.seen.insert(self.drawing(exact, now)).board.clone()
+    }
+
+    /// Unless it must be `exact`, it may be a [`WATCH_TICK`] behind.
+    fn drawing(&self, exact: bool, now: Instant) -> Drawing {
+        let drawn = &mut self.hall.drawn.lock().0;
+        // Read before the board, so that a change between the two is drawn again and not missed.
+        let revision = *self.revisions.borrow();
+        let key = (self.table.as_ref().map(FoundTable::code), self.query);
+        let draw = || match &self.table {
+            Some(table) => table.standings().board(self.query),
+            None => self.hall.state.lock().leaderboard.top(self.query),
+        };
+        let board = match drawn.get(&key) {
+            Some(old) if old.revision == revision || !exact && now - old.at < WATCH_TICK => {
+                return old.clone();
+            }
+            Some(old) => {
+                Some(draw()).filter(|new| *new != *old.board).map_or(old.board.clone(), Arc::new)
+            }
+            None => {
+                drawn.retain(|_, old| Arc::strong_count(&old.board) > 1);
+                Arc::new(draw())
+            }
+        };
+        drawn.entry(key).insert_entry(Drawing { board, revision, at: now }).get().clone()
     }
 }

@@ -1,13 +1,16 @@
 //! What clients share: who is here, the boards, and the queue to the store.
 //!
-//! Locks here are short and never held across an `await`.
+//! Locks here are short and never held across an `await`. They nest only in this order:
+//! `drawn`, `state`, `tables`, one table, the queue.
 
 mod bell;
 mod boards;
+mod live_table;
 mod login;
 mod names;
 mod scribe;
 mod secrets;
+mod tables;
 mod throttle;
 mod visit;
 
@@ -15,13 +18,16 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use tokio::sync::{Notify, watch};
+use tokio_util::task::TaskTracker;
 
 use crate::leaderboard::Leaderboard;
 use crate::limits::Limits;
 use crate::protocol::Farewell;
 use crate::store::Changes;
 pub use boards::Watcher;
+pub use live_table::Mail;
 pub use scribe::Scribe;
+pub use tables::{FoundTable, Hosting, Seating};
 
 pub use visit::Visit;
 
@@ -35,6 +41,9 @@ pub struct Hall {
     drawn: Mutex<boards::Drawn>,
     secrets: secrets::Secrets,
     queue: scribe::Queue,
+    tables: Mutex<tables::Tables>,
+    /// Those of connections and tables, which shutdown waits for.
+    pub tasks: TaskTracker,
 }
 
 struct State {
@@ -56,12 +65,18 @@ impl Hall {
             drawn: Mutex::default(),
             secrets: secrets::Secrets::new(),
             queue: scribe::Queue::default(),
+            tables: Mutex::default(),
+            tasks: TaskTracker::new(),
         })
     }
 
-    /// Asks every connection to say goodbye, and admits no more.
+    /// Asks every connection to say goodbye, ends every table, and admits no more.
     pub fn close(&self) {
         self.state.lock().visitors.close(Farewell::Shutdown);
+        for table in self.live_tables() {
+            table.change(self, |table, _| table.abort());
+        }
+        self.tasks.close();
     }
 
     /// Brings memory up to date with the store.

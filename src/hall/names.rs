@@ -31,6 +31,8 @@ pub struct Hold {
     pub locking: bool,
     /// It has a round, which may not have reached the store yet.
     pub played: bool,
+    /// Seats that it has at unfinished tables.
+    pub seats: usize,
 }
 
 /// Why a name cannot be taken right now.
@@ -106,7 +108,7 @@ impl State {
     pub fn change_hold(&mut self, player: PlayerRef, change: impl FnOnce(&mut Hold)) {
         let hold = self.names.holds.entry(player).or_default();
         change(hold);
-        if hold.holders.is_empty() && !hold.locking {
+        if hold.holders.is_empty() && !hold.locking && hold.seats == 0 {
             let unstored = self.leaderboard.players().get(player).is_some_and(|it| it.id.is_none());
             if unstored && !hold.played {
                 self.leaderboard.remove(player);

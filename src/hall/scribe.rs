@@ -22,6 +22,10 @@ use crate::store::{Delta, Store, StoreError};
 pub struct Receipt(Arc<SetOnce<bool>>);
 
 impl Receipt {
+    pub(super) fn for_nothing() -> Self {
+        Self(Arc::new(SetOnce::new_with(Some(true))))
+    }
+
     fn sign(&self, stored: bool) {
         let _ = self.0.set(stored);
     }
@@ -99,16 +103,25 @@ impl Hall {
         &self,
         work: impl Fn(&mut Store) -> Result<T, StoreError> + Send + Sync + 'static,
     ) -> Result<T, Refusal> {
-        let (receipt, value) = (Receipt::default(), Arc::new(Mutex::new(None)));
+        let value = Arc::new(Mutex::new(None));
         let slot = value.clone();
+        let receipt = self.ask_of_store(move |store| work(store).map(|it| *slot.lock() = Some(it)));
+        let stored = self.stored(receipt).await;
+        value.lock().take().filter(|_| stored).ok_or_else(Refusal::storage)
+    }
+
+    pub(super) fn ask_of_store(
+        &self,
+        work: impl Fn(&mut Store) -> Result<(), StoreError> + Send + Sync + 'static,
+    ) -> Receipt {
+        let (receipt, deadline) = (Receipt::default(), Instant::now() + STORAGE_PATIENCE);
         self.queue.jobs.lock().push_back(Job {
-            work: Arc::new(move |store| work(store).map(|value| *slot.lock() = Some(value))),
-            deadline: Instant::now() + STORAGE_PATIENCE,
+            work: Arc::new(work),
+            deadline,
             receipt: receipt.clone(),
         });
         self.queue.filled.notify_one();
-        let stored = self.stored(receipt).await;
-        value.lock().take().filter(|_| stored).ok_or_else(Refusal::storage)
+        receipt
     }
 }
 

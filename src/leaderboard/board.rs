@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::record::{Career, Kind, Record};
+use crate::code::TableCode;
 use crate::game::GameId;
 use crate::limits::QUALIFYING_ROUNDS;
 use crate::name::Name;
@@ -30,6 +31,11 @@ impl Order {
 
     pub fn parse(word: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|order| order.word().eq_ignore_ascii_case(word))
+    }
+
+    /// Equal scores are listed by this, smallest first: fewer rounds for wins, otherwise more.
+    pub fn tie_break(self, rounds: u64) -> i64 {
+        if self == Self::Wins { rounds.cast_signed() } else { -rounds.cast_signed() }
     }
 
     fn decimals(self) -> u32 {
@@ -146,6 +152,8 @@ pub fn game_word(game: Option<GameId>) -> &'static str {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Board {
+    /// Set if these are the standings of a table.
+    pub table: Option<TableCode>,
     pub query: Query,
     /// The records on the whole board, shown or not.
     pub players: usize,

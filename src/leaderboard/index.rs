@@ -15,7 +15,7 @@ const SCOPES: usize = GameId::ALL.len() + 1;
 #[repr(Rust, packed(4))]
 pub struct Entry {
     pub score: i64,
-    /// Rounds, negated on the boards that list more rounds first.
+
     tie: i64,
     pub slot: Slot,
 }
@@ -23,8 +23,7 @@ pub struct Entry {
 impl Entry {
     pub fn of(slot: Slot, career: &Career, game: Option<GameId>, order: Order) -> Option<Self> {
         let score = order.score(career, game).ok()?.units;
-        let rounds = career.record(game).rounds.cast_signed();
-        Some(Self { score, tie: if order == Order::Wins { rounds } else { -rounds }, slot })
+        Some(Self { score, tie: order.tie_break(career.record(game).rounds), slot })
     }
 
     fn by_numbers(&self) -> (std::cmp::Reverse<i64>, i64) {

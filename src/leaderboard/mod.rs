@@ -247,6 +247,11 @@ impl Leaderboard {
                 tied.iter().map(|(it, kind)| self.row(query, rank, it.slot, *kind, it.score)),
             );
         }
-        Board { query, players: self.rankings(query).map(|(_, it)| it.len()).sum(), rows }
+        Board {
+            table: None,
+            query,
+            players: self.rankings(query).map(|(_, it)| it.len()).sum(),
+            rows,
+        }
     }
 }

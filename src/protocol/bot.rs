@@ -6,8 +6,10 @@ use super::message::Message;
 use super::odds::letter;
 use super::refusal::Code;
 use crate::game::{Answer, Event, GameId, Outcome, Question};
-use crate::leaderboard::{Board, Kind, Order, Score, game_word};
+use crate::leaderboard::{Board, Kind, Order, Query, Score, game_word};
+use crate::limits::BOARD_ROWS;
 use crate::name::Name;
+use crate::table::{Listing, News};
 
 const PROTOCOL: u8 = 1;
 
@@ -44,7 +46,7 @@ macro_rules! integer_fields {
         }
     )*};
 }
-integer_fields!(u8, i32, i64, u64, usize);
+integer_fields!(u8, i32, u32, i64, u64, usize);
 
 macro_rules! line {
     ($out:expr, $keyword:literal $(, $field:expr)*) => {{
@@ -139,6 +141,34 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
         Message::Watching => line!(out, "OK watch"),
         Message::Watched(shown, _) => board(shown, out),
 
+        Message::Hosted(table) => line!(out, "OK host", table.code.as_str()),
+        Message::Tables(tables) => {
+            for Listing { code, terms, seats, phase } in tables {
+                line!(
+                    out,
+                    "TABLE",
+                    code.as_str(),
+                    terms.game.word(),
+                    terms.rounds,
+                    seats,
+                    phase.word()
+                );
+            }
+            line!(out, "OK tables");
+        }
+        Message::Joined(Listing { code, terms, .. }) => {
+            line!(out, "OK join", code.as_str(), terms.game.word(), terms.rounds);
+        }
+        Message::Started => line!(out, "OK start"),
+        Message::Stopped => line!(out, "OK stop"),
+        Message::Timeout => line!(out, "TIMEOUT"),
+        Message::News(news, _) => {
+            if let News::Over(standings) = &**news {
+                board(&standings.board(Query { rows: BOARD_ROWS, ..Query::default() }), out);
+                line!(out, "OK over", standings.code.as_str());
+            }
+        }
+
         Message::Refused(refusal) => line!(out, "ERR", refusal.code.word(), refusal.words),
         Message::Bye(farewell) => line!(out, "BYE", farewell.reason(), farewell.words()),
 
@@ -148,6 +178,8 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
         | Message::AskSecret(_)
         | Message::Lobby
         | Message::Guest
+        | Message::TableWaits(_)
+        | Message::Seated { .. }
         | Message::Intro(..)
         | Message::Invite
         | Message::Declined
@@ -191,8 +223,10 @@ fn ask(question: Question, out: &mut Vec<u8>) {
     }
 }
 
-fn board(Board { query, players, rows }: &Board, out: &mut Vec<u8>) {
-    let (game, order, league) = (game_word(query.game), query.order.word(), query.league.word());
+fn board(Board { table, query, players, rows }: &Board, out: &mut Vec<u8>) {
+    let table = table.map(|code| format!("table:{code}"));
+    let game = table.as_deref().unwrap_or(game_word(query.game));
+    let (order, league) = (query.order.word(), query.league.word());
     line!(out, "BOARD", game, order, league, players, rows.len());
     for row in rows {
         let (name, kind, it) = (row.name.as_str(), row.kind.word(), row.record);

@@ -8,6 +8,7 @@ use crate::game::{Answer, Event, GameId, Outcome, Question, Round};
 use crate::leaderboard::{Board, Career, Kind, Place, Query};
 use crate::name::Name;
 use crate::solver::Odds;
+use crate::table::{Listing, News};
 
 #[derive(Clone, Debug)]
 pub enum Message {
@@ -59,6 +60,20 @@ pub enum Message {
     Watching,
     /// A board sent to a watcher, who may have a row of their own in it.
     Watched(Arc<Board>, Option<Name>),
+
+    Hosted(Listing),
+    Tables(Vec<Listing>),
+    TableWaits(Listing),
+    Joined(Listing),
+    /// A person at a table pressed Enter with no question open.
+    Seated {
+        was_away: bool,
+    },
+    Started,
+    Stopped,
+    Timeout,
+    /// With the reader's own name.
+    News(Arc<News>, Option<Name>),
 
     Refused(Refusal),
     Bye(Farewell),

@@ -58,6 +58,10 @@ pub struct Refusal {
 }
 
 impl Refusal {
+    pub fn no_table() -> Self {
+        Code::NotFound.because("There is no table with that code. Type tables for the list.")
+    }
+
     pub fn storage() -> Self {
         Code::Storage.because(
             "The server cannot store anything just now. Try again soon, or type: practice 21",

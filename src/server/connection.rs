@@ -9,7 +9,7 @@ use tokio::time::{Instant, Sleep, sleep_until, timeout};
 
 use super::inbox::Inbox;
 use crate::conversation::{Context, Conversation, Effect};
-use crate::hall::{Visit, Watcher};
+use crate::hall::{Hosting, Seating, Visit, Watcher};
 use crate::limits::{
     CLOSING_DRAIN, GREETING_DELAY, OUTPUT_BYTES_PER_TURN, REQUESTS_PER_TURN, WRITE_TIMEOUT,
 };
@@ -40,10 +40,14 @@ pub struct Connection<S> {
     pub(super) conversation: Conversation,
     pub(super) visit: Visit,
     pub(super) watcher: Option<Box<Watcher>>,
+    pub(super) seating: Option<Seating>,
+    pub(super) hosting: Option<Hosting>,
     has_written: bool,
     /// The last whole request, or the asking of the question that is open.
     active_at: Instant,
     question: Option<u64>,
+    /// Whether it was waiting for a table when it last looked.
+    waited: bool,
 }
 
 impl<S: Stream> Connection<S> {
@@ -54,9 +58,12 @@ impl<S: Stream> Connection<S> {
             conversation: Conversation::default(),
             visit,
             watcher: None,
+            seating: None,
+            hosting: None,
             has_written: false,
             active_at: Instant::now(),
             question: None,
+            waited: false,
         }
     }
 
@@ -71,11 +78,15 @@ impl<S: Stream> Connection<S> {
 
     async fn converse(&mut self) -> Result<std::convert::Infallible, Ending> {
         let _ = timeout(GREETING_DELAY, self.inbox.fill(&mut self.stream)).await;
-        self.conversation.greet();
+        self.conversation.greet(self.visit.hall.waiting_table());
         let mut idle = pin!(sleep_until(self.idle_at()));
         loop {
             if let Some(farewell) = self.visit.bell.farewell() {
                 return Err(Ending::Bye(farewell));
+            }
+            if self.seating.is_some() || self.hosting.is_some() {
+                Box::pin(self.read_mail()).await?;
+                self.note_waiting();
             }
             let drained = self.take_turn().await?;
             self.store_rounds().await?;
@@ -86,6 +97,7 @@ impl<S: Stream> Connection<S> {
                 self.wait(idle.as_mut()).await?;
             } else if self.watcher.is_some() {
                 self.visit.give_up_name();
+                self.hosting = None;
                 self.wait(idle.as_mut()).await?;
             } else {
                 return Err(Ending::EndOfInput);
@@ -97,7 +109,7 @@ impl<S: Stream> Connection<S> {
     async fn take_turn(&mut self) -> Result<bool, Ending> {
         let (mut heard, mut drained) = (false, false);
         for _ in 0..REQUESTS_PER_TURN {
-            let Some(frame) = self.inbox.next() else {
+            let Some(frame) = self.next_frame() else {
                 drained = true;
                 break;
             };
@@ -113,6 +125,9 @@ impl<S: Stream> Connection<S> {
                 break;
             }
         }
+        if heard {
+            self.mention_a_table();
+        }
         let question = self.conversation.open_question();
         if question != self.question || heard && question.is_none() {
             (self.active_at, self.question) = (Instant::now(), question);
@@ -120,6 +135,19 @@ impl<S: Stream> Connection<S> {
             return Err(Ending::Bye(Farewell::Idle));
         }
         Ok(drained)
+    }
+
+    /// Requests are answered in order, so none is read while a table owes a reply.
+    fn next_frame(&mut self) -> Option<Frame> {
+        if self.conversation.awaits_table() { None } else { self.inbox.next() }
+    }
+
+    /// The time spent waiting for a table is not idle, up to the moment that it ends.
+    fn note_waiting(&mut self) {
+        let waits = self.waits_for_a_table();
+        if std::mem::replace(&mut self.waited, waits) && self.question.is_none() {
+            self.active_at = Instant::now();
+        }
     }
 
     fn hear(&mut self, frame: Frame) -> Result<Option<Effect>, Ending> {
@@ -172,7 +200,8 @@ impl<S: Stream> Connection<S> {
 
     /// Waits for anything that gives the connection something to do.
     async fn wait(&mut self, mut idle: Pin<&mut Sleep>) -> Result<(), Ending> {
-        let watching = self.watcher.is_some();
+        self.note_waiting();
+        let never_idle = self.watcher.is_some() || self.waited && self.question.is_none();
         let next_board = async {
             match &mut self.watcher {
                 Some(watcher) => Box::pin(watcher.next()).await,
@@ -185,7 +214,7 @@ impl<S: Stream> Connection<S> {
             () = self.visit.bell.rung() => {}
             board = next_board => self.show(board),
             // The timer is set again only when it rings, which is cheaper than at every request.
-            () = idle.as_mut(), if !watching => {
+            () = idle.as_mut(), if !never_idle => {
                 if Instant::now() >= self.idle_at() {
                     return Err(Ending::Bye(Farewell::Idle));
                 }
@@ -205,14 +234,19 @@ impl<S: Stream> Connection<S> {
         if !matches!(ending, Ending::Bye(Farewell::Shutdown | Farewell::Storage)) {
             self.with_context(Conversation::depart);
         }
-        if let Err(failure) = self.store_rounds().await
+        let left = if matches!(ending, Ending::Bye(Farewell::Storage)) {
+            Ok(())
+        } else {
+            self.leave_seat(false).await
+        };
+        if let Err(failure) = self.store_rounds().await.and(left)
             && !matches!(ending, Ending::Broken)
         {
             ending = failure;
         }
-        let Self { stream, mut conversation, visit, has_written, .. } = *self;
+        let Self { stream, mut conversation, visit, seating, hosting, has_written, .. } = *self;
         // Before the goodbye, so that whoever reads it can have the name again at once.
-        drop(visit);
+        drop((seating, hosting, visit));
         match ending {
             Ending::Broken => return,
             Ending::EndOfInput => {}

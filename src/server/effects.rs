@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::connection::{Connection, Ending, Stream};
 use crate::conversation::Effect;
-use crate::leaderboard::Board;
+use crate::hall::{FoundTable, Hosting};
+use crate::leaderboard::{Board, Query};
 use crate::protocol::Message;
 
 impl<S: Stream> Connection<S> {
@@ -12,11 +13,9 @@ impl<S: Stream> Connection<S> {
         // A board must show the rounds before it, and a round belongs to the name that played it.
         self.store_rounds().await?;
         let bell = self.visit.bell.clone();
-        tokio::select! {
-            biased;
-            done = self.carry_out(effect) => done,
-            farewell = bell.dismissed() => Err(Ending::Bye(farewell)),
-        }
+        tokio::select! { biased; done = self.carry_out(effect) => done,
+        farewell = bell.dismissed() => Err(Ending::Bye(farewell)), }?;
+        self.read_mail().await
     }
 
     async fn carry_out(&mut self, effect: Effect) -> Result<(), Ending> {
@@ -38,7 +37,11 @@ impl<S: Stream> Connection<S> {
                 let changed = visit.change_secret(&secret).await;
                 conversation.conclude(changed.map(|()| Message::SecretChanged));
             }
-            Effect::Top(query) => conversation.conclude(Ok(visit.top(query))),
+            Effect::Top(None, query) => conversation.conclude(Ok(visit.top(query))),
+            Effect::Top(Some(code), query) => {
+                let table = visit.hall.find_table(code).await;
+                conversation.conclude(table.map(|table| visit.table_top(&table, query)));
+            }
             Effect::Rank(query) => conversation.conclude(Ok(visit.rank(query))),
             Effect::Stats(name) => conversation.conclude(visit.hall.stats(&name)),
             Effect::Standing { practised } => {
@@ -46,13 +49,39 @@ impl<S: Stream> Connection<S> {
                     .conclude(Ok(Message::Standing((!practised).then(|| visit.standing()))));
             }
             Effect::Who => conversation.conclude(Ok(visit.hall.who())),
-            Effect::Watch(query) => {
-                let board = self.watcher.insert(Box::new(visit.hall.watch(query))).first();
-                self.show(board);
+            Effect::Watch(None, query) => self.watch(None, query),
+            Effect::Watch(Some(code), query) => match visit.hall.find_table(code).await {
+                Ok(table) => self.watch(Some(table), query),
+                Err(refusal) => conversation.conclude(Err(refusal)),
+            },
+            Effect::Tables => conversation.conclude(Ok(Message::Tables(visit.hall.listings()))),
+            Effect::Host(terms) => {
+                let answer = self.host(terms).await;
+                self.conversation.conclude(answer);
             }
+            Effect::Start => {
+                let started = self.as_host().and_then(Hosting::start);
+                self.conversation.conclude(started.map(|()| Message::Started));
+            }
+            Effect::Stop => {
+                let stopped = self.as_host().and_then(Hosting::stop);
+                self.conversation.conclude(stopped.map(|()| Message::Stopped));
+            }
+            Effect::StopHosting => {
+                self.hosting = None;
+                conversation.conclude(Ok(Message::Left));
+            }
+            Effect::Join(code) => self.join(code).await,
+            Effect::Move(action) => self.make_move(action).await?,
             Effect::Close(farewell) => return Err(Ending::Bye(farewell)),
         }
         Ok(())
+    }
+
+    fn watch(&mut self, table: Option<FoundTable>, query: Query) {
+        self.conversation.conclude(Ok(Message::Watching));
+        let board = self.watcher.insert(Box::new(self.visit.hall.watch(table, query))).first();
+        self.show(board);
     }
 
     pub(super) fn show(&mut self, board: Arc<Board>) {

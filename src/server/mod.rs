@@ -1,5 +1,6 @@
 //! The listener, and a task for each connection.
 
+mod at_table;
 mod connection;
 mod effects;
 mod inbox;
@@ -13,7 +14,7 @@ use tokio::net::TcpStream;
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
-use tokio_util::task::TaskTracker;
+
 use tracing::Instrument;
 
 use crate::hall::{Hall, Scribe, off_thread};
@@ -96,11 +97,7 @@ impl Server {
         let Self { listener, hall, store } = self;
         let stop_scribe = CancellationToken::new();
         let mut scribe = tokio::spawn(Scribe::new(hall.clone(), store).run(stop_scribe.clone()));
-        let door = Door {
-            hall,
-            tasks: TaskTracker::new(),
-            refusing: Arc::new(Semaphore::new(REFUSALS_AT_ONCE)),
-        };
+        let door = Door { hall, refusing: Arc::new(Semaphore::new(REFUSALS_AT_ONCE)) };
         let accept = async move |door: &Door| loop {
             let (stream, peer) = listener.accept().await;
             door.open(stream, peer);
@@ -114,8 +111,8 @@ impl Server {
         drop(accept);
         tracing::info!("shutting down");
         door.hall.close();
-        door.tasks.close();
-        let _ = timeout(SHUTDOWN_GOODBYES, door.tasks.wait()).await;
+
+        let _ = timeout(SHUTDOWN_GOODBYES, door.hall.tasks.wait()).await;
         stop_scribe.cancel();
         if timeout(SHUTDOWN_SYNC, scribe).await.is_err() {
             tracing::error!("the store did not finish in time");
@@ -126,7 +123,7 @@ impl Server {
 /// Lets clients in, or turns them away.
 struct Door {
     hall: Arc<Hall>,
-    tasks: TaskTracker,
+
     refusing: Arc<Semaphore>,
 }
 
@@ -135,7 +132,9 @@ impl Door {
         match self.hall.admit(peer.ip()) {
             Ok(visit) => {
                 let span = tracing::debug_span!("connection", id = visit.id, %peer);
-                self.tasks.spawn(Box::new(Connection::new(stream, visit)).run().instrument(span));
+                self.hall
+                    .tasks
+                    .spawn(Box::new(Connection::new(stream, visit)).run().instrument(span));
             }
             Err(farewell) => self.turn_away(stream, farewell),
         }
@@ -145,7 +144,7 @@ impl Door {
         let mut out = Outbox::default();
         out.say(&Message::Bye(farewell));
         match self.refusing.clone().try_acquire_owned() {
-            Ok(permit) => drop(self.tasks.spawn(async move {
+            Ok(permit) => drop(self.hall.tasks.spawn(async move {
                 connection::hang_up(stream, &out.bytes).await;
                 drop(permit);
             })),

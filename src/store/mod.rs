@@ -6,6 +6,7 @@
 mod records;
 mod sql;
 mod sqlite;
+mod tables;
 
 use std::fmt;
 use std::path::PathBuf;

@@ -41,6 +41,14 @@ pub fn read(row: &dyn Row) -> Result<Delta> {
     ))
 }
 
+pub fn read_kind(word: &str) -> Result<Kind> {
+    Kind::parse(word).ok_or_else(|| StoreError::damaged("a kind is unknown"))
+}
+
+pub fn read_game(word: &str) -> Result<GameId> {
+    GameId::parse(word).ok_or_else(|| StoreError::damaged("a game is unknown"))
+}
+
 fn pack(Delta { player, kind, game, record }: &Delta) -> Packed<'static> {
     let Record { rounds, wins, losses, chips, judged, recent_cost, total_cost } = *record;
     (
@@ -61,8 +69,8 @@ fn unpack(packed: Packed<'_>) -> Result<Delta> {
     let (player, kind, game, rounds, wins, losses, chips, judged, recent_cost, total_cost) = packed;
     Ok(Delta {
         player,
-        kind: Kind::parse(kind).ok_or_else(|| StoreError::damaged("a kind is unknown"))?,
-        game: GameId::parse(game).ok_or_else(|| StoreError::damaged("a game is unknown"))?,
+        kind: read_kind(kind)?,
+        game: read_game(game)?,
         record: Record { rounds, wins, losses, chips, judged, recent_cost, total_cost },
     })
 }

@@ -6,9 +6,10 @@ CREATE TABLE hall (
     version     BIGINT NOT NULL,
     season      BIGINT NOT NULL,
     -- Ids come from here and not from the largest in use, so that none is ever reused.
-    last_player BIGINT NOT NULL
+    last_player BIGINT NOT NULL,
+    last_table  BIGINT NOT NULL
 );
-INSERT INTO hall VALUES (1, 0, 1, 0);
+INSERT INTO hall VALUES (1, 0, 1, 0, 0);
 
 CREATE TABLE players (
     id      INTEGER PRIMARY KEY,
@@ -40,4 +41,26 @@ CREATE TABLE records (
 CREATE TABLE journal (
     id    INTEGER PRIMARY KEY,
     batch BLOB NOT NULL
+);
+
+-- Tables that have ended.
+CREATE TABLE tables (
+    code    TEXT PRIMARY KEY,
+    game    TEXT NOT NULL,
+    rounds  BIGINT NOT NULL,
+    seconds BIGINT NOT NULL,
+    played  BIGINT NOT NULL
+);
+
+-- By name and not by id: a seat that missed every round has no player in the store.
+CREATE TABLE standings (
+    code   TEXT NOT NULL,
+    key    TEXT NOT NULL,
+    kind   TEXT NOT NULL,
+    name   TEXT NOT NULL,
+    rounds BIGINT NOT NULL,
+    wins   BIGINT NOT NULL,
+    missed BIGINT NOT NULL,
+    skill  DOUBLE PRECISION NOT NULL,
+    PRIMARY KEY (code, key, kind)
 );

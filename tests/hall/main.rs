@@ -14,3 +14,4 @@ mod random;
 mod skill;
 mod startup;
 mod support;
+mod tables;

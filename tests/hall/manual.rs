@@ -133,3 +133,31 @@ async fn every_example_bot_plays_its_rounds_perfectly() {
         assert!(stats.contains("STAT all 80 ") && stats.ends_with(" bot 100.00\n"), "{stats}");
     }
 }
+
+#[tokio::test]
+#[ignore = "needs python3 and bash, and runs cargo"]
+async fn every_example_bot_sits_at_a_table_until_it_is_over() {
+    let hall = Hall::start().await;
+    let port = hall.address.port().to_string();
+    for game in ["twentyone", "between"] {
+        let (mut host, code) = crate::tables::host(&hall, &format!("{game} 30")).await;
+        let bots =
+            ["py", "sh", "rs"].into_iter().zip(example_bots()).map(async |(name, mut bot)| {
+                printed(bot.args(["127.0.0.1", &port, name, "--join", &code])).await
+            });
+        let start = async {
+            eventually(async || host.ask("tables").await[0].ends_with(" 3 waiting")).await;
+            host.ask("start").await;
+        };
+        for standings in tokio::join!(futures::future::join_all(bots), start).0 {
+            // The same dice and the same play, so a tie.
+            assert_eq!(
+                standings
+                    .lines()
+                    .filter(|it| it.starts_with("ROW 1 ") && it.contains(" bot 30 "))
+                    .count(),
+                3
+            );
+        }
+    }
+}

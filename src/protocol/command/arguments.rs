@@ -1,15 +1,19 @@
 //! Parsers for what follows a command's name.
 
+use std::time::Duration;
+
 use super::{Command, Credentials, Spec};
+use crate::code::TableCode;
 use crate::game::{Answer, Game, GameId, Step};
 use crate::leaderboard::{League, Order, Query};
-use crate::limits::{BOARD_ROWS, LOADED_DRAWS, SECRET_CHARS};
+use crate::limits::{BOARD_ROWS, LOADED_DRAWS, SECRET_CHARS, TABLE_CLOCK, TABLE_ROUNDS};
 use crate::name::{Name, Secret};
 use crate::protocol::help::{self, Topic};
 use crate::protocol::message::{Mode, Setting};
 use crate::protocol::outbox::Voice;
 use crate::protocol::refusal::{Code, Refusal, quoted};
 use crate::protocol::words::{Words, number};
+use crate::table::Terms;
 
 pub const BOARD_WORDS: &str = "A board is named by any of: a game or all; wins, rate, chips or skill; \
     everyone, humans or bots; 1 to 100 rows. For example: top between rate humans 20";
@@ -68,8 +72,8 @@ pub fn board(words: &mut Words<'_>) -> Result<Query, Refusal> {
             order.replace(named).is_some()
         } else if let Some(named) = League::parse(word) {
             league.replace(named).is_some()
-        } else if let Some(count) = number(word).filter(|n| (1..=BOARD_ROWS as u32).contains(n)) {
-            rows.replace(count as usize).is_some()
+        } else if let Some(count) = self::rows(word) {
+            rows.replace(count).is_some()
         } else {
             return Err(bad(format!("{} names no board. {BOARD_WORDS}", quoted(word))));
         };
@@ -89,6 +93,58 @@ pub fn board(words: &mut Words<'_>) -> Result<Query, Refusal> {
         ));
     }
     Ok(query)
+}
+
+/// A board's words, or a table's code with an order and rows.
+pub fn board_or_table(words: &mut Words<'_>) -> Result<(Option<TableCode>, Query), Refusal> {
+    let Some(code) = words.clone().find_map(TableCode::parse) else {
+        return Ok((None, board(words)?));
+    };
+    let mut query = Query::default();
+    for word in words.filter(|word| TableCode::parse(word) != Some(code)) {
+        match (Order::parse(word), rows(word)) {
+            (Some(order @ (Order::Wins | Order::Skill)), _) => query.order = order,
+            (_, Some(rows)) => query.rows = rows,
+            _ => {
+                return Err(bad(format!(
+                    "A table is ranked by wins or skill, as in: top {code} skill 30"
+                )));
+            }
+        }
+    }
+    Ok((Some(code), query))
+}
+
+fn rows(word: &str) -> Option<usize> {
+    number(word).map(|rows| rows as usize).filter(|rows| (1..=BOARD_ROWS).contains(rows))
+}
+
+/// Takes all the words, so that a fault in them is the join's own.
+pub fn table_code(words: &mut Words<'_>) -> Result<TableCode, Refusal> {
+    match (words.next(), words.count()) {
+        (Some(word), 0) => TableCode::parse(word).ok_or_else(Refusal::no_table),
+        _ => Err(bad("Type join and one code. Type tables for the list.".into())),
+    }
+}
+
+pub fn terms(words: &mut Words<'_>) -> Result<Terms, Refusal> {
+    const USUAL_CLOCK: u32 = 20;
+    let usage = |fault: &str| bad(format!("{fault} For example: host twentyone 10"));
+    let game = game(words.next().ok_or_else(|| usage("Say which game, and how many rounds."))?)?;
+    if game.has_bets() {
+        return Err(usage("Tables are for the games without bets."));
+    }
+    let rounds = words.next().and_then(number).filter(|rounds| *rounds > 0);
+    let rounds = rounds.ok_or_else(|| usage("Say how many rounds, from 1 up."))?;
+    if rounds > TABLE_ROUNDS {
+        return Err(Code::Limit
+            .because(format!("A table has at most {TABLE_ROUNDS} rounds. Ask for fewer.")));
+    }
+    let seconds =
+        words.next().map_or(Some(USUAL_CLOCK), number).filter(|it| TABLE_CLOCK.contains(it));
+    let seconds =
+        seconds.ok_or_else(|| bad("The clock is 1 to 600 seconds, as in: host 21 10 30".into()))?;
+    Ok(Terms { game, rounds, clock: Duration::from_secs(seconds.into()) })
 }
 
 pub fn stats(words: &mut Words<'_>) -> Result<Command, Refusal> {

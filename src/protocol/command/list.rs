@@ -1,6 +1,6 @@
 //! Every command: its words, its help and its parser.
 
-use super::When::{Always, InLobby};
+use super::When::{Always, AtTable, InLobby};
 use super::{Command, Spec, arguments};
 use crate::protocol::message::{Mode, Setting};
 
@@ -12,7 +12,7 @@ pub static COMMANDS: &[Spec] = &[
         usage: "play GAME",
         summary: "start a round",
         detail: "The betting games also take the first answers: play guess 10 3 bets 10 on the 3.",
-        when: InLobby,
+        when: AtTable,
         arguments: |words| arguments::play(words, Mode::Ranked),
     },
     Spec {
@@ -85,7 +85,9 @@ pub static COMMANDS: &[Spec] = &[
         summary: "the leaderboard",
         detail: arguments::BOARD_WORDS,
         when: Always,
-        arguments: |words| arguments::board(words).map(Command::Top),
+        arguments: |words| {
+            arguments::board_or_table(words).map(|(code, it)| Command::Top(code, it))
+        },
     },
     Spec {
         name: "rank",
@@ -103,7 +105,9 @@ pub static COMMANDS: &[Spec] = &[
         summary: "a live board",
         detail: arguments::BOARD_WORDS,
         when: InLobby,
-        arguments: |words| arguments::board(words).map(Command::Watch),
+        arguments: |words| {
+            arguments::board_or_table(words).map(|(code, it)| Command::Watch(code, it))
+        },
     },
     Spec {
         name: "stats",
@@ -122,6 +126,51 @@ pub static COMMANDS: &[Spec] = &[
         detail: "Guests are counted, but have no name to list.",
         when: Always,
         arguments: |_| Ok(Command::Who),
+    },
+    Spec {
+        name: "tables",
+        aliases: &[],
+        usage: "tables",
+        summary: "list the tables",
+        detail: "At a table everybody plays the same dice. For its standings, type top and its code.",
+        when: InLobby,
+        arguments: |_| Ok(Command::Tables),
+    },
+    Spec {
+        name: "join",
+        aliases: &[],
+        usage: "join CODE",
+        summary: "sit at a table",
+        detail: "It also gives you your seat back, with your wins, after you have left.",
+        when: InLobby,
+        arguments: |words| Ok(Command::Join(arguments::table_code(words))),
+    },
+    Spec {
+        name: "host",
+        aliases: &[],
+        usage: "host GAME ROUNDS [SECONDS]",
+        summary: "open a table",
+        detail: "SECONDS is the time for each answer: 20, or 1 to 600. To play too, join the table.",
+        when: InLobby,
+        arguments: |words| arguments::terms(words).map(Command::Host),
+    },
+    Spec {
+        name: "start",
+        aliases: &[],
+        usage: "start",
+        summary: "start your table",
+        detail: "Those who join later play the rounds that remain.",
+        when: AtTable,
+        arguments: |_| Ok(Command::Start),
+    },
+    Spec {
+        name: "stop",
+        aliases: &[],
+        usage: "stop",
+        summary: "end your table",
+        detail: "A round in play is finished first.",
+        when: AtTable,
+        arguments: |_| Ok(Command::Stop),
     },
     Spec {
         name: "name",

@@ -7,9 +7,11 @@ use super::message::{Mode, Setting};
 use super::outbox::Voice;
 use super::refusal::{Code, Refusal, quoted};
 use super::words::{Words, is_one_of};
+use crate::code::TableCode;
 use crate::game::Round;
 use crate::leaderboard::Query;
 use crate::name::{Name, Secret};
+use crate::table::Terms;
 pub use arguments::game_in_menu;
 pub use list::COMMANDS;
 
@@ -38,10 +40,15 @@ pub enum Command {
     Set(Setting, bool),
     Ping,
     Quit,
-    Top(Query),
+    Top(Option<TableCode>, Query),
     Rank(Query),
     Stats(Option<Name>),
-    Watch(Query),
+    Watch(Option<TableCode>, Query),
+    Host(Terms),
+    Tables,
+    Join(Result<TableCode, Refusal>),
+    Start,
+    Stop,
 }
 
 /// When a command works.
@@ -49,6 +56,8 @@ pub enum Command {
 pub enum When {
     Always,
     InLobby,
+    /// In the lobby, or in a seat.
+    AtTable,
 }
 
 #[derive(Debug)]

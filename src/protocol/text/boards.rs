@@ -13,13 +13,19 @@ pub fn with_place(board: &Board, place: &Place, page: &mut Page<'_>) {
         draw(board, below, Some(&own.name), page);
     } else {
         draw(board, None, None, page);
-        page.say(help::absence(board.query, place));
+        if board.table.is_none() {
+            page.say(help::absence(board.query, place));
+        }
     }
 }
 
 pub fn draw(board: &Board, below: Option<&Row>, own: Option<&Name>, page: &mut Page<'_>) {
     let (query, order) = (board.query, board.query.order);
-    let game = query.game.map_or("All games".to_owned(), |game| format!("The game of {game}"));
+    let game = match (board.table, query.game) {
+        (Some(code), game) => format!("Table {code} ({})", game_word(game)),
+        (None, Some(game)) => format!("The game of {game}"),
+        (None, None) => "All games".to_owned(),
+    };
     let league = if query.league == League::Everyone {
         ""
     } else {
@@ -29,6 +35,7 @@ pub fn draw(board: &Board, below: Option<&Row>, own: Option<&Name>, page: &mut P
     page.tinted(Tint::Strong, format!("{game}, by {}{league}: {players}", order.word()));
     if board.rows.is_empty() {
         return page.say(match order {
+            _ if board.table.is_some() => "Nobody has taken a seat yet.".to_owned(),
             Order::Wins => {
                 "Nobody is on this board yet. One ranked round takes first place.".to_owned()
             }

@@ -5,6 +5,7 @@ mod boards;
 mod dice;
 mod games;
 mod page;
+mod tables;
 
 use super::command::COMMANDS;
 use super::help::{self, Topic};
@@ -89,6 +90,26 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
             page.tinted(Tint::Faint, "Watching live. Press Enter to stop.");
             page.say("");
         }
+
+        Message::Hosted(table) => tables::hosted(table, page),
+        Message::Tables(list) => tables::list(list, page),
+        Message::TableWaits(table) => tables::mention(table, page),
+        Message::Joined(table) => tables::joined(table, page),
+        Message::Seated { was_away: true } => {
+            page.say("You are back, and dealt in at the next round.")
+        }
+        Message::Seated { was_away: false } => {
+            page.say("You have a seat. Wait for a question, or type: leave")
+        }
+        Message::Started => page.say("The table has started."),
+        Message::Stopped => page.say("No more rounds will be dealt."),
+        Message::Timeout => {
+            page.tinted(
+                Tint::Notice,
+                "Time is up, which counts as no. Press Enter to be dealt in again.",
+            );
+        }
+        Message::News(news, own) => tables::tell(news, own.as_ref(), page),
 
         // These two keep their keywords and stay uncoloured, for a bot that has not said `bot` yet.
         Message::Refused(refusal) if refusal.code == Code::BadLine => {

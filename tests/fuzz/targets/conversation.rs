@@ -18,7 +18,7 @@ fn answer(conversation: &mut Conversation, effect: Effect, rng: &mut StdRng) -> 
         Effect::SwitchKind(name) => {
             conversation.logged_in(verdict.map(|()| (name, Arrival::Returning)))
         }
-        Effect::Watch(_) => {}
+        Effect::Watch(..) => conversation.conclude(verdict.map(|()| Message::Watching)),
         Effect::Close(_) => return false,
         _ => conversation.conclude(verdict.map(|()| Message::Pong)),
     }

@@ -1,0 +1,167 @@
+//! What people see of a table. No line grows with the number of seats.
+
+use super::games;
+use super::page::{Column, Page, Tint, counted};
+use crate::game::{Event, Question};
+use crate::leaderboard::{Kind, Order};
+use crate::limits::NAMES_IN_A_LINE;
+use crate::name::Name;
+use crate::table::{Few, Listing, News, Phase, Standing, Standings, Terms};
+
+const PODIUM_ROWS: usize = 10;
+const LISTED_TABLES: usize = 20;
+
+fn terms(Terms { game, rounds, .. }: Terms) -> String {
+    format!("{} of {game}", counted(rounds, "round"))
+}
+
+pub fn hosted(table: &Listing, page: &mut Page<'_>) {
+    let (code, clock) = (table.code, counted(table.terms.clock.as_secs(), "second"));
+    page.tinted(
+        Tint::Strong,
+        format!("Table {code} is open: {}, {clock} to answer.", terms(table.terms)),
+    );
+    page.say(format!("Players type: join {code}"));
+    page.say("Type start when they are here, or stop to end it.");
+}
+
+pub fn joined(table: &Listing, page: &mut Page<'_>) {
+    let (code, terms) = (table.code, terms(table.terms));
+    page.tinted(
+        Tint::Strong,
+        format!("You have a seat at table {code}: {terms}, same dice for all."),
+    );
+    page.say(match table.phase {
+        Phase::Waiting => "The host will start it. Meanwhile you can type rules, or leave.",
+        _ => "It has started, and you are dealt in at the next round.",
+    });
+}
+
+pub fn mention(table: &Listing, page: &mut Page<'_>) {
+    let (code, terms) = (table.code, terms(table.terms));
+    page.tinted(
+        Tint::Notice,
+        format!("Table {code} waits for players: {terms}. Type: join {code}"),
+    );
+}
+
+pub fn list(tables: &[Listing], page: &mut Page<'_>) {
+    if tables.is_empty() {
+        return page.say("There are no tables. To open one, type: host 21 10");
+    }
+    let mut tables: Vec<&Listing> = tables.iter().rev().collect();
+    tables.sort_by_key(|table| (table.phase == Phase::Over, table.phase != Phase::Waiting));
+    let row = |Listing { code, terms, seats, phase }: &&Listing| {
+        let cells: [&dyn ToString; 5] = [code, &terms.game, &terms.rounds, seats, &phase.word()];
+        (Tint::Plain, cells.map(ToString::to_string).into())
+    };
+    let [code, game, state] = ["Code", "Game", "State"].map(Column::words);
+    let columns = [code, game, Column::number("Rounds"), Column::number("Seats"), state];
+    page.table(&columns, &tables.iter().take(LISTED_TABLES).map(row).collect::<Vec<_>>());
+    if tables.len() > LISTED_TABLES {
+        page.say(format!("And {} more.", tables.len() - LISTED_TABLES));
+    }
+    page.say("Type join and a code for a seat, or top and a code for the standings.");
+}
+
+pub fn tell(news: &News, own: Option<&Name>, page: &mut Page<'_>) {
+    match news {
+        News::Joined { who, seats } => {
+            page.say(format!("Joined: {}. That makes {}.", names(who), counted(*seats, "seat")));
+        }
+        News::Round { number, of, players, seconds } => {
+            let (players, clock) = (counted(*players, "player"), counted(*seconds, "second"));
+            page.say("");
+            page.tinted(
+                Tint::Strong,
+                format!("Round {number} of {of}: {players}, {clock} to answer."),
+            );
+        }
+        News::Drew(Event::Turn { dice: [a, b], total }) => {
+            page.say(format!("The table rolled {a} and {b}, for a score of {total}."));
+        }
+        News::Drew(Event::Pair([a, b])) => page.say(format!("The dice show {a} and {b}.")),
+        News::Drew(Event::Third(face)) => page.say(format!("The third die shows {face}.")),
+        News::Drew(event) => games::tell(*event, page),
+        News::Waiting { on, seconds } => {
+            page.tinted(
+                Tint::Faint,
+                format!("Waiting for {}: {} left.", names(on), counted(*seconds, "second")),
+            );
+        }
+        News::Chose { question, yes, no, missed } => {
+            let words = if matches!(question, Question::Roll { .. }) {
+                ["Rolled", "Stuck"]
+            } else {
+                ["Said yes", "Said no"]
+            };
+            for (words, who) in [(words[0], yes), (words[1], no), ("Out of time", missed)] {
+                if who.count > 0 {
+                    page.say(format!("  {words}: {}", names(who)));
+                }
+            }
+        }
+        News::Stalled => page.say("Nobody is ready, so the table waits."),
+        News::Standings(standings) => leaders(standings, own, page),
+        News::Over(standings) => podium(standings, own, page),
+    }
+}
+
+fn names(Few { names, count }: &Few) -> String {
+    let list = names.iter().map(Name::as_str).collect::<Vec<_>>().join(", ");
+    if *count > names.len() { format!("{list} and {} more", count - names.len()) } else { list }
+}
+
+fn is_own(seat: &Standing, own: Option<&Name>) -> bool {
+    seat.kind == Kind::Human && own == Some(&seat.name)
+}
+
+fn leaders(standings: &Standings, own: Option<&Name>, page: &mut Page<'_>) {
+    let seats = standings.seats();
+    let leaders: Vec<_> =
+        seats.iter().take(NAMES_IN_A_LINE).map(|it| format!("{} {}", it.name, it.wins)).collect();
+    let place = seats.iter().find(|seat| is_own(seat, own)).map(|own| {
+        let rank = 1 + seats.partition_point(|seat| seat.wins > own.wins);
+        format!(" You have {}: number {rank} of {}.", own.wins, seats.len())
+    });
+    page.tinted(
+        Tint::Notice,
+        format!("Wins so far: {}.{}", leaders.join(", "), place.unwrap_or_default()),
+    );
+}
+
+fn podium(standings: &Standings, own: Option<&Name>, page: &mut Page<'_>) {
+    let code = standings.code;
+    if standings.played == 0 {
+        return page.tinted(Tint::Strong, format!("Table {code} is over, with no round played."));
+    }
+    page.say("");
+    page.tinted(
+        Tint::Strong,
+        format!("Table {code} is over after {}.", counted(standings.played, "round")),
+    );
+    let ranked = standings.ranked(Order::Wins).into_iter().enumerate();
+    let rows = ranked.filter(|(at, (_, seat))| *at < PODIUM_ROWS || is_own(seat, own)).map(
+        |(_, (rank, seat))| {
+            let (tint, mark) =
+                if is_own(seat, own) { (Tint::Good, ">") } else { (Tint::Plain, " ") };
+            let cells: [&dyn ToString; 7] = [
+                &mark,
+                &rank,
+                &seat.name,
+                &seat.kind.word(),
+                &seat.wins,
+                &seat.score(Order::Skill),
+                &seat.missed,
+            ];
+            (tint, cells.map(ToString::to_string).into())
+        },
+    );
+    let [mark, name, kind] = ["", "Name", "Kind"].map(Column::words);
+    let [rank, wins, skill, missed] = ["Rank", "Wins", "Skill", "Missed"].map(Column::number);
+    page.table(
+        &[mark, rank, name, kind, wins, skill, missed.spare_if(true)],
+        &rows.collect::<Vec<_>>(),
+    );
+    page.say(format!("For the order of skill, type: top {code} skill"));
+}
