@@ -45,6 +45,10 @@ mod store;
 
 mod hall;
 
+mod connection;
+
+mod web;
+
 mod server;
 
 #[doc(hidden)]

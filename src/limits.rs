@@ -151,3 +151,14 @@ pub const SYNC_INTERVAL: Duration = Duration::from_millis(750);
 pub const SLOW_COMMIT: Duration = Duration::from_millis(25);
 /// How long commits then stay off the thread that serves clients.
 pub const SLOW_DISK_PAUSE: Duration = Duration::from_secs(10);
+
+// The web
+
+/// How long an HTTP client has for the head of its next request.
+pub const HTTP_HEAD_TIMEOUT: Duration = Duration::from_secs(10);
+/// The head of an HTTP request. No route reads a body.
+pub const HTTP_HEAD_BYTES: usize = 32 * 1024;
+/// How often a live page is checked for a change. With [`WATCH_TICK`], under half a second.
+pub const FEED_GAP: Duration = Duration::from_millis(350);
+/// An unchanged event is sent again after this long, so that a page can tell quiet from stale.
+pub const FEED_HEARTBEAT: Duration = Duration::from_secs(5);

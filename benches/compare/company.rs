@@ -65,3 +65,56 @@ pub async fn person() -> io::Result<()> {
     println!("a person's round beside 50 bots, 32 ahead: p99 {:.2} ms", median(waits));
     Ok(())
 }
+
+/// Opens the stream that the front page reads.
+async fn open_board(hall: &Hall) -> io::Result<Client> {
+    let mut page = Client::connect(hall.server.web).await?;
+    page.ask("GET /api/hall/events HTTP/1.1\r\nHost: bench\r\n\r\n", "data: ").await?;
+    Ok(page)
+}
+
+pub async fn pages() -> io::Result<()> {
+    const PAGES: usize = 1000;
+    let hall = Hall::start()?;
+    let (address, mut shares, mut slowest) = (hall.server.address, Vec::new(), Duration::ZERO);
+    for run in 0..RUNS {
+        let alone = rig::fifty_bots(address, 1, RUN * 2).await?.per_second();
+        // A person plays a round amid the load, and every page notes when it shows.
+        let (name, shown) = (format!("person{run}"), Arc::new(Mutex::new(Vec::new())));
+        let mut pages = JoinSet::new();
+        for _ in 0..PAGES {
+            let (mut page, shown) = (open_board(&hall).await?, shown.clone());
+            let mut row = Some(format!(r#""name":"{name}","rank""#));
+            pages.spawn(async move {
+                while let Ok(line) = page.line().await {
+                    if row
+                        .take_if(|row| str::from_utf8(line).is_ok_and(|it| it.contains(&*row)))
+                        .is_some()
+                    {
+                        shown.lock().push(Instant::now());
+                    }
+                }
+            });
+        }
+        let round = async {
+            tokio::time::sleep(RUN / 2).await;
+            Client::connect(address)
+                .await?
+                .ask(&format!("{name}\nguess 1 1\n"), "You are number")
+                .await?;
+            Ok(Instant::now())
+        };
+        let (watched, told) = tokio::try_join!(rig::fifty_bots(address, 1, RUN * 2), round)?;
+        shares.push(100.0 * watched.per_second() / alone);
+        pages.shutdown().await;
+        let shown = shown.lock();
+        let last = shown.last().filter(|_| shown.len() == PAGES);
+        slowest =
+            slowest.max(*last.ok_or_else(|| io::Error::other("a page missed the round"))? - told);
+    }
+    println!(
+        "{PAGES} open boards: play keeps {:.0}%; a result reaches the last in {slowest:.0?}",
+        median(shares)
+    );
+    Ok(())
+}

@@ -9,7 +9,7 @@ mod size;
 mod tables;
 
 /// What runs when no part is named.
-const USUAL: [&str; 6] = ["peer", "idle", "players", "watchers", "person", "tables"];
+const USUAL: [&str; 7] = ["peer", "idle", "players", "watchers", "person", "tables", "pages"];
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> std::io::Result<()> {
@@ -27,6 +27,7 @@ async fn main() -> std::io::Result<()> {
             "watchers" => company::watchers().await?,
             "person" => company::person().await?,
             "tables" => tables::compare().await?,
+            "pages" => company::pages().await?,
             "soak" => size::soak().await?,
             _ => return Err(std::io::Error::other(format!("choose soak, or from {USUAL:?}"))),
         }

@@ -43,7 +43,8 @@ impl Peer {
             .into_iter()
             .find_map(spawn)
             .ok_or_else(|| io::Error::other("put valkey-server or redis-server on the PATH"))?;
-        let peer = Self { server: Child { process, address }, program, _folder: folder };
+        let peer =
+            Self { server: Child { process, address, web: address }, program, _folder: folder };
         for _ in 0..100 {
             tokio::time::sleep(Duration::from_millis(50)).await;
             if Client::connect(address).await.is_ok() {

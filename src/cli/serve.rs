@@ -1,7 +1,7 @@
 //! `dicehall serve`.
 
 use std::io::{self, IsTerminal, Write};
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::time::Duration;
 
 use clap::builder::{BoolishValueParser, RangedU64ValueParser};
@@ -11,13 +11,27 @@ use tracing_subscriber::filter::LevelFilter;
 
 use super::Failure;
 use crate::limits::{Limits, SPARE_DESCRIPTORS};
-use crate::server::{Config, Server};
+use crate::server::{Config, Server, reachable};
+
+const USUAL_WEB: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 2122);
 
 #[derive(Args)]
 pub struct Flags {
     /// The game port; port 0 picks a free one
     #[arg(long, env = "DICEHALL_LISTEN", value_name = "ADDR", default_value_t = Config::default().listen)]
     listen: SocketAddr,
+    /// The web port [default: 127.0.0.1:2122]
+    #[arg(long, env = "DICEHALL_WEB", value_name = "ADDR")]
+    web: Option<SocketAddr>,
+    /// Serve no web pages
+    #[arg(long, env = "DICEHALL_NO_WEB", value_parser = BoolishValueParser::new())]
+    no_web: bool,
+    /// The address of the pages in links, if a proxy gives them another
+    #[arg(long, env = "DICEHALL_WEB_URL", value_name = "URL", value_parser = web_url)]
+    web_url: Option<String>,
+    /// Believe X-Forwarded-For from this reverse proxy; may be repeated
+    #[arg(long, env = "DICEHALL_TRUSTED_PROXY", value_name = "ADDR", value_delimiter = ',')]
+    trusted_proxy: Vec<IpAddr>,
     /// Listen on all interfaces, so that other machines can join
     #[arg(long, env = "DICEHALL_PUBLIC", value_parser = BoolishValueParser::new())]
     public: bool,
@@ -69,7 +83,15 @@ impl Flags {
             max_new_names: self.max_new_names,
             idle_timeout: Duration::from_secs(self.idle_timeout),
         };
-        Config { listen: self.exposed(self.listen), db: self.db.clone(), limits }
+        Config {
+            listen: self.exposed(self.listen),
+            db: self.db.clone(),
+            limits,
+            web: (!self.no_web).then(|| self.exposed(self.web.unwrap_or(USUAL_WEB))),
+            web_url: self.web_url.clone(),
+            trusted_proxies: self.trusted_proxy.clone(),
+            web_is_optional: self.web.is_none(),
+        }
     }
 }
 
@@ -90,14 +112,24 @@ pub fn run(flags: Flags) -> Result<(), Failure> {
     })
 }
 
+fn web_url(text: &str) -> Result<String, &'static str> {
+    let is_url = ["http://", "https://"].iter().any(|scheme| text.starts_with(scheme));
+    let is_plain = text.bytes().all(|byte| byte.is_ascii_graphic());
+    (is_url && is_plain).then(|| text.to_owned()).ok_or("give it as in https://dice.example.org")
+}
+
+/// Scripts read the first lines, so those are promised.
 fn banner(server: &Server) -> String {
-    let address = server.address();
-    let (host, port) = (address.ip(), address.port());
-    format!(
-        "listening on {address}\n\n\
-         Play:   telnet {host} {port}    (or: nc {host} {port})\n\
-         Stop:   Ctrl-C\n"
-    )
+    let (address, shared) = (server.address(), reachable(server.address()));
+    let (host, port) = (shared.ip(), shared.port());
+    let mut lines = vec![format!("listening on {address}")];
+    lines.extend(server.web_address().map(|web| format!("web on http://{web}")));
+    lines.push(format!("\nIn a terminal:  telnet {host} {port}    (or: nc {host} {port})"));
+    lines.extend(server.web_url().map(|url| format!("In a browser:   {url}")));
+    if address.ip().is_loopback() {
+        lines.push("Only this machine can connect. To let others in, add --public.".to_owned());
+    }
+    lines.join("\n") + "\nPress Ctrl-C to stop.\n"
 }
 
 fn start_log(format: LogFormat) {

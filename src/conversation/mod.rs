@@ -102,6 +102,8 @@ pub struct Conversation {
     state: State,
     name: Option<Name>,
     login: identity::Login,
+    /// A person plays, whichever the voice: the web page speaks as a bot for them.
+    by_hand: bool,
     strict: bool,
     coach: bool,
     loaded: Loaded,
@@ -112,6 +114,10 @@ pub struct Conversation {
 }
 
 impl Conversation {
+    pub fn new(by_hand: bool) -> Self {
+        Self { by_hand, ..Self::default() }
+    }
+
     pub fn greet(&mut self, waiting: Option<Listing>) {
         self.out.say(&Message::Greeting);
         if let Some(table) = waiting {
@@ -126,7 +132,7 @@ impl Conversation {
 
     /// Which of the name's records this client's rounds go to.
     pub fn kind(&self) -> Kind {
-        if self.is_text() { Kind::Human } else { Kind::Bot }
+        if self.is_text() || self.by_hand { Kind::Human } else { Kind::Bot }
     }
 
     pub fn is_watching(&self) -> bool {
@@ -159,7 +165,7 @@ impl Conversation {
         match answer {
             Ok(Message::Watching) => self.state = State::Watching,
             // A host may stay a guest, and needs the screen for the table.
-            Ok(Message::Hosted(_)) => self.state = State::Lobby,
+            Ok(Message::Hosted(..)) => self.state = State::Lobby,
             _ => {}
         }
         self.out.say(&answer.unwrap_or_else(Message::Refused));

@@ -8,10 +8,10 @@ use tokio::time::{Instant, sleep_until, timeout_at};
 
 use super::{FoundTable, Hall, Visit};
 use crate::code::TableCode;
-use crate::leaderboard::{Board, Kind, Leaderboard, Place, Query, Row};
+use crate::leaderboard::{Board, Career, Kind, Leaderboard, Place, Query, Row};
 use crate::limits::{WATCH_GAP, WATCH_HEARTBEAT, WATCH_LONGEST_GAP, WATCH_SPACING, WATCH_TICK};
 use crate::name::Name;
-use crate::protocol::{Code, Message, Refusal};
+use crate::protocol::Message;
 
 impl Visit {
     pub fn top(&self, query: Query) -> Message {
@@ -52,20 +52,22 @@ impl Visit {
 }
 
 impl Hall {
-    pub fn stats(&self, name: &Name) -> Result<Message, Refusal> {
-        let leaderboard = &self.state.lock().leaderboard;
-        let players = leaderboard.players();
-        let (player, known) =
-            players.find(name).and_then(|player| Some((player, players.get(player)?))).ok_or_else(
-                || Code::NotFound.because(format!("Nobody is called {name}. Type top for names.")),
-            )?;
-        let careers = Kind::ALL.map(|kind| leaderboard.career(player, kind));
-        Ok(Message::Stats(known.name.clone(), Box::new(careers)))
+    pub fn board(&self, query: Query) -> Board {
+        self.state.lock().leaderboard.top(query)
     }
 
-    pub fn who(&self) -> Message {
+    /// The name as first typed, and its career of each kind.
+    pub fn careers(&self, name: &Name) -> Option<(Name, Box<[Career; Kind::ALL.len()]>)> {
+        let leaderboard = &self.state.lock().leaderboard;
+        let player = leaderboard.players().find(name)?;
+        let careers = Kind::ALL.map(|kind| leaderboard.career(player, kind));
+        Some((leaderboard.players().get(player)?.name.clone(), Box::new(careers)))
+    }
+
+    /// Some of the names that are here, and the number of game connections.
+    pub fn who(&self) -> (Vec<(Name, Kind)>, usize) {
         let state = self.state.lock();
-        Message::Who { names: state.present(), connections: state.visitors.len() }
+        (state.present(), state.visitors.playing())
     }
 
     pub fn watch(self: &Arc<Self>, table: Option<FoundTable>, query: Query) -> Watcher {
@@ -145,7 +147,7 @@ impl Watcher {
         let key = (self.table.as_ref().map(FoundTable::code), self.query);
         let draw = || match &self.table {
             Some(table) => table.standings().board(self.query),
-            None => self.hall.state.lock().leaderboard.top(self.query),
+            None => self.hall.board(self.query),
         };
         let board = match drawn.get(&key) {
             Some(old) if old.revision == revision || !exact && now - old.at < WATCH_TICK => {

@@ -7,6 +7,7 @@ mod bell;
 mod boards;
 mod live_table;
 mod login;
+mod metrics;
 mod names;
 mod scribe;
 mod secrets;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use tokio::sync::{Notify, watch};
+use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use crate::leaderboard::Leaderboard;
@@ -29,10 +31,14 @@ pub use live_table::Mail;
 pub use scribe::Scribe;
 pub use tables::{FoundTable, Hosting, Seating};
 
-pub use visit::Visit;
+pub use visit::{Entrance, Visit};
 
 pub struct Hall {
     pub limits: Limits,
+    /// Where people find the web pages, without a last slash.
+    pub web_url: Option<String>,
+    pub metrics: metrics::Metrics,
+    pub closing: CancellationToken,
     state: Mutex<State>,
     /// Wakes logins that wait for a name to be freed or locked.
     names_changed: Notify,
@@ -53,12 +59,15 @@ struct State {
 }
 
 impl Hall {
-    pub fn new(leaderboard: Leaderboard, limits: Limits) -> Arc<Self> {
+    pub fn new(leaderboard: Leaderboard, limits: Limits, web_url: Option<String>) -> Arc<Self> {
         // Solved now, so that no round waits for it.
         crate::solver::strategy(crate::game::GameId::TwentyOne);
         let (visitors, names) = (visit::Visitors::default(), names::Names::new(&limits));
         Arc::new(Self {
             limits,
+            web_url,
+            metrics: metrics::Metrics::new(),
+            closing: CancellationToken::new(),
             revision: watch::Sender::new(leaderboard.revision()),
             state: Mutex::new(State { leaderboard, visitors, names }),
             names_changed: Notify::new(),
@@ -76,6 +85,7 @@ impl Hall {
         for table in self.live_tables() {
             table.change(self, |table, _| table.abort());
         }
+        self.closing.cancel();
         self.tasks.close();
     }
 

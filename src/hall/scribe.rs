@@ -210,9 +210,11 @@ impl Scribe {
             self.change(move |store| store.enrol(&newcomers)).await?;
             deltas = self.resolve(rounds).0;
         }
+        let began = Instant::now();
         if !self.commit_in_place(&deltas) {
             self.call(move |store| store.commit(&deltas)).await?;
         }
+        self.hall.metrics.count_commit(rounds, began.elapsed());
         let mut state = self.hall.state.lock();
         for Played { player, kind, game, record } in rounds {
             if let Some(total) = state.leaderboard.record_mut(*player, *kind, *game) {

@@ -12,7 +12,7 @@ use crate::code::TableCode;
 use crate::limits::{FINISHED_TABLES, HANDOVER_WAIT, TABLE_SEATS, UNFINISHED_TABLES};
 use crate::protocol::{Code, Refusal};
 use crate::table::{
-    Cursor, Listing, Move, Objection, Phase, SeatId, Sitter, Standings, Table, Terms,
+    Cursor, Listing, Move, Objection, Phase, SeatId, Sitter, Standings, Table, Terms, View,
 };
 
 /// Oldest first.
@@ -38,6 +38,13 @@ impl FoundTable {
         }
     }
 
+    pub fn view(&self) -> View {
+        match self {
+            Self::Live(table) => table.read(|table| table.view(Instant::now().into_std())),
+            Self::Stored(standings) => View::of_the_past(Standings::clone(standings)),
+        }
+    }
+
     pub fn standings(&self) -> Arc<Standings> {
         match self {
             Self::Live(table) => Arc::new(table.read(Table::standings)),
@@ -49,6 +56,13 @@ impl FoundTable {
 impl Hall {
     pub fn listings(&self) -> Vec<Listing> {
         self.live_tables().iter().map(|table| table.read(Table::listing)).collect()
+    }
+
+    /// The newest tables that are not over.
+    pub fn open_tables(&self, most: usize) -> Vec<Listing> {
+        let tables = self.tables.lock();
+        let listings = tables.unfinished.iter().rev().map(|table| table.read(Table::listing));
+        listings.filter(|table| table.phase != Phase::Over).take(most).collect()
     }
 
     /// The newest table that waits for players.

@@ -28,6 +28,15 @@ impl From<IpAddr> for Source {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entrance {
+    Game,
+    /// It counts toward the limits, but is not one of those who are here.
+    Page,
+    /// As a page, but it speaks for many, so its own address has no limit.
+    Proxy,
+}
+
 /// The connections from one source.
 struct Crowd {
     connections: usize,
@@ -41,12 +50,14 @@ pub struct Visitors {
     bells: HashMap<VisitId, Arc<Bell>>,
     crowds: HashMap<Source, Crowd>,
     last_id: VisitId,
+    playing: usize,
     closed: Option<Farewell>,
 }
 
 impl Visitors {
-    pub fn len(&self) -> usize {
-        self.bells.len()
+    /// The game connections.
+    pub fn playing(&self) -> usize {
+        self.playing
     }
 
     pub fn close(&mut self, farewell: Farewell) {
@@ -54,11 +65,14 @@ impl Visitors {
         self.bells.values().for_each(|bell| bell.dismiss(farewell));
     }
 
-    fn refusal(&self, source: Source, limits: &Limits) -> Option<Farewell> {
+    fn refusal(&self, source: Source, entrance: Entrance, limits: &Limits) -> Option<Farewell> {
         let from_there = self.crowds.get(&source).map_or(0, |crowd| crowd.connections);
-        if self.len() >= limits.max_connections {
+        if self.bells.len() >= limits.max_connections {
             Some(Farewell::Full)
-        } else if limits.max_per_address != 0 && from_there >= limits.max_per_address {
+        } else if entrance != Entrance::Proxy
+            && limits.max_per_address != 0
+            && from_there >= limits.max_per_address
+        {
             Some(Farewell::AddressFull)
         } else {
             self.closed
@@ -71,6 +85,7 @@ pub struct Visit {
     pub hall: Arc<Hall>,
     pub id: VisitId,
     pub bell: Arc<Bell>,
+    entrance: Entrance,
     pub(super) source: Source,
     pub(super) hash_turns: Arc<Semaphore>,
     pub(super) player: Option<(PlayerRef, Kind)>,
@@ -81,10 +96,11 @@ pub struct Visit {
 }
 
 impl Hall {
-    pub fn admit(self: &Arc<Self>, address: IpAddr) -> Result<Visit, Farewell> {
+    pub fn admit(self: &Arc<Self>, address: IpAddr, entrance: Entrance) -> Result<Visit, Farewell> {
         let source = Source::from(address);
         let visitors = &mut self.state.lock().visitors;
-        if let Some(farewell) = visitors.refusal(source, &self.limits) {
+        if let Some(farewell) = visitors.refusal(source, entrance, &self.limits) {
+            self.metrics.count_refusal(farewell.reason());
             return Err(farewell);
         }
         let crowd = visitors.crowds.entry(source).or_insert_with(|| Crowd {
@@ -94,6 +110,7 @@ impl Hall {
         crowd.connections += 1;
         let (hash_turns, bell) = (crowd.hash_turns.clone(), Arc::<Bell>::default());
         visitors.last_id += 1;
+        visitors.playing += usize::from(entrance == Entrance::Game);
         let id = visitors.last_id;
         visitors.bells.insert(id, bell.clone());
         let hall = self.clone();
@@ -101,6 +118,7 @@ impl Hall {
             hall,
             id,
             bell,
+            entrance,
             source,
             hash_turns,
             player: None,
@@ -115,6 +133,7 @@ impl Drop for Visit {
         self.give_up_name();
         let State { visitors, .. } = &mut *self.hall.state.lock();
         visitors.bells.remove(&self.id);
+        visitors.playing -= usize::from(self.entrance == Entrance::Game);
         if let Some(crowd) = visitors.crowds.get_mut(&self.source) {
             crowd.connections -= 1;
             if crowd.connections == 0 {

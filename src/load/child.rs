@@ -10,6 +10,7 @@ use std::process::{Command, Stdio};
 pub struct Child {
     pub process: std::process::Child,
     pub address: SocketAddr,
+    pub web: SocketAddr,
 }
 
 impl Child {
@@ -22,15 +23,26 @@ impl Child {
             }
         }
         command
-            .args(["--listen=127.0.0.1:0", "--max-per-address=0", "--max-new-names=0", "--db"])
+            .args([
+                "--listen=127.0.0.1:0",
+                "--web=127.0.0.1:0",
+                "--max-per-address=0",
+                "--max-new-names=0",
+                "--db",
+            ])
             .arg(db);
         let process =
             command.env("RUST_LOG", "error").stdin(Stdio::null()).stdout(Stdio::piped()).spawn()?;
-        let mut child = Self { process, address: ([0; 4], 0).into() };
-        let stdout = child.process.stdout.take().expect("piped above");
-        let first = BufReader::new(stdout).lines().next().transpose()?.unwrap_or_default();
-        let address = first.strip_prefix("listening on ").and_then(|address| address.parse().ok());
-        child.address = address.ok_or_else(|| io::Error::other("the server did not start"))?;
+        let unknown = ([0; 4], 0).into();
+        let mut child = Self { process, address: unknown, web: unknown };
+        let mut lines = BufReader::new(child.process.stdout.take().expect("piped above")).lines();
+        let mut address_after = |words: &str| {
+            let address =
+                lines.next().and_then(|line| line.ok()?.strip_prefix(words)?.parse().ok());
+            address.ok_or_else(|| io::Error::other("the server did not start"))
+        };
+        (child.address, child.web) =
+            (address_after("listening on ")?, address_after("web on http://")?);
         Ok(child)
     }
 }

@@ -141,7 +141,7 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
         Message::Watching => line!(out, "OK watch"),
         Message::Watched(shown, _) => board(shown, out),
 
-        Message::Hosted(table) => line!(out, "OK host", table.code.as_str()),
+        Message::Hosted(table, _) => line!(out, "OK host", table.code.as_str()),
         Message::Tables(tables) => {
             for Listing { code, terms, seats, phase } in tables {
                 line!(

@@ -61,7 +61,8 @@ pub enum Message {
     /// A board sent to a watcher, who may have a row of their own in it.
     Watched(Arc<Board>, Option<Name>),
 
-    Hosted(Listing),
+    /// With the address of the web pages, if there are any.
+    Hosted(Listing, Option<String>),
     Tables(Vec<Listing>),
     TableWaits(Listing),
     Joined(Listing),

@@ -58,6 +58,10 @@ pub struct Refusal {
 }
 
 impl Refusal {
+    pub fn nobody(name: &str) -> Self {
+        Code::NotFound.because(format!("Nobody is called {}. Type top for names.", quoted(name)))
+    }
+
     pub fn no_table() -> Self {
         Code::NotFound.because("There is no table with that code. Type tables for the list.")
     }

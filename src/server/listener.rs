@@ -1,12 +1,13 @@
 //! Listening sockets, and accepting from them whatever goes wrong.
 
 use std::io;
-use std::net::SocketAddr;
+use std::net::{Ipv4Addr, SocketAddr};
 
 use socket2::{Domain, SockRef, Socket, TcpKeepalive, Type};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::sleep;
 
+use super::StartError;
 use crate::limits::{ACCEPT_RETRY, KEEPALIVE_IDLE, KEEPALIVE_INTERVAL, SOCKET_BUFFER_BYTES};
 
 /// A whole class, or a benchmark, connects in the same instant.
@@ -18,7 +19,28 @@ pub struct Listener {
 }
 
 impl Listener {
-    pub fn bind(address: SocketAddr) -> io::Result<Self> {
+    /// `flag` is what sets the address, for the error.
+    pub fn bind(address: SocketAddr, flag: &str) -> Result<Self, StartError> {
+        Self::open(address).map_err(|error| {
+            let cause = match error.kind() {
+                io::ErrorKind::AddrInUse => "the port is in use".to_owned(),
+                _ => error.to_string(),
+            };
+            StartError(format!(
+                "cannot listen on {address}: {cause}; choose another address with {flag}"
+            ))
+        })
+    }
+
+    /// Hands over each client, until it is dropped.
+    pub async fn serve(self, mut open: impl FnMut(TcpStream, SocketAddr)) {
+        loop {
+            let (stream, peer) = self.accept().await;
+            open(stream, peer);
+        }
+    }
+
+    fn open(address: SocketAddr) -> io::Result<Self> {
         let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
         // On Windows this option would let a second server share the port.
         socket.set_reuse_address(cfg!(unix))?;
@@ -34,8 +56,7 @@ impl Listener {
         Ok(Self { address: socket.local_addr()?, socket })
     }
 
-    /// The next client. Safe to cancel.
-    pub async fn accept(&self) -> (TcpStream, SocketAddr) {
+    async fn accept(&self) -> (TcpStream, SocketAddr) {
         let mut reported = false;
         loop {
             match self.socket.accept().await {
@@ -52,6 +73,17 @@ impl Listener {
             }
         }
     }
+}
+
+/// For "all interfaces", this machine's address on its network, which is what others need.
+pub fn reachable(mut address: SocketAddr) -> SocketAddr {
+    if address.ip().is_unspecified() {
+        let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
+        let usable = interfaces.filter(|it| it.ip().is_ipv4() && !it.is_link_local());
+        let best = usable.min_by_key(|it| (it.is_loopback(), !it.is_oper_up()));
+        address.set_ip(best.map_or(Ipv4Addr::LOCALHOST.into(), |it| it.ip()));
+    }
+    address
 }
 
 fn tune(stream: &TcpStream) -> io::Result<()> {

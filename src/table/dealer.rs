@@ -178,6 +178,7 @@ impl Table {
                 play.round = play.round.draw(face, &mut |event| {
                     if !std::mem::replace(&mut published, true) {
                         self.news.push(News::Drew(event));
+                        self.draws[0].push(event);
                     }
                     seat.tell(Note::Event(event), &self.news);
                 });
@@ -211,6 +212,7 @@ impl Table {
 
     fn finish_round(&mut self, now: Instant) {
         self.played += 1;
+        self.draws[1] = std::mem::take(&mut self.draws[0]);
         if self.stopping || self.played == self.terms.rounds {
             return self.end();
         }

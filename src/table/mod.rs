@@ -10,6 +10,7 @@ mod seat;
 mod standings;
 #[cfg(test)]
 mod tests;
+mod view;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -17,7 +18,7 @@ use std::time::{Duration, Instant};
 use rand::Rng;
 
 use crate::code::TableCode;
-use crate::game::{Answer, Game, GameId, Question, Step};
+use crate::game::{Answer, Event, Game, GameId, Question, Step};
 use crate::leaderboard::Record;
 use crate::limits::{ANNOUNCEMENT_GAP, TABLE_SEATS};
 use news::Log;
@@ -25,6 +26,7 @@ pub use news::{Cursor, Few, News, Note};
 pub use seat::Sitter;
 use seat::{Presence, Seat};
 pub use standings::{Standing, Standings};
+pub use view::{Status, View};
 
 /// Seats are never removed, so a number stays good.
 pub type SeatId = usize;
@@ -111,6 +113,8 @@ pub struct Table {
     /// Those who have joined since the last announcement, and the earliest time for the next.
     arrivals: (Few, Instant),
     news: Log,
+    /// The draws of the round in play, and of the one before.
+    draws: [Vec<Event>; 2],
     /// Rounds that have ended, for whoever runs the table to take and record.
     pub settled: Vec<(SeatId, Record)>,
     /// Seats that have mail, for whoever runs the table to take and wake.
@@ -133,6 +137,7 @@ impl Table {
             active_at: now,
             arrivals: (Few::default(), now),
             news: Log::default(),
+            draws: Default::default(),
             settled: Vec::new(),
             addressed: Vec::new(),
         }

@@ -64,7 +64,7 @@ fn visible(table: &Table, actor: SeatId, now: Instant) -> String {
     format!(
         "{mail:?} {:?} {:?} {:?} {:?}",
         table.news_since(&mut 0),
-        table.standings(),
+        table.view(now),
         table.listing(),
         table.waiting(now)
     )

@@ -64,10 +64,12 @@ async fn outage(server: &Process, begin: impl FnOnce(), mend: impl FnOnce()) {
     other.refused("name newcomer", "storage").await;
     assert_eq!(other.last("name other").await, "OK name other");
     assert!(other.last("practice guess 1 1").await.ends_with(" practice"));
+    assert_eq!(crate::web::get(server.web.unwrap(), "/healthz", "").await.0, 503);
     assert!(server.log().contains("ERROR"));
     mend();
     eventually(async || other.play("21").await.ends_with(" ranked")).await;
     assert_eq!(other.record("", "bot").await.rounds, 2);
+    assert_eq!(crate::web::get(server.web.unwrap(), "/healthz", "").await.0, 200);
 }
 
 #[tokio::test]

@@ -15,3 +15,4 @@ mod skill;
 mod startup;
 mod support;
 mod tables;
+mod web;

@@ -16,7 +16,7 @@ async fn seat(hall: &Hall, name: &str, code: &str) -> Client {
 }
 
 /// Two bots at a started table of `between`, each with its first question open.
-async fn duel(hall: &Hall, rounds: u32) -> (Client, String, [Client; 2]) {
+pub async fn duel(hall: &Hall, rounds: u32) -> (Client, String, [Client; 2]) {
     let (mut host, code) = host(hall, &format!("between {rounds}")).await;
     let (mut a, mut b) = (seat(hall, "a", &code).await, seat(hall, "b", &code).await);
     assert_eq!(host.last("start").await, "OK start");

@@ -148,12 +148,7 @@ pub fn terms(words: &mut Words<'_>) -> Result<Terms, Refusal> {
 }
 
 pub fn stats(words: &mut Words<'_>) -> Result<Command, Refusal> {
-    let name = words.next().map(|word| {
-        Name::parse(word).map_err(|_| {
-            Code::NotFound
-                .because(format!("Nobody is called {}. Type top for names.", quoted(word)))
-        })
-    });
+    let name = words.next().map(|word| Name::parse(word).map_err(|_| Refusal::nobody(word)));
     name.transpose().map(Command::Stats)
 }
 

@@ -91,7 +91,7 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
             page.say("");
         }
 
-        Message::Hosted(table) => tables::hosted(table, page),
+        Message::Hosted(table, url) => tables::hosted(table, url.as_deref(), page),
         Message::Tables(list) => tables::list(list, page),
         Message::TableWaits(table) => tables::mention(table, page),
         Message::Joined(table) => tables::joined(table, page),
@@ -176,12 +176,20 @@ fn who(names: &[(Name, Kind)], connections: usize, page: &mut Page<'_>) {
     page.say(format!("Here now, on {}: {names}.", counted(connections, "connection")));
 }
 
-/// What a browser on the game port is told. It can be shown only if nothing was sent before.
-pub fn web_pointer() -> String {
-    let bye = format!("BYE {} {}\r\n", Farewell::Http.reason(), Farewell::Http.words());
-    format!(
-        "HTTP/1.1 400 Bad Request\r\nContent-Type: text/plain; charset=utf-8\r\n\
-         Content-Length: {}\r\nConnection: close\r\n\r\n{bye}",
-        bye.len()
-    )
+/// What a browser on the game port is told. It can show it only `in_http`, and that is possible only
+/// if nothing has been sent before.
+pub fn web_pointer(page: Option<&str>, in_http: bool) -> String {
+    let (reason, words) = (Farewell::Http.reason(), Farewell::Http.words());
+    let (status, bye) = match page {
+        Some(url) => (
+            format!("303 See Other\r\nLocation: {url}/"),
+            format!("BYE {reason} Browsers go to {url}/\r\n"),
+        ),
+        None => ("400 Bad Request".to_owned(), format!("BYE {reason} {words}\r\n")),
+    };
+    if !in_http {
+        return bye;
+    }
+    let head = format!("HTTP/1.1 {status}\r\nContent-Type: text/plain\r\nConnection: close");
+    format!("{head}\r\nContent-Length: {}\r\n\r\n{bye}", bye.len())
 }

@@ -15,13 +15,16 @@ fn terms(Terms { game, rounds, .. }: Terms) -> String {
     format!("{} of {game}", counted(rounds, "round"))
 }
 
-pub fn hosted(table: &Listing, page: &mut Page<'_>) {
+pub fn hosted(table: &Listing, url: Option<&str>, page: &mut Page<'_>) {
     let (code, clock) = (table.code, counted(table.terms.clock.as_secs(), "second"));
     page.tinted(
         Tint::Strong,
         format!("Table {code} is open: {}, {clock} to answer.", terms(table.terms)),
     );
     page.say(format!("Players type: join {code}"));
+    if let Some(url) = url {
+        page.say(format!("For the projector: {url}/table/{code}"));
+    }
     page.say("Type start when they are here, or stop to end it.");
 }
 

@@ -19,6 +19,7 @@ use tokio::task::JoinHandle;
 /// A server inside the test, so that it shares the test's clock.
 pub struct Hall {
     pub address: SocketAddr,
+    pub web: Option<SocketAddr>,
     stop: oneshot::Sender<()>,
     task: JoinHandle<()>,
 }
@@ -35,8 +36,9 @@ impl Hall {
         change(&mut config);
         let server = Server::bind(config).await.unwrap();
         let (address, (stop, stopped)) = (server.address(), oneshot::channel());
+        let web = server.web_address();
         let task = tokio::spawn(server.run(async { drop(stopped.await) }));
-        Self { address, stop, task }
+        Self { address, web, stop, task }
     }
 
     pub async fn stop(self) {

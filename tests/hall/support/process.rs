@@ -14,7 +14,10 @@ pub fn dicehall() -> Command {
     for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("DICEHALL_")) {
         command.env_remove(name);
     }
-    command.env_remove("RUST_LOG").env("DICEHALL_LISTEN", "127.0.0.1:0");
+    command
+        .env_remove("RUST_LOG")
+        .env("DICEHALL_LISTEN", "127.0.0.1:0")
+        .env("DICEHALL_WEB", "127.0.0.1:0");
     command.stdin(Stdio::null()).kill_on_drop(true);
     command
 }
@@ -23,6 +26,7 @@ pub fn dicehall() -> Command {
 pub struct Process {
     pub child: Child,
     pub address: SocketAddr,
+    pub web: Option<SocketAddr>,
     log: NamedTempFile,
 }
 
@@ -39,7 +43,9 @@ impl Process {
         let first = lines.next_line().await.unwrap();
         let first = first.unwrap_or_else(|| panic!("{}", std::fs::read_to_string(&log).unwrap()));
         let address = first.strip_prefix("listening on ").unwrap().parse().unwrap();
-        Self { child, address, log }
+        let second = lines.next_line().await.unwrap().unwrap();
+        let web = second.strip_prefix("web on http://").map(|web| web.parse().unwrap());
+        Self { child, address, web, log }
     }
 
     pub async fn bot(&self, login: &str) -> Client {

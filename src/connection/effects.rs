@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::connection::{Connection, Ending, Stream};
+use super::{Connection, Ending, Stream};
 use crate::conversation::Effect;
 use crate::hall::{FoundTable, Hosting};
 use crate::leaderboard::{Board, Query};
-use crate::protocol::Message;
+use crate::protocol::{Message, Refusal};
 
 impl<S: Stream> Connection<S> {
     pub(super) async fn perform(&mut self, effect: Effect) -> Result<(), Ending> {
@@ -26,7 +26,10 @@ impl<S: Stream> Connection<S> {
                 match &answer {
                     Ok((name, _)) => tracing::debug!(%name, "logged in"),
                     // The name is left out: it may be a secret that was typed in the wrong place.
-                    Err(refusal) => tracing::debug!(code = refusal.code.word(), "login refused"),
+                    Err(refusal) => {
+                        tracing::debug!(code = refusal.code.word(), "login refused");
+                        visit.hall.metrics.count_refusal(refusal.code.word());
+                    }
                 }
                 conversation.logged_in(answer);
             }
@@ -43,12 +46,19 @@ impl<S: Stream> Connection<S> {
                 conversation.conclude(table.map(|table| visit.table_top(&table, query)));
             }
             Effect::Rank(query) => conversation.conclude(Ok(visit.rank(query))),
-            Effect::Stats(name) => conversation.conclude(visit.hall.stats(&name)),
+            Effect::Stats(name) => {
+                let found =
+                    visit.hall.careers(&name).map(|(name, careers)| Message::Stats(name, careers));
+                conversation.conclude(found.ok_or_else(|| Refusal::nobody(name.as_str())));
+            }
             Effect::Standing { practised } => {
                 conversation
                     .conclude(Ok(Message::Standing((!practised).then(|| visit.standing()))));
             }
-            Effect::Who => conversation.conclude(Ok(visit.hall.who())),
+            Effect::Who => {
+                let (names, connections) = visit.hall.who();
+                conversation.conclude(Ok(Message::Who { names, connections }));
+            }
             Effect::Watch(None, query) => self.watch(None, query),
             Effect::Watch(Some(code), query) => match visit.hall.find_table(code).await {
                 Ok(table) => self.watch(Some(table), query),

@@ -1,13 +1,20 @@
 //! The loop of one connection: read, converse, wait for the commit, write once.
 
+mod at_table;
+mod door;
+mod effects;
+mod inbox;
+
 use std::io;
+use std::net::IpAddr;
 use std::pin::{Pin, pin};
 use std::time::Duration;
 
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::time::{Instant, Sleep, sleep_until, timeout};
 
-use super::inbox::Inbox;
+use tracing::Instrument;
+
 use crate::conversation::{Context, Conversation, Effect};
 use crate::hall::{Hosting, Seating, Visit, Watcher};
 use crate::limits::{
@@ -15,12 +22,14 @@ use crate::limits::{
 };
 use crate::protocol::codec::{Frame, NO_TIMING_MARK};
 use crate::protocol::{Farewell, Message, web_pointer};
+pub use door::Door;
+use inbox::Inbox;
 
 pub trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
 impl<S: AsyncRead + AsyncWrite + Unpin + Send> Stream for S {}
 
 #[derive(Clone, Copy, Debug)]
-pub enum Ending {
+enum Ending {
     Bye(Farewell),
     EndOfInput,
     /// The socket failed, or the client took no output.
@@ -34,14 +43,14 @@ impl From<io::Error> for Ending {
     }
 }
 
-pub struct Connection<S> {
+struct Connection<S> {
     stream: S,
     inbox: Inbox,
-    pub(super) conversation: Conversation,
-    pub(super) visit: Visit,
-    pub(super) watcher: Option<Box<Watcher>>,
-    pub(super) seating: Option<Seating>,
-    pub(super) hosting: Option<Hosting>,
+    conversation: Conversation,
+    visit: Visit,
+    watcher: Option<Box<Watcher>>,
+    seating: Option<Seating>,
+    hosting: Option<Hosting>,
     has_written: bool,
     /// The last whole request, or the asking of the question that is open.
     active_at: Instant,
@@ -50,25 +59,29 @@ pub struct Connection<S> {
     waited: bool,
 }
 
-impl<S: Stream> Connection<S> {
-    pub fn new(stream: S, visit: Visit) -> Self {
-        Self {
-            stream,
-            inbox: Inbox::default(),
-            conversation: Conversation::default(),
-            visit,
-            watcher: None,
-            seating: None,
-            hosting: None,
-            has_written: false,
-            active_at: Instant::now(),
-            question: None,
-            waited: false,
-        }
-    }
+/// Serves a client in a task of its own. The rounds of one who plays `by_hand` are a human's in
+/// either voice.
+pub fn spawn(stream: impl Stream + 'static, visit: Visit, peer: IpAddr, by_hand: bool) {
+    let (hall, span) =
+        (visit.hall.clone(), tracing::debug_span!("connection", id = visit.id, %peer));
+    let connection = Connection {
+        stream,
+        inbox: Inbox::default(),
+        conversation: Conversation::new(by_hand),
+        visit,
+        watcher: None,
+        seating: None,
+        hosting: None,
+        has_written: false,
+        active_at: Instant::now(),
+        question: None,
+        waited: false,
+    };
+    hall.tasks.spawn(Box::new(connection).run().instrument(span));
+}
 
-    /// Serves the client to the end.
-    pub async fn run(mut self: Box<Self>) {
+impl<S: Stream> Connection<S> {
+    async fn run(mut self: Box<Self>) {
         tracing::debug!("connected");
         let Err(ending) = self.converse().await;
         tracing::debug!(?ending, "closing");
@@ -179,7 +192,7 @@ impl<S: Stream> Connection<S> {
 
     /// Waits until the rounds that the output tells of are committed. If they are not, it takes
     /// the telling back.
-    pub(super) async fn store_rounds(&mut self) -> Result<(), Ending> {
+    async fn store_rounds(&mut self) -> Result<(), Ending> {
         let unstored = &mut self.conversation.unstored;
         if unstored.rounds.is_empty() {
             return Ok(());
@@ -245,13 +258,15 @@ impl<S: Stream> Connection<S> {
             ending = failure;
         }
         let Self { stream, mut conversation, visit, seating, hosting, has_written, .. } = *self;
+        let page = visit.hall.web_url.clone();
         // Before the goodbye, so that whoever reads it can have the name again at once.
         drop((seating, hosting, visit));
         match ending {
             Ending::Broken => return,
             Ending::EndOfInput => {}
-            Ending::Bye(Farewell::Http) if !has_written => {
-                conversation.out.bytes = web_pointer().into_bytes();
+            Ending::Bye(Farewell::Http) => {
+                let pointer = web_pointer(page.as_deref(), !has_written);
+                conversation.out.bytes = pointer.into_bytes();
             }
             Ending::Bye(farewell) => conversation.out.say(&Message::Bye(farewell)),
         }
@@ -276,7 +291,7 @@ async fn send(stream: &mut impl Stream, mut bytes: &[u8]) -> io::Result<()> {
 }
 
 /// Sends the last words, and closes so that they arrive.
-pub async fn hang_up(mut stream: impl Stream, last_words: &[u8]) {
+async fn hang_up(mut stream: impl Stream, last_words: &[u8]) {
     if send(&mut stream, last_words).await.is_ok() {
         let drain = async {
             stream.shutdown().await?;

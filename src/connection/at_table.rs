@@ -1,6 +1,6 @@
 //! A connection's dealings with tables, in a seat and as a host.
 
-use super::connection::{Connection, Ending, Stream};
+use super::{Connection, Ending, Stream};
 use crate::code::TableCode;
 use crate::hall::{Hosting, Mail};
 use crate::protocol::{Code, Farewell, Message, Refusal, Voice};
@@ -15,7 +15,7 @@ impl<S: Stream> Connection<S> {
                 .because(format!("You host table {} already. To end it, type: stop", table.code)));
         }
         let hosting = self.hosting.insert(self.visit.host(terms).await?);
-        Ok(Message::Hosted(hosting.table.read(Table::listing)))
+        Ok(Message::Hosted(hosting.table.read(Table::listing), self.visit.hall.web_url.clone()))
     }
 
     pub(super) fn as_host(&self) -> Result<&Hosting, Refusal> {

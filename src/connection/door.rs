@@ -1,0 +1,44 @@
+//! Lets clients in, or turns them away.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use tokio::net::TcpStream;
+use tokio::sync::Semaphore;
+
+use crate::hall::{Entrance, Hall};
+use crate::limits::REFUSALS_AT_ONCE;
+use crate::protocol::{Message, Outbox};
+
+pub struct Door {
+    hall: Arc<Hall>,
+    refusing: Arc<Semaphore>,
+}
+
+impl Door {
+    pub fn new(hall: Arc<Hall>) -> Self {
+        Self { hall, refusing: Arc::new(Semaphore::new(REFUSALS_AT_ONCE)) }
+    }
+
+    pub fn open(&self, stream: TcpStream, peer: SocketAddr) {
+        match self.hall.admit(peer.ip(), Entrance::Game) {
+            Ok(visit) => super::spawn(stream, visit, peer.ip(), false),
+            Err(farewell) => {
+                let mut out = Outbox::default();
+                out.say(&Message::Bye(farewell));
+                self.turn_away(stream, out.bytes);
+            }
+        }
+    }
+
+    pub fn turn_away(&self, stream: TcpStream, last_words: Vec<u8>) {
+        match self.refusing.clone().try_acquire_owned() {
+            Ok(permit) => drop(self.hall.tasks.spawn(async move {
+                super::hang_up(stream, &last_words).await;
+                drop(permit);
+            })),
+            // In a flood, descriptors matter more than the chance that a reset hides the goodbye.
+            Err(_) => drop(socket2::SockRef::from(&stream).send(&last_words)),
+        }
+    }
+}

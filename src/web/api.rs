@@ -1,0 +1,143 @@
+//! The routes that give data.
+
+use std::sync::Arc;
+
+use axum::extract::rejection::{PathRejection, QueryRejection};
+use axum::extract::{self, Path, State};
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use axum::{Json, Router};
+use serde_json::{Value, json};
+
+use super::feed::{self, Topic};
+use super::{Fault, Site, json};
+use crate::code::TableCode;
+use crate::game::GameId;
+use crate::hall::FoundTable;
+use crate::leaderboard::{League, Order, Query};
+use crate::limits::BOARD_ROWS;
+use crate::name::Name;
+use crate::protocol::odds::Report;
+use crate::protocol::{Refusal, help, quoted};
+
+/// Tables that the front page names.
+const FRONT_PAGE_TABLES: usize = 4;
+
+type AtSite = State<Arc<Site>>;
+type Parameters = Result<extract::Query<Vec<(String, String)>>, QueryRejection>;
+type Word = Result<Path<String>, PathRejection>;
+
+pub fn routes() -> Router<Arc<Site>> {
+    Router::new()
+        .route("/api/board", get(board))
+        .route("/api/board/events", get(board_events))
+        .route("/api/hall/events", get(hall_events))
+        .route("/api/players/{name}", get(player))
+        .route("/api/tables", get(tables))
+        .route("/api/tables/{code}", get(table))
+        .route("/api/tables/{code}/events", get(table_events))
+        .route("/api/odds/{game}", get(odds))
+        .route("/healthz", get(health))
+        .route("/metrics", get(metrics))
+}
+
+async fn board(State(site): AtSite, parameters: Parameters) -> Result<Json<Value>, Fault> {
+    Ok(Json(json::board(&site.hall.board(query(parameters)?))))
+}
+
+async fn board_events(State(site): AtSite, parameters: Parameters) -> Result<Response, Fault> {
+    let query = query(parameters)?;
+    Ok(feed::stream(site, Topic::Board(query), move |site| json::board(&site.hall.board(query))))
+}
+
+/// All that the front page shows, in one stream: a browser opens only six to a host.
+async fn hall_events(State(site): AtSite, parameters: Parameters) -> Result<Response, Fault> {
+    let query = query(parameters)?;
+    Ok(feed::stream(site, Topic::Hall(query), move |Site { hall, game_port, .. }| {
+        let [humans, bots] =
+            [League::Humans, League::Bots].map(|league| hall.board(Query { league, ..query }));
+        let tables = hall.open_tables(FRONT_PAGE_TABLES);
+        json!({
+            "humans": json::board(&humans), "bots": json::board(&bots), "online": json::online(hall.who()),
+            "tables": tables.iter().map(json::listing).collect::<Value>(),
+            "url": hall.web_url.as_deref(), "game_port": game_port,
+        })
+    }))
+}
+
+async fn player(State(site): AtSite, name: Word) -> Result<Json<Value>, Fault> {
+    let word = word(name)?;
+    let found = Name::parse(&word).ok().and_then(|name| site.hall.careers(&name));
+    let unknown = || Fault(StatusCode::NOT_FOUND, format!("Nobody is called {}.", quoted(&word)));
+    found.map(|(name, careers)| Json(json::player(&name, careers.as_slice()))).ok_or_else(unknown)
+}
+
+async fn tables(State(site): AtSite) -> Json<Value> {
+    Json(json!({ "tables": site.hall.listings().iter().map(json::listing).collect::<Value>() }))
+}
+
+async fn table(State(site): AtSite, code: Word) -> Result<Json<Value>, Fault> {
+    Ok(Json(json::table(&find_table(&site, code).await?.view(), site.hall.web_url.as_deref())))
+}
+
+async fn table_events(State(site): AtSite, code: Word) -> Result<Response, Fault> {
+    let table = find_table(&site, code).await?;
+    Ok(feed::stream(site, Topic::Table(table.code()), move |site| {
+        json::table(&table.view(), site.hall.web_url.as_deref())
+    }))
+}
+
+async fn odds(game: Word) -> Result<Json<Report>, Fault> {
+    let unknown = || Fault(StatusCode::NOT_FOUND, format!("The games are {}.", help::game_list()));
+    GameId::parse(&word(game)?).map(Report::of).map(Json).ok_or_else(unknown)
+}
+
+async fn health(State(site): AtSite) -> Result<&'static str, Fault> {
+    if site.hall.storage_is_up() { Ok("ok\n") } else { Err(Refusal::storage().into()) }
+}
+
+async fn metrics(State(site): AtSite) -> impl IntoResponse {
+    let kind = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+    ([(header::CONTENT_TYPE, kind)], site.hall.metrics_text())
+}
+
+async fn find_table(site: &Site, code: Word) -> Result<FoundTable, Fault> {
+    Ok(site.hall.find_table(TableCode::parse(&word(code)?).ok_or_else(Refusal::no_table)?).await?)
+}
+
+fn word(word: Word) -> Result<String, Fault> {
+    word.map(|path| path.0).map_err(|fault| Fault(StatusCode::BAD_REQUEST, fault.body_text()))
+}
+
+/// An empty parameter is its default, and an unknown one is ignored.
+fn query(parameters: Parameters) -> Result<Query, Fault> {
+    let bad = |words: String| Fault(StatusCode::BAD_REQUEST, words);
+    let mut query = Query::default();
+    for (name, value) in parameters.map_err(|fault| bad(fault.body_text()))?.0 {
+        let not =
+            |choices: &str| bad(format!("{name} is {}, and must be {choices}.", quoted(&value)));
+        match name.as_str() {
+            _ if value.is_empty() => {}
+            "game" if value.eq_ignore_ascii_case("all") => query.game = None,
+            "game" => {
+                let choices = format!("all, {}", help::game_list());
+                query.game = Some(GameId::parse(&value).ok_or_else(|| not(&choices))?);
+            }
+            "order" => {
+                query.order =
+                    Order::parse(&value).ok_or_else(|| not("wins, rate, chips or skill"))?
+            }
+            "league" => {
+                query.league =
+                    League::parse(&value).ok_or_else(|| not("everyone, humans or bots"))?
+            }
+            "rows" => {
+                let rows = value.parse().ok().filter(|rows| (1..=BOARD_ROWS).contains(rows));
+                query.rows = rows.ok_or_else(|| not(&format!("1 to {BOARD_ROWS}")))?;
+            }
+            _ => {}
+        }
+    }
+    if query.exists() { Ok(query) } else { Err(bad("A betting game has no skill order.".into())) }
+}

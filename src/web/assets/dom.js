@@ -1,0 +1,94 @@
+/** Small parts of pages. Text only ever becomes text nodes, so a name can never be markup. */
+
+/** @typedef {Node | string | number | null | undefined | false} Child */
+/** @typedef {{dice?: number[], total?: number, house?: number}} Draw */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string | Record<string, string>} [attributes] a string is the class
+ * @param {Child[]} children
+ */
+export function el(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  const named = typeof attributes === "string" ? { class: attributes } : attributes;
+  for (const [name, value] of Object.entries(named)) element.setAttribute(name, value);
+  return fill(element, ...children);
+}
+
+/**
+ * @template {Element} Parent
+ * @param {Parent} parent
+ * @param {Child[]} children
+ */
+export function fill(parent, ...children) {
+  const shown = children.filter((child) => child || child === 0);
+  parent.replaceChildren(...shown.map((child) => (child instanceof Node ? child : String(child))));
+  return parent;
+}
+
+/**
+ * Fills `parent` unless it looks like that already, so that a live update keeps the focus.
+ * @param {Element} parent
+ * @param {Child[]} children
+ */
+export function refresh(parent, ...children) {
+  const next = fill(/** @type {Element} */ (parent.cloneNode()), ...children);
+  if (!next.isEqualNode(parent)) parent.replaceChildren(...next.childNodes);
+}
+
+/**
+ * Sets `--share`, from 0 to 1, which the styles turn into a bar or an arc.
+ * @param {HTMLElement} element
+ * @param {number} share
+ */
+export function withShare(element, share) {
+  element.style.setProperty("--share", String(share));
+  return element;
+}
+
+/** @param {number} value */
+export const number = (value) => value.toLocaleString("en");
+
+/** @param {number} value */
+export const signed = (value) => value.toLocaleString("en", { signDisplay: "exceptZero" });
+
+/** @param {number} share */
+export const percent = (share, digits = 0) => `${(100 * share).toFixed(digits)}%`;
+
+/** @type {(count: number, noun: string) => string} */
+export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @param {string} word */
+export const title = (word) =>
+  word === "twentyone" ? "Twenty-one" : word[0].toUpperCase() + word.slice(1);
+
+/** @param {string} name */
+export const playerLink = (name) =>
+  el("a", { href: `/player/${encodeURIComponent(name)}`, dir: "auto" }, name);
+
+/** @param {number} rank */
+export const rankBadge = (rank) => el("span", { class: "rank", "data-rank": String(rank) }, rank);
+
+/** The cells of a three-by-three grid that each face fills. */
+const PIPS = ["4", "08", "048", "0268", "02468", "023568"];
+
+/** @param {number} face */
+export function sixSided(face) {
+  const cells = [..."012345678"].map((cell) => el("i", PIPS[face - 1].includes(cell) ? "pip" : ""));
+  return el("span", { class: "die", role: "img", "aria-label": String(face) }, ...cells);
+}
+
+/**
+ * @param {Draw} draw
+ * @param {string} game
+ */
+export function drawn({ dice = [], total, house }, game) {
+  /** @type {(shape: string, value: number) => HTMLElement} */
+  const numbered = (shape, value) => el("span", `die ${shape}`, el("b", {}, value));
+  const faces = dice.map((face) =>
+    game === "between" ? numbered("twelve", face) : sixSided(face),
+  );
+  const caption = house ? "House" : total && `Total ${total}`;
+  return el("li", {}, el("span", "dice", ...faces, !!house && numbered("house", house)), caption);
+}

@@ -1,0 +1,45 @@
+/** Picks the page by the path, and runs the header. */
+
+import { boardPage } from "./board.js";
+import { el, fill } from "./dom.js";
+import { oddsPage } from "./odds.js";
+import { playPage } from "./play.js";
+import { playerPage } from "./player.js";
+import { tablePage } from "./table.js";
+
+/** @type {Record<string, (main: HTMLElement, word: string) => void | Promise<void>>} */
+const PAGES = {
+  "": boardPage,
+  play: playPage,
+  odds: oddsPage,
+  table: tablePage,
+  player: playerPage,
+};
+
+const root = document.documentElement;
+const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+const [, page, word = ""] = location.pathname.split("/");
+
+root.dataset.theme = localStorage.getItem("theme") ?? "";
+document.querySelector("#theme")?.addEventListener("click", () => {
+  const theme = root.dataset.theme;
+  const isDark = theme ? theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  root.dataset.theme = isDark ? "light" : "dark";
+  localStorage.setItem("theme", root.dataset.theme);
+});
+document.querySelector(`nav a[href="/${page}"]`)?.setAttribute("aria-current", "page");
+
+try {
+  await PAGES[page](main, word);
+} catch (error) {
+  const words = error instanceof Error ? error.message : "Something went wrong.";
+  fill(
+    main,
+    el(
+      "section",
+      "stack invite",
+      el("h1", {}, words),
+      el("a", { class: "button", href: "/" }, "To the board"),
+    ),
+  );
+}

@@ -1,0 +1,95 @@
+//! The shapes of the JSON. docs/web.md describes them, and they are promised.
+
+use serde_json::{Value, json};
+
+use crate::game::Event;
+use crate::leaderboard::{Board, Career, Kind, Order, Row, Score, game_word};
+use crate::name::Name;
+use crate::table::{Listing, Phase, Standing, Status, View};
+
+/// The number that the line protocol prints.
+fn score(score: Score) -> Value {
+    score.to_string().parse().unwrap_or(Value::Null)
+}
+
+pub fn board(Board { query, players, rows, .. }: &Board) -> Value {
+    let row = |Row { rank, name, kind, record, score: points }: &Row| {
+        json!({
+            "rank": rank, "name": name.as_str(), "kind": kind.word(), "rounds": record.rounds,
+            "wins": record.wins, "losses": record.losses, "chips": record.chips, "score": score(*points),
+        })
+    };
+    json!({
+        "game": game_word(query.game), "order": query.order.word(), "league": query.league.word(),
+        "players": players, "rows": rows.iter().map(row).collect::<Value>(),
+    })
+}
+
+pub fn player(name: &Name, careers: &[Career]) -> Value {
+    let records = Kind::ALL.into_iter().zip(careers).flat_map(|(kind, career)| {
+        career.scopes().map(move |game| {
+            let (record, luck) = (career.record(game), career.luck(game));
+            json!({
+                "kind": kind.word(), "game": game_word(game), "rounds": record.rounds,
+                "wins": record.wins, "losses": record.losses, "chips": record.chips,
+                "skill": Order::Skill.score(career, game).ok().map(score),
+                "expected_wins": luck.map(|luck| luck.expected_wins),
+                "luck": luck.map(|luck| luck.extra_wins),
+            })
+        })
+    });
+    json!({ "name": name.as_str(), "records": records.collect::<Value>() })
+}
+
+pub fn online((names, connections): (Vec<(Name, Kind)>, usize)) -> Value {
+    let names =
+        names.iter().map(|(name, kind)| json!({ "name": name.as_str(), "kind": kind.word() }));
+    json!({ "connections": connections, "players": names.collect::<Value>() })
+}
+
+pub fn listing(Listing { code, terms, seats, phase }: &Listing) -> Value {
+    json!({
+        "code": code.as_str(), "game": terms.game.word(), "rounds": terms.rounds,
+        "seats": seats, "state": phase.word(),
+    })
+}
+
+pub fn table(
+    View { phase, standings, statuses, time_left, draws }: &View,
+    url: Option<&str>,
+) -> Value {
+    let seat = |(rank, seat): (usize, &Standing)| {
+        let status = match statuses.get(&(seat.name.clone(), seat.kind)) {
+            Some(Status::Deciding) => "deciding",
+            Some(Status::Decided) => "decided",
+            Some(Status::Waiting) => "waiting",
+            Some(Status::Away) => "away",
+            Some(Status::Gone) | None => "gone",
+        };
+        json!({
+            "rank": rank, "name": seat.name.as_str(), "kind": seat.kind.word(), "rounds": seat.rounds,
+            "wins": seat.wins, "missed": seat.missed, "skill": score(seat.score(Order::Skill)), "status": status,
+        })
+    };
+    let [draws, last_draws] =
+        draws.each_ref().map(|events| events.iter().filter_map(draw).collect::<Value>());
+    let terms = standings.terms;
+    json!({
+        "code": standings.code.as_str(), "game": terms.game.word(), "rounds": terms.rounds,
+        "state": phase.word(), "played": standings.played,
+        "round": standings.played + u32::from(matches!(phase, Phase::Gathering | Phase::Asking)),
+        "seconds": terms.clock.as_secs(), "seconds_left": time_left.map(|it| it.as_secs_f64().ceil() as u64),
+        "url": url, "draws": draws, "last_draws": last_draws,
+        "seats": standings.ranked(Order::Wins).into_iter().map(seat).collect::<Value>(),
+    })
+}
+
+fn draw(event: &Event) -> Option<Value> {
+    Some(match event {
+        Event::Turn { dice, total } => json!({ "dice": dice, "total": total }),
+        Event::House(number) => json!({ "house": number }),
+        Event::Pair(dice) => json!({ "dice": dice }),
+        Event::Face(face) | Event::Third(face) => json!({ "dice": [face] }),
+        Event::FirstBet { .. } => return None,
+    })
+}

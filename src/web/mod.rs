@@ -1,0 +1,167 @@
+//! The web side: pages, JSON, live feeds, and the line protocol over a WebSocket.
+
+mod api;
+mod feed;
+mod json;
+mod pages;
+mod socket;
+
+use std::net::{IpAddr, SocketAddr};
+use std::sync::Arc;
+
+use axum::extract::{Request, State};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use axum::{Extension, Json, Router};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use parking_lot::Mutex;
+use tokio::net::TcpStream;
+use tokio_io_timeout::TimeoutStream;
+
+use crate::connection::Door;
+use crate::hall::{Entrance, Hall, Visit};
+use crate::limits::{HTTP_HEAD_BYTES, HTTP_HEAD_TIMEOUT, WRITE_TIMEOUT};
+use crate::protocol::{Code, Farewell, Refusal};
+
+const POLICY: &str =
+    "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+struct Site {
+    hall: Arc<Hall>,
+    feeds: feed::Feeds,
+    /// For the page to say how to join.
+    game_port: u16,
+    trusted_proxies: Vec<IpAddr>,
+}
+
+/// One HTTP connection's place among the hall's connections.
+#[derive(Clone)]
+struct Pass {
+    peer: SocketAddr,
+    is_proxy: bool,
+    visit: Arc<Mutex<Option<Visit>>>,
+}
+
+impl Pass {
+    /// Whom the limits count. A trusted proxy adds the last address, and a client may forge the rest.
+    fn client(&self, headers: &HeaderMap) -> IpAddr {
+        let forwarded = || {
+            let last = headers.get_all("x-forwarded-for").iter().next_back()?.to_str().ok()?;
+            let last = last.rsplit(',').next()?.trim();
+            last.parse().ok().or_else(|| Some(last.parse::<SocketAddr>().ok()?.ip()))
+        };
+        self.is_proxy.then(forwarded).flatten().unwrap_or(self.peer.ip())
+    }
+}
+
+pub struct Web {
+    site: Arc<Site>,
+    router: Router,
+}
+
+impl Web {
+    pub fn new(hall: Arc<Hall>, game_port: u16, trusted_proxies: Vec<IpAddr>) -> Self {
+        let site =
+            Arc::new(Site { hall, feeds: feed::Feeds::default(), game_port, trusted_proxies });
+        let router = api::routes()
+            .merge(pages::routes())
+            .route("/ws", get(socket::upgrade))
+            .fallback(async || Fault(StatusCode::NOT_FOUND, "There is no such page. Try /".into()))
+            .layer(middleware::from_fn_with_state(site.clone(), guard))
+            .with_state(site.clone());
+        Self { site, router }
+    }
+
+    /// Serves one connection in a task of its own, or turns it away.
+    pub fn open(&self, door: &Door, stream: TcpStream, peer: SocketAddr) {
+        let hall = &self.site.hall;
+        let is_proxy = self
+            .site
+            .trusted_proxies
+            .iter()
+            .any(|it| it.to_canonical() == peer.ip().to_canonical());
+        let visit =
+            match hall.admit(peer.ip(), if is_proxy { Entrance::Proxy } else { Entrance::Page }) {
+                Ok(visit) => visit,
+                Err(farewell) => return door.turn_away(stream, refusal_in_http(farewell)),
+            };
+        let pass = Pass { peer, is_proxy, visit: Arc::new(Mutex::new(Some(visit))) };
+        let service = TowerToHyperService::new(tower_layer::Layer::layer(
+            &Extension(pass),
+            self.router.clone(),
+        ));
+        let mut stream = TimeoutStream::new(stream);
+        stream.set_write_timeout(Some(WRITE_TIMEOUT));
+        let connection = hyper::server::conn::http1::Builder::new()
+            .timer(TokioTimer::new())
+            .header_read_timeout(HTTP_HEAD_TIMEOUT)
+            .max_buf_size(HTTP_HEAD_BYTES)
+            .serve_connection(TokioIo::new(Box::pin(stream)), service)
+            .with_upgrades();
+        hall.tasks.spawn(hall.closing.clone().run_until_cancelled_owned(connection));
+    }
+}
+
+/// Counts a proxy's request against its real client, and sets the headers that every reply has.
+async fn guard(
+    State(site): State<Arc<Site>>,
+    Extension(pass): Extension<Pass>,
+    request: Request,
+    next: Next,
+) -> Result<Response, Fault> {
+    if pass.is_proxy {
+        let mut visit = pass.visit.lock();
+        *visit = None;
+        *visit = Some(site.hall.admit(pass.client(request.headers()), Entrance::Page)?);
+    }
+    let mut response = next.run(request).await;
+    for (name, value) in [
+        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::CACHE_CONTROL, "no-cache"),
+    ] {
+        response.headers_mut().insert(name, HeaderValue::from_static(value));
+    }
+    Ok(response)
+}
+
+/// An error, as JSON that names the cause.
+struct Fault(StatusCode, String);
+
+impl IntoResponse for Fault {
+    fn into_response(self) -> Response {
+        let mut response = (self.0, Json(serde_json::json!({ "error": self.1 }))).into_response();
+        if self.0 == StatusCode::SERVICE_UNAVAILABLE {
+            // A refused connection has no place in the hall, so it may not linger.
+            response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
+        }
+        response
+    }
+}
+
+impl From<Farewell> for Fault {
+    fn from(farewell: Farewell) -> Self {
+        Self(StatusCode::SERVICE_UNAVAILABLE, farewell.words().into())
+    }
+}
+
+impl From<Refusal> for Fault {
+    fn from(refusal: Refusal) -> Self {
+        match refusal.code {
+            Code::NotFound => {
+                Self(StatusCode::NOT_FOUND, "There is no table with that code.".into())
+            }
+            _ => Self(StatusCode::SERVICE_UNAVAILABLE, "The store is down. Try again soon.".into()),
+        }
+    }
+}
+
+fn refusal_in_http(farewell: Farewell) -> Vec<u8> {
+    let body = serde_json::json!({ "error": farewell.words() }).to_string();
+    let head =
+        "HTTP/1.1 503 Service Unavailable\r\nContent-Type: application/json\r\nConnection: close";
+    format!("{head}\r\nContent-Length: {}\r\n\r\n{body}", body.len()).into_bytes()
+}

@@ -1,0 +1,226 @@
+//! The web routes. The pages themselves are driven by `tests/browser`.
+
+use std::net::SocketAddr;
+
+use futures::{SinkExt, StreamExt};
+use serde_json::{Value, json};
+use tokio::net::TcpStream;
+use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::{WebSocketStream, client_async};
+
+use crate::support::*;
+
+const UPGRADE: &str = "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n\
+                       Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n";
+
+async fn start(change: impl FnOnce(&mut dicehall::Config)) -> (Hall, SocketAddr) {
+    let hall = Hall::with(|config| {
+        config.web = Some(config.listen);
+        change(config);
+    })
+    .await;
+    let web = hall.web.unwrap();
+    (hall, web)
+}
+
+/// The status, and the connection at the rest of the head.
+async fn request(web: SocketAddr, path: &str, headers: &str) -> (u16, Client) {
+    let mut client = Client::connect(web).await;
+    client.send(&format!("GET {path} HTTP/1.1\r\nHost: dice.test\r\n{headers}\r")).await;
+    (client.line().await[9..12].parse().unwrap(), client)
+}
+
+/// The status, and the rest of the head with the body.
+pub async fn get(web: SocketAddr, path: &str, headers: &str) -> (u16, String) {
+    let (status, mut client) = request(web, path, &format!("{headers}Connection: close\r\n")).await;
+    let mut rest = String::new();
+    tokio::io::AsyncReadExt::read_to_string(&mut client.0, &mut rest).await.unwrap();
+    (status, rest)
+}
+
+async fn json(web: SocketAddr, path: &str, expected_status: u16) -> Value {
+    let (status, rest) = get(web, path, "").await;
+    assert_eq!(status, expected_status, "{path}: {rest}");
+    serde_json::from_str(rest.split_once("\r\n\r\n").unwrap().1).unwrap()
+}
+
+async fn event(stream: &mut Client) -> Value {
+    serde_json::from_str(&stream.until("data: ").await.pop().unwrap()[6..]).unwrap()
+}
+
+async fn socket(web: SocketAddr, path: &str) -> WebSocketStream<TcpStream> {
+    client_async(format!("ws://{web}{path}"), TcpStream::connect(web).await.unwrap())
+        .await
+        .unwrap()
+        .0
+}
+
+#[tokio::test]
+async fn boards_players_and_metrics_agree_with_what_a_bot_was_told() {
+    let (hall, web) = start(|_| ()).await;
+    let (_, mut stream) =
+        request(web, "/api/board/events?game=guess&order=chips&league=bots&rows=", "").await;
+    assert_eq!(event(&mut stream).await["rows"], json!([]));
+    let (mut bot, mut told) = (hall.bot("José").await, Tally::default());
+    told.hear(&bot.play("guess 10 3").await);
+    let Tally { wins, losses, chips, .. } = told;
+    let board = json!({
+        "game": "guess", "order": "chips", "league": "bots", "players": 1,
+        "rows": [{"rank": 1, "name": "José", "kind": "bot", "rounds": 1, "wins": wins, "losses": losses, "chips": chips, "score": chips}],
+    });
+    assert_eq!(json(web, "/api/board?game=guess&order=chips&league=bots", 200).await, board);
+    assert_eq!(event(&mut stream).await, board);
+    assert_eq!(json(web, "/api/players/JOS%C3%89", 200).await["records"][0]["chips"], chips);
+    let metrics = get(web, "/metrics", "").await.1;
+    for line in [
+        &format!("dicehall_rounds_total{{game=\"guess\",outcome=\"lose\"}} {losses}"),
+        &format!("dicehall_rounds_total{{game=\"guess\",outcome=\"win\"}} {wins}"),
+        "dicehall_connections 1",
+        "dicehall_commit_batch_size_count 1",
+    ] {
+        assert!(metrics.lines().any(|it| it == line), "{line} is not in {metrics}");
+    }
+}
+
+#[tokio::test]
+async fn errors_are_json_that_names_the_cause() {
+    let (_hall, web) = start(|_| ()).await;
+    for (path, status, words) in [
+        ("/api/board?game=chess", 400, "game"),
+        ("/api/board?order=luck", 400, "order"),
+        ("/api/board/events?league=x", 400, "league"),
+        ("/api/board?rows=101", 400, "rows"),
+        ("/api/board?game=guess&order=skill", 400, "betting"),
+        ("/api/players/%FF", 400, "UTF-8"),
+        ("/api/players/%3Cb%3E", 404, "Nobody"),
+        ("/api/tables/2XX", 404, "table"),
+        ("/api/odds/chess", 404, "between"),
+        ("/assets/../Cargo.toml", 404, "page"),
+    ] {
+        assert!(json(web, path, status).await["error"].as_str().unwrap().contains(words), "{path}");
+    }
+    assert!(get(web, "/", "").await.1.contains("content-security-policy: default-src 'self'"));
+}
+
+#[tokio::test]
+async fn a_table_shows_who_has_decided_but_not_how() {
+    let (hall, web) = start(|_| ()).await;
+    assert_mentions(
+        &hall.typed("host 21 1").await,
+        &format!("For the projector: http://{web}/table/"),
+    );
+    let (_host, code, [mut a, mut b]) = crate::tables::duel(&hall, 2).await;
+    a.send("y").await;
+    let path = format!("/api/tables/{code}");
+    eventually(async || json(web, &path, 200).await["seats"][0]["status"] == "decided").await;
+    let table = json(web, &path, 200).await;
+    assert_eq!(
+        (&table["seats"][1]["status"], table["draws"].as_array().unwrap().len()),
+        (&json!("deciding"), 1)
+    );
+    let third = b.ask("n").await.remove(0);
+    assert_eq!(format!("DICE {}", json(web, &path, 200).await["last_draws"][1]["dice"][0]), third);
+    assert_eq!(json(web, "/api/tables", 200).await["tables"][0]["state"], "playing");
+}
+
+#[tokio::test]
+async fn the_websocket_speaks_the_line_protocol() {
+    let (hall, web) = start(|_| ()).await;
+    for (path, kind) in [("/ws", "bot"), ("/ws?kind=human", "human")] {
+        let mut socket = socket(web, path).await;
+        for message in ["bot ada\nplay guess\n", "10", "3", &"x".repeat(2000), "quit"] {
+            socket.send(Message::text(message)).await.unwrap();
+        }
+        let said: String =
+            socket.map(|message| message.unwrap().into_text().unwrap().to_string()).collect().await;
+        assert!(
+            said.contains(" ranked\nERR bad-line ") && said.ends_with("for playing.\n"),
+            "{said}"
+        );
+        assert_eq!(hall.bot("").await.record("ada", kind).await.rounds, 1);
+    }
+    let mut flood = socket(web, "/ws").await;
+    let _ = flood.send(Message::text("ping\n".repeat(20_000))).await;
+    while let Some(Ok(message)) = flood.next().await {
+        assert!(!message.to_string().contains("Pong"));
+    }
+}
+
+#[tokio::test]
+async fn the_websocket_refuses_a_foreign_origin() {
+    let (_hall, web) = start(|_| ()).await;
+    for (headers, status) in [
+        ("", 101),
+        ("Origin: https://dice.test\r\n", 101),
+        ("Origin: http://dice.test:81\r\n", 403),
+        ("Origin: null\r\n", 403),
+        ("Origin: http://other.test\r\nX-Forwarded-Host: other.test\r\n", 403),
+    ] {
+        assert_eq!(
+            request(web, "/ws", &format!("{UPGRADE}{headers}")).await.0,
+            status,
+            "{headers}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn only_a_trusted_proxy_speaks_for_other_addresses() {
+    for (proxy, another_client) in [("127.0.0.1", 101), ("127.0.0.9", 503)] {
+        let (_hall, web) = start(|config| {
+            config.limits.max_per_address = 1;
+            config.trusted_proxies = vec![proxy.parse().unwrap()];
+        })
+        .await;
+        let from = |chain: &str| format!("{UPGRADE}X-Forwarded-For: {chain}\r\n");
+        let (status, _held) = request(web, "/ws", &from("192.0.2.1")).await;
+        assert_eq!(status, 101);
+        assert_eq!(
+            request(web, "/healthz", "X-Forwarded-For: 192.0.2.7, 192.0.2.1\r\n").await.0,
+            503
+        );
+        assert_eq!(request(web, "/ws", &from("192.0.2.2")).await.0, another_client);
+    }
+}
+
+#[tokio::test]
+async fn web_connections_share_the_cap_and_time_out() {
+    let (hall, web) = start(|config| config.limits.max_connections = 1).await;
+    let (_, mut idler) = request(web, "/healthz", "").await;
+    idler.until("ok").await;
+    assert!(Client::connect(hall.address).await.line().await.starts_with("BYE full"));
+    assert_eq!(get(web, "/healthz", "").await.0, 503);
+    skip(11).await;
+    idler.rest().await;
+    assert!(
+        get(web, "/metrics", "").await.1.contains("dicehall_refusals_total{reason=\"full\"} 2")
+    );
+}
+
+#[tokio::test]
+async fn a_browser_on_the_game_port_is_pointed_to_the_page() {
+    let (hall, web) = start(|_| ()).await;
+    let reply = session(hall.address, [b"GET / HTTP/1.1\r\n\r\n".as_slice()]).await;
+    assert!(
+        String::from_utf8(reply)
+            .unwrap()
+            .contains(&format!("BYE protocol Browsers go to http://{web}/"))
+    );
+}
+
+#[tokio::test]
+async fn only_a_web_port_that_was_asked_for_must_be_free() {
+    // If this fails, something else has the port, which is just as good.
+    let _taken = std::net::TcpListener::bind("127.0.0.1:2122");
+    let server =
+        Process::spawn(dicehall().env_remove("DICEHALL_WEB").args(["--db", ":memory:"])).await;
+    assert!(server.web.is_none() && server.log().contains("WARN"));
+    assert!(server.bot("r2").await.play("21").await.ends_with("ranked"));
+    let refused = dicehall()
+        .args(["--db", ":memory:", "--web", &server.address.to_string()])
+        .output()
+        .await
+        .unwrap();
+    assert!(!refused.status.success());
+    assert!(Process::spawn(dicehall().args(["--db", ":memory:", "--no-web"])).await.web.is_none());
+}
