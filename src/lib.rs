@@ -23,9 +23,11 @@
 mod limits;
 
 mod code;
+mod crypto;
 mod dice;
 mod name;
 
+mod ban;
 mod game;
 mod secret;
 
@@ -38,6 +40,7 @@ mod table;
 mod protocol;
 
 mod conversation;
+mod roster;
 
 // With I/O.
 mod load;

@@ -118,6 +118,8 @@ pub const ANNOUNCEMENT_GAP: Duration = Duration::from_millis(250);
 
 /// How long the greeting waits for first bytes, so that a browser can be answered in HTTP.
 pub const GREETING_DELAY: Duration = Duration::from_millis(25);
+/// How long a client has for its TLS handshake.
+pub const TLS_HANDSHAKE: Duration = Duration::from_secs(10);
 /// How long a client may take no output.
 pub const WRITE_TIMEOUT: Duration = Duration::from_secs(30);
 /// How long unread input is drained at a close. Closing on it would reset the goodbye away.
@@ -162,3 +164,22 @@ pub const HTTP_HEAD_BYTES: usize = 32 * 1024;
 pub const FEED_GAP: Duration = Duration::from_millis(350);
 /// An unchanged event is sent again after this long, so that a page can tell quiet from stale.
 pub const FEED_HEARTBEAT: Duration = Duration::from_secs(5);
+
+// The host
+
+/// How often a server looks for what the host's commands have changed.
+pub const FOLLOW_INTERVAL: Duration = Duration::from_millis(100);
+/// How long a host's command waits for the running servers to act on it.
+pub const SERVERS_CATCH_UP: Duration = Duration::from_secs(3);
+/// A class list. A real one is a thousandth of this.
+pub const ROSTER_BYTES: u64 = 10_000_000;
+/// Faults of a class list that are shown. The wrong file may have one on every line.
+pub const ROSTER_FAULTS: usize = 200;
+/// The message of the day, which every new connection is sent.
+pub const MOTD_BYTES: u64 = 4000;
+/// Characters in a notice.
+pub const NOTICE_CHARS: usize = 500;
+/// Notices that wait for one connection. Past it, the oldest is dropped.
+pub const WAITING_NOTICES: usize = 8;
+/// Characters in a season's name.
+pub const SEASON_CHARS: usize = 60;

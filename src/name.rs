@@ -94,6 +94,14 @@ fn skeleton(text: &str) -> CompactString {
     }
 }
 
+impl std::str::FromStr for Name {
+    type Err = BadName;
+
+    fn from_str(typed: &str) -> Result<Self, BadName> {
+        Self::parse(typed)
+    }
+}
+
 impl Ord for Name {
     fn cmp(&self, other: &Self) -> Ordering {
         let [a, b] = [self, other].map(|name| name.0.as_bytes());
@@ -132,6 +140,15 @@ impl Secret {
     pub fn parse(typed: &str) -> Option<Self> {
         let fits = SECRET_CHARS.contains(&typed.chars().count());
         (fits && !typed.contains([' ', '\t'])).then(|| Self(typed.into()))
+    }
+
+    /// A random one that is easy to read out and to type, such as `bamo-tisu-denu`: 34 bits, which
+    /// is ample against ten guesses a minute.
+    pub fn easy() -> Self {
+        let pick = |letters: &[u8]| char::from(letters[rand::random_range(..letters.len())]);
+        let word =
+            |_| ["bdfhjmnrstv", "aeiou"].repeat(2).iter().map(|it| pick(it.as_bytes())).collect();
+        Self([0; 3].map::<_, String>(word).join("-").into())
     }
 
     pub fn expose(&self) -> &str {

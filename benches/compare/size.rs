@@ -40,7 +40,7 @@ fn fill(db: &Path, players: usize) -> rusqlite::Result<()> {
         "BEGIN;
          WITH RECURSIVE n(id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM n WHERE id < {players})
          INSERT INTO players SELECT id, 'p' || id, 'p' || id, NULL, 0, 0 FROM n;
-         INSERT INTO records SELECT 1, id, 'bot', 'guess', rounds, wins, rounds - wins, 30 * wins - 10 * rounds, 0, 0, 0
+         INSERT INTO records SELECT 1, id, 'bot', 'guess', rounds, wins, rounds - wins, 30 * wins - 10 * rounds, 0, 0, 0, 0
          FROM (SELECT id, 20 + id * 7919 % 997 AS rounds, (20 + id * 7919 % 997) / 6 + id % 13 AS wins FROM players);
          UPDATE hall SET last_player = {players};
          COMMIT"

@@ -1,23 +1,46 @@
 //! The command line: flags, and the wiring behind each command.
 
+mod admin;
 mod bench;
+mod copy;
+mod export;
 mod odds;
+mod roster;
 mod serve;
 
+use std::io::{self, Read, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::parser::ValueSource;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use indicatif::{ProgressBar, ProgressStyle};
 
-/// An error that is shown to the user as one line.
+use crate::server::Config;
+use crate::store::{Access, Location, Store};
+
+/// An error that is shown to the user as it stands.
 type Failure = Box<dyn std::error::Error + Send + Sync>;
+
+const EXAMPLES: &str = "\
+Examples:
+  dicehall                               serve this machine
+  dicehall --public                      let the whole network join
+  dicehall admin roster class.csv        give a class its names and secrets
+  dicehall admin rename rudeword Sam     works while the server runs
+  dicehall export > marks.csv            every record, for a spreadsheet
+  dicehall odds twentyone                the best way to play";
 
 /// A multiplayer dice server for people and bots, with a live leaderboard.
 #[derive(Parser)]
-#[command(name = "dicehall", version, args_conflicts_with_subcommands = true)]
+#[command(name = "dicehall", version, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    /// A SQLite file, or :memory: to keep nothing
+    #[arg(long, global = true, env = "DICEHALL_DB", hide_env_values = true)]
+    #[arg(default_value_t = Config::default().db)]
+    db: String,
     #[command(flatten)]
     serve: serve::Flags,
 }
@@ -26,21 +49,27 @@ struct Cli {
 enum Command {
     /// Run the server (the default)
     Serve(serve::Flags),
+    /// A host's chores, with the server running or stopped
+    #[command(subcommand)]
+    Admin(admin::Chore),
+    /// Print every record, for a spreadsheet
+    Export(export::Flags),
+    /// Write a consistent copy of the database to a new file
+    Backup {
+        /// Where to write it; --db FILE serves it
+        file: std::path::PathBuf,
+    },
     /// Print the best way to play a game
     Odds(odds::Flags),
     /// Measure how many rounds a second a server plays and stores
     Bench(bench::Flags),
+    /// Print a script that completes commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 /// Runs the `dicehall` command with this process's arguments.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
-    let done = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
-        Command::Serve(flags) => serve::run(flags),
-        Command::Odds(flags) => odds::run(flags),
-        Command::Bench(flags) => bench::run(flags),
-    };
-    match done {
+    match run(parse()) {
         Ok(()) => ExitCode::SUCCESS,
         // As with `| head`: the reader has all that it wants.
         Err(failure) if is_closed_pipe(&failure) => ExitCode::SUCCESS,
@@ -51,10 +80,65 @@ pub fn main() -> ExitCode {
     }
 }
 
+/// `--db` may stand before a command. A flag of `serve` would be silently lost there.
+fn parse() -> Cli {
+    let mut command = Cli::command();
+    let matches = command.get_matches_mut();
+    let is_typed =
+        |id: &str| id != "db" && matches.value_source(id) == Some(ValueSource::CommandLine);
+    let typed = command
+        .get_arguments()
+        .filter(|flag| flag.get_env().is_some())
+        .find(|flag| is_typed(flag.get_id().as_str()));
+    if let Some(flag) =
+        typed.and_then(clap::Arg::get_long).filter(|_| matches.subcommand().is_some())
+    {
+        let words = format!("--{flag} belongs after 'serve'");
+        command.error(clap::error::ErrorKind::ArgumentConflict, words).exit();
+    }
+    Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+}
+
+fn run(Cli { command, db, serve }: Cli) -> Result<(), Failure> {
+    let location = Location::from(db.as_str());
+    match command.unwrap_or(Command::Serve(serve)) {
+        Command::Serve(flags) => serve::run(&flags, db),
+        Command::Admin(chore) => admin::run(chore, &location),
+        Command::Export(flags) => export::run(&flags, &mut open(&location, Access::Visit)?),
+        Command::Backup { file } => copy::backup(&location, &file),
+        Command::Odds(flags) => odds::run(flags),
+        Command::Bench(flags) => bench::run(flags),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "dicehall", &mut script);
+            Ok(io::stdout().write_all(&script)?)
+        }
+    }
+}
+
 fn is_closed_pipe(failure: &Failure) -> bool {
     failure
-        .downcast_ref::<std::io::Error>()
-        .is_some_and(|it| it.kind() == std::io::ErrorKind::BrokenPipe)
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+fn open(location: &Location, access: Access) -> Result<Store, Failure> {
+    Store::open(location, access).map_err(|error| location.unusable(&error).into())
+}
+
+/// Reads a file, but never more than `most` bytes of it.
+fn read_file(path: &Path, most: u64) -> Result<Vec<u8>, Failure> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| file.take(most + 1).read_to_end(&mut bytes))
+        .map_err(|error| format!("cannot read {}: {error}", path.display()))?;
+    if bytes.len() as u64 > most {
+        let most = indicatif::DecimalBytes(most);
+        return Err(
+            format!("{} is over {most}; check that it is the right file", path.display()).into()
+        );
+    }
+    Ok(bytes)
 }
 
 /// A bar on standard error, if that is a terminal. It clears itself when it is dropped.

@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::{BoolishValueParser, RangedU64ValueParser};
@@ -10,8 +11,8 @@ use tracing_subscriber::EnvFilter;
 use tracing_subscriber::filter::LevelFilter;
 
 use super::Failure;
-use crate::limits::{Limits, SPARE_DESCRIPTORS};
-use crate::server::{Config, Server, reachable};
+use crate::limits::{Limits, MOTD_BYTES, SPARE_DESCRIPTORS};
+use crate::server::{Config, Server, TlsConfig, reachable};
 
 const USUAL_WEB: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 2122);
 
@@ -35,12 +36,38 @@ pub struct Flags {
     /// Listen on all interfaces, so that other machines can join
     #[arg(long, env = "DICEHALL_PUBLIC", value_parser = BoolishValueParser::new())]
     public: bool,
-    /// A SQLite file, or :memory: to keep nothing
-    #[arg(long, env = "DICEHALL_DB", hide_env_values = true, default_value_t = Config::default().db)]
-    db: String,
+    /// Refuse new names, so that only those from admin roster can play for the board
+    #[arg(long, env = "DICEHALL_ROSTER_ONLY", value_parser = BoolishValueParser::new())]
+    roster_only: bool,
+    /// A text file to show in the greeting
+    #[arg(long, env = "DICEHALL_MOTD", value_name = "FILE")]
+    motd: Option<PathBuf>,
     /// How to write the log; RUST_LOG sets its level
     #[arg(long, env = "DICEHALL_LOG_FORMAT", value_name = "FORMAT", default_value = "text")]
     log_format: LogFormat,
+
+    /// A second game port, with TLS
+    #[arg(long, env = "DICEHALL_TLS_LISTEN", value_name = "ADDR", help_heading = "TLS")]
+    #[arg(requires_all = ["tls_cert", "tls_key"])]
+    tls_listen: Option<SocketAddr>,
+    /// Its certificate chain, as PEM
+    #[arg(
+        long,
+        env = "DICEHALL_TLS_CERT",
+        value_name = "FILE",
+        help_heading = "TLS",
+        requires = "tls_listen"
+    )]
+    tls_cert: Option<PathBuf>,
+    /// Its private key, as PEM
+    #[arg(
+        long,
+        env = "DICEHALL_TLS_KEY",
+        value_name = "FILE",
+        help_heading = "TLS",
+        requires = "tls_listen"
+    )]
+    tls_key: Option<PathBuf>,
 
     /// Connections at once; fewer if file descriptors are short
     #[arg(long, env = "DICEHALL_MAX_CONNECTIONS", value_name = "N", help_heading = "Limits")]
@@ -76,30 +103,39 @@ impl Flags {
         address
     }
 
-    fn config(&self) -> Config {
+    fn config(&self, db: String) -> Result<Config, Failure> {
+        let motd = self.motd.as_ref().map(|file| super::read_file(file, MOTD_BYTES)).transpose()?;
+        let tls = self.tls_listen.zip(self.tls_cert.clone()).zip(self.tls_key.clone());
         let limits = Limits {
             max_connections: connections_that_fit(self.max_connections),
             max_per_address: self.max_per_address,
             max_new_names: self.max_new_names,
             idle_timeout: Duration::from_secs(self.idle_timeout),
         };
-        Config {
+        Ok(Config {
             listen: self.exposed(self.listen),
-            db: self.db.clone(),
+            db,
             limits,
             web: (!self.no_web).then(|| self.exposed(self.web.unwrap_or(USUAL_WEB))),
             web_url: self.web_url.clone(),
             trusted_proxies: self.trusted_proxy.clone(),
             web_is_optional: self.web.is_none(),
-        }
+            tls: tls.map(|((listen, cert), key)| TlsConfig {
+                listen: self.exposed(listen),
+                cert,
+                key,
+            }),
+            motd: motd.map(|bytes| crate::roster::decode(&bytes)),
+            roster_only: self.roster_only,
+        })
     }
 }
 
-pub fn run(flags: Flags) -> Result<(), Failure> {
+pub fn run(flags: &Flags, db: String) -> Result<(), Failure> {
     start_log(flags.log_format);
     super::block_on(async {
         let stop = stop_signal()?;
-        let config = flags.config();
+        let config = flags.config(db)?;
         let max_connections = config.limits.max_connections;
         let server = Server::bind(config).await?;
         if max_connections < flags.max_connections {
@@ -124,6 +160,7 @@ fn banner(server: &Server) -> String {
     let (host, port) = (shared.ip(), shared.port());
     let mut lines = vec![format!("listening on {address}")];
     lines.extend(server.web_address().map(|web| format!("web on http://{web}")));
+    lines.extend(server.tls_address().map(|tls| format!("tls on {tls}")));
     lines.push(format!("\nIn a terminal:  telnet {host} {port}    (or: nc {host} {port})"));
     lines.extend(server.web_url().map(|url| format!("In a browser:   {url}")));
     if address.ip().is_loopback() {

@@ -15,7 +15,10 @@ impl<S: Stream> Connection<S> {
                 .because(format!("You host table {} already. To end it, type: stop", table.code)));
         }
         let hosting = self.hosting.insert(self.visit.host(terms).await?);
-        Ok(Message::Hosted(hosting.table.read(Table::listing), self.visit.hall.web_url.clone()))
+        Ok(Message::Hosted(
+            hosting.table.read(Table::listing),
+            self.visit.hall.settings.web_url.clone(),
+        ))
     }
 
     pub(super) fn as_host(&self) -> Result<&Hosting, Refusal> {

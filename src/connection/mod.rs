@@ -91,12 +91,11 @@ impl<S: Stream> Connection<S> {
 
     async fn converse(&mut self) -> Result<std::convert::Infallible, Ending> {
         let _ = timeout(GREETING_DELAY, self.inbox.fill(&mut self.stream)).await;
-        self.conversation.greet(self.visit.hall.waiting_table());
+        self.conversation
+            .greet(self.visit.hall.settings.motd.clone(), self.visit.hall.waiting_table());
         let mut idle = pin!(sleep_until(self.idle_at()));
         loop {
-            if let Some(farewell) = self.visit.bell.farewell() {
-                return Err(Ending::Bye(farewell));
-            }
+            self.answer_bell()?;
             if self.seating.is_some() || self.hosting.is_some() {
                 Box::pin(self.read_mail()).await?;
                 self.note_waiting();
@@ -116,6 +115,13 @@ impl<S: Stream> Connection<S> {
                 return Err(Ending::EndOfInput);
             }
         }
+    }
+
+    fn answer_bell(&mut self) -> Result<(), Ending> {
+        let slip = self.visit.bell.take_slip();
+        slip.new_name.into_iter().for_each(|name| self.conversation.renamed(name));
+        slip.notices.into_iter().for_each(|words| self.conversation.notice(words));
+        slip.farewell.map_or(Ok(()), |farewell| Err(Ending::Bye(farewell)))
     }
 
     /// Handles the requests that have arrived, up to a bound. Says whether that was all of them.
@@ -239,7 +245,7 @@ impl<S: Stream> Connection<S> {
 
     fn idle_at(&self) -> Instant {
         const CENTURY: Duration = Duration::from_secs(100 * 365 * 24 * 3600);
-        self.active_at + self.visit.hall.limits.idle_timeout.min(CENTURY)
+        self.active_at + self.visit.hall.settings.limits.idle_timeout.min(CENTURY)
     }
 
     async fn close(mut self: Box<Self>, mut ending: Ending) {
@@ -258,7 +264,7 @@ impl<S: Stream> Connection<S> {
             ending = failure;
         }
         let Self { stream, mut conversation, visit, seating, hosting, has_written, .. } = *self;
-        let page = visit.hall.web_url.clone();
+        let page = visit.hall.settings.web_url.clone();
         // Before the goodbye, so that whoever reads it can have the name again at once.
         drop((seating, hosting, visit));
         match ending {

@@ -8,6 +8,8 @@ mod identity;
 mod seated;
 mod solo;
 
+use std::sync::Arc;
+
 use rand::Rng;
 
 use crate::code::TableCode;
@@ -118,12 +120,27 @@ impl Conversation {
         Self { by_hand, ..Self::default() }
     }
 
-    pub fn greet(&mut self, waiting: Option<Listing>) {
+    pub fn greet(&mut self, motd: Option<Arc<str>>, waiting: Option<Listing>) {
         self.out.say(&Message::Greeting);
+        if let Some(text) = motd {
+            self.out.say(&Message::Motd(text));
+        }
         if let Some(table) = waiting {
             self.out.say(&Message::TableWaits(table));
         }
         self.prompt();
+    }
+
+    /// Passes the host's words on to a person.
+    pub fn notice(&mut self, words: Arc<str>) {
+        if self.kind() == Kind::Human {
+            self.conclude(Ok(Message::Notice(words)));
+        }
+    }
+
+    pub fn renamed(&mut self, name: Name) {
+        self.notice(format!("your name is now {name}.").into());
+        self.name = Some(name);
     }
 
     pub fn name(&self) -> Option<&Name> {

@@ -1,44 +1,79 @@
 //! How the hall gets a connection's attention.
 
+use std::collections::VecDeque;
+use std::sync::Arc;
+
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 
+use crate::limits::WAITING_NOTICES;
+use crate::name::Name;
 use crate::protocol::Farewell;
 
-/// Ringing never waits and queues nothing, so a stuck client holds nobody up.
+/// Ringing never waits and keeps little, so a stuck client holds nobody up.
 #[derive(Debug, Default)]
 pub struct Bell {
     rung: Notify,
-    farewell: Mutex<Option<Farewell>>,
+    slip: Mutex<Slip>,
+}
+
+/// What a connection has yet to be told.
+#[derive(Debug, Default)]
+pub struct Slip {
+    pub farewell: Option<Farewell>,
+    pub new_name: Option<Name>,
+    pub notices: VecDeque<Arc<str>>,
 }
 
 impl Bell {
     /// Tells the connection to close. The first reason stands.
     pub fn dismiss(&self, farewell: Farewell) {
-        self.farewell.lock().get_or_insert(farewell);
-        self.rung.notify_one();
+        self.slip.lock().farewell.get_or_insert(farewell);
+        self.ring();
     }
 
-    /// Tells the connection to look for mail.
+    pub fn rename(&self, name: Name) {
+        self.slip.lock().new_name = Some(name);
+        self.ring();
+    }
+
+    pub fn announce(&self, words: Arc<str>) {
+        let notices = &mut self.slip.lock().notices;
+        if notices.len() == WAITING_NOTICES {
+            notices.pop_front();
+        }
+        notices.push_back(words);
+        self.ring();
+    }
+
+    /// Tells the connection to look at its slip, and for mail from its table.
     pub fn ring(&self) {
         self.rung.notify_one();
     }
 
-    pub fn farewell(&self) -> Option<Farewell> {
-        *self.farewell.lock()
+    pub fn take_slip(&self) -> Slip {
+        std::mem::take(&mut self.slip.lock())
     }
 
     pub async fn rung(&self) {
         self.rung.notified().await;
     }
 
-    /// Waits for a farewell. It may swallow a ring, so look for mail afterwards.
+    /// Waits for a farewell. If it is dropped first, it passes on any ring that it heard.
     pub async fn dismissed(&self) -> Farewell {
+        struct RingAgain<'a>(Option<&'a Bell>);
+        impl Drop for RingAgain<'_> {
+            fn drop(&mut self) {
+                self.0.iter().for_each(|bell| bell.ring());
+            }
+        }
+        let mut heard = RingAgain(None);
         loop {
-            if let Some(farewell) = self.farewell() {
+            if let Some(farewell) = self.slip.lock().farewell {
                 return farewell;
             }
             self.rung().await;
+            heard.0.replace(self);
         }
     }
 }

@@ -101,8 +101,16 @@ impl Visit {
         login: &mut Login<'a>,
     ) -> Result<Next<'a>, Refusal> {
         let Credentials { name, secret } = login.credentials;
+        if state.bans.cover_name(name) {
+            return Err(Code::NotAllowed.because("The host has banned that name. Choose another."));
+        }
         let player = match state.leaderboard.players().find(name) {
             Some(player) => player,
+            None if self.hall.settings.roster_only => {
+                return Err(Code::NotAllowed.because(
+                    "That name is not on the class list. Check its spelling, or ask the host.",
+                ));
+            }
             None if self.hall.storage_is_up() => {
                 login.arrival = Arrival::New;
                 state.create(name, self.id, self.source)?
@@ -196,6 +204,7 @@ impl Visit {
             state.leaderboard.players().get(player).map(|it| (it.name.clone(), it.secret.clone()))
         };
         let hash = hall.secrets.hash(secret, hall.secrets.turn(&self.hash_turns).await).await;
+        hall.state.lock().change_hold(player, |hold| hold.own_hash = Some(hash.clone()));
         let stored = match (known(), hash.clone()) {
             (Some((name, old)), new) => {
                 hall.with_store(move |store| store.lock(&name, old.as_deref(), &new)).await

@@ -5,6 +5,7 @@
 
 mod bell;
 mod boards;
+mod follow;
 mod live_table;
 mod login;
 mod metrics;
@@ -22,21 +23,30 @@ use tokio::sync::{Notify, watch};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+use crate::ban::Bans;
 use crate::leaderboard::Leaderboard;
 use crate::limits::Limits;
 use crate::protocol::Farewell;
-use crate::store::Changes;
 pub use boards::Watcher;
 pub use live_table::Mail;
 pub use scribe::Scribe;
+pub use secrets::hashes_at_once;
 pub use tables::{FoundTable, Hosting, Seating};
 
 pub use visit::{Entrance, Visit};
 
-pub struct Hall {
+/// What the host has chosen for the whole run.
+pub struct Settings {
     pub limits: Limits,
     /// Where people find the web pages, without a last slash.
     pub web_url: Option<String>,
+    pub motd: Option<Arc<str>>,
+    /// No client may create a name.
+    pub roster_only: bool,
+}
+
+pub struct Hall {
+    pub settings: Settings,
     pub metrics: metrics::Metrics,
     pub closing: CancellationToken,
     state: Mutex<State>,
@@ -56,20 +66,20 @@ struct State {
     leaderboard: Leaderboard,
     visitors: visit::Visitors,
     names: names::Names,
+    bans: Bans,
 }
 
 impl Hall {
-    pub fn new(leaderboard: Leaderboard, limits: Limits, web_url: Option<String>) -> Arc<Self> {
+    pub fn new(leaderboard: Leaderboard, bans: Bans, settings: Settings) -> Arc<Self> {
         // Solved now, so that no round waits for it.
         crate::solver::strategy(crate::game::GameId::TwentyOne);
-        let (visitors, names) = (visit::Visitors::default(), names::Names::new(&limits));
+        let (visitors, names) = (visit::Visitors::default(), names::Names::new(&settings.limits));
         Arc::new(Self {
-            limits,
-            web_url,
+            settings,
             metrics: metrics::Metrics::new(),
             closing: CancellationToken::new(),
             revision: watch::Sender::new(leaderboard.revision()),
-            state: Mutex::new(State { leaderboard, visitors, names }),
+            state: Mutex::new(State { leaderboard, visitors, names, bans }),
             names_changed: Notify::new(),
             drawn: Mutex::default(),
             secrets: secrets::Secrets::new(),
@@ -87,17 +97,6 @@ impl Hall {
         }
         self.closing.cancel();
         self.tasks.close();
-    }
-
-    /// Brings memory up to date with the store.
-    fn follow(&self, changes: Changes) {
-        let mut state = self.state.lock();
-        for stored in changes.players {
-            let leaderboard = &mut state.leaderboard;
-            let known = leaderboard.players().find(&stored.name);
-            let player = known.unwrap_or_else(|| leaderboard.insert(stored.name));
-            leaderboard.update(player, stored.id, stored.secret);
-        }
     }
 
     fn tell_watchers(&self, state: &State) {

@@ -29,6 +29,8 @@ pub struct Hold {
     pub creator: Option<VisitId>,
     /// Its secret is on the way to the store. Other logins wait to see how that ends.
     pub locking: bool,
+    /// The hash that this server is storing for it, to tell that lock from somebody else's.
+    pub own_hash: Option<Box<str>>,
     /// It has a round, which may not have reached the store yet.
     pub played: bool,
     /// Seats that it has at unfinished tables.

@@ -12,10 +12,12 @@ use tokio_util::sync::CancellationToken;
 use super::{Hall, Visit, off_thread};
 use crate::game::GameId;
 use crate::leaderboard::{Kind, PlayerRef, Record};
-use crate::limits::{SLOW_COMMIT, SLOW_DISK_PAUSE, STORAGE_PATIENCE, STORAGE_RETRY, SYNC_INTERVAL};
+use crate::limits::{
+    FOLLOW_INTERVAL, SLOW_COMMIT, SLOW_DISK_PAUSE, STORAGE_PATIENCE, STORAGE_RETRY, SYNC_INTERVAL,
+};
 use crate::name::Name;
 use crate::protocol::Refusal;
-use crate::store::{Delta, Store, StoreError};
+use crate::store::{Changes, Delta, Store, StoreError};
 
 /// Says, in time, whether something was stored.
 #[derive(Clone, Debug, Default)]
@@ -144,7 +146,7 @@ impl Scribe {
 
     /// Works until `stop`, then stores what is left and syncs.
     pub async fn run(mut self, stop: CancellationToken) {
-        let mut sync_at = Instant::now() + SYNC_INTERVAL;
+        let (mut sync_at, mut follow_at) = (Instant::now() + SYNC_INTERVAL, Instant::now());
         loop {
             let batch = std::mem::take(&mut *self.hall.queue.batch.lock());
             let job = self.hall.queue.jobs.lock().pop_front();
@@ -152,6 +154,11 @@ impl Scribe {
             self.store_batch(batch).await;
             if let Some(job) = job {
                 self.do_job(job).await;
+            }
+            if Instant::now() >= follow_at {
+                follow_at = Instant::now() + FOLLOW_INTERVAL;
+                let result = self.change(|_| Ok(())).await;
+                self.note_failure(&result);
             }
             let stopping = idle && stop.is_cancelled();
             if stopping || Instant::now() >= sync_at {
@@ -164,7 +171,7 @@ impl Scribe {
             if idle {
                 tokio::select! {
                     () = self.hall.queue.filled.notified() => {}
-                    () = sleep_until(sync_at) => {}
+                    () = sleep_until(sync_at.min(follow_at)) => {}
                     () = stop.cancelled() => {}
                 }
             }
@@ -178,7 +185,8 @@ impl Scribe {
         let deadline = Instant::now() + STORAGE_PATIENCE;
         loop {
             let result = self.commit(&rounds).await;
-            if let Some(stored) = self.settle(result, deadline).await {
+            self.note_write(&result);
+            if let Some(stored) = settle(result, deadline).await {
                 return receipt.sign(stored);
             }
         }
@@ -188,7 +196,8 @@ impl Scribe {
         while Instant::now() < deadline {
             let work = work.clone();
             let result = self.change(move |store| work(store)).await;
-            if let Some(stored) = self.settle(result, deadline).await {
+            self.note_failure(&result);
+            if let Some(stored) = settle(result, deadline).await {
                 return receipt.sign(stored);
             }
         }
@@ -200,7 +209,7 @@ impl Scribe {
         let ailing = self.failing_since.is_some() || !self.hall.storage_is_up();
         if ailing || self.store.lock().is_unsynced() {
             let result = self.call(Store::sync).await;
-            self.note_health(result);
+            self.note_write(&result);
         }
     }
 
@@ -212,7 +221,8 @@ impl Scribe {
         }
         let began = Instant::now();
         if !self.commit_in_place(&deltas) {
-            self.call(move |store| store.commit(&deltas)).await?;
+            let changes = self.call(move |store| store.commit(&deltas)).await?;
+            self.take_in(changes).await;
         }
         self.hall.metrics.count_commit(rounds, began.elapsed());
         let mut state = self.hall.state.lock();
@@ -259,8 +269,17 @@ impl Scribe {
         work: impl FnOnce(&mut Store) -> Result<(), StoreError> + Send + 'static,
     ) -> Result<(), StoreError> {
         let changes = self.call(|store| work(store).and_then(|()| store.changes())).await?;
-        self.hall.follow(changes);
+        self.take_in(changes).await;
         Ok(())
+    }
+
+    async fn take_in(&self, changes: Changes) {
+        let has_chores = !changes.chores.is_empty();
+        self.hall.follow(changes);
+        if has_chores {
+            // Without it, the host's command only waits a little longer.
+            let _ = self.call(Store::acknowledge).await;
+        }
     }
 
     async fn call<T: Send + 'static>(
@@ -271,34 +290,34 @@ impl Scribe {
         off_thread(move || work(&mut store.lock())).await
     }
 
-    /// Whether the work was stored, or `None`, after a pause, if it should be tried again.
-    async fn settle(&mut self, result: Result<(), StoreError>, deadline: Instant) -> Option<bool> {
-        let stored = self.note_health(result);
-        if stored || Instant::now() >= deadline {
-            return Some(stored);
+    /// Only a write proves the store well: a full disk can still be read.
+    fn note_write(&mut self, result: &Result<(), StoreError>) {
+        self.note_failure(result);
+        if result.is_ok() {
+            self.hall.queue.down.store(false, Relaxed);
+            if self.failing_since.take().is_some() {
+                tracing::info!("the store takes writes again");
+            }
         }
-        sleep(STORAGE_RETRY).await;
-        None
     }
 
-    fn note_health(&mut self, result: Result<(), StoreError>) -> bool {
-        match &result {
-            Ok(()) => {
-                self.hall.queue.down.store(false, Relaxed);
-                if self.failing_since.take().is_some() {
-                    tracing::info!("the store takes writes again");
-                }
-            }
-            Err(error) => {
-                let since = self.failing_since.get_or_insert_with(|| {
-                    tracing::error!(%error, "the store refuses writes; retrying");
-                    Instant::now()
-                });
-                if since.elapsed() >= STORAGE_PATIENCE {
-                    self.hall.queue.down.store(true, Relaxed);
-                }
-            }
+    fn note_failure(&mut self, result: &Result<(), StoreError>) {
+        let Err(error) = result else { return };
+        let since = self.failing_since.get_or_insert_with(|| {
+            tracing::error!(%error, "the store refuses writes; retrying");
+            Instant::now()
+        });
+        if since.elapsed() >= STORAGE_PATIENCE {
+            self.hall.queue.down.store(true, Relaxed);
         }
-        result.is_ok()
     }
+}
+
+/// Whether the work was stored, or `None`, after a pause, if it should be tried again.
+async fn settle(result: Result<(), StoreError>, deadline: Instant) -> Option<bool> {
+    if result.is_ok() || Instant::now() >= deadline {
+        return Some(result.is_ok());
+    }
+    sleep(STORAGE_RETRY).await;
+    None
 }

@@ -9,6 +9,7 @@ use tokio::sync::Semaphore;
 use super::bell::Bell;
 use super::secrets::hashes_at_once;
 use super::{Hall, State};
+use crate::ban::Bans;
 use crate::leaderboard::{Kind, PlayerRef};
 use crate::limits::Limits;
 use crate::protocol::Farewell;
@@ -47,7 +48,8 @@ struct Crowd {
 
 #[derive(Default)]
 pub struct Visitors {
-    bells: HashMap<VisitId, Arc<Bell>>,
+    /// With each one's address, unless it is a proxy.
+    bells: HashMap<VisitId, (Arc<Bell>, Option<IpAddr>)>,
     crowds: HashMap<Source, Crowd>,
     last_id: VisitId,
     playing: usize,
@@ -62,7 +64,22 @@ impl Visitors {
 
     pub fn close(&mut self, farewell: Farewell) {
         self.closed = Some(farewell);
-        self.bells.values().for_each(|bell| bell.dismiss(farewell));
+        self.bells.values().for_each(|(bell, _)| bell.dismiss(farewell));
+    }
+
+    pub fn bell(&self, id: VisitId) -> Option<&Bell> {
+        self.bells.get(&id).map(|(bell, _)| &**bell)
+    }
+
+    pub fn announce(&self, words: &str) {
+        let words: Arc<str> = words.into();
+        self.bells.values().for_each(|(bell, _)| bell.announce(words.clone()));
+    }
+
+    pub fn dismiss_banned(&self, bans: &Bans) {
+        let banned =
+            self.bells.values().filter(|(_, from)| from.is_some_and(|it| bans.cover_address(it)));
+        banned.for_each(|(bell, _)| bell.dismiss(Farewell::Banned));
     }
 
     fn refusal(&self, source: Source, entrance: Entrance, limits: &Limits) -> Option<Farewell> {
@@ -98,8 +115,11 @@ pub struct Visit {
 impl Hall {
     pub fn admit(self: &Arc<Self>, address: IpAddr, entrance: Entrance) -> Result<Visit, Farewell> {
         let source = Source::from(address);
-        let visitors = &mut self.state.lock().visitors;
-        if let Some(farewell) = visitors.refusal(source, entrance, &self.limits) {
+        let State { visitors, bans, .. } = &mut *self.state.lock();
+        let address = Some(address).filter(|_| entrance != Entrance::Proxy);
+        let banned = address.filter(|it| bans.cover_address(*it)).map(|_| Farewell::Banned);
+        if let Some(farewell) = banned.or(visitors.refusal(source, entrance, &self.settings.limits))
+        {
             self.metrics.count_refusal(farewell.reason());
             return Err(farewell);
         }
@@ -112,7 +132,7 @@ impl Hall {
         visitors.last_id += 1;
         visitors.playing += usize::from(entrance == Entrance::Game);
         let id = visitors.last_id;
-        visitors.bells.insert(id, bell.clone());
+        visitors.bells.insert(id, (bell.clone(), address));
         let hall = self.clone();
         Ok(Visit {
             hall,

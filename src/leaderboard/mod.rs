@@ -127,6 +127,23 @@ impl Leaderboard {
         }
     }
 
+    /// Names break ties, so the player is taken off the boards and put back.
+    pub fn rename(&mut self, player: PlayerRef, name: Name) {
+        if self.players.get(player).is_some() {
+            let sheet = self.take_sheet(player.slot);
+            self.players.rename(player.slot, name);
+            self.sheets[player.slot as usize] = sheet;
+            self.stale.extend(Kind::ALL.map(|kind| ((player.slot, kind), Career::default())));
+        }
+    }
+
+    /// Empties every board, and keeps the players.
+    pub fn clear_records(&mut self) {
+        self.sheets.fill_with(Sheet::default);
+        (self.index, self.stale) = Default::default();
+        self.revision += 1;
+    }
+
     /// The record to change, unless the player is gone.
     pub fn record_mut(
         &mut self,

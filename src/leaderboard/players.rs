@@ -100,6 +100,12 @@ impl Players {
         }
     }
 
+    pub(super) fn rename(&mut self, slot: Slot, name: Name) {
+        self.unlist_name(slot);
+        self.slots[slot as usize].name = name;
+        self.list_name(slot);
+    }
+
     pub(super) fn remove(&mut self, slot: Slot) {
         self.unlist_name(slot);
         let player = &mut self.slots[slot as usize];

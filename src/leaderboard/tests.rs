@@ -88,6 +88,13 @@ fn boards_match_a_sorted_list() {
                 board.remove(player);
                 model.retain(|key, _| key.0 != *name);
                 assert!(board.record_mut(player, kind, GameId::Guess).is_none());
+            } else if let other = names.choose(&mut rng).unwrap()
+                && board.players().find(other).is_none()
+            {
+                board.rename(player, other.clone());
+                let renamed = |old: Name| if old == *name { other.clone() } else { old };
+                model =
+                    model.into_iter().map(|((old, kind), it)| ((renamed(old), kind), it)).collect();
             } else {
                 let (game, record) =
                     (*GameId::ALL.choose(&mut rng).unwrap(), some_rounds(&mut rng));

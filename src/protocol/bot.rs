@@ -161,6 +161,7 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
         }
         Message::Started => line!(out, "OK start"),
         Message::Stopped => line!(out, "OK stop"),
+        Message::Notice(words) => line!(out, "NOTICE", words),
         Message::Timeout => line!(out, "TIMEOUT"),
         Message::News(news, _) => {
             if let News::Over(standings) = &**news {
@@ -178,6 +179,7 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
         | Message::AskSecret(_)
         | Message::Lobby
         | Message::Guest
+        | Message::Motd(_)
         | Message::TableWaits(_)
         | Message::Seated { .. }
         | Message::Intro(..)

@@ -13,6 +13,9 @@ use crate::table::{Listing, News};
 #[derive(Clone, Debug)]
 pub enum Message {
     Greeting,
+    /// The message of the day.
+    Motd(Arc<str>),
+    Notice(Arc<str>),
     AskName,
     AskSecret(Name),
     /// What to type in the lobby.
@@ -136,6 +139,10 @@ pub enum Farewell {
     Shutdown,
     Full,
     AddressFull,
+    Kicked,
+    Banned,
+    /// The name was locked, or given to another, while this connection held it.
+    NameChanged,
     Http,
     Tls,
     Storage,
@@ -150,6 +157,7 @@ impl Farewell {
             Self::Full | Self::AddressFull => "full",
             Self::Http | Self::Tls => "protocol",
             Self::Storage => "storage",
+            Self::Kicked | Self::Banned | Self::NameChanged => "kicked",
         }
     }
 
@@ -161,6 +169,9 @@ impl Farewell {
             Self::Full => "The server has no room. Try again in a minute.",
             Self::AddressFull => "Too many connections from your address. Close one first.",
             Self::Http => "This port is for telnet and bots, not for browsers.",
+            Self::Kicked => "The host has closed your connection.",
+            Self::Banned => "The host has banned you from this server.",
+            Self::NameChanged => "Your name has a new secret or owner. Log in again.",
             Self::Tls => "This port is plain text. Connect without TLS.",
             Self::Storage => "Your last result may not have counted. Try again later.",
         }

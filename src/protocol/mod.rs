@@ -13,5 +13,5 @@ pub mod words;
 
 pub use message::{Arrival, Farewell, Message, Mode, Setting, Sitting};
 pub use outbox::{Outbox, Voice};
-pub use refusal::{Code, Refusal, quoted};
-pub use text::web_pointer;
+pub use refusal::{Code, Refusal, plain, quoted};
+pub use text::{counted, web_pointer};

@@ -2,6 +2,7 @@
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
+use super::TlsConfig;
 use crate::limits::Limits;
 
 /// What a [`Server`](crate::Server) listens on and stores in. Start from the default and change
@@ -23,6 +24,9 @@ pub struct Config {
     pub trusted_proxies: Vec<IpAddr>,
     /// Whether a taken web port is only a warning.
     pub(crate) web_is_optional: bool,
+    pub(crate) tls: Option<TlsConfig>,
+    pub(crate) motd: Option<String>,
+    pub(crate) roster_only: bool,
 }
 
 impl Default for Config {
@@ -35,6 +39,9 @@ impl Default for Config {
             web_url: None,
             trusted_proxies: Vec::new(),
             web_is_optional: false,
+            tls: None,
+            motd: None,
+            roster_only: false,
         }
     }
 }

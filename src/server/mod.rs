@@ -2,6 +2,7 @@
 
 mod config;
 mod listener;
+mod tls;
 
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -10,13 +11,15 @@ use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
 use crate::connection::Door;
-use crate::hall::{Hall, Scribe, off_thread};
+use crate::hall::{Hall, Scribe, Settings, off_thread};
 use crate::limits::{SHUTDOWN_GOODBYES, SHUTDOWN_SYNC};
-use crate::store::{Location, Store};
+use crate::store::{Access, Location, Store};
 use crate::web::Web;
 pub use config::Config;
 use listener::Listener;
 pub use listener::reachable;
+use tls::Tls;
+pub use tls::TlsConfig;
 
 /// Why a server could not start. It prints as one line that names the cause and the mend.
 #[derive(Debug, thiserror::Error)]
@@ -27,6 +30,7 @@ pub struct StartError(String);
 pub struct Server {
     game: Listener,
     web: Option<(Listener, Web)>,
+    tls: Option<(Listener, Tls)>,
     hall: Arc<Hall>,
     store: Store,
 }
@@ -43,12 +47,20 @@ impl Server {
             Some(Err(fault)) if config.web_is_optional => (None, Some(fault)),
             web => (web.transpose()?, None),
         };
+        let tls = config
+            .tls
+            .map(|tls| Ok((Listener::bind(tls.listen, "--tls-listen")?, Tls::load(&tls)?)));
+        let tls = tls.transpose()?;
         let location = Location::from(config.db.as_str());
-        let (store, leaderboard) = off_thread(move || {
-            Store::serve(&location)
-                .map_err(|error| StartError(format!("cannot use the database {location}: {error}")))
+        let (store, (leaderboard, bans, chores)) = off_thread(move || {
+            Store::open(&location, Access::Serve)
+                .and_then(|mut store| store.load().map(|loaded| (store, loaded)))
+                .map_err(|error| StartError(location.unusable(&error)))
         })
         .await?;
+        for chore in chores {
+            tracing::info!(deed = chore.deed.word(), subject = ?chore.subject, "done by the host while stopped");
+        }
         if let Some(fault) = web_fault {
             tracing::warn!("no web pages: {fault}");
         }
@@ -56,10 +68,12 @@ impl Server {
             Some(url) => url.trim_end_matches('/').to_owned(),
             None => format!("http://{}", reachable(web.address)),
         });
-        let hall = Hall::new(leaderboard, config.limits, web_url);
+        let (limits, motd, roster_only) =
+            (config.limits, config.motd.map(Arc::from), config.roster_only);
+        let hall = Hall::new(leaderboard, bans, Settings { limits, web_url, motd, roster_only });
         let web = web
             .map(|web| (web, Web::new(hall.clone(), game.address.port(), config.trusted_proxies)));
-        Ok(Self { game, web, hall, store })
+        Ok(Self { game, web, tls, hall, store })
     }
 
     /// The game port's real address.
@@ -72,14 +86,18 @@ impl Server {
         self.web.as_ref().map(|(listener, _)| listener.address)
     }
 
+    pub(crate) fn tls_address(&self) -> Option<SocketAddr> {
+        self.tls.as_ref().map(|(listener, _)| listener.address)
+    }
+
     pub(crate) fn web_url(&self) -> Option<&str> {
-        self.hall.web_url.as_deref()
+        self.hall.settings.web_url.as_deref()
     }
 
     /// Serves until `shutdown` completes. Then it says goodbye to every client, syncs the database
     /// and returns, within five seconds.
     pub async fn run(self, shutdown: impl Future<Output = ()>) {
-        let Self { game, web, hall, store } = self;
+        let Self { game, web, tls, hall, store } = self;
         let stop_scribe = CancellationToken::new();
         let mut scribe = tokio::spawn(Scribe::new(hall.clone(), store).run(stop_scribe.clone()));
         let door = Door::new(hall.clone());
@@ -87,13 +105,18 @@ impl Server {
             let Some((listener, web)) = web else { return std::future::pending().await };
             listener.serve(|stream, peer| web.open(&door, stream, peer)).await;
         };
+        let encrypted = async {
+            let Some((listener, tls)) = tls else { return std::future::pending().await };
+            listener.serve(|stream, peer| tls.open(&hall, stream, peer)).await;
+        };
         tokio::select! {
-            () = shutdown => {}
-            () = game.serve(|stream, peer| door.open(stream, peer)) => {}
-            () = pages => {}
-            // Better to stop, and be restarted, than to stay up and store nothing.
-            ended = &mut scribe => panic!("the store's task ended: {ended:?}"),
-        }
+                    () = shutdown => {}
+                    () = game.serve(|stream, peer| door.open(stream, peer)) => {}
+                    () = pages => {}
+        () = encrypted => {}
+                    // Better to stop, and be restarted, than to stay up and store nothing.
+                    ended = &mut scribe => panic!("the store's task ended: {ended:?}"),
+                }
         tracing::info!("shutting down");
         hall.close();
         let _ = timeout(SHUTDOWN_GOODBYES, hall.tasks.wait()).await;

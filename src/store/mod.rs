@@ -3,6 +3,10 @@
 //! The database is the truth, and the hall's memory follows it: after a write, the hall learns
 //! what happened by reading the [`Changes`].
 
+mod changes;
+mod chores;
+mod export;
+mod players;
 mod records;
 mod sql;
 mod sqlite;
@@ -11,10 +15,11 @@ mod tables;
 use std::fmt;
 use std::path::PathBuf;
 
-use crate::leaderboard::{Leaderboard, Loader, PlayerId};
-use crate::name::Name;
+pub use changes::Changes;
+pub use chores::{Chore, Deed, Heard};
+pub use players::StoredPlayer;
 pub use records::Delta;
-use sql::{Database, Result, Row, Transaction, values};
+use sql::{Database, Result, Transaction};
 use sqlite::Sqlite;
 
 /// The newest format that this build knows.
@@ -57,17 +62,22 @@ impl fmt::Display for Location {
     }
 }
 
-#[derive(Debug)]
-pub struct StoredPlayer {
-    pub id: PlayerId,
-    pub name: Name,
-    pub secret: Option<Box<str>>,
+impl Location {
+    /// One line on why it cannot be opened.
+    pub fn unusable(&self, error: &StoreError) -> String {
+        format!("cannot use the database {self}: {error}")
+    }
 }
 
-/// What has changed in the database since this store last looked.
-#[derive(Debug, Default)]
-pub struct Changes {
-    pub players: Vec<StoredPlayer>,
+/// Why a database is opened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    /// By a server, which creates it if there is none.
+    Serve,
+    /// By a host's command, beside any server.
+    Visit,
+    /// As `Visit`, but it is created if there is none.
+    Create,
 }
 
 pub struct Store {
@@ -80,82 +90,34 @@ pub struct Store {
 }
 
 impl Store {
-    /// Opens a database for a server, and reads the leaderboard from it.
-    pub fn serve(location: &Location) -> Result<(Self, Leaderboard)> {
-        let db = Box::new(match location {
-            Location::Memory => Sqlite::in_memory()?,
-            Location::File(path) => Sqlite::serve(path)?,
-        });
-        let mut store = Self { db, run: rand::random_range(1..i64::MAX), seen: 0, unsynced: false };
-        let leaderboard = store.load()?;
-        store.sync()?;
-        Ok((store, leaderboard))
-    }
-
-    fn load(&mut self) -> Result<Leaderboard> {
-        let players = self.db.int("SELECT count(*) FROM players", &[])?;
-        let mut loader = Loader::with_room(players as usize);
-        self.seen = self.db.transact(Transaction::Write, |db| {
-            records::fold(db)?;
-            db.query("SELECT id, name, secret FROM players", &[], &mut |row| {
-                read_player(row).map(|it| loader.player(it.id, it.name, it.secret))
-            })?;
-            let columns = records::COLUMNS;
-            let records =
-                format!("SELECT {columns} FROM records WHERE season = (SELECT season FROM hall)");
-            db.query(&records, &[], &mut |row| {
-                records::read(row).map(|it| loader.record(it.player, it.kind, it.game, it.record))
-            })?;
-            db.int("SELECT version FROM hall", &[])
-        })?;
-        Ok(loader.finish())
-    }
-
-    pub fn changes(&mut self) -> Result<Changes> {
-        let (version, players) = self.db.transact(Transaction::Read, |db| {
-            let players = "SELECT id, name, secret FROM players WHERE version > $1";
-            let players = db.collect(players, values![self.seen], read_player)?;
-            Ok((db.int("SELECT version FROM hall", &[])?, players))
-        })?;
-        self.seen = version;
-        Ok(Changes { players })
-    }
-
-    /// Stores open names. Those that are there already stay as they are.
-    pub fn enrol(&mut self, names: &[Name]) -> Result<()> {
-        self.unsynced = true;
-        self.db.transact(Transaction::Write, |db| {
-            let version = raise_version(db)?;
-            names
-                .iter()
-                .try_for_each(|name| add_player(db, name, None, self.run, version).map(drop))
-        })
-    }
-
-    /// Gives a name the secret `new`, if its secret is still `old`. With no `old` it must be new,
-    /// or an open name that this run stored.
-    pub fn lock(&mut self, name: &Name, old: Option<&str>, new: &str) -> Result<()> {
-        self.db.transact(Transaction::Synced, |db| {
-            let version = raise_version(db)?;
-            if old.is_none() && add_player(db, name, Some(new), self.run, version)? {
-                return Ok(());
+    pub fn open(location: &Location, access: Access) -> Result<Self> {
+        let db = Box::new(match (location, access) {
+            (Location::Memory, Access::Serve) => Sqlite::in_memory()?,
+            (Location::Memory, _) => {
+                return Err(StoreError::new("only its own server can reach it; use a file"));
             }
-            let relock = "UPDATE players SET secret = $1, version = $2 WHERE key = $3
-                          AND (secret = $4 OR secret IS NULL AND creator = $5)";
-            db.execute(relock, values![new, version, name.key().as_str(), old, self.run]).map(drop)
-        })
+            (Location::File(path), _) => Sqlite::open(path, access)?,
+        });
+        Ok(Self { db, run: rand::random_range(1..i64::MAX), seen: 0, unsynced: false })
     }
 
-    /// Adds rounds to their records, all or none.
-    pub fn commit(&mut self, deltas: &[Delta]) -> Result<()> {
+    /// Adds rounds to their records, all or none. Returns what had changed before them.
+    pub fn commit(&mut self, deltas: &[Delta]) -> Result<Changes> {
         self.unsynced = true;
-        records::append(&mut *self.db, deltas, true)
+        let changes;
+        (changes, self.seen) = self.db.transact(Transaction::Write, |db| {
+            let version = changes::version(db)?;
+            records::append(db, deltas, version)?;
+            Ok((changes::since(db, self.seen)?, version))
+        })?;
+        Ok(changes)
     }
 
-    /// Commits if that takes no more than a write to the system's cache, and says whether it did.
+    /// Commits if there are no changes to read first, and if it takes no more than a write to the
+    /// system's cache. Says whether it did.
     pub fn commit_at_once(&mut self, deltas: &[Delta]) -> bool {
         self.unsynced = true;
-        records::append(&mut *self.db, deltas, false).is_ok()
+        records::append(&mut *self.db, deltas, self.seen).unwrap_or(false)
     }
 
     pub fn is_unsynced(&self) -> bool {
@@ -167,12 +129,23 @@ impl Store {
     /// It must be a real write: SQLite syncs no empty transaction, and a checkpoint stops syncing
     /// while a backup is reading.
     pub fn sync(&mut self) -> Result<()> {
-        self.db.transact(Transaction::Write, |db| records::fold(db))?;
+        self.fold()?;
         self.db.tidy()?;
         // Last, because the first write after a checkpoint syncs too, and so must not be a round's.
-        self.db.transact(Transaction::Synced, raise_version)?;
+        self.db.transact(Transaction::Synced, |db| {
+            db.execute("UPDATE hall SET syncs = syncs + 1", &[])
+        })?;
         self.unsynced = false;
         Ok(())
+    }
+
+    /// Leaves a SQLite database whole in its one file, if nobody else has it open.
+    pub fn close(mut self) -> Result<()> {
+        self.db.tidy()
+    }
+
+    fn fold(&mut self) -> Result<()> {
+        self.db.transact(Transaction::Write, records::fold)
     }
 }
 
@@ -187,26 +160,4 @@ fn check_format(db: &mut dyn Database) -> Result<()> {
 
 fn raise_version(db: &mut dyn Database) -> Result<i64> {
     db.int("UPDATE hall SET version = version + 1 RETURNING version", &[])
-}
-
-/// Whether the name was new.
-fn add_player(
-    db: &mut dyn Database,
-    name: &Name,
-    secret: Option<&str>,
-    run: i64,
-    version: i64,
-) -> Result<bool> {
-    let id = db.int("UPDATE hall SET last_player = last_player + 1 RETURNING last_player", &[])?;
-    let add = "INSERT INTO players VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (key) DO NOTHING";
-    Ok(db.execute(add, values![id, name.key().as_str(), name.as_str(), secret, run, version])? == 1)
-}
-
-fn read_id(row: &dyn Row, column: usize) -> Result<PlayerId> {
-    PlayerId::new(row.int(column)?).ok_or_else(|| StoreError::damaged("a player has no id"))
-}
-
-fn read_player(row: &dyn Row) -> Result<StoredPlayer> {
-    let (name, secret) = (Name::stored(row.text(1)?), row.optional_text(2)?.map(Box::from));
-    Ok(StoredPlayer { id: read_id(row, 0)?, name, secret })
 }

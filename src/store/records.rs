@@ -5,8 +5,9 @@
 
 use std::collections::BTreeMap;
 
+use super::StoreError;
+use super::players::read_id;
 use super::sql::{Database, Result, Row, values};
-use super::{StoreError, read_id};
 use crate::game::GameId;
 use crate::leaderboard::{Kind, NEGLIGIBLE, PlayerId, Record};
 
@@ -75,24 +76,28 @@ fn unpack(packed: Packed<'_>) -> Result<Delta> {
     })
 }
 
-pub fn append(db: &mut dyn Database, deltas: &[Delta], wait: bool) -> Result<()> {
+/// Appends a batch if the hall is still at `version`, and says whether it was.
+pub fn append(db: &mut dyn Database, deltas: &[Delta], version: i64) -> Result<bool> {
     let mut batch = Vec::with_capacity(deltas.len() * 40);
     for delta in deltas {
         batch = postcard::to_extend(&pack(delta), batch).map_err(StoreError::damaged)?;
     }
-    db.append("INSERT INTO journal (batch) VALUES ($1)", values![batch.as_slice()], wait).map(drop)
+    let append = "INSERT INTO journal (batch) SELECT $1 FROM hall WHERE version = $2";
+    Ok(db.execute_at_once(append, values![batch.as_slice(), version])? == 1)
 }
 
 /// Empties the journal into the records. It needs a write transaction.
 pub fn fold(db: &mut dyn Database) -> Result<()> {
-    const ADD: &str = "
-        INSERT INTO records SELECT season, id, $2, $3, $4, $5, $6, $7, $8, $9, $10
-        FROM hall, players WHERE id = $1
-        ON CONFLICT DO UPDATE SET
-            rounds = rounds + $4, wins = wins + $5, losses = losses + $6, chips = chips + $7,
-            judged = judged + $8, total_cost = total_cost + $10,
-            recent_cost = CASE WHEN recent_cost * $11 + $9 < $12 THEN 0 ELSE recent_cost * $11 + $9 END";
-    let mut sums = BTreeMap::<_, Record>::new();
+    let sums = in_journal(db)?;
+    add(db, sums)?;
+    db.execute("DELETE FROM journal", &[]).map(drop)
+}
+
+/// Rounds added up by record.
+pub type Sums = BTreeMap<(PlayerId, Kind, GameId), Record>;
+
+pub fn in_journal(db: &mut dyn Database) -> Result<Sums> {
+    let mut sums = Sums::new();
     db.query("SELECT batch FROM journal ORDER BY id", &[], &mut |row| {
         let mut batch = row.blob(0)?;
         while !batch.is_empty() {
@@ -103,6 +108,18 @@ pub fn fold(db: &mut dyn Database) -> Result<()> {
         }
         Ok(())
     })?;
+    Ok(sums)
+}
+
+/// Adds to the present season's records. The rounds of a removed player are dropped.
+pub fn add(db: &mut dyn Database, sums: Sums) -> Result<()> {
+    const ADD: &str = "
+        INSERT INTO records SELECT season, id, $2, $3, $4, $5, $6, $7, $8, $9, $10, 0
+        FROM hall, players WHERE id = $1
+        ON CONFLICT DO UPDATE SET
+            rounds = rounds + $4, wins = wins + $5, losses = losses + $6, chips = chips + $7,
+            judged = judged + $8, total_cost = total_cost + $10,
+            recent_cost = CASE WHEN recent_cost * $11 + $9 < $12 THEN 0 ELSE recent_cost * $11 + $9 END";
     for ((player, kind, game), it) in sums {
         db.execute(
             ADD,
@@ -122,5 +139,5 @@ pub fn fold(db: &mut dyn Database) -> Result<()> {
             ],
         )?;
     }
-    db.execute("DELETE FROM journal", &[]).map(drop)
+    Ok(())
 }

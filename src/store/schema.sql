@@ -1,4 +1,4 @@
--- Format 1.
+-- Format 1. A change to it needs a new format number and a migration.
 
 -- One row. Every change that a server must follow raises `version`, and stamps its rows with it.
 CREATE TABLE hall (
@@ -7,9 +7,17 @@ CREATE TABLE hall (
     season      BIGINT NOT NULL,
     -- Ids come from here and not from the largest in use, so that none is ever reused.
     last_player BIGINT NOT NULL,
-    last_table  BIGINT NOT NULL
+    last_table  BIGINT NOT NULL,
+    -- Only so that a sync has something to write.
+    syncs       BIGINT NOT NULL
 );
-INSERT INTO hall VALUES (1, 0, 1, 0, 0);
+INSERT INTO hall VALUES (1, 0, 1, 0, 0, 0);
+
+CREATE TABLE seasons (
+    id   INTEGER PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE
+);
+INSERT INTO seasons VALUES (1, 'first');
 
 CREATE TABLE players (
     id      INTEGER PRIMARY KEY,
@@ -23,17 +31,19 @@ CREATE TABLE players (
 CREATE INDEX players_by_version ON players (version);
 
 CREATE TABLE records (
-    season BIGINT NOT NULL,
-    player BIGINT NOT NULL,
-    kind   TEXT NOT NULL,
-    game   TEXT NOT NULL,
-    rounds BIGINT NOT NULL,
-    wins   BIGINT NOT NULL,
-    losses BIGINT NOT NULL,
-    chips  BIGINT NOT NULL,
+    season      BIGINT NOT NULL,
+    player      BIGINT NOT NULL,
+    kind        TEXT NOT NULL,
+    game        TEXT NOT NULL,
+    rounds      BIGINT NOT NULL,
+    wins        BIGINT NOT NULL,
+    losses      BIGINT NOT NULL,
+    chips       BIGINT NOT NULL,
     judged      BIGINT NOT NULL,
     recent_cost DOUBLE PRECISION NOT NULL,
     total_cost  DOUBLE PRECISION NOT NULL,
+    -- 0 where one server is alone with the database, since nobody then follows records.
+    version     BIGINT NOT NULL,
     PRIMARY KEY (season, player, kind, game)
 ) WITHOUT ROWID;
 
@@ -63,4 +73,26 @@ CREATE TABLE standings (
     missed BIGINT NOT NULL,
     skill  DOUBLE PRECISION NOT NULL,
     PRIMARY KEY (code, key, kind)
+);
+
+-- A name's key, or a network in CIDR form.
+CREATE TABLE bans (
+    subject TEXT PRIMARY KEY
+);
+
+-- All that the host has done. Servers follow it, and it stays as a log.
+CREATE TABLE chores (
+    version   INTEGER PRIMARY KEY,
+    unix_time BIGINT NOT NULL,
+    deed      TEXT NOT NULL,
+    subject   TEXT NOT NULL,
+    -- 0 for none.
+    player    BIGINT NOT NULL
+);
+
+-- Each run of a server: the version up to which it has acted on chores, and its last batch.
+CREATE TABLE runs (
+    run   INTEGER PRIMARY KEY,
+    seen  BIGINT NOT NULL,
+    batch BIGINT NOT NULL
 );

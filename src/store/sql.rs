@@ -85,8 +85,11 @@ pub trait Database: Send {
     /// Ends the transaction if one is open, and never fails.
     fn roll_back(&mut self);
 
-    /// Commits one statement by itself. Unless it may `wait`, another writer makes it fail at once.
-    fn append(&mut self, sql: &str, values: &[Value<'_>], wait: bool) -> Result<u64>;
+    /// As [`execute`](Self::execute), but it fails rather than wait for another writer.
+    fn execute_at_once(&mut self, sql: &str, values: &[Value<'_>]) -> Result<u64>;
+
+    /// How many servers are running on this database.
+    fn servers(&mut self) -> Result<i64>;
 
     /// Lets the database reuse the room that its log has taken.
     fn tidy(&mut self) -> Result<()>;

@@ -8,50 +8,64 @@ use rusqlite::config::DbConfig;
 use rusqlite::{CachedStatement, Connection, ErrorCode, OpenFlags};
 
 use super::sql::{Database, Result, Row, Transaction, Value};
-use super::{StoreError, check_format};
+use super::{Access, StoreError, check_format};
+use crate::limits::STORAGE_PATIENCE;
 
 /// "Dice", in the file's header.
 const APPLICATION_ID: i32 = 0x4469_6365;
 /// How long a server waits for another writer before it reports a failed try.
 const BUSY_WAIT: Duration = Duration::from_millis(250);
 
+/// The log grows while a backup reads, and is cut back to this afterwards.
+const LOG_KEPT_BYTES: i64 = 64 << 20;
+
 pub struct Sqlite {
     connection: Connection,
     syncing: bool,
 
+    busy_wait: Duration,
+    /// The file beside the database that a running server keeps locked.
+    lock_path: Option<PathBuf>,
     /// Declared last, so that it is held until the connection has closed.
     _served: Option<File>,
 }
 
 impl Sqlite {
     pub fn in_memory() -> Result<Self> {
-        Self::prepare(Connection::open_in_memory()?, None)
+        Self::prepare(Connection::open_in_memory()?, Access::Serve)
     }
 
-    /// Opens the file for a server, and creates it if there is none.
-    pub fn serve(path: &Path) -> Result<Self> {
+    pub fn open(path: &Path, access: Access) -> Result<Self> {
         if path.metadata().is_ok_and(|file| file.permissions().readonly()) {
             return Err(StoreError::new("the file is read-only; make it writable"));
         }
-        if !path.exists() {
-            create_private(path)?;
+        match (path.exists(), access) {
+            (true, _) => {}
+            (false, Access::Visit) => {
+                return Err(StoreError::new(
+                    "there is no such file; give the server's own with --db",
+                ));
+            }
+            (false, _) => create_private(path)?,
         }
-        let served = claim(path)?;
+        let lock_path = lock_path(path)?;
+        let served = (access == Access::Serve).then(|| claim(&lock_path)).transpose()?;
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        let db = Self::prepare(Connection::open_with_flags(path, flags)?, Some(served))?;
+        let db = Self::prepare(Connection::open_with_flags(path, flags)?, access)?;
         // A checkpoint syncs, so it is left to `tidy` and never falls on a commit.
-        db.connection
-            .execute_batch("PRAGMA wal_autocheckpoint = 0; PRAGMA journal_size_limit = 67108864")?;
-        Ok(db)
+        db.connection.execute_batch("PRAGMA wal_autocheckpoint = 0")?;
+        db.connection.pragma_update(None, "journal_size_limit", LOG_KEPT_BYTES)?;
+        Ok(Self { lock_path: Some(lock_path), _served: served, ..db })
     }
 
-    fn prepare(connection: Connection, served: Option<File>) -> Result<Self> {
-        connection.busy_timeout(BUSY_WAIT)?;
+    fn prepare(connection: Connection, access: Access) -> Result<Self> {
+        let busy_wait = if access == Access::Serve { BUSY_WAIT } else { STORAGE_PATIENCE };
+        connection.busy_timeout(busy_wait)?;
         connection.set_prepared_statement_cache_capacity(64);
-        let mut db = Self { connection, syncing: false, _served: served };
+        let mut db = Self { connection, syncing: false, busy_wait, lock_path: None, _served: None };
         // Until the file is known to be sound and ours, not even closing it may write to it.
         db.connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
-        let is_new = db.inspect()?;
+        let is_new = db.inspect(access)?;
         db.connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
         // A commit logs every page that it touches whole, so small pages make it cheaper.
         db.connection.execute_batch("PRAGMA page_size = 1024")?;
@@ -66,7 +80,7 @@ impl Sqlite {
     }
 
     /// Whether the database is empty. One that is foreign, newer or damaged is an error.
-    fn inspect(&mut self) -> Result<bool> {
+    fn inspect(&mut self, access: Access) -> Result<bool> {
         let db: &mut dyn Database = self;
         let id = db.int("PRAGMA application_id", &[])?;
         if id == 0 && db.int("SELECT count(*) FROM sqlite_schema", &[])? == 0 {
@@ -76,6 +90,10 @@ impl Sqlite {
             return Err(StoreError::new("it belongs to another program; choose another file"));
         }
         check_format(db)?;
+        // The check reads the whole file, which is too slow for every chore.
+        if access != Access::Serve {
+            return Ok(false);
+        }
         match db.collect("PRAGMA quick_check(1)", &[], |row| Ok(row.text(0)? == "ok"))?[..] {
             [true] => Ok(false),
             _ => Err(StoreError::damaged("it fails SQLite's own check")),
@@ -87,12 +105,11 @@ impl Sqlite {
             self.syncing && self.connection.pragma_update(None, "synchronous", "NORMAL").is_err();
     }
 
-    /// SQLite numbers `$1` by where it first appears, so values are bound by name.
+    /// SQLite numbers `$1` by where it first appears, but `?1` by its number.
     fn statement(&self, sql: &str, values: &[Value<'_>]) -> Result<CachedStatement<'_>> {
-        let mut statement = self.connection.prepare_cached(sql)?;
-        for index in 1..=statement.parameter_count() {
-            let number = statement.parameter_name(index).and_then(|name| name[1..].parse().ok());
-            match values[number.unwrap_or(index) - 1] {
+        let mut statement = self.connection.prepare_cached(&sql.replace('$', "?"))?;
+        for (index, value) in (1..).zip(values) {
+            match *value {
                 Value::Int(number) => statement.raw_bind_parameter(index, number)?,
                 Value::Real(number) => statement.raw_bind_parameter(index, number)?,
                 Value::Blob(bytes) => statement.raw_bind_parameter(index, bytes)?,
@@ -113,23 +130,22 @@ fn create_private(path: &Path) -> Result<()> {
 
 /// Keeps other servers away. The lock is on a file beside the database, because on the database
 /// itself it would disturb SQLite's own locks. The system lets go of it however the process ends.
-fn claim(path: &Path) -> Result<File> {
-    let lock = OpenOptions::new().append(true).create(true).open(beside(path, ".lock")?);
-    let lock = lock.map_err(unwritable)?;
-    match lock.try_lock() {
-        Ok(()) => Ok(lock),
-        Err(TryLockError::WouldBlock) => Err(StoreError::new(
-            "another server is using it; stop that one, or choose another file",
-        )),
-        Err(TryLockError::Error(error)) => Err(unwritable(error)),
+fn claim(lock_path: &Path) -> Result<File> {
+    let lock = OpenOptions::new().append(true).create(true).open(lock_path).map_err(unwritable)?;
+    // A host's command holds it for an instant, to see whether a server does.
+    for _ in 0..10 {
+        match lock.try_lock() {
+            Ok(()) => return Ok(lock),
+            Err(TryLockError::WouldBlock) => std::thread::sleep(BUSY_WAIT / 10),
+            Err(TryLockError::Error(error)) => return Err(unwritable(error)),
+        }
     }
+    Err(StoreError::new("another server is using it; stop that one, or choose another file"))
 }
 
 /// Follows links first, so that all paths to one database agree.
-fn beside(path: &Path, suffix: &str) -> Result<PathBuf> {
-    let mut name = path.canonicalize().map_err(unwritable)?.into_os_string();
-    name.push(suffix);
-    Ok(name.into())
+fn lock_path(path: &Path) -> Result<PathBuf> {
+    Ok(path.canonicalize().map_err(unwritable)?.with_added_extension("lock"))
 }
 
 fn unwritable(error: std::io::Error) -> StoreError {
@@ -158,11 +174,16 @@ impl Database for Sqlite {
         self.stop_syncing();
     }
 
-    fn append(&mut self, sql: &str, values: &[Value<'_>], wait: bool) -> Result<u64> {
-        self.connection.busy_timeout(if wait { BUSY_WAIT } else { Duration::ZERO })?;
+    fn execute_at_once(&mut self, sql: &str, values: &[Value<'_>]) -> Result<u64> {
+        self.connection.busy_timeout(Duration::ZERO)?;
         let changed = self.execute(sql, values);
-        self.connection.busy_timeout(BUSY_WAIT)?;
+        self.connection.busy_timeout(self.busy_wait)?;
         changed
+    }
+
+    fn servers(&mut self) -> Result<i64> {
+        let lock = self.lock_path.as_ref().and_then(|path| File::open(path).ok());
+        Ok(lock.is_some_and(|lock| lock.try_lock_shared().is_err()).into())
     }
 
     fn tidy(&mut self) -> Result<()> {

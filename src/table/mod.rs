@@ -19,8 +19,9 @@ use rand::Rng;
 
 use crate::code::TableCode;
 use crate::game::{Answer, Event, Game, GameId, Question, Step};
-use crate::leaderboard::Record;
+use crate::leaderboard::{PlayerRef, Record};
 use crate::limits::{ANNOUNCEMENT_GAP, TABLE_SEATS};
+use crate::name::Name;
 use news::Log;
 pub use news::{Cursor, Few, News, Note};
 pub use seat::Sitter;
@@ -160,7 +161,7 @@ impl Table {
     }
 
     pub fn standings(&self) -> Standings {
-        let seats = self.seats.iter();
+        let seats = self.seats.iter().filter(|seat| !seat.removed);
         Standings::new(
             self.code,
             self.terms,
@@ -246,6 +247,16 @@ impl Table {
             self.seats[id].tell(waiting, &self.news);
         }
         Ok(())
+    }
+
+    /// Follows the host's renaming of a player, or with `None` their removal.
+    pub fn relabel(&mut self, player: PlayerRef, name: Option<&Name>) {
+        for seat in self.seats.iter_mut().filter(|seat| seat.sitter.player == player) {
+            match name {
+                Some(name) => seat.sitter.name = name.clone(),
+                None => seat.removed = true,
+            }
+        }
     }
 
     pub fn take_mail(&mut self, id: SeatId) -> Vec<Note> {

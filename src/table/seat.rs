@@ -38,6 +38,8 @@ pub struct Seat {
     pub asked: bool,
     /// A bot timed out, and the round's lines wait for its next request.
     pub holding: bool,
+    /// The host has removed the player, so the standings leave the seat out.
+    pub removed: bool,
     /// Each note with the amount of news that came before it. At most one round's worth, since a
     /// seat that is not read misses its next question.
     mail: Vec<(Cursor, Note)>,
@@ -58,6 +60,7 @@ impl Seat {
             choice: None,
             asked: false,
             holding: false,
+            removed: false,
             mail: Vec::new(),
             cursor: 0,
             rounds: 0,

@@ -21,6 +21,11 @@ pub struct Standing {
 }
 
 impl Standing {
+    pub fn record(&self) -> Record {
+        let Self { rounds, wins, .. } = *self;
+        Record { rounds, wins, losses: rounds.saturating_sub(wins), ..Record::default() }
+    }
+
     pub fn score(&self, order: Order) -> Score {
         Score::rounded(if order == Order::Skill { self.skill } else { self.wins as f64 }, order)
     }
@@ -68,11 +73,12 @@ impl Standings {
     }
 
     pub fn rows(&self, order: Order) -> impl Iterator<Item = Row> {
-        self.ranked(order).into_iter().map(move |(rank, seat)| {
-            let Standing { rounds, wins, kind, .. } = *seat;
-            let record =
-                Record { rounds, wins, losses: rounds.saturating_sub(wins), ..Record::default() };
-            Row { rank, name: seat.name.clone(), kind, record, score: seat.score(order) }
+        self.ranked(order).into_iter().map(move |(rank, seat)| Row {
+            rank,
+            name: seat.name.clone(),
+            kind: seat.kind,
+            record: seat.record(),
+            score: seat.score(order),
         })
     }
 }

@@ -61,7 +61,7 @@ async fn hall_events(State(site): AtSite, parameters: Parameters) -> Result<Resp
         json!({
             "humans": json::board(&humans), "bots": json::board(&bots), "online": json::online(hall.who()),
             "tables": tables.iter().map(json::listing).collect::<Value>(),
-            "url": hall.web_url.as_deref(), "game_port": game_port,
+            "url": hall.settings.web_url.as_deref(), "game_port": game_port,
         })
     }))
 }
@@ -78,13 +78,16 @@ async fn tables(State(site): AtSite) -> Json<Value> {
 }
 
 async fn table(State(site): AtSite, code: Word) -> Result<Json<Value>, Fault> {
-    Ok(Json(json::table(&find_table(&site, code).await?.view(), site.hall.web_url.as_deref())))
+    Ok(Json(json::table(
+        &find_table(&site, code).await?.view(),
+        site.hall.settings.web_url.as_deref(),
+    )))
 }
 
 async fn table_events(State(site): AtSite, code: Word) -> Result<Response, Fault> {
     let table = find_table(&site, code).await?;
     Ok(feed::stream(site, Topic::Table(table.code()), move |site| {
-        json::table(&table.view(), site.hall.web_url.as_deref())
+        json::table(&table.view(), site.hall.settings.web_url.as_deref())
     }))
 }
 

@@ -4,7 +4,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { connect } from "node:net";
-import { delimiter, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { chromium } from "playwright-core";
 
@@ -12,7 +12,7 @@ const BINARY = process.env.BINARY ?? join(import.meta.dirname, "../../target/deb
 
 export async function serve(db, web = "127.0.0.1:0") {
   const flags = ["--db", db, "--listen", "127.0.0.1:0", "--web", web];
-  const child = spawn(BINARY, flags, { stdio: ["ignore", "pipe", "ignore"] });
+  const child = spawn(BINARY, flags, { cwd: dirname(db), stdio: ["ignore", "pipe", "ignore"] });
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
   const port = Number((await lines.next()).value.split(":").pop());
   const url = (await lines.next()).value.split(" ").pop();

@@ -1,5 +1,6 @@
 //! Tests of the whole server, over real sockets. One binary, so that it is linked once.
 
+mod admin;
 mod bench;
 mod boards;
 mod clients;
@@ -15,4 +16,5 @@ mod skill;
 mod startup;
 mod support;
 mod tables;
+mod tls;
 mod web;

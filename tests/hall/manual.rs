@@ -161,3 +161,21 @@ async fn every_example_bot_sits_at_a_table_until_it_is_over() {
         }
     }
 }
+
+#[tokio::test]
+#[ignore = "needs systemd-analyze"]
+async fn the_systemd_unit_passes_verify() {
+    let db = Db::file();
+    let unit = &blocks("docs/hosting.md", "ini")[0];
+    db.write(
+        "dicehall.service",
+        unit.replace("/usr/local/bin/dicehall", env!("CARGO_BIN_EXE_dicehall")),
+    );
+    let mut verify = Command::new("systemd-analyze");
+    let output =
+        verify.arg("verify").arg(db.folder.path().join("dicehall.service")).output().await.unwrap();
+    assert!(
+        output.status.success() && !String::from_utf8_lossy(&output.stderr).contains("dicehall"),
+        "{output:?}"
+    );
+}

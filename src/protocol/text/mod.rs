@@ -13,15 +13,26 @@ use super::message::{Arrival, Farewell, Message, Setting};
 use super::refusal::Code;
 use crate::game::GameId;
 use crate::leaderboard::Kind;
+use crate::limits::TEXT_COLUMNS;
 use crate::name::Name;
 pub use page::Page;
-use page::{Tint, counted};
+use page::Tint;
+pub use page::counted;
 
 const NEXT: &str = "Type a game's number to play, top for the leaderboard, or help for more.";
 
 pub fn say(message: &Message, page: &mut Page<'_>) {
     match message {
         Message::Greeting => greeting(page),
+        // The mark keeps any line of it from passing for a keyword, however it is split.
+        Message::Motd(text) => {
+            for line in text.trim().lines().map(super::plain) {
+                textwrap::wrap(&line, TEXT_COLUMNS - 2)
+                    .iter()
+                    .for_each(|it| page.say(format!("* {it}").trim_end()));
+            }
+        }
+        Message::Notice(words) => page.tinted(Tint::Notice, format!("From the host: {words}")),
         Message::AskName => page.tinted(Tint::Question, "What is your name? (or type guest)"),
         Message::AskSecret(name) => {
             page.tinted(Tint::Question, format!("What is the secret for {name}? (or type leave)"));

@@ -15,15 +15,19 @@ export class Line {
   /** @type {string[][]} */
   #lines = [];
 
-  /** @param {(bye: string[] | undefined) => void} onClose gets the words of the BYE line, if one came */
-  constructor(onClose) {
+  /**
+   * @param {(bye: string[] | undefined) => void} onClose gets the words of the BYE line, if one came
+   * @param {(words: string) => void} onNotice gets what the host says
+   */
+  constructor(onClose, onNotice) {
     /** @type {string[] | undefined} */
     let bye;
     this.#socket.onclose = () => onClose(bye);
     this.#socket.onmessage = ({ data }) => {
       for (const line of String(data).split(/\r?\n/).filter(Boolean)) {
         const last = line.split(" ");
-        this.#lines.push(last);
+        if (last[0] === "NOTICE") onNotice(last.slice(1).join(" "));
+        else this.#lines.push(last);
         if (last[0] === "BYE") bye = last;
         else if (FINAL.includes(last[0]))
           this.#waiting.shift()?.({ lines: this.#lines.splice(0), last });

@@ -71,6 +71,7 @@ class Client {
 
   #games = el("div", { class: "games", role: "group", "aria-label": "Games" });
   #error = el("p", { class: "error", role: "alert" });
+  #notice = el("p", { class: "notice", role: "status" });
   #standing = el("p", "soft", "You are a guest. Take a name to get on the board.");
   #rules = el("ul", "rules");
   #nameInput = el("input", {
@@ -117,14 +118,22 @@ class Client {
     fill(
       main,
       el("h1", "unseen", "Play"),
-      el("div", "play", el("div", "stack", this.#games, this.#error, this.#felt.section), aside),
+      el(
+        "div",
+        "play",
+        el("div", "stack", this.#games, this.#notice, this.#error, this.#felt.section),
+        aside,
+      ),
     );
   }
 
   async connect() {
     const wasSeated = this.#unseat();
     this.#line?.close();
-    this.#line = new Line((bye) => this.#lost(bye));
+    this.#line = new Line(
+      (bye) => this.#lost(bye),
+      (words) => fill(this.#notice, `From the host: ${words}`),
+    );
     this.#name = "";
     await this.#ask("bot");
     showLiveness(true);

@@ -1,7 +1,6 @@
 //! Servers and clients for tests.
 
 mod client;
-#[cfg(target_os = "linux")]
 mod grinder;
 mod process;
 
@@ -10,9 +9,8 @@ use std::time::Duration;
 
 pub use client::{Client, Tally, session};
 use dicehall::{Config, Server};
-#[cfg(target_os = "linux")]
 pub use grinder::Grinder;
-pub use process::{Process, dicehall};
+pub use process::{Db, Process, dicehall};
 use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
 

@@ -27,6 +27,7 @@ pub struct Process {
     pub child: Child,
     pub address: SocketAddr,
     pub web: Option<SocketAddr>,
+    pub tls: Option<SocketAddr>,
     log: NamedTempFile,
 }
 
@@ -43,9 +44,12 @@ impl Process {
         let first = lines.next_line().await.unwrap();
         let first = first.unwrap_or_else(|| panic!("{}", std::fs::read_to_string(&log).unwrap()));
         let address = first.strip_prefix("listening on ").unwrap().parse().unwrap();
-        let second = lines.next_line().await.unwrap().unwrap();
-        let web = second.strip_prefix("web on http://").map(|web| web.parse().unwrap());
-        Self { child, address, web, log }
+        let (mut web, mut tls) = (None, None);
+        while let Some(line) = lines.next_line().await.unwrap().filter(|line| !line.is_empty()) {
+            let after = |words| line.strip_prefix(words).map(|address| address.parse().unwrap());
+            (web, tls) = (web.or(after("web on http://")), tls.or(after("tls on ")));
+        }
+        Self { child, address, web, tls, log }
     }
 
     pub async fn bot(&self, login: &str) -> Client {
@@ -59,5 +63,44 @@ impl Process {
 
     pub fn log(&self) -> String {
         std::fs::read_to_string(&self.log).unwrap()
+    }
+}
+
+/// A database, and the host's commands on it.
+pub struct Db {
+    pub name: String,
+    pub folder: tempfile::TempDir,
+}
+
+impl Db {
+    pub fn file() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        Self { name: folder.path().join("hall.db").display().to_string(), folder }
+    }
+
+    pub async fn serve(&self) -> Process {
+        Process::serve(&self.name).await
+    }
+
+    /// Runs in the database's folder. Returns what it printed, or its error.
+    pub async fn try_run(&self, words: &str) -> Result<String, String> {
+        let mut command = dicehall();
+        command.current_dir(&self.folder).env("DICEHALL_DB", &self.name).args(words.split(' '));
+        let output = command.output().await.unwrap();
+        let [out, error] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+        if output.status.success() { Ok(out) } else { Err(error) }
+    }
+
+    pub async fn run(&self, words: &str) -> String {
+        self.try_run(words).await.unwrap()
+    }
+
+    pub async fn refuses(&self, words: &str, cause: &str) {
+        let error = self.try_run(words).await.unwrap_err();
+        assert!(error.contains(cause), "{words}: {error}");
+    }
+
+    pub fn write(&self, file: &str, content: impl AsRef<[u8]>) {
+        std::fs::write(self.folder.path().join(file), content).unwrap();
     }
 }

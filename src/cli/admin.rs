@@ -1,0 +1,128 @@
+//! `dicehall admin`. It works through the database alone, so only those who can use that can.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use clap::Subcommand;
+
+use super::Failure;
+use crate::ban::Ban;
+use crate::limits::{NOTICE_CHARS, SEASON_CHARS};
+use crate::name::{Name, Secret};
+use crate::protocol::counted;
+use crate::secret::Hasher;
+use crate::store::{Access, Heard, Location, Store};
+
+#[derive(Subcommand)]
+pub enum Chore {
+    /// Close a name's connections
+    Kick { name: Name },
+    /// Keep a name, an address or a range of addresses out
+    Ban {
+        #[arg(value_name = "NAME|ADDRESS|CIDR")]
+        ban: Ban,
+    },
+    /// Lift a ban
+    Unban {
+        #[arg(value_name = "NAME|ADDRESS|CIDR")]
+        ban: Ban,
+    },
+    /// List the bans
+    Bans,
+    /// Give a player another name, with the same records and secret
+    Rename { old: Name, new: Name },
+    /// Delete a player and their records, in every season
+    Remove { name: Name },
+    /// Lock a name with a new secret, and print that
+    Reset { name: Name },
+    /// Create locked names from a class list, and print their secrets as CSV
+    Roster {
+        /// One name a line, or CSV with a column called name
+        file: PathBuf,
+    },
+    /// Start a season with empty boards; names and old seasons are kept
+    Season {
+        #[arg(value_parser = |text: &str| one_line(text, SEASON_CHARS))]
+        name: String,
+    },
+    /// List the seasons
+    Seasons,
+    /// Send a notice to the people who are connected
+    Say {
+        #[arg(required = true)]
+        text: Vec<String>,
+    },
+}
+
+fn one_line(text: &str, most: usize) -> Result<String, String> {
+    let line = crate::protocol::plain(text).trim().to_owned();
+    let fits = (1..=most).contains(&line.chars().count());
+    fits.then_some(line).ok_or(format!("give 1 to {most} characters of text"))
+}
+
+pub fn run(chore: Chore, location: &Location) -> Result<(), Failure> {
+    if let Chore::Roster { file } = chore {
+        return super::roster::run(&file, location);
+    }
+    let (store, out) = (&mut super::open(location, Access::Visit)?, &mut io::stdout());
+    let is_for_the_connected = matches!(chore, Chore::Kick { .. } | Chore::Say { .. });
+    let report = match chore {
+        Chore::Kick { name } => {
+            store.kick(&name).map(|()| format!("Any connections of {name} are closed."))?
+        }
+        Chore::Say { text } => {
+            store.say(&one_line(&text.join(" "), NOTICE_CHARS)?).map(|()| "Said.".into())?
+        }
+        Chore::Ban { ban } => store.ban(&ban).map(|()| format!("Banned {ban}."))?,
+        Chore::Unban { ban } => store.unban(&ban).map(|()| format!("Lifted the ban on {ban}."))?,
+        Chore::Remove { name } => store.remove(&name).map(|()| format!("Removed {name}."))?,
+        Chore::Season { name } => {
+            store.start_season(&name).map(|()| format!("The season {name} has begun."))?
+        }
+        Chore::Rename { old, new } => {
+            refuse_look_alike(store, &old, &new)?;
+            store.rename(&old, &new).map(|()| format!("Renamed {old} to {new}."))?
+        }
+        Chore::Reset { name } => {
+            let secret = Secret::easy();
+            store
+                .reset(&name, &Hasher::default().hash(&secret))
+                .map(|()| secret.expose().to_owned())?
+        }
+        Chore::Bans => {
+            return Ok(store.bans()?.iter().try_for_each(|ban| writeln!(out, "{ban}"))?);
+        }
+        Chore::Seasons => {
+            for season in store.seasons()? {
+                let mark = if season.is_present { ", in play" } else { "" };
+                writeln!(out, "{} ({}{mark})", season.name, counted(season.rounds, "round"))?;
+            }
+            return Ok(());
+        }
+        Chore::Roster { .. } => unreachable!("handled above"),
+    };
+    let is_moot = await_servers(store) == Heard::NoServer && is_for_the_connected;
+    Ok(writeln!(
+        out,
+        "{}",
+        if is_moot { "No server is running, so nobody is connected." } else { &report }
+    )?)
+}
+
+/// The chore is done whatever happens here, so this never fails.
+pub fn await_servers(store: &mut Store) -> Heard {
+    let heard = store.wait_for_servers().unwrap_or(Heard::NotYet);
+    if heard == Heard::NotYet {
+        eprintln!("dicehall: the change is stored, but a server has not acted on it yet");
+    }
+    heard
+}
+
+fn refuse_look_alike(store: &mut Store, old: &Name, new: &Name) -> Result<(), Failure> {
+    let mut names = store.names()?;
+    names.players().find(old).into_iter().for_each(|player| names.remove(player));
+    if names.players().find(new).is_none() && names.players().has_look_alike(new) {
+        return Err(format!("{new} looks like another player's name; choose another").into());
+    }
+    Ok(())
+}

@@ -1,0 +1,110 @@
+//! Brings the hall's memory up to date with the store, and acts on the host's chores.
+
+use super::{Hall, State};
+use crate::leaderboard::PlayerRef;
+use crate::name::Name;
+use crate::protocol::Farewell;
+use crate::store::{Changes, Chore, Deed, StoredPlayer};
+
+impl Hall {
+    pub(super) fn follow(&self, Changes { chores, mut players, bans }: Changes) {
+        let state = &mut *self.state.lock();
+        // Removals first and new players last, so that a name is free before it is given again.
+        for chore in &chores {
+            tracing::info!(deed = chore.deed.word(), subject = ?chore.subject, "done by the host");
+            self.act_on(state, chore);
+        }
+        players
+            .sort_by_cached_key(|stored| state.leaderboard.players().find_id(stored.id).is_none());
+        for stored in players {
+            self.take_on(state, stored);
+        }
+        if let Some(bans) = bans {
+            state.bans = bans;
+            state.enforce_bans();
+        }
+        self.tell_watchers(state);
+    }
+
+    fn act_on(&self, state: &mut State, Chore { deed, subject, player }: &Chore) {
+        let players = state.leaderboard.players();
+        let player = match deed {
+            Deed::Kick => players.find(&Name::stored(subject)),
+            _ => player.and_then(|id| players.find_id(id)),
+        };
+        match (deed, player) {
+            (Deed::Kick, Some(player)) => state.dismiss(player, Farewell::Kicked),
+            (Deed::Reset, Some(player)) => state.dismiss(player, Farewell::NameChanged),
+            (Deed::Remove, Some(player)) => self.remove(state, player, Farewell::Kicked),
+            (Deed::Season, _) => state.leaderboard.clear_records(),
+            (Deed::Say, _) => state.visitors.announce(subject),
+            _ => {}
+        }
+    }
+
+    fn take_on(&self, state: &mut State, StoredPlayer { id, name, secret }: StoredPlayer) {
+        let players = state.leaderboard.players();
+        let unstored =
+            players.find(&name).filter(|it| players.get(*it).is_some_and(|it| it.id.is_none()));
+        let player = match (players.find_id(id), unstored) {
+            (Some(player), rival) => {
+                rival
+                    .into_iter()
+                    .for_each(|rival| self.remove(state, rival, Farewell::NameChanged));
+                player
+            }
+            (None, Some(player)) => player,
+            (None, None) => state.leaderboard.insert(name.clone()),
+        };
+        let known = state.leaderboard.players().get(player).expect("found under this lock");
+        let is_renamed = known.name.as_str() != name.as_str();
+        // An open name has been locked from elsewhere, and those who hold it here have no secret.
+        let is_ours = state.names.holds.get(&player).is_some_and(|hold| hold.own_hash == secret);
+        if known.secret.is_none() && secret.is_some() && !is_ours {
+            state.dismiss(player, Farewell::NameChanged);
+        }
+        if is_renamed {
+            state.bells_of(player).for_each(|bell| bell.rename(name.clone()));
+            self.relabel_seats(player, Some(&name));
+            state.leaderboard.rename(player, name);
+        }
+        state.leaderboard.update(player, id, secret);
+    }
+
+    fn remove(&self, state: &mut State, player: PlayerRef, farewell: Farewell) {
+        state.dismiss(player, farewell);
+        self.relabel_seats(player, None);
+        state.leaderboard.remove(player);
+    }
+
+    fn relabel_seats(&self, player: PlayerRef, name: Option<&Name>) {
+        for table in self.live_tables() {
+            table.change(self, |table, _| table.relabel(player, name));
+        }
+    }
+}
+
+impl State {
+    fn bells_of(&self, player: PlayerRef) -> impl Iterator<Item = &super::bell::Bell> {
+        let holders = self.names.holds.get(&player).into_iter().flat_map(|hold| &hold.holders);
+        holders.filter_map(|holder| self.visitors.bell(holder.visit))
+    }
+
+    fn dismiss(&self, player: PlayerRef, farewell: Farewell) {
+        self.bells_of(player).for_each(|bell| bell.dismiss(farewell));
+    }
+
+    fn enforce_bans(&self) {
+        self.visitors.dismiss_banned(&self.bans);
+        for player in self.names.holds.keys() {
+            if self
+                .leaderboard
+                .players()
+                .get(*player)
+                .is_some_and(|it| self.bans.cover_name(&it.name))
+            {
+                self.dismiss(*player, Farewell::Banned);
+            }
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Reading the database into a server: all of it at the start, and then what has changed.
+
+use super::chores::{self, Chore};
+use super::players::{self, StoredPlayer};
+use super::sql::{Database, Result, Transaction, values};
+use super::{Store, records};
+use crate::ban::Bans;
+use crate::leaderboard::{Leaderboard, Loader};
+
+/// What has changed since a store last looked.
+#[derive(Debug, Default)]
+pub struct Changes {
+    pub chores: Vec<Chore>,
+    pub players: Vec<StoredPlayer>,
+    /// All of them, if they may have changed.
+    pub bans: Option<Bans>,
+}
+
+impl Store {
+    /// Everything that a server starts with. The chores are those done while none was running,
+    /// whose effects are in the rest already.
+    pub fn load(&mut self) -> Result<(Leaderboard, Bans, Vec<Chore>)> {
+        self.fold()?;
+        let (loader, bans, chores);
+        (loader, bans, chores, self.seen) = self.db.transact(Transaction::Read, |db| {
+            let mut loader = load_players(db)?;
+            let present = format!(
+                "SELECT {} FROM records WHERE season = (SELECT season FROM hall)",
+                records::COLUMNS
+            );
+            db.query(&present, &[], &mut |row| {
+                records::read(row).map(|it| loader.record(it.player, it.kind, it.game, it.record))
+            })?;
+            let heard = db.int("SELECT coalesce(max(seen), 0) FROM runs", &[])?;
+            Ok((loader, chores::bans(db)?.into(), chores::since(db, heard)?, version(db)?))
+        })?;
+        self.acknowledge()?;
+        self.sync()?;
+        Ok((loader.finish(), bans, chores))
+    }
+
+    /// Every name, with no records.
+    pub fn names(&mut self) -> Result<Leaderboard> {
+        self.db.transact(Transaction::Read, load_players).map(Loader::finish)
+    }
+
+    pub fn changes(&mut self) -> Result<Changes> {
+        if version(&mut *self.db)? == self.seen {
+            return Ok(Changes::default());
+        }
+        let changes;
+        (changes, self.seen) =
+            self.db.transact(Transaction::Read, |db| Ok((since(db, self.seen)?, version(db)?)))?;
+        Ok(changes)
+    }
+
+    /// Tells the host's commands that all changes read so far have taken effect.
+    pub fn acknowledge(&mut self) -> Result<()> {
+        let note = "INSERT INTO runs VALUES ($1, $2, 0) ON CONFLICT (run) DO UPDATE SET seen = $2";
+        self.db.execute(note, values![self.run, self.seen]).map(drop)
+    }
+}
+
+pub(super) fn version(db: &mut dyn Database) -> Result<i64> {
+    db.int("SELECT version FROM hall", &[])
+}
+
+pub(super) fn since(db: &mut dyn Database, seen: i64) -> Result<Changes> {
+    let chores = chores::since(db, seen)?;
+    let players = db.collect(
+        "SELECT id, name, secret FROM players WHERE version > $1",
+        values![seen],
+        players::read,
+    )?;
+    let bans = if chores.is_empty() { None } else { Some(chores::bans(db)?.into()) };
+    Ok(Changes { chores, players, bans })
+}
+
+fn load_players(db: &mut dyn Database) -> Result<Loader> {
+    let mut loader = Loader::with_room(db.int("SELECT count(*) FROM players", &[])? as usize);
+    db.query("SELECT id, name, secret FROM players", &[], &mut |row| {
+        players::read(row).map(|it| loader.player(it.id, it.name, it.secret))
+    })?;
+    Ok(loader)
+}

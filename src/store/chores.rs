@@ -1,0 +1,239 @@
+//! What a host does. Each chore is one transaction, which running servers then follow.
+
+use std::time::{Instant, SystemTime};
+
+use super::players::{self, Stamp};
+use super::sql::{Database, Result, Transaction, values};
+use super::{Store, StoreError, raise_version, records};
+use crate::ban::Ban;
+use crate::leaderboard::PlayerId;
+use crate::limits::{FOLLOW_INTERVAL, SERVERS_CATCH_UP};
+use crate::name::Name;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Deed {
+    Kick,
+    Ban,
+    Unban,
+    Rename,
+    Remove,
+    Reset,
+    Roster,
+    Season,
+    Say,
+}
+
+impl Deed {
+    const WORDS: [(Self, &str); 9] = [
+        (Self::Kick, "kick"),
+        (Self::Ban, "ban"),
+        (Self::Unban, "unban"),
+        (Self::Rename, "rename"),
+        (Self::Remove, "remove"),
+        (Self::Reset, "reset"),
+        (Self::Roster, "roster"),
+        (Self::Season, "season"),
+        (Self::Say, "say"),
+    ];
+
+    pub fn word(self) -> &'static str {
+        Self::WORDS[self as usize].1
+    }
+}
+
+#[derive(Debug)]
+pub struct Chore {
+    pub deed: Deed,
+    /// Whom or what it was about. Never a secret.
+    pub subject: String,
+    pub player: Option<PlayerId>,
+}
+
+pub struct Season {
+    pub name: String,
+    pub rounds: u64,
+    pub is_present: bool,
+}
+
+/// Whether the running servers have acted on a chore.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Heard {
+    NoServer,
+    ByAll,
+    NotYet,
+}
+
+impl Store {
+    pub fn kick(&mut self, name: &Name) -> Result<()> {
+        self.chore(Deed::Kick, name.as_str(), |_, _| Ok(None))
+    }
+
+    pub fn say(&mut self, text: &str) -> Result<()> {
+        self.chore(Deed::Say, text, |_, _| Ok(None))
+    }
+
+    pub fn ban(&mut self, ban: &Ban) -> Result<()> {
+        let ban = ban.to_string();
+        self.chore(Deed::Ban, &ban, |db, _| {
+            db.execute("INSERT INTO bans VALUES ($1) ON CONFLICT DO NOTHING", values![&*ban])
+                .map(|_| None)
+        })
+    }
+
+    pub fn unban(&mut self, ban: &Ban) -> Result<()> {
+        let ban = ban.to_string();
+        self.chore(Deed::Unban, &ban, |db, _| {
+            match db.execute("DELETE FROM bans WHERE subject = $1", values![&*ban])? {
+                0 => Err(StoreError::new(format!("{ban} is not banned; see: dicehall admin bans"))),
+                _ => Ok(None),
+            }
+        })
+    }
+
+    pub fn bans(&mut self) -> Result<Vec<Ban>> {
+        bans(&mut *self.db)
+    }
+
+    pub fn rename(&mut self, old: &Name, new: &Name) -> Result<()> {
+        self.chore(Deed::Rename, &format!("{old} to {new}"), |db, version| {
+            let (id, old_key, key) = (find(db, old)?, old.key(), new.key());
+            if db.int(
+                "SELECT count(*) FROM players WHERE key = $1 AND id <> $2",
+                values![&*key, id.get()],
+            )? > 0
+            {
+                return Err(StoreError::new(format!("the name {new} is taken; choose another")));
+            }
+            let player = "UPDATE players SET key = $1, name = $2, version = $3 WHERE id = $4";
+            db.execute(player, values![&*key, new.as_str(), version, id.get()])?;
+            // A forgotten name may have had a seat, with no rounds, at one of the same tables.
+            let clash = "DELETE FROM standings WHERE key = $1 AND key <> $2 AND rounds = 0";
+            db.execute(clash, values![&*key, &*old_key])?;
+            let seats = "UPDATE standings SET key = $1, name = $2 WHERE key = $3";
+            db.execute(seats, values![&*key, new.as_str(), &*old_key]).map(|_| Some(id))
+        })
+    }
+
+    pub fn remove(&mut self, name: &Name) -> Result<()> {
+        self.chore(Deed::Remove, name.as_str(), |db, _| {
+            let id = find(db, name)?;
+            let records =
+                "DELETE FROM records WHERE season IN (SELECT id FROM seasons) AND player = $1";
+            db.execute(records, values![id.get()])?;
+            db.execute("DELETE FROM standings WHERE key = $1", values![&*name.key()])?;
+            db.execute("DELETE FROM players WHERE id = $1", values![id.get()]).map(|_| Some(id))
+        })
+    }
+
+    pub fn reset(&mut self, name: &Name, hash: &str) -> Result<()> {
+        self.chore(Deed::Reset, name.as_str(), |db, version| {
+            let (id, lock) =
+                (find(db, name)?, "UPDATE players SET secret = $1, version = $2 WHERE id = $3");
+            db.execute(lock, values![hash, version, id.get()]).map(|_| Some(id))
+        })
+    }
+
+    /// Adds locked names. Returns the places of those that were new.
+    pub fn add_roster(&mut self, roster: &[(&Name, Option<&str>)]) -> Result<Vec<usize>> {
+        let (mut added, run) = (Vec::new(), self.run);
+        self.chore(Deed::Roster, &format!("{} names", roster.len()), |db, version| {
+            added = players::add(db, roster, Stamp { run, version })?;
+            Ok(None)
+        })?;
+        Ok(added)
+    }
+
+    pub fn start_season(&mut self, name: &str) -> Result<()> {
+        self.chore(Deed::Season, name, |db, _| {
+            records::fold(db)?;
+            let id = db.int("UPDATE hall SET season = season + 1 RETURNING season", &[])?;
+            match db.execute(
+                "INSERT INTO seasons VALUES ($1, $2) ON CONFLICT DO NOTHING",
+                values![id, name],
+            )? {
+                0 => Err(StoreError::new(format!(
+                    "there is a season called {name} already; choose another name"
+                ))),
+                _ => Ok(None),
+            }
+        })
+    }
+
+    pub fn seasons(&mut self) -> Result<Vec<Season>> {
+        self.fold()?;
+        let seasons = "SELECT name, (SELECT CAST(coalesce(sum(rounds), 0) AS BIGINT) FROM records WHERE records.season = id),
+                       id - hall.season FROM seasons, hall ORDER BY id";
+        self.db.collect(seasons, &[], |row| {
+            Ok(Season {
+                name: row.text(0)?.to_owned(),
+                rounds: row.count(1)?,
+                is_present: row.int(2)? == 0,
+            })
+        })
+    }
+
+    /// Waits a little for every running server to act on the last chore.
+    pub fn wait_for_servers(&mut self) -> Result<Heard> {
+        let deadline = Instant::now() + SERVERS_CATCH_UP;
+        loop {
+            let servers = self.db.servers()?;
+            if self.db.int("SELECT count(*) FROM runs WHERE seen >= $1", values![self.seen])?
+                >= servers
+            {
+                return Ok(if servers == 0 { Heard::NoServer } else { Heard::ByAll });
+            }
+            if Instant::now() >= deadline {
+                return Ok(Heard::NotYet);
+            }
+            std::thread::sleep(FOLLOW_INTERVAL / 5);
+        }
+    }
+
+    /// Does `work` at a new version, and notes it with the player that `work` names.
+    fn chore(
+        &mut self,
+        deed: Deed,
+        subject: &str,
+        work: impl FnOnce(&mut dyn Database, i64) -> Result<Option<PlayerId>>,
+    ) -> Result<()> {
+        self.seen = self.db.transact(Transaction::Synced, |db| {
+            let version = raise_version(db)?;
+            let player = work(db, version)?.map_or(0, PlayerId::get);
+            let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+            db.execute(
+                "INSERT INTO chores VALUES ($1, $2, $3, $4, $5)",
+                values![version, now, deed.word(), subject, player],
+            )?;
+            Ok(version)
+        })?;
+        Ok(())
+    }
+}
+
+fn find(db: &mut dyn Database, name: &Name) -> Result<PlayerId> {
+    let id = db.collect("SELECT id FROM players WHERE key = $1", values![&*name.key()], |row| {
+        players::read_id(row, 0)
+    })?;
+    id.first().copied().ok_or_else(|| {
+        StoreError::new(format!("no player is called {name}; a name with no round and no secret can only be kicked or banned"))
+    })
+}
+
+pub(super) fn bans(db: &mut dyn Database) -> Result<Vec<Ban>> {
+    db.collect("SELECT subject FROM bans ORDER BY subject", &[], |row| row.text(0).map(Ban::stored))
+}
+
+/// A deed that only a later release knows is left out.
+pub(super) fn since(db: &mut dyn Database, seen: i64) -> Result<Vec<Chore>> {
+    let chores = "SELECT deed, subject, player FROM chores WHERE version > $1 ORDER BY version";
+    let chores = db.collect(chores, values![seen], |row| {
+        let (word, subject, player) =
+            (row.text(0)?, row.text(1)?.to_owned(), PlayerId::new(row.int(2)?));
+        Ok(Deed::WORDS.into_iter().find(|it| it.1 == word).map(|(deed, _)| Chore {
+            deed,
+            subject,
+            player,
+        }))
+    })?;
+    Ok(chores.into_iter().flatten().collect())
+}

@@ -1,0 +1,78 @@
+//! Names and their secrets, as a server stores them.
+
+use super::sql::{Database, Result, Row, Transaction, values};
+use super::{Store, StoreError, raise_version};
+use crate::leaderboard::PlayerId;
+use crate::name::Name;
+
+#[derive(Debug)]
+pub struct StoredPlayer {
+    pub id: PlayerId,
+    pub name: Name,
+    pub secret: Option<Box<str>>,
+}
+
+impl Store {
+    /// Stores open names. Those that are there already stay as they are.
+    pub fn enrol(&mut self, names: &[Name]) -> Result<()> {
+        self.unsynced = true;
+        self.db.transact(Transaction::Write, |db| {
+            let stamp = Stamp { run: self.run, version: raise_version(db)? };
+            add(db, &names.iter().map(|name| (name, None)).collect::<Vec<_>>(), stamp).map(drop)
+        })
+    }
+
+    /// Gives a name the secret `new`, if its secret is still `old`. With no `old` it must be new,
+    /// or an open name that this run stored.
+    pub fn lock(&mut self, name: &Name, old: Option<&str>, new: &str) -> Result<()> {
+        self.db.transact(Transaction::Synced, |db| {
+            let (run, version) = (self.run, raise_version(db)?);
+            if old.is_none() && !add(db, &[(name, Some(new))], Stamp { run, version })?.is_empty() {
+                return Ok(());
+            }
+            let relock = "UPDATE players SET secret = $1, version = $2 WHERE key = $3
+                          AND (secret = $4 OR secret IS NULL AND creator = $5)";
+            db.execute(relock, values![new, version, name.key().as_str(), old, run]).map(drop)
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Stamp {
+    pub run: i64,
+    pub version: i64,
+}
+
+/// Adds names with the hashes of their secrets. Returns the places of those that were new.
+pub(super) fn add(
+    db: &mut dyn Database,
+    players: &[(&Name, Option<&str>)],
+    stamp: Stamp,
+) -> Result<Vec<usize>> {
+    let reserve = "UPDATE hall SET last_player = last_player + $1 RETURNING last_player - $1";
+    let first_id = 1 + db.int(reserve, values![players.len() as u64])?;
+    let mut added = Vec::new();
+    for (at, (name, secret)) in players.iter().enumerate() {
+        let add =
+            "INSERT INTO players VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (key) DO NOTHING";
+        let (id, key) = (first_id + at as i64, name.key());
+        if db.execute(
+            add,
+            values![id, key.as_str(), name.as_str(), *secret, stamp.run, stamp.version],
+        )? == 1
+        {
+            added.push(at);
+        }
+    }
+    Ok(added)
+}
+
+pub(super) fn read_id(row: &dyn Row, column: usize) -> Result<PlayerId> {
+    PlayerId::new(row.int(column)?).ok_or_else(|| StoreError::damaged("a player has no id"))
+}
+
+/// Expects `id, name, secret`.
+pub(super) fn read(row: &dyn Row) -> Result<StoredPlayer> {
+    let (name, secret) = (Name::stored(row.text(1)?), row.optional_text(2)?.map(Box::from));
+    Ok(StoredPlayer { id: read_id(row, 0)?, name, secret })
+}
