@@ -145,6 +145,8 @@ pub const SHUTDOWN_SYNC: Duration = Duration::from_secs(2);
 
 /// How long a result is held and retried before the store counts as down.
 pub const STORAGE_PATIENCE: Duration = Duration::from_secs(10);
+/// How long the store works on names and tables before it looks at waiting rounds again.
+pub const JOBS_PER_TURN: Duration = Duration::from_millis(2);
 /// The pause between tries at a store that refuses.
 pub const STORAGE_RETRY: Duration = Duration::from_millis(100);
 /// How often the store syncs to disk. Under a second, to leave time for the sync itself.

@@ -5,11 +5,13 @@
 mod company;
 mod peer;
 mod rig;
+mod shared;
 mod size;
 mod tables;
 
 /// What runs when no part is named.
-const USUAL: [&str; 7] = ["peer", "idle", "players", "watchers", "person", "tables", "pages"];
+const USUAL: [&str; 8] =
+    ["peer", "idle", "players", "watchers", "person", "tables", "pages", "postgres"];
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> std::io::Result<()> {
@@ -28,6 +30,7 @@ async fn main() -> std::io::Result<()> {
             "person" => company::person().await?,
             "tables" => tables::compare().await?,
             "pages" => company::pages().await?,
+            "postgres" => shared::compare().await?,
             "soak" => size::soak().await?,
             _ => return Err(std::io::Error::other(format!("choose soak, or from {USUAL:?}"))),
         }

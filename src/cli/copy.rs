@@ -1,9 +1,15 @@
-//! `dicehall backup`.
+//! `dicehall copy` and `dicehall backup`.
 
 use std::path::Path;
 
 use super::{Failure, open};
 use crate::store::{Access, Location};
+
+pub fn run(from: &Location, to: &Location) -> Result<(), Failure> {
+    copy(from, to)?;
+    eprintln!("Copied {from} to {to}.");
+    Ok(())
+}
 
 /// The copy gets its name only when it is whole.
 pub fn backup(from: &Location, file: &Path) -> Result<(), Failure> {

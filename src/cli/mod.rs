@@ -37,7 +37,7 @@ Examples:
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
-    /// A SQLite file, or :memory: to keep nothing
+    /// A SQLite file, a postgres:// URL, or :memory: to keep nothing
     #[arg(long, global = true, env = "DICEHALL_DB", hide_env_values = true)]
     #[arg(default_value_t = Config::default().db)]
     db: String,
@@ -58,6 +58,15 @@ enum Command {
     Backup {
         /// Where to write it; --db FILE serves it
         file: std::path::PathBuf,
+    },
+    /// Copy a whole hall into an empty database, as from SQLite to PostgreSQL
+    Copy {
+        /// A SQLite file or a postgres:// URL
+        #[arg(long, env = "DICEHALL_FROM", hide_env_values = true, value_name = "DB")]
+        from: String,
+        /// The same, and new or empty
+        #[arg(long, env = "DICEHALL_TO", hide_env_values = true, value_name = "DB")]
+        to: String,
     },
     /// Print the best way to play a game
     Odds(odds::Flags),
@@ -106,6 +115,7 @@ fn run(Cli { command, db, serve }: Cli) -> Result<(), Failure> {
         Command::Admin(chore) => admin::run(chore, &location),
         Command::Export(flags) => export::run(&flags, &mut open(&location, Access::Visit)?),
         Command::Backup { file } => copy::backup(&location, &file),
+        Command::Copy { from, to } => copy::run(&from.as_str().into(), &to.as_str().into()),
         Command::Odds(flags) => odds::run(flags),
         Command::Bench(flags) => bench::run(flags),
         Command::Completions { shell } => {

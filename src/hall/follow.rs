@@ -4,10 +4,10 @@ use super::{Hall, State};
 use crate::leaderboard::PlayerRef;
 use crate::name::Name;
 use crate::protocol::Farewell;
-use crate::store::{Changes, Chore, Deed, StoredPlayer};
+use crate::store::{Changes, Chore, Deed, Delta, StoredPlayer};
 
 impl Hall {
-    pub(super) fn follow(&self, Changes { chores, mut players, bans }: Changes) {
+    pub(super) fn follow(&self, Changes { chores, mut players, records, bans }: Changes) {
         let state = &mut *self.state.lock();
         // Removals first and new players last, so that a name is free before it is given again.
         for chore in &chores {
@@ -18,6 +18,13 @@ impl Hall {
             .sort_by_cached_key(|stored| state.leaderboard.players().find_id(stored.id).is_none());
         for stored in players {
             self.take_on(state, stored);
+        }
+        for Delta { player, kind, game, record } in records {
+            let player = state.leaderboard.players().find_id(player);
+            if let Some(total) = player.and_then(|it| state.leaderboard.record_mut(it, kind, game))
+            {
+                *total = record;
+            }
         }
         if let Some(bans) = bans {
             state.bans = bans;

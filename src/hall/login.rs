@@ -36,6 +36,10 @@ impl Visit {
         let hall = self.hall.clone();
         let mut login = Login { credentials, kind, arrival: Arrival::Returning, proven: None };
         let mut patience = None;
+        if hall.settings.is_shared && hall.storage_is_up() {
+            // The name may have been locked elsewhere an instant ago. Failing that, memory will do.
+            let _ = hall.with_store(|_| Ok(())).await;
+        }
         loop {
             let changed = hall.names_changed.notified();
             let next = self.next_step(&mut hall.state.lock(), &mut login)?;

@@ -43,6 +43,8 @@ pub struct Settings {
     pub motd: Option<Arc<str>>,
     /// No client may create a name.
     pub roster_only: bool,
+    /// Other servers may be using the same store.
+    pub is_shared: bool,
 }
 
 pub struct Hall {

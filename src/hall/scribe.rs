@@ -13,11 +13,12 @@ use super::{Hall, Visit, off_thread};
 use crate::game::GameId;
 use crate::leaderboard::{Kind, PlayerRef, Record};
 use crate::limits::{
-    FOLLOW_INTERVAL, SLOW_COMMIT, SLOW_DISK_PAUSE, STORAGE_PATIENCE, STORAGE_RETRY, SYNC_INTERVAL,
+    FOLLOW_INTERVAL, JOBS_PER_TURN, SLOW_COMMIT, SLOW_DISK_PAUSE, STORAGE_PATIENCE, STORAGE_RETRY,
+    SYNC_INTERVAL,
 };
 use crate::name::Name;
 use crate::protocol::Refusal;
-use crate::store::{Changes, Delta, Store, StoreError};
+use crate::store::{BatchNumber, Changes, Delta, Store, StoreError};
 
 /// Says, in time, whether something was stored.
 #[derive(Clone, Debug, Default)]
@@ -132,6 +133,7 @@ pub struct Scribe {
     store: Arc<Mutex<Store>>,
     failing_since: Option<Instant>,
     wary_until: Instant,
+    batches: BatchNumber,
 }
 
 impl Scribe {
@@ -141,6 +143,7 @@ impl Scribe {
             store: Arc::new(Mutex::new(store)),
             failing_since: None,
             wary_until: Instant::now(),
+            batches: 0,
         }
     }
 
@@ -149,12 +152,9 @@ impl Scribe {
         let (mut sync_at, mut follow_at) = (Instant::now() + SYNC_INTERVAL, Instant::now());
         loop {
             let batch = std::mem::take(&mut *self.hall.queue.batch.lock());
-            let job = self.hall.queue.jobs.lock().pop_front();
-            let idle = batch.rounds.is_empty() && job.is_none();
+            let idle = batch.rounds.is_empty() && self.hall.queue.jobs.lock().is_empty();
             self.store_batch(batch).await;
-            if let Some(job) = job {
-                self.do_job(job).await;
-            }
+            self.do_jobs().await;
             if Instant::now() >= follow_at {
                 follow_at = Instant::now() + FOLLOW_INTERVAL;
                 let result = self.change(|_| Ok(())).await;
@@ -182,6 +182,7 @@ impl Scribe {
         if rounds.is_empty() {
             return receipt.sign(true);
         }
+        self.batches += 1;
         let deadline = Instant::now() + STORAGE_PATIENCE;
         loop {
             let result = self.commit(&rounds).await;
@@ -189,6 +190,15 @@ impl Scribe {
             if let Some(stored) = settle(result, deadline).await {
                 return receipt.sign(stored);
             }
+        }
+    }
+
+    /// Only for a moment, so that a flood of logins leaves room for rounds.
+    async fn do_jobs(&mut self) {
+        let until = Instant::now() + JOBS_PER_TURN;
+        while Instant::now() < until {
+            let Some(job) = self.hall.queue.jobs.lock().pop_front() else { return };
+            self.do_job(job).await;
         }
     }
 
@@ -220,11 +230,17 @@ impl Scribe {
             deltas = self.resolve(rounds).0;
         }
         let began = Instant::now();
+        let mut is_in_memory = false;
         if !self.commit_in_place(&deltas) {
-            let changes = self.call(move |store| store.commit(&deltas)).await?;
-            self.take_in(changes).await;
+            let number = self.batches;
+            let committed = self.call(move |store| store.commit(number, &deltas)).await?;
+            is_in_memory = committed.was_repeat;
+            self.take_in(committed.changes).await;
         }
         self.hall.metrics.count_commit(rounds, began.elapsed());
+        if is_in_memory {
+            return Ok(());
+        }
         let mut state = self.hall.state.lock();
         for Played { player, kind, game, record } in rounds {
             if let Some(total) = state.leaderboard.record_mut(*player, *kind, *game) {

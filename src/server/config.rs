@@ -12,7 +12,7 @@ use crate::limits::Limits;
 pub struct Config {
     /// The game port.
     pub listen: SocketAddr,
-    /// A SQLite file, or `:memory:` to keep nothing.
+    /// A SQLite file, a `postgres://` URL, or `:memory:` to keep nothing.
     pub db: String,
     /// Bounds on what clients may use.
     pub limits: Limits,

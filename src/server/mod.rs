@@ -70,7 +70,12 @@ impl Server {
         });
         let (limits, motd, roster_only) =
             (config.limits, config.motd.map(Arc::from), config.roster_only);
-        let hall = Hall::new(leaderboard, bans, Settings { limits, web_url, motd, roster_only });
+        let is_shared = store.is_shared();
+        let hall = Hall::new(
+            leaderboard,
+            bans,
+            Settings { limits, web_url, motd, roster_only, is_shared },
+        );
         let web = web
             .map(|web| (web, Web::new(hall.clone(), game.address.port(), config.trusted_proxies)));
         Ok(Self { game, web, tls, hall, store })

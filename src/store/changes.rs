@@ -3,7 +3,7 @@
 use super::chores::{self, Chore};
 use super::players::{self, StoredPlayer};
 use super::sql::{Database, Result, Transaction, values};
-use super::{Store, records};
+use super::{Delta, Store, records};
 use crate::ban::Bans;
 use crate::leaderboard::{Leaderboard, Loader};
 
@@ -12,6 +12,8 @@ use crate::leaderboard::{Leaderboard, Loader};
 pub struct Changes {
     pub chores: Vec<Chore>,
     pub players: Vec<StoredPlayer>,
+    /// Whole records that other servers have added to.
+    pub records: Vec<Delta>,
     /// All of them, if they may have changed.
     pub bans: Option<Bans>,
 }
@@ -24,11 +26,7 @@ impl Store {
         let (loader, bans, chores);
         (loader, bans, chores, self.seen) = self.db.transact(Transaction::Read, |db| {
             let mut loader = load_players(db)?;
-            let present = format!(
-                "SELECT {} FROM records WHERE season = (SELECT season FROM hall)",
-                records::COLUMNS
-            );
-            db.query(&present, &[], &mut |row| {
+            db.query(&present_records(), &[], &mut |row| {
                 records::read(row).map(|it| loader.record(it.player, it.kind, it.game, it.record))
             })?;
             let heard = db.int("SELECT coalesce(max(seen), 0) FROM runs", &[])?;
@@ -73,7 +71,20 @@ pub(super) fn since(db: &mut dyn Database, seen: i64) -> Result<Changes> {
         players::read,
     )?;
     let bans = if chores.is_empty() { None } else { Some(chores::bans(db)?.into()) };
-    Ok(Changes { chores, players, bans })
+    let records = if db.is_shared() {
+        db.collect(
+            &format!("{} AND version > $1", present_records()),
+            values![seen],
+            records::read,
+        )?
+    } else {
+        Vec::new()
+    };
+    Ok(Changes { chores, players, records, bans })
+}
+
+fn present_records() -> String {
+    format!("SELECT {} FROM records WHERE season = (SELECT season FROM hall)", records::COLUMNS)
 }
 
 fn load_players(db: &mut dyn Database) -> Result<Loader> {

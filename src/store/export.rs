@@ -23,9 +23,10 @@ const ROWS_PER_INSERT: usize = 200;
 impl Store {
     /// Whether any name is more than ASCII.
     pub fn has_wide_names(&mut self) -> Result<bool> {
+        let ascii: String = ('!'..='~').collect();
         Ok(self
             .db
-            .int("SELECT count(*) FROM players WHERE octet_length(name) <> length(name)", &[])?
+            .int("SELECT count(*) FROM players WHERE ltrim(name, $1) <> ''", values![&*ascii])?
             > 0)
     }
 
@@ -89,7 +90,7 @@ impl Store {
                     })?;
                     insert(to, table, types.len(), &cells)?;
                 }
-                records::add(to, records::in_journal(from)?)
+                to.add_records(&records::in_journal(from)?)
             })
         })
     }

@@ -5,19 +5,25 @@
 
 mod changes;
 mod chores;
+mod commit;
 mod export;
 mod players;
+mod postgres;
 mod records;
 mod sql;
 mod sqlite;
 mod tables;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 use std::path::PathBuf;
 
 pub use changes::Changes;
 pub use chores::{Chore, Deed, Heard};
+pub use commit::BatchNumber;
 pub use players::StoredPlayer;
+use postgres::{Postgres, Url};
 pub use records::Delta;
 use sql::{Database, Result, Transaction};
 use sqlite::Sqlite;
@@ -41,15 +47,23 @@ impl StoreError {
 }
 
 /// What `--db` names.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub enum Location {
     Memory,
     File(PathBuf),
+    Postgres(Url),
 }
 
 impl From<&str> for Location {
     fn from(text: &str) -> Self {
-        if text == ":memory:" { Self::Memory } else { Self::File(text.into()) }
+        // Wider than the valid URLs, so that a mistyped one is not shown, password and all, as a path.
+        let is_url = ["://", "password="].iter().any(|sign| text.contains(sign))
+            || text.starts_with("postgres:");
+        match text {
+            ":memory:" => Self::Memory,
+            _ if is_url => Self::Postgres(Url(text.to_owned())),
+            _ => Self::File(text.into()),
+        }
     }
 }
 
@@ -58,6 +72,7 @@ impl fmt::Display for Location {
         match self {
             Self::Memory => f.write_str(":memory:"),
             Self::File(path) => path.display().fmt(f),
+            Self::Postgres(url) => url.fmt(f),
         }
     }
 }
@@ -91,37 +106,25 @@ pub struct Store {
 
 impl Store {
     pub fn open(location: &Location, access: Access) -> Result<Self> {
-        let db = Box::new(match (location, access) {
-            (Location::Memory, Access::Serve) => Sqlite::in_memory()?,
-            (Location::Memory, _) => {
+        let db: Box<dyn Database> = match location {
+            Location::Memory if access == Access::Serve => Box::new(Sqlite::in_memory()?),
+            Location::Memory => {
                 return Err(StoreError::new("only its own server can reach it; use a file"));
             }
-            (Location::File(path), _) => Sqlite::open(path, access)?,
-        });
+            Location::File(path) => Box::new(Sqlite::open(path, access)?),
+            Location::Postgres(url) => Box::new(Postgres::open(url, access)?),
+        };
         Ok(Self { db, run: rand::random_range(1..i64::MAX), seen: 0, unsynced: false })
     }
 
-    /// Adds rounds to their records, all or none. Returns what had changed before them.
-    pub fn commit(&mut self, deltas: &[Delta]) -> Result<Changes> {
-        self.unsynced = true;
-        let changes;
-        (changes, self.seen) = self.db.transact(Transaction::Write, |db| {
-            let version = changes::version(db)?;
-            records::append(db, deltas, version)?;
-            Ok((changes::since(db, self.seen)?, version))
-        })?;
-        Ok(changes)
+    /// Whether other servers may be writing to it too.
+    pub fn is_shared(&self) -> bool {
+        self.db.is_shared()
     }
 
-    /// Commits if there are no changes to read first, and if it takes no more than a write to the
-    /// system's cache. Says whether it did.
-    pub fn commit_at_once(&mut self, deltas: &[Delta]) -> bool {
-        self.unsynced = true;
-        records::append(&mut *self.db, deltas, self.seen).unwrap_or(false)
-    }
-
+    /// PostgreSQL syncs each commit by itself.
     pub fn is_unsynced(&self) -> bool {
-        self.unsynced
+        self.unsynced && !self.is_shared()
     }
 
     /// Puts all that is committed on the disk, and so also proves that the store takes writes.

@@ -1,7 +1,7 @@
 //! Rounds on their way into the `records` table, and records on their way out.
 //!
-//! A commit appends its whole batch to the journal as one row, which costs about the same for one
-//! player or a thousand. The journal is folded into the records about once a second.
+//! In SQLite, a commit appends its whole batch to the journal as one row, which costs about the same
+//! for one player or a thousand. The journal is folded into the records at each sync.
 
 use std::collections::BTreeMap;
 
@@ -9,7 +9,7 @@ use super::StoreError;
 use super::players::read_id;
 use super::sql::{Database, Result, Row, values};
 use crate::game::GameId;
-use crate::leaderboard::{Kind, NEGLIGIBLE, PlayerId, Record};
+use crate::leaderboard::{Kind, PlayerId, Record};
 
 /// What [`read`] expects.
 pub const COLUMNS: &str =
@@ -22,6 +22,12 @@ pub struct Delta {
     pub kind: Kind,
     pub game: GameId,
     pub record: Record,
+}
+
+impl Delta {
+    pub(super) fn add_to(&self, sums: &mut Sums) {
+        sums.entry((self.player, self.kind, self.game)).or_default().add(&self.record);
+    }
 }
 
 /// A delta in the journal: [`COLUMNS`] in postcard's encoding. This is part of the format.
@@ -89,7 +95,7 @@ pub fn append(db: &mut dyn Database, deltas: &[Delta], version: i64) -> Result<b
 /// Empties the journal into the records. It needs a write transaction.
 pub fn fold(db: &mut dyn Database) -> Result<()> {
     let sums = in_journal(db)?;
-    add(db, sums)?;
+    db.add_records(&sums)?;
     db.execute("DELETE FROM journal", &[]).map(drop)
 }
 
@@ -103,41 +109,9 @@ pub fn in_journal(db: &mut dyn Database) -> Result<Sums> {
         while !batch.is_empty() {
             let packed;
             (packed, batch) = postcard::take_from_bytes(batch).map_err(StoreError::damaged)?;
-            let delta = unpack(packed)?;
-            sums.entry((delta.player, delta.kind, delta.game)).or_default().add(&delta.record);
+            unpack(packed)?.add_to(&mut sums);
         }
         Ok(())
     })?;
     Ok(sums)
-}
-
-/// Adds to the present season's records. The rounds of a removed player are dropped.
-pub fn add(db: &mut dyn Database, sums: Sums) -> Result<()> {
-    const ADD: &str = "
-        INSERT INTO records SELECT season, id, $2, $3, $4, $5, $6, $7, $8, $9, $10, 0
-        FROM hall, players WHERE id = $1
-        ON CONFLICT DO UPDATE SET
-            rounds = rounds + $4, wins = wins + $5, losses = losses + $6, chips = chips + $7,
-            judged = judged + $8, total_cost = total_cost + $10,
-            recent_cost = CASE WHEN recent_cost * $11 + $9 < $12 THEN 0 ELSE recent_cost * $11 + $9 END";
-    for ((player, kind, game), it) in sums {
-        db.execute(
-            ADD,
-            values![
-                player.get(),
-                kind.word(),
-                game.word(),
-                it.rounds,
-                it.wins,
-                it.losses,
-                it.chips,
-                it.judged,
-                it.recent_cost,
-                it.total_cost,
-                it.fade(),
-                NEGLIGIBLE
-            ],
-        )?;
-    }
-    Ok(())
 }

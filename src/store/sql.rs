@@ -1,6 +1,7 @@
 //! The little that the store needs from a database, so that its statements are written once.
 
 use super::StoreError;
+use super::records::Sums;
 
 pub type Result<T> = std::result::Result<T, StoreError>;
 
@@ -73,26 +74,36 @@ pub trait Row {
 pub enum Transaction {
     /// Sees one moment throughout.
     Read,
-    /// Excludes other writers. Once committed, it survives the end of the process.
+    /// Once committed, it survives the end of the process.
     Write,
     /// As `Write`, and it and all before it survive a power cut.
     Synced,
 }
 
 pub trait Database: Send {
+    /// Whether other servers may be writing to it too.
+    fn is_shared(&self) -> bool;
+
     fn begin(&mut self, kind: Transaction) -> Result<()>;
     fn commit(&mut self) -> Result<()>;
     /// Ends the transaction if one is open, and never fails.
     fn roll_back(&mut self);
 
-    /// As [`execute`](Self::execute), but it fails rather than wait for another writer.
-    fn execute_at_once(&mut self, sql: &str, values: &[Value<'_>]) -> Result<u64>;
+    /// As [`execute`](Self::execute), but if it can, it fails rather than wait for another writer.
+    fn execute_at_once(&mut self, sql: &str, values: &[Value<'_>]) -> Result<u64> {
+        self.execute(sql, values)
+    }
+
+    /// Adds to the present season's records. The rounds of a removed player are dropped.
+    fn add_records(&mut self, sums: &Sums) -> Result<()>;
 
     /// How many servers are running on this database.
     fn servers(&mut self) -> Result<i64>;
 
     /// Lets the database reuse the room that its log has taken.
-    fn tidy(&mut self) -> Result<()>;
+    fn tidy(&mut self) -> Result<()> {
+        Ok(())
+    }
 
     /// Returns the number of rows changed.
     fn execute(&mut self, sql: &str, values: &[Value<'_>]) -> Result<u64>;

@@ -7,8 +7,10 @@ use std::time::Duration;
 use rusqlite::config::DbConfig;
 use rusqlite::{CachedStatement, Connection, ErrorCode, OpenFlags};
 
-use super::sql::{Database, Result, Row, Transaction, Value};
+use super::records::Sums;
+use super::sql::{Database, Result, Row, Transaction, Value, values};
 use super::{Access, StoreError, check_format};
+use crate::leaderboard::NEGLIGIBLE;
 use crate::limits::STORAGE_PATIENCE;
 
 /// "Dice", in the file's header.
@@ -153,6 +155,10 @@ fn unwritable(error: std::io::Error) -> StoreError {
 }
 
 impl Database for Sqlite {
+    fn is_shared(&self) -> bool {
+        false
+    }
+
     fn begin(&mut self, kind: Transaction) -> Result<()> {
         if kind == Transaction::Synced {
             self.connection.pragma_update(None, "synchronous", "FULL")?;
@@ -179,6 +185,36 @@ impl Database for Sqlite {
         let changed = self.execute(sql, values);
         self.connection.busy_timeout(self.busy_wait)?;
         changed
+    }
+
+    fn add_records(&mut self, sums: &Sums) -> Result<()> {
+        const ADD: &str = "
+        INSERT INTO records SELECT season, id, $2, $3, $4, $5, $6, $7, $8, $9, $10, 0
+        FROM hall, players WHERE id = $1
+        ON CONFLICT DO UPDATE SET
+            rounds = rounds + $4, wins = wins + $5, losses = losses + $6, chips = chips + $7,
+            judged = judged + $8, total_cost = total_cost + $10,
+            recent_cost = CASE WHEN recent_cost * $11 + $9 < $12 THEN 0 ELSE recent_cost * $11 + $9 END";
+        for ((player, kind, game), it) in sums {
+            self.execute(
+                ADD,
+                values![
+                    player.get(),
+                    kind.word(),
+                    game.word(),
+                    it.rounds,
+                    it.wins,
+                    it.losses,
+                    it.chips,
+                    it.judged,
+                    it.recent_cost,
+                    it.total_cost,
+                    it.fade(),
+                    NEGLIGIBLE
+                ],
+            )?;
+        }
+        Ok(())
     }
 
     fn servers(&mut self) -> Result<i64> {

@@ -6,7 +6,22 @@ async fn is_kicked(client: &mut Client) -> bool {
     client.rest().await.last().is_some_and(|line| line.starts_with("BYE kicked "))
 }
 
-/// Each test runs on SQLite here, and on PostgreSQL from `postgres.rs`.
+/// These run on SQLite here, and on PostgreSQL from `postgres.rs`.
+macro_rules! suite {
+    ($runner:ident) => {
+        $runner!(
+            kicks_bans_and_notices,
+            renames_and_resets,
+            removals_under_load,
+            class_lists,
+            seasons_and_exports,
+            backups_under_load
+        );
+    };
+}
+#[cfg(unix)]
+pub(crate) use suite;
+
 macro_rules! on_sqlite {
     ($($test:ident),*) => {
         mod sqlite {
@@ -17,14 +32,7 @@ macro_rules! on_sqlite {
         }
     };
 }
-on_sqlite!(
-    kicks_bans_and_notices,
-    renames_and_resets,
-    removals_under_load,
-    class_lists,
-    seasons_and_exports,
-    backups_under_load
-);
+suite!(on_sqlite);
 
 pub async fn kicks_bans_and_notices(db: &Db) {
     let mut server = db.serve().await;
@@ -189,10 +197,18 @@ async fn a_mistyped_database_is_not_created_and_a_misplaced_flag_is_not_lost() {
 }
 
 /// The file was written by the first release, and is never to be made again.
-#[tokio::test]
-async fn a_database_of_format_1_opens_whole() {
+pub fn format_1() -> Db {
     let db = Db::file();
     db.write("hall.db", include_bytes!("../fixtures/format-1.db"));
+    db
+}
+
+#[tokio::test]
+async fn a_database_of_format_1_opens_whole() {
+    assert_is_format_1_whole(&format_1()).await;
+}
+
+pub async fn assert_is_format_1_whole(db: &Db) {
     let server = db.serve().await;
     let mut bot = server.bot("José hunter2").await;
     let mut found = [bot.ask("stats").await, bot.ask("top skill").await, bot.ask("top 7TR").await]

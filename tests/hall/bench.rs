@@ -1,6 +1,5 @@
 //! `dicehall bench` counts rightly. Its speed is no test's concern.
 
-use crate::manual::printed;
 use crate::support::*;
 
 async fn bench(flags: &[&str]) -> serde_json::Value {

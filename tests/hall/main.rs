@@ -11,6 +11,8 @@ mod limits;
 mod manual;
 mod names;
 mod playing;
+#[cfg(unix)]
+mod postgres;
 mod random;
 mod skill;
 mod startup;

@@ -66,12 +66,6 @@ async fn protocol_md_covers_every_command() {
     }
 }
 
-pub async fn printed(command: &mut Command) -> String {
-    let output = command.current_dir(root()).kill_on_drop(true).output().await.unwrap();
-    assert!(output.status.success(), "{output:?}");
-    String::from_utf8(output.stdout).unwrap()
-}
-
 #[tokio::test]
 #[ignore = "needs python3"]
 async fn the_readme_bot_plays() {

@@ -1,6 +1,5 @@
 //! Skill, hints, the coach and `dicehall odds`.
 
-use crate::manual::printed;
 use crate::support::*;
 
 const BEST_BETWEEN: f64 = 19.0 / 24.0;

@@ -10,7 +10,7 @@ use std::time::Duration;
 pub use client::{Client, Tally, session};
 use dicehall::{Config, Server};
 pub use grinder::Grinder;
-pub use process::{Db, Process, dicehall};
+pub use process::{Db, Process, dicehall, printed};
 use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
 

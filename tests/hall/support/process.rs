@@ -104,3 +104,11 @@ impl Db {
         std::fs::write(self.folder.path().join(file), content).unwrap();
     }
 }
+
+/// What a command prints, run from the top of the project. It must succeed.
+pub async fn printed(command: &mut Command) -> String {
+    let output =
+        command.current_dir(env!("CARGO_MANIFEST_DIR")).kill_on_drop(true).output().await.unwrap();
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}

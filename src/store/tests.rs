@@ -1,0 +1,142 @@
+//! One suite for both databases. `tests/hall` has those that need whole servers.
+
+use super::*;
+use crate::game::GameId;
+use crate::leaderboard::{Kind, PlayerId, Record};
+use crate::name::Name;
+
+macro_rules! on_both {
+    ($($test:ident),*) => {$(
+        mod $test {
+            #[test]
+            fn sqlite() {
+                let folder = tempfile::tempdir().unwrap();
+                super::$test(&super::Location::File(folder.path().join("hall.db")));
+            }
+
+            #[test]
+            #[ignore = "needs PostgreSQL: see tests/cluster.sh"]
+            fn postgres() {
+                super::$test(&super::new_postgres());
+            }
+        }
+    )*};
+}
+on_both!(
+    batches_add_up_as_in_memory,
+    only_the_right_party_locks_a_name,
+    a_commit_follows_the_chores_before_it
+);
+
+fn new_postgres() -> Location {
+    let cluster = std::env::var("TEST_POSTGRES").expect("TEST_POSTGRES");
+    let name = format!("test{}", rand::random::<u64>());
+    let mut admin = Postgres::open(&Url(format!("{cluster}/postgres")), Access::Create).unwrap();
+    admin.execute(&format!("CREATE DATABASE {name}"), &[]).unwrap();
+    Location::from(format!("{cluster}/{name}").as_str())
+}
+
+fn name(text: &str) -> Name {
+    Name::parse(text).unwrap()
+}
+
+/// A server's store, with one player.
+fn with_ada(location: &Location) -> (Store, PlayerId) {
+    let mut store = Store::open(location, Access::Serve).unwrap();
+    store.load().unwrap();
+    store.enrol(&[name("Ada"), name("ADA")]).unwrap();
+    let [player] = store.changes().unwrap().players.try_into().unwrap();
+    (store, player.id)
+}
+
+fn rounds(player: PlayerId, rounds: u64, cost: f64) -> Delta {
+    let record = Record {
+        rounds,
+        wins: 1,
+        losses: rounds - 1,
+        chips: -7,
+        judged: rounds,
+        recent_cost: cost,
+        total_cost: cost,
+    };
+    Delta { player, kind: Kind::Bot, game: GameId::Between, record }
+}
+
+fn record_of_ada(location: &Location) -> Record {
+    let (board, ..) = Store::open(location, Access::Visit).unwrap().load().unwrap();
+    let ada = board.players().find(&name("ada")).unwrap();
+    board.career(ada, Kind::Bot).record(Some(GameId::Between))
+}
+
+fn batches_add_up_as_in_memory(location: &Location) {
+    let ((mut store, ada), mut expected) = (with_ada(location), Record::default());
+    // The long clean runs fade the cost far below the smallest number.
+    let batches = [
+        (3, 0.5),
+        (40, 0.25),
+        (900, 0.0),
+        (900, 0.0),
+        (5_000_000_000, 0.0),
+        (90_000, 0.0),
+        (2, 0.125),
+    ];
+    for (number, (count, cost)) in (1..).zip(batches) {
+        let batch = [rounds(ada, count, cost), rounds(ada, 1, 0.0)];
+        store.commit(number, &batch).unwrap();
+        batch.iter().for_each(|delta| expected.add(&delta.record));
+        let found = record_of_ada(location);
+        assert!((found.recent_cost - expected.recent_cost).abs() < 1e-12);
+        assert_eq!(Record { recent_cost: expected.recent_cost, ..found }, expected);
+    }
+}
+
+fn only_the_right_party_locks_a_name(location: &Location) {
+    let (mut creator, _) = with_ada(location);
+    let mut other = Store::open(location, Access::Visit).unwrap();
+    let lock = |store: &mut Store, old, new| {
+        store.lock(&name("ada"), old, new).unwrap();
+        let names = store.names().unwrap();
+        names.players().get(names.players().find(&name("ada")).unwrap()).unwrap().secret.clone()
+    };
+    assert_eq!(lock(&mut other, None, "stolen"), None);
+    assert_eq!(lock(&mut creator, None, "first"), Some("first".into()));
+    assert_eq!(lock(&mut creator, None, "again"), Some("first".into()));
+    assert_eq!(lock(&mut other, Some("first"), "second"), Some("second".into()));
+    assert_eq!(lock(&mut creator, Some("first"), "stale"), Some("second".into()));
+}
+
+fn a_commit_follows_the_chores_before_it(location: &Location) {
+    let (mut server, ada) = with_ada(location);
+    let mut host = Store::open(location, Access::Visit).unwrap();
+    server.commit(1, &[rounds(ada, 5, 0.0)]).unwrap();
+    host.start_season("spring").unwrap();
+    assert!(!server.commit_at_once(&[rounds(ada, 2, 0.0)]));
+    assert_eq!(
+        server.commit(2, &[rounds(ada, 2, 0.0)]).unwrap().changes.chores[0].deed,
+        Deed::Season
+    );
+    assert_eq!(host.seasons().unwrap().iter().map(|it| it.rounds).collect::<Vec<_>>(), [5, 2]);
+
+    host.remove(&name("ada")).unwrap();
+    server.commit(3, &[rounds(ada, 1, 0.0)]).unwrap();
+    server.enrol(&[name("ada")]).unwrap();
+    assert_ne!(server.changes().unwrap().players[0].id, ada);
+    assert!(host.seasons().unwrap().iter().all(|season| season.rounds == 0));
+}
+
+#[test]
+fn no_way_of_writing_a_url_shows_its_password() {
+    for text in [
+        "postgres://ada:hunter2@db/hall",
+        "postgress://ada:hunter2@db/hall",
+        "postgres://ada:hunter2",
+        "postgres://ada:x@hunter2@db/hall",
+        "postgres://ada:hunter2?x@db/hall",
+        "postgres://ada@db/hall?password=hunter2",
+        "postgres://db/hall?password=x@hunter2",
+        "postgres:/ada:hunter2@db/hall",
+        "host=db password=hunter2",
+    ] {
+        assert!(!Location::from(text).to_string().contains("hunter2"), "{text}");
+    }
+}
