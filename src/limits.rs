@@ -57,6 +57,8 @@ pub const NAME_CHARS: usize = 20;
 pub const SECRET_CHARS: std::ops::RangeInclusive<usize> = 6..=128;
 /// Connections that share one locked name.
 pub const CONNECTIONS_PER_LOCKED_NAME: usize = 16;
+/// Names that one connection created and may still lock. Past it, the oldest is no longer its own.
+pub const CREATED_NAMES: usize = 16;
 /// Wrong secrets for one name from one address, within [`WRONG_SECRET_WINDOW`].
 pub const WRONG_SECRETS: u32 = 10;
 /// See [`WRONG_SECRETS`].

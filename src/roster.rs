@@ -20,8 +20,8 @@ pub fn decode(bytes: &[u8]) -> String {
     let encoding = match Encoding::for_bom(bytes) {
         Some((encoding, _)) => encoding,
         // With no mark, UTF-16 shows by the zero half of each Latin letter. A stray NUL is not that.
-None if zeros(1) > bytes.len() / 8 => UTF_16LE,
-None if zeros(0) > bytes.len() / 8 => UTF_16BE,
+        None if zeros(1) > bytes.len() / 8 => UTF_16LE,
+        None if zeros(0) > bytes.len() / 8 => UTF_16BE,
         None if str::from_utf8(bytes).is_ok() => UTF_8,
         None => WINDOWS_1252,
     };
@@ -175,7 +175,7 @@ mod tests {
             ("name,note\nAda,\"oops\nBo,\n", &["line 2: A quotation mark"]),
             ("first;last\n", &["line 1: It has more than a name"]),
             ("Ada Lovelace\nBo\0b\n", &["line 2: \"Bo\\0b\" will not do"]),
-("name\n\n", &["There are no names"]),
+            ("name\n\n", &["There are no names"]),
             ("PK\x03\x04", &["This is a workbook"]),
         ] {
             let faults = parse(file.as_bytes()).unwrap_err();

@@ -27,7 +27,8 @@ impl<S: Stream> Connection<S> {
     }
 
     pub(super) async fn join(&mut self, code: TableCode) {
-        let seating = self.visit.join(code, self.conversation.out.voice == Voice::Bot).await;
+        let (kind, voice) = (self.conversation.kind(), self.conversation.out.voice);
+        let seating = self.visit.join(code, kind, voice == Voice::Bot).await;
         let listing =
             seating.map(|seating| self.seating.insert(seating).table.read(Table::listing));
         self.conversation.joined(listing);

@@ -7,6 +7,7 @@ use crate::conversation::Effect;
 use crate::hall::{FoundTable, Hosting};
 use crate::leaderboard::{Board, Query};
 use crate::protocol::{Message, Refusal};
+use crate::table::{Phase, Table};
 
 impl<S: Stream> Connection<S> {
     pub(super) async fn perform(&mut self, effect: Effect) -> Result<(), Ending> {
@@ -78,7 +79,8 @@ impl<S: Stream> Connection<S> {
                 self.conversation.conclude(stopped.map(|()| Message::Stopped));
             }
             Effect::StopHosting => {
-                self.hosting = None;
+                // A table in play stays its host's, who may yet want to stop it.
+                self.hosting.take_if(|it| it.table.read(Table::phase) == Phase::Waiting);
                 conversation.conclude(Ok(Message::Left));
             }
             Effect::Join(code) => self.join(code).await,

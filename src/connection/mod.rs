@@ -98,7 +98,6 @@ impl<S: Stream> Connection<S> {
             self.answer_bell()?;
             if self.seating.is_some() || self.hosting.is_some() {
                 Box::pin(self.read_mail()).await?;
-                self.note_waiting();
             }
             let drained = self.take_turn().await?;
             self.store_rounds().await?;

@@ -4,6 +4,7 @@
 //! carries that out and brings the answer back, before it passes on another request.
 
 mod answers;
+mod effect;
 mod identity;
 mod seated;
 mod solo;
@@ -15,13 +16,14 @@ use rand::Rng;
 use crate::code::TableCode;
 use crate::dice::Loaded;
 use crate::game::GameId;
-use crate::leaderboard::{Kind, Query, Record};
+use crate::leaderboard::{Kind, Record};
 use crate::limits::REQUEST_BYTES;
-use crate::name::{Name, Secret};
-use crate::protocol::command::{self, Command, Credentials, Spec, When};
+use crate::name::Name;
+use crate::protocol::command::{self, Command, Spec, When};
 use crate::protocol::words::{self, Words};
 use crate::protocol::{Code, Farewell, Message, Mode, Outbox, Refusal, Setting, Voice, help};
-use crate::table::{Listing, Move, Terms};
+use crate::table::{Listing, Move};
+pub use effect::Effect;
 use seated::Seated;
 use solo::Solo;
 
@@ -29,38 +31,6 @@ use solo::Solo;
 pub struct Context<'a> {
     pub rng: &'a mut dyn Rng,
     pub storage_is_up: bool,
-}
-
-/// Work for the hall. Unless noted, its answer goes to [`Conversation::conclude`].
-#[derive(Debug)]
-pub enum Effect {
-    /// Answered to [`Conversation::logged_in`].
-    Login(Credentials),
-    /// Keep the name, as the other kind. Answered to [`Conversation::logged_in`].
-    SwitchKind(Name),
-    ChangeSecret(Secret),
-    Top(Option<TableCode>, Query),
-    Rank(Query),
-    Stats(Name),
-    /// Where a person stands after a round, unless it was practice by choice.
-    Standing {
-        practised: bool,
-    },
-    Who,
-    /// Answered with [`Message::Watching`]. Then boards are sent for as long as the conversation
-    /// [is watching](Conversation::is_watching).
-    Watch(Option<TableCode>, Query),
-    Host(Terms),
-    Tables,
-    Start,
-    Stop,
-    /// A `leave` with nothing else to leave.
-    StopHosting,
-    /// Answered to [`Conversation::joined`].
-    Join(TableCode),
-    /// Answered to [`Conversation::moved`], or for a leave to [`Conversation::unseated`].
-    Move(Move),
-    Close(Farewell),
 }
 
 type Reply = Result<Option<Effect>, Refusal>;
@@ -286,6 +256,7 @@ impl Conversation {
             Command::Join(code) => return self.join(code),
             Command::Start => return Ok(Some(Effect::Start)),
             Command::Stop => return Ok(Some(Effect::Stop)),
+            Command::Again if self.is_seated() => return Err(seated::busy()),
             Command::Again => {
                 let missing =
                     || Code::NotFound.because("You have played no game yet. Type: play 21");

@@ -8,7 +8,7 @@ use tokio::time::{Instant, sleep, timeout_at};
 
 use super::Hall;
 use super::bell::Bell;
-use super::scribe::{Played, Receipt};
+use super::queue::{Played, Receipt};
 use crate::code::TableCode;
 use crate::leaderboard::PlayerRef;
 use crate::limits::SYNC_INTERVAL;
@@ -35,7 +35,7 @@ struct Inner {
     table: Table,
     /// By seat.
     chairs: Vec<Chair>,
-    host: Arc<Bell>,
+    host: Option<Arc<Bell>>,
     news_told: Cursor,
     /// When the clock's task will next wake by itself.
     alarm: Option<std::time::Instant>,
@@ -65,8 +65,14 @@ pub struct LiveTable {
 impl LiveTable {
     pub(super) fn new(table: Table, host: Arc<Bell>) -> Self {
         let code = table.listing().code;
-        let inner =
-            Inner { table, chairs: Vec::new(), host, news_told: 0, alarm: None, standings: None };
+        let inner = Inner {
+            table,
+            chairs: Vec::new(),
+            host: Some(host),
+            news_told: 0,
+            alarm: None,
+            standings: None,
+        };
         Self {
             code,
             inner: Mutex::new(inner),
@@ -132,6 +138,18 @@ impl LiveTable {
         inner.take_mail(seat)
     }
 
+    pub(super) fn lose_host(&self) {
+        self.inner.lock().host = None;
+    }
+
+    /// It is still on, but has no host and nobody in a seat.
+    pub(super) fn is_deserted(&self) -> bool {
+        let inner = self.inner.lock();
+        inner.host.is_none()
+            && inner.table.phase() != Phase::Over
+            && inner.table.listing().seats == 0
+    }
+
     fn follow_up(&self, hall: &Hall, inner: &mut Inner) {
         let Inner { table, chairs, .. } = inner;
         let settled = std::mem::take(&mut table.settled);
@@ -149,7 +167,7 @@ impl LiveTable {
         table.addressed.drain(..).for_each(ring);
         if std::mem::replace(&mut inner.news_told, table.news_end()) != table.news_end() {
             (0..chairs.len()).filter(|seat| !table.sitter(*seat).bot_voice).for_each(ring);
-            inner.host.ring();
+            inner.host.iter().for_each(|bell| bell.ring());
         }
         if table.phase() == Phase::Over && inner.standings.is_none() {
             inner.standings = Some(hall.store_standings(table.standings()));

@@ -2,10 +2,10 @@
 
 use tokio::time::{Instant, timeout_at};
 
-use super::names::{Holder, Obstacle};
+use super::names::{Hold, Holder, Obstacle};
 use super::{State, Visit};
 use crate::leaderboard::{Kind, PlayerRef};
-use crate::limits::HANDOVER_WAIT;
+use crate::limits::{CREATED_NAMES, HANDOVER_WAIT};
 use crate::name::{Name, Secret};
 use crate::protocol::command::Credentials;
 use crate::protocol::{Arrival, Code, Refusal};
@@ -117,7 +117,10 @@ impl Visit {
             }
             None if self.hall.storage_is_up() => {
                 login.arrival = Arrival::New;
-                state.create(name, self.id, self.source)?
+                let player = state.create(name, self.source)?;
+                self.created.insert(0, player);
+                self.created.truncate(CREATED_NAMES);
+                player
             }
             None => return Err(Refusal::storage()),
         };
@@ -148,8 +151,14 @@ impl Visit {
             self.release(state);
         }
         state.change_hold(player, |hold| {
+            let knows_secret = login.proven.is_some() || self.knows_secret(hold);
             hold.holders.retain(|holder| holder.visit != self.id);
-            hold.holders.push(Holder { visit: self.id, kind: login.kind, leaving: false });
+            hold.holders.push(Holder {
+                visit: self.id,
+                kind: login.kind,
+                leaving: false,
+                knows_secret,
+            });
         });
         self.player = Some((player, login.kind));
         Ok(Next::Done(name))
@@ -184,8 +193,8 @@ impl Visit {
     /// Keeps other logins off the name while its secret is being set, if this connection may set it.
     fn reserve(&mut self, state: &mut State, player: PlayerRef) -> Result<(), Refusal> {
         let locked = state.leaderboard.players().get(player).is_some_and(|it| it.secret.is_some());
-        let creator = state.names.holds.get(&player).and_then(|hold| hold.creator);
-        if !locked && creator != Some(self.id) {
+        let may_change = state.names.holds.get(&player).is_some_and(|hold| self.knows_secret(hold));
+        if !(if locked { may_change } else { self.created.contains(&player) }) {
             return Err(not_yours_to_lock());
         }
         if !self.hall.storage_is_up() {
@@ -218,10 +227,19 @@ impl Visit {
         let won = known().is_some_and(|(_, now)| now.as_ref() == Some(&hash));
         let state = &mut hall.state.lock();
         if stored.is_ok() {
-            state.change_hold(player, |hold| hold.creator = None);
+            self.created.retain(|created| *created != player);
+            state.change_hold(player, |hold| {
+                hold.holders
+                    .iter_mut()
+                    .for_each(|it| it.knows_secret |= won && it.visit == self.id);
+            });
         }
         self.unreserve(state);
         stored.map(|()| won.then_some(hash))
+    }
+
+    fn knows_secret(&self, hold: &Hold) -> bool {
+        hold.holders.iter().any(|holder| holder.visit == self.id && holder.knows_secret)
     }
 
     fn unreserve(&mut self, state: &mut State) {

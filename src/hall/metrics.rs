@@ -9,7 +9,7 @@ use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
 use super::Hall;
-use super::scribe::Played;
+use super::queue::Played;
 use crate::game::{GameId, Verdict};
 
 type Labels<const N: usize> = Family<[(&'static str, &'static str); N], Counter>;

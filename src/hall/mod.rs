@@ -10,6 +10,7 @@ mod live_table;
 mod login;
 mod metrics;
 mod names;
+mod queue;
 mod scribe;
 mod secrets;
 mod tables;
@@ -58,7 +59,7 @@ pub struct Hall {
     revision: watch::Sender<u64>,
     drawn: Mutex<boards::Drawn>,
     secrets: secrets::Secrets,
-    queue: scribe::Queue,
+    queue: queue::Queue,
     tables: Mutex<tables::Tables>,
     /// Those of connections and tables, which shutdown waits for.
     pub tasks: TaskTracker,
@@ -85,7 +86,7 @@ impl Hall {
             names_changed: Notify::new(),
             drawn: Mutex::default(),
             secrets: secrets::Secrets::new(),
-            queue: scribe::Queue::default(),
+            queue: queue::Queue::default(),
             tables: Mutex::default(),
             tasks: TaskTracker::new(),
         })
@@ -93,7 +94,9 @@ impl Hall {
 
     /// Asks every connection to say goodbye, ends every table, and admits no more.
     pub fn close(&self) {
-        self.state.lock().visitors.close(Farewell::Shutdown);
+        // Held throughout, so that no seat is left, and so settled, before its table has ended.
+        let state = &mut self.state.lock();
+        state.visitors.close(Farewell::Shutdown);
         for table in self.live_tables() {
             table.change(self, |table, _| table.abort());
         }

@@ -19,14 +19,15 @@ pub struct Holder {
     pub kind: Kind,
     /// Only its last round remains to be stored.
     pub leaving: bool,
+    /// It gave or set the secret. One that came while the name was open may stay, but not change it.
+    pub knows_secret: bool,
 }
 
 /// A name that is in use.
 #[derive(Debug, Default)]
 pub struct Hold {
     pub holders: Vec<Holder>,
-    /// The connection that made the name up, and so may lock it.
-    pub creator: Option<VisitId>,
+
     /// Its secret is on the way to the store. Other logins wait to see how that ends.
     pub locking: bool,
     /// The hash that this server is storing for it, to tell that lock from somebody else's.
@@ -63,12 +64,7 @@ impl Names {
 
 impl State {
     /// Makes up a name that nobody has. It is forgotten again unless it is locked or plays.
-    pub fn create(
-        &mut self,
-        name: &Name,
-        visit: VisitId,
-        source: Source,
-    ) -> Result<PlayerRef, Refusal> {
+    pub fn create(&mut self, name: &Name, source: Source) -> Result<PlayerRef, Refusal> {
         if self.leaderboard.players().has_look_alike(name) {
             return Err(
                 Code::BadName.because("That looks like another player's name. Choose another.")
@@ -79,9 +75,7 @@ impl State {
                 "Too many new names from your address. Use one that you have, or wait an hour.",
             ));
         }
-        let player = self.leaderboard.insert(name.clone());
-        self.names.holds.entry(player).or_default().creator = Some(visit);
-        Ok(player)
+        Ok(self.leaderboard.insert(name.clone()))
     }
 
     pub fn obstacle(&self, player: PlayerRef, kind: Kind, visit: VisitId) -> Option<Obstacle> {

@@ -1,132 +1,20 @@
 //! The one task that talks to the store. One commit serves every connection that is waiting.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
 use parking_lot::Mutex;
-use tokio::sync::{Notify, SetOnce};
-use tokio::time::{Instant, sleep, sleep_until, timeout};
+use tokio::time::{Instant, sleep, sleep_until};
 use tokio_util::sync::CancellationToken;
 
-use super::{Hall, Visit, off_thread};
-use crate::game::GameId;
-use crate::leaderboard::{Kind, PlayerRef, Record};
+use super::queue::{Batch, Job, Played};
+use super::{Hall, off_thread};
 use crate::limits::{
     FOLLOW_INTERVAL, JOBS_PER_TURN, SLOW_COMMIT, SLOW_DISK_PAUSE, STORAGE_PATIENCE, STORAGE_RETRY,
     SYNC_INTERVAL,
 };
 use crate::name::Name;
-use crate::protocol::Refusal;
 use crate::store::{BatchNumber, Changes, Delta, Store, StoreError};
-
-/// Says, in time, whether something was stored.
-#[derive(Clone, Debug, Default)]
-pub struct Receipt(Arc<SetOnce<bool>>);
-
-impl Receipt {
-    pub(super) fn for_nothing() -> Self {
-        Self(Arc::new(SetOnce::new_with(Some(true))))
-    }
-
-    fn sign(&self, stored: bool) {
-        let _ = self.0.set(stored);
-    }
-}
-
-/// Rounds on their way to the store.
-#[derive(Clone, Copy, Debug)]
-pub struct Played {
-    pub player: PlayerRef,
-    pub kind: Kind,
-    pub game: GameId,
-    pub record: Record,
-}
-
-#[derive(Default)]
-struct Batch {
-    rounds: Vec<Played>,
-    receipt: Receipt,
-}
-
-type Work = Arc<dyn Fn(&mut Store) -> Result<(), StoreError> + Send + Sync>;
-
-struct Job {
-    work: Work,
-    deadline: Instant,
-    receipt: Receipt,
-}
-
-/// What waits for the scribe. It is bounded by the connections: each waits for its receipt before
-/// it hands in more.
-#[derive(Default)]
-pub struct Queue {
-    batch: Mutex<Batch>,
-    jobs: Mutex<VecDeque<Job>>,
-    filled: Notify,
-    down: AtomicBool,
-}
-
-impl Visit {
-    /// Queues rounds of this connection's player for the next commit.
-    pub fn hand_in(&mut self, rounds: impl Iterator<Item = (GameId, Record)>) -> Receipt {
-        self.played = true;
-        let player = self.player;
-        let played =
-            |(game, record)| player.map(|(player, kind)| Played { player, kind, game, record });
-        self.hall.hand_in(rounds.filter_map(played))
-    }
-}
-
-impl Hall {
-    pub fn storage_is_up(&self) -> bool {
-        !self.queue.down.load(Relaxed)
-    }
-
-    /// Whether the receipt's work was stored within [`STORAGE_PATIENCE`].
-    pub async fn stored(&self, receipt: Receipt) -> bool {
-        let stored = timeout(STORAGE_PATIENCE, receipt.0.wait()).await.is_ok_and(|stored| *stored);
-        if !stored {
-            self.queue.down.store(true, Relaxed);
-        }
-        stored
-    }
-
-    pub(super) fn hand_in(&self, rounds: impl Iterator<Item = Played>) -> Receipt {
-        let mut batch = self.queue.batch.lock();
-        if batch.rounds.is_empty() {
-            self.queue.filled.notify_one();
-        }
-        batch.rounds.extend(rounds);
-        batch.receipt.clone()
-    }
-
-    /// Runs `work` on the store, again if it fails, and returns once memory has followed it.
-    pub(super) async fn with_store<T: Send + 'static>(
-        &self,
-        work: impl Fn(&mut Store) -> Result<T, StoreError> + Send + Sync + 'static,
-    ) -> Result<T, Refusal> {
-        let value = Arc::new(Mutex::new(None));
-        let slot = value.clone();
-        let receipt = self.ask_of_store(move |store| work(store).map(|it| *slot.lock() = Some(it)));
-        let stored = self.stored(receipt).await;
-        value.lock().take().filter(|_| stored).ok_or_else(Refusal::storage)
-    }
-
-    pub(super) fn ask_of_store(
-        &self,
-        work: impl Fn(&mut Store) -> Result<(), StoreError> + Send + Sync + 'static,
-    ) -> Receipt {
-        let (receipt, deadline) = (Receipt::default(), Instant::now() + STORAGE_PATIENCE);
-        self.queue.jobs.lock().push_back(Job {
-            work: Arc::new(work),
-            deadline,
-            receipt: receipt.clone(),
-        });
-        self.queue.filled.notify_one();
-        receipt
-    }
-}
 
 pub struct Scribe {
     hall: Arc<Hall>,

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use tokio::time::{Instant, sleep};
 
 use super::live_table::{LiveTable, Mail};
-use super::scribe::Receipt;
+use super::queue::Receipt;
 use super::{Hall, Visit};
 use crate::code::TableCode;
+use crate::leaderboard::Kind;
 use crate::limits::{FINISHED_TABLES, HANDOVER_WAIT, TABLE_SEATS, UNFINISHED_TABLES};
 use crate::protocol::{Code, Refusal};
 use crate::table::{
@@ -121,9 +122,12 @@ impl Visit {
         ));
         let tables = &mut self.hall.tables.lock();
         if tables.unfinished.len() >= UNFINISHED_TABLES {
-            return Err(
-                Code::Limit.because("There are too many tables. Join one, or try again later.")
-            );
+            // Otherwise one client could start tables, walk away, and leave no room for an hour.
+            let full =
+                || Code::Limit.because("There are too many tables. Join one, or try again later.");
+            let deserted =
+                tables.unfinished.iter().find(|table| table.is_deserted()).ok_or_else(full)?;
+            deserted.change(&hall, |table, _| table.abort());
         }
         tables.unfinished.push(table.clone());
         let hosting = Hosting { hall: hall.clone(), table: table.clone(), cursor: 0 };
@@ -134,9 +138,15 @@ impl Visit {
         Ok(hosting)
     }
 
-    pub async fn join(&self, code: TableCode, bot_voice: bool) -> Result<Seating, Refusal> {
+    pub async fn join(
+        &self,
+        code: TableCode,
+        kind: Kind,
+        bot_voice: bool,
+    ) -> Result<Seating, Refusal> {
         let guest = || Code::NotAllowed.because("A seat needs a name. First type: name YOURNAME");
-        let (player, kind) = self.player.ok_or_else(guest)?;
+        // After a refused `bot`, the name is still held as a person's.
+        let (player, _) = self.player.filter(|(_, held)| *held == kind).ok_or_else(guest)?;
         let name = self
             .hall
             .state
@@ -183,6 +193,7 @@ impl Hosting {
 
 impl Drop for Hosting {
     fn drop(&mut self) {
+        self.table.lose_host();
         self.table.change(&self.hall, |table, _| {
             if table.phase() == Phase::Waiting {
                 table.abort();

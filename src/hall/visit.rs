@@ -106,6 +106,8 @@ pub struct Visit {
     pub(super) source: Source,
     pub(super) hash_turns: Arc<Semaphore>,
     pub(super) player: Option<(PlayerRef, Kind)>,
+    /// The names that it made up, and so may lock.
+    pub(super) created: Vec<PlayerRef>,
     /// A name that this connection is locking.
     pub(super) reserved: Option<PlayerRef>,
     /// Whether rounds have been handed in under the present name.
@@ -142,6 +144,7 @@ impl Hall {
             source,
             hash_turns,
             player: None,
+            created: Vec::new(),
             reserved: None,
             played: false,
         })

@@ -127,8 +127,7 @@ impl Table {
                 let question = seat.question()?;
                 missed.add(&seat.sitter.name);
                 seat.play = seat.play.and_then(Play::leave);
-                seat.holding = seat.sitter.bot_voice;
-                seat.tell(Note::Timeout, news);
+                seat.miss_question(news);
                 Some(question)
             });
             self.addressed.extend(question.map(|_| id));

@@ -89,7 +89,15 @@ impl Seat {
     }
 
     pub fn tell(&mut self, note: Note, news: &Log) {
+        // A question that the round has moved past must not end a bot's reply.
+        self.mail.pop_if(|(_, last)| self.sitter.bot_voice && matches!(last, Note::Ask(_)));
         self.mail.push((news.end, note));
+    }
+
+    pub fn miss_question(&mut self, news: &Log) {
+        // A bot that never fetched the question is still owed a reply, so nothing need be held.
+        self.holding = self.sitter.bot_voice && !self.asked;
+        self.tell(Note::Timeout, news);
     }
 
     /// Whether [`take_mail`](Self::take_mail) has anything of the seat's own to give.

@@ -17,6 +17,8 @@ struct Client {
     waiting: bool,
     /// When it was shown a question that it has not answered.
     asked_at: Option<Instant>,
+    /// It has been woken, but is slow to fetch its mail.
+    woken: bool,
     results: usize,
     settled: usize,
 }
@@ -96,7 +98,7 @@ fn play_at_random(seed: u64) -> usize {
             }
             (_, 4..8) => drop(table.start(moment)),
             (None, _) => client.seat = table.join(sitters[at].clone(), moment).ok(),
-            (Some(_), 12..) if client.waiting => {}
+            (Some(_), 12..) if client.waiting || client.woken => {}
             (Some(seat), _) => {
                 let (action, other_action) = match roll {
                     8..12 => (Move::Leave, Move::Leave),
@@ -124,7 +126,7 @@ fn play_at_random(seed: u64) -> usize {
                 }
                 if action == Move::Leave {
                     client.read(&table.take_mail(seat), is_bot, now);
-                    (client.seat, client.waiting) = (None, false);
+                    (client.seat, client.waiting, client.asked_at) = (None, false, None);
                 }
             }
         }
@@ -134,13 +136,16 @@ fn play_at_random(seed: u64) -> usize {
         table.settled.iter().for_each(|(seat, _)| clients[id_of(*seat).unwrap()].settled += 1);
         table.settled.clear();
         let addressed = std::mem::take(&mut table.addressed);
+        let question_began = table.deadline.map_or(now, |deadline| deadline - CLOCK);
         for (number, client) in clients.iter_mut().enumerate() {
             let Some(seat) = client.seat else { continue };
-            assert!(
-                !table.seats[seat].has_mail() || number == at || addressed.contains(&seat),
-                "not woken"
-            );
-            client.read(&table.take_mail(seat), sitters[number].bot_voice, now);
+            client.woken |= number == at || addressed.contains(&seat);
+            assert!(client.woken || !table.seats[seat].has_mail(), "not woken");
+            if seed >= 60 && rng.random_bool(0.7) {
+                continue;
+            }
+            client.woken = false;
+            client.read(&table.take_mail(seat), sitters[number].bot_voice, question_began);
             assert!(!(client.waiting && table.phase == Phase::Over), "a request is never answered");
         }
         for note in table.news_since(&mut cursor) {

@@ -121,3 +121,30 @@ async fn the_greeting_takes_a_name_and_never_a_secret_for_one() {
     assert_mentions(&hall.typed("ada;leave;bo").await, "Welcome, bo!");
     assert_silent_on(&hall.typed("yes").await, "Welcome");
 }
+
+#[tokio::test]
+async fn one_who_came_while_the_name_was_open_cannot_change_its_secret() {
+    let hall = Hall::start().await;
+    let mut creator = hall.person().await;
+    creator.send("ada").await;
+    creator.until("Welcome").await;
+    let mut other = hall.bot("ada").await;
+    creator.send("secret hunter2\nname ada\nsecret hunter3\nping").await;
+    assert_eq!(
+        creator.until("Pong").await.iter().filter(|it| it.contains("is locked with")).count(),
+        2
+    );
+    assert_eq!(other.last("name ada").await, "OK name ada");
+    other.refused("secret stolen", "not-allowed").await;
+    assert_eq!(other.last("name ada hunter3").await, "OK name ada");
+    assert_eq!(other.last("secret hunter4").await, "OK secret");
+}
+
+#[tokio::test]
+async fn a_creator_may_lock_its_name_after_using_another() {
+    let hall = Hall::start().await;
+    let mut bot = hall.bot("ada").await;
+    bot.play("21").await;
+    bot.ask("name bo").await;
+    assert_eq!(bot.last("name ada hunter2").await, "OK name ada");
+}

@@ -197,7 +197,16 @@ async fn bad_requests_are_refused() {
     for request in ["start", "stop", "hint"] {
         bot.refused(request, "not-allowed").await;
     }
-    for request in ["play between", "practice 21", "load 1", "watch", "name x", "join 2XX"] {
+    for request in [
+        "play between",
+        "practice 21",
+        "again",
+        "play again",
+        "load 1",
+        "watch",
+        "name x",
+        "join 2XX",
+    ] {
         bot.refused(request, "busy").await;
     }
 }
@@ -271,4 +280,29 @@ async fn people_are_dealt_in_and_see_the_table_live() {
     }
     ada.send("guess 1 1").await;
     assert_mentions(&ada.until("You are number").await, " in 4 rounds");
+}
+
+#[tokio::test]
+async fn a_refused_bot_cannot_sit_under_a_persons_record() {
+    let hall = Hall::start().await;
+    let (_host, code) = host(&hall, "21 1").await;
+    let lines = hall.typed(&format!("ada;bot 9;join {code};bot;join {code}")).await;
+    assert!(
+        lines[lines.len() - 3].starts_with("ERR not-allowed")
+            && lines[lines.len() - 1].starts_with("OK join")
+    );
+}
+
+#[tokio::test]
+async fn deserted_tables_do_not_use_up_the_room() {
+    let hall = Hall::start().await;
+    for _ in 0..1002 {
+        let mut bot = hall.bot("r2").await;
+        let code = bot.last("host 21 5").await.replace("OK host ", "");
+        bot.send(&format!("join {code}\nstart\nleave\nleave\nhost 21 5")).await;
+        let lines = bot.finish().await;
+        assert!(lines[1] == "OK start" && lines[4].starts_with("ERR limit"), "{lines:?}");
+    }
+    let tables = hall.bot("").await.ask("tables").await;
+    assert_eq!(tables.iter().filter(|line| line.ends_with(" playing")).count(), 1000);
 }

@@ -229,15 +229,23 @@ async fn only_a_web_port_that_was_asked_for_must_be_free() {
 #[ignore = "needs nginx"]
 async fn the_documented_proxy_carries_pages_events_and_sockets() {
     let (_hall, web) = start(|config| config.trusted_proxies = vec![[127, 0, 0, 1].into()]).await;
-    let (db, proxy) = (Db::file(), std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap());
-    let locations = crate::manual::blocks("docs/hosting.md", "nginx")[0].replace("127.0.0.1:2122", &web.to_string());
+    let (db, proxy) =
+        (Db::file(), std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap());
+    let locations = crate::manual::blocks("docs/hosting.md", "nginx")[0]
+        .replace("127.0.0.1:2122", &web.to_string());
     let alone = "daemon off; master_process off; pid nginx.pid; events {}";
-    db.write("nginx.conf", format!("{alone} http {{ access_log off; server {{ listen {proxy}; {locations} }} }}"));
+    db.write(
+        "nginx.conf",
+        format!("{alone} http {{ access_log off; server {{ listen {proxy}; {locations} }} }}"),
+    );
     let mut nginx = tokio::process::Command::new("nginx");
     nginx.args(["-e", "stderr", "-c", "nginx.conf", "-p"]).arg(db.folder.path()).kill_on_drop(true);
     let _nginx = nginx.spawn().unwrap();
     eventually(async || TcpStream::connect(proxy).await.is_ok()).await;
     assert_eq!([get(proxy, "/", "").await.0, get(proxy, "/metrics", "").await.0], [200, 403]);
     assert_eq!(event(&mut request(proxy, "/api/board/events", "").await.1).await["players"], 0);
-    assert_eq!(request(proxy, "/ws", &format!("{UPGRADE}Origin: https://dice.test\r\n")).await.0, 101);
+    assert_eq!(
+        request(proxy, "/ws", &format!("{UPGRADE}Origin: https://dice.test\r\n")).await.0,
+        101
+    );
 }
