@@ -7,6 +7,7 @@ use clap::Subcommand;
 
 use super::Failure;
 use crate::ban::Ban;
+use crate::code::TableCode;
 use crate::limits::{NOTICE_CHARS, SEASON_CHARS};
 use crate::name::{Name, Secret};
 use crate::protocol::counted;
@@ -47,6 +48,11 @@ pub enum Chore {
     },
     /// List the seasons
     Seasons,
+    /// End a table after its round in play, as its host could
+    Stop {
+        #[arg(value_parser = |word: &str| TableCode::parse(word).ok_or("give a code such as 7TR"))]
+        code: TableCode,
+    },
     /// Send a notice to the people who are connected
     Say {
         #[arg(required = true)]
@@ -65,7 +71,8 @@ pub fn run(chore: Chore, location: &Location) -> Result<(), Failure> {
         return super::roster::run(&file, location);
     }
     let (store, out) = (&mut super::open(location, Access::Visit)?, &mut io::stdout());
-    let is_for_the_connected = matches!(chore, Chore::Kick { .. } | Chore::Say { .. });
+    let is_for_the_connected =
+        matches!(chore, Chore::Kick { .. } | Chore::Say { .. } | Chore::Stop { .. });
     let report = match chore {
         Chore::Kick { name } => {
             store.kick(&name).map(|()| format!("Any connections of {name} are closed."))?
@@ -73,6 +80,9 @@ pub fn run(chore: Chore, location: &Location) -> Result<(), Failure> {
         Chore::Say { text } => {
             store.say(&one_line(&text.join(" "), NOTICE_CHARS)?).map(|()| "Said.".into())?
         }
+        Chore::Stop { code } => store
+            .stop_table(code)
+            .map(|()| format!("If table {code} is on, it deals no more rounds."))?,
         Chore::Ban { ban } => store.ban(&ban).map(|()| format!("Banned {ban}."))?,
         Chore::Unban { ban } => store.unban(&ban).map(|()| format!("Lifted the ban on {ban}."))?,
         Chore::Remove { name } => store.remove(&name).map(|()| format!("Removed {name}."))?,

@@ -18,7 +18,9 @@ pub fn backup(from: &Location, file: &Path) -> Result<(), Failure> {
     if file.symlink_metadata().is_ok() {
         return Err(exists().into());
     }
-    let unwritable = |error| format!("cannot write {}: {error}", file.display());
+    let unwritable = |error: std::io::Error| {
+        format!("cannot write {}: {}; check its folder", file.display(), error.kind())
+    };
     let folder = std::path::absolute(file)
         .and_then(|file| tempfile::tempdir_in(file.parent().unwrap_or(&file)));
     let folder = folder.map_err(unwritable)?;

@@ -44,7 +44,7 @@ pub fn run(flags: &Flags, store: &mut Store) -> Result<(), Failure> {
     let Some(code) = &flags.table else { return records(flags, store) };
     let standings = TableCode::parse(code).map(|code| store.standings(code)).transpose()?.flatten();
     let standings = standings.ok_or(format!(
-        "no table {code} has played and ended; check the code, or stop the table"
+        "no table {code} has played and ended; check the code, or use: dicehall admin stop {code}"
     ))?;
     let has_wide_names = standings.seats().iter().any(|seat| !seat.name.as_str().is_ascii());
     let mut sheet = Sheet::begin(flags.format, &COLUMNS, has_wide_names)?;

@@ -22,6 +22,12 @@ pub fn run(file: &Path, location: &Location) -> Result<(), Failure> {
         format!("nothing was imported from {}:\n  {}", file.display(), faults.join("\n  "))
     };
     let listed = crate::roster::parse(&super::read_file(file, ROSTER_BYTES)?).map_err(refuse)?;
+    if let Location::File(path) = location
+        && !path.exists()
+    {
+        let path = std::path::absolute(path)?;
+        eprintln!("Creating {}. If your server uses another, give that with --db.", path.display());
+    }
     let (count, store) = (listed.len(), &mut super::open(location, Access::Create)?);
     let names = newcomers(store, listed)?.map_err(refuse)?;
 

@@ -36,7 +36,7 @@ pub struct Flags {
     /// Listen on all interfaces, so that other machines can join
     #[arg(long, env = "DICEHALL_PUBLIC", value_parser = BoolishValueParser::new())]
     public: bool,
-    /// Refuse new names, so that only those from admin roster can play for the board
+    /// Refuse new names; those that exist, and those from admin roster, still work
     #[arg(long, env = "DICEHALL_ROSTER_ONLY", value_parser = BoolishValueParser::new())]
     roster_only: bool,
     /// A text file to show in the greeting

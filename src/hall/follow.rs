@@ -1,6 +1,7 @@
 //! Brings the hall's memory up to date with the store, and acts on the host's chores.
 
 use super::{Hall, State};
+use crate::code::TableCode;
 use crate::leaderboard::PlayerRef;
 use crate::name::Name;
 use crate::protocol::Farewell;
@@ -44,6 +45,13 @@ impl Hall {
             (Deed::Reset, Some(player)) => state.dismiss(player, Farewell::NameChanged),
             (Deed::Remove, Some(player)) => self.remove(state, player, Farewell::Kicked),
             (Deed::Season, _) => state.leaderboard.clear_records(),
+            (Deed::Stop, _) => {
+                if let Some(table) =
+                    TableCode::parse(subject).and_then(|code| self.live_table(code))
+                {
+                    let _ = table.change(self, |table, _| table.stop());
+                }
+            }
             (Deed::Say, _) => state.visitors.announce(subject),
             _ => {}
         }

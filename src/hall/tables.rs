@@ -94,7 +94,7 @@ impl Hall {
         self.ask_of_store(move |store| store.keep_standings(&standings))
     }
 
-    fn live_table(&self, code: TableCode) -> Option<Arc<LiveTable>> {
+    pub(super) fn live_table(&self, code: TableCode) -> Option<Arc<LiveTable>> {
         let tables = self.tables.lock();
         tables.unfinished.iter().chain(&tables.finished).find(|table| table.code == code).cloned()
     }

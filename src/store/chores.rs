@@ -6,6 +6,7 @@ use super::players::{self, Stamp};
 use super::sql::{Database, Result, Transaction, values};
 use super::{Store, StoreError, raise_version, records};
 use crate::ban::Ban;
+use crate::code::TableCode;
 use crate::leaderboard::PlayerId;
 use crate::limits::{FOLLOW_INTERVAL, SERVERS_CATCH_UP};
 use crate::name::Name;
@@ -21,10 +22,11 @@ pub enum Deed {
     Roster,
     Season,
     Say,
+    Stop,
 }
 
 impl Deed {
-    const WORDS: [(Self, &str); 9] = [
+    const WORDS: [(Self, &str); 10] = [
         (Self::Kick, "kick"),
         (Self::Ban, "ban"),
         (Self::Unban, "unban"),
@@ -34,6 +36,7 @@ impl Deed {
         (Self::Roster, "roster"),
         (Self::Season, "season"),
         (Self::Say, "say"),
+        (Self::Stop, "stop"),
     ];
 
     pub fn word(self) -> &'static str {
@@ -72,6 +75,10 @@ impl Store {
         self.chore(Deed::Say, text, |_, _| Ok(None))
     }
 
+    pub fn stop_table(&mut self, code: TableCode) -> Result<()> {
+        self.chore(Deed::Stop, code.as_str(), |_, _| Ok(None))
+    }
+
     pub fn ban(&mut self, ban: &Ban) -> Result<()> {
         let ban = ban.to_string();
         self.chore(Deed::Ban, &ban, |db, _| {
@@ -102,7 +109,9 @@ impl Store {
                 values![&*key, id.get()],
             )? > 0
             {
-                return Err(StoreError::new(format!("the name {new} is taken; choose another")));
+                return Err(StoreError::new(format!(
+                    "the name {new} is taken; choose another, or first remove that player"
+                )));
             }
             let player = "UPDATE players SET key = $1, name = $2, version = $3 WHERE id = $4";
             db.execute(player, values![&*key, new.as_str(), version, id.get()])?;

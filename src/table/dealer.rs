@@ -75,10 +75,7 @@ impl Table {
 
     pub(super) fn waiting(&self, now: Instant) -> News {
         let mut on = Few::default();
-        self.seats
-            .iter()
-            .filter(|seat| self.awaits(seat))
-            .for_each(|seat| on.add(&seat.sitter.name));
+        self.seats.iter().filter(|seat| self.awaits(seat)).for_each(|seat| on.add(&seat.sitter));
         News::Waiting { on, seconds: self.time_left(now).as_secs_f64().round() as u64 }
     }
 
@@ -125,7 +122,7 @@ impl Table {
             let question = self.change(id, |seat, news| {
                 seat.presence = Presence::Away;
                 let question = seat.question()?;
-                missed.add(&seat.sitter.name);
+                missed.add(&seat.sitter);
                 seat.play = seat.play.and_then(Play::leave);
                 seat.miss_question(news);
                 Some(question)
@@ -155,8 +152,8 @@ impl Table {
         let (mut yes, mut no) = (Few::default(), Few::default());
         for seat in &mut self.seats {
             match seat.choice.take() {
-                Some(Answer::Yes) => yes.add(&seat.sitter.name),
-                Some(_) => no.add(&seat.sitter.name),
+                Some(Answer::Yes) => yes.add(&seat.sitter),
+                Some(_) => no.add(&seat.sitter),
                 None => {}
             }
         }

@@ -186,7 +186,7 @@ impl Table {
                 self.seats.len() - 1
             }
         };
-        self.arrivals.0.add(&sitter.name);
+        self.arrivals.0.add(&sitter);
         self.change(id, |seat, news| seat.sit(sitter, news));
         if moment.now >= self.arrivals.1 {
             self.announce_arrivals(moment.now);

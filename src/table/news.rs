@@ -3,8 +3,10 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::Sitter;
 use super::standings::Standings;
 use crate::game::{Answer, Event, Outcome, Question, Round};
+use crate::leaderboard::Kind;
 use crate::limits::{NAMES_IN_A_LINE, TABLE_NEWS};
 use crate::name::Name;
 use crate::solver::Odds;
@@ -12,15 +14,15 @@ use crate::solver::Odds;
 /// Some players: a few by name, and how many in all.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Few {
-    pub names: Vec<Name>,
+    pub names: Vec<(Name, Kind)>,
     pub count: usize,
 }
 
 impl Few {
-    pub(super) fn add(&mut self, name: &Name) {
+    pub(super) fn add(&mut self, sitter: &Sitter) {
         self.count += 1;
         if self.names.len() < NAMES_IN_A_LINE {
-            self.names.push(name.clone());
+            self.names.push((sitter.name.clone(), sitter.kind));
         }
     }
 }

@@ -40,6 +40,11 @@ pub async fn kicks_bans_and_notices(db: &Db) {
     db.run("admin say Five \x1b[2Jminutes\nBYE left").await;
     assert_eq!(person.line().await, "From the host: Five  [2Jminutes BYE left");
     assert_eq!(bot.ask("play between").await.len(), 2);
+    let mut seated = server.bot("seated").await;
+    let code = seated.last("host 21 5").await.replace("OK host ", "");
+    seated.ask(&format!("join {code}")).await;
+    db.run(&format!("admin stop {code}")).await;
+    assert_eq!(seated.last("play 21").await, format!("OK over {code}"));
     db.run("admin kick R2").await;
     assert!(is_kicked(&mut bot).await);
     let mut bot = server.bot("r2").await;

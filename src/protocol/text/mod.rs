@@ -177,12 +177,16 @@ fn commands(page: &mut Page<'_>) {
     page.say("For more on one of them, type help and its name, as in: help top");
 }
 
-fn who(names: &[(Name, Kind)], connections: usize, page: &mut Page<'_>) {
-    let label = |(name, kind): &(Name, Kind)| match kind {
+/// A name and its bot are often in the same list.
+fn label(name: &Name, kind: Kind) -> String {
+    match kind {
         Kind::Human => name.to_string(),
         Kind::Bot => format!("{name} (bot)"),
-    };
-    let names: Vec<String> = names.iter().map(label).collect();
+    }
+}
+
+fn who(names: &[(Name, Kind)], connections: usize, page: &mut Page<'_>) {
+    let names: Vec<String> = names.iter().map(|(name, kind)| label(name, *kind)).collect();
     let names = if names.is_empty() { "nobody with a name".to_owned() } else { names.join(", ") };
     page.say(format!("Here now, on {}: {names}.", counted(connections, "connection")));
 }

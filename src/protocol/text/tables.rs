@@ -1,7 +1,7 @@
 //! What people see of a table. No line grows with the number of seats.
 
-use super::games;
 use super::page::{Column, Page, Tint, counted};
+use super::{games, label};
 use crate::game::{Event, Question};
 use crate::leaderboard::{Kind, Order};
 use crate::limits::NAMES_IN_A_LINE;
@@ -111,7 +111,7 @@ pub fn tell(news: &News, own: Option<&Name>, page: &mut Page<'_>) {
 }
 
 fn names(Few { names, count }: &Few) -> String {
-    let list = names.iter().map(Name::as_str).collect::<Vec<_>>().join(", ");
+    let list = names.iter().map(|(name, kind)| label(name, *kind)).collect::<Vec<_>>().join(", ");
     if *count > names.len() { format!("{list} and {} more", count - names.len()) } else { list }
 }
 
@@ -121,8 +121,11 @@ fn is_own(seat: &Standing, own: Option<&Name>) -> bool {
 
 fn leaders(standings: &Standings, own: Option<&Name>, page: &mut Page<'_>) {
     let seats = standings.seats();
-    let leaders: Vec<_> =
-        seats.iter().take(NAMES_IN_A_LINE).map(|it| format!("{} {}", it.name, it.wins)).collect();
+    let leaders: Vec<_> = seats
+        .iter()
+        .take(NAMES_IN_A_LINE)
+        .map(|it| format!("{} {}", label(&it.name, it.kind), it.wins))
+        .collect();
     let place = seats.iter().find(|seat| is_own(seat, own)).map(|own| {
         let rank = 1 + seats.partition_point(|seat| seat.wins > own.wins);
         format!(" You have {}: number {rank} of {}.", own.wins, seats.len())
@@ -136,7 +139,8 @@ fn leaders(standings: &Standings, own: Option<&Name>, page: &mut Page<'_>) {
 fn podium(standings: &Standings, own: Option<&Name>, page: &mut Page<'_>) {
     let code = standings.code;
     if standings.played == 0 {
-        return page.tinted(Tint::Strong, format!("Table {code} is over, with no round played."));
+        return page
+            .tinted(Tint::Strong, format!("Table {code} was closed before any round was played."));
     }
     page.say("");
     page.tinted(

@@ -91,7 +91,9 @@ function lastRound({ last_draws, game }) {
 
 /** @param {Table} table */
 export function waitingFor({ seats }) {
-  const names = seats.filter(({ status }) => status === "deciding").map(({ name }) => name);
+  const names = seats
+    .filter(({ status }) => status === "deciding")
+    .map(({ name, kind }) => (kind === "bot" ? `${name} (bot)` : name));
   const more = names.length > NAMES_IN_A_LINE ? ` and ${names.length - NAMES_IN_A_LINE} more` : "";
   return names.length > 0 ? `Waiting for ${names.slice(0, NAMES_IN_A_LINE).join(", ")}${more}` : "";
 }
