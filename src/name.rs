@@ -1,4 +1,4 @@
-//! Valid names and secrets.
+//! Valid names, and when two are the same or look it.
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -10,7 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 use unicode_security::{GeneralSecurityProfile, RestrictionLevel, RestrictionLevelDetection};
 
-use crate::limits::{NAME_CHARS, SECRET_CHARS};
+use crate::limits::NAME_CHARS;
 
 /// A player's name as first typed. Two names are equal when their [keys](Name::key) are.
 ///
@@ -129,36 +129,6 @@ impl Eq for Name {}
 impl fmt::Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.0)
-    }
-}
-
-/// What unlocks a name. It has no `Display`, and its `Debug` hides it, so that it reaches no log.
-#[derive(Clone)]
-pub struct Secret(Box<str>);
-
-impl Secret {
-    pub fn parse(typed: &str) -> Option<Self> {
-        let fits = SECRET_CHARS.contains(&typed.chars().count());
-        (fits && !typed.contains([' ', '\t'])).then(|| Self(typed.into()))
-    }
-
-    /// A random one that is easy to read out and to type, such as `bamo-tisu-denu`: 34 bits, which
-    /// is ample against ten guesses a minute.
-    pub fn easy() -> Self {
-        let pick = |letters: &[u8]| char::from(letters[rand::random_range(..letters.len())]);
-        let word =
-            |_| ["bdfhjmnrstv", "aeiou"].repeat(2).iter().map(|it| pick(it.as_bytes())).collect();
-        Self([0; 3].map::<_, String>(word).join("-").into())
-    }
-
-    pub fn expose(&self) -> &str {
-        &self.0
-    }
-}
-
-impl fmt::Debug for Secret {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Secret(..)")
     }
 }
 

@@ -1,11 +1,45 @@
-//! Hashes of secrets: argon2id at its recommended cost, about 19 MiB and 25 ms of one core.
+//! Secrets and their hashes.
+
+use std::fmt;
 
 use argon2::password_hash::phc::{Output, PasswordHash, Salt};
 use argon2::{Algorithm, Argon2, Block, Params, Version};
 
-use crate::name::Secret;
+use crate::limits::SECRET_CHARS;
 
-/// Holds argon2's working memory from one hash to the next. Allocated afresh each time, it
+/// What unlocks a name. It has no `Display`, and its `Debug` hides it, so that it reaches no log.
+#[derive(Clone)]
+pub struct Secret(Box<str>);
+
+impl Secret {
+    pub fn parse(typed: &str) -> Option<Self> {
+        let fits = SECRET_CHARS.contains(&typed.chars().count());
+        (fits && !typed.contains([' ', '\t'])).then(|| Self(typed.into()))
+    }
+
+    /// A random one that is easy to read out and to type, such as `bamo-tisu-denu`: 34 bits, which
+    /// is ample against ten guesses a minute.
+    pub fn easy() -> Self {
+        let pick = |letters: &[u8]| char::from(letters[rand::random_range(..letters.len())]);
+        let word =
+            |_| ["bdfhjmnrstv", "aeiou"].repeat(2).iter().map(|it| pick(it.as_bytes())).collect();
+        Self([0; 3].map::<_, String>(word).join("-").into())
+    }
+
+    pub fn expose(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Debug for Secret {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Secret(..)")
+    }
+}
+
+/// Argon2id at its recommended cost: about 19 MiB, and 25 ms of one core.
+///
+/// It holds the working memory from one hash to the next. Allocated afresh each time, it
 /// fragments glibc's heap by hundreds of megabytes within a few dozen logins.
 #[derive(Default)]
 pub struct Hasher(Vec<Block>);

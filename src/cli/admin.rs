@@ -9,9 +9,9 @@ use super::Failure;
 use crate::ban::Ban;
 use crate::code::TableCode;
 use crate::limits::{NOTICE_CHARS, SEASON_CHARS};
-use crate::name::{Name, Secret};
+use crate::name::Name;
 use crate::protocol::counted;
-use crate::secret::Hasher;
+use crate::secret::{Hasher, Secret};
 use crate::store::{Access, Heard, Location, Store};
 
 #[derive(Subcommand)]

@@ -8,8 +8,8 @@ use super::Failure;
 use super::export::byte_order_mark;
 use crate::hall::hashes_at_once;
 use crate::limits::{ROSTER_BYTES, ROSTER_FAULTS};
-use crate::name::{Name, Secret};
-use crate::secret::Hasher;
+use crate::name::Name;
+use crate::secret::{Hasher, Secret};
 use crate::store::{Access, Location, Store};
 
 pub fn run(file: &Path, location: &Location) -> Result<(), Failure> {

@@ -2,9 +2,10 @@
 
 use crate::code::TableCode;
 use crate::leaderboard::Query;
-use crate::name::{Name, Secret};
+use crate::name::Name;
 use crate::protocol::Farewell;
 use crate::protocol::command::Credentials;
+use crate::secret::Secret;
 use crate::table::{Move, Terms};
 
 /// Work for the hall. Unless noted, its answer goes to `Conversation::conclude`.

@@ -2,10 +2,11 @@
 
 use super::{Conversation, Effect, Reply, State};
 use crate::code::TableCode;
-use crate::name::{Name, Secret};
+use crate::name::Name;
 use crate::protocol::command::Credentials;
 use crate::protocol::words::{self, Words};
 use crate::protocol::{Arrival, Code, Message, Refusal, Voice};
+use crate::secret::Secret;
 
 #[derive(Debug, Default)]
 pub struct Login {

@@ -6,9 +6,10 @@ use super::names::{Hold, Holder, Obstacle};
 use super::{State, Visit};
 use crate::leaderboard::{Kind, PlayerRef};
 use crate::limits::{CREATED_NAMES, HANDOVER_WAIT};
-use crate::name::{Name, Secret};
+use crate::name::Name;
 use crate::protocol::command::Credentials;
 use crate::protocol::{Arrival, Code, Refusal};
+use crate::secret::Secret;
 
 /// A login in progress. The name may change hands at every `await`, so each step looks afresh.
 struct Login<'a> {

@@ -12,10 +12,12 @@ mod metrics;
 mod names;
 mod queue;
 mod scribe;
+mod seating;
 mod secrets;
 mod tables;
 mod throttle;
 mod visit;
+mod watchers;
 
 use std::sync::Arc;
 
@@ -28,11 +30,12 @@ use crate::ban::Bans;
 use crate::leaderboard::Leaderboard;
 use crate::limits::Limits;
 use crate::protocol::Farewell;
-pub use boards::Watcher;
 pub use live_table::Mail;
 pub use scribe::Scribe;
+pub use seating::{Hosting, Seating};
 pub use secrets::hashes_at_once;
-pub use tables::{FoundTable, Hosting, Seating};
+pub use tables::FoundTable;
+pub use watchers::Watcher;
 
 pub use visit::{Entrance, Visit};
 
@@ -57,7 +60,7 @@ pub struct Hall {
     names_changed: Notify,
     /// The leaderboard's revision, for watchers.
     revision: watch::Sender<u64>,
-    drawn: Mutex<boards::Drawn>,
+    drawn: Mutex<watchers::Drawn>,
     secrets: secrets::Secrets,
     queue: queue::Queue,
     tables: Mutex<tables::Tables>,

@@ -9,8 +9,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::off_thread;
 use crate::limits::REMEMBERED_SECRETS;
-use crate::name::Secret;
-use crate::secret::Hasher;
+use crate::secret::{Hasher, Secret};
 
 type Print = [u8; 32];
 

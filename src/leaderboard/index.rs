@@ -10,12 +10,11 @@ use crate::game::GameId;
 
 const SCOPES: usize = GameId::ALL.len() + 1;
 
-/// One record's position on one board. Packed, since a million players make four million of them.
+/// One record's position on one board. Packed, since a million players make six million of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(Rust, packed(4))]
 pub struct Entry {
     pub score: i64,
-
     tie: i64,
     pub slot: Slot,
 }

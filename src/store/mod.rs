@@ -6,6 +6,7 @@
 mod changes;
 mod chores;
 mod commit;
+mod copy;
 mod export;
 mod players;
 mod postgres;

@@ -7,12 +7,13 @@ use crate::code::TableCode;
 use crate::game::{Answer, Game, GameId, Step};
 use crate::leaderboard::{League, Order, Query};
 use crate::limits::{BOARD_ROWS, LOADED_DRAWS, SECRET_CHARS, TABLE_CLOCK, TABLE_ROUNDS};
-use crate::name::{Name, Secret};
+use crate::name::Name;
 use crate::protocol::help::{self, Topic};
 use crate::protocol::message::{Mode, Setting};
 use crate::protocol::outbox::Voice;
 use crate::protocol::refusal::{Code, Refusal, quoted};
 use crate::protocol::words::{Words, number};
+use crate::secret::Secret;
 use crate::table::Terms;
 
 pub const BOARD_WORDS: &str = "A board is named by any of: a game or all; wins, rate, chips or skill; \

@@ -1,6 +1,7 @@
 //! PostgreSQL: one database, shared by any number of servers.
 
 mod link;
+mod tls;
 mod url;
 
 use std::time::Duration;

@@ -1,0 +1,108 @@
+//! Boards for as long as somebody watches.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use tokio::sync::watch;
+use tokio::time::{Instant, sleep_until, timeout_at};
+
+use super::{FoundTable, Hall};
+use crate::code::TableCode;
+use crate::leaderboard::{Board, Query};
+use crate::limits::{WATCH_GAP, WATCH_HEARTBEAT, WATCH_LONGEST_GAP, WATCH_SPACING, WATCH_TICK};
+
+impl Hall {
+    pub fn watch(self: &Arc<Self>, table: Option<FoundTable>, query: Query) -> Watcher {
+        let revisions = match &table {
+            Some(FoundTable::Live(table)) => table.revision.subscribe(),
+            _ => self.revision.subscribe(),
+        };
+        let now = Instant::now();
+        Watcher {
+            hall: self.clone(),
+            table,
+            query,
+            revisions,
+            seen: None,
+            look_at: now,
+            sent_at: now,
+        }
+    }
+}
+
+/// The boards that are being watched, each drawn once for all of its watchers.
+#[derive(Default)]
+pub struct Drawn(HashMap<(Option<TableCode>, Query), Drawing>);
+
+#[derive(Clone)]
+struct Drawing {
+    board: Arc<Board>,
+    revision: u64,
+    at: Instant,
+}
+
+/// Asks for boards at its own pace. Nothing is queued for it, so a slow one just skips some.
+pub struct Watcher {
+    hall: Arc<Hall>,
+    table: Option<FoundTable>,
+    query: Query,
+    revisions: watch::Receiver<u64>,
+    seen: Option<Drawing>,
+    look_at: Instant,
+    sent_at: Instant,
+}
+
+impl Watcher {
+    /// The board as it is now.
+    pub fn first(&mut self) -> Arc<Board> {
+        self.look(true, Instant::now())
+    }
+
+    /// The board once it has changed, or when it is time to repeat it. Safe to cancel.
+    pub async fn next(&mut self) -> Arc<Board> {
+        loop {
+            sleep_until(self.look_at).await;
+            let (seen, heartbeat) = (self.seen.clone(), self.sent_at + WATCH_HEARTBEAT);
+            let is_news =
+                |revision: &u64| seen.as_ref().is_none_or(|seen| *revision > seen.revision);
+            let _ = timeout_at(heartbeat, self.revisions.wait_for(is_news)).await;
+            let now = Instant::now();
+            let board = self.look(false, now);
+            if now >= heartbeat || seen.is_none_or(|seen| seen.board != board) {
+                self.sent_at = now;
+                return board;
+            }
+        }
+    }
+
+    fn look(&mut self, exact: bool, now: Instant) -> Arc<Board> {
+        let watchers = self.hall.revision.receiver_count() as u32;
+        self.look_at = now + (WATCH_SPACING * watchers).clamp(WATCH_GAP, WATCH_LONGEST_GAP);
+        self.seen.insert(self.drawing(exact, now)).board.clone()
+    }
+
+    /// Unless it must be `exact`, it may be a [`WATCH_TICK`] behind.
+    fn drawing(&self, exact: bool, now: Instant) -> Drawing {
+        let drawn = &mut self.hall.drawn.lock().0;
+        // Read before the board, so that a change between the two is drawn again and not missed.
+        let revision = *self.revisions.borrow();
+        let key = (self.table.as_ref().map(FoundTable::code), self.query);
+        let draw = || match &self.table {
+            Some(table) => table.standings().board(self.query),
+            None => self.hall.board(self.query),
+        };
+        let board = match drawn.get(&key) {
+            Some(old) if old.revision == revision || !exact && now - old.at < WATCH_TICK => {
+                return old.clone();
+            }
+            Some(old) => {
+                Some(draw()).filter(|new| *new != *old.board).map_or(old.board.clone(), Arc::new)
+            }
+            None => {
+                drawn.retain(|_, old| Arc::strong_count(&old.board) > 1);
+                Arc::new(draw())
+            }
+        };
+        drawn.entry(key).insert_entry(Drawing { board, revision, at: now }).get().clone()
+    }
+}
