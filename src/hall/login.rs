@@ -20,10 +20,16 @@ struct Login<'a> {
     proven: Option<Box<str>>,
 }
 
+/// The right to set a name's secret, for as long as its hash is still `old`.
+struct Reservation {
+    player: PlayerRef,
+    old: Option<Box<str>>,
+}
+
 enum Next<'a> {
     Done(Name),
     Check(PlayerRef, &'a Secret, Box<str>),
-    Lock(PlayerRef, &'a Secret),
+    Lock(Reservation, &'a Secret),
     Wait(Obstacle),
 }
 
@@ -50,8 +56,8 @@ impl Visit {
                     self.check(player, secret, &hash).await?;
                     login.proven = Some(hash);
                 }
-                Next::Lock(player, secret) => {
-                    login.proven = self.lock(player, secret).await?;
+                Next::Lock(reservation, secret) => {
+                    login.proven = self.lock(reservation, secret).await?;
                     login.arrival =
                         login.proven.as_ref().map_or(Arrival::Returning, |_| Arrival::Locked);
                 }
@@ -79,8 +85,8 @@ impl Visit {
             || Code::NotAllowed.because("A guest has no name to lock. Type: name NAME SECRET");
         let (player, _) = self.player.ok_or_else(guest)?;
         let hall = self.hall.clone();
-        self.reserve(&mut hall.state.lock(), player)?;
-        self.lock(player, secret).await?.map(drop).ok_or_else(not_yours_to_lock)
+        let reservation = self.reserve(&mut hall.state.lock(), player)?;
+        self.lock(reservation, secret).await?.map(drop).ok_or_else(not_yours_to_lock)
     }
 
     /// Lets a login that wants this name know that it is worth waiting for.
@@ -139,10 +145,7 @@ impl Visit {
                 let words = format!("The name {name} is locked. Put its secret after it.");
                 return Err(Code::NameLocked.because(words));
             }
-            (None, Some(secret)) => {
-                self.reserve(state, player)?;
-                return Ok(Next::Lock(player, secret));
-            }
+            (None, Some(secret)) => return Ok(Next::Lock(self.reserve(state, player)?, secret)),
             _ => {}
         }
         if let Some(obstacle) = state.obstacle(player, login.kind, self.id) {
@@ -192,10 +195,10 @@ impl Visit {
     }
 
     /// Keeps other logins off the name while its secret is being set, if this connection may set it.
-    fn reserve(&mut self, state: &mut State, player: PlayerRef) -> Result<(), Refusal> {
-        let locked = state.leaderboard.players().get(player).is_some_and(|it| it.secret.is_some());
+    fn reserve(&mut self, state: &mut State, player: PlayerRef) -> Result<Reservation, Refusal> {
+        let old = state.leaderboard.players().get(player).and_then(|it| it.secret.clone());
         let may_change = state.names.holds.get(&player).is_some_and(|hold| self.knows_secret(hold));
-        if !(if locked { may_change } else { self.created.contains(&player) }) {
+        if !(if old.is_some() { may_change } else { self.created.contains(&player) }) {
             return Err(not_yours_to_lock());
         }
         if !self.hall.storage_is_up() {
@@ -203,13 +206,13 @@ impl Visit {
         }
         state.change_hold(player, |hold| hold.locking = true);
         self.reserved = Some(player);
-        Ok(())
+        Ok(Reservation { player, old })
     }
 
     /// Stores the secret of a reserved name. Returns its hash, or `None` if somebody else came first.
     async fn lock(
         &mut self,
-        player: PlayerRef,
+        Reservation { player, old }: Reservation,
         secret: &Secret,
     ) -> Result<Option<Box<str>>, Refusal> {
         let hall = self.hall.clone();
@@ -220,7 +223,7 @@ impl Visit {
         let hash = hall.secrets.hash(secret, hall.secrets.turn(&self.hash_turns).await).await;
         hall.state.lock().change_hold(player, |hold| hold.own_hash = Some(hash.clone()));
         let stored = match (known(), hash.clone()) {
-            (Some((name, old)), new) => {
+            (Some((name, _)), new) => {
                 hall.with_store(move |store| store.lock(&name, old.as_deref(), &new)).await
             }
             (None, _) => Ok(()),

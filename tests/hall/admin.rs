@@ -14,6 +14,7 @@ macro_rules! suite {
             renames_and_resets,
             removals_under_load,
             class_lists,
+            a_login_in_progress_takes_no_listed_name,
             seasons_and_exports,
             backups_under_load
         );
@@ -141,6 +142,24 @@ pub async fn class_lists(db: &Db) {
     assert!(second.starts_with("\u{feff}name,secret\nJosé,") && second.lines().count() == 2);
     bot.refused("name José", "name-locked").await;
     server.bot(&login).await;
+}
+
+pub async fn a_login_in_progress_takes_no_listed_name(db: &Db) {
+    let server = db.serve().await;
+    let mut bots = futures::future::join_all((0..42).map(|_| server.bot(""))).await;
+    let (mut reader, mut rival) = (bots.pop().unwrap(), bots.pop().unwrap());
+    // The crowd keeps the rival's hash waiting while the host locks the name.
+    for (number, bot) in bots.iter_mut().enumerate() {
+        bot.send(&format!("name p{number} hunter2")).await;
+    }
+    rival.send("name Ada hunter2").await;
+    eventually(async || reader.last("stats Ada").await.starts_with("OK")).await;
+    db.write("class.csv", "Ada\n");
+    let sheet = db.run("admin roster class.csv").await;
+    let listed = sheet.lines().nth(1).map(|line| line.replace(',', " "));
+    let answer = if listed.is_some() { "ERR wrong-secret" } else { "OK name Ada" };
+    assert!(rival.reply().await[0].starts_with(answer), "{sheet}");
+    server.bot(listed.as_deref().unwrap_or("Ada hunter2")).await;
 }
 
 pub async fn seasons_and_exports(db: &Db) {
