@@ -50,6 +50,12 @@ impl Name {
         Ok(Self(typed.into()))
     }
 
+    /// A valid name that is `typed` with characters left out, if there is one.
+    pub fn nearest(typed: &str) -> Option<Self> {
+        let kept = typed.nfkc().filter(|c| belongs_in_a_name(*c)).take(NAME_CHARS);
+        Self::parse(kept.collect::<String>().trim_end_matches('_')).ok()
+    }
+
     /// A name from the store. It is not judged again: newer Unicode tables must not lose a player.
     pub fn stored(text: &str) -> Self {
         Self(text.into())

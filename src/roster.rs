@@ -40,8 +40,10 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<(usize, Name)>, Vec<String>> {
     for (line, cell) in cells(&decode(bytes)) {
         let name = cell.and_then(|cell| {
             let joined = cell.split_whitespace().collect::<Vec<_>>().join("_");
-            let name = Name::parse(&joined)
-                .map_err(|fault| format!("{} will not do. {fault}", quoted(&cell)))?;
+            let name = Name::parse(&joined).map_err(|fault| {
+                let mend = Name::nearest(&joined).map(|name| format!(" Try: {name}"));
+                format!("{} will not do. {fault}{}", quoted(&cell), mend.unwrap_or_default())
+            })?;
             match *lines_by_name.entry(name.clone()).or_insert(line) {
                 first if first == line => Ok(name),
                 first => {
@@ -157,6 +159,18 @@ mod tests {
             let names: Vec<_> =
                 parse(file).unwrap().into_iter().map(|(_, name)| name.to_string()).collect();
             assert_eq!(names, ["Mary_Jane", "José"], "{}", file.escape_ascii());
+        }
+    }
+
+    #[test]
+    fn a_name_that_will_not_do_gets_a_spelling_that_will() {
+        for (cell, spelling) in [
+            ("Siobhán O’Brien", "Siobhán_OBrien"),
+            ("Smith, John", "Smith_John"),
+            ("Maria Aparecida Dos Santos", "Maria_Aparecida_Dos"),
+        ] {
+            let faults = parse(format!("name\n\"{cell}\"\n").as_bytes()).unwrap_err();
+            assert!(faults[0].ends_with(&format!(" Try: {spelling}")), "{faults:?}");
         }
     }
 
