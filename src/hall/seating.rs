@@ -47,6 +47,10 @@ impl Visit {
             .name
             .clone();
         let table = self.hall.live_table(code).ok_or_else(Refusal::no_table)?;
+        // A person is dealt in without asking, so this is where their ranked round is refused.
+        if !bot_voice && !self.hall.storage_is_up() {
+            return Err(Refusal::storage());
+        }
         let sitter = Sitter { player, name, kind, bot_voice };
         let sit = || table.join(&self.hall, sitter.clone(), self.bell.clone());
         let mut seat = sit();
@@ -68,6 +72,9 @@ pub struct Hosting {
 
 impl Hosting {
     pub fn start(&self) -> Result<(), Refusal> {
+        if !self.hall.storage_is_up() {
+            return Err(Refusal::storage());
+        }
         Ok(self.table.change(&self.hall, Table::start)?)
     }
 

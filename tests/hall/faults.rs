@@ -53,6 +53,10 @@ async fn outage(server: &Process, begin: impl FnOnce(), mend: impl FnOnce()) {
     let (mut victim, mut other) = (server.bot("victim").await, server.bot("other").await);
     victim.play("21").await;
     other.play("21").await;
+    let (mut host, mut person) = (server.bot("").await, Client::person(server.address).await);
+    let code = host.last("host between 1").await.replace("OK host ", "");
+    person.send("other").await;
+    person.until("Welcome").await;
     begin();
     victim.send("ping\nplay guess 1 1").await;
     let lines = victim.rest().await;
@@ -62,6 +66,9 @@ async fn outage(server: &Process, begin: impl FnOnce(), mend: impl FnOnce()) {
     );
     other.refused("play 21", "storage").await;
     other.refused("name newcomer", "storage").await;
+    host.refused("start", "storage").await;
+    person.send(&format!("join {code}")).await;
+    person.until("The server cannot store anything").await;
     assert_eq!(other.last("name other").await, "OK name other");
     assert!(other.last("practice guess 1 1").await.ends_with(" practice"));
     assert_eq!(crate::web::get(server.web.unwrap(), "/healthz", "").await.0, 503);
