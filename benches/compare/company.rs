@@ -57,7 +57,8 @@ pub async fn person() -> io::Result<()> {
         person.ask("Ada\n", "Type a game").await?;
         let rounds =
             Load { pipeline: 1, duration: RUN, ends_reply: |line| line.starts_with(b"Type again") };
-        let rounds = rounds.run(vec![(person, "play guess 10 3\n".into())]);
+        let mut person = vec![(person, "play guess 10 3\n".into())];
+        let rounds = rounds.run(&mut person);
         waits.push(
             tokio::try_join!(rounds, rig::fifty_bots(address, 32, RUN))?.0.milliseconds(0.99),
         );

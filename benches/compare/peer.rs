@@ -5,10 +5,13 @@ use std::net::{SocketAddr, TcpListener};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use dicehall::internals::load::{Child, Client, Load};
+use dicehall::internals::load::{Child, Client, Load, Measured};
 use tempfile::TempDir;
 
 use crate::rig::{self, Hall, RUN, RUNS, median};
+
+/// A shared machine's speed changes from one second to the next, so the sides alternate faster.
+const SLICES: u32 = 10;
 
 pub struct Peer {
     pub server: Child,
@@ -66,23 +69,45 @@ async fn scorers(address: SocketAddr, count: usize) -> io::Result<Vec<(Client, S
     Ok(clients)
 }
 
+/// One run of each side, a slice at a time.
+async fn take_turns(sides: &mut [(Load, Vec<(Client, String)>)]) -> io::Result<Vec<Measured>> {
+    let mut sums: Vec<Measured> = Vec::new();
+    for _ in 0..SLICES {
+        for (side, (load, clients)) in sides.iter_mut().enumerate() {
+            let slice = load.run(clients).await?;
+            match sums.get_mut(side) {
+                Some(sum) => {
+                    sum.replies += slice.replies;
+                    sum.elapsed += slice.elapsed;
+                    sum.waits += slice.waits;
+                }
+                None => sums.push(slice),
+            }
+        }
+    }
+    Ok(sums)
+}
+
 pub async fn compare() -> io::Result<()> {
     for (connections, pipeline) in [(50, 1), (1000, 1), (50, 32), (1, 1)] {
         let (hall, peer) = (Hall::start()?, Peer::start().await?);
-        let ours = rig::rounds(pipeline, RUN);
+        let ours = rig::rounds(pipeline, RUN / SLICES);
         // The reply is a length, then the new score.
         let theirs =
             Load { ends_reply: |line| line.first().is_some_and(u8::is_ascii_digit), ..ours };
         let pings = Load { ends_reply: |_| true, ..ours };
+        let mut pingers = Vec::new();
+        for _ in 0..connections {
+            pingers.push((Client::bot(hall.server.address, "").await?, "ping\n".into()));
+        }
+        let mut sides = [
+            (pings, pingers),
+            (ours, rig::bots(hall.server.address, 0..connections).await?),
+            (theirs, scorers(peer.server.address, connections).await?),
+        ];
         let mut runs = Vec::new();
         for _ in 0..RUNS {
-            let mut pingers = rig::bots(hall.server.address, 0..connections).await?;
-            pingers.iter_mut().for_each(|(_, request)| *request = "ping\n".into());
-            runs.push([
-                pings.run(pingers).await?,
-                ours.run(rig::bots(hall.server.address, 0..connections).await?).await?,
-                theirs.run(scorers(peer.server.address, connections).await?).await?,
-            ]);
+            runs.push(take_turns(&mut sides).await?);
         }
         let [(ceiling, _), (rate, wait), (peer_rate, peer_wait)] = [0, 1, 2].map(|side| {
             let rates = runs.iter().map(|run| run[side].per_second()).collect();

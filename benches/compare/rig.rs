@@ -60,7 +60,7 @@ pub async fn fifty_bots(
     pipeline: usize,
     duration: Duration,
 ) -> io::Result<Measured> {
-    rounds(pipeline, duration).run(bots(address, 0..50).await?).await
+    rounds(pipeline, duration).run(&mut bots(address, 0..50).await?).await
 }
 
 pub fn median(mut values: Vec<f64>) -> f64 {

@@ -43,7 +43,7 @@ async fn measure(url: &str) -> Result<(), Box<dyn std::error::Error + Send + Syn
             let mut bots = rig::bots(a.address, 0..connections / 2).await?;
             bots.extend(rig::bots(b.address, connections / 2..connections).await?);
             let before = commits().await?;
-            let measured = rig::rounds(1, RUN * 2).run(bots).await?;
+            let measured = rig::rounds(1, RUN * 2).run(&mut bots).await?;
             commit_rates.push((commits().await? - before) as f64 / measured.elapsed.as_secs_f64());
             rates.push(measured.per_second());
             received += measured.replies;

@@ -95,7 +95,7 @@ async fn play(flags: &Flags, address: SocketAddr, names: &[String]) -> io::Resul
         }
     };
     tokio::select! {
-        measured = Load { pipeline, duration, ends_reply: load::is_ranked_result }.run(clients) => measured,
+        measured = Load { pipeline, duration, ends_reply: load::is_ranked_result }.run(&mut clients) => measured,
         never = show_progress => never,
     }
 }

@@ -114,12 +114,13 @@ impl Measured {
 }
 
 impl Load {
-    pub async fn run(self, clients: Vec<(Client, String)>) -> io::Result<Measured> {
+    /// The clients can be used again, unless it fails.
+    pub async fn run(self, clients: &mut Vec<(Client, String)>) -> io::Result<Measured> {
         let waits =
             Histogram::new_with_max(PATIENCE.as_nanos() as u64, 3).map_err(io::Error::other)?;
         let waits = std::sync::Arc::new(parking_lot::Mutex::new(waits));
         let (began, mut tasks) = (Instant::now(), JoinSet::new());
-        for (mut client, request) in clients {
+        for (mut client, request) in clients.drain(..) {
             let (batch, waits) = (request.repeat(self.pipeline), waits.clone());
             tasks.spawn(async move {
                 let mut sent = Instant::now();
@@ -131,16 +132,14 @@ impl Load {
                     let now = Instant::now();
                     waits.lock().saturating_record((now - sent).as_nanos() as u64);
                     if now - began >= self.duration {
-                        return io::Result::Ok(());
+                        return io::Result::Ok((client, request));
                     }
                     sent = now;
                 }
             });
         }
-        timeout(self.duration + PATIENCE, tasks.join_all())
-            .await?
-            .into_iter()
-            .collect::<io::Result<()>>()?;
+        let ended = timeout(self.duration + PATIENCE, tasks.join_all()).await?;
+        *clients = ended.into_iter().collect::<io::Result<_>>()?;
         let waits = waits.lock().clone();
         Ok(Measured {
             replies: waits.len() * self.pipeline as u64,
