@@ -60,11 +60,17 @@ impl Index {
                 }
             }
         }
-        let rank = |mut list: Vec<Entry>| {
-            list.sort_by_key(Entry::by_numbers);
-            Ranking::from_sorted(&list)
-        };
-        Self(lists.map(|orders| orders.map(|kinds| kinds.map(rank))))
+        std::thread::scope(|threads| {
+            for lists in &mut lists {
+                threads.spawn(|| {
+                    lists
+                        .as_flattened_mut()
+                        .iter_mut()
+                        .for_each(|list| list.sort_by_key(Entry::by_numbers))
+                });
+            }
+        });
+        Self(lists.map(|orders| orders.map(|kinds| kinds.map(|list| Ranking::from_sorted(&list)))))
     }
 
     pub fn ranking(&self, game: Option<GameId>, order: Order, kind: Kind) -> &Ranking<Entry> {

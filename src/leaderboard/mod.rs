@@ -34,6 +34,10 @@ const NEIGHBOURS: usize = 2;
 struct Sheet(Box<[(Kind, GameId, Record)]>);
 
 impl Sheet {
+    fn kinds(&self) -> impl Iterator<Item = Kind> {
+        Kind::ALL.into_iter().filter(|kind| self.0.iter().any(|line| line.0 == *kind))
+    }
+
     fn career(&self, kind: Kind) -> Career {
         let mut career = Career::default();
         for (_, game, record) in self.0.iter().filter(|line| line.0 == kind) {
@@ -88,7 +92,8 @@ impl Loader {
         let mut slots: Vec<Slot> = (0..board.sheets.len() as Slot).collect();
         slots.sort_by_cached_key(|slot| board.players.name(*slot).key());
         board.index = Index::build(slots.into_iter().flat_map(|slot| {
-            Kind::ALL.map(|kind| (slot, kind, board.sheets[slot as usize].career(kind)))
+            let sheet = &board.sheets[slot as usize];
+            sheet.kinds().map(move |kind| (slot, kind, sheet.career(kind)))
         }));
         board
     }

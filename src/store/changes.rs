@@ -2,6 +2,7 @@
 
 use super::chores::{self, Chore};
 use super::players::{self, StoredPlayer};
+use super::relay::relay;
 use super::sql::{Database, Result, Transaction, values};
 use super::{Delta, Store, records};
 use crate::ban::Bans;
@@ -26,9 +27,12 @@ impl Store {
         let (loader, bans, chores);
         (loader, bans, chores, self.seen) = self.db.transact(Transaction::Read, |db| {
             let mut loader = load_players(db)?;
-            db.query(&present_records(), &[], &mut |row| {
-                records::read(row).map(|it| loader.record(it.player, it.kind, it.game, it.record))
-            })?;
+            relay(
+                |give| {
+                    db.query(&present_records(), &[], &mut |row| records::read(row).map(&mut *give))
+                },
+                |it| loader.record(it.player, it.kind, it.game, it.record),
+            )?;
             let heard = db.int("SELECT coalesce(max(seen), 0) FROM runs", &[])?;
             Ok((loader, chores::bans(db)?.into(), chores::since(db, heard)?, version(db)?))
         })?;
@@ -89,8 +93,10 @@ fn present_records() -> String {
 
 fn load_players(db: &mut dyn Database) -> Result<Loader> {
     let mut loader = Loader::with_room(db.int("SELECT count(*) FROM players", &[])? as usize);
-    db.query("SELECT id, name, secret FROM players", &[], &mut |row| {
-        players::read(row).map(|it| loader.player(it.id, it.name, it.secret))
-    })?;
+    let all = "SELECT id, name, secret FROM players";
+    relay(
+        |give| db.query(all, &[], &mut |row| players::read(row).map(&mut *give)),
+        |it| loader.player(it.id, it.name, it.secret),
+    )?;
     Ok(loader)
 }

@@ -11,6 +11,7 @@ mod export;
 mod players;
 mod postgres;
 mod records;
+mod relay;
 mod sql;
 mod sqlite;
 mod tables;
