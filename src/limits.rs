@@ -42,6 +42,8 @@ pub const INPUT_BYTES: usize = 64 * 1024;
 pub const REQUESTS_PER_TURN: usize = 64;
 /// Output after which a connection writes before it handles another request.
 pub const OUTPUT_BYTES_PER_TURN: usize = 16 * 1024;
+/// Room for output that a connection keeps between replies. A bot's round fits.
+pub const KEPT_OUTPUT_BYTES: usize = 56;
 /// The kernel's buffers for one socket, each way. Left alone they grow to megabytes.
 pub const SOCKET_BUFFER_BYTES: usize = 128 * 1024;
 /// Characters of a client's own words that an error repeats.

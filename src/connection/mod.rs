@@ -18,7 +18,8 @@ use tracing::Instrument;
 use crate::conversation::{Context, Conversation, Effect};
 use crate::hall::{Hosting, Seating, Visit, Watcher};
 use crate::limits::{
-    CLOSING_DRAIN, GREETING_DELAY, OUTPUT_BYTES_PER_TURN, REQUESTS_PER_TURN, WRITE_TIMEOUT,
+    CLOSING_DRAIN, GREETING_DELAY, KEPT_OUTPUT_BYTES, OUTPUT_BYTES_PER_TURN, REQUESTS_PER_TURN,
+    WRITE_TIMEOUT,
 };
 use crate::protocol::codec::{Frame, NO_TIMING_MARK};
 use crate::protocol::{Farewell, Message, web_pointer};
@@ -211,9 +212,14 @@ impl<S: Stream> Connection<S> {
     }
 
     async fn flush(&mut self) -> io::Result<()> {
-        let bytes = std::mem::take(&mut self.conversation.out.bytes);
-        self.has_written |= !bytes.is_empty();
-        send(&mut self.stream, &bytes).await
+        let bytes = &mut self.conversation.out.bytes;
+        if !bytes.is_empty() {
+            self.has_written = true;
+            send(&mut self.stream, bytes).await?;
+            bytes.clear();
+            bytes.shrink_to(KEPT_OUTPUT_BYTES);
+        }
+        Ok(())
     }
 
     /// Waits for anything that gives the connection something to do.
@@ -287,12 +293,21 @@ fn panic_if_asked(line: &str) {
 
 async fn send(stream: &mut impl Stream, mut bytes: &[u8]) -> io::Result<()> {
     while !bytes.is_empty() {
-        match timeout(WRITE_TIMEOUT, stream.write(bytes)).await?? {
+        match in_time(stream.write(bytes)).await? {
             0 => return Err(io::ErrorKind::WriteZero.into()),
             written => bytes = &bytes[written..],
         }
     }
-    timeout(WRITE_TIMEOUT, stream.flush()).await?
+    in_time(stream.flush()).await
+}
+
+/// Most writes finish at once, and are spared the timer.
+async fn in_time<T>(write: impl Future<Output = io::Result<T>>) -> io::Result<T> {
+    let mut write = pin!(write);
+    match futures::FutureExt::now_or_never(&mut write) {
+        Some(done) => done,
+        None => Box::pin(timeout(WRITE_TIMEOUT, write)).await?,
+    }
 }
 
 /// Sends the last words, and closes so that they arrive.

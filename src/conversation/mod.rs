@@ -61,7 +61,11 @@ impl Unstored {
         match self.rounds.last_mut() {
             Some((last, sum)) if *last == game => return sum.add(&record),
             Some(_) => {}
-            None => self.safe_bytes = told_from,
+            None => {
+                self.safe_bytes = told_from;
+                // An idle connection keeps this room, and a first push would take four times as much.
+                self.rounds.reserve_exact(1);
+            }
         }
         self.rounds.push((game, record));
     }

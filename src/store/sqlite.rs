@@ -69,8 +69,6 @@ impl Sqlite {
         db.connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
         let is_new = db.inspect(access)?;
         db.connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
-        // A commit logs every page that it touches whole, so small pages make it cheaper.
-        db.connection.execute_batch("PRAGMA page_size = 1024")?;
         db.connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")?;
         if is_new {
             let schema = include_str!("schema.sql");
