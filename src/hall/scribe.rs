@@ -75,7 +75,7 @@ impl Scribe {
         loop {
             let result = self.commit(&rounds).await;
             self.note_write(&result);
-            if let Some(stored) = settle(result, deadline).await {
+            if let Some(stored) = self.settle(result, deadline).await {
                 return receipt.sign(stored);
             }
         }
@@ -95,7 +95,7 @@ impl Scribe {
             let work = work.clone();
             let result = self.change(move |store| work(store)).await;
             self.note_failure(&result);
-            if let Some(stored) = settle(result, deadline).await {
+            if let Some(stored) = self.settle(result, deadline).await {
                 return receipt.sign(stored);
             }
         }
@@ -194,6 +194,20 @@ impl Scribe {
         off_thread(move || work(&mut store.lock())).await
     }
 
+    /// Whether the work was stored, or `None`, after a pause, if it should be tried again.
+    async fn settle(&self, result: Result<(), StoreError>, deadline: Instant) -> Option<bool> {
+        if result.is_ok() {
+            return Some(true);
+        }
+        if Instant::now() >= deadline {
+            // Before anybody is told, so that their next request is refused and not held again.
+            self.hall.queue.down.store(true, Relaxed);
+            return Some(false);
+        }
+        sleep(STORAGE_RETRY).await;
+        None
+    }
+
     /// Only a write proves the store well: a full disk can still be read.
     fn note_write(&mut self, result: &Result<(), StoreError>) {
         self.note_failure(result);
@@ -215,13 +229,4 @@ impl Scribe {
             self.hall.queue.down.store(true, Relaxed);
         }
     }
-}
-
-/// Whether the work was stored, or `None`, after a pause, if it should be tried again.
-async fn settle(result: Result<(), StoreError>, deadline: Instant) -> Option<bool> {
-    if result.is_ok() || Instant::now() >= deadline {
-        return Some(result.is_ok());
-    }
-    sleep(STORAGE_RETRY).await;
-    None
 }

@@ -141,6 +141,31 @@ async fn a_server_and_then_the_database_are_killed_under_load() {
     }
 }
 
+/// Relays both ways. Once `armed`, it hangs up in place of passing on the answer to a commit.
+async fn pass_on(
+    mut near: TcpStream,
+    mut far: TcpStream,
+    armed: Arc<AtomicBool>,
+) -> std::io::Result<()> {
+    let (mut up, mut down) = ([0; 8192], [0; 8192]);
+    loop {
+        tokio::select! {
+            count = near.read(&mut up) => match count? {
+                0 => return Ok(()),
+                count => far.write_all(&up[..count]).await?,
+            },
+            count = far.read(&mut down) => {
+                let answer = &down[..count?];
+                let is_commit = answer.windows(6).any(|word| word == b"COMMIT");
+                if answer.is_empty() || is_commit && armed.swap(false, SeqCst) {
+                    return Ok(());
+                }
+                near.write_all(answer).await?;
+            }
+        }
+    }
+}
+
 #[tokio::test]
 #[ignore = "needs PostgreSQL: see tests/cluster.sh"]
 async fn a_commit_whose_answer_is_lost_counts_once() {
@@ -155,22 +180,9 @@ async fn a_commit_whose_answer_is_lost_counts_once() {
     let trigger = armed.clone();
     tokio::spawn(async move {
         loop {
-            let (mut near, mut far) =
+            let (near, far) =
                 (relay.accept().await.unwrap().0, TcpStream::connect(&place).await.unwrap());
-            let (mut up, mut down) = ([0; 8192], [0; 8192]);
-            loop {
-                tokio::select! {
-                    Ok(count @ 1..) = near.read(&mut up) => far.write_all(&up[..count]).await.unwrap(),
-                    Ok(count @ 1..) = far.read(&mut down) => {
-                        let is_commit = down[..count].windows(6).any(|word| word == b"COMMIT");
-                        if is_commit && trigger.swap(false, SeqCst) {
-                            break;
-                        }
-                        near.write_all(&down[..count]).await.unwrap();
-                    }
-                    () = tokio::time::sleep(std::time::Duration::from_millis(500)) => break,
-                }
-            }
+            tokio::spawn(pass_on(near, far, trigger.clone()));
         }
     });
     let server = Process::serve(url).await;
