@@ -50,9 +50,10 @@ impl Store {
         if version(&mut *self.db)? == self.seen {
             return Ok(Changes::default());
         }
-        let changes;
-        (changes, self.seen) =
+        let (changes, version) =
             self.db.transact(Transaction::Read, |db| Ok((since(db, self.seen)?, version(db)?)))?;
+        stop_if_rewound(version, self.seen);
+        self.seen = version;
         Ok(changes)
     }
 
@@ -61,6 +62,15 @@ impl Store {
         let note = "INSERT INTO runs VALUES ($1, $2, 0) ON CONFLICT (run) DO UPDATE SET seen = $2";
         self.db.execute(note, values![self.run, self.seen]).map(drop)
     }
+}
+
+/// After a restore or a failover, memory holds ids that the database will give to other players.
+/// Only a fresh start mends that.
+pub(super) fn stop_if_rewound(version: i64, seen: i64) {
+    assert!(
+        version >= seen,
+        "the database has gone back to an earlier state; start the server again"
+    );
 }
 
 pub(super) fn version(db: &mut dyn Database) -> Result<i64> {

@@ -26,6 +26,7 @@ impl Store {
             }
             // SQLite always knows whether it has committed, so it needs no batch numbers.
             let version = changes::version(db)?;
+            changes::stop_if_rewound(version, seen);
             records::append(db, deltas, version)?;
             Ok((Committed { changes: changes::since(db, seen)?, was_repeat: false }, version))
         })?;
@@ -50,6 +51,7 @@ fn commit_shared(
     deltas: &[Delta],
 ) -> Result<(Committed, i64)> {
     let version = raise_version(db)?;
+    changes::stop_if_rewound(version - 1, seen);
     let changes = if version == seen + 1 { Changes::default() } else { changes::since(db, seen)? };
     let number = "INSERT INTO runs VALUES ($1, 0, $2) ON CONFLICT (run) DO UPDATE SET batch = $2 WHERE runs.batch < $2";
     let was_repeat = db.execute(number, values![run, batch])? == 0;

@@ -241,3 +241,14 @@ async fn the_log_has_no_rounds_secrets_or_control_characters() {
         }
     }
 }
+
+#[tokio::test]
+async fn a_server_stops_when_its_database_is_set_back() {
+    let db = Db::file();
+    let mut server = db.serve().await;
+    server.bot("r2").await.play("21").await;
+    let restorer = rusqlite::Connection::open(db.folder.path().join("hall.db")).unwrap();
+    restorer.execute_batch("DELETE FROM players; UPDATE hall SET version = 0").unwrap();
+    let exit = tokio::time::timeout(Duration::from_secs(30), server.child.wait()).await;
+    assert!(!exit.unwrap().unwrap().success() && server.log().contains("start the server again"));
+}
