@@ -34,8 +34,8 @@ impl<S: Stream> Connection<S> {
                 }
                 conversation.logged_in(answer);
             }
-            Effect::SwitchKind(name) => {
-                conversation.logged_in(visit.switch_kind(name, conversation.kind()).await);
+            Effect::SwitchKind => {
+                conversation.logged_in(visit.switch_kind(conversation.kind()).await);
             }
             Effect::ChangeSecret(secret) => {
                 let changed = visit.change_secret(&secret).await;

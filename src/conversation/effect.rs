@@ -14,7 +14,7 @@ pub enum Effect {
     /// Answered to `Conversation::logged_in`.
     Login(Credentials),
     /// Keep the name, as the other kind. Answered to `Conversation::logged_in`.
-    SwitchKind(Name),
+    SwitchKind,
     ChangeSecret(Secret),
     Top(Option<TableCode>, Query),
     Rank(Query),

@@ -78,11 +78,11 @@ impl Conversation {
     ) -> Reply {
         self.out.voice = Voice::Bot;
         self.state = State::Lobby;
-        match (credentials, self.name.clone()) {
+        match (credentials, &self.name) {
             (Some(credentials), _) => self.log_in(credentials, |_| Attempt::Bot),
-            (None, Some(name)) => {
+            (None, Some(_)) => {
                 self.login.attempt = Some(Attempt::BareBot);
-                Ok(Some(Effect::SwitchKind(name)))
+                Ok(Some(Effect::SwitchKind))
             }
             (None, None) => {
                 self.login.refused = false;

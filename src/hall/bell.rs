@@ -37,6 +37,11 @@ impl Bell {
         self.ring();
     }
 
+    /// After a login, which tells the name itself.
+    pub fn forget_renaming(&self) {
+        self.slip.lock().new_name = None;
+    }
+
     pub fn announce(&self, words: Arc<str>) {
         let notices = &mut self.slip.lock().notices;
         if notices.len() == WAITING_NOTICES {

@@ -12,9 +12,7 @@ impl Visit {
     }
 
     pub fn table_top(&self, table: &FoundTable, query: Query) -> Message {
-        let own = self.player.and_then(|(player, kind)| {
-            Some((self.hall.state.lock().leaderboard.players().get(player)?.name.clone(), kind))
-        });
+        let own = self.own_name(&self.hall.state.lock()).zip(self.player.map(|(_, kind)| kind));
         let standings = table.standings();
         let is_own =
             |row: &Row| own.as_ref().is_some_and(|own| (&own.0, own.1) == (&row.name, row.kind));

@@ -78,6 +78,11 @@ impl Hall {
         if known.secret.is_none() && secret.is_some() && !is_ours {
             state.dismiss(player, Farewell::NameChanged);
         }
+        if known.secret != secret
+            && let Some(hold) = state.names.holds.get_mut(&player)
+        {
+            hold.holders.iter_mut().for_each(|holder| holder.knows_secret = false);
+        }
         if is_renamed {
             state.bells_of(player).for_each(|bell| bell.rename(name.clone()));
             self.relabel_seats(player, Some(&name));

@@ -13,7 +13,8 @@ use crate::secret::Secret;
 
 /// A login in progress. The name may change hands at every `await`, so each step looks afresh.
 struct Login<'a> {
-    credentials: &'a Credentials,
+    /// `None` keeps the connection's own name, whatever the host has made of it.
+    credentials: Option<&'a Credentials>,
     kind: Kind,
     arrival: Arrival,
     /// The hash that the secret is known to match.
@@ -38,6 +39,19 @@ impl Visit {
     pub async fn log_in(
         &mut self,
         credentials: &Credentials,
+        kind: Kind,
+    ) -> Result<(Name, Arrival), Refusal> {
+        self.enter(Some(credentials), kind).await
+    }
+
+    /// Keeps the name as the other kind. If that is refused, the name is given up.
+    pub async fn switch_kind(&mut self, kind: Kind) -> Result<(Name, Arrival), Refusal> {
+        self.enter(None, kind).await.inspect_err(|_| self.give_up_name())
+    }
+
+    async fn enter(
+        &mut self,
+        credentials: Option<&Credentials>,
         kind: Kind,
     ) -> Result<(Name, Arrival), Refusal> {
         let hall = self.hall.clone();
@@ -68,16 +82,6 @@ impl Visit {
                 }
             }
         }
-    }
-
-    /// Keeps the name as the other kind. If that is refused, the name is given up.
-    pub async fn switch_kind(
-        &mut self,
-        name: Name,
-        kind: Kind,
-    ) -> Result<(Name, Arrival), Refusal> {
-        let answer = self.log_in(&Credentials { name, secret: None }, kind).await;
-        answer.inspect_err(|_| self.give_up_name())
     }
 
     pub async fn change_secret(&mut self, secret: &Secret) -> Result<(), Refusal> {
@@ -111,7 +115,15 @@ impl Visit {
         state: &mut State,
         login: &mut Login<'a>,
     ) -> Result<Next<'a>, Refusal> {
-        let Credentials { name, secret } = login.credentials;
+        let (name, secret) = match login.credentials {
+            Some(Credentials { name, secret }) => (name, secret.as_ref()),
+            None => (
+                &self
+                    .own_name(state)
+                    .ok_or_else(|| Code::NotFound.because("Your name is gone. Type: name NAME"))?,
+                None,
+            ),
+        };
         if state.bans.cover_name(name) {
             return Err(Code::NotAllowed.because("The host has banned that name. Choose another."));
         }
@@ -165,6 +177,7 @@ impl Visit {
             });
         });
         self.player = Some((player, login.kind));
+        self.bell.forget_renaming();
         Ok(Next::Done(name))
     }
 
@@ -198,7 +211,12 @@ impl Visit {
     fn reserve(&mut self, state: &mut State, player: PlayerRef) -> Result<Reservation, Refusal> {
         let old = state.leaderboard.players().get(player).and_then(|it| it.secret.clone());
         let may_change = state.names.holds.get(&player).is_some_and(|hold| self.knows_secret(hold));
-        if !(if old.is_some() { may_change } else { self.created.contains(&player) }) {
+        if old.is_some() && !may_change {
+            return Err(Code::NotAllowed.because(
+                "Only one who gave the present secret can change it. First type: name NAME SECRET",
+            ));
+        }
+        if old.is_none() && !self.created.contains(&player) {
             return Err(not_yours_to_lock());
         }
         if !self.hall.storage_is_up() {
@@ -216,20 +234,32 @@ impl Visit {
         secret: &Secret,
     ) -> Result<Option<Box<str>>, Refusal> {
         let hall = self.hall.clone();
-        let known = || {
-            let state = hall.state.lock();
-            state.leaderboard.players().get(player).map(|it| (it.name.clone(), it.secret.clone()))
-        };
         let hash = hall.secrets.hash(secret, hall.secrets.turn(&self.hash_turns).await).await;
         hall.state.lock().change_hold(player, |hold| hold.own_hash = Some(hash.clone()));
-        let stored = match (known(), hash.clone()) {
-            (Some((name, _)), new) => {
-                hall.with_store(move |store| store.lock(&name, old.as_deref(), &new)).await
-            }
-            (None, _) => Ok(()),
-        };
-        let won = known().is_some_and(|(_, now)| now.as_ref() == Some(&hash));
+        let (memory, new) = (hall.clone(), hash.clone());
+        // The player is looked up only when its turn comes: a round may store it before that.
+        let stored = hall
+            .with_store(move |store| {
+                let known = memory
+                    .state
+                    .lock()
+                    .leaderboard
+                    .players()
+                    .get(player)
+                    .map(|it| (it.id, it.name.clone()));
+                match known {
+                    Some((Some(id), _)) => store.relock(id, old.as_deref(), &new),
+                    Some((None, name)) => store.add_locked(&name, &new),
+                    None => Ok(()),
+                }
+            })
+            .await;
         let state = &mut hall.state.lock();
+        let won = state
+            .leaderboard
+            .players()
+            .get(player)
+            .is_some_and(|it| it.secret.as_ref() == Some(&hash));
         if stored.is_ok() {
             self.created.retain(|created| *created != player);
             state.change_hold(player, |hold| {
@@ -240,6 +270,10 @@ impl Visit {
         }
         self.unreserve(state);
         stored.map(|()| won.then_some(hash))
+    }
+
+    pub(super) fn own_name(&self, state: &State) -> Option<Name> {
+        Some(state.leaderboard.players().get(self.player?.0)?.name.clone())
     }
 
     fn knows_secret(&self, hold: &Hold) -> bool {

@@ -19,7 +19,7 @@ pub struct Holder {
     pub kind: Kind,
     /// Only its last round remains to be stored.
     pub leaving: bool,
-    /// It gave or set the secret. One that came while the name was open may stay, but not change it.
+    /// It gave or set the present secret. One that came before that may stay, but not change it.
     pub knows_secret: bool,
 }
 

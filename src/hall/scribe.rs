@@ -112,10 +112,14 @@ impl Scribe {
     }
 
     async fn commit(&mut self, rounds: &[Played]) -> Result<(), StoreError> {
-        let (mut deltas, newcomers) = self.resolve(rounds);
-        if !newcomers.is_empty() {
+        let (mut deltas, mut newcomers) = self.resolve(rounds);
+        // Twice, since the host may take a name away between its storing and the reading of its id.
+        for _ in 0..2 {
+            if newcomers.is_empty() {
+                break;
+            }
             self.change(move |store| store.enrol(&newcomers)).await?;
-            deltas = self.resolve(rounds).0;
+            (deltas, newcomers) = self.resolve(rounds);
         }
         let began = Instant::now();
         let mut is_in_memory = false;

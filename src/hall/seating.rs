@@ -36,28 +36,21 @@ impl Visit {
         let guest = || Code::NotAllowed.because("A seat needs a name. First type: name YOURNAME");
         // After a refused `bot`, the name is still held as a person's.
         let (player, _) = self.player.filter(|(_, held)| *held == kind).ok_or_else(guest)?;
-        let name = self
-            .hall
-            .state
-            .lock()
-            .leaderboard
-            .players()
-            .get(player)
-            .ok_or_else(guest)?
-            .name
-            .clone();
         let table = self.hall.live_table(code).ok_or_else(Refusal::no_table)?;
         // A person is dealt in without asking, so this is where their ranked round is refused.
         if !bot_voice && !self.hall.storage_is_up() {
             return Err(Refusal::storage());
         }
-        let sitter = Sitter { player, name, kind, bot_voice };
-        let sit = || table.join(&self.hall, sitter.clone(), self.bell.clone());
-        let mut seat = sit();
+        let sit = || {
+            let name = self.own_name(&self.hall.state.lock()).ok_or_else(guest)?;
+            let sitter = Sitter { player, name, kind, bot_voice };
+            Ok::<_, Refusal>(table.join(&self.hall, sitter, self.bell.clone()))
+        };
+        let mut seat = sit()?;
         if seat == Err(Objection::SeatInUse) {
             // The same bot may have hung up a moment ago.
             sleep(HANDOVER_WAIT).await;
-            seat = sit();
+            seat = sit()?;
         }
         Ok(Seating { hall: self.hall.clone(), seat: Some(seat?), table })
     }

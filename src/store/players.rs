@@ -22,17 +22,22 @@ impl Store {
         })
     }
 
-    /// Gives a name the secret `new`, if its secret is still `old`. With no `old` it must be new,
-    /// or an open name that this run stored.
-    pub fn lock(&mut self, name: &Name, old: Option<&str>, new: &str) -> Result<()> {
+    /// Stores a name with the hash of its secret, unless the name is there already.
+    pub fn add_locked(&mut self, name: &Name, hash: &str) -> Result<()> {
         self.db.transact(Transaction::Synced, |db| {
-            let (run, version) = (self.run, raise_version(db)?);
-            if old.is_none() && !add(db, &[(name, Some(new))], Stamp { run, version })?.is_empty() {
-                return Ok(());
-            }
-            let relock = "UPDATE players SET secret = $1, version = $2 WHERE key = $3
-                          AND (secret = $4 OR secret IS NULL AND creator = $5)";
-            db.execute(relock, values![new, version, name.key().as_str(), old, run]).map(drop)
+            let stamp = Stamp { run: self.run, version: raise_version(db)? };
+            add(db, &[(name, Some(hash))], stamp).map(drop)
+        })
+    }
+
+    /// Gives a player the hash `new`, if theirs is still `old`, or if theirs is an open name that
+    /// this run stored.
+    pub fn relock(&mut self, id: PlayerId, old: Option<&str>, new: &str) -> Result<()> {
+        self.db.transact(Transaction::Synced, |db| {
+            let version = raise_version(db)?;
+            let relock = "UPDATE players SET secret = $1, version = $2
+                          WHERE id = $3 AND (secret = $4 OR secret IS NULL AND creator = $5)";
+            db.execute(relock, values![new, version, id.get(), old, self.run]).map(drop)
         })
     }
 }

@@ -91,10 +91,11 @@ fn batches_add_up_as_in_memory(location: &Location) {
 }
 
 fn only_the_right_party_locks_a_name(location: &Location) {
-    let (mut creator, _) = with_ada(location);
+    let (mut creator, ada) = with_ada(location);
     let mut other = Store::open(location, Access::Visit).unwrap();
     let lock = |store: &mut Store, old, new| {
-        store.lock(&name("ada"), old, new).unwrap();
+        store.add_locked(&name("ada"), "as if new").unwrap();
+        store.relock(ada, old, new).unwrap();
         let names = store.names().unwrap();
         names.players().get(names.players().find(&name("ada")).unwrap()).unwrap().secret.clone()
     };

@@ -15,6 +15,7 @@ macro_rules! suite {
             removals_under_load,
             class_lists,
             a_login_in_progress_takes_no_listed_name,
+            a_rename_during_a_login_stays_with_its_player,
             seasons_and_exports,
             backups_under_load
         );
@@ -144,14 +145,30 @@ pub async fn class_lists(db: &Db) {
     server.bot(&login).await;
 }
 
-pub async fn a_login_in_progress_takes_no_listed_name(db: &Db) {
-    let server = db.serve().await;
-    let mut bots = futures::future::join_all((0..42).map(|_| server.bot(""))).await;
-    let (mut reader, mut rival) = (bots.pop().unwrap(), bots.pop().unwrap());
-    // The crowd keeps the rival's hash waiting while the host locks the name.
+/// Leaves the host time to act in the middle of the next login.
+async fn keep_hashes_waiting(server: &Process) -> Vec<Client> {
+    let mut bots = futures::future::join_all((0..40).map(|_| server.bot(""))).await;
     for (number, bot) in bots.iter_mut().enumerate() {
         bot.send(&format!("name p{number} hunter2")).await;
     }
+    bots
+}
+
+pub async fn a_rename_during_a_login_stays_with_its_player(db: &Db) {
+    let server = db.serve().await;
+    let mut bot = server.bot("Ada").await;
+    bot.play("21").await;
+    let _crowd = keep_hashes_waiting(&server).await;
+    bot.send("name Bob hunter2").await;
+    db.run("admin rename Ada Eve").await;
+    assert_eq!(bot.reply().await, ["OK name Bob"]);
+    assert_eq!(bot.last("stats").await, "OK stats Bob");
+}
+
+pub async fn a_login_in_progress_takes_no_listed_name(db: &Db) {
+    let server = db.serve().await;
+    let (mut reader, mut rival) = (server.bot("").await, server.bot("").await);
+    let _crowd = keep_hashes_waiting(&server).await;
     rival.send("name Ada hunter2").await;
     eventually(async || reader.last("stats Ada").await.starts_with("OK")).await;
     db.write("class.csv", "Ada\n");

@@ -148,3 +148,14 @@ async fn a_creator_may_lock_its_name_after_using_another() {
     bot.ask("name bo").await;
     assert_eq!(bot.last("name ada hunter2").await, "OK name ada");
 }
+
+#[tokio::test]
+async fn one_who_gave_an_earlier_secret_cannot_change_the_present_one() {
+    let hall = Hall::start().await;
+    let (mut owner, mut other) = (hall.bot("ada leaked").await, hall.bot("ada leaked").await);
+    assert_eq!(owner.last("secret second").await, "OK secret");
+    other.refused("secret stolen", "not-allowed").await;
+    assert_eq!(owner.last("secret third3").await, "OK secret");
+    assert_eq!(other.last("name ada third3").await, "OK name ada");
+    assert_eq!(other.last("secret fourth").await, "OK secret");
+}

@@ -15,7 +15,8 @@ fn answer(conversation: &mut Conversation, effect: Effect, rng: &mut StdRng) -> 
         Effect::Login(login) => {
             conversation.logged_in(verdict.map(|()| (login.name, Arrival::New)))
         }
-        Effect::SwitchKind(name) => {
+        Effect::SwitchKind => {
+            let name = conversation.name().expect("a guest has no kind to switch").clone();
             conversation.logged_in(verdict.map(|()| (name, Arrival::Returning)))
         }
         Effect::Watch(..) => conversation.conclude(verdict.map(|()| Message::Watching)),
