@@ -71,7 +71,7 @@ impl Hall {
             (None, Some(player)) => player,
             (None, None) => state.leaderboard.insert(name.clone()),
         };
-        let known = state.leaderboard.players().get(player).expect("found under this lock");
+        let known = state.player(player).expect("found under this lock");
         let is_renamed = known.name.as_str() != name.as_str();
         // An open name has been locked from elsewhere, and those who hold it here have no secret.
         let is_ours = state.names.holds.get(&player).is_some_and(|hold| hold.own_hash == secret);
@@ -117,12 +117,7 @@ impl State {
     fn enforce_bans(&self) {
         self.visitors.dismiss_banned(&self.bans);
         for player in self.names.holds.keys() {
-            if self
-                .leaderboard
-                .players()
-                .get(*player)
-                .is_some_and(|it| self.bans.cover_name(&it.name))
-            {
+            if self.player(*player).is_some_and(|it| self.bans.cover_name(&it.name)) {
                 self.dismiss(*player, Farewell::Banned);
             }
         }

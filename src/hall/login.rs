@@ -134,19 +134,19 @@ impl Visit {
                     "That name is not on the class list. Check its spelling, or ask the host.",
                 ));
             }
-            None if self.hall.storage_is_up() => {
+            None => {
+                self.hall.require_storage()?;
                 login.arrival = Arrival::New;
                 let player = state.create(name, self.source)?;
                 self.created.insert(0, player);
                 self.created.truncate(CREATED_NAMES);
                 player
             }
-            None => return Err(Refusal::storage()),
         };
         if state.names.holds.get(&player).is_some_and(|hold| hold.locking) {
             return Ok(Next::Wait(Obstacle::Passing));
         }
-        let known = state.leaderboard.players().get(player).expect("found under this lock");
+        let known = state.player(player).expect("found under this lock");
         let (name, is_mine) =
             (known.name.clone(), self.player.is_some_and(|(own, _)| own == player));
         match (&known.secret, secret) {
@@ -209,7 +209,7 @@ impl Visit {
 
     /// Keeps other logins off the name while its secret is being set, if this connection may set it.
     fn reserve(&mut self, state: &mut State, player: PlayerRef) -> Result<Reservation, Refusal> {
-        let old = state.leaderboard.players().get(player).and_then(|it| it.secret.clone());
+        let old = state.player(player).and_then(|it| it.secret.clone());
         let may_change = state.names.holds.get(&player).is_some_and(|hold| self.knows_secret(hold));
         if old.is_some() && !may_change {
             return Err(Code::NotAllowed.because(
@@ -219,9 +219,7 @@ impl Visit {
         if old.is_none() && !self.created.contains(&player) {
             return Err(not_yours_to_lock());
         }
-        if !self.hall.storage_is_up() {
-            return Err(Refusal::storage());
-        }
+        self.hall.require_storage()?;
         state.change_hold(player, |hold| hold.locking = true);
         self.reserved = Some(player);
         Ok(Reservation { player, old })
@@ -240,13 +238,7 @@ impl Visit {
         // The player is looked up only when its turn comes: a round may store it before that.
         let stored = hall
             .with_store(move |store| {
-                let known = memory
-                    .state
-                    .lock()
-                    .leaderboard
-                    .players()
-                    .get(player)
-                    .map(|it| (it.id, it.name.clone()));
+                let known = memory.state.lock().player(player).map(|it| (it.id, it.name.clone()));
                 match known {
                     Some((Some(id), _)) => store.relock(id, old.as_deref(), &new),
                     Some((None, name)) => store.add_locked(&name, &new),
@@ -255,11 +247,7 @@ impl Visit {
             })
             .await;
         let state = &mut hall.state.lock();
-        let won = state
-            .leaderboard
-            .players()
-            .get(player)
-            .is_some_and(|it| it.secret.as_ref() == Some(&hash));
+        let won = state.player(player).is_some_and(|it| it.secret.as_ref() == Some(&hash));
         if stored.is_ok() {
             self.created.retain(|created| *created != player);
             state.change_hold(player, |hold| {
@@ -273,7 +261,7 @@ impl Visit {
     }
 
     pub(super) fn own_name(&self, state: &State) -> Option<Name> {
-        Some(state.leaderboard.players().get(self.player?.0)?.name.clone())
+        Some(state.player(self.player?.0)?.name.clone())
     }
 
     fn knows_secret(&self, hold: &Hold) -> bool {

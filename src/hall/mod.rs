@@ -1,7 +1,7 @@
 //! What clients share: who is here, the boards, and the queue to the store.
 //!
 //! Locks here are short and never held across an `await`. They nest only in this order:
-//! `drawn`, `state`, `tables`, one table, the queue.
+//! `drawn`, `state`, `tables`, one table, the queue. A job may take `state` under the store's lock.
 
 mod bell;
 mod boards;
@@ -27,7 +27,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use crate::ban::Bans;
-use crate::leaderboard::Leaderboard;
+use crate::leaderboard::{Leaderboard, Player, PlayerRef};
 use crate::limits::Limits;
 use crate::protocol::Farewell;
 pub use live_table::Mail;
@@ -73,6 +73,12 @@ struct State {
     visitors: visit::Visitors,
     names: names::Names,
     bans: Bans,
+}
+
+impl State {
+    fn player(&self, player: PlayerRef) -> Option<&Player> {
+        self.leaderboard.players().get(player)
+    }
 }
 
 impl Hall {

@@ -79,7 +79,7 @@ impl State {
     }
 
     pub fn obstacle(&self, player: PlayerRef, kind: Kind, visit: VisitId) -> Option<Obstacle> {
-        let known = self.leaderboard.players().get(player)?;
+        let known = self.player(player)?;
         let holders = &self.names.holds.get(&player)?.holders;
         let locked = known.secret.is_some();
         let rivals =
@@ -105,8 +105,7 @@ impl State {
         let hold = self.names.holds.entry(player).or_default();
         change(hold);
         if hold.holders.is_empty() && !hold.locking && hold.seats == 0 {
-            let unstored = self.leaderboard.players().get(player).is_some_and(|it| it.id.is_none());
-            if unstored && !hold.played {
+            if !hold.played && self.player(player).is_some_and(|it| it.id.is_none()) {
                 self.leaderboard.remove(player);
             }
             self.names.holds.remove(&player);
@@ -119,8 +118,7 @@ impl State {
             let held = |kind: &Kind| hold.holders.iter().any(|holder| holder.kind == *kind);
             Kind::ALL.into_iter().filter(held).map(|kind| (*player, kind))
         });
-        let named =
-            |(player, kind)| Some((self.leaderboard.players().get(player)?.name.clone(), kind));
+        let named = |(player, kind)| Some((self.player(player)?.name.clone(), kind));
         let mut names: Vec<_> = kinds.filter_map(named).take(WHO_NAMES).collect();
         names.sort();
         names

@@ -78,6 +78,11 @@ impl Hall {
         !self.queue.down.load(Relaxed)
     }
 
+    /// Refuses what would have to be stored, while the store is down.
+    pub fn require_storage(&self) -> Result<(), Refusal> {
+        if self.storage_is_up() { Ok(()) } else { Err(Refusal::storage()) }
+    }
+
     /// Whether the receipt's work was stored within [`STORAGE_PATIENCE`].
     pub async fn stored(&self, receipt: Receipt) -> bool {
         let answer = timeout(STORAGE_PATIENCE, receipt.0.wait()).await;

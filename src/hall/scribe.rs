@@ -162,7 +162,7 @@ impl Scribe {
         let state = self.hall.state.lock();
         let (mut deltas, mut newcomers) = (Vec::with_capacity(rounds.len()), Vec::new());
         for &Played { player, kind, game, record } in rounds {
-            let Some(known) = state.leaderboard.players().get(player) else { continue };
+            let Some(known) = state.player(player) else { continue };
             match known.id {
                 Some(player) => deltas.push(Delta { player, kind, game, record }),
                 None => newcomers.push(known.name.clone()),

@@ -15,9 +15,7 @@ use crate::table::{Cursor, Move, Objection, Phase, SeatId, Sitter, Table, Terms}
 impl Visit {
     pub async fn host(&self, terms: Terms) -> Result<Hosting, Refusal> {
         let hall = self.hall.clone();
-        if !hall.storage_is_up() {
-            return Err(Refusal::storage());
-        }
+        hall.require_storage()?;
         let code = hall.with_store(|store| store.new_table_code()).await?;
         let table = Arc::new(LiveTable::new(
             Table::new(code, terms, Instant::now().into_std()),
@@ -38,8 +36,8 @@ impl Visit {
         let (player, _) = self.player.filter(|(_, held)| *held == kind).ok_or_else(guest)?;
         let table = self.hall.live_table(code).ok_or_else(Refusal::no_table)?;
         // A person is dealt in without asking, so this is where their ranked round is refused.
-        if !bot_voice && !self.hall.storage_is_up() {
-            return Err(Refusal::storage());
+        if !bot_voice {
+            self.hall.require_storage()?;
         }
         let sit = || {
             let name = self.own_name(&self.hall.state.lock()).ok_or_else(guest)?;
@@ -65,9 +63,7 @@ pub struct Hosting {
 
 impl Hosting {
     pub fn start(&self) -> Result<(), Refusal> {
-        if !self.hall.storage_is_up() {
-            return Err(Refusal::storage());
-        }
+        self.hall.require_storage()?;
         Ok(self.table.change(&self.hall, Table::start)?)
     }
 

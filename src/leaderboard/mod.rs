@@ -23,7 +23,7 @@ pub use board::{Board, League, Order, Place, Query, Row, Score, game_word};
 use index::{Entry, Index};
 pub use play::Play;
 use players::Slot;
-pub use players::{PlayerId, PlayerRef, Players};
+pub use players::{Player, PlayerId, PlayerRef, Players};
 pub use record::{Career, Kind, NEGLIGIBLE, Record};
 
 /// Rows that `rank` shows on each side of the player.

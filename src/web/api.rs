@@ -97,7 +97,8 @@ async fn odds(game: Word) -> Result<Json<Report>, Fault> {
 }
 
 async fn health(State(site): AtSite) -> Result<&'static str, Fault> {
-    if site.hall.storage_is_up() { Ok("ok\n") } else { Err(Refusal::storage().into()) }
+    site.hall.require_storage()?;
+    Ok("ok\n")
 }
 
 async fn metrics(State(site): AtSite) -> impl IntoResponse {
