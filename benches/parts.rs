@@ -8,7 +8,7 @@ use dicehall::internals::conversation::{Context, Conversation};
 use dicehall::internals::game::GameId;
 use dicehall::internals::leaderboard::{Kind, Leaderboard, Query, Record};
 use dicehall::internals::name::Name;
-use dicehall::internals::protocol::Arrival;
+use dicehall::internals::protocol::LoginOutcome;
 use dicehall::internals::protocol::codec::Codec;
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use tokio_util::codec::Decoder;
@@ -31,7 +31,7 @@ fn round(criterion: &mut Criterion) {
     let mut context = Context { rng: &mut StdRng::seed_from_u64(1), storage_is_up: true };
     let mut conversation = Conversation::default();
     conversation.hear("bot r2", &mut context);
-    conversation.logged_in(Ok((Name::parse("r2").unwrap(), Arrival::New)));
+    conversation.logged_in(Ok((Name::parse("r2").unwrap(), LoginOutcome::New)));
     for (name, requests) in
         [("round/guess", &["play guess 10 3"][..]), ("round/twentyone", &["play 21", "n"])]
     {

@@ -32,7 +32,7 @@ impl Die {
 
 /// A loaded value that its die cannot show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Misfit {
+pub struct BadLoad {
     pub value: u32,
     pub die: Die,
 }
@@ -50,14 +50,14 @@ impl Loaded {
         self.0.is_empty()
     }
 
-    /// The next loaded value, or a fair one when none is left. A misfit drops the rest of the load.
-    pub fn draw(&mut self, die: Die, rng: &mut dyn Rng) -> Result<u8, Misfit> {
+    /// The next loaded value, or a fair one when none is left. A bad_load drops the rest of the load.
+    pub fn draw(&mut self, die: Die, rng: &mut dyn Rng) -> Result<u8, BadLoad> {
         let Some(value) = self.0.pop_front() else {
             return Ok(die.roll(rng));
         };
         u8::try_from(value).ok().filter(|face| die.faces().contains(face)).ok_or_else(|| {
             self.0.clear();
-            Misfit { value, die }
+            BadLoad { value, die }
         })
     }
 }

@@ -12,10 +12,10 @@ use crate::limits::{NOTICE_CHARS, SEASON_CHARS};
 use crate::name::Name;
 use crate::protocol::counted;
 use crate::secret::{Hasher, Secret};
-use crate::store::{Access, Heard, Location, Store};
+use crate::store::{Access, Acknowledged, Location, Store};
 
 #[derive(Subcommand)]
-pub enum Chore {
+pub enum Action {
     /// Close a name's connections
     Kick { name: Name },
     /// Keep a name, an address or a range of addresses out
@@ -66,52 +66,52 @@ fn one_line(text: &str, most: usize) -> Result<String, String> {
     fits.then_some(line).ok_or(format!("give 1 to {most} characters of text"))
 }
 
-pub fn run(chore: Chore, location: &Location) -> Result<(), Failure> {
-    if let Chore::Roster { file } = chore {
+pub fn run(action: Action, location: &Location) -> Result<(), Failure> {
+    if let Action::Roster { file } = action {
         return super::roster::run(&file, location);
     }
-    let (store, out) = (&mut super::open(location, Access::Visit)?, &mut io::stdout());
+    let (store, out) = (&mut super::open(location, Access::Admin)?, &mut io::stdout());
     let is_for_the_connected =
-        matches!(chore, Chore::Kick { .. } | Chore::Say { .. } | Chore::Stop { .. });
-    let report = match chore {
-        Chore::Kick { name } => {
+        matches!(action, Action::Kick { .. } | Action::Say { .. } | Action::Stop { .. });
+    let report = match action {
+        Action::Kick { name } => {
             store.kick(&name).map(|()| format!("Any connections of {name} are closed."))?
         }
-        Chore::Say { text } => {
+        Action::Say { text } => {
             store.say(&one_line(&text.join(" "), NOTICE_CHARS)?).map(|()| "Said.".into())?
         }
-        Chore::Stop { code } => store
+        Action::Stop { code } => store
             .stop_table(code)
             .map(|()| format!("If table {code} is on, it deals no more rounds."))?,
-        Chore::Ban { ban } => store.ban(&ban).map(|()| format!("Banned {ban}."))?,
-        Chore::Unban { ban } => store.unban(&ban).map(|()| format!("Lifted the ban on {ban}."))?,
-        Chore::Remove { name } => store.remove(&name).map(|()| format!("Removed {name}."))?,
-        Chore::Season { name } => {
+        Action::Ban { ban } => store.ban(&ban).map(|()| format!("Banned {ban}."))?,
+        Action::Unban { ban } => store.unban(&ban).map(|()| format!("Lifted the ban on {ban}."))?,
+        Action::Remove { name } => store.remove(&name).map(|()| format!("Removed {name}."))?,
+        Action::Season { name } => {
             store.start_season(&name).map(|()| format!("The season {name} has begun."))?
         }
-        Chore::Rename { old, new } => {
+        Action::Rename { old, new } => {
             refuse_look_alike(store, &old, &new)?;
             store.rename(&old, &new).map(|()| format!("Renamed {old} to {new}."))?
         }
-        Chore::Reset { name } => {
+        Action::Reset { name } => {
             let secret = Secret::easy();
             store
                 .reset(&name, &Hasher::default().hash(&secret))
                 .map(|()| secret.expose().to_owned())?
         }
-        Chore::Bans => {
+        Action::Bans => {
             return Ok(store.bans()?.iter().try_for_each(|ban| writeln!(out, "{ban}"))?);
         }
-        Chore::Seasons => {
+        Action::Seasons => {
             for season in store.seasons()? {
                 let mark = if season.is_present { ", in play" } else { "" };
                 writeln!(out, "{} ({}{mark})", season.name, counted(season.rounds, "round"))?;
             }
             return Ok(());
         }
-        Chore::Roster { .. } => unreachable!("handled above"),
+        Action::Roster { .. } => unreachable!("handled above"),
     };
-    let is_moot = await_servers(store) == Heard::NoServer && is_for_the_connected;
+    let is_moot = await_servers(store) == Acknowledged::NoServer && is_for_the_connected;
     Ok(writeln!(
         out,
         "{}",
@@ -119,10 +119,10 @@ pub fn run(chore: Chore, location: &Location) -> Result<(), Failure> {
     )?)
 }
 
-/// The chore is done whatever happens here, so this never fails.
-pub fn await_servers(store: &mut Store) -> Heard {
-    let heard = store.wait_for_servers().unwrap_or(Heard::NotYet);
-    if heard == Heard::NotYet {
+/// The action is done whatever happens here, so this never fails.
+pub fn await_servers(store: &mut Store) -> Acknowledged {
+    let heard = store.wait_for_servers().unwrap_or(Acknowledged::NotYet);
+    if heard == Acknowledged::NotYet {
         eprintln!("dicehall: the change is stored, but a server has not acted on it yet");
     }
     heard

@@ -37,7 +37,7 @@ pub fn backup(from: &Location, file: &Path) -> Result<(), Failure> {
 }
 
 fn copy(from: &Location, to: &Location) -> Result<(), Failure> {
-    let (mut source, bar) = (open(from, Access::Visit)?, super::progress("Copying", 1));
+    let (mut source, bar) = (open(from, Access::Admin)?, super::progress("Copying", 1));
     let mut target = open(to, Access::Create)?;
     source.copy_to(&mut target, |copied, total| {
         bar.set_length(total);

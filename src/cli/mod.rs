@@ -51,7 +51,7 @@ enum Command {
     Serve(serve::Flags),
     /// A host's chores, with the server running or stopped
     #[command(subcommand)]
-    Admin(admin::Chore),
+    Admin(admin::Action),
     /// Print every record, for a spreadsheet
     Export(export::Flags),
     /// Write a consistent copy of the database to a new file
@@ -113,7 +113,7 @@ fn run(Cli { command, db, serve }: Cli) -> Result<(), Failure> {
     match command.unwrap_or(Command::Serve(serve)) {
         Command::Serve(flags) => serve::run(&flags, db),
         Command::Admin(chore) => admin::run(chore, &location),
-        Command::Export(flags) => export::run(&flags, &mut open(&location, Access::Visit)?),
+        Command::Export(flags) => export::run(&flags, &mut open(&location, Access::Admin)?),
         Command::Backup { file } => copy::backup(&location, &file),
         Command::Copy { from, to } => copy::run(&from.as_str().into(), &to.as_str().into()),
         Command::Odds(flags) => odds::run(flags),

@@ -1,9 +1,9 @@
 //! A connection's dealings with tables, in a seat and as a host.
 
-use super::{Connection, Ending, Stream};
+use super::{CloseReason, Connection, Stream};
 use crate::code::TableCode;
 use crate::hall::{Hosting, Mail};
-use crate::protocol::{Code, Farewell, Message, Refusal, Voice};
+use crate::protocol::{ByeReason, Code, Message, Refusal, Voice};
 use crate::table::{Move, Phase, Table, Terms};
 
 impl<S: Stream> Connection<S> {
@@ -14,10 +14,10 @@ impl<S: Stream> Connection<S> {
             return Err(Code::Limit
                 .because(format!("You host table {} already. To end it, type: stop", table.code)));
         }
-        let hosting = self.hosting.insert(self.visit.host(terms).await?);
+        let hosting = self.hosting.insert(self.session.host(terms).await?);
         Ok(Message::Hosted(
             hosting.table.read(Table::listing),
-            self.visit.hall.settings.web_url.clone(),
+            self.session.hall.settings.web_url.clone(),
         ))
     }
 
@@ -28,13 +28,13 @@ impl<S: Stream> Connection<S> {
 
     pub(super) async fn join(&mut self, code: TableCode) {
         let (kind, voice) = (self.conversation.kind(), self.conversation.out.voice);
-        let seating = self.visit.join(code, kind, voice == Voice::Bot).await;
+        let seating = self.session.join(code, kind, voice == Voice::Bot).await;
         let listing =
             seating.map(|seating| self.seating.insert(seating).table.read(Table::listing));
         self.conversation.joined(listing);
     }
 
-    pub(super) async fn make_move(&mut self, action: Move) -> Result<(), Ending> {
+    pub(super) async fn make_move(&mut self, action: Move) -> Result<(), CloseReason> {
         if action == Move::Leave {
             return self.leave_seat(true).await;
         }
@@ -44,7 +44,7 @@ impl<S: Stream> Connection<S> {
         Ok(())
     }
 
-    pub(super) async fn leave_seat(&mut self, asked_to: bool) -> Result<(), Ending> {
+    pub(super) async fn leave_seat(&mut self, asked_to: bool) -> Result<(), CloseReason> {
         let Some(mut seating) = self.seating.take() else { return Ok(()) };
         let mail = seating.leave();
         self.skip_news_of(seating.table.code);
@@ -54,7 +54,7 @@ impl<S: Stream> Connection<S> {
     }
 
     /// Passes on what the client's table has to tell, once that is stored.
-    pub(super) async fn read_mail(&mut self) -> Result<(), Ending> {
+    pub(super) async fn read_mail(&mut self) -> Result<(), CloseReason> {
         let mail = match (&self.seating, &mut self.hosting) {
             (Some(seating), _) => seating.take_mail(),
             (None, Some(hosting)) if self.conversation.is_free_for_news() => hosting.take_news(),
@@ -82,7 +82,8 @@ impl<S: Stream> Connection<S> {
     pub(super) fn mention_a_table(&mut self) {
         let is_own = |code| self.hosting.as_ref().is_some_and(|own| own.table.code == code);
         if self.conversation.is_free_for_news()
-            && let Some(table) = self.visit.hall.waiting_table().filter(|table| !is_own(table.code))
+            && let Some(table) =
+                self.session.hall.waiting_table().filter(|table| !is_own(table.code))
         {
             self.conversation.mention(table);
         }
@@ -96,14 +97,14 @@ impl<S: Stream> Connection<S> {
             .for_each(|it| drop(it.take_news()));
     }
 
-    async fn await_storing(&mut self, mail: &Mail) -> Result<(), Ending> {
+    async fn await_storing(&mut self, mail: &Mail) -> Result<(), CloseReason> {
         if let Some(receipt) = &mail.receipt
-            && !self.visit.hall.stored(receipt.clone()).await
+            && !self.session.hall.stored(receipt.clone()).await
         {
-            return Err(Ending::Bye(Farewell::Storage));
+            return Err(CloseReason::Bye(ByeReason::Storage));
         }
         if let Some(receipt) = &mail.standings {
-            self.visit.hall.stored(receipt.clone()).await;
+            self.session.hall.stored(receipt.clone()).await;
         }
         Ok(())
     }

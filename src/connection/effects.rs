@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Connection, Ending, Stream};
+use super::{CloseReason, Connection, Stream};
 use crate::conversation::Effect;
 use crate::hall::{FoundTable, Hosting};
 use crate::leaderboard::{Board, Query};
@@ -10,62 +10,64 @@ use crate::protocol::{Message, Refusal};
 use crate::table::{Phase, Table};
 
 impl<S: Stream> Connection<S> {
-    pub(super) async fn perform(&mut self, effect: Effect) -> Result<(), Ending> {
+    pub(super) async fn perform(&mut self, effect: Effect) -> Result<(), CloseReason> {
         // A board must show the rounds before it, and a round belongs to the name that played it.
         self.store_rounds().await?;
-        let bell = self.visit.bell.clone();
+        let bell = self.session.bell.clone();
         tokio::select! { biased; done = self.carry_out(effect) => done,
-        farewell = bell.dismissed() => Err(Ending::Bye(farewell)), }?;
+        reason = bell.dismissed() => Err(CloseReason::Bye(reason)), }?;
         self.read_mail().await
     }
 
-    async fn carry_out(&mut self, effect: Effect) -> Result<(), Ending> {
-        let (visit, conversation) = (&mut self.visit, &mut self.conversation);
+    async fn carry_out(&mut self, effect: Effect) -> Result<(), CloseReason> {
+        let (session, conversation) = (&mut self.session, &mut self.conversation);
         match effect {
             Effect::Login(credentials) => {
-                let answer = visit.log_in(&credentials, conversation.kind()).await;
+                let answer = session.log_in(&credentials, conversation.kind()).await;
                 match &answer {
                     Ok((name, _)) => tracing::debug!(%name, "logged in"),
                     // The name is left out: it may be a secret that was typed in the wrong place.
                     Err(refusal) => {
                         tracing::debug!(code = refusal.code.word(), "login refused");
-                        visit.hall.metrics.count_refusal(refusal.code.word());
+                        session.hall.metrics.count_refusal(refusal.code.word());
                     }
                 }
                 conversation.logged_in(answer);
             }
             Effect::SwitchKind => {
-                conversation.logged_in(visit.switch_kind(conversation.kind()).await);
+                conversation.logged_in(session.switch_kind(conversation.kind()).await);
             }
             Effect::ChangeSecret(secret) => {
-                let changed = visit.change_secret(&secret).await;
+                let changed = session.change_secret(&secret).await;
                 conversation.conclude(changed.map(|()| Message::SecretChanged));
             }
-            Effect::Top(None, query) => conversation.conclude(Ok(visit.top(query))),
+            Effect::Top(None, query) => conversation.conclude(Ok(session.top(query))),
             Effect::Top(Some(code), query) => {
-                let table = visit.hall.find_table(code).await;
-                conversation.conclude(table.map(|table| visit.table_top(&table, query)));
+                let table = session.hall.find_table(code).await;
+                conversation.conclude(table.map(|table| session.table_top(&table, query)));
             }
-            Effect::Rank(query) => conversation.conclude(Ok(visit.rank(query))),
+            Effect::Rank(query) => conversation.conclude(Ok(session.rank(query))),
             Effect::Stats(name) => {
-                let found =
-                    visit.hall.careers(&name).map(|(name, careers)| Message::Stats(name, careers));
+                let found = session
+                    .hall
+                    .careers(&name)
+                    .map(|(name, careers)| Message::Stats(name, careers));
                 conversation.conclude(found.ok_or_else(|| Refusal::nobody(name.as_str())));
             }
             Effect::Standing { practised } => {
                 conversation
-                    .conclude(Ok(Message::Standing((!practised).then(|| visit.standing()))));
+                    .conclude(Ok(Message::Standing((!practised).then(|| session.standing()))));
             }
             Effect::Who => {
-                let (names, connections) = visit.hall.who();
+                let (names, connections) = session.hall.who();
                 conversation.conclude(Ok(Message::Who { names, connections }));
             }
             Effect::Watch(None, query) => self.watch(None, query),
-            Effect::Watch(Some(code), query) => match visit.hall.find_table(code).await {
+            Effect::Watch(Some(code), query) => match session.hall.find_table(code).await {
                 Ok(table) => self.watch(Some(table), query),
                 Err(refusal) => conversation.conclude(Err(refusal)),
             },
-            Effect::Tables => conversation.conclude(Ok(Message::Tables(visit.hall.listings()))),
+            Effect::Tables => conversation.conclude(Ok(Message::Tables(session.hall.listings()))),
             Effect::Host(terms) => {
                 let answer = self.host(terms).await;
                 self.conversation.conclude(answer);
@@ -85,14 +87,14 @@ impl<S: Stream> Connection<S> {
             }
             Effect::Join(code) => self.join(code).await,
             Effect::Move(action) => self.make_move(action).await?,
-            Effect::Close(farewell) => return Err(Ending::Bye(farewell)),
+            Effect::Close(reason) => return Err(CloseReason::Bye(reason)),
         }
         Ok(())
     }
 
     fn watch(&mut self, table: Option<FoundTable>, query: Query) {
         self.conversation.conclude(Ok(Message::Watching));
-        let board = self.watcher.insert(Box::new(self.visit.hall.watch(table, query))).first();
+        let board = self.watcher.insert(Box::new(self.session.hall.watch(table, query))).first();
         self.show(board);
     }
 

@@ -1,7 +1,7 @@
 //! The loop of one connection: read, converse, wait for the commit, write once.
 
+mod acceptor;
 mod at_table;
-mod door;
 mod effects;
 mod inbox;
 
@@ -16,28 +16,28 @@ use tokio::time::{Instant, Sleep, sleep_until, timeout};
 use tracing::Instrument;
 
 use crate::conversation::{Context, Conversation, Effect};
-use crate::hall::{Hosting, Seating, Visit, Watcher};
+use crate::hall::{Hosting, Seating, Session, Watcher};
 use crate::limits::{
     CLOSING_DRAIN, GREETING_DELAY, KEPT_OUTPUT_BYTES, OUTPUT_BYTES_PER_TURN, REQUESTS_PER_TURN,
     WRITE_TIMEOUT,
 };
 use crate::protocol::codec::{Frame, NO_TIMING_MARK};
-use crate::protocol::{Farewell, Message, web_pointer};
-pub use door::Door;
+use crate::protocol::{ByeReason, Message, web_pointer};
+pub use acceptor::Acceptor;
 use inbox::Inbox;
 
 pub trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
 impl<S: AsyncRead + AsyncWrite + Unpin + Send> Stream for S {}
 
 #[derive(Clone, Copy, Debug)]
-enum Ending {
-    Bye(Farewell),
+enum CloseReason {
+    Bye(ByeReason),
     EndOfInput,
     /// The socket failed, or the client took no output.
     Broken,
 }
 
-impl From<io::Error> for Ending {
+impl From<io::Error> for CloseReason {
     fn from(error: io::Error) -> Self {
         tracing::debug!(%error, "the connection broke");
         Self::Broken
@@ -48,7 +48,7 @@ struct Connection<S> {
     stream: S,
     inbox: Inbox,
     conversation: Conversation,
-    visit: Visit,
+    session: Session,
     watcher: Option<Box<Watcher>>,
     seating: Option<Seating>,
     hosting: Option<Hosting>,
@@ -62,14 +62,14 @@ struct Connection<S> {
 
 /// Serves a client in a task of its own. The rounds of one who plays `by_hand` are a human's in
 /// either voice.
-pub fn spawn(stream: impl Stream + 'static, visit: Visit, peer: IpAddr, by_hand: bool) {
+pub fn spawn(stream: impl Stream + 'static, session: Session, peer: IpAddr, by_hand: bool) {
     let (hall, span) =
-        (visit.hall.clone(), tracing::debug_span!("connection", id = visit.id, %peer));
+        (session.hall.clone(), tracing::debug_span!("connection", id = session.id, %peer));
     let connection = Connection {
         stream,
         inbox: Inbox::default(),
         conversation: Conversation::new(by_hand),
-        visit,
+        session,
         watcher: None,
         seating: None,
         hosting: None,
@@ -90,10 +90,10 @@ impl<S: Stream> Connection<S> {
         Box::pin(self.close(ending)).await;
     }
 
-    async fn converse(&mut self) -> Result<std::convert::Infallible, Ending> {
+    async fn converse(&mut self) -> Result<std::convert::Infallible, CloseReason> {
         let _ = timeout(GREETING_DELAY, self.inbox.fill(&mut self.stream)).await;
         self.conversation
-            .greet(self.visit.hall.settings.motd.clone(), self.visit.hall.waiting_table());
+            .greet(self.session.hall.settings.motd.clone(), self.session.hall.waiting_table());
         let mut idle = pin!(sleep_until(self.idle_at()));
         loop {
             self.answer_bell()?;
@@ -108,24 +108,24 @@ impl<S: Stream> Connection<S> {
             } else if !self.inbox.has_ended() {
                 self.wait(idle.as_mut()).await?;
             } else if self.watcher.is_some() {
-                self.visit.give_up_name();
+                self.session.give_up_name();
                 self.hosting = None;
                 self.wait(idle.as_mut()).await?;
             } else {
-                return Err(Ending::EndOfInput);
+                return Err(CloseReason::EndOfInput);
             }
         }
     }
 
-    fn answer_bell(&mut self) -> Result<(), Ending> {
-        let slip = self.visit.bell.take_slip();
+    fn answer_bell(&mut self) -> Result<(), CloseReason> {
+        let slip = self.session.bell.take_slip();
         slip.new_name.into_iter().for_each(|name| self.conversation.renamed(name));
         slip.notices.into_iter().for_each(|words| self.conversation.notice(words));
-        slip.farewell.map_or(Ok(()), |farewell| Err(Ending::Bye(farewell)))
+        slip.reason.map_or(Ok(()), |reason| Err(CloseReason::Bye(reason)))
     }
 
     /// Handles the requests that have arrived, up to a bound. Says whether that was all of them.
-    async fn take_turn(&mut self) -> Result<bool, Ending> {
+    async fn take_turn(&mut self) -> Result<bool, CloseReason> {
         let (mut heard, mut drained) = (false, false);
         for _ in 0..REQUESTS_PER_TURN {
             let Some(frame) = self.next_frame() else {
@@ -151,7 +151,7 @@ impl<S: Stream> Connection<S> {
         if question != self.question || heard && question.is_none() {
             (self.active_at, self.question) = (Instant::now(), question);
         } else if self.question.is_some() && Instant::now() >= self.idle_at() {
-            return Err(Ending::Bye(Farewell::Idle));
+            return Err(CloseReason::Bye(ByeReason::Idle));
         }
         Ok(drained)
     }
@@ -169,7 +169,7 @@ impl<S: Stream> Connection<S> {
         }
     }
 
-    fn hear(&mut self, frame: Frame) -> Result<Option<Effect>, Ending> {
+    fn hear(&mut self, frame: Frame) -> Result<Option<Effect>, CloseReason> {
         match frame {
             Frame::Line(line) => {
                 #[cfg(debug_assertions)]
@@ -182,33 +182,33 @@ impl<S: Stream> Connection<S> {
             Frame::Interrupt => {
                 // Not left until telnet asks: that may be a read later, after the close.
                 self.conversation.out.bytes.extend(NO_TIMING_MARK);
-                return Err(Ending::Bye(Farewell::Quit));
+                return Err(CloseReason::Bye(ByeReason::Quit));
             }
-            Frame::Quit => return Err(Ending::Bye(Farewell::Quit)),
-            Frame::Http => return Err(Ending::Bye(Farewell::Http)),
-            Frame::Tls => return Err(Ending::Bye(Farewell::Tls)),
+            Frame::Quit => return Err(CloseReason::Bye(ByeReason::Quit)),
+            Frame::Http => return Err(CloseReason::Bye(ByeReason::Http)),
+            Frame::Tls => return Err(CloseReason::Bye(ByeReason::Tls)),
         }
         Ok(None)
     }
 
     fn with_context<T>(&mut self, act: impl FnOnce(&mut Conversation, &mut Context<'_>) -> T) -> T {
-        let storage_is_up = self.visit.hall.storage_is_up();
+        let storage_is_up = self.session.hall.storage_is_up();
         act(&mut self.conversation, &mut Context { rng: &mut rand::rng(), storage_is_up })
     }
 
     /// Waits until the rounds that the output tells of are committed. If they are not, it takes
     /// the telling back.
-    async fn store_rounds(&mut self) -> Result<(), Ending> {
+    async fn store_rounds(&mut self) -> Result<(), CloseReason> {
         let unstored = &mut self.conversation.unstored;
         if unstored.rounds.is_empty() {
             return Ok(());
         }
-        let receipt = self.visit.hand_in(unstored.rounds.drain(..));
-        if self.visit.hall.stored(receipt).await {
+        let receipt = self.session.submit(unstored.rounds.drain(..));
+        if self.session.hall.stored(receipt).await {
             return Ok(());
         }
         self.conversation.out.bytes.truncate(unstored.safe_bytes);
-        Err(Ending::Bye(Farewell::Storage))
+        Err(CloseReason::Bye(ByeReason::Storage))
     }
 
     async fn flush(&mut self) -> io::Result<()> {
@@ -223,7 +223,7 @@ impl<S: Stream> Connection<S> {
     }
 
     /// Waits for anything that gives the connection something to do.
-    async fn wait(&mut self, mut idle: Pin<&mut Sleep>) -> Result<(), Ending> {
+    async fn wait(&mut self, mut idle: Pin<&mut Sleep>) -> Result<(), CloseReason> {
         self.note_waiting();
         let never_idle = self.watcher.is_some() || self.waited && self.question.is_none();
         let next_board = async {
@@ -235,12 +235,12 @@ impl<S: Stream> Connection<S> {
         tokio::select! {
             biased;
             read = self.inbox.fill(&mut self.stream), if self.inbox.has_room() => read?,
-            () = self.visit.bell.rung() => {}
+            () = self.session.bell.rung() => {}
             board = next_board => self.show(board),
             // The timer is set again only when it rings, which is cheaper than at every request.
             () = idle.as_mut(), if !never_idle => {
                 if Instant::now() >= self.idle_at() {
-                    return Err(Ending::Bye(Farewell::Idle));
+                    return Err(CloseReason::Bye(ByeReason::Idle));
                 }
                 idle.reset(self.idle_at());
             }
@@ -250,36 +250,36 @@ impl<S: Stream> Connection<S> {
 
     fn idle_at(&self) -> Instant {
         const CENTURY: Duration = Duration::from_secs(100 * 365 * 24 * 3600);
-        self.active_at + self.visit.hall.settings.limits.idle_timeout.min(CENTURY)
+        self.active_at + self.session.hall.settings.limits.idle_timeout.min(CENTURY)
     }
 
-    async fn close(mut self: Box<Self>, mut ending: Ending) {
-        self.visit.announce_leaving();
-        if !matches!(ending, Ending::Bye(Farewell::Shutdown | Farewell::Storage)) {
+    async fn close(mut self: Box<Self>, mut ending: CloseReason) {
+        self.session.announce_leaving();
+        if !matches!(ending, CloseReason::Bye(ByeReason::Shutdown | ByeReason::Storage)) {
             self.with_context(Conversation::depart);
         }
-        let left = if matches!(ending, Ending::Bye(Farewell::Storage)) {
+        let left = if matches!(ending, CloseReason::Bye(ByeReason::Storage)) {
             Ok(())
         } else {
             self.leave_seat(false).await
         };
         if let Err(failure) = self.store_rounds().await.and(left)
-            && !matches!(ending, Ending::Broken)
+            && !matches!(ending, CloseReason::Broken)
         {
             ending = failure;
         }
-        let Self { stream, mut conversation, visit, seating, hosting, has_written, .. } = *self;
-        let page = visit.hall.settings.web_url.clone();
+        let Self { stream, mut conversation, session, seating, hosting, has_written, .. } = *self;
+        let page = session.hall.settings.web_url.clone();
         // Before the goodbye, so that whoever reads it can have the name again at once.
-        drop((seating, hosting, visit));
+        drop((seating, hosting, session));
         match ending {
-            Ending::Broken => return,
-            Ending::EndOfInput => {}
-            Ending::Bye(Farewell::Http) => {
+            CloseReason::Broken => return,
+            CloseReason::EndOfInput => {}
+            CloseReason::Bye(ByeReason::Http) => {
                 let pointer = web_pointer(page.as_deref(), !has_written);
                 conversation.out.bytes = pointer.into_bytes();
             }
-            Ending::Bye(farewell) => conversation.out.say(&Message::Bye(farewell)),
+            CloseReason::Bye(reason) => conversation.out.say(&Message::Bye(reason)),
         }
         hang_up(stream, &conversation.out.bytes).await;
     }

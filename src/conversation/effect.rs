@@ -3,7 +3,7 @@
 use crate::code::TableCode;
 use crate::leaderboard::Query;
 use crate::name::Name;
-use crate::protocol::Farewell;
+use crate::protocol::ByeReason;
 use crate::protocol::command::Credentials;
 use crate::secret::Secret;
 use crate::table::{Move, Terms};
@@ -37,5 +37,5 @@ pub enum Effect {
     Join(TableCode),
     /// Answered to `Conversation::moved`, or for a leave to `Conversation::unseated`.
     Move(Move),
-    Close(Farewell),
+    Close(ByeReason),
 }

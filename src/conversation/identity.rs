@@ -5,7 +5,7 @@ use crate::code::TableCode;
 use crate::name::Name;
 use crate::protocol::command::Credentials;
 use crate::protocol::words::{self, Words};
-use crate::protocol::{Arrival, Code, Message, Refusal, Voice};
+use crate::protocol::{Code, LoginOutcome, Message, Refusal, Voice};
 use crate::secret::Secret;
 
 #[derive(Debug, Default)]
@@ -29,7 +29,7 @@ pub fn not_a_secret() -> Refusal {
 
 impl Conversation {
     /// Takes the hall's answer to a login.
-    pub fn logged_in(&mut self, answer: Result<(Name, Arrival), Refusal>) {
+    pub fn logged_in(&mut self, answer: Result<(Name, LoginOutcome), Refusal>) {
         let attempt = self.login.attempt.take();
         self.login.refused = answer.is_err();
         let answer = match (answer, attempt) {

@@ -21,7 +21,7 @@ use crate::limits::REQUEST_BYTES;
 use crate::name::Name;
 use crate::protocol::command::{self, Command, Spec, When};
 use crate::protocol::words::{self, Words};
-use crate::protocol::{Code, Farewell, Message, Mode, Outbox, Refusal, Setting, Voice, help};
+use crate::protocol::{ByeReason, Code, Message, Mode, Outbox, Refusal, Setting, Voice, help};
 use crate::table::{Listing, Move};
 pub use effect::Effect;
 use seated::Seated;
@@ -268,7 +268,7 @@ impl Conversation {
                 return self.start(game.start(), mode, context);
             }
             Command::Leave => return self.leave(context),
-            Command::Quit => return Ok(Some(Effect::Close(Farewell::Quit))),
+            Command::Quit => return Ok(Some(Effect::Close(ByeReason::Quit))),
             Command::Who => return Ok(Some(Effect::Who)),
             Command::Top(table, query) => return Ok(Some(Effect::Top(table, query))),
             Command::Rank(query) => return Ok(Some(Effect::Rank(query))),

@@ -143,11 +143,11 @@ impl Conversation {
                 (true, false) => {
                     Code::NoQuestion.because("No question is open for you. Wait, or type: leave")
                 }
-                _ if words::is_yes_or_no(first) => crate::table::Objection::NoQuestion.into(),
+                _ if words::is_yes_or_no(first) => crate::table::RoomError::NoQuestion.into(),
                 _ => command::unknown(first),
             });
         };
-        match answers::at_question(question, words, self.manner()) {
+        match answers::at_question(question, words, self.answer_style()) {
             Reading::Answer(answer) => Ok(Some(Effect::Move(Move::Answer(answer)))),
             Reading::Ignored => {
                 self.prompt();

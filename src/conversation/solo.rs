@@ -1,21 +1,21 @@
 //! Playing alone: runs a round of the engine, with the extra questions that people get around it.
 
-use super::answers::{self, Manner, Reading};
+use super::answers::{self, AnswerStyle, Reading};
 use super::{Context, Conversation, Effect, Reply, State};
-use crate::dice::Misfit;
+use crate::dice::BadLoad;
 use crate::game::{Answer, Game, GameId, Outcome, Question, Round, Step, Verdict};
-use crate::leaderboard::Play;
+use crate::leaderboard::ScoredRound;
 use crate::protocol::words::Words;
-use crate::protocol::{Code, Message, Mode, Refusal, Sitting, help};
+use crate::protocol::{Code, Message, Mode, Refusal, Series, help};
 use crate::solver;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Solo {
-    play: Play,
+    play: ScoredRound,
     mode: Mode,
     asking: Asking,
     /// Present while a person plays `between`, whose rounds repeat until they stop.
-    sitting: Option<Sitting>,
+    series: Option<Series>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -53,8 +53,8 @@ impl Conversation {
         let game = round.game();
         let mode = self.mode_for(wanted, context)?;
         self.last_game = Some((game, wanted));
-        let sitting = (self.is_text() && game == GameId::Between).then(Sitting::default);
-        let solo = Solo { play: Play::new(round), mode, asking: Asking::Invitation, sitting };
+        let series = (self.is_text() && game == GameId::Between).then(Series::default);
+        let solo = Solo { play: ScoredRound::new(round), mode, asking: Asking::Invitation, series };
         if self.is_text() && round == game.start() {
             self.out.say(&Message::Intro(game));
             if game.has_bets() {
@@ -72,9 +72,11 @@ impl Conversation {
     ) -> Reply {
         self.refuse_a_game_as_an_answer(&words)?;
         let reading = match solo.asking {
-            Asking::Invitation => answers::at_invitation(words, self.manner()),
-            Asking::Question(question) => answers::at_question(question, words, self.manner()),
-            Asking::PlayAgain => answers::at_play_again(words, self.manner()),
+            Asking::Invitation => answers::at_invitation(words, self.answer_style()),
+            Asking::Question(question) => {
+                answers::at_question(question, words, self.answer_style())
+            }
+            Asking::PlayAgain => answers::at_play_again(words, self.answer_style()),
         };
         match (reading, solo.asking) {
             (Reading::Answer(answer), Asking::Question(_)) => self.decide(solo, answer, context),
@@ -83,7 +85,10 @@ impl Conversation {
             (Reading::Answer(Answer::Yes), Asking::PlayAgain) => {
                 let wanted = self.last_game.map_or(solo.mode, |(_, wanted)| wanted);
                 let mode = self.mode_for(wanted, context)?;
-                self.run(Solo { play: Play::new(solo.game().start()), mode, ..solo }, context)
+                self.run(
+                    Solo { play: ScoredRound::new(solo.game().start()), mode, ..solo },
+                    context,
+                )
             }
             (Reading::Answer(_), Asking::PlayAgain) => self.wrap_up(solo),
             (Reading::Invalid, Asking::Question(_)) => {
@@ -133,11 +138,11 @@ impl Conversation {
             .because("Hints are for the questions of a round. Try one in: practice 21"))
     }
 
-    pub(super) fn manner(&self) -> Manner {
+    pub(super) fn answer_style(&self) -> AnswerStyle {
         match (self.is_text(), self.strict) {
-            (false, _) => Manner::Bot,
-            (true, false) => Manner::Casual,
-            (true, true) => Manner::Strict,
+            (false, _) => AnswerStyle::Bot,
+            (true, false) => AnswerStyle::Casual,
+            (true, true) => AnswerStyle::Strict,
         }
     }
 
@@ -176,9 +181,9 @@ impl Conversation {
                         let mut tell = |event| self.out.say(&Message::Event(event));
                         solo.play.round = solo.play.round.draw(face, &mut tell);
                     }
-                    Err(misfit) => {
+                    Err(bad_load) => {
                         self.state = State::Lobby;
-                        return Err(bad_dice(misfit));
+                        return Err(bad_dice(bad_load));
                     }
                 },
             }
@@ -198,9 +203,8 @@ impl Conversation {
             self.unstored.add(solo.game(), solo.play.record(outcome), told_from);
         }
         self.out.say(&Message::Result(solo.play.round, outcome, solo.mode));
-        if let Some(sitting) = &mut solo.sitting {
-            *if outcome.verdict == Verdict::Win { &mut sitting.won } else { &mut sitting.lost } +=
-                1;
+        if let Some(series) = &mut solo.series {
+            *if outcome.verdict == Verdict::Win { &mut series.won } else { &mut series.lost } += 1;
             if !solo.play.abandoned {
                 return self.ask(solo, Asking::PlayAgain);
             }
@@ -214,8 +218,8 @@ impl Conversation {
         if !self.is_text() {
             return Ok(None);
         }
-        if let Some(sitting) = solo.sitting {
-            self.out.say(&Message::Report(sitting));
+        if let Some(series) = solo.series {
+            self.out.say(&Message::Report(series));
         }
         let practised = solo.mode == Mode::Practice && self.name.is_some();
         Ok(Some(Effect::Standing { practised }))
@@ -228,7 +232,7 @@ impl Conversation {
     }
 }
 
-fn bad_dice(Misfit { value, die }: Misfit) -> Refusal {
+fn bad_dice(BadLoad { value, die }: BadLoad) -> Refusal {
     let (low, high) = die.faces().into_inner();
     Code::BadDice.because(format!(
         "The next draw is {low} to {high}, so it cannot be {value}. \

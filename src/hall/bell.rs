@@ -8,7 +8,7 @@ use tokio::sync::Notify;
 
 use crate::limits::WAITING_NOTICES;
 use crate::name::Name;
-use crate::protocol::Farewell;
+use crate::protocol::ByeReason;
 
 /// Ringing never waits and keeps little, so a stuck client holds nobody up.
 #[derive(Debug, Default)]
@@ -20,15 +20,15 @@ pub struct Bell {
 /// What a connection has yet to be told.
 #[derive(Debug, Default)]
 pub struct Slip {
-    pub farewell: Option<Farewell>,
+    pub reason: Option<ByeReason>,
     pub new_name: Option<Name>,
     pub notices: VecDeque<Arc<str>>,
 }
 
 impl Bell {
     /// Tells the connection to close. The first reason stands.
-    pub fn dismiss(&self, farewell: Farewell) {
-        self.slip.lock().farewell.get_or_insert(farewell);
+    pub fn dismiss(&self, reason: ByeReason) {
+        self.slip.lock().reason.get_or_insert(reason);
         self.ring();
     }
 
@@ -64,8 +64,8 @@ impl Bell {
         self.rung.notified().await;
     }
 
-    /// Waits for a farewell. If it is dropped first, it passes on any ring that it heard.
-    pub async fn dismissed(&self) -> Farewell {
+    /// Waits for a reason. If it is dropped first, it passes on any ring that it heard.
+    pub async fn dismissed(&self) -> ByeReason {
         struct RingAgain<'a>(Option<&'a Bell>);
         impl Drop for RingAgain<'_> {
             fn drop(&mut self) {
@@ -74,8 +74,8 @@ impl Bell {
         }
         let mut heard = RingAgain(None);
         loop {
-            if let Some(farewell) = self.slip.lock().farewell {
-                return farewell;
+            if let Some(reason) = self.slip.lock().reason {
+                return reason;
             }
             self.rung().await;
             heard.0.replace(self);

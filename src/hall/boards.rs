@@ -1,11 +1,11 @@
 //! Reading the leaderboard, and who is here.
 
-use super::{FoundTable, Hall, Visit};
+use super::{FoundTable, Hall, Session};
 use crate::leaderboard::{Board, Career, Kind, Leaderboard, Place, Query, Row};
 use crate::name::Name;
 use crate::protocol::Message;
 
-impl Visit {
+impl Session {
     pub fn top(&self, query: Query) -> Message {
         let leaderboard = &mut self.hall.state.lock().leaderboard;
         Message::Top(leaderboard.top(query), self.place(leaderboard, query))

@@ -1,19 +1,19 @@
-//! Brings the hall's memory up to date with the store, and acts on the host's chores.
+//! Brings the hall's memory up to date with the store, and acts on the host's actions.
 
 use super::{Hall, State};
 use crate::code::TableCode;
 use crate::leaderboard::PlayerRef;
 use crate::name::Name;
-use crate::protocol::Farewell;
-use crate::store::{Changes, Chore, Deed, Delta, StoredPlayer};
+use crate::protocol::ByeReason;
+use crate::store::{ActionKind, AdminAction, Changes, Delta, StoredPlayer};
 
 impl Hall {
-    pub(super) fn follow(&self, Changes { chores, mut players, records, bans }: Changes) {
+    pub(super) fn follow(&self, Changes { actions, mut players, records, bans }: Changes) {
         let state = &mut *self.state.lock();
         // Removals first and new players last, so that a name is free before it is given again.
-        for chore in &chores {
-            tracing::info!(deed = chore.deed.word(), subject = ?chore.subject, "done by the host");
-            self.act_on(state, chore);
+        for action in &actions {
+            tracing::info!(deed = action.kind.word(), subject = ?action.subject, "done by the host");
+            self.act_on(state, action);
         }
         players
             .sort_by_cached_key(|stored| state.leaderboard.players().find_id(stored.id).is_none());
@@ -34,25 +34,25 @@ impl Hall {
         self.tell_watchers(state);
     }
 
-    fn act_on(&self, state: &mut State, Chore { deed, subject, player }: &Chore) {
+    fn act_on(&self, state: &mut State, AdminAction { kind, subject, player }: &AdminAction) {
         let players = state.leaderboard.players();
-        let player = match deed {
-            Deed::Kick => players.find(&Name::stored(subject)),
+        let player = match kind {
+            ActionKind::Kick => players.find(&Name::stored(subject)),
             _ => player.and_then(|id| players.find_id(id)),
         };
-        match (deed, player) {
-            (Deed::Kick, Some(player)) => state.dismiss(player, Farewell::Kicked),
-            (Deed::Reset, Some(player)) => state.dismiss(player, Farewell::NameChanged),
-            (Deed::Remove, Some(player)) => self.remove(state, player, Farewell::Kicked),
-            (Deed::Season, _) => state.leaderboard.clear_records(),
-            (Deed::Stop, _) => {
+        match (kind, player) {
+            (ActionKind::Kick, Some(player)) => state.dismiss(player, ByeReason::Kicked),
+            (ActionKind::Reset, Some(player)) => state.dismiss(player, ByeReason::NameChanged),
+            (ActionKind::Remove, Some(player)) => self.remove(state, player, ByeReason::Kicked),
+            (ActionKind::Season, _) => state.leaderboard.clear_records(),
+            (ActionKind::Stop, _) => {
                 if let Some(table) =
                     TableCode::parse(subject).and_then(|code| self.live_table(code))
                 {
                     let _ = table.change(self, |table, _| table.stop());
                 }
             }
-            (Deed::Say, _) => state.visitors.announce(subject),
+            (ActionKind::Say, _) => state.visitors.announce(subject),
             _ => {}
         }
     }
@@ -65,7 +65,7 @@ impl Hall {
             (Some(player), rival) => {
                 rival
                     .into_iter()
-                    .for_each(|rival| self.remove(state, rival, Farewell::NameChanged));
+                    .for_each(|rival| self.remove(state, rival, ByeReason::NameChanged));
                 player
             }
             (None, Some(player)) => player,
@@ -76,7 +76,7 @@ impl Hall {
         // An open name has been locked from elsewhere, and those who hold it here have no secret.
         let is_ours = state.names.holds.get(&player).is_some_and(|hold| hold.own_hash == secret);
         if known.secret.is_none() && secret.is_some() && !is_ours {
-            state.dismiss(player, Farewell::NameChanged);
+            state.dismiss(player, ByeReason::NameChanged);
         }
         if known.secret != secret
             && let Some(hold) = state.names.holds.get_mut(&player)
@@ -91,8 +91,8 @@ impl Hall {
         state.leaderboard.update(player, id, secret);
     }
 
-    fn remove(&self, state: &mut State, player: PlayerRef, farewell: Farewell) {
-        state.dismiss(player, farewell);
+    fn remove(&self, state: &mut State, player: PlayerRef, reason: ByeReason) {
+        state.dismiss(player, reason);
         self.relabel_seats(player, None);
         state.leaderboard.remove(player);
     }
@@ -107,18 +107,18 @@ impl Hall {
 impl State {
     fn bells_of(&self, player: PlayerRef) -> impl Iterator<Item = &super::bell::Bell> {
         let holders = self.names.holds.get(&player).into_iter().flat_map(|hold| &hold.holders);
-        holders.filter_map(|holder| self.visitors.bell(holder.visit))
+        holders.filter_map(|holder| self.visitors.bell(holder.session))
     }
 
-    fn dismiss(&self, player: PlayerRef, farewell: Farewell) {
-        self.bells_of(player).for_each(|bell| bell.dismiss(farewell));
+    fn dismiss(&self, player: PlayerRef, reason: ByeReason) {
+        self.bells_of(player).for_each(|bell| bell.dismiss(reason));
     }
 
     fn enforce_bans(&self) {
         self.visitors.dismiss_banned(&self.bans);
         for player in self.names.holds.keys() {
             if self.player(*player).is_some_and(|it| self.bans.cover_name(&it.name)) {
-                self.dismiss(*player, Farewell::Banned);
+                self.dismiss(*player, ByeReason::Banned);
             }
         }
     }

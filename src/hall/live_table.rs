@@ -12,7 +12,7 @@ use super::queue::{Played, Receipt};
 use crate::code::TableCode;
 use crate::leaderboard::PlayerRef;
 use crate::limits::SYNC_INTERVAL;
-use crate::table::{Cursor, Moment, Move, Note, Objection, Phase, SeatId, Sitter, Table};
+use crate::table::{Cursor, Moment, Move, Note, Occupant, Phase, RoomError, SeatId, Table};
 
 /// What a seat is to be told, once `receipt` says that it is stored.
 #[derive(Default)]
@@ -100,13 +100,13 @@ impl LiveTable {
     pub(super) fn join(
         &self,
         hall: &Hall,
-        sitter: Sitter,
+        occupant: Occupant,
         bell: Arc<Bell>,
-    ) -> Result<SeatId, Objection> {
+    ) -> Result<SeatId, RoomError> {
         // Taken first and held, so that the table cannot end, and unpin, before the name is pinned.
-        let (state, player) = (&mut *hall.state.lock(), sitter.player);
+        let (state, player) = (&mut *hall.state.lock(), occupant.player);
         let inner = &mut *self.inner.lock();
-        let seat = at_this_moment(|moment| inner.table.join(sitter, moment))?;
+        let seat = at_this_moment(|moment| inner.table.join(occupant, moment))?;
         if seat == inner.chairs.len() {
             state.change_hold(player, |hold| hold.seats += 1);
             inner.chairs.push(Chair { player, bell: None, receipt: None, played: false });
@@ -155,8 +155,8 @@ impl LiveTable {
         let settled = std::mem::take(&mut table.settled);
         if !settled.is_empty() {
             let game = table.terms().game;
-            let receipt = hall.hand_in(settled.iter().map(|&(seat, record)| {
-                let Sitter { player, kind, .. } = *table.sitter(seat);
+            let receipt = hall.submit(settled.iter().map(|&(seat, record)| {
+                let Occupant { player, kind, .. } = *table.occupant(seat);
                 Played { player, kind, game, record }
             }));
             for (seat, _) in settled {
@@ -166,7 +166,7 @@ impl LiveTable {
         let ring = |seat: SeatId| chairs[seat].bell.iter().for_each(|bell| bell.ring());
         table.addressed.drain(..).for_each(ring);
         if std::mem::replace(&mut inner.news_told, table.news_end()) != table.news_end() {
-            (0..chairs.len()).filter(|seat| !table.sitter(*seat).bot_voice).for_each(ring);
+            (0..chairs.len()).filter(|seat| !table.occupant(*seat).bot_voice).for_each(ring);
             inner.host.iter().for_each(|bell| bell.ring());
         }
         if table.phase() == Phase::Over && inner.standings.is_none() {

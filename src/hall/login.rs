@@ -3,12 +3,12 @@
 use tokio::time::{Instant, timeout_at};
 
 use super::names::{Hold, Holder, Obstacle};
-use super::{State, Visit};
+use super::{Session, State};
 use crate::leaderboard::{Kind, PlayerRef};
 use crate::limits::{CREATED_NAMES, HANDOVER_WAIT};
 use crate::name::Name;
 use crate::protocol::command::Credentials;
-use crate::protocol::{Arrival, Code, Refusal};
+use crate::protocol::{Code, LoginOutcome, Refusal};
 use crate::secret::Secret;
 
 /// A login in progress. The name may change hands at every `await`, so each step looks afresh.
@@ -16,7 +16,7 @@ struct Login<'a> {
     /// `None` keeps the connection's own name, whatever the host has made of it.
     credentials: Option<&'a Credentials>,
     kind: Kind,
-    arrival: Arrival,
+    arrival: LoginOutcome,
     /// The hash that the secret is known to match.
     proven: Option<Box<str>>,
 }
@@ -34,18 +34,18 @@ enum Next<'a> {
     Wait(Obstacle),
 }
 
-impl Visit {
+impl Session {
     /// Takes a name. If that is refused, the connection keeps the one that it has.
     pub async fn log_in(
         &mut self,
         credentials: &Credentials,
         kind: Kind,
-    ) -> Result<(Name, Arrival), Refusal> {
+    ) -> Result<(Name, LoginOutcome), Refusal> {
         self.enter(Some(credentials), kind).await
     }
 
     /// Keeps the name as the other kind. If that is refused, the name is given up.
-    pub async fn switch_kind(&mut self, kind: Kind) -> Result<(Name, Arrival), Refusal> {
+    pub async fn switch_kind(&mut self, kind: Kind) -> Result<(Name, LoginOutcome), Refusal> {
         self.enter(None, kind).await.inspect_err(|_| self.give_up_name())
     }
 
@@ -53,9 +53,9 @@ impl Visit {
         &mut self,
         credentials: Option<&Credentials>,
         kind: Kind,
-    ) -> Result<(Name, Arrival), Refusal> {
+    ) -> Result<(Name, LoginOutcome), Refusal> {
         let hall = self.hall.clone();
-        let mut login = Login { credentials, kind, arrival: Arrival::Returning, proven: None };
+        let mut login = Login { credentials, kind, arrival: LoginOutcome::Returning, proven: None };
         let mut patience = None;
         if hall.settings.is_shared && hall.storage_is_up() {
             // The name may have been locked elsewhere an instant ago. Failing that, memory will do.
@@ -72,8 +72,10 @@ impl Visit {
                 }
                 Next::Lock(reservation, secret) => {
                     login.proven = self.lock(reservation, secret).await?;
-                    login.arrival =
-                        login.proven.as_ref().map_or(Arrival::Returning, |_| Arrival::Locked);
+                    login.arrival = login
+                        .proven
+                        .as_ref()
+                        .map_or(LoginOutcome::Returning, |_| LoginOutcome::Locked);
                 }
                 Next::Wait(Obstacle::Passing) => changed.await,
                 Next::Wait(Obstacle::Held(refusal)) => {
@@ -97,7 +99,7 @@ impl Visit {
     pub fn announce_leaving(&self) {
         if let Some((player, _)) = self.player {
             self.hall.state.lock().change_hold(player, |hold| {
-                hold.holders.iter_mut().for_each(|it| it.leaving |= it.visit == self.id);
+                hold.holders.iter_mut().for_each(|it| it.leaving |= it.session == self.id);
             });
             self.hall.names_changed.notify_waiters();
         }
@@ -136,7 +138,7 @@ impl Visit {
             }
             None => {
                 self.hall.require_storage()?;
-                login.arrival = Arrival::New;
+                login.arrival = LoginOutcome::New;
                 let player = state.create(name, self.source)?;
                 self.created.insert(0, player);
                 self.created.truncate(CREATED_NAMES);
@@ -168,9 +170,9 @@ impl Visit {
         }
         state.change_hold(player, |hold| {
             let knows_secret = login.proven.is_some() || self.knows_secret(hold);
-            hold.holders.retain(|holder| holder.visit != self.id);
+            hold.holders.retain(|holder| holder.session != self.id);
             hold.holders.push(Holder {
-                visit: self.id,
+                session: self.id,
                 kind: login.kind,
                 leaving: false,
                 knows_secret,
@@ -253,7 +255,7 @@ impl Visit {
             state.change_hold(player, |hold| {
                 hold.holders
                     .iter_mut()
-                    .for_each(|it| it.knows_secret |= won && it.visit == self.id);
+                    .for_each(|it| it.knows_secret |= won && it.session == self.id);
             });
         }
         self.unreserve(state);
@@ -265,7 +267,7 @@ impl Visit {
     }
 
     fn knows_secret(&self, hold: &Hold) -> bool {
-        hold.holders.iter().any(|holder| holder.visit == self.id && holder.knows_secret)
+        hold.holders.iter().any(|holder| holder.session == self.id && holder.knows_secret)
     }
 
     fn unreserve(&mut self, state: &mut State) {
@@ -278,7 +280,7 @@ impl Visit {
     fn release(&mut self, state: &mut State) {
         if let Some((player, _)) = self.player.take() {
             state.change_hold(player, |hold| {
-                hold.holders.retain(|holder| holder.visit != self.id);
+                hold.holders.retain(|holder| holder.session != self.id);
                 hold.played |= std::mem::take(&mut self.played);
             });
             self.hall.names_changed.notify_waiters();

@@ -11,13 +11,13 @@ mod login;
 mod metrics;
 mod names;
 mod queue;
-mod scribe;
 mod seating;
 mod secrets;
+mod session;
 mod tables;
 mod throttle;
-mod visit;
 mod watchers;
+mod writer;
 
 use std::sync::Arc;
 
@@ -29,15 +29,15 @@ use tokio_util::task::TaskTracker;
 use crate::ban::Bans;
 use crate::leaderboard::{Leaderboard, Player, PlayerRef};
 use crate::limits::Limits;
-use crate::protocol::Farewell;
+use crate::protocol::ByeReason;
 pub use live_table::Mail;
-pub use scribe::Scribe;
 pub use seating::{Hosting, Seating};
 pub use secrets::hashes_at_once;
 pub use tables::FoundTable;
 pub use watchers::Watcher;
+pub use writer::StoreWriter;
 
-pub use visit::{Entrance, Visit};
+pub use session::{ConnectionKind, Session};
 
 /// What the host has chosen for the whole run.
 pub struct Settings {
@@ -70,7 +70,7 @@ pub struct Hall {
 
 struct State {
     leaderboard: Leaderboard,
-    visitors: visit::Visitors,
+    visitors: session::Visitors,
     names: names::Names,
     bans: Bans,
 }
@@ -85,7 +85,7 @@ impl Hall {
     pub fn new(leaderboard: Leaderboard, bans: Bans, settings: Settings) -> Arc<Self> {
         // Solved now, so that no round waits for it.
         crate::solver::strategy(crate::game::GameId::TwentyOne);
-        let (visitors, names) = (visit::Visitors::default(), names::Names::new(&settings.limits));
+        let (visitors, names) = (session::Visitors::default(), names::Names::new(&settings.limits));
         Arc::new(Self {
             settings,
             metrics: metrics::Metrics::new(),
@@ -105,7 +105,7 @@ impl Hall {
     pub fn close(&self) {
         // Held throughout, so that no seat is left, and so settled, before its table has ended.
         let state = &mut self.state.lock();
-        state.visitors.close(Farewell::Shutdown);
+        state.visitors.close(ByeReason::Shutdown);
         for table in self.live_tables() {
             table.change(self, |table, _| table.abort());
         }

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::State;
+use super::session::{SessionId, Source};
 use super::throttle::Throttle;
-use super::visit::{Source, VisitId};
 use crate::leaderboard::{Kind, PlayerRef};
 use crate::limits::{
     CONNECTIONS_PER_LOCKED_NAME, Limits, NEW_NAME_WINDOW, WHO_NAMES, WRONG_SECRET_WINDOW,
@@ -15,7 +15,7 @@ use crate::protocol::{Code, Refusal};
 
 #[derive(Debug)]
 pub struct Holder {
-    pub visit: VisitId,
+    pub session: SessionId,
     pub kind: Kind,
     /// Only its last round remains to be stored.
     pub leaving: bool,
@@ -78,12 +78,12 @@ impl State {
         Ok(self.leaderboard.insert(name.clone()))
     }
 
-    pub fn obstacle(&self, player: PlayerRef, kind: Kind, visit: VisitId) -> Option<Obstacle> {
+    pub fn obstacle(&self, player: PlayerRef, kind: Kind, session: SessionId) -> Option<Obstacle> {
         let known = self.player(player)?;
         let holders = &self.names.holds.get(&player)?.holders;
         let locked = known.secret.is_some();
         let rivals =
-            || holders.iter().filter(|it| it.visit != visit && (locked || it.kind == kind));
+            || holders.iter().filter(|it| it.session != session && (locked || it.kind == kind));
         if rivals().count() < if locked { CONNECTIONS_PER_LOCKED_NAME } else { 1 } {
             return None;
         }

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use tokio::sync::{Notify, SetOnce};
 use tokio::time::{Instant, timeout};
 
-use super::{Hall, Visit};
+use super::{Hall, Session};
 use crate::game::GameId;
 use crate::leaderboard::{Kind, PlayerRef, Record};
 use crate::limits::STORAGE_PATIENCE;
@@ -52,7 +52,7 @@ pub(super) struct Job {
     pub receipt: Receipt,
 }
 
-/// What waits for the scribe. It is bounded by the connections: each waits for its receipt before
+/// What waits for the writer. It is bounded by the connections: each waits for its receipt before
 /// it hands in more.
 #[derive(Default)]
 pub struct Queue {
@@ -62,14 +62,14 @@ pub struct Queue {
     pub(super) down: AtomicBool,
 }
 
-impl Visit {
+impl Session {
     /// Queues rounds of this connection's player for the next commit.
-    pub fn hand_in(&mut self, rounds: impl Iterator<Item = (GameId, Record)>) -> Receipt {
+    pub fn submit(&mut self, rounds: impl Iterator<Item = (GameId, Record)>) -> Receipt {
         self.played = true;
         let player = self.player;
         let played =
             |(game, record)| player.map(|(player, kind)| Played { player, kind, game, record });
-        self.hall.hand_in(rounds.filter_map(played))
+        self.hall.submit(rounds.filter_map(played))
     }
 }
 
@@ -93,7 +93,7 @@ impl Hall {
         answer.is_ok_and(|stored| *stored)
     }
 
-    pub(super) fn hand_in(&self, rounds: impl Iterator<Item = Played>) -> Receipt {
+    pub(super) fn submit(&self, rounds: impl Iterator<Item = Played>) -> Receipt {
         let mut batch = self.queue.batch.lock();
         if batch.rounds.is_empty() {
             self.queue.filled.notify_one();

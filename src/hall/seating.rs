@@ -5,14 +5,14 @@ use std::sync::Arc;
 use tokio::time::{Instant, sleep};
 
 use super::live_table::{LiveTable, Mail};
-use super::{Hall, Visit};
+use super::{Hall, Session};
 use crate::code::TableCode;
 use crate::leaderboard::Kind;
 use crate::limits::{HANDOVER_WAIT, TABLE_SEATS};
 use crate::protocol::{Code, Refusal};
-use crate::table::{Cursor, Move, Objection, Phase, SeatId, Sitter, Table, Terms};
+use crate::table::{Cursor, Move, Occupant, Phase, RoomError, SeatId, Table, Terms};
 
-impl Visit {
+impl Session {
     pub async fn host(&self, terms: Terms) -> Result<Hosting, Refusal> {
         let hall = self.hall.clone();
         hall.require_storage()?;
@@ -41,11 +41,11 @@ impl Visit {
         }
         let sit = || {
             let name = self.own_name(&self.hall.state.lock()).ok_or_else(guest)?;
-            let sitter = Sitter { player, name, kind, bot_voice };
-            Ok::<_, Refusal>(table.join(&self.hall, sitter, self.bell.clone()))
+            let occupant = Occupant { player, name, kind, bot_voice };
+            Ok::<_, Refusal>(table.join(&self.hall, occupant, self.bell.clone()))
         };
         let mut seat = sit()?;
-        if seat == Err(Objection::SeatInUse) {
+        if seat == Err(RoomError::SeatInUse) {
             // The same bot may have hung up a moment ago.
             sleep(HANDOVER_WAIT).await;
             seat = sit()?;
@@ -117,26 +117,26 @@ impl Drop for Seating {
     }
 }
 
-impl From<Objection> for Refusal {
-    fn from(objection: Objection) -> Self {
+impl From<RoomError> for Refusal {
+    fn from(objection: RoomError) -> Self {
         match objection {
-            Objection::Full => Code::Limit
+            RoomError::Full => Code::Limit
                 .because(format!("All {TABLE_SEATS} seats are taken. Join another table.")),
-            Objection::SeatInUse => Code::NameInUse
+            RoomError::SeatInUse => Code::NameInUse
                 .because("Your name has a seat there on another connection. Close that first."),
-            Objection::Over => {
+            RoomError::Over => {
                 Code::NotAllowed.because("That table is over. Type tables to see the others.")
             }
-            Objection::Started => {
+            RoomError::Started => {
                 Code::NotAllowed.because("The table has started already. To end it, type: stop")
             }
-            Objection::NoSeats => {
+            RoomError::NoSeats => {
                 Code::NotAllowed.because("Nobody has a seat yet. Wait for a player to join.")
             }
-            Objection::QuestionOpen => {
+            RoomError::QuestionOpen => {
                 Code::Busy.because("A question is open. Answer it, or type: leave")
             }
-            Objection::NoQuestion => {
+            RoomError::NoQuestion => {
                 Code::NoQuestion.because("No question is open. For a round, send: play GAME")
             }
         }

@@ -5,10 +5,10 @@
 
 mod board;
 mod index;
-mod play;
 mod players;
 mod ranking;
 mod record;
+mod scored_round;
 #[cfg(test)]
 mod tests;
 
@@ -21,10 +21,10 @@ use crate::limits::STALE_RECORDS;
 use crate::name::Name;
 pub use board::{Board, League, Order, Place, Query, Row, Score, game_word};
 use index::{Entry, Index};
-pub use play::Play;
 use players::Slot;
 pub use players::{Player, PlayerId, PlayerRef, Players};
 pub use record::{Career, Kind, NEGLIGIBLE, Record};
+pub use scored_round::ScoredRound;
 
 /// Rows that `rank` shows on each side of the player.
 const NEIGHBOURS: usize = 2;

@@ -171,7 +171,7 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
         }
 
         Message::Refused(refusal) => line!(out, "ERR", refusal.code.word(), refusal.words),
-        Message::Bye(farewell) => line!(out, "BYE", farewell.reason(), farewell.words()),
+        Message::Bye(reason) => line!(out, "BYE", reason.reason(), reason.words()),
 
         // For people alone.
         Message::Greeting

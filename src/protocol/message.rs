@@ -21,7 +21,7 @@ pub enum Message {
     /// What to type in the lobby.
     Lobby,
     Guest,
-    Named(Name, Arrival),
+    Named(Name, LoginOutcome),
     BotReady(Option<Name>),
     SecretChanged,
 
@@ -50,7 +50,7 @@ pub enum Message {
     Coach(&'static Odds, Answer),
     Result(Round, Outcome, Mode),
     PlayAgain,
-    Report(Sitting),
+    Report(Series),
     /// Where a person stands after a round. `None` after practice.
     Standing(Option<(Place, usize)>),
 
@@ -80,12 +80,12 @@ pub enum Message {
     News(Arc<News>, Option<Name>),
 
     Refused(Refusal),
-    Bye(Farewell),
+    Bye(ByeReason),
 }
 
 /// How a login found its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Arrival {
+pub enum LoginOutcome {
     New,
     /// This login gave the name its secret.
     Locked,
@@ -126,14 +126,14 @@ impl Setting {
 
 /// The rounds of `between` that a person has played in a row.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Sitting {
+pub struct Series {
     pub won: u64,
     pub lost: u64,
 }
 
 /// Why the server closes a connection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Farewell {
+pub enum ByeReason {
     Quit,
     Idle,
     Shutdown,
@@ -148,7 +148,7 @@ pub enum Farewell {
     Storage,
 }
 
-impl Farewell {
+impl ByeReason {
     pub fn reason(self) -> &'static str {
         match self {
             Self::Quit => "quit",

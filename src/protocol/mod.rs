@@ -11,7 +11,7 @@ mod refusal;
 mod text;
 pub mod words;
 
-pub use message::{Arrival, Farewell, Message, Mode, Setting, Sitting};
+pub use message::{ByeReason, LoginOutcome, Message, Mode, Series, Setting};
 pub use outbox::{Outbox, Voice};
 pub use refusal::{Code, Refusal, plain, quoted};
 pub use text::{counted, web_pointer};

@@ -28,11 +28,11 @@ pub struct Decision {
 pub struct Plan {
     pub plan: &'static str,
     pub expected_chips: f64,
-    pub endings: Vec<Ending>,
+    pub endings: Vec<Payoff>,
 }
 
 #[derive(Serialize, PartialEq)]
-pub struct Ending {
+pub struct Payoff {
     pub result: &'static str,
     pub chips: i32,
     pub chance: f64,
@@ -80,9 +80,9 @@ impl Plan {
     fn of(game: GameId, plan: &'static str, to_offers: Answer) -> Self {
         let policy =
             |question: Question| question.numbers().map_or(to_offers, |_| Answer::Number(1));
-        let mut endings: Vec<Ending> = solver::endings(game.start(), &policy)
+        let mut endings: Vec<Payoff> = solver::endings(game.start(), &policy)
             .into_iter()
-            .map(|(it, chance)| Ending { result: it.verdict.word(), chips: it.chips, chance })
+            .map(|(it, chance)| Payoff { result: it.verdict.word(), chips: it.chips, chance })
             .collect();
         endings.sort_by_key(|ending| -ending.chips);
         let expected_chips = endings.iter().map(|it| f64::from(it.chips) * it.chance).sum();

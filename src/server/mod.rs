@@ -10,8 +10,8 @@ use std::sync::Arc;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
-use crate::connection::Door;
-use crate::hall::{Hall, Scribe, Settings, off_thread};
+use crate::connection::Acceptor;
+use crate::hall::{Hall, Settings, StoreWriter, off_thread};
 use crate::limits::{SHUTDOWN_GOODBYES, SHUTDOWN_SYNC};
 use crate::store::{Access, Location, Store};
 use crate::web::Web;
@@ -52,14 +52,14 @@ impl Server {
             .map(|tls| Ok((Listener::bind(tls.listen, "--tls-listen")?, Tls::load(&tls)?)));
         let tls = tls.transpose()?;
         let location = Location::from(config.db.as_str());
-        let (store, (leaderboard, bans, chores)) = off_thread(move || {
+        let (store, (leaderboard, bans, actions)) = off_thread(move || {
             Store::open(&location, Access::Serve)
                 .and_then(|mut store| store.load().map(|loaded| (store, loaded)))
                 .map_err(|error| StartError(location.unusable(&error)))
         })
         .await?;
-        for chore in chores {
-            tracing::info!(deed = chore.deed.word(), subject = ?chore.subject, "done by the host while stopped");
+        for action in actions {
+            tracing::info!(deed = action.kind.word(), subject = ?action.subject, "done by the host while stopped");
         }
         if let Some(fault) = web_fault {
             tracing::warn!("no web pages: {fault}");
@@ -103,12 +103,13 @@ impl Server {
     /// and returns, within five seconds.
     pub async fn run(self, shutdown: impl Future<Output = ()>) {
         let Self { game, web, tls, hall, store } = self;
-        let stop_scribe = CancellationToken::new();
-        let mut scribe = tokio::spawn(Scribe::new(hall.clone(), store).run(stop_scribe.clone()));
-        let door = Door::new(hall.clone());
+        let stop_writer = CancellationToken::new();
+        let mut writer =
+            tokio::spawn(StoreWriter::new(hall.clone(), store).run(stop_writer.clone()));
+        let acceptor = Acceptor::new(hall.clone());
         let pages = async {
             let Some((listener, web)) = web else { return std::future::pending().await };
-            listener.serve(|stream, peer| web.open(&door, stream, peer)).await;
+            listener.serve(|stream, peer| web.open(&acceptor, stream, peer)).await;
         };
         let encrypted = async {
             let Some((listener, tls)) = tls else { return std::future::pending().await };
@@ -116,17 +117,17 @@ impl Server {
         };
         tokio::select! {
                     () = shutdown => {}
-                    () = game.serve(|stream, peer| door.open(stream, peer)) => {}
+                    () = game.serve(|stream, peer| acceptor.open(stream, peer)) => {}
                     () = pages => {}
         () = encrypted => {}
                     // Better to stop, and be restarted, than to stay up and store nothing.
-                    ended = &mut scribe => panic!("the store's task ended: {ended:?}"),
+                    ended = &mut writer => panic!("the store's task ended: {ended:?}"),
                 }
         tracing::info!("shutting down");
         hall.close();
         let _ = timeout(SHUTDOWN_GOODBYES, hall.tasks.wait()).await;
-        stop_scribe.cancel();
-        if timeout(SHUTDOWN_SYNC, scribe).await.is_err() {
+        stop_writer.cancel();
+        if timeout(SHUTDOWN_SYNC, writer).await.is_err() {
             tracing::error!("the store did not finish in time");
         }
     }

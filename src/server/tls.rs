@@ -13,7 +13,7 @@ use tokio_rustls::rustls::{self, ServerConfig};
 
 use super::StartError;
 use crate::connection;
-use crate::hall::{Entrance, Hall};
+use crate::hall::{ConnectionKind, Hall};
 use crate::limits::TLS_HANDSHAKE;
 
 #[derive(Clone)]
@@ -50,11 +50,11 @@ impl Tls {
 
     /// A client that is refused is just closed: a goodbye would cost a whole handshake.
     pub fn open(&self, hall: &Arc<Hall>, stream: TcpStream, peer: SocketAddr) {
-        let Ok(visit) = hall.admit(peer.ip(), Entrance::Game) else { return };
+        let Ok(session) = hall.admit(peer.ip(), ConnectionKind::Game) else { return };
         let handshake = timeout(TLS_HANDSHAKE, self.0.accept(stream));
         hall.tasks.spawn(hall.closing.clone().run_until_cancelled_owned(async move {
             match handshake.await {
-                Ok(Ok(stream)) => connection::spawn(stream, visit, peer.ip(), false),
+                Ok(Ok(stream)) => connection::spawn(stream, session, peer.ip(), false),
                 Ok(Err(error)) => tracing::debug!(%peer, ?error, "the TLS handshake failed"),
                 Err(_) => tracing::debug!(%peer, "the TLS handshake timed out"),
             }

@@ -1,6 +1,6 @@
 //! Reading the database into a server: all of it at the start, and then what has changed.
 
-use super::chores::{self, Chore};
+use super::admin::{self, AdminAction};
 use super::players::{self, StoredPlayer};
 use super::relay::relay;
 use super::sql::{Database, Result, Transaction, values};
@@ -11,7 +11,7 @@ use crate::leaderboard::{Leaderboard, Loader};
 /// What has changed since a store last looked.
 #[derive(Debug, Default)]
 pub struct Changes {
-    pub chores: Vec<Chore>,
+    pub actions: Vec<AdminAction>,
     pub players: Vec<StoredPlayer>,
     /// Whole records that other servers have added to.
     pub records: Vec<Delta>,
@@ -20,12 +20,12 @@ pub struct Changes {
 }
 
 impl Store {
-    /// Everything that a server starts with. The chores are those done while none was running,
+    /// Everything that a server starts with. The actions are those done while none was running,
     /// whose effects are in the rest already.
-    pub fn load(&mut self) -> Result<(Leaderboard, Bans, Vec<Chore>)> {
+    pub fn load(&mut self) -> Result<(Leaderboard, Bans, Vec<AdminAction>)> {
         self.fold()?;
-        let (loader, bans, chores);
-        (loader, bans, chores, self.seen) = self.db.transact(Transaction::Read, |db| {
+        let (loader, bans, actions);
+        (loader, bans, actions, self.seen) = self.db.transact(Transaction::Read, |db| {
             let mut loader = load_players(db)?;
             relay(
                 |give| {
@@ -34,11 +34,11 @@ impl Store {
                 |it| loader.record(it.player, it.kind, it.game, it.record),
             )?;
             let heard = db.int("SELECT coalesce(max(seen), 0) FROM runs", &[])?;
-            Ok((loader, chores::bans(db)?.into(), chores::since(db, heard)?, version(db)?))
+            Ok((loader, admin::bans(db)?.into(), admin::since(db, heard)?, version(db)?))
         })?;
         self.acknowledge()?;
         self.sync()?;
-        Ok((loader.finish(), bans, chores))
+        Ok((loader.finish(), bans, actions))
     }
 
     /// Every name, with no records.
@@ -78,13 +78,13 @@ pub(super) fn version(db: &mut dyn Database) -> Result<i64> {
 }
 
 pub(super) fn since(db: &mut dyn Database, seen: i64) -> Result<Changes> {
-    let chores = chores::since(db, seen)?;
+    let actions = admin::since(db, seen)?;
     let players = db.collect(
         "SELECT id, name, secret FROM players WHERE version > $1",
         values![seen],
         players::read,
     )?;
-    let bans = if chores.is_empty() { None } else { Some(chores::bans(db)?.into()) };
+    let bans = if actions.is_empty() { None } else { Some(admin::bans(db)?.into()) };
     let records = if db.is_shared() {
         db.collect(
             &format!("{} AND version > $1", present_records()),
@@ -94,7 +94,7 @@ pub(super) fn since(db: &mut dyn Database, seen: i64) -> Result<Changes> {
     } else {
         Vec::new()
     };
-    Ok(Changes { chores, players, records, bans })
+    Ok(Changes { actions, players, records, bans })
 }
 
 fn present_records() -> String {

@@ -3,8 +3,8 @@
 //! The database is the truth, and the hall's memory follows it: after a write, the hall learns
 //! what happened by reading the [`Changes`].
 
+mod admin;
 mod changes;
-mod chores;
 mod commit;
 mod copy;
 mod export;
@@ -21,8 +21,8 @@ mod tests;
 use std::fmt;
 use std::path::PathBuf;
 
+pub use admin::{Acknowledged, ActionKind, AdminAction};
 pub use changes::Changes;
-pub use chores::{Chore, Deed, Heard};
 pub use commit::BatchNumber;
 pub use players::StoredPlayer;
 use postgres::{Postgres, Url};
@@ -92,8 +92,8 @@ pub enum Access {
     /// By a server, which creates it if there is none.
     Serve,
     /// By a host's command, beside any server.
-    Visit,
-    /// As `Visit`, but it is created if there is none.
+    Admin,
+    /// As `Admin`, but it is created if there is none.
     Create,
 }
 

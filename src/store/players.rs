@@ -14,7 +14,7 @@ pub struct StoredPlayer {
 
 impl Store {
     /// Stores open names. Those that are there already stay as they are.
-    pub fn enrol(&mut self, names: &[Name]) -> Result<()> {
+    pub fn add_players(&mut self, names: &[Name]) -> Result<()> {
         self.unsynced = true;
         self.db.transact(Transaction::Write, |db| {
             let stamp = Stamp { run: self.run, version: raise_version(db)? };

@@ -43,7 +43,7 @@ impl Sqlite {
         }
         match (path.exists(), access) {
             (true, _) => {}
-            (false, Access::Visit) => {
+            (false, Access::Admin) => {
                 return Err(StoreError::new(
                     "there is no such file; give the server's own with --db",
                 ));
@@ -90,7 +90,7 @@ impl Sqlite {
             return Err(StoreError::new("it belongs to another program; choose another file"));
         }
         check_format(db)?;
-        // The check reads the whole file, which is too slow for every chore.
+        // The check reads the whole file, which is too slow for every action.
         if access != Access::Serve {
             return Ok(false);
         }

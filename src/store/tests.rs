@@ -44,7 +44,7 @@ fn name(text: &str) -> Name {
 fn with_ada(location: &Location) -> (Store, PlayerId) {
     let mut store = Store::open(location, Access::Serve).unwrap();
     store.load().unwrap();
-    store.enrol(&[name("Ada"), name("ADA")]).unwrap();
+    store.add_players(&[name("Ada"), name("ADA")]).unwrap();
     let [player] = store.changes().unwrap().players.try_into().unwrap();
     (store, player.id)
 }
@@ -63,7 +63,7 @@ fn rounds(player: PlayerId, rounds: u64, cost: f64) -> Delta {
 }
 
 fn record_of_ada(location: &Location) -> Record {
-    let (board, ..) = Store::open(location, Access::Visit).unwrap().load().unwrap();
+    let (board, ..) = Store::open(location, Access::Admin).unwrap().load().unwrap();
     let ada = board.players().find(&name("ada")).unwrap();
     board.career(ada, Kind::Bot).record(Some(GameId::Between))
 }
@@ -92,7 +92,7 @@ fn batches_add_up_as_in_memory(location: &Location) {
 
 fn only_the_right_party_locks_a_name(location: &Location) {
     let (mut creator, ada) = with_ada(location);
-    let mut other = Store::open(location, Access::Visit).unwrap();
+    let mut other = Store::open(location, Access::Admin).unwrap();
     let lock = |store: &mut Store, old, new| {
         store.add_locked(&name("ada"), "as if new").unwrap();
         store.relock(ada, old, new).unwrap();
@@ -108,19 +108,19 @@ fn only_the_right_party_locks_a_name(location: &Location) {
 
 fn a_commit_follows_the_chores_before_it(location: &Location) {
     let (mut server, ada) = with_ada(location);
-    let mut host = Store::open(location, Access::Visit).unwrap();
+    let mut host = Store::open(location, Access::Admin).unwrap();
     server.commit(1, &[rounds(ada, 5, 0.0)]).unwrap();
     host.start_season("spring").unwrap();
     assert!(!server.commit_at_once(&[rounds(ada, 2, 0.0)]));
     assert_eq!(
-        server.commit(2, &[rounds(ada, 2, 0.0)]).unwrap().changes.chores[0].deed,
-        Deed::Season
+        server.commit(2, &[rounds(ada, 2, 0.0)]).unwrap().changes.actions[0].kind,
+        ActionKind::Season
     );
     assert_eq!(host.seasons().unwrap().iter().map(|it| it.rounds).collect::<Vec<_>>(), [5, 2]);
 
     host.remove(&name("ada")).unwrap();
     server.commit(3, &[rounds(ada, 1, 0.0)]).unwrap();
-    server.enrol(&[name("ada")]).unwrap();
+    server.add_players(&[name("ada")]).unwrap();
     assert_ne!(server.changes().unwrap().players[0].id, ada);
     assert!(host.seasons().unwrap().iter().all(|season| season.rounds == 0));
 }

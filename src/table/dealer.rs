@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 
 use rand::Rng;
 
-use super::news::{Few, News, Note};
+use super::news::{NameList, News, Note};
 use super::seat::Presence;
 use super::{Moment, Phase, Table};
 use crate::dice::Die;
 use crate::game::{Answer, Game, Step};
-use crate::leaderboard::Play;
+use crate::leaderboard::ScoredRound;
 use crate::limits::TABLE_LIFE;
 
 /// When people are told who holds the table up: this long into the clock, and before its end.
@@ -74,8 +74,8 @@ impl Table {
     }
 
     pub(super) fn waiting(&self, now: Instant) -> News {
-        let mut on = Few::default();
-        self.seats.iter().filter(|seat| self.awaits(seat)).for_each(|seat| on.add(&seat.sitter));
+        let mut on = NameList::default();
+        self.seats.iter().filter(|seat| self.awaits(seat)).for_each(|seat| on.add(&seat.occupant));
         News::Waiting { on, seconds: self.time_left(now).as_secs_f64().round() as u64 }
     }
 
@@ -87,7 +87,7 @@ impl Table {
         (self.phase, self.awaited, self.deadline, self.remind_at) = (Phase::Over, 0, None, None);
         self.news.push(News::Over(Arc::new(self.standings())));
         for (id, seat) in self.seats.iter_mut().enumerate() {
-            if seat.sitter.bot_voice && seat.presence == Presence::Ready {
+            if seat.occupant.bot_voice && seat.presence == Presence::Ready {
                 seat.tell(self.news.last().expect("pushed above"), &self.news);
             }
             self.addressed.push(id);
@@ -114,7 +114,7 @@ impl Table {
     }
 
     fn time_out(&mut self) {
-        let mut missed = Few::default();
+        let mut missed = NameList::default();
         for id in 0..self.seats.len() {
             if !self.awaits(&self.seats[id]) {
                 continue;
@@ -122,8 +122,8 @@ impl Table {
             let question = self.change(id, |seat, news| {
                 seat.presence = Presence::Away;
                 let question = seat.question()?;
-                missed.add(&seat.sitter);
-                seat.play = seat.play.and_then(Play::leave);
+                missed.add(&seat.occupant);
+                seat.play = seat.play.and_then(ScoredRound::leave);
                 seat.miss_question(news);
                 Some(question)
             });
@@ -135,8 +135,8 @@ impl Table {
     fn deal(&mut self, now: Instant) {
         let mut players = 0;
         for seat in self.seats.iter_mut().filter(|seat| seat.presence == Presence::Ready) {
-            seat.play = Some(Play::new(self.terms.game.start()));
-            if seat.sitter.bot_voice {
+            seat.play = Some(ScoredRound::new(self.terms.game.start()));
+            if seat.occupant.bot_voice {
                 seat.presence = Presence::Expected;
             }
             players += 1;
@@ -147,13 +147,13 @@ impl Table {
     }
 
     /// Nobody can change their answer any more, so everybody may know them.
-    fn close_question(&mut self, missed: Option<Few>) {
+    fn close_question(&mut self, missed: Option<NameList>) {
         let Some(question) = self.question.take() else { return };
-        let (mut yes, mut no) = (Few::default(), Few::default());
+        let (mut yes, mut no) = (NameList::default(), NameList::default());
         for seat in &mut self.seats {
             match seat.choice.take() {
-                Some(Answer::Yes) => yes.add(&seat.sitter),
-                Some(_) => no.add(&seat.sitter),
+                Some(Answer::Yes) => yes.add(&seat.occupant),
+                Some(_) => no.add(&seat.occupant),
                 None => {}
             }
         }

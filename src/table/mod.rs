@@ -23,8 +23,8 @@ use crate::leaderboard::{PlayerRef, Record};
 use crate::limits::{ANNOUNCEMENT_GAP, TABLE_SEATS};
 use crate::name::Name;
 use news::Log;
-pub use news::{Cursor, Few, News, Note};
-pub use seat::Sitter;
+pub use news::{Cursor, NameList, News, Note};
+pub use seat::Occupant;
 use seat::{Presence, Seat};
 pub use standings::{Standing, Standings};
 pub use view::{Status, View};
@@ -68,7 +68,7 @@ pub enum Move {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Objection {
+pub enum RoomError {
     Full,
     SeatInUse,
     Over,
@@ -112,7 +112,7 @@ pub struct Table {
     /// The opening, or the start of the last round.
     active_at: Instant,
     /// Those who have joined since the last announcement, and the earliest time for the next.
-    arrivals: (Few, Instant),
+    arrivals: (NameList, Instant),
     news: Log,
     /// The draws of the round in play, and of the one before.
     draws: [Vec<Event>; 2],
@@ -136,7 +136,7 @@ impl Table {
             deadline: None,
             remind_at: None,
             active_at: now,
-            arrivals: (Few::default(), now),
+            arrivals: (NameList::default(), now),
             news: Log::default(),
             draws: Default::default(),
             settled: Vec::new(),
@@ -156,8 +156,8 @@ impl Table {
         self.phase
     }
 
-    pub fn sitter(&self, seat: SeatId) -> &Sitter {
-        &self.seats[seat].sitter
+    pub fn occupant(&self, seat: SeatId) -> &Occupant {
+        &self.seats[seat].occupant
     }
 
     pub fn standings(&self) -> Standings {
@@ -171,23 +171,28 @@ impl Table {
     }
 
     /// Takes a new seat, or takes one back.
-    pub fn join(&mut self, sitter: Sitter, moment: &mut Moment<'_>) -> Result<SeatId, Objection> {
+    pub fn join(
+        &mut self,
+        occupant: Occupant,
+        moment: &mut Moment<'_>,
+    ) -> Result<SeatId, RoomError> {
         if self.phase == Phase::Over {
-            return Err(Objection::Over);
+            return Err(RoomError::Over);
         }
-        let is_own =
-            |seat: &Seat| (seat.sitter.player, seat.sitter.kind) == (sitter.player, sitter.kind);
+        let is_own = |seat: &Seat| {
+            (seat.occupant.player, seat.occupant.kind) == (occupant.player, occupant.kind)
+        };
         let id = match self.seats.iter().position(is_own) {
             Some(id) if self.seats[id].presence == Presence::Gone => id,
-            Some(_) => return Err(Objection::SeatInUse),
-            None if self.seats.len() == TABLE_SEATS => return Err(Objection::Full),
+            Some(_) => return Err(RoomError::SeatInUse),
+            None if self.seats.len() == TABLE_SEATS => return Err(RoomError::Full),
             None => {
-                self.seats.push(Seat::new(sitter.clone()));
+                self.seats.push(Seat::new(occupant.clone()));
                 self.seats.len() - 1
             }
         };
-        self.arrivals.0.add(&sitter);
-        self.change(id, |seat, news| seat.sit(sitter, news));
+        self.arrivals.0.add(&occupant);
+        self.change(id, |seat, news| seat.sit(occupant, news));
         if moment.now >= self.arrivals.1 {
             self.announce_arrivals(moment.now);
         }
@@ -195,12 +200,12 @@ impl Table {
         Ok(id)
     }
 
-    pub fn start(&mut self, moment: &mut Moment<'_>) -> Result<(), Objection> {
+    pub fn start(&mut self, moment: &mut Moment<'_>) -> Result<(), RoomError> {
         match self.phase {
-            Phase::Waiting if self.present() == 0 => return Err(Objection::NoSeats),
+            Phase::Waiting if self.present() == 0 => return Err(RoomError::NoSeats),
             Phase::Waiting => {}
-            Phase::Over => return Err(Objection::Over),
-            _ => return Err(Objection::Started),
+            Phase::Over => return Err(RoomError::Over),
+            _ => return Err(RoomError::Started),
         }
         self.active_at = moment.now;
         self.announce_arrivals(moment.now);
@@ -210,9 +215,9 @@ impl Table {
     }
 
     /// Ends the table after the round in play, or at once if there is none.
-    pub fn stop(&mut self) -> Result<(), Objection> {
+    pub fn stop(&mut self) -> Result<(), RoomError> {
         match self.phase {
-            Phase::Over => return Err(Objection::Over),
+            Phase::Over => return Err(RoomError::Over),
             Phase::Asking => self.stopping = true,
             Phase::Waiting | Phase::Gathering => self.end(),
         }
@@ -232,7 +237,7 @@ impl Table {
         id: SeatId,
         action: Move,
         moment: &mut Moment<'_>,
-    ) -> Result<(), Objection> {
+    ) -> Result<(), RoomError> {
         match action {
             Move::Ready => self.ready(id)?,
             Move::Answer(answer) => self.answer(id, answer)?,
@@ -241,7 +246,7 @@ impl Table {
         self.proceed(moment);
         let seat = &self.seats[id];
         let is_kept_waiting =
-            self.phase == Phase::Asking && !seat.sitter.bot_voice && seat.choice.is_some();
+            self.phase == Phase::Asking && !seat.occupant.bot_voice && seat.choice.is_some();
         if is_kept_waiting && action != Move::Leave {
             let waiting = Note::News(Arc::new(self.waiting(moment.now)));
             self.seats[id].tell(waiting, &self.news);
@@ -251,9 +256,9 @@ impl Table {
 
     /// Follows the host's renaming of a player, or with `None` their removal.
     pub fn relabel(&mut self, player: PlayerRef, name: Option<&Name>) {
-        for seat in self.seats.iter_mut().filter(|seat| seat.sitter.player == player) {
+        for seat in self.seats.iter_mut().filter(|seat| seat.occupant.player == player) {
             match name {
-                Some(name) => seat.sitter.name = name.clone(),
+                Some(name) => seat.occupant.name = name.clone(),
                 None => seat.removed = true,
             }
         }
@@ -272,9 +277,9 @@ impl Table {
         self.news.end
     }
 
-    fn ready(&mut self, id: SeatId) -> Result<(), Objection> {
+    fn ready(&mut self, id: SeatId) -> Result<(), RoomError> {
         if self.seats[id].question().is_some() {
-            return Err(Objection::QuestionOpen);
+            return Err(RoomError::QuestionOpen);
         }
         let over = self.phase == Phase::Over;
         self.change(id, |seat, news| {
@@ -282,7 +287,7 @@ impl Table {
             if std::mem::take(&mut seat.holding) {
                 // This request is spent on the held reply, so the next round needs another.
                 seat.presence = Presence::Expected;
-            } else if let Some(last) = news.last().filter(|_| over && seat.sitter.bot_voice) {
+            } else if let Some(last) = news.last().filter(|_| over && seat.occupant.bot_voice) {
                 seat.tell(last, news);
             } else {
                 seat.presence = Presence::Ready;
@@ -291,9 +296,9 @@ impl Table {
         Ok(())
     }
 
-    fn answer(&mut self, id: SeatId, answer: Answer) -> Result<(), Objection> {
+    fn answer(&mut self, id: SeatId, answer: Answer) -> Result<(), RoomError> {
         if !self.seats[id].holding && self.seats[id].question().is_none() {
-            return Err(Objection::NoQuestion);
+            return Err(RoomError::NoQuestion);
         }
         self.change(id, |seat, news| {
             seat.asked = true;
@@ -353,7 +358,7 @@ impl Table {
 
     fn announce_arrivals(&mut self, now: Instant) {
         let (who, _) =
-            std::mem::replace(&mut self.arrivals, (Few::default(), now + ANNOUNCEMENT_GAP));
+            std::mem::replace(&mut self.arrivals, (NameList::default(), now + ANNOUNCEMENT_GAP));
         if who.count > 0 {
             self.news.push(News::Joined { who, seats: self.present() });
         }

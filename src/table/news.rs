@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::Sitter;
+use super::Occupant;
 use super::standings::Standings;
 use crate::game::{Answer, Event, Outcome, Question, Round};
 use crate::leaderboard::Kind;
@@ -13,16 +13,16 @@ use crate::solver::Odds;
 
 /// Some players: a few by name, and how many in all.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Few {
+pub struct NameList {
     pub names: Vec<(Name, Kind)>,
     pub count: usize,
 }
 
-impl Few {
-    pub(super) fn add(&mut self, sitter: &Sitter) {
+impl NameList {
+    pub(super) fn add(&mut self, occupant: &Occupant) {
         self.count += 1;
         if self.names.len() < NAMES_IN_A_LINE {
-            self.names.push((sitter.name.clone(), sitter.kind));
+            self.names.push((occupant.name.clone(), occupant.kind));
         }
     }
 }
@@ -30,7 +30,7 @@ impl Few {
 #[derive(Clone, Debug, PartialEq)]
 pub enum News {
     Joined {
-        who: Few,
+        who: NameList,
         seats: usize,
     },
     Round {
@@ -41,15 +41,15 @@ pub enum News {
     },
     Drew(Event),
     Waiting {
-        on: Few,
+        on: NameList,
         seconds: u64,
     },
     /// A question is closed. Those who `missed` it answered no.
     Chose {
         question: Question,
-        yes: Few,
-        no: Few,
-        missed: Few,
+        yes: NameList,
+        no: NameList,
+        missed: NameList,
     },
     /// No seat is ready, so no round starts.
     Stalled,

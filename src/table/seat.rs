@@ -3,13 +3,13 @@
 use super::news::{Cursor, Log, Note};
 use super::standings::Standing;
 use crate::game::{Answer, Game, Outcome, Question, Step, Verdict};
-use crate::leaderboard::{Kind, Play, PlayerRef};
+use crate::leaderboard::{Kind, PlayerRef, ScoredRound};
 use crate::name::Name;
 use crate::solver;
 
 /// Who takes a seat. The seat belongs to the player and kind.
 #[derive(Clone, Debug)]
-pub struct Sitter {
+pub struct Occupant {
     pub player: PlayerRef,
     pub name: Name,
     pub kind: Kind,
@@ -29,9 +29,9 @@ pub enum Presence {
 
 #[derive(Clone, Debug)]
 pub struct Seat {
-    pub sitter: Sitter,
+    pub occupant: Occupant,
     pub presence: Presence,
-    pub play: Option<Play>,
+    pub play: Option<ScoredRound>,
     /// The answer to the table's open question, which stays secret until that closes.
     pub choice: Option<Answer>,
     /// A bot's request has had no reply yet.
@@ -52,9 +52,9 @@ pub struct Seat {
 }
 
 impl Seat {
-    pub fn new(sitter: Sitter) -> Self {
+    pub fn new(occupant: Occupant) -> Self {
         Self {
-            sitter,
+            occupant,
             presence: Presence::Gone,
             play: None,
             choice: None,
@@ -70,9 +70,9 @@ impl Seat {
         }
     }
 
-    pub fn sit(&mut self, sitter: Sitter, news: &Log) {
-        self.presence = if sitter.bot_voice { Presence::Expected } else { Presence::Ready };
-        (self.sitter, self.cursor) = (sitter, news.end);
+    pub fn sit(&mut self, occupant: Occupant, news: &Log) {
+        self.presence = if occupant.bot_voice { Presence::Expected } else { Presence::Ready };
+        (self.occupant, self.cursor) = (occupant, news.end);
         (self.asked, self.holding) = (false, false);
         self.mail.clear();
     }
@@ -90,27 +90,27 @@ impl Seat {
 
     pub fn tell(&mut self, note: Note, news: &Log) {
         // A question that the round has moved past must not end a bot's reply.
-        self.mail.pop_if(|(_, last)| self.sitter.bot_voice && matches!(last, Note::Ask(_)));
+        self.mail.pop_if(|(_, last)| self.occupant.bot_voice && matches!(last, Note::Ask(_)));
         self.mail.push((news.end, note));
     }
 
     pub fn miss_question(&mut self, news: &Log) {
         // A bot that never fetched the question is still owed a reply, so nothing need be held.
-        self.holding = self.sitter.bot_voice && !self.asked;
+        self.holding = self.occupant.bot_voice && !self.asked;
         self.tell(Note::Timeout, news);
     }
 
     /// Whether [`take_mail`](Self::take_mail) has anything of the seat's own to give.
     pub fn has_mail(&self) -> bool {
         match self.mail.last() {
-            Some((_, last)) => !self.sitter.bot_voice || self.asked && last.is_final(),
+            Some((_, last)) => !self.occupant.bot_voice || self.asked && last.is_final(),
             None => false,
         }
     }
 
     /// For a bot, one whole reply or nothing. For a person, their notes among the news.
     pub fn take_mail(&mut self, news: &Log) -> Vec<Note> {
-        if self.sitter.bot_voice {
+        if self.occupant.bot_voice {
             if !self.has_mail() {
                 return Vec::new();
             }
@@ -129,7 +129,7 @@ impl Seat {
         notes
     }
 
-    pub fn count(&mut self, round: u32, play: Play, outcome: Outcome) {
+    pub fn count(&mut self, round: u32, play: ScoredRound, outcome: Outcome) {
         self.counted = round;
         self.rounds += 1;
         self.wins += u64::from(outcome.verdict == Verdict::Win);
@@ -142,8 +142,8 @@ impl Seat {
     pub fn standing(&self, finished: u32) -> Standing {
         let all = u64::from(finished.max(self.counted));
         Standing {
-            name: self.sitter.name.clone(),
-            kind: self.sitter.kind,
+            name: self.occupant.name.clone(),
+            kind: self.occupant.kind,
             rounds: self.rounds,
             wins: self.wins,
             missed: all - self.rounds,

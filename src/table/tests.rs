@@ -44,18 +44,18 @@ impl Client {
     }
 }
 
-fn sitters(count: usize) -> Vec<Sitter> {
+fn occupants(count: usize) -> Vec<Occupant> {
     let mut board = Leaderboard::default();
-    let sitter = |number: usize| {
+    let occupant = |number: usize| {
         let name = Name::parse(&format!("p{number}")).unwrap();
-        Sitter {
+        Occupant {
             player: board.insert(name.clone()),
             name,
             kind: Kind::Bot,
             bot_voice: !number.is_multiple_of(3),
         }
     };
-    (0..count).map(sitter).collect()
+    (0..count).map(occupant).collect()
 }
 
 /// All that anybody but `actor` can learn.
@@ -76,16 +76,16 @@ fn visible(table: &Table, actor: SeatId, now: Instant) -> String {
 fn play_at_random(seed: u64) -> usize {
     let (mut rng, mut dice) = (StdRng::seed_from_u64(seed), StdRng::seed_from_u64(!seed));
     let game = [GameId::TwentyOne, GameId::Between][seed as usize % 2];
-    let (sitters, mut now) = (sitters(rng.random_range(1..7)), Instant::now());
+    let (occupants, mut now) = (occupants(rng.random_range(1..7)), Instant::now());
     let mut table = Table::new(TableCode::nth(seed), Terms { game, rounds: 6, clock: CLOCK }, now);
-    let mut clients: Vec<Client> = sitters.iter().map(|_| Client::default()).collect();
+    let mut clients: Vec<Client> = occupants.iter().map(|_| Client::default()).collect();
     let (mut secrets_kept, mut dealt, mut cursor) = (0, 0, 0);
 
     while table.phase != Phase::Over || clients.iter().any(|client| client.seat.is_some()) {
         let (at, roll) = (rng.random_range(0..clients.len()), rng.random_range(0..100));
         let others_decide =
             (0..clients.len()).any(|other| other != at && clients[other].may_decide(now));
-        let (client, is_bot) = (&mut clients[at], sitters[at].bot_voice);
+        let (client, is_bot) = (&mut clients[at], occupants[at].bot_voice);
         let moment = &mut Moment { now, rng: &mut dice };
         match (client.seat, roll) {
             (_, 0..4) => {
@@ -97,7 +97,7 @@ fn play_at_random(seed: u64) -> usize {
                 );
             }
             (_, 4..8) => drop(table.start(moment)),
-            (None, _) => client.seat = table.join(sitters[at].clone(), moment).ok(),
+            (None, _) => client.seat = table.join(occupants[at].clone(), moment).ok(),
             (Some(_), 12..) if client.waiting || client.woken => {}
             (Some(seat), _) => {
                 let (action, other_action) = match roll {
@@ -132,7 +132,7 @@ fn play_at_random(seed: u64) -> usize {
         }
 
         let id_of =
-            |seat: SeatId| sitters.iter().position(|it| it.player == table.sitter(seat).player);
+            |seat: SeatId| occupants.iter().position(|it| it.player == table.occupant(seat).player);
         table.settled.iter().for_each(|(seat, _)| clients[id_of(*seat).unwrap()].settled += 1);
         table.settled.clear();
         let addressed = std::mem::take(&mut table.addressed);
@@ -145,7 +145,7 @@ fn play_at_random(seed: u64) -> usize {
                 continue;
             }
             client.woken = false;
-            client.read(&table.take_mail(seat), sitters[number].bot_voice, question_began);
+            client.read(&table.take_mail(seat), occupants[number].bot_voice, question_began);
             assert!(!(client.waiting && table.phase == Phase::Over), "a request is never answered");
         }
         for note in table.news_since(&mut cursor) {
@@ -184,8 +184,8 @@ fn a_table_has_a_thousand_seats_and_announces_them_in_few_lines() {
     let moment = &mut Moment { now: Instant::now(), rng: &mut StdRng::seed_from_u64(0) };
     let mut table = Table::new(TableCode::nth(0), terms, moment.now);
     let joined: Vec<_> =
-        sitters(TABLE_SEATS + 1).into_iter().map(|it| table.join(it, moment)).collect();
-    assert_eq!(joined[TABLE_SEATS - 1..], [Ok(TABLE_SEATS - 1), Err(Objection::Full)]);
+        occupants(TABLE_SEATS + 1).into_iter().map(|it| table.join(it, moment)).collect();
+    assert_eq!(joined[TABLE_SEATS - 1..], [Ok(TABLE_SEATS - 1), Err(RoomError::Full)]);
     table.start(moment).unwrap();
     assert_eq!(table.news_end(), 2);
 }

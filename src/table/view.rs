@@ -40,7 +40,7 @@ impl Table {
             _ => Status::Waiting,
         };
         let statuses =
-            self.seats.iter().map(|it| ((it.sitter.name.clone(), it.sitter.kind), status(it)));
+            self.seats.iter().map(|it| ((it.occupant.name.clone(), it.occupant.kind), status(it)));
         View {
             phase: self.phase,
             standings: self.standings(),

@@ -11,7 +11,7 @@ use axum::{Json, Router};
 use serde_json::{Value, json};
 
 use super::feed::{self, Topic};
-use super::{Fault, Site, json};
+use super::{HttpError, Site, json};
 use crate::code::TableCode;
 use crate::game::GameId;
 use crate::hall::FoundTable;
@@ -42,17 +42,17 @@ pub fn routes() -> Router<Arc<Site>> {
         .route("/metrics", get(metrics))
 }
 
-async fn board(State(site): AtSite, parameters: Parameters) -> Result<Json<Value>, Fault> {
+async fn board(State(site): AtSite, parameters: Parameters) -> Result<Json<Value>, HttpError> {
     Ok(Json(json::board(&site.hall.board(query(parameters)?))))
 }
 
-async fn board_events(State(site): AtSite, parameters: Parameters) -> Result<Response, Fault> {
+async fn board_events(State(site): AtSite, parameters: Parameters) -> Result<Response, HttpError> {
     let query = query(parameters)?;
     Ok(feed::stream(site, Topic::Board(query), move |site| json::board(&site.hall.board(query))))
 }
 
 /// All that the front page shows, in one stream: a browser opens only six to a host.
-async fn hall_events(State(site): AtSite, parameters: Parameters) -> Result<Response, Fault> {
+async fn hall_events(State(site): AtSite, parameters: Parameters) -> Result<Response, HttpError> {
     let query = query(parameters)?;
     Ok(feed::stream(site, Topic::Hall(query), move |Site { hall, game_port, .. }| {
         let [humans, bots] =
@@ -66,10 +66,11 @@ async fn hall_events(State(site): AtSite, parameters: Parameters) -> Result<Resp
     }))
 }
 
-async fn player(State(site): AtSite, name: Word) -> Result<Json<Value>, Fault> {
+async fn player(State(site): AtSite, name: Word) -> Result<Json<Value>, HttpError> {
     let word = word(name)?;
     let found = Name::parse(&word).ok().and_then(|name| site.hall.careers(&name));
-    let unknown = || Fault(StatusCode::NOT_FOUND, format!("Nobody is called {}.", quoted(&word)));
+    let unknown =
+        || HttpError(StatusCode::NOT_FOUND, format!("Nobody is called {}.", quoted(&word)));
     found.map(|(name, careers)| Json(json::player(&name, careers.as_slice()))).ok_or_else(unknown)
 }
 
@@ -77,26 +78,27 @@ async fn tables(State(site): AtSite) -> Json<Value> {
     Json(json!({ "tables": site.hall.listings().iter().map(json::listing).collect::<Value>() }))
 }
 
-async fn table(State(site): AtSite, code: Word) -> Result<Json<Value>, Fault> {
+async fn table(State(site): AtSite, code: Word) -> Result<Json<Value>, HttpError> {
     Ok(Json(json::table(
         &find_table(&site, code).await?.view(),
         site.hall.settings.web_url.as_deref(),
     )))
 }
 
-async fn table_events(State(site): AtSite, code: Word) -> Result<Response, Fault> {
+async fn table_events(State(site): AtSite, code: Word) -> Result<Response, HttpError> {
     let table = find_table(&site, code).await?;
     Ok(feed::stream(site, Topic::Table(table.code()), move |site| {
         json::table(&table.view(), site.hall.settings.web_url.as_deref())
     }))
 }
 
-async fn odds(game: Word) -> Result<Json<Report>, Fault> {
-    let unknown = || Fault(StatusCode::NOT_FOUND, format!("The games are {}.", help::game_list()));
+async fn odds(game: Word) -> Result<Json<Report>, HttpError> {
+    let unknown =
+        || HttpError(StatusCode::NOT_FOUND, format!("The games are {}.", help::game_list()));
     GameId::parse(&word(game)?).map(Report::of).map(Json).ok_or_else(unknown)
 }
 
-async fn health(State(site): AtSite) -> Result<&'static str, Fault> {
+async fn health(State(site): AtSite) -> Result<&'static str, HttpError> {
     site.hall.require_storage()?;
     Ok("ok\n")
 }
@@ -106,17 +108,17 @@ async fn metrics(State(site): AtSite) -> impl IntoResponse {
     ([(header::CONTENT_TYPE, kind)], site.hall.metrics_text())
 }
 
-async fn find_table(site: &Site, code: Word) -> Result<FoundTable, Fault> {
+async fn find_table(site: &Site, code: Word) -> Result<FoundTable, HttpError> {
     Ok(site.hall.find_table(TableCode::parse(&word(code)?).ok_or_else(Refusal::no_table)?).await?)
 }
 
-fn word(word: Word) -> Result<String, Fault> {
-    word.map(|path| path.0).map_err(|fault| Fault(StatusCode::BAD_REQUEST, fault.body_text()))
+fn word(word: Word) -> Result<String, HttpError> {
+    word.map(|path| path.0).map_err(|fault| HttpError(StatusCode::BAD_REQUEST, fault.body_text()))
 }
 
 /// An empty parameter is its default, and an unknown one is ignored.
-fn query(parameters: Parameters) -> Result<Query, Fault> {
-    let bad = |words: String| Fault(StatusCode::BAD_REQUEST, words);
+fn query(parameters: Parameters) -> Result<Query, HttpError> {
+    let bad = |words: String| HttpError(StatusCode::BAD_REQUEST, words);
     let mut query = Query::default();
     for (name, value) in parameters.map_err(|fault| bad(fault.body_text()))?.0 {
         let not =

@@ -21,10 +21,10 @@ use parking_lot::Mutex;
 use tokio::net::TcpStream;
 use tokio_io_timeout::TimeoutStream;
 
-use crate::connection::Door;
-use crate::hall::{Entrance, Hall, Visit};
+use crate::connection::Acceptor;
+use crate::hall::{ConnectionKind, Hall, Session};
 use crate::limits::{HTTP_HEAD_BYTES, HTTP_HEAD_TIMEOUT, WRITE_TIMEOUT};
-use crate::protocol::{Code, Farewell, Refusal};
+use crate::protocol::{ByeReason, Code, Refusal};
 
 const POLICY: &str =
     "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
@@ -39,13 +39,13 @@ struct Site {
 
 /// One HTTP connection's place among the hall's connections.
 #[derive(Clone)]
-struct Pass {
+struct HttpClient {
     peer: SocketAddr,
     is_proxy: bool,
-    visit: Arc<Mutex<Option<Visit>>>,
+    session: Arc<Mutex<Option<Session>>>,
 }
 
-impl Pass {
+impl HttpClient {
     /// Whom the limits count. A trusted proxy adds the last address, and a client may forge the rest.
     fn client(&self, headers: &HeaderMap) -> IpAddr {
         let forwarded = || {
@@ -69,28 +69,31 @@ impl Web {
         let router = api::routes()
             .merge(pages::routes())
             .route("/ws", get(socket::upgrade))
-            .fallback(async || Fault(StatusCode::NOT_FOUND, "There is no such page. Try /".into()))
+            .fallback(async || {
+                HttpError(StatusCode::NOT_FOUND, "There is no such page. Try /".into())
+            })
             .layer(middleware::from_fn_with_state(site.clone(), guard))
             .with_state(site.clone());
         Self { site, router }
     }
 
     /// Serves one connection in a task of its own, or turns it away.
-    pub fn open(&self, door: &Door, stream: TcpStream, peer: SocketAddr) {
+    pub fn open(&self, acceptor: &Acceptor, stream: TcpStream, peer: SocketAddr) {
         let hall = &self.site.hall;
         let is_proxy = self
             .site
             .trusted_proxies
             .iter()
             .any(|it| it.to_canonical() == peer.ip().to_canonical());
-        let visit =
-            match hall.admit(peer.ip(), if is_proxy { Entrance::Proxy } else { Entrance::Page }) {
-                Ok(visit) => visit,
-                Err(farewell) => return door.turn_away(stream, refusal_in_http(farewell)),
-            };
-        let pass = Pass { peer, is_proxy, visit: Arc::new(Mutex::new(Some(visit))) };
+        let session = match hall
+            .admit(peer.ip(), if is_proxy { ConnectionKind::Proxy } else { ConnectionKind::Page })
+        {
+            Ok(session) => session,
+            Err(reason) => return acceptor.turn_away(stream, refusal_in_http(reason)),
+        };
+        let http = HttpClient { peer, is_proxy, session: Arc::new(Mutex::new(Some(session))) };
         let service = TowerToHyperService::new(tower_layer::Layer::layer(
-            &Extension(pass),
+            &Extension(http),
             self.router.clone(),
         ));
         let mut stream = TimeoutStream::new(stream);
@@ -108,14 +111,14 @@ impl Web {
 /// Counts a proxy's request against its real client, and sets the headers that every reply has.
 async fn guard(
     State(site): State<Arc<Site>>,
-    Extension(pass): Extension<Pass>,
+    Extension(http): Extension<HttpClient>,
     request: Request,
     next: Next,
-) -> Result<Response, Fault> {
-    if pass.is_proxy {
-        let mut visit = pass.visit.lock();
-        *visit = None;
-        *visit = Some(site.hall.admit(pass.client(request.headers()), Entrance::Page)?);
+) -> Result<Response, HttpError> {
+    if http.is_proxy {
+        let mut session = http.session.lock();
+        *session = None;
+        *session = Some(site.hall.admit(http.client(request.headers()), ConnectionKind::Page)?);
     }
     let mut response = next.run(request).await;
     for (name, value) in [
@@ -129,9 +132,9 @@ async fn guard(
 }
 
 /// An error, as JSON that names the cause.
-struct Fault(StatusCode, String);
+struct HttpError(StatusCode, String);
 
-impl IntoResponse for Fault {
+impl IntoResponse for HttpError {
     fn into_response(self) -> Response {
         let mut response = (self.0, Json(serde_json::json!({ "error": self.1 }))).into_response();
         if self.0 == StatusCode::SERVICE_UNAVAILABLE {
@@ -142,13 +145,13 @@ impl IntoResponse for Fault {
     }
 }
 
-impl From<Farewell> for Fault {
-    fn from(farewell: Farewell) -> Self {
-        Self(StatusCode::SERVICE_UNAVAILABLE, farewell.words().into())
+impl From<ByeReason> for HttpError {
+    fn from(reason: ByeReason) -> Self {
+        Self(StatusCode::SERVICE_UNAVAILABLE, reason.words().into())
     }
 }
 
-impl From<Refusal> for Fault {
+impl From<Refusal> for HttpError {
     fn from(refusal: Refusal) -> Self {
         match refusal.code {
             Code::NotFound => {
@@ -159,8 +162,8 @@ impl From<Refusal> for Fault {
     }
 }
 
-fn refusal_in_http(farewell: Farewell) -> Vec<u8> {
-    let body = serde_json::json!({ "error": farewell.words() }).to_string();
+fn refusal_in_http(reason: ByeReason) -> Vec<u8> {
+    let body = serde_json::json!({ "error": reason.words() }).to_string();
     let head =
         "HTTP/1.1 503 Service Unavailable\r\nContent-Type: application/json\r\nConnection: close";
     format!("{head}\r\nContent-Length: {}\r\n\r\n{body}", body.len()).into_bytes()

@@ -15,31 +15,34 @@ use bytes::{Buf, Bytes};
 use futures::{SinkExt, StreamExt};
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 
-use super::{Fault, Pass, Site};
+use super::{HttpClient, HttpError, Site};
 use crate::connection;
-use crate::hall::Entrance;
+use crate::hall::ConnectionKind;
 use crate::limits::{INPUT_BYTES, REQUEST_BYTES};
 
 pub async fn upgrade(
     State(site): State<Arc<Site>>,
-    Extension(pass): Extension<Pass>,
+    Extension(http): Extension<HttpClient>,
     RawQuery(query): RawQuery,
     headers: HeaderMap,
     upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
-) -> Result<Response, Fault> {
-    if !is_own_origin(&headers, pass.is_proxy) {
-        return Err(Fault(StatusCode::FORBIDDEN, "Pages of other sites may not play here.".into()));
+) -> Result<Response, HttpError> {
+    if !is_own_origin(&headers, http.is_proxy) {
+        return Err(HttpError(
+            StatusCode::FORBIDDEN,
+            "Pages of other sites may not play here.".into(),
+        ));
     }
-    let upgrade = upgrade.map_err(|fault| Fault(fault.status(), fault.body_text()))?;
+    let upgrade = upgrade.map_err(|fault| HttpError(fault.status(), fault.body_text()))?;
     let by_hand = query.is_some_and(|query| query.split('&').any(|it| it == "kind=human"));
-    let client = pass.client(&headers);
-    *pass.visit.lock() = None;
-    let visit = site.hall.admit(client, Entrance::Game)?;
+    let client = http.client(&headers);
+    *http.session.lock() = None;
+    let session = site.hall.admit(client, ConnectionKind::Game)?;
     let upgrade = upgrade.max_message_size(INPUT_BYTES).max_frame_size(INPUT_BYTES);
     Ok(upgrade.read_buffer_size(REQUEST_BYTES).write_buffer_size(0).on_upgrade(
         async move |socket| {
             let lines = Lines { socket, unread: Bytes::new(), needs_line_end: false };
-            connection::spawn(lines, visit, client, by_hand);
+            connection::spawn(lines, session, client, by_hand);
         },
     ))
 }

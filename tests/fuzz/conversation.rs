@@ -2,7 +2,7 @@
 #![no_main]
 
 use dicehall::internals::conversation::{Context, Conversation, Effect};
-use dicehall::internals::protocol::{Arrival, Code, Message, Voice};
+use dicehall::internals::protocol::{LoginOutcome, Code, Message, Voice};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use unicode_width::UnicodeWidthStr;
@@ -13,11 +13,11 @@ fn answer(conversation: &mut Conversation, effect: Effect, rng: &mut StdRng) -> 
     let verdict = codes.get(rng.random_range(0..8)).map_or(Ok(()), |code| Err(code.because("No.")));
     match effect {
         Effect::Login(login) => {
-            conversation.logged_in(verdict.map(|()| (login.name, Arrival::New)))
+            conversation.logged_in(verdict.map(|()| (login.name, LoginOutcome::New)))
         }
         Effect::SwitchKind => {
             let name = conversation.name().expect("a guest has no kind to switch").clone();
-            conversation.logged_in(verdict.map(|()| (name, Arrival::Returning)))
+            conversation.logged_in(verdict.map(|()| (name, LoginOutcome::Returning)))
         }
         Effect::Watch(..) => conversation.conclude(verdict.map(|()| Message::Watching)),
         Effect::Close(_) => return false,

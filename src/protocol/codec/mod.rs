@@ -43,7 +43,7 @@ pub enum Frame {
 
 /// How much of a line end has passed. Telnet turns a piped CR LF into CR NUL CR LF.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Ending {
+enum LineEnd {
     #[default]
     None,
     Cr,
@@ -64,7 +64,7 @@ pub struct Codec {
     opening: Opening,
     telnet: Telnet,
     keys: Keys,
-    ending: Ending,
+    line_end: LineEnd,
     line: Vec<u8>,
     /// The line was too long and has been reported. Its rest is skipped.
     skipping: bool,
@@ -75,8 +75,9 @@ pub struct Codec {
 impl Codec {
     /// A shortcut for what bots send: a whole line of plain ASCII, with nothing half done before it.
     fn plain_line(&mut self, input: &mut BytesMut) -> Option<Frame> {
-        let at_rest = (self.opening, self.telnet, self.keys, self.ending, self.held, self.skipping)
-            == (Opening::Past, Telnet::Text, Keys::Text, Ending::None, None, false);
+        let at_rest =
+            (self.opening, self.telnet, self.keys, self.line_end, self.held, self.skipping)
+                == (Opening::Past, Telnet::Text, Keys::Text, LineEnd::None, None, false);
         if !at_rest || !self.line.is_empty() {
             return None;
         }
@@ -102,23 +103,23 @@ impl Codec {
             Piece::Interrupt => return Some(Frame::Interrupt),
         };
         if self.held.is_some() {
-            self.ending = Ending::None;
+            self.line_end = LineEnd::None;
             self.keys = Keys::Text;
         }
         if self.keys.feed(byte) { self.edit(byte) } else { None }
     }
 
     fn edit(&mut self, byte: u8) -> Option<Frame> {
-        match (std::mem::take(&mut self.ending), byte) {
-            (Ending::Cr | Ending::CrNulCr, b'\n') => {}
-            (Ending::Cr, 0) => self.ending = Ending::CrNul,
-            (Ending::CrNul, b'\r') => self.ending = Ending::CrNulCr,
-            (Ending::CrNulCr, _) => {
-                (self.ending, self.held) = (Ending::Cr, Some(byte));
+        match (std::mem::take(&mut self.line_end), byte) {
+            (LineEnd::Cr | LineEnd::CrNulCr, b'\n') => {}
+            (LineEnd::Cr, 0) => self.line_end = LineEnd::CrNul,
+            (LineEnd::CrNul, b'\r') => self.line_end = LineEnd::CrNulCr,
+            (LineEnd::CrNulCr, _) => {
+                (self.line_end, self.held) = (LineEnd::Cr, Some(byte));
                 return self.end_line();
             }
             (_, b'\r') => {
-                self.ending = Ending::Cr;
+                self.line_end = LineEnd::Cr;
                 return self.end_line();
             }
             (_, b'\n') => return self.end_line(),
@@ -216,7 +217,7 @@ impl Decoder for Codec {
         if let Some(frame) = self.decode(input)? {
             return Ok(Some(frame));
         }
-        let open = std::mem::take(&mut self.ending) == Ending::CrNulCr || !self.line.is_empty();
+        let open = std::mem::take(&mut self.line_end) == LineEnd::CrNulCr || !self.line.is_empty();
         Ok(if open { self.end_line() } else { None })
     }
 }

@@ -1,13 +1,13 @@
 //! Hints and the coach, in words that teach.
 
-use super::page::{Page, Tint};
+use super::page::{Page, Style};
 use crate::game::{Answer, Question};
 use crate::solver::Odds;
 
 pub fn hint(odds: &Odds, page: &mut Page<'_>) {
     page.say(comparison(odds));
-    page.tinted(
-        Tint::Notice,
+    page.styled(
+        Style::Notice,
         match odds.is_toss_up() {
             true => "It is a toss-up.".to_owned(),
             false => format!("The better choice is {}.", choice(odds)),
@@ -16,8 +16,8 @@ pub fn hint(odds: &Odds, page: &mut Page<'_>) {
 }
 
 pub fn coach(odds: &Odds, page: &mut Page<'_>) {
-    page.tinted(Tint::Notice, format!("Coach: the better choice was {}.", choice(odds)));
-    page.tinted(Tint::Notice, comparison(odds));
+    page.styled(Style::Notice, format!("Coach: the better choice was {}.", choice(odds)));
+    page.styled(Style::Notice, comparison(odds));
 }
 
 fn choice(odds: &Odds) -> &'static str {

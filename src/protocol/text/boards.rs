@@ -1,6 +1,6 @@
 //! Boards and records as aligned tables.
 
-use super::page::{Column, Page, Tint, counted};
+use super::page::{Column, Page, Style, counted};
 use crate::leaderboard::{Board, Career, Kind, League, Order, Place, Record, Row, game_word};
 use crate::limits::QUALIFYING_ROUNDS;
 use crate::name::Name;
@@ -32,7 +32,7 @@ pub fn draw(board: &Board, below: Option<&Row>, own: Option<&Name>, page: &mut P
         &format!(", {} only", query.league.word())
     };
     let players = counted(board.players, "player");
-    page.tinted(Tint::Strong, format!("{game}, by {}{league}: {players}", order.word()));
+    page.styled(Style::Strong, format!("{game}, by {}{league}: {players}", order.word()));
     if board.rows.is_empty() {
         return page.say(match order {
             _ if board.table.is_some() => "Nobody has taken a seat yet.".to_owned(),
@@ -74,12 +74,12 @@ pub fn draw(board: &Board, below: Option<&Row>, own: Option<&Name>, page: &mut P
             row.record.chips.to_string(),
             row.score.to_string(),
         ];
-        (if is_own { Tint::Good } else { Tint::Plain }, cells)
+        (if is_own { Style::Good } else { Style::Plain }, cells)
     };
     page.table(&columns, &board.rows.iter().chain(below).map(line).collect::<Vec<_>>());
     if order == Order::Rate {
-        page.tinted(
-            Tint::Faint,
+        page.styled(
+            Style::Faint,
             "Rate is the share of wins that a player very likely reaches (95%).",
         );
     }
@@ -102,14 +102,14 @@ pub fn stats(name: &Name, careers: &[Career], page: &mut Page<'_>) {
                 percentage(&record),
                 record.losses.to_string(),
             ];
-            rows.push((if game.is_none() { Tint::Strong } else { Tint::Plain }, cells));
+            rows.push((if game.is_none() { Style::Strong } else { Style::Plain }, cells));
         }
     }
     if rows.is_empty() {
         return page
             .say(format!("There is no ranked round for {name} yet. To start, type: play 21"));
     }
-    page.tinted(Tint::Strong, format!("The record of {name}"));
+    page.styled(Style::Strong, format!("The record of {name}"));
     let columns = [
         Column::words("Game"),
         Column::words("Kind"),
@@ -124,14 +124,14 @@ pub fn stats(name: &Name, careers: &[Career], page: &mut Page<'_>) {
     ];
     page.table(&columns, &rows);
     if careers.iter().any(|career| career.luck(None).is_some()) {
-        page.tinted(
-            Tint::Faint,
+        page.styled(
+            Style::Faint,
             format!(
                 "Skill is 100 for best play, and shows after {QUALIFYING_ROUNDS} rounds of a game."
             ),
         );
-        page.tinted(
-            Tint::Faint,
+        page.styled(
+            Style::Faint,
             "Expected is the wins that these decisions bring on average; luck is the rest.",
         );
     }

@@ -1,25 +1,25 @@
 //! The dialogue of each game.
 
 use super::dice::{self, six_sided, twelve_sided};
-use super::page::{Page, Tint, counted};
+use super::page::{Page, Style, counted};
 use crate::game::{Double, Event, GameId, Outcome, Question, Round, Verdict};
 use crate::protocol::help;
-use crate::protocol::message::Sitting;
+use crate::protocol::message::Series;
 
 const DASHES: &str = "---------------------------------------------";
 
 pub fn intro(game: GameId, page: &mut Page<'_>) {
     match game {
         GameId::TwentyOne => {
-            page.tinted(Tint::Strong, "Twenty-one: get close to 21, but not over.");
+            page.styled(Style::Strong, "Twenty-one: get close to 21, but not over.");
             page.say("If you stop, the house draws 15 to 21, and you must match or beat it.");
         }
-        GameId::Guess => page.tinted(Tint::Strong, "Welcome to the Dice Game"),
+        GameId::Guess => page.styled(Style::Strong, "Welcome to the Dice Game"),
         GameId::Double => {
-            page.tinted(Tint::Strong, "Welcome to the Dice Game, you can choose to play twice!");
+            page.styled(Style::Strong, "Welcome to the Dice Game, you can choose to play twice!");
         }
         GameId::Between => {
-            page.tinted(Tint::Strong, "Welcome to Computer Dice");
+            page.styled(Style::Strong, "Welcome to Computer Dice");
             page.say(DASHES);
             help::rules(game).iter().for_each(|line| page.say(line));
             page.say(DASHES);
@@ -28,7 +28,7 @@ pub fn intro(game: GameId, page: &mut Page<'_>) {
 }
 
 pub fn show(pictures: &[[String; dice::HEIGHT]], page: &mut Page<'_>) {
-    dice::side_by_side(pictures).iter().for_each(|line| page.tinted(Tint::Strong, line));
+    dice::side_by_side(pictures).iter().for_each(|line| page.styled(Style::Strong, line));
 }
 
 pub fn tell(event: Event, page: &mut Page<'_>) {
@@ -43,9 +43,9 @@ pub fn tell(event: Event, page: &mut Page<'_>) {
             page.say(format!("The die shows {face}."));
         }
         Event::FirstBet { chips: chips @ 0.. } => {
-            page.tinted(Tint::Good, format!("Congratulations, you won {chips}"));
+            page.styled(Style::Good, format!("Congratulations, you won {chips}"));
         }
-        Event::FirstBet { chips } => page.tinted(Tint::Bad, format!("You lost {}", -chips)),
+        Event::FirstBet { chips } => page.styled(Style::Bad, format!("You lost {}", -chips)),
         Event::Pair([a, b]) => {
             page.say("Player");
             page.say(&DASHES[..27]);
@@ -73,7 +73,7 @@ pub fn ask(question: Question, page: &mut Page<'_>) {
         Question::SecondFace { .. } => "You know the game, guess the die number? (1-6)",
         Question::Between { .. } => "In between [y / n] :",
     };
-    page.tinted(Tint::Question, words);
+    page.styled(Style::Question, words);
 }
 
 pub fn result(round: Round, outcome: Outcome, page: &mut Page<'_>) {
@@ -98,16 +98,16 @@ pub fn result(round: Round, outcome: Outcome, page: &mut Page<'_>) {
         (Round::Between(_), true) => "Congrats, you win!",
         (Round::Between(_), false) => "Sorry, you lose!",
     };
-    let tint = match outcome.verdict {
-        Verdict::Win => Tint::Good,
-        Verdict::Lose => Tint::Bad,
-        Verdict::Even => Tint::Notice,
+    let style = match outcome.verdict {
+        Verdict::Win => Style::Good,
+        Verdict::Lose => Style::Bad,
+        Verdict::Even => Style::Notice,
     };
-    page.tinted(tint, words);
+    page.styled(style, words);
 }
 
-pub fn report(Sitting { won, lost }: Sitting, page: &mut Page<'_>) {
-    page.tinted(Tint::Strong, "Computer Dice Results");
+pub fn report(Series { won, lost }: Series, page: &mut Page<'_>) {
+    page.styled(Style::Strong, "Computer Dice Results");
     page.say(DASHES);
     page.say(format!("You played {}", counted(won + lost, "round")));
     page.say(format!("Rounds won : {won}"));

@@ -9,14 +9,14 @@ mod tables;
 
 use super::command::COMMANDS;
 use super::help::{self, Topic};
-use super::message::{Arrival, Farewell, Message, Setting};
+use super::message::{ByeReason, LoginOutcome, Message, Setting};
 use super::refusal::Code;
 use crate::game::GameId;
 use crate::leaderboard::Kind;
 use crate::limits::TEXT_COLUMNS;
 use crate::name::Name;
 pub use page::Page;
-use page::Tint;
+use page::Style;
 pub use page::counted;
 
 const NEXT: &str = "Type a game's number to play, top for the leaderboard, or help for more.";
@@ -32,10 +32,10 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
                     .for_each(|it| page.say(format!("* {it}").trim_end()));
             }
         }
-        Message::Notice(words) => page.tinted(Tint::Notice, format!("From the host: {words}")),
-        Message::AskName => page.tinted(Tint::Question, "What is your name? (or type guest)"),
+        Message::Notice(words) => page.styled(Style::Notice, format!("From the host: {words}")),
+        Message::AskName => page.styled(Style::Question, "What is your name? (or type guest)"),
         Message::AskSecret(name) => {
-            page.tinted(Tint::Question, format!("What is the secret for {name}? (or type leave)"));
+            page.styled(Style::Question, format!("What is the secret for {name}? (or type leave)"));
         }
         Message::Lobby => page.say(NEXT),
         Message::Guest => {
@@ -69,18 +69,18 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
         Message::Left => page.say("You are in the lobby."),
 
         Message::Intro(game) => games::intro(*game, page),
-        Message::Invite => page.tinted(Tint::Question, "Would you like to play? (yes/no)"),
+        Message::Invite => page.styled(Style::Question, "Would you like to play? (yes/no)"),
         Message::Declined => page.say("Okay you don't want to play. Game Over."),
-        Message::Invalid => page.tinted(Tint::Notice, "Invalid input. Game Over."),
-        Message::BetTooMuch => page.tinted(Tint::Notice, "Sorry, bet is too much. Game Over."),
+        Message::Invalid => page.styled(Style::Notice, "Invalid input. Game Over."),
+        Message::BetTooMuch => page.styled(Style::Notice, "Sorry, bet is too much. Game Over."),
         Message::Event(event) => games::tell(*event, page),
         Message::Ask(question) => games::ask(*question, page),
         Message::Hint(Some(odds)) => advice::hint(odds, page),
         Message::Hint(None) => page.say(help::BETTING_HINT),
         Message::Coach(odds, _) => advice::coach(odds, page),
         Message::Result(round, outcome, _) => games::result(*round, *outcome, page),
-        Message::PlayAgain => page.tinted(Tint::Question, "Do you wish to play again [y / n] :"),
-        Message::Report(sitting) => games::report(*sitting, page),
+        Message::PlayAgain => page.styled(Style::Question, "Do you wish to play again [y / n] :"),
+        Message::Report(series) => games::report(*series, page),
         Message::Standing(standing) => {
             match standing {
                 Some((place, players)) => boards::standing(place, *players, page),
@@ -98,7 +98,7 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
         Message::Watched(board, own) => {
             page.redraw();
             boards::draw(board, None, own.as_ref(), page);
-            page.tinted(Tint::Faint, "Watching live. Press Enter to stop.");
+            page.styled(Style::Faint, "Watching live. Press Enter to stop.");
             page.say("");
         }
 
@@ -115,8 +115,8 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
         Message::Started => page.say("The table has started."),
         Message::Stopped => page.say("No more rounds will be dealt."),
         Message::Timeout => {
-            page.tinted(
-                Tint::Notice,
+            page.styled(
+                Style::Notice,
                 "Time is up, which counts as no. Press Enter to be dealt in again.",
             );
         }
@@ -126,10 +126,8 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
         Message::Refused(refusal) if refusal.code == Code::BadLine => {
             page.say(format!("ERR {} {}", refusal.code.word(), refusal.words));
         }
-        Message::Bye(farewell) => {
-            page.say(format!("BYE {} {}", farewell.reason(), farewell.words()))
-        }
-        Message::Refused(refusal) => page.tinted(Tint::Notice, &refusal.words),
+        Message::Bye(reason) => page.say(format!("BYE {} {}", reason.reason(), reason.words())),
+        Message::Refused(refusal) => page.styled(Style::Notice, &refusal.words),
     }
 }
 
@@ -145,19 +143,21 @@ fn greeting(page: &mut Page<'_>) {
 }
 
 fn menu(page: &mut Page<'_>) {
-    page.tinted(Tint::Strong, "Pick a game by its number or name:");
+    page.styled(Style::Strong, "Pick a game by its number or name:");
     for (number, game) in (1..).zip(GameId::ALL) {
         page.say(format!("  {number}  {game:<10} {}", help::description(game)));
     }
 }
 
-fn welcome(name: &Name, arrival: Arrival, page: &mut Page<'_>) {
+fn welcome(name: &Name, arrival: LoginOutcome, page: &mut Page<'_>) {
     page.say(match arrival {
-        Arrival::New => {
+        LoginOutcome::New => {
             format!("Welcome, {name}! To keep this name for yourself, type: secret PASSWORD")
         }
-        Arrival::Locked => format!("Welcome, {name}! This name is now locked with your secret."),
-        Arrival::Returning => format!("Welcome back, {name}!"),
+        LoginOutcome::Locked => {
+            format!("Welcome, {name}! This name is now locked with your secret.")
+        }
+        LoginOutcome::Returning => format!("Welcome back, {name}!"),
     });
     page.say(NEXT);
 }
@@ -194,7 +194,7 @@ fn who(names: &[(Name, Kind)], connections: usize, page: &mut Page<'_>) {
 /// What a browser on the game port is told. It can show it only `in_http`, and that is possible only
 /// if nothing has been sent before.
 pub fn web_pointer(page: Option<&str>, in_http: bool) -> String {
-    let (reason, words) = (Farewell::Http.reason(), Farewell::Http.words());
+    let (reason, words) = (ByeReason::Http.reason(), ByeReason::Http.words());
     let (status, bye) = match page {
         Some(url) => (
             format!("303 See Other\r\nLocation: {url}/"),

@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::limits::TEXT_COLUMNS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tint {
+pub enum Style {
     Plain,
     Strong,
     Faint,
@@ -15,7 +15,7 @@ pub enum Tint {
     Question,
 }
 
-impl Tint {
+impl Style {
     fn code(self) -> Option<&'static str> {
         match self {
             Self::Plain => None,
@@ -40,19 +40,19 @@ impl<'a> Page<'a> {
     }
 
     pub fn say(&mut self, text: impl AsRef<str>) {
-        self.tinted(Tint::Plain, text);
+        self.styled(Style::Plain, text);
     }
 
     /// Long text goes on with an indent, so that no word of it can pass for a keyword.
-    pub fn tinted(&mut self, tint: Tint, text: impl AsRef<str>) {
+    pub fn styled(&mut self, style: Style, text: impl AsRef<str>) {
         let text = text.as_ref();
         if text.len() <= TEXT_COLUMNS {
-            return self.line(tint, text);
+            return self.line(style, text);
         }
         for line in
             textwrap::wrap(text, textwrap::Options::new(TEXT_COLUMNS).subsequent_indent("  "))
         {
-            self.line(tint, &line);
+            self.line(style, &line);
         }
     }
 
@@ -63,8 +63,8 @@ impl<'a> Page<'a> {
         }
     }
 
-    fn line(&mut self, tint: Tint, text: &str) {
-        let parts = match tint.code().filter(|_| self.color) {
+    fn line(&mut self, style: Style, text: &str) {
+        let parts = match style.code().filter(|_| self.color) {
             Some(code) => ["\x1b[", code, "m", text, "\x1b[0m\r\n"],
             None => ["", "", "", text, "\r\n"],
         };
@@ -75,9 +75,9 @@ impl<'a> Page<'a> {
 
     /// Aligns `rows` under their headings. While the table is too wide, spare columns are left
     /// out, from the right.
-    pub fn table(&mut self, columns: &[Column], rows: &[(Tint, Vec<String>)]) {
+    pub fn table(&mut self, columns: &[Column], rows: &[(Style, Vec<String>)]) {
         const GAP: &str = "  ";
-        let headings = (Tint::Faint, columns.iter().map(|it| it.heading.to_owned()).collect());
+        let headings = (Style::Faint, columns.iter().map(|it| it.heading.to_owned()).collect());
         let lines = || std::iter::once(&headings).chain(rows);
         let widest = |at: usize| lines().map(|(_, cells)| cells[at].width()).max().unwrap_or(0);
         let mut shown: Vec<(usize, usize)> =
@@ -88,7 +88,7 @@ impl<'a> Page<'a> {
         {
             shown.remove(spare);
         }
-        for (tint, cells) in lines() {
+        for (style, cells) in lines() {
             let mut line = String::with_capacity(TEXT_COLUMNS);
             for (at, width) in &shown {
                 let padding = " ".repeat(width - cells[*at].width());
@@ -99,7 +99,7 @@ impl<'a> Page<'a> {
                     [padding, cell, GAP]
                 });
             }
-            self.tinted(*tint, line.trim_end());
+            self.styled(*style, line.trim_end());
         }
     }
 }

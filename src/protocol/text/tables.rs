@@ -1,12 +1,12 @@
 //! What people see of a table. No line grows with the number of seats.
 
-use super::page::{Column, Page, Tint, counted};
+use super::page::{Column, Page, Style, counted};
 use super::{games, label};
 use crate::game::{Event, Question};
 use crate::leaderboard::{Kind, Order};
 use crate::limits::NAMES_IN_A_LINE;
 use crate::name::Name;
-use crate::table::{Few, Listing, News, Phase, Standing, Standings, Terms};
+use crate::table::{Listing, NameList, News, Phase, Standing, Standings, Terms};
 
 const PODIUM_ROWS: usize = 10;
 const LISTED_TABLES: usize = 20;
@@ -17,8 +17,8 @@ fn terms(Terms { game, rounds, .. }: Terms) -> String {
 
 pub fn hosted(table: &Listing, url: Option<&str>, page: &mut Page<'_>) {
     let (code, clock) = (table.code, counted(table.terms.clock.as_secs(), "second"));
-    page.tinted(
-        Tint::Strong,
+    page.styled(
+        Style::Strong,
         format!("Table {code} is open: {}, {clock} to answer.", terms(table.terms)),
     );
     page.say(format!("Players type: join {code}"));
@@ -30,8 +30,8 @@ pub fn hosted(table: &Listing, url: Option<&str>, page: &mut Page<'_>) {
 
 pub fn joined(table: &Listing, page: &mut Page<'_>) {
     let (code, terms) = (table.code, terms(table.terms));
-    page.tinted(
-        Tint::Strong,
+    page.styled(
+        Style::Strong,
         format!("You have a seat at table {code}: {terms}, same dice for all."),
     );
     page.say(match table.phase {
@@ -42,8 +42,8 @@ pub fn joined(table: &Listing, page: &mut Page<'_>) {
 
 pub fn mention(table: &Listing, page: &mut Page<'_>) {
     let (code, terms) = (table.code, terms(table.terms));
-    page.tinted(
-        Tint::Notice,
+    page.styled(
+        Style::Notice,
         format!("Table {code} waits for players: {terms}. Type: join {code}"),
     );
 }
@@ -56,7 +56,7 @@ pub fn list(tables: &[Listing], page: &mut Page<'_>) {
     tables.sort_by_key(|table| (table.phase == Phase::Over, table.phase != Phase::Waiting));
     let row = |Listing { code, terms, seats, phase }: &&Listing| {
         let cells: [&dyn ToString; 5] = [code, &terms.game, &terms.rounds, seats, &phase.word()];
-        (Tint::Plain, cells.map(ToString::to_string).into())
+        (Style::Plain, cells.map(ToString::to_string).into())
     };
     let [code, game, state] = ["Code", "Game", "State"].map(Column::words);
     let columns = [code, game, Column::number("Rounds"), Column::number("Seats"), state];
@@ -75,8 +75,8 @@ pub fn tell(news: &News, own: Option<&Name>, page: &mut Page<'_>) {
         News::Round { number, of, players, seconds } => {
             let (players, clock) = (counted(*players, "player"), counted(*seconds, "second"));
             page.say("");
-            page.tinted(
-                Tint::Strong,
+            page.styled(
+                Style::Strong,
                 format!("Round {number} of {of}: {players}, {clock} to answer."),
             );
         }
@@ -87,8 +87,8 @@ pub fn tell(news: &News, own: Option<&Name>, page: &mut Page<'_>) {
         News::Drew(Event::Third(face)) => page.say(format!("The third die shows {face}.")),
         News::Drew(event) => games::tell(*event, page),
         News::Waiting { on, seconds } => {
-            page.tinted(
-                Tint::Faint,
+            page.styled(
+                Style::Faint,
                 format!("Waiting for {}: {} left.", names(on), counted(*seconds, "second")),
             );
         }
@@ -110,7 +110,7 @@ pub fn tell(news: &News, own: Option<&Name>, page: &mut Page<'_>) {
     }
 }
 
-fn names(Few { names, count }: &Few) -> String {
+fn names(NameList { names, count }: &NameList) -> String {
     let list = names.iter().map(|(name, kind)| label(name, *kind)).collect::<Vec<_>>().join(", ");
     if *count > names.len() { format!("{list} and {} more", count - names.len()) } else { list }
 }
@@ -130,8 +130,8 @@ fn leaders(standings: &Standings, own: Option<&Name>, page: &mut Page<'_>) {
         let rank = 1 + seats.partition_point(|seat| seat.wins > own.wins);
         format!(" You have {}: number {rank} of {}.", own.wins, seats.len())
     });
-    page.tinted(
-        Tint::Notice,
+    page.styled(
+        Style::Notice,
         format!("Wins so far: {}.{}", leaders.join(", "), place.unwrap_or_default()),
     );
 }
@@ -139,19 +139,21 @@ fn leaders(standings: &Standings, own: Option<&Name>, page: &mut Page<'_>) {
 fn podium(standings: &Standings, own: Option<&Name>, page: &mut Page<'_>) {
     let code = standings.code;
     if standings.played == 0 {
-        return page
-            .tinted(Tint::Strong, format!("Table {code} was closed before any round was played."));
+        return page.styled(
+            Style::Strong,
+            format!("Table {code} was closed before any round was played."),
+        );
     }
     page.say("");
-    page.tinted(
-        Tint::Strong,
+    page.styled(
+        Style::Strong,
         format!("Table {code} is over after {}.", counted(standings.played, "round")),
     );
     let ranked = standings.ranked(Order::Wins).into_iter().enumerate();
     let rows = ranked.filter(|(at, (_, seat))| *at < PODIUM_ROWS || is_own(seat, own)).map(
         |(_, (rank, seat))| {
-            let (tint, mark) =
-                if is_own(seat, own) { (Tint::Good, ">") } else { (Tint::Plain, " ") };
+            let (style, mark) =
+                if is_own(seat, own) { (Style::Good, ">") } else { (Style::Plain, " ") };
             let cells: [&dyn ToString; 7] = [
                 &mark,
                 &rank,
@@ -161,7 +163,7 @@ fn podium(standings: &Standings, own: Option<&Name>, page: &mut Page<'_>) {
                 &seat.score(Order::Skill),
                 &seat.missed,
             ];
-            (tint, cells.map(ToString::to_string).into())
+            (style, cells.map(ToString::to_string).into())
         },
     );
     let [mark, name, kind] = ["", "Name", "Kind"].map(Column::words);

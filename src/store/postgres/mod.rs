@@ -99,7 +99,7 @@ fn prepare(db: &mut dyn Database, access: Access) -> Result<()> {
     if db.int(exists, &[])? > 0 {
         return check_format(db);
     }
-    if access == Access::Visit {
+    if access == Access::Admin {
         return Err(StoreError::new("there is no hall in it; give the server's own URL with --db"));
     }
     let schema =

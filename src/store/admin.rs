@@ -1,4 +1,4 @@
-//! What a host does. Each chore is one transaction, which running servers then follow.
+//! What a host does. Each action is one transaction, which running servers then follow.
 
 use std::time::{Instant, SystemTime};
 
@@ -12,7 +12,7 @@ use crate::limits::{FOLLOW_INTERVAL, SERVERS_CATCH_UP};
 use crate::name::Name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Deed {
+pub enum ActionKind {
     Kick,
     Ban,
     Unban,
@@ -25,7 +25,7 @@ pub enum Deed {
     Stop,
 }
 
-impl Deed {
+impl ActionKind {
     const WORDS: [(Self, &str); 10] = [
         (Self::Kick, "kick"),
         (Self::Ban, "ban"),
@@ -45,8 +45,8 @@ impl Deed {
 }
 
 #[derive(Debug)]
-pub struct Chore {
-    pub deed: Deed,
+pub struct AdminAction {
+    pub kind: ActionKind,
     /// Whom or what it was about. Never a secret.
     pub subject: String,
     pub player: Option<PlayerId>,
@@ -58,9 +58,9 @@ pub struct Season {
     pub is_present: bool,
 }
 
-/// Whether the running servers have acted on a chore.
+/// Whether the running servers have acted on an action.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Heard {
+pub enum Acknowledged {
     NoServer,
     ByAll,
     NotYet,
@@ -68,20 +68,20 @@ pub enum Heard {
 
 impl Store {
     pub fn kick(&mut self, name: &Name) -> Result<()> {
-        self.chore(Deed::Kick, name.as_str(), |_, _| Ok(None))
+        self.action(ActionKind::Kick, name.as_str(), |_, _| Ok(None))
     }
 
     pub fn say(&mut self, text: &str) -> Result<()> {
-        self.chore(Deed::Say, text, |_, _| Ok(None))
+        self.action(ActionKind::Say, text, |_, _| Ok(None))
     }
 
     pub fn stop_table(&mut self, code: TableCode) -> Result<()> {
-        self.chore(Deed::Stop, code.as_str(), |_, _| Ok(None))
+        self.action(ActionKind::Stop, code.as_str(), |_, _| Ok(None))
     }
 
     pub fn ban(&mut self, ban: &Ban) -> Result<()> {
         let ban = ban.to_string();
-        self.chore(Deed::Ban, &ban, |db, _| {
+        self.action(ActionKind::Ban, &ban, |db, _| {
             db.execute("INSERT INTO bans VALUES ($1) ON CONFLICT DO NOTHING", values![&*ban])
                 .map(|_| None)
         })
@@ -89,7 +89,7 @@ impl Store {
 
     pub fn unban(&mut self, ban: &Ban) -> Result<()> {
         let ban = ban.to_string();
-        self.chore(Deed::Unban, &ban, |db, _| {
+        self.action(ActionKind::Unban, &ban, |db, _| {
             match db.execute("DELETE FROM bans WHERE subject = $1", values![&*ban])? {
                 0 => Err(StoreError::new(format!("{ban} is not banned; see: dicehall admin bans"))),
                 _ => Ok(None),
@@ -102,7 +102,7 @@ impl Store {
     }
 
     pub fn rename(&mut self, old: &Name, new: &Name) -> Result<()> {
-        self.chore(Deed::Rename, &format!("{old} to {new}"), |db, version| {
+        self.action(ActionKind::Rename, &format!("{old} to {new}"), |db, version| {
             let (id, old_key, key) = (find(db, old)?, old.key(), new.key());
             if db.int(
                 "SELECT count(*) FROM players WHERE key = $1 AND id <> $2",
@@ -124,7 +124,7 @@ impl Store {
     }
 
     pub fn remove(&mut self, name: &Name) -> Result<()> {
-        self.chore(Deed::Remove, name.as_str(), |db, _| {
+        self.action(ActionKind::Remove, name.as_str(), |db, _| {
             let id = find(db, name)?;
             let records =
                 "DELETE FROM records WHERE season IN (SELECT id FROM seasons) AND player = $1";
@@ -135,7 +135,7 @@ impl Store {
     }
 
     pub fn reset(&mut self, name: &Name, hash: &str) -> Result<()> {
-        self.chore(Deed::Reset, name.as_str(), |db, version| {
+        self.action(ActionKind::Reset, name.as_str(), |db, version| {
             let (id, lock) =
                 (find(db, name)?, "UPDATE players SET secret = $1, version = $2 WHERE id = $3");
             db.execute(lock, values![hash, version, id.get()]).map(|_| Some(id))
@@ -145,7 +145,7 @@ impl Store {
     /// Adds locked names. Returns the places of those that were new.
     pub fn add_roster(&mut self, roster: &[(&Name, Option<&str>)]) -> Result<Vec<usize>> {
         let (mut added, run) = (Vec::new(), self.run);
-        self.chore(Deed::Roster, &format!("{} names", roster.len()), |db, version| {
+        self.action(ActionKind::Roster, &format!("{} names", roster.len()), |db, version| {
             added = players::add(db, roster, Stamp { run, version })?;
             Ok(None)
         })?;
@@ -153,7 +153,7 @@ impl Store {
     }
 
     pub fn start_season(&mut self, name: &str) -> Result<()> {
-        self.chore(Deed::Season, name, |db, _| {
+        self.action(ActionKind::Season, name, |db, _| {
             records::fold(db)?;
             let id = db.int("UPDATE hall SET season = season + 1 RETURNING season", &[])?;
             match db.execute(
@@ -181,27 +181,27 @@ impl Store {
         })
     }
 
-    /// Waits a little for every running server to act on the last chore.
-    pub fn wait_for_servers(&mut self) -> Result<Heard> {
+    /// Waits a little for every running server to act on the last action.
+    pub fn wait_for_servers(&mut self) -> Result<Acknowledged> {
         let deadline = Instant::now() + SERVERS_CATCH_UP;
         loop {
             let servers = self.db.servers()?;
             if self.db.int("SELECT count(*) FROM runs WHERE seen >= $1", values![self.seen])?
                 >= servers
             {
-                return Ok(if servers == 0 { Heard::NoServer } else { Heard::ByAll });
+                return Ok(if servers == 0 { Acknowledged::NoServer } else { Acknowledged::ByAll });
             }
             if Instant::now() >= deadline {
-                return Ok(Heard::NotYet);
+                return Ok(Acknowledged::NotYet);
             }
             std::thread::sleep(FOLLOW_INTERVAL / 5);
         }
     }
 
     /// Does `work` at a new version, and notes it with the player that `work` names.
-    fn chore(
+    fn action(
         &mut self,
-        deed: Deed,
+        kind: ActionKind,
         subject: &str,
         work: impl FnOnce(&mut dyn Database, i64) -> Result<Option<PlayerId>>,
     ) -> Result<()> {
@@ -211,7 +211,7 @@ impl Store {
             let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
             db.execute(
                 "INSERT INTO chores VALUES ($1, $2, $3, $4, $5)",
-                values![version, now, deed.word(), subject, player],
+                values![version, now, kind.word(), subject, player],
             )?;
             Ok(version)
         })?;
@@ -232,17 +232,17 @@ pub(super) fn bans(db: &mut dyn Database) -> Result<Vec<Ban>> {
     db.collect("SELECT subject FROM bans ORDER BY subject", &[], |row| row.text(0).map(Ban::stored))
 }
 
-/// A deed that only a later release knows is left out.
-pub(super) fn since(db: &mut dyn Database, seen: i64) -> Result<Vec<Chore>> {
-    let chores = "SELECT deed, subject, player FROM chores WHERE version > $1 ORDER BY version";
-    let chores = db.collect(chores, values![seen], |row| {
+/// A kind that only a later release knows is left out.
+pub(super) fn since(db: &mut dyn Database, seen: i64) -> Result<Vec<AdminAction>> {
+    let actions = "SELECT deed, subject, player FROM chores WHERE version > $1 ORDER BY version";
+    let actions = db.collect(actions, values![seen], |row| {
         let (word, subject, player) =
             (row.text(0)?, row.text(1)?.to_owned(), PlayerId::new(row.int(2)?));
-        Ok(Deed::WORDS.into_iter().find(|it| it.1 == word).map(|(deed, _)| Chore {
-            deed,
+        Ok(ActionKind::WORDS.into_iter().find(|it| it.1 == word).map(|(kind, _)| AdminAction {
+            kind,
             subject,
             player,
         }))
     })?;
-    Ok(chores.into_iter().flatten().collect())
+    Ok(actions.into_iter().flatten().collect())
 }

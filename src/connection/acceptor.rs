@@ -6,26 +6,26 @@ use std::sync::Arc;
 use tokio::net::TcpStream;
 use tokio::sync::Semaphore;
 
-use crate::hall::{Entrance, Hall};
+use crate::hall::{ConnectionKind, Hall};
 use crate::limits::REFUSALS_AT_ONCE;
 use crate::protocol::{Message, Outbox};
 
-pub struct Door {
+pub struct Acceptor {
     hall: Arc<Hall>,
     refusing: Arc<Semaphore>,
 }
 
-impl Door {
+impl Acceptor {
     pub fn new(hall: Arc<Hall>) -> Self {
         Self { hall, refusing: Arc::new(Semaphore::new(REFUSALS_AT_ONCE)) }
     }
 
     pub fn open(&self, stream: TcpStream, peer: SocketAddr) {
-        match self.hall.admit(peer.ip(), Entrance::Game) {
-            Ok(visit) => super::spawn(stream, visit, peer.ip(), false),
-            Err(farewell) => {
+        match self.hall.admit(peer.ip(), ConnectionKind::Game) {
+            Ok(session) => super::spawn(stream, session, peer.ip(), false),
+            Err(reason) => {
                 let mut out = Outbox::default();
-                out.say(&Message::Bye(farewell));
+                out.say(&Message::Bye(reason));
                 self.turn_away(stream, out.bytes);
             }
         }

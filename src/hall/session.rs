@@ -12,9 +12,9 @@ use super::{Hall, State};
 use crate::ban::Bans;
 use crate::leaderboard::{Kind, PlayerRef};
 use crate::limits::Limits;
-use crate::protocol::Farewell;
+use crate::protocol::ByeReason;
 
-pub type VisitId = u64;
+pub type SessionId = u64;
 
 /// What per-address limits count by: an IPv4 address, or the /64 that one IPv6 customer is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,7 +30,7 @@ impl From<IpAddr> for Source {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Entrance {
+pub enum ConnectionKind {
     Game,
     /// It counts toward the limits, but is not one of those who are here.
     Page,
@@ -49,11 +49,11 @@ struct Crowd {
 #[derive(Default)]
 pub struct Visitors {
     /// With each one's address, unless it is a proxy.
-    bells: HashMap<VisitId, (Arc<Bell>, Option<IpAddr>)>,
+    bells: HashMap<SessionId, (Arc<Bell>, Option<IpAddr>)>,
     crowds: HashMap<Source, Crowd>,
-    last_id: VisitId,
+    last_id: SessionId,
     playing: usize,
-    closed: Option<Farewell>,
+    closed: Option<ByeReason>,
 }
 
 impl Visitors {
@@ -62,12 +62,12 @@ impl Visitors {
         self.playing
     }
 
-    pub fn close(&mut self, farewell: Farewell) {
-        self.closed = Some(farewell);
-        self.bells.values().for_each(|(bell, _)| bell.dismiss(farewell));
+    pub fn close(&mut self, reason: ByeReason) {
+        self.closed = Some(reason);
+        self.bells.values().for_each(|(bell, _)| bell.dismiss(reason));
     }
 
-    pub fn bell(&self, id: VisitId) -> Option<&Bell> {
+    pub fn bell(&self, id: SessionId) -> Option<&Bell> {
         self.bells.get(&id).map(|(bell, _)| &**bell)
     }
 
@@ -79,18 +79,23 @@ impl Visitors {
     pub fn dismiss_banned(&self, bans: &Bans) {
         let banned =
             self.bells.values().filter(|(_, from)| from.is_some_and(|it| bans.cover_address(it)));
-        banned.for_each(|(bell, _)| bell.dismiss(Farewell::Banned));
+        banned.for_each(|(bell, _)| bell.dismiss(ByeReason::Banned));
     }
 
-    fn refusal(&self, source: Source, entrance: Entrance, limits: &Limits) -> Option<Farewell> {
+    fn refusal(
+        &self,
+        source: Source,
+        entrance: ConnectionKind,
+        limits: &Limits,
+    ) -> Option<ByeReason> {
         let from_there = self.crowds.get(&source).map_or(0, |crowd| crowd.connections);
         if self.bells.len() >= limits.max_connections {
-            Some(Farewell::Full)
-        } else if entrance != Entrance::Proxy
+            Some(ByeReason::Full)
+        } else if entrance != ConnectionKind::Proxy
             && limits.max_per_address != 0
             && from_there >= limits.max_per_address
         {
-            Some(Farewell::AddressFull)
+            Some(ByeReason::AddressFull)
         } else {
             self.closed
         }
@@ -98,11 +103,11 @@ impl Visitors {
 }
 
 /// One connection's place in the hall. Dropping it frees its slot and its name, even in a panic.
-pub struct Visit {
+pub struct Session {
     pub hall: Arc<Hall>,
-    pub id: VisitId,
+    pub id: SessionId,
     pub bell: Arc<Bell>,
-    entrance: Entrance,
+    entrance: ConnectionKind,
     pub(super) source: Source,
     pub(super) hash_turns: Arc<Semaphore>,
     pub(super) player: Option<(PlayerRef, Kind)>,
@@ -115,15 +120,18 @@ pub struct Visit {
 }
 
 impl Hall {
-    pub fn admit(self: &Arc<Self>, address: IpAddr, entrance: Entrance) -> Result<Visit, Farewell> {
+    pub fn admit(
+        self: &Arc<Self>,
+        address: IpAddr,
+        entrance: ConnectionKind,
+    ) -> Result<Session, ByeReason> {
         let source = Source::from(address);
         let State { visitors, bans, .. } = &mut *self.state.lock();
-        let address = Some(address).filter(|_| entrance != Entrance::Proxy);
-        let banned = address.filter(|it| bans.cover_address(*it)).map(|_| Farewell::Banned);
-        if let Some(farewell) = banned.or(visitors.refusal(source, entrance, &self.settings.limits))
-        {
-            self.metrics.count_refusal(farewell.reason());
-            return Err(farewell);
+        let address = Some(address).filter(|_| entrance != ConnectionKind::Proxy);
+        let banned = address.filter(|it| bans.cover_address(*it)).map(|_| ByeReason::Banned);
+        if let Some(reason) = banned.or(visitors.refusal(source, entrance, &self.settings.limits)) {
+            self.metrics.count_refusal(reason.reason());
+            return Err(reason);
         }
         let crowd = visitors.crowds.entry(source).or_insert_with(|| Crowd {
             connections: 0,
@@ -132,11 +140,11 @@ impl Hall {
         crowd.connections += 1;
         let (hash_turns, bell) = (crowd.hash_turns.clone(), Arc::<Bell>::default());
         visitors.last_id += 1;
-        visitors.playing += usize::from(entrance == Entrance::Game);
+        visitors.playing += usize::from(entrance == ConnectionKind::Game);
         let id = visitors.last_id;
         visitors.bells.insert(id, (bell.clone(), address));
         let hall = self.clone();
-        Ok(Visit {
+        Ok(Session {
             hall,
             id,
             bell,
@@ -151,12 +159,12 @@ impl Hall {
     }
 }
 
-impl Drop for Visit {
+impl Drop for Session {
     fn drop(&mut self) {
         self.give_up_name();
         let State { visitors, .. } = &mut *self.hall.state.lock();
         visitors.bells.remove(&self.id);
-        visitors.playing -= usize::from(self.entrance == Entrance::Game);
+        visitors.playing -= usize::from(self.entrance == ConnectionKind::Game);
         if let Some(crowd) = visitors.crowds.get_mut(&self.source) {
             crowd.connections -= 1;
             if crowd.connections == 0 {

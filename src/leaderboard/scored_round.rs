@@ -5,7 +5,7 @@ use crate::game::{Answer, Game, Outcome, Round};
 use crate::solver::{self, Odds};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Play {
+pub struct ScoredRound {
     pub round: Round,
     /// The chance to win that was given up.
     pub cost: f64,
@@ -13,7 +13,7 @@ pub struct Play {
     pub abandoned: bool,
 }
 
-impl Play {
+impl ScoredRound {
     pub fn new(round: Round) -> Self {
         Self { round, cost: 0.0, abandoned: false }
     }

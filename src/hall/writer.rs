@@ -16,7 +16,7 @@ use crate::limits::{
 use crate::name::Name;
 use crate::store::{BatchNumber, Changes, Delta, Store, StoreError};
 
-pub struct Scribe {
+pub struct StoreWriter {
     hall: Arc<Hall>,
     store: Arc<Mutex<Store>>,
     failing_since: Option<Instant>,
@@ -24,7 +24,7 @@ pub struct Scribe {
     batches: BatchNumber,
 }
 
-impl Scribe {
+impl StoreWriter {
     pub fn new(hall: Arc<Hall>, store: Store) -> Self {
         Self {
             hall,
@@ -118,7 +118,7 @@ impl Scribe {
             if newcomers.is_empty() {
                 break;
             }
-            self.change(move |store| store.enrol(&newcomers)).await?;
+            self.change(move |store| store.add_players(&newcomers)).await?;
             (deltas, newcomers) = self.resolve(rounds);
         }
         let began = Instant::now();
@@ -182,9 +182,9 @@ impl Scribe {
     }
 
     async fn take_in(&self, changes: Changes) {
-        let has_chores = !changes.chores.is_empty();
+        let has_actions = !changes.actions.is_empty();
         self.hall.follow(changes);
-        if has_chores {
+        if has_actions {
             // Without it, the host's command only waits a little longer.
             let _ = self.call(Store::acknowledge).await;
         }
