@@ -4,11 +4,11 @@ use std::hint::black_box;
 
 use bytes::BytesMut;
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use dicehall::internals::conversation::{Context, Conversation};
+use dicehall::internals::account::{LoginOutcome, Players};
+use dicehall::internals::conversation::{Context, Conversation, Response};
 use dicehall::internals::game::GameId;
 use dicehall::internals::leaderboard::{Kind, Leaderboard, Query, Record};
 use dicehall::internals::name::Name;
-use dicehall::internals::protocol::LoginOutcome;
 use dicehall::internals::protocol::codec::Codec;
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use tokio_util::codec::Decoder;
@@ -31,7 +31,7 @@ fn round(criterion: &mut Criterion) {
     let mut context = Context { rng: &mut StdRng::seed_from_u64(1), storage_is_up: true };
     let mut conversation = Conversation::default();
     conversation.hear("bot r2", &mut context);
-    conversation.logged_in(Ok((Name::parse("r2").unwrap(), LoginOutcome::New)));
+    conversation.resume(Ok(Response::LoggedIn(Name::parse("r2").unwrap(), LoginOutcome::New)));
     for (name, requests) in
         [("round/guess", &["play guess 10 3"][..]), ("round/twentyone", &["play 21", "n"])]
     {
@@ -49,8 +49,14 @@ fn round(criterion: &mut Criterion) {
 
 fn board(criterion: &mut Criterion) {
     let (mut rng, mut board) = (StdRng::seed_from_u64(1), Leaderboard::default());
-    let players: Vec<_> =
-        (0..100_000).map(|n| board.insert(Name::parse(&format!("p{n}")).unwrap())).collect();
+    let mut accounts = Players::default();
+    let add = |number| {
+        let name = Name::parse(&format!("p{number}")).unwrap();
+        let player = accounts.insert(name.clone());
+        board.set_name(player, name);
+        player
+    };
+    let players: Vec<_> = (0..100_000).map(add).collect();
     for player in &players {
         let record = Record { rounds: 500, wins: rng.random_range(0..500), ..Record::default() };
         board.record_mut(*player, Kind::Bot, GameId::Guess).unwrap().add(&record);

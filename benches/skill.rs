@@ -2,7 +2,7 @@
 //!
 //! `cargo bench --features internals --bench skill`. docs/skill.md has the method and the result.
 
-use dicehall::internals::game::{Answer, Game, GameId, Question, Step};
+use dicehall::internals::game::{Game, GameId, Step};
 use dicehall::internals::leaderboard::{Career, Order, ScoredRound};
 use rand::{SeedableRng, rngs::StdRng};
 
@@ -21,8 +21,7 @@ fn play_round(stick_at: u8, career: &mut Career, rng: &mut StdRng) {
         match play.round.step() {
             Step::Draw(die) => play.round = play.round.draw(die.roll(rng), &mut |_| ()),
             Step::Ask(question) => {
-                let rolls = matches!(question, Question::Roll { total } if total < stick_at);
-                play.answer(if rolls { Answer::Yes } else { Answer::No });
+                play.answer((question.values()[0] < stick_at).into());
             }
             Step::Done(outcome) => {
                 return career.record_mut(GameId::TwentyOne).add(&play.record(outcome));

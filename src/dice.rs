@@ -8,25 +8,51 @@ use rand::distr::{Distribution, Uniform};
 
 /// A source of chance whose faces are equally likely.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Die {
-    Six,
-    Twelve,
-    /// The house's number in `twentyone`.
-    House,
+pub struct Die {
+    least: u8,
+    most: u8,
+    /// The house's number settles a round, so a table draws it after every other die.
+    pub is_house: bool,
 }
 
 impl Die {
+    pub const SIX: Self = Self::with_sides(6);
+
+    pub const fn with_sides(sides: u8) -> Self {
+        Self { least: 1, most: sides, is_house: false }
+    }
+
+    pub const fn house(least: u8, most: u8) -> Self {
+        Self { least, most, is_house: true }
+    }
+
     pub fn faces(self) -> RangeInclusive<u8> {
-        match self {
-            Self::Six => 1..=6,
-            Self::Twelve => 1..=12,
-            Self::House => 15..=21,
-        }
+        self.least..=self.most
     }
 
     /// A fair draw. `Uniform` rejects and redraws, where `random_range` accepts a slight bias.
     pub fn roll(self, rng: &mut dyn Rng) -> u8 {
         Uniform::try_from(self.faces()).expect("every die has a face").sample(rng)
+    }
+}
+
+/// The faces of a few dice.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Faces([u8; Faces::MOST]);
+
+impl Faces {
+    pub const MOST: usize = 5;
+
+    pub fn new(faces: &[u8]) -> Self {
+        Self(std::array::from_fn(|at| faces.get(at).copied().unwrap_or(0)))
+    }
+}
+
+impl std::ops::Deref for Faces {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        self.0.split(|face| *face == 0).next().unwrap_or_default()
     }
 }
 
@@ -50,7 +76,7 @@ impl Loaded {
         self.0.is_empty()
     }
 
-    /// The next loaded value, or a fair one when none is left. A bad_load drops the rest of the load.
+    /// The next loaded value, or a fair one when none is left. One that does not fit drops the rest of the load.
     pub fn draw(&mut self, die: Die, rng: &mut dyn Rng) -> Result<u8, BadLoad> {
         let Some(value) = self.0.pop_front() else {
             return Ok(die.roll(rng));
@@ -70,7 +96,7 @@ mod tests {
     #[test]
     fn every_face_comes_up_about_equally() {
         let mut rng = StdRng::seed_from_u64(1);
-        for die in [Die::Six, Die::Twelve, Die::House] {
+        for die in [Die::SIX, Die::with_sides(12), Die::house(15, 21)] {
             let mut counts = [0_u32; 22];
             for _ in 0..die.faces().len() * 4000 {
                 counts[usize::from(die.roll(&mut rng))] += 1;

@@ -26,7 +26,10 @@ mod code;
 mod crypto;
 mod dice;
 mod name;
+mod terminal;
+mod words;
 
+mod account;
 mod ban;
 mod game;
 mod secret;
@@ -35,7 +38,7 @@ mod solver;
 
 mod leaderboard;
 
-mod table;
+mod room;
 
 mod protocol;
 
@@ -63,6 +66,9 @@ pub use server::{Config, Server, StartError};
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals {
+    pub mod account {
+        pub use crate::account::*;
+    }
     pub mod conversation {
         pub use crate::conversation::*;
     }
@@ -80,5 +86,6 @@ pub mod internals {
     }
     pub mod protocol {
         pub use crate::protocol::*;
+        pub use crate::words::Words;
     }
 }

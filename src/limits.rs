@@ -111,8 +111,8 @@ pub const UNFINISHED_TABLES: usize = 1000;
 pub const FINISHED_TABLES: usize = 20;
 /// A table with no round for this long is over.
 pub const TABLE_LIFE: Duration = Duration::from_secs(3600);
-/// Pieces of news that a table keeps for slow readers: a few rounds' worth.
-pub const TABLE_NEWS: usize = 64;
+/// News that waits for one slow reader: a few rounds' worth. Past it, the oldest is dropped.
+pub const WAITING_NEWS: usize = 64;
 /// Names in a line of news. The rest are counted.
 pub const NAMES_IN_A_LINE: usize = 3;
 /// The least time between two lines about who has joined.

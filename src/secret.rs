@@ -1,6 +1,7 @@
 //! Secrets and their hashes.
 
 use std::fmt;
+use std::sync::LazyLock;
 
 use argon2::password_hash::phc::{Output, PasswordHash, Salt};
 use argon2::{Algorithm, Argon2, Block, Params, Version};
@@ -35,6 +36,14 @@ impl fmt::Debug for Secret {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Secret(..)")
     }
+}
+
+/// One for each core, and few enough that their memory stays modest.
+pub fn hashes_at_once() -> usize {
+    static COUNT: LazyLock<usize> = LazyLock::new(|| {
+        std::thread::available_parallelism().map_or(1, |cores| cores.get().min(8))
+    });
+    *COUNT
 }
 
 /// Argon2id at its recommended cost: about 19 MiB, and 25 ms of one core.

@@ -11,11 +11,12 @@ use crate::game::{Answer, Game, GameId, Outcome, Question, Round, Step, Verdict}
 const TOSS_UP: f64 = 1e-12;
 
 /// What each answer to one question is worth, with best play afterwards.
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 pub struct Odds {
     pub question: Question,
-    worths: Box<[(Answer, f64)]>,
-    /// In a toss-up, the first of [`Question::answers`].
+    /// In the order of [`Question::answers`].
+    pub worths: Box<[(Answer, f64)]>,
+    /// In a toss-up, the question's default answer.
     pub best: Answer,
 }
 
@@ -58,7 +59,7 @@ impl<G: Game> Strategy<G> {
     /// Every decision, in the order of their questions.
     pub fn decisions(&self) -> Vec<&Odds> {
         let mut decisions: Vec<_> = self.decisions.values().collect();
-        decisions.sort_by_key(|odds| odds.question);
+        decisions.sort_by_key(|odds| (odds.question.kind.key, odds.question.values()));
         decisions
     }
 
@@ -78,7 +79,9 @@ impl<G: Game> Strategy<G> {
                 let worths: Box<[_]> = answers.map(|it| (it, next(state.answer(it)))).collect();
                 let better =
                     |a: (Answer, f64), b: &(Answer, f64)| if b.1 > a.1 + TOSS_UP { *b } else { a };
-                let (best, worth) = worths.iter().fold(worths[0], better);
+                let default = question.default_answer();
+                let (best, worth) =
+                    worths.iter().fold((default, next(state.answer(default))), better);
                 self.decisions.insert(state, Odds { question, worths, best });
                 worth
             }
@@ -88,15 +91,15 @@ impl<G: Game> Strategy<G> {
     }
 }
 
-/// How a round can end when `policy` gives the answers, each ending with its chance.
-pub fn endings<G: Game>(state: G, policy: &impl Fn(Question) -> Answer) -> Vec<(Outcome, f64)> {
+/// How a round can end when `policy` gives the answers, each outcome with its chance.
+pub fn outcomes<G: Game>(state: G, policy: &impl Fn(Question) -> Answer) -> Vec<(Outcome, f64)> {
     match state.step() {
         Step::Done(outcome) => vec![(outcome, 1.0)],
-        Step::Ask(question) => endings(state.answer(policy(question)), policy),
+        Step::Ask(question) => outcomes(state.answer(policy(question)), policy),
         Step::Draw(die) => {
             let mut merged: Vec<(Outcome, f64)> = Vec::new();
             for (outcome, chance) in
-                die.faces().flat_map(|face| endings(state.draw(face, &mut |_| ()), policy))
+                die.faces().flat_map(|face| outcomes(state.draw(face, &mut |_| ()), policy))
             {
                 let chance = chance / die.faces().len() as f64;
                 match merged.iter_mut().find(|it| it.0 == outcome) {
@@ -113,11 +116,10 @@ fn wins(outcome: Outcome) -> f64 {
     f64::from(outcome.verdict == Verdict::Win)
 }
 
-/// The play that wins most often, solved at the first call. `None` for a betting game, whose aim
-/// is chips and whose best play is not to play.
+/// The play that wins most often, solved at the first call. `None` for a game without skill.
 pub fn strategy(game: GameId) -> Option<&'static Strategy<Round>> {
     static SOLVED: LazyLock<[Option<Strategy<Round>>; GameId::ALL.len()]> = LazyLock::new(|| {
-        GameId::ALL.map(|game| (!game.has_bets()).then(|| Strategy::solve(game.start(), wins)))
+        GameId::ALL.map(|game| game.info().has_skill.then(|| Strategy::solve(game.start(), wins)))
     });
     SOLVED[game as usize].as_ref()
 }
@@ -143,8 +145,8 @@ mod tests {
         let strategy = strategy(GameId::TwentyOne).unwrap();
         assert_close(strategy.worth, 1_577_575_136_365.0 / 3_291_294_892_032.0);
         let decisions = strategy.decisions();
-        for (total, odds) in (2..=20).zip(&decisions) {
-            assert_eq!(odds.question, Question::Roll { total });
+        for (total, odds) in (2..=20_u8).zip(&decisions) {
+            assert_eq!(odds.question.values(), [total]);
             assert_eq!(odds.best == Answer::No, total >= 16);
         }
         for (total, roll, stick) in [
@@ -164,7 +166,7 @@ mod tests {
         assert_close(strategy.worth, 19.0 / 24.0);
         assert_eq!(strategy.decisions().len(), 78);
         for odds in strategy.decisions() {
-            let Question::Between { low, high } = odds.question else { panic!() };
+            let [low, high] = *odds.question.values() else { panic!() };
             assert_eq!(odds.best == Answer::Yes, high - low > 7);
             assert_eq!(odds.is_toss_up(), high - low == 7);
         }
@@ -175,9 +177,9 @@ mod tests {
         let strategy = Strategy::solve(GameId::Double.start(), |outcome| outcome.chips.into());
         assert_close(strategy.worth, -0.5);
         for odds in strategy.decisions() {
-            match odds.question {
-                Question::Bet => assert_eq!(odds.best, Answer::Number(1)),
-                Question::Double { .. } => assert_eq!(odds.best, Answer::No),
+            match odds.question.kind.key {
+                "bet" => assert_eq!(odds.best, Answer::Number(1)),
+                "double" => assert_eq!(odds.best, Answer::No),
                 _ => assert!(odds.is_toss_up()),
             }
         }
@@ -193,9 +195,9 @@ mod tests {
     impl Game for Reroll {
         fn step(&self) -> Step {
             match (self.face, self.rolls_left) {
-                (None, _) => Step::Draw(Die::Six),
+                (None, _) => Step::Draw(Die::SIX),
                 (Some(face), 0) => Step::Done(Outcome::of_chips(face.into())),
-                (Some(total), _) => Step::Ask(Question::Roll { total }),
+                (Some(total), _) => Step::Ask(GameId::TwentyOne.info().questions[0].with(&[total])),
             }
         }
 

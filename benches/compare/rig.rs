@@ -5,7 +5,6 @@ use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use dicehall::internals::game::GameId;
 use dicehall::internals::load::{self, Child, Client, Load, Measured};
 use tempfile::TempDir;
 
@@ -43,10 +42,7 @@ pub async fn bots(
 ) -> io::Result<Vec<(Client, String)>> {
     let mut bots = Vec::new();
     for number in numbers {
-        bots.push((
-            Client::bot(address, &format!("p{number}")).await?,
-            load::round_of(GameId::Guess).into(),
-        ));
+        bots.push((Client::bot(address, &format!("p{number}")).await?, "play guess 10 3\n".into()));
     }
     Ok(bots)
 }

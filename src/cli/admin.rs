@@ -10,9 +10,9 @@ use crate::ban::Ban;
 use crate::code::TableCode;
 use crate::limits::{NOTICE_CHARS, SEASON_CHARS};
 use crate::name::Name;
-use crate::protocol::counted;
 use crate::secret::{Hasher, Secret};
 use crate::store::{Access, Acknowledged, Location, Store};
+use crate::terminal::counted;
 
 #[derive(Subcommand)]
 pub enum Action {
@@ -130,8 +130,8 @@ pub fn await_servers(store: &mut Store) -> Acknowledged {
 
 fn refuse_look_alike(store: &mut Store, old: &Name, new: &Name) -> Result<(), Failure> {
     let mut names = store.names()?;
-    names.players().find(old).into_iter().for_each(|player| names.remove(player));
-    if names.players().find(new).is_none() && names.players().has_look_alike(new) {
+    names.find(old).into_iter().for_each(|player| names.remove(player));
+    if names.find(new).is_none() && names.has_look_alike(new) {
         return Err(format!("{new} looks like another player's name; choose another").into());
     }
     Ok(())

@@ -21,7 +21,7 @@ pub struct Flags {
     #[arg(value_parser = clap::value_parser!(u16).range(1..=2048))]
     pipeline: u16,
     /// The game that they play
-    #[arg(long, env = "DICEHALL_GAME", default_value = "guess", value_parser = super::odds::game)]
+    #[arg(long, env = "DICEHALL_GAME", default_value = "guess", value_parser = scripted_game)]
     game: GameId,
     /// How long they play
     #[arg(long, env = "DICEHALL_SECONDS", default_value = "5", value_parser = seconds)]
@@ -32,6 +32,12 @@ pub struct Flags {
     /// Print the figures as JSON
     #[arg(long, env = "DICEHALL_JSON", value_parser = clap::builder::BoolishValueParser::new())]
     json: bool,
+}
+
+fn scripted_game(word: &str) -> Result<GameId, String> {
+    let game = super::odds::game(word)?;
+    let refusal = format!("a round of {game} cannot be sent ahead; choose another, such as guess");
+    game.info().script.map(|_| game).ok_or(refusal)
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -82,9 +88,9 @@ async fn measure(flags: &Flags) -> io::Result<(Measured, u64)> {
 }
 
 async fn play(flags: &Flags, address: SocketAddr, names: &[String]) -> io::Result<Measured> {
-    let mut clients = Vec::new();
+    let (mut clients, script) = (Vec::new(), flags.game.info().script.unwrap_or_default());
     for name in names {
-        clients.push((Client::bot(address, name).await?, load::round_of(flags.game).to_owned()));
+        clients.push((Client::bot(address, name).await?, script.to_owned()));
     }
     let (pipeline, duration) = (flags.pipeline.into(), flags.seconds);
     let bar = super::progress("Playing", duration.as_millis() as u64);

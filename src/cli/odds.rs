@@ -6,16 +6,15 @@ use clap::{Args, ValueEnum};
 
 use super::Failure;
 use crate::game::GameId;
-use crate::protocol::help;
+
 use crate::protocol::odds::{Decision, Plan, Report};
 
-/// The width of a bar that stands for certainty.
+/// The width of a bar that stands for certainty, where there are two to a line.
 const BAR: usize = 20;
 
 #[derive(Args)]
 pub struct Flags {
-    /// twentyone, guess, double or between
-    #[arg(value_parser = game)]
+    #[arg(value_parser = game, help = GameId::choices())]
     game: GameId,
     #[arg(long, env = "DICEHALL_FORMAT", default_value = "table")]
     format: Format,
@@ -29,7 +28,7 @@ enum Format {
 }
 
 pub fn game(word: &str) -> Result<GameId, String> {
-    GameId::parse(word).ok_or_else(|| format!("choose {}", help::game_list()))
+    GameId::parse(word).ok_or_else(|| format!("choose {}", GameId::choices()))
 }
 
 pub fn run(Flags { game, format }: Flags) -> Result<(), Failure> {
@@ -38,14 +37,11 @@ pub fn run(Flags { game, format }: Flags) -> Result<(), Failure> {
         (Format::Json, _) => writeln!(out, "{}", serde_json::to_string_pretty(&report)?)?,
         (Format::Table, Report::Decisions { best_chance, decisions, .. }) => {
             writeln!(out, "Best play wins {:.2}% of {game} rounds.\n", 100.0 * best_chance)?;
-            decision_table(decisions, out)?;
+            decisions.chunk_by(is_same_question).try_for_each(|it| decision_table(it, out))?;
         }
         (Format::Table, Report::Bets { plans, .. }) => plan_table(plans, out)?,
         (Format::Csv, Report::Decisions { decisions, .. }) => {
-            writeln!(out, "{},yes,no,best", decisions[0].heading(","))?;
-            for it in decisions {
-                writeln!(out, "{},{:.6},{:.6},{}", it.situation(","), it.yes, it.no, it.best)?;
-            }
+            decisions.chunk_by(is_same_question).try_for_each(|it| decision_csv(it, out))?;
         }
         (Format::Csv, Report::Bets { plans, .. }) => {
             writeln!(out, "plan,result,chips,chance,expected_chips")?;
@@ -63,16 +59,41 @@ pub fn run(Flags { game, format }: Flags) -> Result<(), Failure> {
     Ok(())
 }
 
-fn decision_table(decisions: &[Decision], out: &mut impl Write) -> io::Result<()> {
-    let (question, width) = (decisions[0].heading(" "), BAR + 7);
-    writeln!(
-        out,
-        "{question:>8}  {:width$}  {:width$}  best",
-        "chance to win with yes", "with no"
-    )?;
+fn is_same_question(a: &Decision, b: &Decision) -> bool {
+    a.heading(",") == b.heading(",") && a.chances.len() == b.chances.len()
+}
+
+fn decision_csv(decisions: &[Decision], out: &mut impl Write) -> io::Result<()> {
+    let answers: String = decisions[0].chances.iter().map(|it| format!("{},", it.0)).collect();
+    writeln!(out, "{},{answers}best", decisions[0].heading(","))?;
     for it in decisions {
-        let best = if it.toss_up { "either" } else { it.best };
-        writeln!(out, "{:>8}  {}  {}  {best}", it.situation(" "), bar(it.yes), bar(it.no))?;
+        let chances: String = it.chances.iter().map(|it| format!("{:.6},", it.1)).collect();
+        writeln!(out, "{},{chances}{}", it.situation(","), it.best)?;
+    }
+    Ok(())
+}
+
+fn decision_table(decisions: &[Decision], out: &mut impl Write) -> io::Result<()> {
+    let answers = &decisions[0].chances;
+    let (width, lead) = if answers.len() == 2 { (BAR, "chance to win ") } else { (0, "") };
+    write!(out, "{:>8}", decisions[0].heading(" "))?;
+    for (at, (answer, _)) in answers.iter().enumerate() {
+        write!(
+            out,
+            "  {:1$}",
+            format!("{}with {answer}", if at == 0 { lead } else { "" }),
+            width + 7
+        )?;
+    }
+    writeln!(out, "  best")?;
+    for it in decisions {
+        let bars: String = it.chances.iter().map(|it| bar(it.1, width) + "  ").collect();
+        writeln!(
+            out,
+            "{:>8}  {bars}{}",
+            it.situation(" "),
+            if it.toss_up { "either" } else { &it.best }
+        )?;
     }
     Ok(())
 }
@@ -82,12 +103,22 @@ fn plan_table(plans: &[Plan], out: &mut impl Write) -> io::Result<()> {
     for Plan { plan, expected_chips, endings } in plans {
         writeln!(out, "\nWith {plan}: {expected_chips:+.2} chips on average")?;
         for it in endings {
-            writeln!(out, "  {:<4} {:>+3}  {}", it.result, it.chips, bar(it.chance).trim_end())?;
+            writeln!(
+                out,
+                "  {:<4} {:>+3}  {}",
+                it.result,
+                it.chips,
+                bar(it.chance, BAR).trim_end()
+            )?;
         }
     }
     Ok(())
 }
 
-fn bar(chance: f64) -> String {
-    format!("{:5.1}% {:BAR$}", 100.0 * chance, "#".repeat((chance * BAR as f64).round() as usize))
+fn bar(chance: f64, width: usize) -> String {
+    format!(
+        "{:5.1}% {:width$}",
+        100.0 * chance,
+        "#".repeat((chance * width as f64).round() as usize)
+    )
 }

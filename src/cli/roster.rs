@@ -6,10 +6,10 @@ use std::path::Path;
 
 use super::Failure;
 use super::export::byte_order_mark;
-use crate::hall::hashes_at_once;
+
 use crate::limits::{ROSTER_BYTES, ROSTER_FAULTS};
 use crate::name::Name;
-use crate::secret::{Hasher, Secret};
+use crate::secret::{Hasher, Secret, hashes_at_once};
 use crate::store::{Access, Location, Store};
 
 pub fn run(file: &Path, location: &Location) -> Result<(), Failure> {
@@ -61,7 +61,7 @@ fn newcomers(
 ) -> Result<Result<Vec<Name>, Vec<String>>, Failure> {
     let (mut known, mut names, mut faults) = (store.names()?, Vec::new(), Vec::new());
     for (line, name) in listed {
-        let players = known.players();
+        let players = &known;
         match players.find(&name).and_then(|player| players.get(player)) {
             Some(player) if player.secret.is_none() => {
                 eprintln!(

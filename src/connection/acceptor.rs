@@ -8,7 +8,7 @@ use tokio::sync::Semaphore;
 
 use crate::hall::{ConnectionKind, Hall};
 use crate::limits::REFUSALS_AT_ONCE;
-use crate::protocol::{Message, Outbox};
+use crate::protocol::{Message, Outbox, Profile};
 
 pub struct Acceptor {
     hall: Arc<Hall>,
@@ -21,8 +21,8 @@ impl Acceptor {
     }
 
     pub fn open(&self, stream: TcpStream, peer: SocketAddr) {
-        match self.hall.admit(peer.ip(), ConnectionKind::Game) {
-            Ok(session) => super::spawn(stream, session, peer.ip(), false),
+        match self.hall.connections.admit(peer.ip(), ConnectionKind::Game) {
+            Ok(slot) => super::spawn(stream, &self.hall, slot, peer.ip(), Profile::default()),
             Err(reason) => {
                 let mut out = Outbox::default();
                 out.say(&Message::Bye(reason));
@@ -34,7 +34,7 @@ impl Acceptor {
     pub fn turn_away(&self, stream: TcpStream, last_words: Vec<u8>) {
         match self.refusing.clone().try_acquire_owned() {
             Ok(permit) => drop(self.hall.tasks.spawn(async move {
-                super::hang_up(stream, &last_words).await;
+                super::output::hang_up(stream, &last_words).await;
                 drop(permit);
             })),
             // In a flood, descriptors matter more than the chance that a reset hides the goodbye.

@@ -1,105 +1,107 @@
 //! Carries out what a conversation asks of the hall.
 
-use std::sync::Arc;
+use crate::conversation::{Effect, Response};
+use crate::hall::{Session, Watcher};
+use crate::leaderboard::{Place, Query};
+use crate::protocol::{ByeReason, Message, Profile, Refusal};
+use crate::room::{Move, Phase};
 
-use super::{CloseReason, Connection, Stream};
-use crate::conversation::Effect;
-use crate::hall::{FoundTable, Hosting};
-use crate::leaderboard::{Board, Query};
-use crate::protocol::{Message, Refusal};
-use crate::table::{Phase, Table};
+pub enum Failure {
+    Refused(Refusal),
+    Close(ByeReason),
+}
 
-impl<S: Stream> Connection<S> {
-    pub(super) async fn perform(&mut self, effect: Effect) -> Result<(), CloseReason> {
-        // A board must show the rounds before it, and a round belongs to the name that played it.
-        self.store_rounds().await?;
-        let bell = self.session.bell.clone();
-        tokio::select! { biased; done = self.carry_out(effect) => done,
-        reason = bell.dismissed() => Err(CloseReason::Bye(reason)), }?;
-        self.read_mail().await
+impl<E: Into<Refusal>> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self::Refused(error.into())
     }
+}
 
-    async fn carry_out(&mut self, effect: Effect) -> Result<(), CloseReason> {
-        let (session, conversation) = (&mut self.session, &mut self.conversation);
-        match effect {
-            Effect::Login(credentials) => {
-                let answer = session.log_in(&credentials, conversation.kind()).await;
-                match &answer {
-                    Ok((name, _)) => tracing::debug!(%name, "logged in"),
-                    // The name is left out: it may be a secret that was typed in the wrong place.
-                    Err(refusal) => {
-                        tracing::debug!(code = refusal.code.word(), "login refused");
-                        session.hall.metrics.count_refusal(refusal.code.word());
-                    }
-                }
-                conversation.logged_in(answer);
-            }
-            Effect::SwitchKind => {
-                conversation.logged_in(session.switch_kind(conversation.kind()).await);
-            }
-            Effect::ChangeSecret(secret) => {
-                let changed = session.change_secret(&secret).await;
-                conversation.conclude(changed.map(|()| Message::SecretChanged));
-            }
-            Effect::Top(None, query) => conversation.conclude(Ok(session.top(query))),
-            Effect::Top(Some(code), query) => {
-                let table = session.hall.find_table(code).await;
-                conversation.conclude(table.map(|table| session.table_top(&table, query)));
-            }
-            Effect::Rank(query) => conversation.conclude(Ok(session.rank(query))),
-            Effect::Stats(name) => {
-                let found = session
-                    .hall
-                    .careers(&name)
-                    .map(|(name, careers)| Message::Stats(name, careers));
-                conversation.conclude(found.ok_or_else(|| Refusal::nobody(name.as_str())));
-            }
-            Effect::Standing { practised } => {
-                conversation
-                    .conclude(Ok(Message::Standing((!practised).then(|| session.standing()))));
-            }
-            Effect::Who => {
-                let (names, connections) = session.hall.who();
-                conversation.conclude(Ok(Message::Who { names, connections }));
-            }
-            Effect::Watch(None, query) => self.watch(None, query),
-            Effect::Watch(Some(code), query) => match session.hall.find_table(code).await {
-                Ok(table) => self.watch(Some(table), query),
-                Err(refusal) => conversation.conclude(Err(refusal)),
-            },
-            Effect::Tables => conversation.conclude(Ok(Message::Tables(session.hall.listings()))),
-            Effect::Host(terms) => {
-                let answer = self.host(terms).await;
-                self.conversation.conclude(answer);
-            }
-            Effect::Start => {
-                let started = self.as_host().and_then(Hosting::start);
-                self.conversation.conclude(started.map(|()| Message::Started));
-            }
-            Effect::Stop => {
-                let stopped = self.as_host().and_then(Hosting::stop);
-                self.conversation.conclude(stopped.map(|()| Message::Stopped));
-            }
-            Effect::StopHosting => {
-                // A table in play stays its host's, who may yet want to stop it.
-                self.hosting.take_if(|it| it.table.read(Table::phase) == Phase::Waiting);
-                conversation.conclude(Ok(Message::Left));
-            }
-            Effect::Join(code) => self.join(code).await,
-            Effect::Move(action) => self.make_move(action).await?,
-            Effect::Close(reason) => return Err(CloseReason::Bye(reason)),
+pub async fn respond(
+    effect: Effect,
+    session: &mut Session,
+    profile: Profile,
+    watcher: &mut Option<Box<Watcher>>,
+) -> Result<Response, Failure> {
+    let (hall, asker) = (session.hall.clone(), session.identity.player);
+    let message = match effect {
+        Effect::Login(credentials) => {
+            let answer = session.identity.log_in(&credentials, profile.kind()).await;
+            let (name, outcome) = answer.map_err(Refusal::from).inspect_err(|refusal| {
+                // The name is left out: it may be a secret that was typed in the wrong place.
+                tracing::debug!(code = refusal.code.word(), "login refused");
+                hall.metrics.count_refusal(refusal.code.word());
+            })?;
+            tracing::debug!(%name, "logged in");
+            return Ok(Response::LoggedIn(name, outcome));
         }
-        Ok(())
-    }
-
-    fn watch(&mut self, table: Option<FoundTable>, query: Query) {
-        self.conversation.conclude(Ok(Message::Watching));
-        let board = self.watcher.insert(Box::new(self.session.hall.watch(table, query))).first();
-        self.show(board);
-    }
-
-    pub(super) fn show(&mut self, board: Arc<Board>) {
-        let own = self.conversation.name().cloned();
-        self.conversation.out.say(&Message::Watched(board, own));
-    }
+        Effect::SwitchKind => {
+            let (name, outcome) = session.identity.switch_kind(profile.kind()).await?;
+            return Ok(Response::LoggedIn(name, outcome));
+        }
+        Effect::ChangeSecret(secret) => {
+            session.identity.change_secret(&secret).await.map(|()| Message::SecretChanged)?
+        }
+        Effect::Top(None, query) => {
+            let (board, place) = hall.boards.top_with_place(query, asker);
+            Message::Top(board, place)
+        }
+        Effect::Top(Some(code), query) => {
+            let standings = hall.tables.find(code).await?.standings();
+            let own = session.identity.name().zip(asker.map(|(_, kind)| kind));
+            let row =
+                standings.rows(query.order).find(|row| own == Some((row.name.clone(), row.kind)));
+            Message::Top(standings.board(query), row.map_or(Place::Guest, Place::Ranked))
+        }
+        Effect::Rank(query) => match hall.boards.around(query, asker) {
+            (Some(board), place) => Message::Rank(board, place),
+            (None, place) => Message::Unranked(query, place),
+        },
+        Effect::Stats(name) => {
+            let (player, name) =
+                hall.accounts.find(&name).ok_or_else(|| Refusal::nobody(name.as_str()))?;
+            Message::Stats(name, hall.boards.careers(player))
+        }
+        Effect::AfterRound { practised: true } => Message::AfterRound(None),
+        Effect::AfterRound { practised: false } => {
+            let (board, place) =
+                hall.boards.top_with_place(Query { rows: 0, ..Query::default() }, asker);
+            Message::AfterRound(Some((place, board.players)))
+        }
+        Effect::Who => {
+            Message::Who { names: hall.accounts.present(), connections: hall.connections.playing() }
+        }
+        Effect::Watch(code, query) => {
+            let table = match code {
+                Some(code) => Some(hall.tables.find(code).await?),
+                None => None,
+            };
+            let watcher = watcher.insert(Box::new(Watcher::new(hall, table, query)));
+            return Ok(Response::Watching(watcher.first()));
+        }
+        Effect::Tables => Message::Tables(hall.tables.listings()),
+        Effect::Host(terms) => {
+            return Ok(Response::Hosted(session.host(terms).await?, hall.settings.web_url.clone()));
+        }
+        Effect::Start => session.start_table().map(|()| Message::Started)?,
+        Effect::Stop => session.stop_table().map(|()| Message::Stopped)?,
+        Effect::StopHosting => {
+            // A table in play stays its host's, who may yet want to stop it.
+            if session.hosted_table().is_some_and(|table| table.phase == Phase::Waiting) {
+                session.stop_hosting();
+            }
+            Message::Left
+        }
+        Effect::Join(code) => return Ok(Response::Joined(session.join(code, profile).await?)),
+        Effect::Quit => return Err(Failure::Close(ByeReason::Quit)),
+        Effect::Move(Move::Leave) => {
+            let mail = session.leave_seat();
+            let stored = hall.store.all_stored(mail.receipts).await;
+            return stored
+                .map(|()| Response::LeftSeat(mail.notes))
+                .map_err(|_| Failure::Close(ByeReason::Storage));
+        }
+        Effect::Move(action) => return Ok(session.act(action).map(|()| Response::Moved)?),
+    };
+    Ok(Response::Say(message))
 }

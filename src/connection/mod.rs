@@ -1,30 +1,33 @@
 //! The loop of one connection: read, converse, wait for the commit, write once.
 
 mod acceptor;
-mod at_table;
+
 mod effects;
-mod inbox;
+mod input;
+mod output;
+#[cfg(test)]
+mod tests;
 
 use std::io;
 use std::net::IpAddr;
 use std::pin::{Pin, pin};
+use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::time::{Instant, Sleep, sleep_until, timeout};
 
 use tracing::Instrument;
 
 use crate::conversation::{Context, Conversation, Effect};
-use crate::hall::{Hosting, Seating, Session, Watcher};
-use crate::limits::{
-    CLOSING_DRAIN, GREETING_DELAY, KEPT_OUTPUT_BYTES, OUTPUT_BYTES_PER_TURN, REQUESTS_PER_TURN,
-    WRITE_TIMEOUT,
-};
+use crate::hall::{Hall, Mail, Session, Slot, Watcher};
+use crate::limits::{GREETING_DELAY, KEPT_OUTPUT_BYTES, OUTPUT_BYTES_PER_TURN, REQUESTS_PER_TURN};
 use crate::protocol::codec::{Frame, NO_TIMING_MARK};
-use crate::protocol::{ByeReason, Message, web_pointer};
+use crate::protocol::{ByeReason, Message, Profile, web_pointer};
 pub use acceptor::Acceptor;
-use inbox::Inbox;
+use effects::Failure;
+use input::Input;
+use output::{hang_up, send};
 
 pub trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
 impl<S: AsyncRead + AsyncWrite + Unpin + Send> Stream for S {}
@@ -46,12 +49,11 @@ impl From<io::Error> for CloseReason {
 
 struct Connection<S> {
     stream: S,
-    inbox: Inbox,
+    input: Input,
     conversation: Conversation,
     session: Session,
     watcher: Option<Box<Watcher>>,
-    seating: Option<Seating>,
-    hosting: Option<Hosting>,
+
     has_written: bool,
     /// The last whole request, or the asking of the question that is open.
     active_at: Instant,
@@ -60,19 +62,22 @@ struct Connection<S> {
     waited: bool,
 }
 
-/// Serves a client in a task of its own. The rounds of one who plays `by_hand` are a human's in
-/// either voice.
-pub fn spawn(stream: impl Stream + 'static, session: Session, peer: IpAddr, by_hand: bool) {
-    let (hall, span) =
-        (session.hall.clone(), tracing::debug_span!("connection", id = session.id, %peer));
+/// Serves a client in a task of its own.
+pub fn spawn(
+    stream: impl Stream + 'static,
+    hall: &Arc<Hall>,
+    slot: Slot,
+    peer: IpAddr,
+    profile: Profile,
+) {
+    let span = tracing::debug_span!("connection", id = slot.id, %peer);
     let connection = Connection {
         stream,
-        inbox: Inbox::default(),
-        conversation: Conversation::new(by_hand),
-        session,
+        input: Input::default(),
+        conversation: Conversation::new(profile),
+        session: Session::new(hall.clone(), slot),
         watcher: None,
-        seating: None,
-        hosting: None,
+
         has_written: false,
         active_at: Instant::now(),
         question: None,
@@ -84,32 +89,34 @@ pub fn spawn(stream: impl Stream + 'static, session: Session, peer: IpAddr, by_h
 impl<S: Stream> Connection<S> {
     async fn run(mut self: Box<Self>) {
         tracing::debug!("connected");
-        let Err(ending) = self.converse().await;
-        tracing::debug!(?ending, "closing");
+        let Err(cause) = self.converse().await;
+        tracing::debug!(?cause, "closing");
         // Boxed, as are the effects, so that an idle connection does not carry their state.
-        Box::pin(self.close(ending)).await;
+        Box::pin(self.close(cause)).await;
     }
 
     async fn converse(&mut self) -> Result<std::convert::Infallible, CloseReason> {
-        let _ = timeout(GREETING_DELAY, self.inbox.fill(&mut self.stream)).await;
-        self.conversation
-            .greet(self.session.hall.settings.motd.clone(), self.session.hall.waiting_table());
+        let _ = timeout(GREETING_DELAY, self.input.fill(&mut self.stream)).await;
+        self.conversation.greet(
+            self.session.hall.settings.motd.clone(),
+            self.session.hall.tables.newest_waiting(),
+        );
         let mut idle = pin!(sleep_until(self.idle_at()));
         loop {
-            self.answer_bell()?;
-            if self.seating.is_some() || self.hosting.is_some() {
-                Box::pin(self.read_mail()).await?;
+            let mail = self.take_mail()?;
+            if !mail.notes.is_empty() {
+                Box::pin(self.deliver(mail)).await?;
             }
             let drained = self.take_turn().await?;
             self.store_rounds().await?;
             self.flush().await?;
             if !drained {
                 tokio::task::yield_now().await;
-            } else if !self.inbox.has_ended() {
+            } else if !self.input.has_ended() {
                 self.wait(idle.as_mut()).await?;
             } else if self.watcher.is_some() {
-                self.session.give_up_name();
-                self.hosting = None;
+                self.session.identity.give_up_name();
+                self.session.stop_hosting();
                 self.wait(idle.as_mut()).await?;
             } else {
                 return Err(CloseReason::EndOfInput);
@@ -117,11 +124,52 @@ impl<S: Stream> Connection<S> {
         }
     }
 
-    fn answer_bell(&mut self) -> Result<(), CloseReason> {
-        let slip = self.session.bell.take_slip();
-        slip.new_name.into_iter().for_each(|name| self.conversation.renamed(name));
-        slip.notices.into_iter().for_each(|words| self.conversation.notice(words));
-        slip.reason.map_or(Ok(()), |reason| Err(CloseReason::Bye(reason)))
+    /// Passes on the admin's part of the mail, and returns the rest.
+    fn take_mail(&mut self) -> Result<Mail, CloseReason> {
+        let conversation = &mut self.conversation;
+        let mail = self
+            .session
+            .mailbox()
+            .take(conversation.awaits_reply(), conversation.is_free_for_news());
+        let mut mail = mail.map_err(CloseReason::Bye)?;
+        mail.new_name.take().into_iter().for_each(|name| conversation.renamed(name));
+        mail.notices.drain(..).for_each(|words| conversation.notice(words));
+        Ok(mail)
+    }
+
+    /// Passes on a room's notes, once what they tell of is stored.
+    async fn deliver(&mut self, mail: Mail) -> Result<(), CloseReason> {
+        let stored = self.session.hall.store.all_stored(mail.receipts).await;
+        stored.map_err(|_| CloseReason::Bye(ByeReason::Storage))?;
+        match self.conversation.deliver(mail.notes) {
+            Some(effect) => self.carry_out(effect).await,
+            None => Ok(()),
+        }
+    }
+
+    async fn perform(&mut self, effect: Effect) -> Result<(), CloseReason> {
+        // A board must show the rounds before it, and a round belongs to the name that played it.
+        self.store_rounds().await?;
+        let mailbox = self.session.mailbox().clone();
+        tokio::select! {
+            biased;
+            done = self.carry_out(effect) => done?,
+            reason = mailbox.dismissed() => return Err(CloseReason::Bye(reason)),
+        }
+        let mail = self.take_mail()?;
+        self.deliver(mail).await
+    }
+
+    async fn carry_out(&mut self, effect: Effect) -> Result<(), CloseReason> {
+        let profile = self.conversation.out.profile;
+        self.conversation.resume(
+            match effects::respond(effect, &mut self.session, profile, &mut self.watcher).await {
+                Ok(response) => Ok(response),
+                Err(Failure::Refused(refusal)) => Err(refusal),
+                Err(Failure::Close(reason)) => return Err(CloseReason::Bye(reason)),
+            },
+        );
+        Ok(())
     }
 
     /// Handles the requests that have arrived, up to a bound. Says whether that was all of them.
@@ -144,8 +192,12 @@ impl<S: Stream> Connection<S> {
                 break;
             }
         }
-        if heard {
-            self.mention_a_table();
+        if heard
+            && self.conversation.is_free_for_news()
+            && let Some(table) = self.session.hall.tables.newest_waiting()
+            && self.session.hosted_table().is_none_or(|own| own.code != table.code)
+        {
+            self.conversation.mention(table);
         }
         let question = self.conversation.open_question();
         if question != self.question || heard && question.is_none() {
@@ -158,12 +210,12 @@ impl<S: Stream> Connection<S> {
 
     /// Requests are answered in order, so none is read while a table owes a reply.
     fn next_frame(&mut self) -> Option<Frame> {
-        if self.conversation.awaits_table() { None } else { self.inbox.next() }
+        if self.conversation.awaits_reply() { None } else { self.input.next() }
     }
 
     /// The time spent waiting for a table is not idle, up to the moment that it ends.
     fn note_waiting(&mut self) {
-        let waits = self.waits_for_a_table();
+        let waits = self.session.waits_for_a_room();
         if std::mem::replace(&mut self.waited, waits) && self.question.is_none() {
             self.active_at = Instant::now();
         }
@@ -172,8 +224,6 @@ impl<S: Stream> Connection<S> {
     fn hear(&mut self, frame: Frame) -> Result<Option<Effect>, CloseReason> {
         match frame {
             Frame::Line(line) => {
-                #[cfg(debug_assertions)]
-                panic_if_asked(&line);
                 return Ok(self.with_context(|it, context| it.hear(&line, context)));
             }
             Frame::TooLong => self.conversation.hear_too_long(),
@@ -192,7 +242,7 @@ impl<S: Stream> Connection<S> {
     }
 
     fn with_context<T>(&mut self, act: impl FnOnce(&mut Conversation, &mut Context<'_>) -> T) -> T {
-        let storage_is_up = self.session.hall.storage_is_up();
+        let storage_is_up = self.session.hall.store.is_up();
         act(&mut self.conversation, &mut Context { rng: &mut rand::rng(), storage_is_up })
     }
 
@@ -204,7 +254,7 @@ impl<S: Stream> Connection<S> {
             return Ok(());
         }
         let receipt = self.session.submit(unstored.rounds.drain(..));
-        if self.session.hall.stored(receipt).await {
+        if self.session.hall.store.stored(receipt).await {
             return Ok(());
         }
         self.conversation.out.bytes.truncate(unstored.safe_bytes);
@@ -234,9 +284,9 @@ impl<S: Stream> Connection<S> {
         };
         tokio::select! {
             biased;
-            read = self.inbox.fill(&mut self.stream), if self.inbox.has_room() => read?,
-            () = self.session.bell.rung() => {}
-            board = next_board => self.show(board),
+            read = self.input.fill(&mut self.stream), if self.input.has_room() => read?,
+            () = self.session.mailbox().arrival() => {}
+            board = next_board => self.conversation.show_board(board),
             // The timer is set again only when it rings, which is cheaper than at every request.
             () = idle.as_mut(), if !never_idle => {
                 if Instant::now() >= self.idle_at() {
@@ -253,26 +303,27 @@ impl<S: Stream> Connection<S> {
         self.active_at + self.session.hall.settings.limits.idle_timeout.min(CENTURY)
     }
 
-    async fn close(mut self: Box<Self>, mut ending: CloseReason) {
-        self.session.announce_leaving();
-        if !matches!(ending, CloseReason::Bye(ByeReason::Shutdown | ByeReason::Storage)) {
+    async fn close(mut self: Box<Self>, mut cause: CloseReason) {
+        self.session.identity.announce_leaving();
+        if !matches!(cause, CloseReason::Bye(ByeReason::Shutdown | ByeReason::Storage)) {
             self.with_context(Conversation::depart);
         }
-        let left = if matches!(ending, CloseReason::Bye(ByeReason::Storage)) {
-            Ok(())
-        } else {
-            self.leave_seat(false).await
+        let left = match self.conversation.leave_seat() {
+            Some(leave) if !matches!(cause, CloseReason::Bye(ByeReason::Storage)) => {
+                self.carry_out(leave).await
+            }
+            _ => Ok(()),
         };
         if let Err(failure) = self.store_rounds().await.and(left)
-            && !matches!(ending, CloseReason::Broken)
+            && !matches!(cause, CloseReason::Broken)
         {
-            ending = failure;
+            cause = failure;
         }
-        let Self { stream, mut conversation, session, seating, hosting, has_written, .. } = *self;
+        let Self { stream, mut conversation, session, has_written, .. } = *self;
         let page = session.hall.settings.web_url.clone();
         // Before the goodbye, so that whoever reads it can have the name again at once.
-        drop((seating, hosting, session));
-        match ending {
+        drop(session);
+        match cause {
             CloseReason::Broken => return,
             CloseReason::EndOfInput => {}
             CloseReason::Bye(ByeReason::Http) => {
@@ -282,41 +333,5 @@ impl<S: Stream> Connection<S> {
             CloseReason::Bye(reason) => conversation.out.say(&Message::Bye(reason)),
         }
         hang_up(stream, &conversation.out.bytes).await;
-    }
-}
-
-/// Lets a test see what a panic does to the real binary. Release builds do not have it.
-#[cfg(debug_assertions)]
-fn panic_if_asked(line: &str) {
-    assert!(line != "panic!" || std::env::var_os("DICEHALL_TEST_PANICS").is_none(), "as asked");
-}
-
-async fn send(stream: &mut impl Stream, mut bytes: &[u8]) -> io::Result<()> {
-    while !bytes.is_empty() {
-        match in_time(stream.write(bytes)).await? {
-            0 => return Err(io::ErrorKind::WriteZero.into()),
-            written => bytes = &bytes[written..],
-        }
-    }
-    in_time(stream.flush()).await
-}
-
-/// Most writes finish at once, and are spared the timer.
-async fn in_time<T>(write: impl Future<Output = io::Result<T>>) -> io::Result<T> {
-    let mut write = pin!(write);
-    match futures::FutureExt::now_or_never(&mut write) {
-        Some(done) => done,
-        None => Box::pin(timeout(WRITE_TIMEOUT, write)).await?,
-    }
-}
-
-/// Sends the last words, and closes so that they arrive.
-async fn hang_up(mut stream: impl Stream, last_words: &[u8]) {
-    if send(&mut stream, last_words).await.is_ok() {
-        let drain = async {
-            stream.shutdown().await?;
-            tokio::io::copy(&mut stream, &mut tokio::io::sink()).await
-        };
-        let _ = timeout(CLOSING_DRAIN, drain).await;
     }
 }

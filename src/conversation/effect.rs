@@ -1,31 +1,31 @@
-//! What a conversation asks of the rest of the server.
+//! What a conversation asks of the rest of the server, and what comes back.
 
+use std::sync::Arc;
+
+use crate::account::LoginOutcome;
 use crate::code::TableCode;
-use crate::leaderboard::Query;
+use crate::leaderboard::{Board, Query};
 use crate::name::Name;
-use crate::protocol::ByeReason;
+use crate::protocol::Message;
 use crate::protocol::command::Credentials;
+use crate::room::{Listing, Move, Note, Terms};
 use crate::secret::Secret;
-use crate::table::{Move, Terms};
 
-/// Work for the hall. Unless noted, its answer goes to `Conversation::conclude`.
+/// Work for the hall. Each but `Quit` gets a [`Response`] or a refusal, through `resume`.
 #[derive(Debug)]
 pub enum Effect {
-    /// Answered to `Conversation::logged_in`.
     Login(Credentials),
-    /// Keep the name, as the other kind. Answered to `Conversation::logged_in`.
+    /// Keep the name, as the other kind.
     SwitchKind,
     ChangeSecret(Secret),
     Top(Option<TableCode>, Query),
     Rank(Query),
     Stats(Name),
     /// Where a person stands after a round, unless it was practice by choice.
-    Standing {
+    AfterRound {
         practised: bool,
     },
     Who,
-    /// Answered with `Message::Watching`. Then boards are sent for as long as the conversation
-    /// is watching.
     Watch(Option<TableCode>, Query),
     Host(Terms),
     Tables,
@@ -33,9 +33,44 @@ pub enum Effect {
     Stop,
     /// A `leave` with nothing else to leave.
     StopHosting,
-    /// Answered to `Conversation::joined`.
     Join(TableCode),
-    /// Answered to `Conversation::moved`, or for a leave to `Conversation::unseated`.
     Move(Move),
-    Close(ByeReason),
+    Quit,
+}
+
+#[derive(Debug)]
+pub enum Response {
+    /// The reply, with nothing more to it.
+    Say(Message),
+    LoggedIn(Name, LoginOutcome),
+    /// The first board. More are sent for as long as the conversation is watching.
+    Watching(Arc<Board>),
+    /// With the address of the web pages, if there are any.
+    Hosted(Listing, Option<String>),
+    Joined(Listing),
+    /// What follows from the move comes as notes.
+    Moved,
+    /// With the seat's last notes.
+    LeftSeat(Vec<Note>),
+}
+
+/// What a conversation is waiting for, where a refusal or a response depends on it.
+#[derive(Debug, Default)]
+pub enum Pending {
+    #[default]
+    Nothing,
+    Login(Attempt),
+    Move(Move),
+    /// The client did not ask to leave its seat, so there is no reply.
+    SilentLeave,
+    /// Notes from a room, to make the reply to a request.
+    Reply,
+}
+
+/// What asked for a login.
+#[derive(Debug)]
+pub enum Attempt {
+    Name(Name),
+    Bot,
+    BareBot,
 }

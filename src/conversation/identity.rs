@@ -1,47 +1,36 @@
 //! Who the client is: the greeting's question, logins and the switch of voice.
 
-use super::{Conversation, Effect, Reply, State};
+use super::effect::{Attempt, Effect, Pending};
+use super::{Conversation, Reply, State};
+use crate::account::LoginOutcome;
 use crate::code::TableCode;
 use crate::name::Name;
 use crate::protocol::command::Credentials;
-use crate::protocol::words::{self, Words};
-use crate::protocol::{Code, LoginOutcome, Message, Refusal, Voice};
+use crate::protocol::{Code, Message, Refusal, Voice};
 use crate::secret::Secret;
-
-#[derive(Debug, Default)]
-pub struct Login {
-    /// The last one was refused, so a bot that played on would be going unrecorded.
-    pub refused: bool,
-    /// What asked for the one under way.
-    attempt: Option<Attempt>,
-}
-
-#[derive(Debug)]
-enum Attempt {
-    Name(Name),
-    Bot,
-    BareBot,
-}
+use crate::words::{self, Words};
 
 pub fn not_a_secret() -> Refusal {
     Code::WrongSecret.because("That is not the secret: it is one word of 6 or more characters.")
 }
 
 impl Conversation {
-    /// Takes the hall's answer to a login.
-    pub fn logged_in(&mut self, answer: Result<(Name, LoginOutcome), Refusal>) {
-        let attempt = self.login.attempt.take();
-        self.login.refused = answer.is_err();
+    pub(super) fn logged_in(
+        &mut self,
+        attempt: Attempt,
+        answer: Result<(Name, LoginOutcome), Refusal>,
+    ) {
+        self.was_refused = answer.is_err();
         let answer = match (answer, attempt) {
-            (Ok((name, arrival)), attempt) => {
+            (Ok((name, outcome)), attempt) => {
                 self.state = State::Lobby;
                 self.name = Some(name.clone());
                 Ok(match attempt {
-                    Some(Attempt::Name(_)) => Message::Named(name, arrival),
+                    Attempt::Name(_) => Message::Named(name, outcome),
                     _ => Message::BotReady(Some(name)),
                 })
             }
-            (Err(refusal), Some(Attempt::Name(name))) if self.is_text() => match refusal.code {
+            (Err(refusal), Attempt::Name(name)) if self.is_text() => match refusal.code {
                 Code::NameLocked => {
                     let words = format!("The name {name} is locked.");
                     self.state = State::Unlocking(name);
@@ -59,7 +48,7 @@ impl Conversation {
                     Err(refusal)
                 }
             },
-            (Err(refusal), Some(Attempt::BareBot)) => {
+            (Err(refusal), Attempt::BareBot) => {
                 self.name = None;
                 Err(refusal)
             }
@@ -76,16 +65,16 @@ impl Conversation {
         &mut self,
         credentials: Option<Result<Credentials, Refusal>>,
     ) -> Reply {
-        self.out.voice = Voice::Bot;
+        self.out.profile.voice = Voice::Bot;
         self.state = State::Lobby;
         match (credentials, &self.name) {
             (Some(credentials), _) => self.log_in(credentials, |_| Attempt::Bot),
             (None, Some(_)) => {
-                self.login.attempt = Some(Attempt::BareBot);
+                self.pending = Pending::Login(Attempt::BareBot);
                 Ok(Some(Effect::SwitchKind))
             }
             (None, None) => {
-                self.login.refused = false;
+                self.was_refused = false;
                 self.conclude(Ok(Message::BotReady(None)));
                 Ok(None)
             }
@@ -101,9 +90,9 @@ impl Conversation {
         credentials: Result<Credentials, Refusal>,
         attempt: impl FnOnce(&Name) -> Attempt,
     ) -> Reply {
-        self.login.refused = true;
+        self.was_refused = true;
         let credentials = credentials?;
-        self.login.attempt = Some(attempt(&credentials.name));
+        self.pending = Pending::Login(attempt(&credentials.name));
         Ok(Some(Effect::Login(credentials)))
     }
 

@@ -1,7 +1,7 @@
 //! One client's state: a request goes in, and messages and effects come out.
 //!
 //! It does no I/O. What needs the rest of the hall comes out as an [`Effect`]; the connection
-//! carries that out and brings the answer back, before it passes on another request.
+//! carries that out and brings the [`Response`] back, before it passes on another request.
 
 mod answers;
 mod effect;
@@ -15,16 +15,17 @@ use rand::Rng;
 
 use crate::code::TableCode;
 use crate::dice::Loaded;
-use crate::game::GameId;
-use crate::leaderboard::{Kind, Record};
+use crate::game::{GameId, Mode};
+use crate::leaderboard::{Board, Kind, Record};
 use crate::limits::REQUEST_BYTES;
 use crate::name::Name;
 use crate::protocol::command::{self, Command, Spec, When};
-use crate::protocol::words::{self, Words};
-use crate::protocol::{ByeReason, Code, Message, Mode, Outbox, Refusal, Setting, Voice, help};
-use crate::table::{Listing, Move};
-pub use effect::Effect;
-use seated::Seated;
+use crate::protocol::{Code, Message, Outbox, Profile, Refusal, Setting, Voice};
+use crate::room::{Listing, Move};
+use crate::words::{self, Words};
+use effect::Pending;
+pub use effect::{Effect, Response};
+use seated::Shown;
 use solo::Solo;
 
 /// What a conversation needs from outside for one request.
@@ -43,7 +44,7 @@ enum State {
     Unlocking(Name),
     Lobby,
     Playing(Solo),
-    Seated(Seated),
+    Seated(GameId, Shown),
     Watching,
 }
 
@@ -77,9 +78,9 @@ pub struct Conversation {
     pub unstored: Unstored,
     state: State,
     name: Option<Name>,
-    login: identity::Login,
-    /// A person plays, whichever the voice: the web page speaks as a bot for them.
-    by_hand: bool,
+    pending: Pending,
+    /// The last login or `join` was refused, so a bot that played on would be going unrecorded.
+    was_refused: bool,
     strict: bool,
     coach: bool,
     loaded: Loaded,
@@ -90,8 +91,8 @@ pub struct Conversation {
 }
 
 impl Conversation {
-    pub fn new(by_hand: bool) -> Self {
-        Self { by_hand, ..Self::default() }
+    pub fn new(profile: Profile) -> Self {
+        Self { out: Outbox { profile, ..Outbox::default() }, ..Self::default() }
     }
 
     pub fn greet(&mut self, motd: Option<Arc<str>>, waiting: Option<Listing>) {
@@ -105,9 +106,9 @@ impl Conversation {
         self.prompt();
     }
 
-    /// Passes the host's words on to a person.
+    /// Passes the admin's words on to a person.
     pub fn notice(&mut self, words: Arc<str>) {
-        if self.kind() == Kind::Human {
+        if self.out.profile.kind() == Kind::Human {
             self.conclude(Ok(Message::Notice(words)));
         }
     }
@@ -117,13 +118,8 @@ impl Conversation {
         self.name = Some(name);
     }
 
-    pub fn name(&self) -> Option<&Name> {
-        self.name.as_ref()
-    }
-
-    /// Which of the name's records this client's rounds go to.
-    pub fn kind(&self) -> Kind {
-        if self.is_text() || self.by_hand { Kind::Human } else { Kind::Bot }
+    pub fn show_board(&mut self, board: Arc<Board>) {
+        self.out.say(&Message::Watched(board, self.name.clone()));
     }
 
     pub fn is_watching(&self) -> bool {
@@ -151,14 +147,42 @@ impl Conversation {
         self.hear_bad_line("That line is not UTF-8. Set your terminal to UTF-8.".to_owned());
     }
 
-    /// Ends a request with this answer, and asks any open question again.
-    pub fn conclude(&mut self, answer: Result<Message, Refusal>) {
-        match answer {
-            Ok(Message::Watching) => self.state = State::Watching,
-            // A host may stay a guest, and needs the screen for the table.
-            Ok(Message::Hosted(..)) => self.state = State::Lobby,
-            _ => {}
+    /// Takes the hall's response to the last effect.
+    pub fn resume(&mut self, response: Result<Response, Refusal>) {
+        match (std::mem::take(&mut self.pending), response) {
+            (Pending::Login(attempt), Ok(Response::LoggedIn(name, outcome))) => {
+                self.logged_in(attempt, Ok((name, outcome)))
+            }
+            (Pending::Login(attempt), Err(refusal)) => self.logged_in(attempt, Err(refusal)),
+            (pending, Ok(Response::LeftSeat(notes))) => {
+                self.left_seat(notes, !matches!(pending, Pending::SilentLeave))
+            }
+            (Pending::Move(action), response) => self.moved(action, response.map(drop)),
+            (_, Ok(Response::Joined(table))) => {
+                (self.was_refused, self.loaded) = (false, Loaded::default());
+                self.state = State::Seated(table.terms.game, Shown::Nothing);
+                self.conclude(Ok(Message::Joined(table)));
+            }
+            (_, Ok(Response::Watching(board))) => {
+                self.state = State::Watching;
+                self.conclude(Ok(Message::Watching));
+                self.show_board(board);
+            }
+            (_, Ok(Response::Hosted(table, url))) => {
+                // A host may stay a guest, and needs the screen for the table.
+                self.state = State::Lobby;
+                self.conclude(Ok(Message::Hosted(table, url)));
+            }
+            (_, Ok(Response::Say(message))) => self.conclude(Ok(message)),
+            (_, Err(refusal)) => self.conclude(Err(refusal)),
+            (_, Ok(Response::LoggedIn(..) | Response::Moved)) => {
+                unreachable!("nothing asked for it")
+            }
         }
+    }
+
+    /// Ends a request with this answer, and asks any open question again.
+    fn conclude(&mut self, answer: Result<Message, Refusal>) {
         self.out.say(&answer.unwrap_or_else(Message::Refused));
         self.prompt();
     }
@@ -187,15 +211,19 @@ impl Conversation {
         if let Some(login) = self.as_secret(&words) {
             return Ok(Some(login));
         }
-        let spec = Spec::find(first, self.out.voice);
+        let spec = Spec::find(first, self.out.profile.voice);
         match (spec, &self.state) {
-            (Some(spec), State::Playing(_)) if spec.when != When::Always => Err(solo::busy()),
-            (Some(spec), State::Seated(_)) if spec.when == When::InLobby => Err(seated::busy()),
+            (Some(spec), State::Playing(_)) if spec.when != When::Always => {
+                Err(Refusal::busy_playing())
+            }
+            (Some(spec), State::Seated(..)) if spec.when == When::InLobby => {
+                Err(Refusal::busy_seated())
+            }
             (Some(spec), _) => match spec.parse(rest)? {
                 Command::Leave if was_watching => self.back_in_lobby(Message::Left),
                 command => self.obey(command, context),
             },
-            (None, State::Seated(seated)) => self.answer_seated(*seated, words),
+            (None, State::Seated(_, shown)) => self.answer_seated(*shown, words),
             (None, State::Playing(solo)) => self.answer(*solo, words, context),
             (None, _) => self.loose_words(first, words, context),
         }
@@ -207,8 +235,8 @@ impl Conversation {
         }
         self.stop_watching();
         match self.state {
-            State::Seated(Seated { question: None, .. }) => {
-                return Ok(Some(Effect::Move(Move::Ready)));
+            State::Seated(_, Shown::Nothing | Shown::Timeout) => {
+                return self.make_move(Move::Ready);
             }
             State::Lobby => {
                 self.mentioned = None;
@@ -251,7 +279,7 @@ impl Conversation {
             Command::Secret(secret) => return Ok(Some(Effect::ChangeSecret(secret))),
             Command::Play(round, mode) => {
                 return match self.state {
-                    State::Seated(seated) => self.play_seated(seated, round, context),
+                    State::Seated(game, shown) => self.play_seated(game, shown, round, context),
                     _ => self.start(round, mode, context),
                 };
             }
@@ -260,7 +288,9 @@ impl Conversation {
             Command::Join(code) => return self.join(code),
             Command::Start => return Ok(Some(Effect::Start)),
             Command::Stop => return Ok(Some(Effect::Stop)),
-            Command::Again if self.is_seated() => return Err(seated::busy()),
+            Command::Again if matches!(self.state, State::Seated(..)) => {
+                return Err(Refusal::busy_seated());
+            }
             Command::Again => {
                 let missing =
                     || Code::NotFound.because("You have played no game yet. Type: play 21");
@@ -268,7 +298,7 @@ impl Conversation {
                 return self.start(game.start(), mode, context);
             }
             Command::Leave => return self.leave(context),
-            Command::Quit => return Ok(Some(Effect::Close(ByeReason::Quit))),
+            Command::Quit => return Ok(Some(Effect::Quit)),
             Command::Who => return Ok(Some(Effect::Who)),
             Command::Top(table, query) => return Ok(Some(Effect::Top(table, query))),
             Command::Rank(query) => return Ok(Some(Effect::Rank(query))),
@@ -283,7 +313,7 @@ impl Conversation {
                 Message::Games
             }
             Command::Rules(game) => Message::Rules(game.or(self.game()).ok_or_else(|| {
-                Code::BadArgument.because(format!("Type rules and a game: {}.", help::game_list()))
+                Code::BadArgument.because(format!("Type rules and a game: {}.", GameId::choices()))
             })?),
             Command::Help(topic) => Message::Help(topic),
             Command::Ping => Message::Pong,
@@ -308,7 +338,7 @@ impl Conversation {
     fn leave(&mut self, context: &mut Context<'_>) -> Reply {
         match self.state {
             State::Playing(solo) => return self.walk_away(solo, context),
-            State::Seated(_) => return Ok(Some(Effect::Move(Move::Leave))),
+            State::Seated(..) => return self.make_move(Move::Leave),
             State::Unlocking(_) => self.stop_unlocking(),
             _ => return Ok(Some(Effect::StopHosting)),
         }
@@ -330,8 +360,8 @@ impl Conversation {
             State::Naming => Message::AskName,
             State::Unlocking(name) => Message::AskSecret(name.clone()),
             State::Playing(solo) => solo.question(),
-            State::Seated(Seated { question: Some(question), .. }) => Message::Ask(*question),
-            State::Seated(_) | State::Lobby | State::Watching => return,
+            State::Seated(_, Shown::Question(question)) => Message::Ask(*question),
+            State::Seated(..) | State::Lobby | State::Watching => return,
         };
         self.out.say(&question);
     }
@@ -345,12 +375,12 @@ impl Conversation {
     fn game(&self) -> Option<GameId> {
         match self.state {
             State::Playing(solo) => Some(solo.game()),
-            State::Seated(seated) => Some(seated.table.terms.game),
+            State::Seated(game, _) => Some(game),
             _ => None,
         }
     }
 
     fn is_text(&self) -> bool {
-        self.out.voice == Voice::Text
+        self.out.profile.voice == Voice::Text
     }
 }

@@ -1,103 +1,44 @@
-//! At a table. The table knows the seat's state; this only passes moves in and notes out.
+//! In a seat. The room has the seat's state; this only passes moves in and notes out.
 
 use super::answers::{self, Reading};
-use super::{Context, Conversation, Effect, Reply, State, solo};
+use super::effect::{Effect, Pending};
+use super::{Context, Conversation, Reply, State};
 use crate::code::TableCode;
-use crate::dice::Loaded;
-use crate::game::{Question, Round};
-use crate::protocol::words::{self, Words};
-use crate::protocol::{Code, Message, Mode, Refusal, command, help};
-use crate::table::{Listing, Move, Note};
+use crate::game::{GameId, Mode, Question, Round};
+use crate::protocol::{Code, Message, Refusal, command};
+use crate::room::{Delivery, Listing, Move, Note, RoomError};
+use crate::words::{self, Words};
 
+/// What the client was last shown of its seat.
 #[derive(Clone, Copy, Debug)]
-pub struct Seated {
-    pub table: Listing,
-    /// The question that the client has been shown, and has not answered.
-    pub question: Option<Question>,
-    /// A bot's request has no reply yet, so its next must wait.
-    pub awaiting_reply: bool,
-    /// A person timed out, and is not dealt in until they press Enter.
-    away: bool,
-}
-
-pub fn busy() -> Refusal {
-    Code::Busy.because("That does not work at a table. To give up your seat, type: leave")
+pub enum Shown {
+    Nothing,
+    Question(Question),
+    Timeout,
 }
 
 impl Conversation {
-    /// Takes the hall's answer to a `join`.
-    pub fn joined(&mut self, answer: Result<Listing, Refusal>) {
-        self.login.refused = answer.is_err();
-        if let Ok(table) = answer {
-            self.loaded = Loaded::default();
-            self.state =
-                State::Seated(Seated { table, question: None, awaiting_reply: false, away: false });
+    /// Passes on what a room tells this client, as a seat or as its host.
+    pub fn deliver(&mut self, notes: Vec<Note>) -> Option<Effect> {
+        let (is_over, was_reply) =
+            (notes.iter().any(Note::is_over), !notes.is_empty() && self.awaits_reply());
+        notes.into_iter().for_each(|note| self.show(note));
+        if was_reply {
+            self.pending = Pending::Nothing;
         }
-        self.conclude(answer.map(Message::Joined));
+        if is_over && self.is_text() { self.leave_seat() } else { None }
     }
 
-    /// Takes the table's answer to a move. Its reply comes as notes.
-    pub fn moved(&mut self, action: Move, answer: Result<(), Refusal>) {
-        let is_text = self.is_text();
-        let State::Seated(seated) = &mut self.state else { return };
-        match answer {
-            Ok(()) => {
-                (seated.question, seated.awaiting_reply) = (None, !is_text);
-                if action == Move::Ready && is_text {
-                    let was_away = std::mem::take(&mut seated.away);
-                    self.out.say(&Message::Seated { was_away });
-                }
-            }
-            // A person's answer came just after the clock ran out, and the notes will say so.
-            Err(_) if is_text => {}
-            Err(refusal) => self.conclude(Err(refusal)),
-        }
+    /// Gives up a seat without having been asked to, if there is one.
+    pub fn leave_seat(&mut self) -> Option<Effect> {
+        let State::Seated(..) = self.state else { return None };
+        self.pending = Pending::SilentLeave;
+        Some(Effect::Move(Move::Leave))
     }
 
-    /// Passes on what a table tells this client, as a seat or as its host.
-    pub fn deliver(&mut self, notes: Vec<Note>) {
-        for note in notes {
-            if let State::Seated(seated) = &mut self.state {
-                seated.awaiting_reply = false;
-                match note {
-                    Note::Ask(question) => seated.question = Some(question),
-                    Note::Timeout => (seated.question, seated.away) = (None, true),
-                    _ => {}
-                }
-            }
-            let is_over = note.is_over();
-            self.out.say(&match note {
-                Note::News(news) => Message::News(news, self.name.clone()),
-                Note::Event(event) => Message::Event(event),
-                Note::Ask(question) => Message::Ask(question),
-                Note::Coach(..) if !self.coach => continue,
-                Note::Coach(odds, answer) => Message::Coach(odds, answer),
-                Note::Timeout => Message::Timeout,
-                Note::Result(round, outcome) => Message::Result(round, outcome, Mode::Ranked),
-            });
-            if is_over && self.is_text() {
-                self.state = State::Lobby;
-                self.out.say(&Message::Lobby);
-            }
-        }
-    }
-
-    /// The seat is given up, and these are its last notes.
-    pub fn unseated(&mut self, notes: Vec<Note>, asked_to: bool) {
-        let ends_a_round = notes.iter().any(|note| matches!(note, Note::Result(..)));
-        self.deliver(notes);
-        self.state = State::Lobby;
-        if asked_to && (self.is_text() || !ends_a_round) {
-            let _ = self.back_in_lobby(Message::Left);
-        }
-    }
-
-    pub fn is_seated(&self) -> bool {
-        matches!(self.state, State::Seated(_))
-    }
-
-    pub fn awaits_table(&self) -> bool {
-        matches!(self.state, State::Seated(Seated { awaiting_reply: true, .. }))
+    /// Requests are answered in order, so none may be passed in while this holds.
+    pub fn awaits_reply(&self) -> bool {
+        matches!(self.pending, Pending::Reply)
     }
 
     /// Whether this is a person with nothing on the screen that news of a table would spoil.
@@ -113,47 +54,103 @@ impl Conversation {
     }
 
     pub(super) fn join(&mut self, code: Result<TableCode, Refusal>) -> Reply {
-        self.login.refused = true;
+        self.was_refused = true;
         Ok(Some(Effect::Join(code?)))
     }
 
-    pub(super) fn play_seated(&self, seated: Seated, round: Round, context: &Context<'_>) -> Reply {
-        let game = seated.table.terms.game;
+    pub(super) fn make_move(&mut self, action: Move) -> Reply {
+        self.pending = Pending::Move(action);
+        Ok(Some(Effect::Move(action)))
+    }
+
+    pub(super) fn moved(&mut self, action: Move, answer: Result<(), Refusal>) {
+        let State::Seated(_, shown) = &mut self.state else { return };
+        // An answer with no question came after the clock ran out. The notes that say so are its reply.
+        if let Some(refusal) = answer.err().filter(|it| it.code != Code::NoQuestion) {
+            return self.conclude(Err(refusal));
+        }
+        let was_away = matches!(std::mem::replace(shown, Shown::Nothing), Shown::Timeout);
+        match self.out.profile.delivery() {
+            Delivery::AsReply => self.pending = Pending::Reply,
+            Delivery::AtOnce if action == Move::Ready => {
+                self.out.say(&Message::Seated { was_away })
+            }
+            Delivery::AtOnce => {}
+        }
+    }
+
+    pub(super) fn left_seat(&mut self, notes: Vec<Note>, was_asked: bool) {
+        let ends_a_round = notes.iter().any(|note| matches!(note, Note::Result(..)));
+        notes.into_iter().for_each(|note| self.show(note));
+        self.state = State::Lobby;
+        if was_asked && (self.is_text() || !ends_a_round) {
+            let _ = self.back_in_lobby(Message::Left);
+        }
+    }
+
+    pub(super) fn play_seated(
+        &mut self,
+        game: GameId,
+        shown: Shown,
+        round: Round,
+        context: &Context<'_>,
+    ) -> Reply {
         if round != game.start() {
             return Err(Code::Busy
                 .because(format!("This table plays {game}. For another game, type: leave")));
         }
-        if self.is_text() && seated.question.is_some() {
-            return Err(solo::busy());
+        match shown {
+            Shown::Question(_) if self.is_text() => Err(Refusal::busy_playing()),
+            _ if !context.storage_is_up => Err(Refusal::storage()),
+            // If the clock has run out, the rest of that round is the reply.
+            Shown::Question(_) => self.make_move(Move::Resume),
+            _ => self.make_move(Move::Ready),
         }
-        if !context.storage_is_up {
-            return Err(Refusal::storage());
-        }
-        Ok(Some(Effect::Move(Move::Ready)))
     }
 
-    pub(super) fn answer_seated(&mut self, seated: Seated, words: Words<'_>) -> Reply {
+    pub(super) fn answer_seated(&mut self, shown: Shown, words: Words<'_>) -> Reply {
         self.refuse_a_game_as_an_answer(&words)?;
-        let Some(question) = seated.question else {
-            let first = words.clone().next().unwrap_or_default();
-            return Err(match (self.is_text(), seated.away) {
-                (true, true) => {
-                    Code::NoQuestion.because("Too late for that. Press Enter to be dealt in again.")
-                }
-                (true, false) => {
-                    Code::NoQuestion.because("No question is open for you. Wait, or type: leave")
-                }
-                _ if words::is_yes_or_no(first) => crate::table::RoomError::NoQuestion.into(),
-                _ => command::unknown(first),
-            });
+        let first = words.clone().next().unwrap_or_default();
+        let no_question = |words| Err(Code::NoQuestion.because(words));
+        let question = match shown {
+            Shown::Question(question) => question,
+            Shown::Timeout if self.is_text() => {
+                return no_question("Too late for that. Press Enter to be dealt in again.");
+            }
+            _ if self.is_text() => {
+                return no_question("No question is open for you. Wait, or type: leave");
+            }
+            _ if words::is_yes_or_no(first) => return Err(RoomError::NoQuestion.into()),
+            _ => return Err(command::unknown(first)),
         };
         match answers::at_question(question, words, self.answer_style()) {
-            Reading::Answer(answer) => Ok(Some(Effect::Move(Move::Answer(answer)))),
+            Reading::Answer(answer) => self.make_move(Move::Answer(answer)),
             Reading::Ignored => {
                 self.prompt();
                 Ok(None)
             }
-            _ => Err(Code::BadAnswer.because(help::wanted(question))),
+            _ => Err(Code::BadAnswer.because(question.kind.wanted)),
+        }
+    }
+
+    fn show(&mut self, note: Note) {
+        let leads_to_lobby = note.is_over() && self.is_text();
+        match (&mut self.state, &note) {
+            (State::Seated(_, shown), Note::Ask(question)) => *shown = Shown::Question(*question),
+            (State::Seated(_, shown), Note::Timeout) => *shown = Shown::Timeout,
+            _ => {}
+        }
+        self.out.say(&match note {
+            Note::News(news) => Message::News(news, self.name.clone()),
+            Note::Event(event) => Message::Event(event),
+            Note::Ask(question) => Message::Ask(question),
+            Note::Coach(..) if !self.coach => return,
+            Note::Coach(odds, answer) => Message::Coach(odds, answer),
+            Note::Timeout => Message::Timeout,
+            Note::Result(round, outcome) => Message::Result(round, outcome, Mode::Ranked),
+        });
+        if leads_to_lobby {
+            self.out.say(&Message::Lobby);
         }
     }
 }

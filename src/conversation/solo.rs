@@ -1,20 +1,21 @@
 //! Playing alone: runs a round of the engine, with the extra questions that people get around it.
 
 use super::answers::{self, AnswerStyle, Reading};
-use super::{Context, Conversation, Effect, Reply, State};
+use super::effect::Effect;
+use super::{Context, Conversation, Reply, State};
 use crate::dice::BadLoad;
-use crate::game::{Answer, Game, GameId, Outcome, Question, Round, Step, Verdict};
+use crate::game::{Answer, Game, GameId, Mode, Outcome, Question, Round, Step, Verdict};
 use crate::leaderboard::ScoredRound;
-use crate::protocol::words::Words;
-use crate::protocol::{Code, Message, Mode, Refusal, Series, help};
+use crate::protocol::{Code, Message, Refusal, Series};
 use crate::solver;
+use crate::words::Words;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Solo {
     play: ScoredRound,
     mode: Mode,
     asking: Asking,
-    /// Present while a person plays `between`, whose rounds repeat until they stop.
+    /// Present while a person plays a game whose rounds repeat until they stop.
     series: Option<Series>,
 }
 
@@ -39,25 +40,16 @@ impl Solo {
     }
 }
 
-pub fn busy() -> Refusal {
-    Code::Busy.because("That must wait until the game is over. Answer first, or type: leave")
-}
-
-pub fn no_hints() -> Refusal {
-    Code::NotAllowed
-        .because("Hints are for practice. To hear of mistakes afterwards, type: coach on")
-}
-
 impl Conversation {
     pub(super) fn start(&mut self, round: Round, wanted: Mode, context: &mut Context<'_>) -> Reply {
         let game = round.game();
         let mode = self.mode_for(wanted, context)?;
         self.last_game = Some((game, wanted));
-        let series = (self.is_text() && game == GameId::Between).then(Series::default);
+        let series = (self.is_text() && game.info().repeats).then(Series::default);
         let solo = Solo { play: ScoredRound::new(round), mode, asking: Asking::Invitation, series };
         if self.is_text() && round == game.start() {
             self.out.say(&Message::Intro(game));
-            if game.has_bets() {
+            if game.info().has_bets {
                 return self.ask(solo, Asking::Invitation);
             }
         }
@@ -102,7 +94,7 @@ impl Conversation {
                 Ok(None)
             }
             (Reading::Unclear, Asking::Question(question)) => {
-                Err(Code::BadAnswer.because(help::wanted(question)))
+                Err(Code::BadAnswer.because(question.kind.wanted))
             }
             (Reading::Unclear, _) => {
                 Err(Code::BadAnswer.because("Type y to play on, or n to stop."))
@@ -112,8 +104,12 @@ impl Conversation {
 
     /// In a person's lobby a game's name is a command, and a command is never an answer.
     pub(super) fn refuse_a_game_as_an_answer(&self, words: &Words<'_>) -> Result<(), Refusal> {
-        let first = words.clone().next().filter(|word| *word != "21");
-        if self.is_text() && first.and_then(GameId::parse).is_some() { Err(busy()) } else { Ok(()) }
+        let first = words.clone().next().filter(|word| crate::words::number(word).is_none());
+        if self.is_text() && first.and_then(GameId::parse).is_some() {
+            Err(Refusal::busy_playing())
+        } else {
+            Ok(())
+        }
     }
 
     /// Leaving answers no, and costs nothing before the first die.
@@ -128,8 +124,10 @@ impl Conversation {
     pub(super) fn hint(&self) -> Result<Message, Refusal> {
         match self.state {
             State::Playing(Solo { asking: Asking::PlayAgain, .. }) => {}
-            State::Playing(Solo { mode: Mode::Ranked, .. }) | State::Seated(_) => {
-                return Err(no_hints());
+            State::Playing(Solo { mode: Mode::Ranked, .. }) | State::Seated(..) => {
+                return Err(Code::NotAllowed.because(
+                    "Hints are for practice. To hear of mistakes afterwards, type: coach on",
+                ));
             }
             State::Playing(solo) => return Ok(Message::Hint(solver::odds(solo.play.round))),
             _ => {}
@@ -148,7 +146,7 @@ impl Conversation {
 
     /// Whether a round that starts now will count.
     fn mode_for(&self, wanted: Mode, context: &Context<'_>) -> Result<Mode, Refusal> {
-        if wanted == Mode::Ranked && self.login.refused && !self.is_text() {
+        if wanted == Mode::Ranked && self.was_refused && !self.is_text() {
             return Err(Code::NotAllowed.because(
                 "Your last login or join was refused. Try it again, or to play on anyway send: bot",
             ));
@@ -222,7 +220,7 @@ impl Conversation {
             self.out.say(&Message::Report(series));
         }
         let practised = solo.mode == Mode::Practice && self.name.is_some();
-        Ok(Some(Effect::Standing { practised }))
+        Ok(Some(Effect::AfterRound { practised }))
     }
 
     /// Back to the lobby with no die rolled.

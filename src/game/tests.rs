@@ -20,16 +20,24 @@ fn conform(round: Round, rolled: bool, path: &mut Vec<Round>, seen: &mut HashSet
             assert_eq!(round.leave().is_some(), rolled, "leaving {round:?} is free until a roll");
             if let Some(left) = round.leave() {
                 assert!(!matches!(left.step(), Step::Ask(_)), "{round:?} asks a leaver again");
-                if question.numbers().is_none() {
+                if question.kind.numbers().is_none() {
                     assert_eq!(left, round.answer(Answer::No));
                 }
             }
+            let info = round.game().info();
+            assert!(
+                info.questions.iter().any(|it| it.key == question.kind.key),
+                "{round:?} asks what its INFO lacks"
+            );
+            assert!(
+                !info.has_tables || info.has_skill && rolled && question.kind.yes_no().is_some()
+            );
             for answer in question.answers() {
                 assert!(question.accepts(answer));
                 conform(round.answer(answer), rolled, path, seen);
             }
-            assert!(!question.accepts(Answer::Number(0)));
-            assert!(!question.accepts(Answer::Number(MAX_BET + 1)));
+            let accepted = (0..=255).filter(|number| question.accepts(Answer::Number(*number)));
+            assert!(accepted.eq(question.kind.numbers().into_iter().flatten()));
         }
         Step::Draw(die) => {
             assert_eq!(round.answer(Answer::Yes), round, "an answer out of turn changed the round");
@@ -39,7 +47,7 @@ fn conform(round: Round, rolled: bool, path: &mut Vec<Round>, seen: &mut HashSet
         }
         Step::Done(outcome) => {
             assert!(rolled);
-            if round.game().has_bets() {
+            if round.game().info().has_bets {
                 assert_eq!(outcome, Outcome::of_chips(outcome.chips));
             } else {
                 assert_eq!(outcome.chips, 0);
@@ -92,16 +100,13 @@ fn chance(round: Round, policy: impl Fn(Question) -> Option<Answer>) -> Exact {
 }
 
 fn yes_if(yes: bool) -> Option<Answer> {
-    Some(if yes { Answer::Yes } else { Answer::No })
+    Some(yes.into())
 }
 
 #[test]
 fn twentyone_has_its_reference_figures() {
-    let stick_at = |limit| {
-        chance(GameId::TwentyOne.start(), |question| {
-            yes_if(matches!(question, Question::Roll { total } if total < limit))
-        })
-    };
+    let stick_at =
+        |limit| chance(GameId::TwentyOne.start(), |question| yes_if(question.values()[0] < limit));
     let best = Exact::new(1_577_575_136_365, 3_291_294_892_032);
     assert_eq!(chance(GameId::TwentyOne.start(), |_| None), best);
     assert_eq!(stick_at(16), best);
@@ -124,9 +129,7 @@ fn twentyone_has_its_reference_figures() {
 fn between_has_its_reference_figures() {
     let start = GameId::Between.start();
     let yes_from = |faces: u8| {
-        chance(start, |question| {
-            yes_if(matches!(question, Question::Between { low, high } if high - low > faces))
-        })
+        chance(start, |question| yes_if(question.values()[1] - question.values()[0] > faces))
     };
     assert_eq!(chance(start, |_| None), Exact::new(19, 24));
     assert_eq!(yes_from(7), Exact::new(19, 24));
@@ -140,7 +143,7 @@ fn a_bet_wins_one_time_in_six_and_loses_half() {
         mean(round, policy, |outcome| outcome.chips, &mut HashMap::new())
     };
     let fifty = |game: GameId| game.start().answer(Answer::Number(50));
-    let accept = |question: Question| question.numbers().is_none().then_some(Answer::Yes);
+    let accept = |question: Question| question.kind.numbers().is_none().then_some(Answer::Yes);
     assert_eq!(chance(GameId::Guess.start(), |_| None), Exact::new(1, 6));
     assert_eq!(chips(fifty(GameId::Guess), &|_| None), Exact::from(-25));
     assert_eq!(chips(fifty(GameId::Double), &accept), Exact::from(-75));

@@ -1,62 +1,60 @@
-//! Reading the leaderboard, and who is here.
+//! The leaderboard, shared.
 
-use super::{FoundTable, Hall, Session};
-use crate::leaderboard::{Board, Career, Kind, Leaderboard, Place, Query, Row};
-use crate::name::Name;
-use crate::protocol::Message;
+use parking_lot::{Mutex, MutexGuard};
+use tokio::sync::watch;
 
-impl Session {
-    pub fn top(&self, query: Query) -> Message {
-        let leaderboard = &mut self.hall.state.lock().leaderboard;
-        Message::Top(leaderboard.top(query), self.place(leaderboard, query))
-    }
+use crate::account::PlayerRef;
+use crate::leaderboard::{Board, Career, Kind, Leaderboard, Place, Query};
 
-    pub fn table_top(&self, table: &FoundTable, query: Query) -> Message {
-        let own = self.own_name(&self.hall.state.lock()).zip(self.player.map(|(_, kind)| kind));
-        let standings = table.standings();
-        let is_own =
-            |row: &Row| own.as_ref().is_some_and(|own| (&own.0, own.1) == (&row.name, row.kind));
-        let place = standings.rows(query.order).find(is_own).map_or(Place::Guest, Place::Ranked);
-        Message::Top(standings.board(query), place)
-    }
+/// The player who asks, unless it is a guest.
+type Asker = Option<(PlayerRef, Kind)>;
 
-    pub fn rank(&self, query: Query) -> Message {
-        let leaderboard = &mut self.hall.state.lock().leaderboard;
-        let place = self.place(leaderboard, query);
-        match self.player.and_then(|(player, kind)| leaderboard.around(query, player, kind)) {
-            Some(board) => Message::Rank(board, place),
-            None => Message::Unranked(query, place),
+/// Only the store's writer changes it.
+pub struct Boards {
+    leaderboard: Mutex<Leaderboard>,
+    /// Rises whenever a board may have changed.
+    pub(super) revision: watch::Sender<u64>,
+}
+
+impl Boards {
+    pub(super) fn new(leaderboard: Leaderboard) -> Self {
+        Self {
+            revision: watch::Sender::new(leaderboard.revision()),
+            leaderboard: Mutex::new(leaderboard),
         }
     }
 
-    /// The place on the main board, and how many are on it.
-    pub fn standing(&self) -> (Place, usize) {
-        let leaderboard = &mut self.hall.state.lock().leaderboard;
-        let query = Query { rows: 0, ..Query::default() };
-        (self.place(leaderboard, query), leaderboard.top(query).players)
+    pub fn top(&self, query: Query) -> Board {
+        self.leaderboard.lock().top(query)
     }
 
-    fn place(&self, leaderboard: &mut Leaderboard, query: Query) -> Place {
-        self.player.map_or(Place::Guest, |(player, kind)| leaderboard.place(query, player, kind))
-    }
-}
-
-impl Hall {
-    pub fn board(&self, query: Query) -> Board {
-        self.state.lock().leaderboard.top(query)
+    pub fn top_with_place(&self, query: Query, asker: Asker) -> (Board, Place) {
+        let (mut leaderboard, place) = self.with_place(query, asker);
+        (leaderboard.top(query), place)
     }
 
-    /// The name as first typed, and its career of each kind.
-    pub fn careers(&self, name: &Name) -> Option<(Name, Box<[Career; Kind::ALL.len()]>)> {
-        let leaderboard = &self.state.lock().leaderboard;
-        let player = leaderboard.players().find(name)?;
-        let careers = Kind::ALL.map(|kind| leaderboard.career(player, kind));
-        Some((leaderboard.players().get(player)?.name.clone(), Box::new(careers)))
+    /// The rows around the asker, if they are on the board.
+    pub fn around(&self, query: Query, asker: Asker) -> (Option<Board>, Place) {
+        let (mut leaderboard, place) = self.with_place(query, asker);
+        (asker.and_then(|(player, kind)| leaderboard.around(query, player, kind)), place)
     }
 
-    /// Some of the names that are here, and the number of game connections.
-    pub fn who(&self) -> (Vec<(Name, Kind)>, usize) {
-        let state = self.state.lock();
-        (state.present(), state.visitors.playing())
+    pub fn careers(&self, player: PlayerRef) -> Box<[Career; Kind::ALL.len()]> {
+        let leaderboard = self.leaderboard.lock();
+        Box::new(Kind::ALL.map(|kind| leaderboard.career(player, kind)))
+    }
+
+    pub(super) fn change(&self, change: impl FnOnce(&mut Leaderboard)) {
+        let leaderboard = &mut self.leaderboard.lock();
+        change(leaderboard);
+        let now = leaderboard.revision();
+        self.revision.send_if_modified(|told| std::mem::replace(told, now) != now);
+    }
+
+    fn with_place(&self, query: Query, asker: Asker) -> (MutexGuard<'_, Leaderboard>, Place) {
+        let mut leaderboard = self.leaderboard.lock();
+        let place =
+            asker.map_or(Place::Guest, |(player, kind)| leaderboard.place(query, player, kind));
+        (leaderboard, place)
     }
 }

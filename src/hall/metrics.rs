@@ -8,9 +8,8 @@ use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
-use super::Hall;
-use super::queue::Played;
 use crate::game::{GameId, Verdict};
+use crate::leaderboard::Played;
 
 type Labels<const N: usize> = Family<[(&'static str, &'static str); N], Counter>;
 
@@ -71,15 +70,13 @@ impl Metrics {
         self.commit_seconds.observe(took.as_secs_f64());
         self.commit_rounds.observe(rounds as f64);
     }
-}
 
-impl Hall {
     /// In the OpenMetrics text format.
-    pub fn metrics_text(&self) -> String {
-        self.metrics.connections.set(self.state.lock().visitors.playing() as i64);
-        self.metrics.storage_up.set(self.storage_is_up().into());
+    pub fn text(&self, connections: usize, storage_is_up: bool) -> String {
+        self.connections.set(connections as i64);
+        self.storage_up.set(storage_is_up.into());
         let mut text = String::new();
-        prometheus_client::encoding::text::encode(&mut text, &self.metrics.registry)
+        prometheus_client::encoding::text::encode(&mut text, &self.registry)
             .expect("a string takes any write");
         text
     }

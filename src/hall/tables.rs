@@ -1,127 +1,152 @@
 //! The hall's tables, live and stored.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
+use parking_lot::Mutex;
 use tokio::time::Instant;
+use tokio_util::task::TaskTracker;
 
-use super::Hall;
-use super::live_table::LiveTable;
-use super::queue::Receipt;
+use super::live_room::LiveRoom;
+use super::mailbox::Mailbox;
+use super::queue::StoreQueue;
+use crate::account::PlayerRef;
 use crate::code::TableCode;
 use crate::limits::{FINISHED_TABLES, UNFINISHED_TABLES};
-use crate::protocol::{Code, Refusal};
-use crate::table::{Listing, Phase, Standings, Table, View};
+use crate::name::Name;
+use crate::room::{Listing, Phase, RoomError, Standings, Table, Terms, View};
 
-/// Oldest first.
-#[derive(Default)]
+pub type LiveTable = Arc<LiveRoom<Table>>;
+
 pub struct Tables {
+    store: Arc<StoreQueue>,
+    tasks: TaskTracker,
+    state: Mutex<State>,
+}
+
+/// Each list has the oldest first.
+#[derive(Default)]
+struct State {
+    by_code: HashMap<TableCode, LiveTable>,
     /// Until their standings are stored.
-    unfinished: Vec<Arc<LiveTable>>,
-    finished: VecDeque<Arc<LiveTable>>,
+    unfinished: Vec<LiveTable>,
+    finished: VecDeque<TableCode>,
+    is_closed: bool,
 }
 
 /// A table in this server's memory, or what the store has of one that has ended.
 #[derive(Clone)]
 pub enum FoundTable {
-    Live(Arc<LiveTable>),
+    Live(TableCode, LiveTable),
     Stored(Arc<Standings>),
 }
 
 impl FoundTable {
     pub fn code(&self) -> TableCode {
         match self {
-            Self::Live(table) => table.code,
+            Self::Live(code, _) => *code,
             Self::Stored(standings) => standings.code,
         }
     }
 
     pub fn view(&self) -> View {
         match self {
-            Self::Live(table) => table.read(|table| table.view(Instant::now().into_std())),
+            Self::Live(_, table) => table.read(|table| table.view(Instant::now().into_std())),
             Self::Stored(standings) => View::of_the_past(Standings::clone(standings)),
         }
     }
 
     pub fn standings(&self) -> Arc<Standings> {
         match self {
-            Self::Live(table) => Arc::new(table.read(Table::standings)),
+            Self::Live(_, table) => Arc::new(table.read(Table::standings)),
             Self::Stored(standings) => standings.clone(),
         }
     }
 }
 
-impl Hall {
+impl Tables {
+    pub(super) fn new(store: Arc<StoreQueue>, tasks: TaskTracker) -> Arc<Self> {
+        Arc::new(Self { store, tasks, state: Mutex::default() })
+    }
+
     pub fn listings(&self) -> Vec<Listing> {
-        self.live_tables().iter().map(|table| table.read(Table::listing)).collect()
+        let state = self.state.lock();
+        let finished = state.finished.iter().map(|code| &state.by_code[code]);
+        state.unfinished.iter().chain(finished).map(|table| table.read(Table::listing)).collect()
     }
 
     /// The newest tables that are not over.
-    pub fn open_tables(&self, most: usize) -> Vec<Listing> {
-        let tables = self.tables.lock();
-        let listings = tables.unfinished.iter().rev().map(|table| table.read(Table::listing));
+    pub fn newest_open(&self, most: usize) -> Vec<Listing> {
+        let state = self.state.lock();
+        let listings = state.unfinished.iter().rev().map(|table| table.read(Table::listing));
         listings.filter(|table| table.phase != Phase::Over).take(most).collect()
     }
 
     /// The newest table that waits for players.
-    pub fn waiting_table(&self) -> Option<Listing> {
+    pub fn newest_waiting(&self) -> Option<Listing> {
         let waiting = |table: &Table| (table.phase() == Phase::Waiting).then(|| table.listing());
-        self.tables.lock().unfinished.iter().rev().find_map(|table| table.read(waiting))
+        self.state.lock().unfinished.iter().rev().find_map(|table| table.read(waiting))
     }
 
-    pub async fn find_table(&self, code: TableCode) -> Result<FoundTable, Refusal> {
-        if let Some(table) = self.live_table(code) {
-            return Ok(FoundTable::Live(table));
+    pub async fn find(&self, code: TableCode) -> Result<FoundTable, RoomError> {
+        if let Some(table) = self.live(code) {
+            return Ok(FoundTable::Live(code, table));
         }
-        let stored = self.with_store(move |store| store.standings(code)).await?;
+        let stored = self.store.run(move |store| store.standings(code)).await?;
         stored
             .map(|standings| FoundTable::Stored(Arc::new(standings)))
-            .ok_or_else(Refusal::no_table)
+            .ok_or(RoomError::NoSuchTable)
     }
 
-    pub(super) fn live_tables(&self) -> Vec<Arc<LiveTable>> {
-        let tables = self.tables.lock();
-        tables.unfinished.iter().chain(&tables.finished).cloned().collect()
-    }
-
-    pub(super) fn store_standings(&self, standings: Standings) -> Receipt {
-        if standings.seats().iter().all(|seat| seat.rounds == 0) && standings.played == 0 {
-            return Receipt::for_nothing();
-        }
-        self.ask_of_store(move |store| store.keep_standings(&standings))
-    }
-
-    pub(super) fn live_table(&self, code: TableCode) -> Option<Arc<LiveTable>> {
-        let tables = self.tables.lock();
-        tables.unfinished.iter().chain(&tables.finished).find(|table| table.code == code).cloned()
+    pub(super) fn live(&self, code: TableCode) -> Option<LiveTable> {
+        self.state.lock().by_code.get(&code).cloned()
     }
 
     /// Lists a new table, and runs its clock until it is over.
-    pub(super) fn open_table(self: &Arc<Self>, table: Arc<LiveTable>) -> Result<(), Refusal> {
-        let tables = &mut self.tables.lock();
-        if tables.unfinished.len() >= UNFINISHED_TABLES {
+    pub(super) async fn open(
+        self: &Arc<Self>,
+        terms: Terms,
+        host: Arc<Mailbox>,
+    ) -> Result<LiveTable, RoomError> {
+        self.store.require_up()?;
+        let code = self.store.run(|store| store.new_table_code()).await?;
+        let state = &mut self.state.lock();
+        if state.is_closed || state.unfinished.len() >= UNFINISHED_TABLES {
             // Otherwise one client could start tables, walk away, and leave no room for an hour.
-            let full =
-                || Code::Limit.because("There are too many tables. Join one, or try again later.");
-            let deserted =
-                tables.unfinished.iter().find(|table| table.is_deserted()).ok_or_else(full)?;
-            deserted.change(self, |table, _| table.abort());
+            let deserted = state.unfinished.iter().find(|table| table.is_deserted());
+            deserted.ok_or(RoomError::TooManyTables)?.change(|table, _| table.abort());
         }
-        tables.unfinished.push(table.clone());
-        let hall = self.clone();
+        let table = Table::new(code, terms, Instant::now().into_std());
+        let table = LiveRoom::new(table, Some(host), self.store.clone());
+        state.by_code.insert(code, table.clone());
+        state.unfinished.push(table.clone());
+        let (tables, running) = (self.clone(), table.clone());
         self.tasks.spawn(async move {
-            table.run(&hall).await;
-            hall.retire(table);
+            running.run().await;
+            tables.retire(code, &running);
         });
-        Ok(())
+        Ok(table)
     }
 
-    fn retire(&self, table: Arc<LiveTable>) {
-        let tables = &mut self.tables.lock();
-        tables.unfinished.retain(|other| other.code != table.code);
-        if tables.finished.len() == FINISHED_TABLES {
-            tables.finished.pop_front();
+    /// Follows the admin's renaming of a player, or with `None` their removal.
+    pub(super) fn relabel(&self, player: PlayerRef, name: Option<&Name>) {
+        for table in self.state.lock().by_code.values() {
+            table.change(|table, _| table.relabel(player, name));
         }
-        tables.finished.push_back(table);
+    }
+
+    pub(super) fn close(&self) {
+        let state = &mut self.state.lock();
+        state.is_closed = true;
+        state.unfinished.iter().for_each(|table| table.change(|table, _| table.abort()));
+    }
+
+    fn retire(&self, code: TableCode, table: &LiveTable) {
+        let state = &mut *self.state.lock();
+        state.unfinished.retain(|other| !Arc::ptr_eq(other, table));
+        state.finished.push_back(code);
+        if state.finished.len() > FINISHED_TABLES {
+            state.finished.pop_front().map(|oldest| state.by_code.remove(&oldest));
+        }
     }
 }

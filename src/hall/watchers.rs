@@ -6,36 +6,20 @@ use std::sync::Arc;
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep_until, timeout_at};
 
-use super::{FoundTable, Hall};
+use parking_lot::Mutex;
+
+use super::Hall;
+use super::tables::FoundTable;
 use crate::code::TableCode;
 use crate::leaderboard::{Board, Query};
 use crate::limits::{WATCH_GAP, WATCH_HEARTBEAT, WATCH_LONGEST_GAP, WATCH_SPACING, WATCH_TICK};
 
-impl Hall {
-    pub fn watch(self: &Arc<Self>, table: Option<FoundTable>, query: Query) -> Watcher {
-        let revisions = match &table {
-            Some(FoundTable::Live(table)) => table.revision.subscribe(),
-            _ => self.revision.subscribe(),
-        };
-        let now = Instant::now();
-        Watcher {
-            hall: self.clone(),
-            table,
-            query,
-            revisions,
-            seen: None,
-            look_at: now,
-            sent_at: now,
-        }
-    }
-}
-
 /// The boards that are being watched, each drawn once for all of its watchers.
 #[derive(Default)]
-pub struct Drawn(HashMap<(Option<TableCode>, Query), Drawing>);
+pub struct BoardCache(Mutex<HashMap<(Option<TableCode>, Query), Snapshot>>);
 
 #[derive(Clone)]
-struct Drawing {
+struct Snapshot {
     board: Arc<Board>,
     revision: u64,
     at: Instant,
@@ -47,12 +31,21 @@ pub struct Watcher {
     table: Option<FoundTable>,
     query: Query,
     revisions: watch::Receiver<u64>,
-    seen: Option<Drawing>,
+    seen: Option<Snapshot>,
     look_at: Instant,
     sent_at: Instant,
 }
 
 impl Watcher {
+    pub fn new(hall: Arc<Hall>, table: Option<FoundTable>, query: Query) -> Self {
+        let revisions = match &table {
+            Some(FoundTable::Live(_, table)) => table.revision.subscribe(),
+            _ => hall.boards.revision.subscribe(),
+        };
+        let now = Instant::now();
+        Self { hall, table, query, revisions, seen: None, look_at: now, sent_at: now }
+    }
+
     /// The board as it is now.
     pub fn first(&mut self) -> Arc<Board> {
         self.look(true, Instant::now())
@@ -76,22 +69,22 @@ impl Watcher {
     }
 
     fn look(&mut self, exact: bool, now: Instant) -> Arc<Board> {
-        let watchers = self.hall.revision.receiver_count() as u32;
+        let watchers = self.hall.boards.revision.receiver_count() as u32;
         self.look_at = now + (WATCH_SPACING * watchers).clamp(WATCH_GAP, WATCH_LONGEST_GAP);
-        self.seen.insert(self.drawing(exact, now)).board.clone()
+        self.seen.insert(self.snapshot(exact, now)).board.clone()
     }
 
     /// Unless it must be `exact`, it may be a [`WATCH_TICK`] behind.
-    fn drawing(&self, exact: bool, now: Instant) -> Drawing {
-        let drawn = &mut self.hall.drawn.lock().0;
+    fn snapshot(&self, exact: bool, now: Instant) -> Snapshot {
+        let cache = &mut self.hall.watched.0.lock();
         // Read before the board, so that a change between the two is drawn again and not missed.
         let revision = *self.revisions.borrow();
         let key = (self.table.as_ref().map(FoundTable::code), self.query);
         let draw = || match &self.table {
             Some(table) => table.standings().board(self.query),
-            None => self.hall.board(self.query),
+            None => self.hall.boards.top(self.query),
         };
-        let board = match drawn.get(&key) {
+        let board = match cache.get(&key) {
             Some(old) if old.revision == revision || !exact && now - old.at < WATCH_TICK => {
                 return old.clone();
             }
@@ -99,10 +92,10 @@ impl Watcher {
                 Some(draw()).filter(|new| *new != *old.board).map_or(old.board.clone(), Arc::new)
             }
             None => {
-                drawn.retain(|_, old| Arc::strong_count(&old.board) > 1);
+                cache.retain(|_, old| Arc::strong_count(&old.board) > 1);
                 Arc::new(draw())
             }
         };
-        drawn.entry(key).insert_entry(Drawing { board, revision, at: now }).get().clone()
+        cache.entry(key).insert_entry(Snapshot { board, revision, at: now }).get().clone()
     }
 }

@@ -7,8 +7,9 @@ use parking_lot::Mutex;
 use tokio::time::{Instant, sleep, sleep_until};
 use tokio_util::sync::CancellationToken;
 
-use super::queue::{Batch, Job, Played};
-use super::{Hall, off_thread};
+use super::queue::{Batch, Job};
+use super::{Hall, follow, off_thread};
+use crate::leaderboard::Played;
 use crate::limits::{
     FOLLOW_INTERVAL, JOBS_PER_TURN, SLOW_COMMIT, SLOW_DISK_PAUSE, STORAGE_PATIENCE, STORAGE_RETRY,
     SYNC_INTERVAL,
@@ -19,8 +20,8 @@ use crate::store::{BatchNumber, Changes, Delta, Store, StoreError};
 pub struct StoreWriter {
     hall: Arc<Hall>,
     store: Arc<Mutex<Store>>,
-    failing_since: Option<Instant>,
-    wary_until: Instant,
+    fis_failing_since: Option<Instant>,
+    off_thread_until: Instant,
     batches: BatchNumber,
 }
 
@@ -29,8 +30,8 @@ impl StoreWriter {
         Self {
             hall,
             store: Arc::new(Mutex::new(store)),
-            failing_since: None,
-            wary_until: Instant::now(),
+            fis_failing_since: None,
+            off_thread_until: Instant::now(),
             batches: 0,
         }
     }
@@ -39,8 +40,8 @@ impl StoreWriter {
     pub async fn run(mut self, stop: CancellationToken) {
         let (mut sync_at, mut follow_at) = (Instant::now() + SYNC_INTERVAL, Instant::now());
         loop {
-            let batch = std::mem::take(&mut *self.hall.queue.batch.lock());
-            let idle = batch.rounds.is_empty() && self.hall.queue.jobs.lock().is_empty();
+            let batch = std::mem::take(&mut *self.hall.store.batch.lock());
+            let idle = batch.rounds.is_empty() && self.hall.store.jobs.lock().is_empty();
             self.store_batch(batch).await;
             self.do_jobs().await;
             if Instant::now() >= follow_at {
@@ -58,7 +59,7 @@ impl StoreWriter {
             }
             if idle {
                 tokio::select! {
-                    () = self.hall.queue.filled.notified() => {}
+                    () = self.hall.store.filled.notified() => {}
                     () = sleep_until(sync_at.min(follow_at)) => {}
                     () = stop.cancelled() => {}
                 }
@@ -68,7 +69,7 @@ impl StoreWriter {
 
     async fn store_batch(&mut self, Batch { rounds, receipt }: Batch) {
         if rounds.is_empty() {
-            return receipt.sign(true);
+            return receipt.complete(true);
         }
         self.batches += 1;
         let deadline = Instant::now() + STORAGE_PATIENCE;
@@ -76,7 +77,7 @@ impl StoreWriter {
             let result = self.commit(&rounds).await;
             self.note_write(&result);
             if let Some(stored) = self.settle(result, deadline).await {
-                return receipt.sign(stored);
+                return receipt.complete(stored);
             }
         }
     }
@@ -85,7 +86,7 @@ impl StoreWriter {
     async fn do_jobs(&mut self) {
         let until = Instant::now() + JOBS_PER_TURN;
         while Instant::now() < until {
-            let Some(job) = self.hall.queue.jobs.lock().pop_front() else { return };
+            let Some(job) = self.hall.store.jobs.lock().pop_front() else { return };
             self.do_job(job).await;
         }
     }
@@ -96,16 +97,16 @@ impl StoreWriter {
             let result = self.change(move |store| work(store)).await;
             self.note_failure(&result);
             if let Some(stored) = self.settle(result, deadline).await {
-                return receipt.sign(stored);
+                return receipt.complete(stored);
             }
         }
-        receipt.sign(false);
+        receipt.complete(false);
     }
 
     /// While the store is down, this is also what notices that it has been mended.
     async fn sync(&mut self) {
-        let ailing = self.failing_since.is_some() || !self.hall.storage_is_up();
-        if ailing || self.store.lock().is_unsynced() {
+        let is_failing = self.fis_failing_since.is_some() || !self.hall.store.is_up();
+        if is_failing || self.store.lock().is_unsynced() {
             let result = self.call(Store::sync).await;
             self.note_write(&result);
         }
@@ -113,7 +114,7 @@ impl StoreWriter {
 
     async fn commit(&mut self, rounds: &[Played]) -> Result<(), StoreError> {
         let (mut deltas, mut newcomers) = self.resolve(rounds);
-        // Twice, since the host may take a name away between its storing and the reading of its id.
+        // Twice, since the admin may take a name away between its storing and the reading of its id.
         for _ in 0..2 {
             if newcomers.is_empty() {
                 break;
@@ -133,13 +134,13 @@ impl StoreWriter {
         if is_in_memory {
             return Ok(());
         }
-        let mut state = self.hall.state.lock();
-        for Played { player, kind, game, record } in rounds {
-            if let Some(total) = state.leaderboard.record_mut(*player, *kind, *game) {
-                total.add(record);
+        self.hall.boards.change(|board| {
+            for Played { player, kind, game, record } in rounds {
+                if let Some(total) = board.record_mut(*player, *kind, *game) {
+                    total.add(record);
+                }
             }
-        }
-        self.hall.tell_watchers(&state);
+        });
         Ok(())
     }
 
@@ -147,27 +148,28 @@ impl StoreWriter {
     /// one. After a single slow write, it is left to other threads for a while.
     fn commit_in_place(&mut self, deltas: &[Delta]) -> bool {
         let began = Instant::now();
-        if began < self.wary_until {
+        if began < self.off_thread_until {
             return false;
         }
         let done = self.store.lock().commit_at_once(deltas);
         if began.elapsed() > SLOW_COMMIT {
-            self.wary_until = Instant::now() + SLOW_DISK_PAUSE;
+            self.off_thread_until = Instant::now() + SLOW_DISK_PAUSE;
         }
         done
     }
 
     /// The rounds of stored players, and the names that have to be stored first.
     fn resolve(&self, rounds: &[Played]) -> (Vec<Delta>, Vec<Name>) {
-        let state = self.hall.state.lock();
         let (mut deltas, mut newcomers) = (Vec::with_capacity(rounds.len()), Vec::new());
-        for &Played { player, kind, game, record } in rounds {
-            let Some(known) = state.player(player) else { continue };
-            match known.id {
-                Some(player) => deltas.push(Delta { player, kind, game, record }),
-                None => newcomers.push(known.name.clone()),
+        self.hall.accounts.read(|players| {
+            for &Played { player, kind, game, record } in rounds {
+                let Some(known) = players.get(player) else { continue };
+                match known.id {
+                    Some(player) => deltas.push(Delta { player, kind, game, record }),
+                    None => newcomers.push(known.name.clone()),
+                }
             }
-        }
+        });
         (deltas, newcomers)
     }
 
@@ -183,9 +185,9 @@ impl StoreWriter {
 
     async fn take_in(&self, changes: Changes) {
         let has_actions = !changes.actions.is_empty();
-        self.hall.follow(changes);
+        follow::apply(&self.hall, changes);
         if has_actions {
-            // Without it, the host's command only waits a little longer.
+            // Without it, the admin's command only waits a little longer.
             let _ = self.call(Store::acknowledge).await;
         }
     }
@@ -205,7 +207,7 @@ impl StoreWriter {
         }
         if Instant::now() >= deadline {
             // Before anybody is told, so that their next request is refused and not held again.
-            self.hall.queue.down.store(true, Relaxed);
+            self.hall.store.down.store(true, Relaxed);
             return Some(false);
         }
         sleep(STORAGE_RETRY).await;
@@ -216,8 +218,8 @@ impl StoreWriter {
     fn note_write(&mut self, result: &Result<(), StoreError>) {
         self.note_failure(result);
         if result.is_ok() {
-            self.hall.queue.down.store(false, Relaxed);
-            if self.failing_since.take().is_some() {
+            self.hall.store.down.store(false, Relaxed);
+            if self.fis_failing_since.take().is_some() {
                 tracing::info!("the store takes writes again");
             }
         }
@@ -225,12 +227,12 @@ impl StoreWriter {
 
     fn note_failure(&mut self, result: &Result<(), StoreError>) {
         let Err(error) = result else { return };
-        let since = self.failing_since.get_or_insert_with(|| {
+        let since = self.fis_failing_since.get_or_insert_with(|| {
             tracing::error!(%error, "the store refuses writes; retrying");
             Instant::now()
         });
         if since.elapsed() >= STORAGE_PATIENCE {
-            self.hall.queue.down.store(true, Relaxed);
+            self.hall.store.down.store(true, Relaxed);
         }
     }
 }

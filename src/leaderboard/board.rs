@@ -53,7 +53,7 @@ impl Order {
         let units = match self {
             Self::Wins => needs(1, record.rounds).map(|()| record.wins.cast_signed())?,
             Self::Chips => {
-                let counts = game.is_some() || career.games().any(GameId::has_bets);
+                let counts = game.is_some() || career.games().any(|game| game.info().has_bets);
                 needs(1, if counts { record.rounds } else { 0 }).map(|()| record.chips)?
             }
             Self::Skill => return Ok(Score::rounded(career.skill(game)?, self)),
@@ -140,9 +140,9 @@ impl Default for Query {
 }
 
 impl Query {
-    /// The betting games have no skill board.
+    /// Not every game has a skill board.
     pub fn exists(self) -> bool {
-        !(self.order == Order::Skill && self.game.is_some_and(GameId::has_bets))
+        !(self.order == Order::Skill && self.game.is_some_and(|game| !game.info().has_skill))
     }
 }
 

@@ -3,9 +3,10 @@
 use std::cmp::Ordering;
 
 use super::board::Order;
-use super::players::{Players, Slot};
+use super::member::Member;
 use super::ranking::Ranking;
 use super::record::{Career, Kind};
+use crate::account::Slot;
 use crate::game::GameId;
 
 const SCOPES: usize = GameId::ALL.len() + 1;
@@ -29,8 +30,8 @@ impl Entry {
         (std::cmp::Reverse(self.score), self.tie)
     }
 
-    pub fn compare(&self, other: &Self, players: &Players) -> Ordering {
-        let by_name = || players.name(self.slot).cmp(players.name(other.slot));
+    pub fn compare(&self, other: &Self, members: &[Member]) -> Ordering {
+        let by_name = || members[self.slot as usize].name.cmp(&members[other.slot as usize].name);
         self.by_numbers().cmp(&other.by_numbers()).then_with(by_name)
     }
 }
@@ -78,7 +79,14 @@ impl Index {
     }
 
     /// Moves a career from where `old` stood to where `new` belongs, on every board.
-    pub fn shift(&mut self, slot: Slot, kind: Kind, old: &Career, new: &Career, players: &Players) {
+    pub fn shift(
+        &mut self,
+        slot: Slot,
+        kind: Kind,
+        old: &Career,
+        new: &Career,
+        members: &[Member],
+    ) {
         for (game, order) in boards() {
             let [old, new] = [old, new].map(|career| Entry::of(slot, career, game, order));
             if old == new {
@@ -86,10 +94,10 @@ impl Index {
             }
             let ranking = &mut self.0[scope(game)][order as usize][kind as usize];
             if let Some(old) = old {
-                ranking.remove(&|entry| entry.compare(&old, players).is_lt());
+                ranking.remove(&|entry| entry.compare(&old, members).is_lt());
             }
             if let Some(new) = new {
-                ranking.insert(new, &|entry| entry.compare(&new, players).is_lt());
+                ranking.insert(new, &|entry| entry.compare(&new, members).is_lt());
             }
         }
     }

@@ -1,11 +1,11 @@
-//! Players, their records and their ranks, in memory.
+//! Records and ranks, in memory.
 //!
 //! A round only updates a record and marks it stale. The boards catch up when one is read, so a
 //! bot that plays a thousand rounds between two looks is re-ranked once.
 
 mod board;
 mod index;
-mod players;
+mod member;
 mod ranking;
 mod record;
 mod scored_round;
@@ -16,135 +16,89 @@ use std::ops::Range;
 
 use hashbrown::HashMap;
 
+pub use crate::account::PlayerId;
+use crate::account::{PlayerRef, Players, Slot};
 use crate::game::GameId;
 use crate::limits::STALE_RECORDS;
 use crate::name::Name;
 pub use board::{Board, League, Order, Place, Query, Row, Score, game_word};
 use index::{Entry, Index};
-use players::Slot;
-pub use players::{Player, PlayerId, PlayerRef, Players};
-pub use record::{Career, Kind, NEGLIGIBLE, Record};
+use member::Member;
+pub use record::{Career, Kind, NEGLIGIBLE, Played, Record};
 pub use scored_round::ScoredRound;
 
 /// Rows that `rank` shows on each side of the player.
 const NEIGHBOURS: usize = 2;
 
-/// One player's records. Most players have few, so only those that exist take room.
-#[derive(Debug, Default)]
-struct Sheet(Box<[(Kind, GameId, Record)]>);
-
-impl Sheet {
-    fn kinds(&self) -> impl Iterator<Item = Kind> {
-        Kind::ALL.into_iter().filter(|kind| self.0.iter().any(|line| line.0 == *kind))
-    }
-
-    fn career(&self, kind: Kind) -> Career {
-        let mut career = Career::default();
-        for (_, game, record) in self.0.iter().filter(|line| line.0 == kind) {
-            *career.record_mut(*game) = *record;
-        }
-        career
-    }
-
-    fn record_mut(&mut self, kind: Kind, game: GameId) -> &mut Record {
-        let found = self.0.iter().position(|line| (line.0, line.1) == (kind, game));
-        let at = found.unwrap_or_else(|| {
-            self.0 = self.0.iter().copied().chain([(kind, game, Record::default())]).collect();
-            self.0.len() - 1
-        });
-        &mut self.0[at].2
-    }
-}
-
 #[derive(Debug, Default)]
 pub struct Leaderboard {
-    players: Players,
     /// By slot.
-    sheets: Vec<Sheet>,
+    members: Vec<Member>,
     index: Index,
     /// Careers that have changed, as the index last saw them.
     stale: HashMap<(Slot, Kind), Career>,
     revision: u64,
 }
 
-/// Fills a leaderboard from the store, and ranks it once at the end.
-pub struct Loader(Leaderboard);
+/// Takes in what the store holds, and ranks it once at the end.
+pub struct Loader(Players, Leaderboard);
 
 impl Loader {
     pub fn with_room(players: usize) -> Self {
-        let (players, sheets) = (Players::with_room(players), Vec::with_capacity(players));
-        Self(Leaderboard { players, sheets, ..Leaderboard::default() })
+        let board = Leaderboard { members: Vec::with_capacity(players), ..Leaderboard::default() };
+        Self(Players::with_room(players), board)
     }
 
     pub fn player(&mut self, id: PlayerId, name: Name, secret: Option<Box<str>>) {
-        let player = self.0.insert(name);
+        let player = self.0.insert(name.clone());
         self.0.update(player, id, secret);
+        self.1.set_name(player, name);
     }
 
     pub fn record(&mut self, id: PlayerId, kind: Kind, game: GameId, record: Record) {
-        if let Some(player) = self.0.players.find_id(id) {
-            *self.0.sheets[player.slot as usize].record_mut(kind, game) = record;
+        if let Some(player) = self.0.find_id(id) {
+            *self.1.members[player.slot as usize].record_mut(kind, game) = record;
         }
     }
 
-    pub fn finish(self) -> Leaderboard {
-        let mut board = self.0;
-        let mut slots: Vec<Slot> = (0..board.sheets.len() as Slot).collect();
-        slots.sort_by_cached_key(|slot| board.players.name(*slot).key());
+    pub fn finish(self) -> (Players, Leaderboard) {
+        let Self(players, mut board) = self;
+        let mut slots: Vec<Slot> = (0..board.members.len() as Slot).collect();
+        slots.sort_by_cached_key(|slot| board.members[*slot as usize].name.key());
         board.index = Index::build(slots.into_iter().flat_map(|slot| {
-            let sheet = &board.sheets[slot as usize];
-            sheet.kinds().map(move |kind| (slot, kind, sheet.career(kind)))
+            let member = &board.members[slot as usize];
+            member.kinds().map(move |kind| (slot, kind, member.career(kind)))
         }));
-        board
+        (players, board)
     }
 }
 
 impl Leaderboard {
-    pub fn players(&self) -> &Players {
-        &self.players
-    }
-
     /// Changes whenever a board may have.
     pub fn revision(&self) -> u64 {
         self.revision
     }
 
-    /// Adds a name that is not known yet.
-    pub fn insert(&mut self, name: Name) -> PlayerRef {
-        let player = self.players.insert(name);
-        if player.slot as usize == self.sheets.len() {
-            self.sheets.push(Sheet::default());
+    /// Adds a player or renames one. Names break ties, so the records leave the boards and return.
+    pub fn set_name(&mut self, player: PlayerRef, name: Name) {
+        let slot = player.slot as usize;
+        self.members.resize_with(self.members.len().max(slot + 1), Member::vacant);
+        let records = self.take(player.slot).records;
+        if !records.is_empty() {
+            self.stale.extend(Kind::ALL.map(|kind| ((player.slot, kind), Career::default())));
         }
-        player
-    }
-
-    /// Takes on what the store holds for the player.
-    pub fn update(&mut self, player: PlayerRef, id: PlayerId, secret: Option<Box<str>>) {
-        if self.players.get(player).is_some() {
-            self.players.update(player.slot, id, secret);
-        }
+        self.members[slot] = Member { player: Some(player), name, records };
     }
 
     pub fn remove(&mut self, player: PlayerRef) {
-        if self.players.get(player).is_some() {
-            self.take_sheet(player.slot);
-            self.players.remove(player.slot);
-        }
-    }
-
-    /// Names break ties, so the player is taken off the boards and put back.
-    pub fn rename(&mut self, player: PlayerRef, name: Name) {
-        if self.players.get(player).is_some() {
-            let sheet = self.take_sheet(player.slot);
-            self.players.rename(player.slot, name);
-            self.sheets[player.slot as usize] = sheet;
-            self.stale.extend(Kind::ALL.map(|kind| ((player.slot, kind), Career::default())));
+        if self.member(player).is_some() {
+            self.take(player.slot);
         }
     }
 
     /// Empties every board, and keeps the players.
     pub fn clear_records(&mut self) {
-        self.sheets.fill_with(Sheet::default);
+        self.members.iter_mut().for_each(|member| member.records = Box::default());
         (self.index, self.stale) = Default::default();
         self.revision += 1;
     }
@@ -156,19 +110,18 @@ impl Leaderboard {
         kind: Kind,
         game: GameId,
     ) -> Option<&mut Record> {
-        self.players.get(player)?;
+        self.member(player)?;
         if self.stale.len() >= STALE_RECORDS {
             self.catch_up();
         }
         self.revision += 1;
-        let sheet = &mut self.sheets[player.slot as usize];
-        self.stale.entry((player.slot, kind)).or_insert_with(|| sheet.career(kind));
-        Some(sheet.record_mut(kind, game))
+        let member = &mut self.members[player.slot as usize];
+        self.stale.entry((player.slot, kind)).or_insert_with(|| member.career(kind));
+        Some(member.record_mut(kind, game))
     }
 
     pub fn career(&self, player: PlayerRef, kind: Kind) -> Career {
-        let sheet = self.players.get(player).map(|_| &self.sheets[player.slot as usize]);
-        sheet.map(|sheet| sheet.career(kind)).unwrap_or_default()
+        self.member(player).map(|member| member.career(kind)).unwrap_or_default()
     }
 
     pub fn top(&mut self, query: Query) -> Board {
@@ -197,7 +150,7 @@ impl Leaderboard {
         self.catch_up();
         let own = Entry::of(player.slot, &self.career(player, kind), query.game, query.order)?;
         let entries = self.merged(query, |ranking| {
-            let at = ranking.count(&|entry| entry.compare(&own, &self.players).is_lt());
+            let at = ranking.count(&|entry| entry.compare(&own, &self.members).is_lt());
             at.saturating_sub(NEIGHBOURS)..at + NEIGHBOURS + 1
         });
         let at = entries.iter().position(|entry| *entry == (own, kind))?;
@@ -207,22 +160,26 @@ impl Leaderboard {
 
     fn catch_up(&mut self) {
         for ((slot, kind), old) in self.stale.drain() {
-            let new = self.sheets[slot as usize].career(kind);
-            self.index.shift(slot, kind, &old, &new, &self.players);
+            let new = self.members[slot as usize].career(kind);
+            self.index.shift(slot, kind, &old, &new, &self.members);
         }
     }
 
     /// Takes a player's records off the boards.
-    fn take_sheet(&mut self, slot: Slot) -> Sheet {
-        let sheet = std::mem::take(&mut self.sheets[slot as usize]);
-        if !sheet.0.is_empty() {
+    fn take(&mut self, slot: Slot) -> Member {
+        let member = &self.members[slot as usize];
+        if !member.records.is_empty() {
             self.revision += 1;
             for kind in Kind::ALL {
-                let ranked = self.stale.remove(&(slot, kind)).unwrap_or(sheet.career(kind));
-                self.index.shift(slot, kind, &ranked, &Career::default(), &self.players);
+                let ranked = self.stale.remove(&(slot, kind)).unwrap_or(member.career(kind));
+                self.index.shift(slot, kind, &ranked, &Career::default(), &self.members);
             }
         }
-        sheet
+        std::mem::replace(&mut self.members[slot as usize], Member::vacant())
+    }
+
+    fn member(&self, player: PlayerRef) -> Option<&Member> {
+        self.members.get(player.slot as usize).filter(|member| member.player == Some(player))
     }
 
     fn rankings(&self, query: Query) -> impl Iterator<Item = (Kind, &ranking::Ranking<Entry>)> {
@@ -242,7 +199,7 @@ impl Leaderboard {
             ranking.copy(stretch(ranking), &mut entries);
             merged.extend(entries.into_iter().map(|entry| (entry, kind)));
         }
-        merged.sort_by(|a, b| a.0.compare(&b.0, &self.players));
+        merged.sort_by(|a, b| a.0.compare(&b.0, &self.members));
         merged
     }
 
@@ -254,9 +211,9 @@ impl Leaderboard {
     fn row(&self, query: Query, rank: usize, slot: Slot, kind: Kind, units: i64) -> Row {
         Row {
             rank,
-            name: self.players.name(slot).clone(),
+            name: self.members[slot as usize].name.clone(),
             kind,
-            record: self.sheets[slot as usize].career(kind).record(query.game),
+            record: self.members[slot as usize].career(kind).record(query.game),
             score: Score { units, order: query.order },
         }
     }

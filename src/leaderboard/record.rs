@@ -1,5 +1,6 @@
 //! What is counted for a player.
 
+use crate::account::PlayerRef;
 use crate::game::{GameId, Outcome, Verdict};
 use crate::limits::QUALIFYING_ROUNDS;
 use crate::solver;
@@ -85,6 +86,15 @@ impl Record {
         let spread = Z * (wins * (rounds - wins) / rounds + Z * Z / 4.0).sqrt();
         (wins + Z * Z / 2.0 - spread) / (rounds + Z * Z)
     }
+}
+
+/// Rounds on their way to a player's record.
+#[derive(Clone, Copy, Debug)]
+pub struct Played {
+    pub player: PlayerRef,
+    pub kind: Kind,
+    pub game: GameId,
+    pub record: Record,
 }
 
 fn unless_negligible(value: f64) -> f64 {

@@ -28,12 +28,14 @@ impl ScoredRound {
 
     /// Walks away from the open question. `None` if the round then never happened.
     pub fn leave(self) -> Option<Self> {
-        let cost = self.cost + solver::odds(self.round).map_or(0.0, |odds| odds.cost(Answer::No));
+        let cost = self.cost
+            + solver::odds(self.round)
+                .map_or(0.0, |odds| odds.cost(odds.question.default_answer()));
         Some(Self { round: self.round.leave()?, cost, abandoned: true })
     }
 
     pub fn record(&self, outcome: Outcome) -> Record {
-        let judged = !self.abandoned && !self.round.game().has_bets();
+        let judged = !self.abandoned && self.round.game().info().has_skill;
         Record {
             judged: judged.into(),
             recent_cost: if judged { self.cost } else { 0.0 },

@@ -43,7 +43,14 @@ fn some_rounds(rng: &mut StdRng) -> Record {
     }
 }
 
-fn check(board: &mut Leaderboard, model: &Model, rng: &mut StdRng, name: &Name, kind: Kind) {
+fn check(
+    board: &mut Leaderboard,
+    model: &Model,
+    rng: &mut StdRng,
+    player: Option<PlayerRef>,
+    name: &Name,
+    kind: Kind,
+) {
     let query = Query {
         game: GameId::ALL.get(rng.random_range(0..6)).copied(),
         order: *Order::ALL.choose(rng).unwrap(),
@@ -55,7 +62,7 @@ fn check(board: &mut Leaderboard, model: &Model, rng: &mut StdRng, name: &Name, 
     assert_eq!(top.players, rows.len());
     assert_eq!(top.rows, rows[..rows.len().min(query.rows)]);
 
-    let Some(player) = board.players().find(name) else { return };
+    let Some(player) = player else { return };
     let at = rows.iter().position(|row| row.name == *name && row.kind == kind);
     let around = at.map(|at| rows[at.saturating_sub(2)..rows.len().min(at + 3)].to_vec());
     assert_eq!(board.around(query, player, kind).map(|board| board.rows), around);
@@ -79,19 +86,25 @@ fn boards_match_a_sorted_list() {
             loader.record(id, Kind::Bot, GameId::Guess, record);
             *model.entry((name.clone(), Kind::Bot)).or_default().record_mut(GameId::Guess) = record;
         }
-        let mut board = loader.finish();
+        let (mut players, mut board) = loader.finish();
         for _ in 0..1200 {
             let name = names.choose(&mut rng).unwrap();
             let kind = *Kind::ALL.choose(&mut rng).unwrap();
-            let player = board.players().find(name).unwrap_or_else(|| board.insert(name.clone()));
+            let player = players.find(name).unwrap_or_else(|| {
+                let player = players.insert(name.clone());
+                board.set_name(player, name.clone());
+                player
+            });
             if rng.random_bool(0.03) {
                 board.remove(player);
+                players.remove(player);
                 model.retain(|key, _| key.0 != *name);
                 assert!(board.record_mut(player, kind, GameId::Guess).is_none());
             } else if let other = names.choose(&mut rng).unwrap()
-                && board.players().find(other).is_none()
+                && players.find(other).is_none()
             {
-                board.rename(player, other.clone());
+                board.set_name(player, other.clone());
+                players.rename(player, other.clone());
                 let renamed = |old: Name| if old == *name { other.clone() } else { old };
                 model =
                     model.into_iter().map(|((old, kind), it)| ((renamed(old), kind), it)).collect();
@@ -102,7 +115,7 @@ fn boards_match_a_sorted_list() {
                 model.entry((name.clone(), kind)).or_default().record_mut(game).add(&record);
             }
             if rng.random_bool(0.25) {
-                check(&mut board, &model, &mut rng, name, kind);
+                check(&mut board, &model, &mut rng, players.find(name), name, kind);
             }
         }
     }
@@ -129,21 +142,6 @@ fn only_betting_puts_a_career_on_the_chips_board() {
     assert_eq!(Order::Chips.score(&career, None), Err(1));
     career.record_mut(GameId::Double).rounds = 1;
     assert_eq!(Order::Chips.score(&career, None).unwrap().units, 0);
-}
-
-#[test]
-fn look_alikes_are_found_until_the_name_is_removed() {
-    let name = |text| Name::parse(text).unwrap();
-    let mut board = Leaderboard::default();
-    let tom = board.insert(name("TOM"));
-    board.insert(name("Ian"));
-    board.insert(name("асе"));
-    assert!(board.players().has_look_alike(&name("ТОМ")));
-    assert!(board.players().has_look_alike(&name("ACE")));
-    assert!(!board.players().has_look_alike(&name("lan")));
-    assert!(!board.players().has_look_alike(&name("T0M")));
-    board.remove(tom);
-    assert!(!board.players().has_look_alike(&name("ТОМ")));
 }
 
 #[test]

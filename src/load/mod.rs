@@ -12,7 +12,6 @@ use tokio::net::TcpStream;
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 
-use crate::game::GameId;
 pub use child::Child;
 
 /// Longer than the server holds a result.
@@ -70,16 +69,6 @@ impl Client {
         let lines = self.ask(&format!("stats {name}\n"), "OK stats").await?;
         let all = lines.iter().find(|line| line.starts_with("STAT all ") && line.contains(" bot "));
         Ok(all.and_then(|line| line.split(' ').nth(2)?.parse().ok()).unwrap_or(0))
-    }
-}
-
-/// One whole round, with its answers sent ahead.
-pub fn round_of(game: GameId) -> &'static str {
-    match game {
-        GameId::TwentyOne => "play twentyone\nn\n",
-        GameId::Guess => "play guess 10 3\n",
-        GameId::Double => "play double 10 3\nn\n",
-        GameId::Between => "play between\nn\n",
     }
 }
 

@@ -1,15 +1,15 @@
 //! The bot voice: a keyword, then fields, then LF.
 
-use super::command::COMMANDS;
-use super::help::{self, Topic};
+use super::command::{COMMANDS, Topic};
+use super::help;
 use super::message::Message;
-use super::odds::letter;
+
 use super::refusal::Code;
-use crate::game::{Answer, Event, GameId, Outcome, Question};
+use crate::game::{Event, Figure, GameId, Outcome};
 use crate::leaderboard::{Board, Kind, Order, Query, Score, game_word};
 use crate::limits::BOARD_ROWS;
 use crate::name::Name;
-use crate::table::{Listing, News};
+use crate::room::{Listing, News};
 
 const PROTOCOL: u8 = 1;
 
@@ -49,7 +49,7 @@ macro_rules! integer_fields {
 integer_fields!(u8, i32, u32, i64, u64, usize);
 
 macro_rules! line {
-    ($out:expr, $keyword:literal $(, $field:expr)*) => {{
+    ($out:expr, $keyword:expr $(, $field:expr)*) => {{
         $keyword.write($out);
         $( $out.push(b' '); $field.write($out); )*
         $out.push(b'\n');
@@ -66,7 +66,7 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
 
         Message::Games => {
             for game in GameId::ALL {
-                line!(out, "GAME", game.word(), help::description(game));
+                line!(out, "GAME", game.word(), game.info().description);
             }
             line!(out, "OK games");
         }
@@ -90,18 +90,20 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
         Message::Left => line!(out, "OK leave"),
 
         Message::Event(event) => tell(*event, out),
-        Message::Ask(question) => ask(*question, out),
+        Message::Ask(question) => numbered(&["ASK ", question.kind.key], question.values(), out),
         Message::Hint(None) => {
             line!(out, "TEXT", help::BETTING_HINT);
             line!(out, "OK hint -");
         }
         Message::Hint(Some(odds)) => {
-            for answer in [Answer::Yes, Answer::No] {
-                line!(out, "ODDS", letter(answer), odds.worth(answer));
+            for (answer, worth) in &odds.worths {
+                line!(out, "ODDS", answer.to_string(), worth);
             }
-            line!(out, "OK hint", letter(odds.best));
+            line!(out, "OK hint", odds.best.to_string());
         }
-        Message::Coach(odds, given) => line!(out, "COACH", letter(odds.best), odds.cost(*given)),
+        Message::Coach(odds, given) => {
+            line!(out, "COACH", odds.best.to_string(), odds.cost(*given))
+        }
         Message::Result(round, Outcome { verdict, chips }, mode) => {
             line!(out, "RESULT", round.game().word(), verdict.word(), chips, mode.word());
         }
@@ -171,7 +173,7 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
         }
 
         Message::Refused(refusal) => line!(out, "ERR", refusal.code.word(), refusal.words),
-        Message::Bye(reason) => line!(out, "BYE", reason.reason(), reason.words()),
+        Message::Bye(reason) => line!(out, "BYE", reason.word(), reason.words()),
 
         // For people alone.
         Message::Greeting
@@ -189,7 +191,7 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
         | Message::BetTooMuch
         | Message::PlayAgain
         | Message::Report(_)
-        | Message::Standing(_) => {}
+        | Message::AfterRound(_) => {}
     }
 }
 
@@ -200,28 +202,25 @@ fn text(lines: Vec<String>, command: &str, out: &mut Vec<u8>) {
     line!(out, "OK", command);
 }
 
-fn tell(event: Event, out: &mut Vec<u8>) {
-    match event {
-        Event::Turn { dice: [a, b], total } => {
-            line!(out, "DICE", a, b);
-            line!(out, "TOTAL", total);
-        }
-        Event::House(number) => line!(out, "HOUSE", number),
-        Event::Face(face) | Event::Third(face) => line!(out, "DICE", face),
-        Event::FirstBet { chips } => {
-            line!(out, "FIRST", Outcome::of_chips(chips).verdict.word(), chips)
-        }
-        Event::Pair([a, b]) => line!(out, "DICE", a, b),
+fn numbered(start: &[&str], numbers: &[u8], out: &mut Vec<u8>) {
+    start.iter().for_each(|part| part.write(out));
+    for number in numbers {
+        out.push(b' ');
+        number.write(out);
     }
+    out.push(b'\n');
 }
 
-fn ask(question: Question, out: &mut Vec<u8>) {
-    match question {
-        Question::Roll { total } => line!(out, "ASK roll", total),
-        Question::Bet => line!(out, "ASK bet 1", crate::game::MAX_BET),
-        Question::Face { stake } | Question::SecondFace { stake } => line!(out, "ASK face", stake),
-        Question::Double { stake } => line!(out, "ASK double", stake),
-        Question::Between { low, high } => line!(out, "ASK between", low, high),
+fn tell(Event { kind, dice, number }: Event, out: &mut Vec<u8>) {
+    if !dice.is_empty() {
+        numbered(&["DICE"], &dice, out);
+    }
+    match kind.figure {
+        Some(Figure::Number(keyword)) => line!(out, keyword, number),
+        Some(Figure::Chips(keyword)) => {
+            line!(out, keyword, Outcome::of_chips(number).verdict.word(), number)
+        }
+        None => {}
     }
 }
 

@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use super::help::Topic;
+use super::command::Topic;
 use super::refusal::Refusal;
-use crate::game::{Answer, Event, GameId, Outcome, Question, Round};
+use super::setting::Setting;
+use crate::account::LoginOutcome;
+use crate::game::{Answer, Event, GameId, Mode, Outcome, Question, Round};
 use crate::leaderboard::{Board, Career, Kind, Place, Query};
 use crate::name::Name;
+use crate::room::{Listing, News};
 use crate::solver::Odds;
-use crate::table::{Listing, News};
 
 #[derive(Clone, Debug)]
 pub enum Message {
@@ -44,7 +46,7 @@ pub enum Message {
     BetTooMuch,
     Event(Event),
     Ask(Question),
-    /// `None` in a betting game.
+    /// `None` in a game without skill.
     Hint(Option<&'static Odds>),
     /// The answer that was not the best.
     Coach(&'static Odds, Answer),
@@ -52,7 +54,7 @@ pub enum Message {
     PlayAgain,
     Report(Series),
     /// Where a person stands after a round. `None` after practice.
-    Standing(Option<(Place, usize)>),
+    AfterRound(Option<(Place, usize)>),
 
     Top(Board, Place),
     /// The board around the asker, who is on it.
@@ -83,48 +85,7 @@ pub enum Message {
     Bye(ByeReason),
 }
 
-/// How a login found its name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LoginOutcome {
-    New,
-    /// This login gave the name its secret.
-    Locked,
-    Returning,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mode {
-    Ranked,
-    Practice,
-}
-
-impl Mode {
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Ranked => "ranked",
-            Self::Practice => "practice",
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Setting {
-    Strict,
-    Color,
-    Coach,
-}
-
-impl Setting {
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Strict => "strict",
-            Self::Color => "color",
-            Self::Coach => "coach",
-        }
-    }
-}
-
-/// The rounds of `between` that a person has played in a row.
+/// The rounds of a repeating game that a person has played in a row.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Series {
     pub won: u64,
@@ -149,7 +110,7 @@ pub enum ByeReason {
 }
 
 impl ByeReason {
-    pub fn reason(self) -> &'static str {
+    pub fn word(self) -> &'static str {
         match self {
             Self::Quit => "quit",
             Self::Idle => "idle",

@@ -7,11 +7,14 @@ pub mod help;
 mod message;
 pub mod odds;
 mod outbox;
+mod profile;
 mod refusal;
+mod setting;
 mod text;
-pub mod words;
 
-pub use message::{ByeReason, LoginOutcome, Message, Mode, Series, Setting};
-pub use outbox::{Outbox, Voice};
+pub use message::{ByeReason, Message, Series};
+pub use outbox::Outbox;
+pub use profile::{Profile, Voice};
 pub use refusal::{Code, Refusal, plain, quoted};
-pub use text::{counted, web_pointer};
+pub use setting::Setting;
+pub use text::web_pointer;

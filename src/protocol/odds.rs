@@ -17,9 +17,10 @@ pub struct Decision {
     /// The numbers of the `ASK` line, by name.
     #[serde(flatten, serialize_with = "as_fields")]
     numbers: Vec<(&'static str, u8)>,
-    pub yes: f64,
-    pub no: f64,
-    pub best: &'static str,
+    /// The chance to win with each answer: `yes` and `no`, or numbers.
+    #[serde(flatten, serialize_with = "as_fields")]
+    pub chances: Vec<(String, f64)>,
+    pub best: String,
     pub toss_up: bool,
 }
 
@@ -53,18 +54,16 @@ impl Report {
 
 impl Decision {
     fn of(odds: &Odds) -> Self {
-        let numbers = match odds.question {
-            Question::Roll { total } => vec![("total", total)],
-            Question::Between { low, high } => vec![("low", low), ("high", high)],
-            Question::Bet => vec![],
-            Question::Face { stake }
-            | Question::Double { stake }
-            | Question::SecondFace { stake } => {
-                vec![("stake", stake)]
-            }
+        let question = odds.question;
+        let numbers =
+            question.kind.fields.iter().copied().zip(question.values().to_vec()).collect();
+        let label = |answer| match answer {
+            Answer::Yes => "yes".to_owned(),
+            Answer::No => "no".to_owned(),
+            Answer::Number(number) => number.to_string(),
         };
-        let [yes, no] = [Answer::Yes, Answer::No].map(|answer| odds.worth(answer));
-        Self { numbers, yes, no, best: letter(odds.best), toss_up: odds.is_toss_up() }
+        let chances = odds.worths.iter().map(|(answer, worth)| (label(*answer), *worth)).collect();
+        Self { numbers, chances, best: odds.best.to_string(), toss_up: odds.is_toss_up() }
     }
 
     pub fn heading(&self, separator: &str) -> String {
@@ -78,9 +77,10 @@ impl Decision {
 
 impl Plan {
     fn of(game: GameId, plan: &'static str, to_offers: Answer) -> Self {
-        let policy =
-            |question: Question| question.numbers().map_or(to_offers, |_| Answer::Number(1));
-        let mut endings: Vec<Payoff> = solver::endings(game.start(), &policy)
+        let policy = |question: Question| {
+            question.kind.numbers().map_or(to_offers, |_| question.default_answer())
+        };
+        let mut endings: Vec<Payoff> = solver::outcomes(game.start(), &policy)
             .into_iter()
             .map(|(it, chance)| Payoff { result: it.verdict.word(), chips: it.chips, chance })
             .collect();
@@ -90,14 +90,9 @@ impl Plan {
     }
 }
 
-/// A yes or a no, as a bot sends it.
-pub fn letter(answer: Answer) -> &'static str {
-    if answer == Answer::Yes { "y" } else { "n" }
-}
-
 fn as_fields<S: serde::Serializer>(
-    numbers: &[(&str, u8)],
+    fields: &[(impl Serialize, impl Serialize)],
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(numbers.iter().copied())
+    serializer.collect_map(fields.iter().map(|(name, value)| (name, value)))
 }

@@ -1,18 +1,13 @@
 //! Output that waits to be written, in the connection's voice.
 
 use super::message::Message;
+use super::profile::{Profile, Voice};
 use super::{bot, text};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Voice {
-    #[default]
-    Text,
-    Bot,
-}
+use crate::terminal::Page;
 
 #[derive(Debug, Default)]
 pub struct Outbox {
-    pub voice: Voice,
+    pub profile: Profile,
     pub color: bool,
     /// Whole lines, and answers to telnet's options.
     pub bytes: Vec<u8>,
@@ -20,8 +15,8 @@ pub struct Outbox {
 
 impl Outbox {
     pub fn say(&mut self, message: &Message) {
-        match self.voice {
-            Voice::Text => text::say(message, &mut text::Page::new(&mut self.bytes, self.color)),
+        match self.profile.voice {
+            Voice::Text => text::say(message, &mut Page::new(&mut self.bytes, self.color)),
             Voice::Bot => bot::say(message, &mut self.bytes),
         }
     }

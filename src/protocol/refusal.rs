@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 
-use crate::limits::ECHO_CHARS;
+use crate::account::LoginError;
+use crate::limits::{CONNECTIONS_PER_LOCKED_NAME, ECHO_CHARS, TABLE_SEATS};
 use crate::name::BadName;
+use crate::room::RoomError;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Code {
@@ -62,8 +64,12 @@ impl Refusal {
         Code::NotFound.because(format!("Nobody is called {}. Type top for names.", quoted(name)))
     }
 
-    pub fn no_table() -> Self {
-        Code::NotFound.because("There is no table with that code. Type tables for the list.")
+    pub fn busy_playing() -> Self {
+        Code::Busy.because("That must wait until the game is over. Answer first, or type: leave")
+    }
+
+    pub fn busy_seated() -> Self {
+        Code::Busy.because("That does not work at a table. To give up your seat, type: leave")
     }
 
     pub fn storage() -> Self {
@@ -76,6 +82,73 @@ impl Refusal {
 impl From<BadName> for Refusal {
     fn from(fault: BadName) -> Self {
         Code::BadName.because(format!("{fault} Choose one like Ada or mary_jane."))
+    }
+}
+
+impl From<LoginError> for Refusal {
+    fn from(error: LoginError) -> Self {
+        use Code::*;
+        match error {
+LoginError::Banned => NotAllowed.because("The host has banned that name. Choose another."),
+LoginError::NotListed => NotAllowed.because("That name is not on the class list. Check its spelling, or ask the host."),
+LoginError::LookAlike => BadName.because("That looks like another player's name. Choose another."),
+LoginError::TooManyNewNames => Limit.because("Too many new names from your address. Use one that you have, or wait an hour."),
+LoginError::Locked(name) => NameLocked.because(format!("The name {name} is locked. Put its secret after it.")),
+LoginError::WrongSecret => WrongSecret.because("That is the wrong secret. Try again, or ask the host."),
+LoginError::TooManyGuesses => Limit.because("Too many wrong secrets. Wait a minute, then try again."),
+LoginError::InUse(name) => NameInUse.because(format!("Somebody is playing as {name} now. Choose another name.")),
+LoginError::TooManyConnections(name) => Limit.because(format!("The name {name} has {CONNECTIONS_PER_LOCKED_NAME} connections already. Close one first.")),
+LoginError::Removed => NotFound.because("Your name is gone. Type: name NAME"),
+LoginError::GuestCannotLock => NotAllowed.because("A guest has no name to lock. Type: name NAME SECRET"),
+LoginError::NotTheCreator => NotAllowed.because("Only the connection that created a name can lock it. \
+                 Use it with no secret, or choose another."),
+LoginError::SecretNotGiven => NotAllowed.because("Only one who gave the present secret can change it. First type: name NAME SECRET"),
+LoginError::StoreDown => Self::storage(),
+}
+    }
+}
+
+impl From<RoomError> for Refusal {
+    fn from(error: RoomError) -> Self {
+        use Code::*;
+        match error {
+            RoomError::NoSuchTable => {
+                NotFound.because("There is no table with that code. Type tables for the list.")
+            }
+            RoomError::TooManyTables => {
+                Limit.because("There are too many tables. Join one, or try again later.")
+            }
+            RoomError::AlreadyHosting(code) => {
+                Limit.because(format!("You host table {code} already. To end it, type: stop"))
+            }
+            RoomError::NotTheHost => {
+                NotAllowed.because("Only a table's host can do that. To open one, type: host 21 10")
+            }
+            RoomError::NeedsName => {
+                NotAllowed.because("A seat needs a name. First type: name YOURNAME")
+            }
+            RoomError::Full => {
+                Limit.because(format!("All {TABLE_SEATS} seats are taken. Join another table."))
+            }
+            RoomError::SeatInUse => NameInUse
+                .because("Your name has a seat there on another connection. Close that first."),
+            RoomError::Over => {
+                NotAllowed.because("That table is over. Type tables to see the others.")
+            }
+            RoomError::Started => {
+                NotAllowed.because("The table has started already. To end it, type: stop")
+            }
+            RoomError::NoSeats => {
+                NotAllowed.because("Nobody has a seat yet. Wait for a player to join.")
+            }
+            RoomError::QuestionOpen => {
+                Busy.because("A question is open. Answer it, or type: leave")
+            }
+            RoomError::NoQuestion => {
+                NoQuestion.because("No question is open. For a round, send: play GAME")
+            }
+            RoomError::StoreDown => Self::storage(),
+        }
     }
 }
 

@@ -52,7 +52,7 @@ impl Server {
             .map(|tls| Ok((Listener::bind(tls.listen, "--tls-listen")?, Tls::load(&tls)?)));
         let tls = tls.transpose()?;
         let location = Location::from(config.db.as_str());
-        let (store, (leaderboard, bans, actions)) = off_thread(move || {
+        let (store, ((players, leaderboard), bans, actions)) = off_thread(move || {
             Store::open(&location, Access::Serve)
                 .and_then(|mut store| store.load().map(|loaded| (store, loaded)))
                 .map_err(|error| StartError(location.unusable(&error)))
@@ -72,6 +72,7 @@ impl Server {
             (config.limits, config.motd.map(Arc::from), config.roster_only);
         let is_shared = store.is_shared();
         let hall = Hall::new(
+            players,
             leaderboard,
             bans,
             Settings { limits, web_url, motd, roster_only, is_shared },
@@ -116,13 +117,13 @@ impl Server {
             listener.serve(|stream, peer| tls.open(&hall, stream, peer)).await;
         };
         tokio::select! {
-                    () = shutdown => {}
-                    () = game.serve(|stream, peer| acceptor.open(stream, peer)) => {}
-                    () = pages => {}
-        () = encrypted => {}
-                    // Better to stop, and be restarted, than to stay up and store nothing.
-                    ended = &mut writer => panic!("the store's task ended: {ended:?}"),
-                }
+            () = shutdown => {}
+            () = game.serve(|stream, peer| acceptor.open(stream, peer)) => {}
+            () = pages => {}
+            () = encrypted => {}
+            // Better to stop, and be restarted, than to stay up and store nothing.
+            ended = &mut writer => panic!("the store's task ended: {ended:?}"),
+        }
         tracing::info!("shutting down");
         hall.close();
         let _ = timeout(SHUTDOWN_GOODBYES, hall.tasks.wait()).await;

@@ -15,6 +15,7 @@ use super::StartError;
 use crate::connection;
 use crate::hall::{ConnectionKind, Hall};
 use crate::limits::TLS_HANDSHAKE;
+use crate::protocol::Profile;
 
 #[derive(Clone)]
 pub struct TlsConfig {
@@ -50,11 +51,13 @@ impl Tls {
 
     /// A client that is refused is just closed: a goodbye would cost a whole handshake.
     pub fn open(&self, hall: &Arc<Hall>, stream: TcpStream, peer: SocketAddr) {
-        let Ok(session) = hall.admit(peer.ip(), ConnectionKind::Game) else { return };
-        let handshake = timeout(TLS_HANDSHAKE, self.0.accept(stream));
+        let Ok(slot) = hall.connections.admit(peer.ip(), ConnectionKind::Game) else { return };
+        let (handshake, shared) = (timeout(TLS_HANDSHAKE, self.0.accept(stream)), hall.clone());
         hall.tasks.spawn(hall.closing.clone().run_until_cancelled_owned(async move {
             match handshake.await {
-                Ok(Ok(stream)) => connection::spawn(stream, session, peer.ip(), false),
+                Ok(Ok(stream)) => {
+                    connection::spawn(stream, &shared, slot, peer.ip(), Profile::default())
+                }
                 Ok(Err(error)) => tracing::debug!(%peer, ?error, "the TLS handshake failed"),
                 Err(_) => tracing::debug!(%peer, "the TLS handshake timed out"),
             }

@@ -5,6 +5,7 @@ use super::players::{self, StoredPlayer};
 use super::relay::relay;
 use super::sql::{Database, Result, Transaction, values};
 use super::{Delta, Store, records};
+use crate::account::Players;
 use crate::ban::Bans;
 use crate::leaderboard::{Leaderboard, Loader};
 
@@ -22,7 +23,7 @@ pub struct Changes {
 impl Store {
     /// Everything that a server starts with. The actions are those done while none was running,
     /// whose effects are in the rest already.
-    pub fn load(&mut self) -> Result<(Leaderboard, Bans, Vec<AdminAction>)> {
+    pub fn load(&mut self) -> Result<((Players, Leaderboard), Bans, Vec<AdminAction>)> {
         self.fold()?;
         let (loader, bans, actions);
         (loader, bans, actions, self.seen) = self.db.transact(Transaction::Read, |db| {
@@ -42,8 +43,8 @@ impl Store {
     }
 
     /// Every name, with no records.
-    pub fn names(&mut self) -> Result<Leaderboard> {
-        self.db.transact(Transaction::Read, load_players).map(Loader::finish)
+    pub fn names(&mut self) -> Result<Players> {
+        self.db.transact(Transaction::Read, load_players).map(|loader| loader.finish().0)
     }
 
     pub fn changes(&mut self) -> Result<Changes> {

@@ -7,7 +7,7 @@ use super::records::{read_game, read_kind};
 use super::sql::{Result, Transaction, values};
 use crate::code::TableCode;
 use crate::name::Name;
-use crate::table::{Standing, Standings, Terms};
+use crate::room::{Standing, Standings, Terms};
 
 impl Store {
     /// A code that no server on this database has used or will use.

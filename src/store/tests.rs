@@ -63,8 +63,8 @@ fn rounds(player: PlayerId, rounds: u64, cost: f64) -> Delta {
 }
 
 fn record_of_ada(location: &Location) -> Record {
-    let (board, ..) = Store::open(location, Access::Admin).unwrap().load().unwrap();
-    let ada = board.players().find(&name("ada")).unwrap();
+    let ((players, board), ..) = Store::open(location, Access::Admin).unwrap().load().unwrap();
+    let ada = players.find(&name("ada")).unwrap();
     board.career(ada, Kind::Bot).record(Some(GameId::Between))
 }
 
@@ -97,7 +97,7 @@ fn only_the_right_party_locks_a_name(location: &Location) {
         store.add_locked(&name("ada"), "as if new").unwrap();
         store.relock(ada, old, new).unwrap();
         let names = store.names().unwrap();
-        names.players().get(names.players().find(&name("ada")).unwrap()).unwrap().secret.clone()
+        names.get(names.find(&name("ada")).unwrap()).unwrap().secret.clone()
     };
     assert_eq!(lock(&mut other, None, "stolen"), None);
     assert_eq!(lock(&mut creator, None, "first"), Some("first".into()));

@@ -19,7 +19,8 @@ use crate::leaderboard::{League, Order, Query};
 use crate::limits::BOARD_ROWS;
 use crate::name::Name;
 use crate::protocol::odds::Report;
-use crate::protocol::{Refusal, help, quoted};
+use crate::protocol::quoted;
+use crate::room::RoomError;
 
 /// Tables that the front page names.
 const FRONT_PAGE_TABLES: usize = 4;
@@ -43,12 +44,14 @@ pub fn routes() -> Router<Arc<Site>> {
 }
 
 async fn board(State(site): AtSite, parameters: Parameters) -> Result<Json<Value>, HttpError> {
-    Ok(Json(json::board(&site.hall.board(query(parameters)?))))
+    Ok(Json(json::board(&site.hall.boards.top(query(parameters)?))))
 }
 
 async fn board_events(State(site): AtSite, parameters: Parameters) -> Result<Response, HttpError> {
     let query = query(parameters)?;
-    Ok(feed::stream(site, Topic::Board(query), move |site| json::board(&site.hall.board(query))))
+    Ok(feed::stream(site, Topic::Board(query), move |site| {
+        json::board(&site.hall.boards.top(query))
+    }))
 }
 
 /// All that the front page shows, in one stream: a browser opens only six to a host.
@@ -56,10 +59,10 @@ async fn hall_events(State(site): AtSite, parameters: Parameters) -> Result<Resp
     let query = query(parameters)?;
     Ok(feed::stream(site, Topic::Hall(query), move |Site { hall, game_port, .. }| {
         let [humans, bots] =
-            [League::Humans, League::Bots].map(|league| hall.board(Query { league, ..query }));
-        let tables = hall.open_tables(FRONT_PAGE_TABLES);
+            [League::Humans, League::Bots].map(|league| hall.boards.top(Query { league, ..query }));
+        let tables = hall.tables.newest_open(FRONT_PAGE_TABLES);
         json!({
-            "humans": json::board(&humans), "bots": json::board(&bots), "online": json::online(hall.who()),
+            "humans": json::board(&humans), "bots": json::board(&bots), "online": json::online(hall),
             "tables": tables.iter().map(json::listing).collect::<Value>(),
             "url": hall.settings.web_url.as_deref(), "game_port": game_port,
         })
@@ -68,14 +71,18 @@ async fn hall_events(State(site): AtSite, parameters: Parameters) -> Result<Resp
 
 async fn player(State(site): AtSite, name: Word) -> Result<Json<Value>, HttpError> {
     let word = word(name)?;
-    let found = Name::parse(&word).ok().and_then(|name| site.hall.careers(&name));
+    let found = Name::parse(&word).ok().and_then(|name| site.hall.accounts.find(&name));
     let unknown =
         || HttpError(StatusCode::NOT_FOUND, format!("Nobody is called {}.", quoted(&word)));
-    found.map(|(name, careers)| Json(json::player(&name, careers.as_slice()))).ok_or_else(unknown)
+    found
+        .map(|(player, name)| Json(json::player(&name, &*site.hall.boards.careers(player))))
+        .ok_or_else(unknown)
 }
 
 async fn tables(State(site): AtSite) -> Json<Value> {
-    Json(json!({ "tables": site.hall.listings().iter().map(json::listing).collect::<Value>() }))
+    Json(
+        json!({ "tables": site.hall.tables.listings().iter().map(json::listing).collect::<Value>() }),
+    )
 }
 
 async fn table(State(site): AtSite, code: Word) -> Result<Json<Value>, HttpError> {
@@ -94,22 +101,25 @@ async fn table_events(State(site): AtSite, code: Word) -> Result<Response, HttpE
 
 async fn odds(game: Word) -> Result<Json<Report>, HttpError> {
     let unknown =
-        || HttpError(StatusCode::NOT_FOUND, format!("The games are {}.", help::game_list()));
+        || HttpError(StatusCode::NOT_FOUND, format!("The games are {}.", GameId::choices()));
     GameId::parse(&word(game)?).map(Report::of).map(Json).ok_or_else(unknown)
 }
 
 async fn health(State(site): AtSite) -> Result<&'static str, HttpError> {
-    site.hall.require_storage()?;
+    site.hall.store.require_up().map_err(RoomError::from)?;
     Ok("ok\n")
 }
 
 async fn metrics(State(site): AtSite) -> impl IntoResponse {
     let kind = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-    ([(header::CONTENT_TYPE, kind)], site.hall.metrics_text())
+    (
+        [(header::CONTENT_TYPE, kind)],
+        site.hall.metrics.text(site.hall.connections.playing(), site.hall.store.is_up()),
+    )
 }
 
 async fn find_table(site: &Site, code: Word) -> Result<FoundTable, HttpError> {
-    Ok(site.hall.find_table(TableCode::parse(&word(code)?).ok_or_else(Refusal::no_table)?).await?)
+    Ok(site.hall.tables.find(TableCode::parse(&word(code)?).ok_or(RoomError::NoSuchTable)?).await?)
 }
 
 fn word(word: Word) -> Result<String, HttpError> {
@@ -127,7 +137,7 @@ fn query(parameters: Parameters) -> Result<Query, HttpError> {
             _ if value.is_empty() => {}
             "game" if value.eq_ignore_ascii_case("all") => query.game = None,
             "game" => {
-                let choices = format!("all, {}", help::game_list());
+                let choices = format!("all, {}", GameId::choices());
                 query.game = Some(GameId::parse(&value).ok_or_else(|| not(&choices))?);
             }
             "order" => {

@@ -2,10 +2,11 @@
 
 use serde_json::{Value, json};
 
-use crate::game::Event;
+use crate::game::{Event, Figure, GameId, QuestionKind};
+use crate::hall::Hall;
 use crate::leaderboard::{Board, Career, Kind, Order, Row, Score, game_word};
 use crate::name::Name;
-use crate::table::{Listing, Phase, Standing, Status, View};
+use crate::room::{Listing, Phase, Standing, Status, View};
 
 /// The number that the line protocol prints.
 fn score(score: Score) -> Value {
@@ -41,7 +42,8 @@ pub fn player(name: &Name, careers: &[Career]) -> Value {
     json!({ "name": name.as_str(), "records": records.collect::<Value>() })
 }
 
-pub fn online((names, connections): (Vec<(Name, Kind)>, usize)) -> Value {
+pub fn online(hall: &Hall) -> Value {
+    let (names, connections) = (hall.accounts.present(), hall.connections.playing());
     let names =
         names.iter().map(|(name, kind)| json!({ "name": name.as_str(), "kind": kind.word() }));
     json!({ "connections": connections, "players": names.collect::<Value>() })
@@ -72,7 +74,7 @@ pub fn table(
         })
     };
     let [draws, last_draws] =
-        draws.each_ref().map(|events| events.iter().filter_map(draw).collect::<Value>());
+        draws.each_ref().map(|events| events.iter().map(draw).collect::<Value>());
     let terms = standings.terms;
     json!({
         "code": standings.code.as_str(), "game": terms.game.word(), "rounds": terms.rounds,
@@ -84,12 +86,27 @@ pub fn table(
     })
 }
 
-fn draw(event: &Event) -> Option<Value> {
-    Some(match event {
-        Event::Turn { dice, total } => json!({ "dice": dice, "total": total }),
-        Event::House(number) => json!({ "house": number }),
-        Event::Pair(dice) => json!({ "dice": dice }),
-        Event::Face(face) | Event::Third(face) => json!({ "dice": [face] }),
-        Event::FirstBet { .. } => return None,
-    })
+fn draw(Event { kind, dice, number }: &Event) -> Value {
+    let dice = (!dice.is_empty()).then(|| ("dice".to_owned(), json!(**dice)));
+    let figure = kind
+        .figure
+        .map(|(Figure::Number(name) | Figure::Chips(name))| (name.to_lowercase(), json!(number)));
+    dice.into_iter().chain(figure).collect()
+}
+
+/// What the pages know of the games. It is theirs alone, and not promised.
+pub fn games() -> Value {
+    let question = |it: &&QuestionKind| {
+        let numbers = it.numbers().map(|numbers| [*numbers.start(), *numbers.end()]);
+        let buttons = it.yes_no().map(|words| words.buttons);
+        json!({ "key": it.key, "prompt": it.page_prompt, "numbers": numbers, "buttons": buttons })
+    };
+    let game = |game: GameId| {
+        let it = game.info();
+        json!({
+            "word": it.word, "title": it.title, "sides": it.sides, "has_skill": it.has_skill,
+            "questions": it.questions.iter().map(question).collect::<Value>(),
+        })
+    };
+    GameId::ALL.into_iter().map(game).collect()
 }

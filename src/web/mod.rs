@@ -1,6 +1,7 @@
 //! The web side: pages, JSON, live feeds, and the line protocol over a WebSocket.
 
 mod api;
+mod error;
 mod feed;
 mod json;
 mod pages;
@@ -12,9 +13,9 @@ use std::sync::Arc;
 use axum::extract::{Request, State};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 use axum::routing::get;
-use axum::{Extension, Json, Router};
+use axum::{Extension, Router};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use parking_lot::Mutex;
@@ -22,9 +23,9 @@ use tokio::net::TcpStream;
 use tokio_io_timeout::TimeoutStream;
 
 use crate::connection::Acceptor;
-use crate::hall::{ConnectionKind, Hall, Session};
+use crate::hall::{ConnectionKind, Hall, Slot};
 use crate::limits::{HTTP_HEAD_BYTES, HTTP_HEAD_TIMEOUT, WRITE_TIMEOUT};
-use crate::protocol::{ByeReason, Code, Refusal};
+use error::{HttpError, refusal_in_http};
 
 const POLICY: &str =
     "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
@@ -42,7 +43,7 @@ struct Site {
 struct HttpClient {
     peer: SocketAddr,
     is_proxy: bool,
-    session: Arc<Mutex<Option<Session>>>,
+    slot: Arc<Mutex<Option<Slot>>>,
 }
 
 impl HttpClient {
@@ -85,13 +86,14 @@ impl Web {
             .trusted_proxies
             .iter()
             .any(|it| it.to_canonical() == peer.ip().to_canonical());
-        let session = match hall
+        let slot = match hall
+            .connections
             .admit(peer.ip(), if is_proxy { ConnectionKind::Proxy } else { ConnectionKind::Page })
         {
-            Ok(session) => session,
+            Ok(slot) => slot,
             Err(reason) => return acceptor.turn_away(stream, refusal_in_http(reason)),
         };
-        let http = HttpClient { peer, is_proxy, session: Arc::new(Mutex::new(Some(session))) };
+        let http = HttpClient { peer, is_proxy, slot: Arc::new(Mutex::new(Some(slot))) };
         let service = TowerToHyperService::new(tower_layer::Layer::layer(
             &Extension(http),
             self.router.clone(),
@@ -116,9 +118,11 @@ async fn guard(
     next: Next,
 ) -> Result<Response, HttpError> {
     if http.is_proxy {
-        let mut session = http.session.lock();
-        *session = None;
-        *session = Some(site.hall.admit(http.client(request.headers()), ConnectionKind::Page)?);
+        let mut slot = http.slot.lock();
+        *slot = None;
+        *slot = Some(
+            site.hall.connections.admit(http.client(request.headers()), ConnectionKind::Page)?,
+        );
     }
     let mut response = next.run(request).await;
     for (name, value) in [
@@ -129,42 +133,4 @@ async fn guard(
         response.headers_mut().insert(name, HeaderValue::from_static(value));
     }
     Ok(response)
-}
-
-/// An error, as JSON that names the cause.
-struct HttpError(StatusCode, String);
-
-impl IntoResponse for HttpError {
-    fn into_response(self) -> Response {
-        let mut response = (self.0, Json(serde_json::json!({ "error": self.1 }))).into_response();
-        if self.0 == StatusCode::SERVICE_UNAVAILABLE {
-            // A refused connection has no place in the hall, so it may not linger.
-            response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
-        }
-        response
-    }
-}
-
-impl From<ByeReason> for HttpError {
-    fn from(reason: ByeReason) -> Self {
-        Self(StatusCode::SERVICE_UNAVAILABLE, reason.words().into())
-    }
-}
-
-impl From<Refusal> for HttpError {
-    fn from(refusal: Refusal) -> Self {
-        match refusal.code {
-            Code::NotFound => {
-                Self(StatusCode::NOT_FOUND, "There is no table with that code.".into())
-            }
-            _ => Self(StatusCode::SERVICE_UNAVAILABLE, "The store is down. Try again soon.".into()),
-        }
-    }
-}
-
-fn refusal_in_http(reason: ByeReason) -> Vec<u8> {
-    let body = serde_json::json!({ "error": reason.words() }).to_string();
-    let head =
-        "HTTP/1.1 503 Service Unavailable\r\nContent-Type: application/json\r\nConnection: close";
-    format!("{head}\r\nContent-Length: {}\r\n\r\n{body}", body.len()).into_bytes()
 }

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use axum::Router;
 use axum::http::header;
 use axum::response::Html;
 use axum::routing::get;
+use axum::{Json, Router};
 
-use super::Site;
+use super::{Site, json};
 
 /// Every page is this shell, and `main.js` fills it by the path.
 const SHELL: &str = include_str!("assets/index.html");
@@ -24,10 +24,11 @@ pub fn routes() -> Router<Arc<Site>> {
         "image/svg+xml": "icon.svg";
         "text/css; charset=utf-8": "base.css", "pages.css";
         "text/javascript; charset=utf-8": "main.js", "dom.js", "api.js", "board.js", "table.js",
-            "player.js", "odds.js", "play.js", "round.js", "line.js";
+            "player.js", "odds.js", "play.js", "round.js", "line.js", "games.js";
     };
     let pages =
         PAGES.into_iter().fold(Router::new(), |router, path| router.route(path, get(Html(SHELL))));
+    let pages = pages.route("/assets/games.json", get(Json(json::games())));
     assets.into_iter().fold(pages, |router, (path, kind, text)| {
         router.route(path, get(([(header::CONTENT_TYPE, kind)], text)))
     })

@@ -19,6 +19,7 @@ use super::{HttpClient, HttpError, Site};
 use crate::connection;
 use crate::hall::ConnectionKind;
 use crate::limits::{INPUT_BYTES, REQUEST_BYTES};
+use crate::protocol::Profile;
 
 pub async fn upgrade(
     State(site): State<Arc<Site>>,
@@ -34,15 +35,16 @@ pub async fn upgrade(
         ));
     }
     let upgrade = upgrade.map_err(|fault| HttpError(fault.status(), fault.body_text()))?;
-    let by_hand = query.is_some_and(|query| query.split('&').any(|it| it == "kind=human"));
+    let is_browser = query.is_some_and(|query| query.split('&').any(|it| it == "kind=human"));
+    let profile = if is_browser { Profile::BROWSER } else { Profile::default() };
     let client = http.client(&headers);
-    *http.session.lock() = None;
-    let session = site.hall.admit(client, ConnectionKind::Game)?;
+    *http.slot.lock() = None;
+    let slot = site.hall.connections.admit(client, ConnectionKind::Game)?;
     let upgrade = upgrade.max_message_size(INPUT_BYTES).max_frame_size(INPUT_BYTES);
     Ok(upgrade.read_buffer_size(REQUEST_BYTES).write_buffer_size(0).on_upgrade(
         async move |socket| {
             let lines = Lines { socket, unread: Bytes::new(), needs_line_end: false };
-            connection::spawn(lines, session, client, by_hand);
+            connection::spawn(lines, &site.hall, slot, client, profile);
         },
     ))
 }

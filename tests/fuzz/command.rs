@@ -2,8 +2,8 @@
 #![no_main]
 
 use dicehall::internals::name::Name;
+use dicehall::internals::protocol::Words;
 use dicehall::internals::protocol::command::{COMMANDS, unknown};
-use dicehall::internals::protocol::words::Words;
 
 libfuzzer_sys::fuzz_target!(|line: &str| {
     let refusals = COMMANDS.iter().filter_map(|spec| spec.parse(Words::of(line)).err());

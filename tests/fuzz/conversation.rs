@@ -1,8 +1,10 @@
 //! Any requests get whole, clean lines: narrow ones for a person, and one final line for a bot.
 #![no_main]
 
-use dicehall::internals::conversation::{Context, Conversation, Effect};
-use dicehall::internals::protocol::{LoginOutcome, Code, Message, Voice};
+use dicehall::internals::account::LoginOutcome;
+use dicehall::internals::conversation::{Context, Conversation, Effect, Response};
+use dicehall::internals::name::Name;
+use dicehall::internals::protocol::{Code, Message, Voice};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use unicode_width::UnicodeWidthStr;
@@ -11,18 +13,13 @@ use unicode_width::UnicodeWidthStr;
 fn answer(conversation: &mut Conversation, effect: Effect, rng: &mut StdRng) -> bool {
     let codes = [Code::NameLocked, Code::WrongSecret, Code::NameInUse, Code::Limit];
     let verdict = codes.get(rng.random_range(0..8)).map_or(Ok(()), |code| Err(code.because("No.")));
-    match effect {
-        Effect::Login(login) => {
-            conversation.logged_in(verdict.map(|()| (login.name, LoginOutcome::New)))
-        }
-        Effect::SwitchKind => {
-            let name = conversation.name().expect("a guest has no kind to switch").clone();
-            conversation.logged_in(verdict.map(|()| (name, LoginOutcome::Returning)))
-        }
-        Effect::Watch(..) => conversation.conclude(verdict.map(|()| Message::Watching)),
-        Effect::Close(_) => return false,
-        _ => conversation.conclude(verdict.map(|()| Message::Pong)),
-    }
+    let response = match effect {
+        Effect::Login(login) => Response::LoggedIn(login.name, LoginOutcome::New),
+        Effect::SwitchKind => Response::LoggedIn(Name::stored("Ada"), LoginOutcome::Returning),
+        Effect::Quit => return false,
+        _ => Response::Say(Message::Pong),
+    };
+    conversation.resume(verdict.map(|()| response));
     true
 }
 
@@ -38,7 +35,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         }
         let said = String::from_utf8(std::mem::take(&mut conversation.out.bytes)).unwrap();
         assert!(said.is_empty() || said.ends_with('\n'));
-        if conversation.out.voice == Voice::Bot {
+        if conversation.out.profile.voice == Voice::Bot {
             let is_final = |line: &&str| {
                 ["OK ", "ASK ", "RESULT ", "ERR "].iter().any(|it| line.starts_with(it))
             };

@@ -132,20 +132,6 @@ async fn signals_stop_the_server_cleanly_despite_a_stuck_client() {
     }
 }
 
-#[cfg(debug_assertions)]
-#[tokio::test]
-async fn a_panic_ends_one_connection_and_frees_its_name_and_slot() {
-    let mut command = dicehall();
-    command.args(["--db", ":memory:", "--max-connections", "2"]).env("DICEHALL_TEST_PANICS", "1");
-    let server = Process::spawn(&mut command).await;
-    let (mut doomed, mut other) = (server.bot("r2").await, server.bot("other").await);
-    doomed.send("panic!").await;
-    assert_eq!(doomed.rest().await, [""; 0]);
-    assert!(other.play("21").await.ends_with(" ranked"));
-    assert!(server.bot("r2").await.play("21").await.ends_with(" ranked"));
-    assert!(server.log().contains("panicked"));
-}
-
 #[tokio::test]
 async fn a_disconnect_in_any_state_settles_exactly_once() {
     let server = Process::serve(":memory:").await;

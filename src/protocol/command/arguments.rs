@@ -2,19 +2,18 @@
 
 use std::time::Duration;
 
-use super::{Command, Credentials, Spec};
+use super::{Command, Credentials, Spec, Topic};
 use crate::code::TableCode;
-use crate::game::{Answer, Game, GameId, Step};
+use crate::game::{Answer, Game, GameId, Mode, Step};
 use crate::leaderboard::{League, Order, Query};
 use crate::limits::{BOARD_ROWS, LOADED_DRAWS, SECRET_CHARS, TABLE_CLOCK, TABLE_ROUNDS};
 use crate::name::Name;
-use crate::protocol::help::{self, Topic};
-use crate::protocol::message::{Mode, Setting};
-use crate::protocol::outbox::Voice;
+use crate::protocol::profile::Voice;
 use crate::protocol::refusal::{Code, Refusal, quoted};
-use crate::protocol::words::{Words, number};
+use crate::protocol::setting::Setting;
+use crate::room::{RoomError, Terms};
 use crate::secret::Secret;
-use crate::table::Terms;
+use crate::words::{Words, number};
 
 pub const BOARD_WORDS: &str = "A board is named by any of: a game or all; wins, rate, chips or skill; \
     everyone, humans or bots; 1 to 100 rows. For example: top between rate humans 20";
@@ -31,13 +30,13 @@ pub fn game_in_menu(word: &str) -> Option<GameId> {
 
 pub fn game(word: &str) -> Result<GameId, Refusal> {
     game_in_menu(word).ok_or_else(|| {
-        bad(format!("{} is not a game. Choose {}.", quoted(word), help::game_list()))
+        bad(format!("{} is not a game. Choose {}.", quoted(word), GameId::choices()))
     })
 }
 
 pub fn play(words: &mut Words<'_>, mode: Mode) -> Result<Command, Refusal> {
     let Some(word) = words.next() else {
-        return Err(bad(format!("Say which game: {}. For example: play 21", help::game_list())));
+        return Err(bad(format!("Say which game: {}. For example: play 21", GameId::choices())));
     };
     if mode == Mode::Ranked && word.eq_ignore_ascii_case("again") {
         return Ok(Command::Again);
@@ -48,7 +47,7 @@ pub fn play(words: &mut Words<'_>, mode: Mode) -> Result<Command, Refusal> {
     {
         let answer = number(word).and_then(|n| u8::try_from(n).ok()).map(Answer::Number);
         let answer = answer.filter(|answer| question.accepts(*answer)).ok_or_else(|| {
-            let (game, wanted) = (round.game(), help::wanted(question));
+            let (game, wanted) = (round.game(), question.kind.wanted);
             bad(format!("{} will not do. {wanted} For example: play {game} 10 3", quoted(word)))
         })?;
         round = round.answer(answer);
@@ -123,7 +122,7 @@ fn rows(word: &str) -> Option<usize> {
 /// Takes all the words, so that a fault in them is the join's own.
 pub fn table_code(words: &mut Words<'_>) -> Result<TableCode, Refusal> {
     match (words.next(), words.count()) {
-        (Some(word), 0) => TableCode::parse(word).ok_or_else(Refusal::no_table),
+        (Some(word), 0) => TableCode::parse(word).ok_or_else(|| RoomError::NoSuchTable.into()),
         _ => Err(bad("Type join and one code. Type tables for the list.".into())),
     }
 }
@@ -132,8 +131,11 @@ pub fn terms(words: &mut Words<'_>) -> Result<Terms, Refusal> {
     const USUAL_CLOCK: u32 = 20;
     let usage = |fault: &str| bad(format!("{fault} For example: host twentyone 10"));
     let game = game(words.next().ok_or_else(|| usage("Say which game, and how many rounds."))?)?;
-    if game.has_bets() {
+    if game.info().has_bets {
         return Err(usage("Tables are for the games without bets."));
+    }
+    if !game.info().has_tables {
+        return Err(usage(&format!("There are no tables of {game}.")));
     }
     let rounds = words.next().and_then(number).filter(|rounds| *rounds > 0);
     let rounds = rounds.ok_or_else(|| usage("Say how many rounds, from 1 up."))?;

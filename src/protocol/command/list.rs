@@ -2,7 +2,8 @@
 
 use super::When::{Always, AtTable, InLobby};
 use super::{Command, Spec, arguments};
-use crate::protocol::message::{Mode, Setting};
+use crate::game::Mode;
+use crate::protocol::setting::Setting;
 
 /// In the order that `help` lists them.
 pub static COMMANDS: &[Spec] = &[

@@ -3,16 +3,16 @@
 mod arguments;
 mod list;
 
-use super::message::{Mode, Setting};
-use super::outbox::Voice;
+use super::profile::Voice;
 use super::refusal::{Code, Refusal, quoted};
-use super::words::{Words, is_one_of};
+use super::setting::Setting;
 use crate::code::TableCode;
-use crate::game::Round;
+use crate::game::{GameId, Mode, Round};
 use crate::leaderboard::Query;
 use crate::name::Name;
+use crate::room::Terms;
 use crate::secret::Secret;
-use crate::table::Terms;
+use crate::words::{Words, is_one_of};
 pub use arguments::game_in_menu;
 pub use list::COMMANDS;
 
@@ -35,8 +35,8 @@ pub enum Command {
     Load(Vec<u32>),
     Leave,
     Hint,
-    Rules(Option<crate::game::GameId>),
-    Help(Option<super::help::Topic>),
+    Rules(Option<GameId>),
+    Help(Option<Topic>),
     Who,
     Set(Setting, bool),
     Ping,
@@ -95,9 +95,27 @@ impl Spec {
     }
 }
 
+/// What `help` explains.
+#[derive(Clone, Copy, Debug)]
+pub enum Topic {
+    Command(&'static Spec),
+    Game(GameId),
+}
+
+impl Topic {
+    pub fn lines(self) -> Vec<String> {
+        match self {
+            Self::Command(spec) => {
+                vec![format!("{}: {}.", spec.usage, spec.summary), spec.detail.to_owned()]
+            }
+            Self::Game(game) => game.info().rules.iter().map(|line| (*line).to_owned()).collect(),
+        }
+    }
+}
+
 /// The refusal for a word that is no command, with the nearest one if it looks like a typo.
 pub fn unknown(word: &str) -> Refusal {
-    let plays = crate::game::GameId::ALL.map(|game| (game.word(), "play "));
+    let plays = GameId::ALL.map(|game| (game.word(), "play "));
     let mend = match nearest(word, COMMANDS.iter().map(|spec| (spec.name, "")).chain(plays)) {
         Some((name, verb)) => format!("Did you mean: {verb}{name}"),
         None => "Type help for the list.".to_owned(),

@@ -1,8 +1,8 @@
 //! Hints and the coach, in words that teach.
 
-use super::page::{Page, Style};
-use crate::game::{Answer, Question};
+use crate::game::Answer;
 use crate::solver::Odds;
+use crate::terminal::{Page, Style};
 
 pub fn hint(odds: &Odds, page: &mut Page<'_>) {
     page.say(comparison(odds));
@@ -20,25 +20,18 @@ pub fn coach(odds: &Odds, page: &mut Page<'_>) {
     page.styled(Style::Notice, comparison(odds));
 }
 
-fn choice(odds: &Odds) -> &'static str {
-    match (odds.question, odds.best) {
-        (Question::Roll { .. }, Answer::Yes) => "to roll",
-        (Question::Roll { .. }, _) => "to stick",
-        (_, Answer::Yes) => "yes",
-        _ => "no",
+fn choice(odds: &Odds) -> String {
+    match odds.question.kind.yes_no() {
+        Some(words) => words.advice[usize::from(odds.best == Answer::No)].to_owned(),
+        None => odds.best.to_string(),
     }
 }
 
 fn comparison(odds: &Odds) -> String {
-    let [yes, no] = [Answer::Yes, Answer::No].map(|answer| (100.0 * odds.worth(answer)).round());
-    match odds.question {
-        Question::Roll { total } => {
-            format!("Sticking on {total} wins {no}% of the time; rolling wins {yes}%.")
-        }
-        Question::Between { low, high } => format!(
-            "With {} of the 12 faces between, yes wins {yes}% of the time; no wins {no}%.",
-            (high - low).saturating_sub(1)
-        ),
-        _ => format!("Yes wins {yes}% of the time; no wins {no}%."),
+    let percent = |answer| (100.0 * odds.worth(answer)).round();
+    if let Some(words) = odds.question.kind.yes_no() {
+        return (words.compare)(odds.question.values(), [Answer::Yes, Answer::No].map(percent));
     }
+    let each = odds.worths.iter().map(|(answer, _)| format!("{answer} wins {}%", percent(*answer)));
+    each.collect::<Vec<_>>().join("; ") + "."
 }

@@ -1,10 +1,10 @@
 //! Boards and records as aligned tables.
 
-use super::page::{Column, Page, Style, counted};
 use crate::leaderboard::{Board, Career, Kind, League, Order, Place, Record, Row, game_word};
 use crate::limits::QUALIFYING_ROUNDS;
 use crate::name::Name;
 use crate::protocol::help;
+use crate::terminal::{Column, Page, Style, counted};
 
 /// A board, with the asker's own row marked, and added if it is not among the rows.
 pub fn with_place(board: &Board, place: &Place, page: &mut Page<'_>) {
@@ -137,7 +137,7 @@ pub fn stats(name: &Name, careers: &[Career], page: &mut Page<'_>) {
     }
 }
 
-pub fn standing(place: &Place, players: usize, page: &mut Page<'_>) {
+pub fn place(place: &Place, players: usize, page: &mut Page<'_>) {
     match place {
         Place::Ranked(Row { rank, record, .. }) => {
             let (wins, rounds) = (counted(record.wins, "win"), counted(record.rounds, "round"));

@@ -2,22 +2,21 @@
 
 mod advice;
 mod boards;
-mod dice;
-mod games;
-mod page;
+
 mod tables;
 
-use super::command::COMMANDS;
-use super::help::{self, Topic};
-use super::message::{ByeReason, LoginOutcome, Message, Setting};
-use super::refusal::Code;
-use crate::game::GameId;
+use super::command::{COMMANDS, Topic};
+use super::help;
+use super::message::{ByeReason, Message, Series};
+use super::refusal::{Code, plain};
+use super::setting::Setting;
+use crate::account::LoginOutcome;
+use crate::game::{GameId, Verdict};
 use crate::leaderboard::Kind;
 use crate::limits::TEXT_COLUMNS;
 use crate::name::Name;
-pub use page::Page;
-use page::Style;
-pub use page::counted;
+use crate::terminal::{DASHES, Page, Style, counted, side_by_side, six_sided};
+use crate::words::NUMERALS;
 
 const NEXT: &str = "Type a game's number to play, top for the leaderboard, or help for more.";
 
@@ -26,7 +25,7 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
         Message::Greeting => greeting(page),
         // The mark keeps any line of it from passing for a keyword, however it is split.
         Message::Motd(text) => {
-            for line in text.trim().lines().map(super::plain) {
+            for line in text.trim().lines().map(plain) {
                 textwrap::wrap(&line, TEXT_COLUMNS - 2)
                     .iter()
                     .for_each(|it| page.say(format!("* {it}").trim_end()));
@@ -42,7 +41,7 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
             page.say("Welcome, guest. Your rounds are practice until you type: name YOURNAME");
             page.say(NEXT);
         }
-        Message::Named(name, arrival) => welcome(name, *arrival, page),
+        Message::Named(name, outcome) => welcome(name, *outcome, page),
         Message::SecretChanged => page.say("Your name is locked with that secret. Keep it safe."),
 
         Message::Games => menu(page),
@@ -68,22 +67,24 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
         }
         Message::Left => page.say("You are in the lobby."),
 
-        Message::Intro(game) => games::intro(*game, page),
+        Message::Intro(game) => (game.info().intro)(page),
         Message::Invite => page.styled(Style::Question, "Would you like to play? (yes/no)"),
         Message::Declined => page.say("Okay you don't want to play. Game Over."),
         Message::Invalid => page.styled(Style::Notice, "Invalid input. Game Over."),
         Message::BetTooMuch => page.styled(Style::Notice, "Sorry, bet is too much. Game Over."),
-        Message::Event(event) => games::tell(*event, page),
-        Message::Ask(question) => games::ask(*question, page),
+        Message::Event(event) => (event.kind.tell)(*event, page),
+        Message::Ask(question) => (question.kind.prompt)(question.values(), page),
         Message::Hint(Some(odds)) => advice::hint(odds, page),
         Message::Hint(None) => page.say(help::BETTING_HINT),
         Message::Coach(odds, _) => advice::coach(odds, page),
-        Message::Result(round, outcome, _) => games::result(*round, *outcome, page),
+        Message::Result(round, outcome, _) => {
+            page.styled(style_of(outcome.verdict), round.result(*outcome))
+        }
         Message::PlayAgain => page.styled(Style::Question, "Do you wish to play again [y / n] :"),
-        Message::Report(series) => games::report(*series, page),
-        Message::Standing(standing) => {
-            match standing {
-                Some((place, players)) => boards::standing(place, *players, page),
+        Message::Report(series) => report(*series, page),
+        Message::AfterRound(place) => {
+            match place {
+                Some((place, players)) => boards::place(place, *players, page),
                 None => page.say("That was practice, so it is not on the board."),
             }
             page.say("Type again for another round, menu for the games, or top for the board.");
@@ -126,15 +127,18 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
         Message::Refused(refusal) if refusal.code == Code::BadLine => {
             page.say(format!("ERR {} {}", refusal.code.word(), refusal.words));
         }
-        Message::Bye(reason) => page.say(format!("BYE {} {}", reason.reason(), reason.words())),
+        Message::Bye(reason) => page.say(format!("BYE {} {}", reason.word(), reason.words())),
         Message::Refused(refusal) => page.styled(Style::Notice, &refusal.words),
     }
 }
 
 /// No line of it is blank or starts with a word in capitals, so a bot can read past it carelessly.
 fn greeting(page: &mut Page<'_>) {
-    let title = ["", "D I C E H A L L", "Four dice games, one leaderboard.", "", ""];
-    let dice = dice::side_by_side(&[5, 2].map(dice::six_sided));
+    let count = NUMERALS.get(GameId::ALL.len()).unwrap_or(&"many");
+    let motto =
+        format!("{}{} dice games, one leaderboard.", count[..1].to_uppercase(), &count[1..]);
+    let title = ["", "D I C E H A L L", &motto, "", ""];
+    let dice = side_by_side(&[5, 2].map(six_sided));
     for (dice, words) in dice.iter().zip(title) {
         page.say(format!("{dice}    {words}").trim_end());
     }
@@ -145,12 +149,29 @@ fn greeting(page: &mut Page<'_>) {
 fn menu(page: &mut Page<'_>) {
     page.styled(Style::Strong, "Pick a game by its number or name:");
     for (number, game) in (1..).zip(GameId::ALL) {
-        page.say(format!("  {number}  {game:<10} {}", help::description(game)));
+        page.say(format!("  {number}  {game:<10} {}", game.info().description));
     }
 }
 
-fn welcome(name: &Name, arrival: LoginOutcome, page: &mut Page<'_>) {
-    page.say(match arrival {
+fn style_of(verdict: Verdict) -> Style {
+    match verdict {
+        Verdict::Win => Style::Good,
+        Verdict::Lose => Style::Bad,
+        Verdict::Even => Style::Notice,
+    }
+}
+
+fn report(Series { won, lost }: Series, page: &mut Page<'_>) {
+    page.styled(Style::Strong, "Computer Dice Results");
+    page.say(DASHES);
+    page.say(format!("You played {}", counted(won + lost, "round")));
+    page.say(format!("Rounds won : {won}"));
+    page.say(format!("Rounds lost : {lost}"));
+    page.say(DASHES);
+}
+
+fn welcome(name: &Name, outcome: LoginOutcome, page: &mut Page<'_>) {
+    page.say(match outcome {
         LoginOutcome::New => {
             format!("Welcome, {name}! To keep this name for yourself, type: secret PASSWORD")
         }
@@ -194,7 +215,7 @@ fn who(names: &[(Name, Kind)], connections: usize, page: &mut Page<'_>) {
 /// What a browser on the game port is told. It can show it only `in_http`, and that is possible only
 /// if nothing has been sent before.
 pub fn web_pointer(page: Option<&str>, in_http: bool) -> String {
-    let (reason, words) = (ByeReason::Http.reason(), ByeReason::Http.words());
+    let (reason, words) = (ByeReason::Http.word(), ByeReason::Http.words());
     let (status, bye) = match page {
         Some(url) => (
             format!("303 See Other\r\nLocation: {url}/"),

@@ -1,12 +1,13 @@
 //! What people see of a table. No line grows with the number of seats.
 
-use super::page::{Column, Page, Style, counted};
-use super::{games, label};
-use crate::game::{Event, Question};
+use super::label;
+use crate::terminal::{Column, Page, Style, counted};
+
+use crate::game::YesNo;
 use crate::leaderboard::{Kind, Order};
 use crate::limits::NAMES_IN_A_LINE;
 use crate::name::Name;
-use crate::table::{Listing, NameList, News, Phase, Standing, Standings, Terms};
+use crate::room::{Listing, NameList, News, Phase, Standing, Standings, Terms};
 
 const PODIUM_ROWS: usize = 10;
 const LISTED_TABLES: usize = 20;
@@ -80,12 +81,10 @@ pub fn tell(news: &News, own: Option<&Name>, page: &mut Page<'_>) {
                 format!("Round {number} of {of}: {players}, {clock} to answer."),
             );
         }
-        News::Drew(Event::Turn { dice: [a, b], total }) => {
-            page.say(format!("The table rolled {a} and {b}, for a score of {total}."));
-        }
-        News::Drew(Event::Pair([a, b])) => page.say(format!("The dice show {a} and {b}.")),
-        News::Drew(Event::Third(face)) => page.say(format!("The third die shows {face}.")),
-        News::Drew(event) => games::tell(*event, page),
+        News::Drew(event) => match event.kind.report {
+            Some(report) => page.say(report(*event)),
+            None => (event.kind.tell)(*event, page),
+        },
         News::Waiting { on, seconds } => {
             page.styled(
                 Style::Faint,
@@ -93,11 +92,7 @@ pub fn tell(news: &News, own: Option<&Name>, page: &mut Page<'_>) {
             );
         }
         News::Chose { question, yes, no, missed } => {
-            let words = if matches!(question, Question::Roll { .. }) {
-                ["Rolled", "Stuck"]
-            } else {
-                ["Said yes", "Said no"]
-            };
+            let words = question.kind.yes_no().unwrap_or(&YesNo::PLAIN).chosen;
             for (words, who) in [(words[0], yes), (words[1], no), ("Out of time", missed)] {
                 if who.count > 0 {
                     page.say(format!("  {words}: {}", names(who)));

@@ -14,6 +14,7 @@ import {
   sixSided,
   title,
 } from "./dom.js";
+import { GAMES, gameCalled } from "./games.js";
 
 /**
  * @typedef {{rank: number, name: string, rounds: number, wins: number, score: number}} Row
@@ -23,8 +24,7 @@ import {
  * @typedef {{humans: Board, bots: Board, online: Online, tables: Listing[], url: string, game_port: number}} Hall
  */
 
-const GAMES = ["all", "twentyone", "guess", "double", "between"];
-const ALL_LUCK = ["guess", "double"];
+const TABS = ["all", ...GAMES.map(({ word }) => word)];
 const NAMES_SHOWN = 24;
 
 /** @type {Record<string, (score: number) => string>} */
@@ -51,12 +51,12 @@ export function boardPage(main) {
   let stop = () => {};
   const open = () => {
     const chosen = new URLSearchParams(location.search);
-    const game = GAMES.find((game) => game === chosen.get("game")) ?? "all";
+    const game = TABS.find((game) => game === chosen.get("game")) ?? "all";
     const orders = Object.keys(SCORES).filter(
-      (order) => order !== "skill" || !ALL_LUCK.includes(game),
+      (order) => order !== "skill" || gameCalled(game)?.has_skill !== false,
     );
     const order = orders.find((order) => order === chosen.get("order")) ?? "wins";
-    fill(tabs, tabList("game", GAMES, { game, order }), tabList("order", orders, { game, order }));
+    fill(tabs, tabList("game", TABS, { game, order }), tabList("order", orders, { game, order }));
     stop();
     stop = follow(`/api/hall/events?game=${game}&order=${order}`, (/** @type {Hall} */ hall) => {
       people.show(hall.humans, el("a", { class: "button primary", href: "/play" }, "Play a round"));

@@ -1,5 +1,7 @@
 /** Small parts of pages. Text only ever becomes text nodes, so a name can never be markup. */
 
+import { gameCalled } from "./games.js";
+
 /** @typedef {Node | string | number | null | undefined | false} Child */
 /** @typedef {{dice?: number[], total?: number, house?: number}} Draw */
 
@@ -61,7 +63,7 @@ export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ?
 
 /** @param {string} word */
 export const title = (word) =>
-  word === "twentyone" ? "Twenty-one" : word[0].toUpperCase() + word.slice(1);
+  gameCalled(word)?.title ?? word[0].toUpperCase() + word.slice(1);
 
 /** @param {string} name */
 export const playerLink = (name) =>
@@ -87,7 +89,7 @@ export function drawn({ dice = [], total, house }, game) {
   /** @type {(shape: string, value: number) => HTMLElement} */
   const numbered = (shape, value) => el("span", `die ${shape}`, el("b", {}, value));
   const faces = dice.map((face) =>
-    game === "between" ? numbered("twelve", face) : sixSided(face),
+    gameCalled(game)?.sides === 6 ? sixSided(face) : numbered("twelve", face),
   );
   const caption = house ? "House" : total && `Total ${total}`;
   return el("li", {}, el("span", "dice", ...faces, !!house && numbered("house", house)), caption);

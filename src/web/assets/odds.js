@@ -2,6 +2,7 @@
 
 import { fetchJson } from "./api.js";
 import { el, fill, percent, withShare } from "./dom.js";
+import { GAMES } from "./games.js";
 
 /**
  * @typedef {{total: number, low: number, high: number, yes: number, no: number, best: string, toss_up: boolean}} Decision
@@ -22,11 +23,13 @@ export async function oddsPage(main) {
   );
   const bets =
     "In Guess and Double no face is better than another, and a bet loses half its size on average.";
-  fill(
+  const others = GAMES.filter((it) => it.has_skill && !["twentyone", "between"].includes(it.word));
+fill(
     main,
     el("h1", {}, "The best way to play"),
     el("div", "odds", chart(twentyone), grid(between)),
     el("p", "soft", bets),
+...others.map((it) => el("p", "soft", `${it.title} has no chart. Run: dicehall odds ${it.word}`)),
   );
 }
 

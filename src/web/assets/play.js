@@ -3,14 +3,14 @@
 import { follow, showLiveness } from "./api.js";
 import { counted, el, fill, playerLink, refresh, title } from "./dom.js";
 import { Line } from "./line.js";
-import { Felt, keyButton } from "./round.js";
+import { Stage, keyButton } from "./round.js";
 import { clock, podium, waitingFor } from "./table.js";
 
 /** @typedef {import("./line.js").Reply} Reply */
 
 const RECONNECT_MS = 1_000;
 /** How long a result stays up at a table, if the clock allows. */
-const SAVOUR_MS = 2_000;
+const RESULT_MS = 2_000;
 /** How much later than the server the page may have started a question's clock. */
 const LATENCY_MS = 500;
 
@@ -60,7 +60,7 @@ function form(label, inputs, submit) {
 class Client {
   /** @type {Line | undefined} */
   #line;
-  #felt = new Felt();
+  #stage = new Stage();
   #name = "";
   #game = "";
   /** A request is unanswered. */
@@ -121,7 +121,7 @@ class Client {
       el(
         "div",
         "play",
-        el("div", "stack", this.#games, this.#notice, this.#error, this.#felt.section),
+        el("div", "stack", this.#games, this.#notice, this.#error, this.#stage.section),
         aside,
       ),
     );
@@ -160,7 +160,7 @@ class Client {
     this.#busy(true);
     this.#error.textContent = bye?.slice(2).join(" ") ?? "";
     if (bye && bye[1] !== "shutdown") {
-      this.#felt.say(
+      this.#stage.say(
         "The server has hung up.",
         keyButton("Connect again", "a", () => this.connect(), "primary"),
       );
@@ -225,15 +225,15 @@ class Client {
   /** @param {boolean} busy */
   #busy(busy) {
     for (const button of this.#games.querySelectorAll("button")) button.disabled = busy;
-    fill(this.#felt.extras);
+    fill(this.#stage.extras);
   }
 
   #lobby() {
     this.#unseat();
     this.#busy(false);
-    this.#felt.begin("twentyone");
-    this.#felt.show([["DICE", "5", "2"]]);
-    this.#felt.say("Pick a game to start.");
+    this.#stage.begin("twentyone");
+    this.#stage.show([["DICE", "5", "2"]]);
+    this.#stage.say("Pick a game to start.");
   }
 
   /** @param {string} game */
@@ -248,7 +248,7 @@ class Client {
   async #play(game) {
     if (this.#pending) return;
     await this.#explain(game);
-    if (this.#seat) this.#felt.say("Waiting for the table.");
+    if (this.#seat) this.#stage.say("Waiting for the table.");
     await this.#move(
       `${this.#practice.checked && !this.#seat ? "practice" : "play"} ${game}`,
       true,
@@ -261,28 +261,28 @@ class Client {
    */
   async #move(request, isNewRound = false) {
     if (this.#pending) return;
-    if (this.#seat && !isNewRound) this.#felt.say("Waiting for the others.");
+    if (this.#seat && !isNewRound) this.#stage.say("Waiting for the others.");
     const { lines, last } = await this.#ask(request);
-    if (last[0] === "ERR") return this.#seat && this.#felt.say("", this.#again("Try again"));
-    if (isNewRound) this.#felt.begin(this.#game);
-    this.#felt.show(lines);
+    if (last[0] === "ERR") return this.#seat && this.#stage.say("", this.#again("Try again"));
+    if (isNewRound) this.#stage.begin(this.#game);
+    this.#stage.show(lines);
     if (last[0] === "ASK") this.#question(last);
     else if (last[0] === "RESULT") await this.#result(last, lines[0][0] === "TIMEOUT");
-    else if (last[1] === "over") this.#felt.say("The table is over.");
+    else if (last[1] === "over") this.#stage.say("The table is over.");
     else this.#lobby();
   }
 
   /** @param {string[]} line */
   #question(line) {
-    this.#felt.ask(line, (answer) => this.#move(answer));
+    this.#stage.ask(line, (answer) => this.#move(answer));
     this.#askedAt = performance.now();
     if (this.#seat) return;
     this.#busy(true);
     const hint = keyButton("Hint", "h", async () =>
-      this.#felt.show((await this.#ask("hint")).lines),
+      this.#stage.show((await this.#ask("hint")).lines),
     );
     fill(
-      this.#felt.extras,
+      this.#stage.extras,
       (this.#practice.checked || !this.#name) && hint,
       keyButton("Leave", "Escape", () => this.#move("leave")),
     );
@@ -296,11 +296,11 @@ class Client {
     await this.#showStanding();
     if (!this.#seat) this.#busy(false);
     if (!this.#seat || timedOut)
-      return this.#felt.finish(line, this.#again(timedOut ? "Deal me in" : "Again"));
-    this.#felt.finish(line);
+      return this.#stage.finish(line, this.#again(timedOut ? "Deal me in" : "Again"));
+    this.#stage.finish(line);
     this.#seat.timer = setTimeout(
       () => this.#play(this.#game),
-      Math.min(SAVOUR_MS, 300 * this.#seat.seconds),
+      Math.min(RESULT_MS, 300 * this.#seat.seconds),
     );
   }
 
@@ -321,11 +321,11 @@ class Client {
     const stop = follow(`/api/tables/${code}/events`, (table) => this.#showTable(table));
     this.#seat = { code, seconds: 1, stop, timer: 0 };
     this.#busy(true);
-    this.#felt.begin(game);
-    this.#felt.section.scrollIntoView({ block: "nearest" });
+    this.#stage.begin(game);
+    this.#stage.section.scrollIntoView({ block: "nearest" });
     // Requests wait their turn behind the table, but hanging up leaves it at once.
     fill(
-      this.#felt.extras,
+      this.#stage.extras,
       keyButton("Leave the table", "Escape", () => this.#unseat() && this.connect()),
     );
     await this.#play(game);
@@ -346,7 +346,7 @@ class Client {
       `You are number ${own.rank} of ${table.seats.length}, with ${counted(own.wins, "win")}.`;
     const words = el("p", {}, [progress, place, waitingFor(table)].filter(Boolean).join(" "));
     refresh(
-      this.#felt.table,
+      this.#stage.table,
       el("span", "code prompt", table.code),
       words,
       clock(table),
@@ -354,7 +354,7 @@ class Client {
     );
     // The end of a missed round is held until the next request, and any answer fetches it.
     const isLate = performance.now() - this.#askedAt > 1000 * table.seconds - LATENCY_MS;
-    if (own?.status === "away" && isLate && this.#felt.isAsking()) this.#move("n");
+    if (own?.status === "away" && isLate && this.#stage.isAsking()) this.#move("n");
   }
 
   /** Forgets the seat, and says whether there was one. */
@@ -363,7 +363,7 @@ class Client {
     this.#seat = undefined;
     seat?.stop();
     clearTimeout(seat?.timer);
-    fill(this.#felt.table);
+    fill(this.#stage.table);
     return seat !== undefined;
   }
 }

@@ -1,15 +1,10 @@
-/** The felt on the play page: it draws what the server says, and offers the answers to its questions. */
+/** The stage of the play page: it draws what the server says, and offers the answers to its questions. */
 
-import { drawn, el, fill, percent, signed, sixSided } from "./dom.js";
+import { drawn, el, fill, percent, signed, sixSided, title } from "./dom.js";
+import { gameCalled } from "./games.js";
 
-/** @type {Record<string, (a: string, b: string) => string>} */
-const QUESTIONS = {
-  roll: (total) => `You have ${total}. Roll again?`,
-  bet: (least, most) => `How much will you bet, ${least} to ${most}?`,
-  face: (stake) => `${stake} on which face?`,
-  double: (stake) => `Bet ${stake} on one more die?`,
-  between: (low, high) => `Will the next die fall between ${low} and ${high}?`,
-};
+/** More numbers than these are typed, and not tapped. */
+const MOST_BUTTONS = 9;
 
 /** @type {Record<string, string>} */
 const VERDICTS = { win: "You won!", lose: "You lost.", even: "You are even." };
@@ -32,11 +27,11 @@ export function keyButton(label, key, action, style = "") {
   return button;
 }
 
-export class Felt {
+export class Stage {
   #game = "";
   /** What yes and no are called at the last question. */
   #answers = { y: "Yes", n: "No" };
-  #bet = "10";
+  #typed = "10";
   #draws = el("ol", "draws");
   #advice = el("p", "advice");
   #prompt = el("p", "prompt");
@@ -62,7 +57,7 @@ export class Felt {
   );
 
   /**
-   * Clears the felt for a round.
+   * Clears the stage for a round.
    * @param {string} game
    */
   begin(game) {
@@ -93,7 +88,7 @@ export class Felt {
     /** @type {string[]} */
     const advice = [];
     /** @param {string} letter */
-    const called = (letter) => (letter === "y" ? this.#answers.y : this.#answers.n);
+    const called = (letter) => ({ y: this.#answers.y, n: this.#answers.n })[letter] ?? letter;
     /** @param {import("./dom.js").Draw} draw */
     const add = (draw) => this.#draws.appendChild(drawn(draw, this.#game)).classList.add("fresh");
     lines.forEach(([keyword, ...fields], at) => {
@@ -115,34 +110,33 @@ export class Felt {
    * @param {string[]} line the words of an ASK line
    * @param {(answer: string) => void} answer
    */
-  ask([, question, a, b], answer) {
-    const words = QUESTIONS[question]?.(a, b) ?? `${question}?`;
-    if (question === "bet") {
+  ask([, key, ...fields], answer) {
+const game = gameCalled(this.#game);
+const question = game?.questions.find((it) => it.key === key);
+const words = question?.prompt.replace(/\{(\d)\}/g, (_, at) => fields[at]) ?? `${key}?`;
+const [least, most] = question?.numbers ?? [];
+if (most > MOST_BUTTONS) {
       const input = el("input", {
         type: "number",
-        min: a,
-        max: b,
-        value: this.#bet,
+        min: String(least), max: String(most), value: this.#typed,
         required: "",
-        "aria-label": "Bet",
+        "aria-label": title(key),
       });
-      const form = el("form", "row", input, el("button", "primary", "Bet"));
+      const form = el("form", "row", input, el("button", "primary", title(key)));
       form.onsubmit = (event) => {
         event.preventDefault();
-        answer((this.#bet = input.value));
+        answer((this.#typed = input.value));
       };
       this.say(words, form);
       input.focus();
       input.select();
-    } else if (question === "face") {
-      this.say(
-        words,
-        ...[..."123456"].map((face) =>
-          keyButton(sixSided(Number(face)), face, () => answer(face), "face"),
-        ),
-      );
-    } else {
-      this.#answers = question === "roll" ? { y: "Roll", n: "Stick" } : { y: "Yes", n: "No" };
+    } else if (question?.numbers) {
+const numbers = Array.from({ length: most - least + 1 }, (_, at) => least + at);
+const label = key === "face" && most <= 6 ? sixSided : String;
+this.say(words, ...numbers.map((it) => keyButton(label(it), String(it), () => answer(String(it)), "face")));
+} else {
+const [y, n] = question?.buttons ?? ["Yes", "No"];
+this.#answers = { y, n };
       this.say(
         words,
         ...Object.entries(this.#answers).map(([key, label]) =>

@@ -1,0 +1,51 @@
+//! A client's input, from the socket to frames.
+
+use std::io;
+
+use bytes::{BufMut, BytesMut};
+use tokio::io::{AsyncRead, AsyncReadExt};
+use tokio_util::codec::Decoder;
+
+use crate::limits::{INPUT_BYTES, SMALLEST_READ};
+use crate::protocol::codec::{Codec, Frame};
+
+#[derive(Debug, Default)]
+pub struct Input {
+    buffer: BytesMut,
+    codec: Codec,
+    /// Follows what the client sends, so that an idle one costs little and a busy one few reads.
+    next_read: usize,
+    ended: bool,
+}
+
+impl Input {
+    pub fn next(&mut self) -> Option<Frame> {
+        let frame = match self.ended {
+            true => self.codec.decode_eof(&mut self.buffer),
+            false => self.codec.decode(&mut self.buffer),
+        };
+        frame.ok().flatten()
+    }
+
+    /// Whether the client has closed its side. Frames may remain.
+    pub fn has_ended(&self) -> bool {
+        self.ended
+    }
+
+    pub fn has_room(&self) -> bool {
+        !self.ended && self.buffer.len() < INPUT_BYTES
+    }
+
+    /// Reads once. Safe to cancel.
+    pub async fn fill(&mut self, stream: &mut (impl AsyncRead + Unpin)) -> io::Result<()> {
+        let size = self.next_read.max(SMALLEST_READ).min(INPUT_BYTES - self.buffer.len());
+        if self.buffer.is_empty() && self.buffer.try_reclaim(size * 8) {
+            self.buffer = BytesMut::new();
+        }
+        self.buffer.reserve(size);
+        let read = stream.read_buf(&mut (&mut self.buffer).limit(size)).await?;
+        self.next_read = read * 2;
+        self.ended = read == 0;
+        Ok(())
+    }
+}

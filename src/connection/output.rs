@@ -1,0 +1,40 @@
+//! Writing to a client, and hanging up on it.
+
+use std::io;
+use std::pin::pin;
+
+use tokio::io::AsyncWriteExt;
+use tokio::time::timeout;
+
+use super::Stream;
+use crate::limits::{CLOSING_DRAIN, WRITE_TIMEOUT};
+
+pub async fn send(stream: &mut impl Stream, mut bytes: &[u8]) -> io::Result<()> {
+    while !bytes.is_empty() {
+        match in_time(stream.write(bytes)).await? {
+            0 => return Err(io::ErrorKind::WriteZero.into()),
+            written => bytes = &bytes[written..],
+        }
+    }
+    in_time(stream.flush()).await
+}
+
+/// Most writes finish at once, and are spared the timer.
+async fn in_time<T>(write: impl Future<Output = io::Result<T>>) -> io::Result<T> {
+    let mut write = pin!(write);
+    match futures::FutureExt::now_or_never(&mut write) {
+        Some(done) => done,
+        None => Box::pin(timeout(WRITE_TIMEOUT, write)).await?,
+    }
+}
+
+/// Sends the last words, and closes so that they arrive.
+pub async fn hang_up(mut stream: impl Stream, last_words: &[u8]) {
+    if send(&mut stream, last_words).await.is_ok() {
+        let drain = async {
+            stream.shutdown().await?;
+            tokio::io::copy(&mut stream, &mut tokio::io::sink()).await
+        };
+        let _ = timeout(CLOSING_DRAIN, drain).await;
+    }
+}

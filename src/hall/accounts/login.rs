@@ -1,0 +1,316 @@
+//! Taking, locking and giving up a name.
+
+use tokio::time::{Instant, timeout_at};
+
+use std::sync::Arc;
+
+use super::Accounts;
+use super::registry::{Holder, NameUse, Obstacle, Registry};
+use crate::account::{LoginError, LoginOutcome, PlayerRef};
+use crate::hall::connections::Slot;
+use crate::leaderboard::Kind;
+use crate::limits::{CREATED_NAMES, HANDOVER_WAIT};
+use crate::name::Name;
+use crate::protocol::command::Credentials;
+
+use crate::secret::Secret;
+
+/// Who one connection is. Dropping it frees its name, even in a panic.
+pub struct Identity {
+    accounts: Arc<Accounts>,
+    pub slot: Slot,
+    pub player: Option<(PlayerRef, Kind)>,
+    /// The names that it made up, and so may lock.
+    created: Vec<PlayerRef>,
+    /// A name that it is locking.
+    reserved: Option<PlayerRef>,
+    /// Whether rounds have been submitted under the present name.
+    pub played: bool,
+}
+
+impl Drop for Identity {
+    fn drop(&mut self) {
+        self.give_up_name();
+    }
+}
+
+/// A login in progress. The name may change hands at every `await`, so each step looks afresh.
+struct Login<'a> {
+    /// `None` keeps the connection's own name, whatever the admin has made of it.
+    credentials: Option<&'a Credentials>,
+    kind: Kind,
+    outcome: LoginOutcome,
+    /// The hash that the secret is known to match.
+    proven: Option<Box<str>>,
+}
+
+/// The right to set a name's secret, for as long as its hash is still `old`.
+struct Reservation {
+    player: PlayerRef,
+    old: Option<Box<str>>,
+}
+
+enum Next<'a> {
+    Done(Name),
+    Check(PlayerRef, &'a Secret, Box<str>),
+    Lock(Reservation, &'a Secret),
+    Wait(Obstacle),
+}
+
+impl Identity {
+    pub fn guest(accounts: Arc<Accounts>, slot: Slot) -> Self {
+        Self { accounts, slot, player: None, created: Vec::new(), reserved: None, played: false }
+    }
+
+    pub fn name(&self) -> Option<Name> {
+        self.own_name(&self.accounts.registry.lock())
+    }
+
+    /// Takes a name. If that is refused, the connection keeps the one that it has.
+    pub async fn log_in(
+        &mut self,
+        credentials: &Credentials,
+        kind: Kind,
+    ) -> Result<(Name, LoginOutcome), LoginError> {
+        self.enter(Some(credentials), kind).await
+    }
+
+    /// Keeps the name as the other kind. If that is refused, the name is given up.
+    pub async fn switch_kind(&mut self, kind: Kind) -> Result<(Name, LoginOutcome), LoginError> {
+        self.enter(None, kind).await.inspect_err(|_| self.give_up_name())
+    }
+
+    async fn enter(
+        &mut self,
+        credentials: Option<&Credentials>,
+        kind: Kind,
+    ) -> Result<(Name, LoginOutcome), LoginError> {
+        let accounts = self.accounts.clone();
+        let mut login = Login { credentials, kind, outcome: LoginOutcome::Returning, proven: None };
+        let mut patience = None;
+        if accounts.is_shared && accounts.store.is_up() {
+            // The name may have been locked elsewhere an instant ago. Failing that, memory will do.
+            let _ = accounts.store.run(|_| Ok(())).await;
+        }
+        loop {
+            let changed = accounts.changed.notified();
+            let next = self.next_step(&mut accounts.registry.lock(), &mut login)?;
+            match next {
+                Next::Done(name) => return Ok((name, login.outcome)),
+                Next::Check(player, secret, hash) => {
+                    self.check(player, secret, &hash).await?;
+                    login.proven = Some(hash);
+                }
+                Next::Lock(reservation, secret) => {
+                    login.proven = self.lock(reservation, secret).await?;
+                    login.outcome = login
+                        .proven
+                        .as_ref()
+                        .map_or(LoginOutcome::Returning, |_| LoginOutcome::Locked);
+                }
+                Next::Wait(Obstacle::Passing) => changed.await,
+                Next::Wait(Obstacle::Held(error)) => {
+                    let deadline = *patience.get_or_insert_with(|| Instant::now() + HANDOVER_WAIT);
+                    timeout_at(deadline, changed).await.map_err(|_| error)?;
+                }
+            }
+        }
+    }
+
+    pub async fn change_secret(&mut self, secret: &Secret) -> Result<(), LoginError> {
+        let (player, _) = self.player.ok_or(LoginError::GuestCannotLock)?;
+        let accounts = self.accounts.clone();
+        let reservation = self.reserve(&mut accounts.registry.lock(), player)?;
+        self.lock(reservation, secret).await?.map(drop).ok_or(LoginError::NotTheCreator)
+    }
+
+    /// Lets a login that wants this name know that it is worth waiting for.
+    pub fn announce_leaving(&self) {
+        if let Some((player, _)) = self.player {
+            self.accounts.registry.lock().change_use(player, |used| {
+                used.holders.iter_mut().for_each(|it| it.leaving |= it.id == self.slot.id);
+            });
+            self.accounts.changed.notify_waiters();
+        }
+    }
+
+    pub fn give_up_name(&mut self) {
+        let accounts = self.accounts.clone();
+        let registry = &mut accounts.registry.lock();
+        self.unreserve(registry);
+        self.release(registry);
+    }
+
+    fn next_step<'a>(
+        &mut self,
+        registry: &mut Registry,
+        login: &mut Login<'a>,
+    ) -> Result<Next<'a>, LoginError> {
+        let (name, secret) = match login.credentials {
+            Some(Credentials { name, secret }) => (name, secret.as_ref()),
+            None => (&self.own_name(registry).ok_or(LoginError::Removed)?, None),
+        };
+        if registry.bans.cover_name(name) {
+            return Err(LoginError::Banned);
+        }
+        let player = match registry.players.find(name) {
+            Some(player) => player,
+            None if self.accounts.roster_only => return Err(LoginError::NotListed),
+            None => {
+                self.accounts.store.require_up()?;
+                login.outcome = LoginOutcome::New;
+                let player = registry.create(name, self.slot.source)?;
+                self.created.insert(0, player);
+                self.created.truncate(CREATED_NAMES);
+                player
+            }
+        };
+        if registry.in_use.get(&player).is_some_and(|used| used.locking) {
+            return Ok(Next::Wait(Obstacle::Passing));
+        }
+        let known = registry.players.get(player).expect("found under this lock");
+        let (name, is_mine) =
+            (known.name.clone(), self.player.is_some_and(|(own, _)| own == player));
+        match (&known.secret, secret) {
+            (Some(hash), Some(secret)) if login.proven.as_ref() != Some(hash) => {
+                return Ok(Next::Check(player, secret, hash.clone()));
+            }
+            (Some(_), None) if !is_mine => return Err(LoginError::Locked(name)),
+            (None, Some(secret)) => return Ok(Next::Lock(self.reserve(registry, player)?, secret)),
+            _ => {}
+        }
+        if let Some(obstacle) = registry.obstacle(player, login.kind, self.slot.id) {
+            return Ok(Next::Wait(obstacle));
+        }
+        if !is_mine {
+            self.release(registry);
+        }
+        registry.change_use(player, |used| {
+            let knows_secret = login.proven.is_some() || self.knows_secret(used);
+            used.holders.retain(|holder| holder.id != self.slot.id);
+            used.holders.push(Holder {
+                id: self.slot.id,
+                mailbox: self.slot.mailbox.clone(),
+                kind: login.kind,
+                leaving: false,
+                knows_secret,
+            });
+        });
+        self.player = Some((player, login.kind));
+        self.slot.mailbox.rename(None);
+        Ok(Next::Done(name))
+    }
+
+    async fn check(
+        &self,
+        player: PlayerRef,
+        secret: &Secret,
+        hash: &str,
+    ) -> Result<(), LoginError> {
+        let (secrets, key) = (&self.accounts.secrets, (player, self.slot.source));
+        let permit = match secrets.recall(secret, hash) {
+            Some(_) => None,
+            None => Some(secrets.permit(&self.slot.hash_permits).await),
+        };
+        // Counted before the hash and taken back if right, so guesses in parallel gain nothing.
+        if !self.accounts.registry.lock().wrong_secrets.take(key) {
+            return Err(LoginError::TooManyGuesses);
+        }
+        let right = match (secrets.recall(secret, hash), permit) {
+            (Some(right), _) => right,
+            (None, Some(permit)) => secrets.check(secret, hash, permit).await,
+            (None, None) => {
+                secrets.check(secret, hash, secrets.permit(&self.slot.hash_permits).await).await
+            }
+        };
+        if !right {
+            return Err(LoginError::WrongSecret);
+        }
+        self.accounts.registry.lock().wrong_secrets.refund(key);
+        Ok(())
+    }
+
+    /// Keeps other logins off the name while its secret is being set, if this connection may set it.
+    fn reserve(
+        &mut self,
+        registry: &mut Registry,
+        player: PlayerRef,
+    ) -> Result<Reservation, LoginError> {
+        let old = registry.players.get(player).and_then(|it| it.secret.clone());
+        let may_change = registry.in_use.get(&player).is_some_and(|used| self.knows_secret(used));
+        if old.is_some() && !may_change {
+            return Err(LoginError::SecretNotGiven);
+        }
+        if old.is_none() && !self.created.contains(&player) {
+            return Err(LoginError::NotTheCreator);
+        }
+        self.accounts.store.require_up()?;
+        registry.change_use(player, |used| used.locking = true);
+        self.reserved = Some(player);
+        Ok(Reservation { player, old })
+    }
+
+    /// Stores the secret of a reserved name. Returns its hash, or `None` if somebody else came first.
+    async fn lock(
+        &mut self,
+        Reservation { player, old }: Reservation,
+        secret: &Secret,
+    ) -> Result<Option<Box<str>>, LoginError> {
+        let accounts = self.accounts.clone();
+        let hash = accounts
+            .secrets
+            .hash(secret, accounts.secrets.permit(&self.slot.hash_permits).await)
+            .await;
+        accounts.registry.lock().change_use(player, |used| used.own_hash = Some(hash.clone()));
+        let (memory, new) = (accounts.clone(), hash.clone());
+        // The player is looked up only when its turn comes: a round may store it before that.
+        let stored = accounts
+            .store
+            .run(move |store| {
+                let known = memory.read(|all| all.get(player).map(|it| (it.id, it.name.clone())));
+                match known {
+                    Some((Some(id), _)) => store.relock(id, old.as_deref(), &new),
+                    Some((None, name)) => store.add_locked(&name, &new),
+                    None => Ok(()),
+                }
+            })
+            .await;
+        let registry = &mut accounts.registry.lock();
+        let won = registry.players.get(player).is_some_and(|it| it.secret.as_ref() == Some(&hash));
+        if stored.is_ok() {
+            self.created.retain(|created| *created != player);
+            registry.change_use(player, |used| {
+                used.holders
+                    .iter_mut()
+                    .for_each(|it| it.knows_secret |= won && it.id == self.slot.id);
+            });
+        }
+        self.unreserve(registry);
+        Ok(stored.map(|()| won.then_some(hash))?)
+    }
+
+    fn own_name(&self, registry: &Registry) -> Option<Name> {
+        Some(registry.players.get(self.player?.0)?.name.clone())
+    }
+
+    fn knows_secret(&self, used: &NameUse) -> bool {
+        used.holders.iter().any(|holder| holder.id == self.slot.id && holder.knows_secret)
+    }
+
+    fn unreserve(&mut self, registry: &mut Registry) {
+        if let Some(player) = self.reserved.take() {
+            registry.change_use(player, |used| used.locking = false);
+            self.accounts.changed.notify_waiters();
+        }
+    }
+
+    fn release(&mut self, registry: &mut Registry) {
+        if let Some((player, _)) = self.player.take() {
+            registry.change_use(player, |used| {
+                used.holders.retain(|holder| holder.id != self.slot.id);
+                used.played |= std::mem::take(&mut self.played);
+            });
+            self.accounts.changed.notify_waiters();
+        }
+    }
+}

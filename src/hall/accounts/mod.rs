@@ -1,0 +1,160 @@
+//! Names, their secrets, and who is using them.
+
+mod login;
+mod registry;
+mod secrets;
+mod throttle;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use tokio::sync::Notify;
+
+use super::Settings;
+use super::queue::StoreQueue;
+use crate::account::{PlayerRef, Players};
+use crate::ban::Bans;
+use crate::leaderboard::Kind;
+use crate::limits::{NEW_NAME_WINDOW, WHO_NAMES, WRONG_SECRET_WINDOW, WRONG_SECRETS};
+use crate::name::Name;
+use crate::protocol::ByeReason;
+use crate::store::StoredPlayer;
+pub use login::Identity;
+use registry::Registry;
+use throttle::Throttle;
+
+pub struct Accounts {
+    registry: Mutex<Registry>,
+    /// Wakes logins that wait for a name to be freed or locked.
+    changed: Notify,
+    secrets: secrets::Secrets,
+    store: Arc<StoreQueue>,
+    roster_only: bool,
+    is_shared: bool,
+}
+
+/// What following the store did to one player.
+pub struct Update {
+    pub player: PlayerRef,
+    pub is_renamed: bool,
+    /// An unstored player who had the name, and has lost it.
+    pub displaced: Option<PlayerRef>,
+}
+
+impl Accounts {
+    pub(super) fn new(
+        players: Players,
+        bans: Arc<Bans>,
+        settings: &Settings,
+        store: Arc<StoreQueue>,
+    ) -> Arc<Self> {
+        let registry = Mutex::new(Registry {
+            players,
+            in_use: HashMap::new(),
+            bans,
+            wrong_secrets: Throttle::new(WRONG_SECRETS, WRONG_SECRET_WINDOW),
+            new_names: Throttle::new(settings.limits.max_new_names, NEW_NAME_WINDOW),
+        });
+        let Settings { roster_only, is_shared, .. } = *settings;
+        let (changed, secrets) = (Notify::new(), secrets::Secrets::new());
+        Arc::new(Self { registry, changed, secrets, store, roster_only, is_shared })
+    }
+
+    pub fn read<T>(&self, look: impl FnOnce(&Players) -> T) -> T {
+        look(&self.registry.lock().players)
+    }
+
+    /// The player, and their name as it was first typed.
+    pub fn find(&self, name: &Name) -> Option<(PlayerRef, Name)> {
+        self.read(|all| all.find(name).and_then(|it| Some((it, all.get(it)?.name.clone()))))
+    }
+
+    /// Some of the names that are here, each once per kind.
+    pub fn present(&self) -> Vec<(Name, Kind)> {
+        let registry = self.registry.lock();
+        let kinds = registry.in_use.iter().flat_map(|(player, used)| {
+            let held = |kind: &Kind| used.holders.iter().any(|holder| holder.kind == *kind);
+            Kind::ALL.into_iter().filter(held).map(|kind| (*player, kind))
+        });
+        let named = |(player, kind)| Some((registry.players.get(player)?.name.clone(), kind));
+        let mut names: Vec<_> = kinds.filter_map(named).take(WHO_NAMES).collect();
+        names.sort();
+        names
+    }
+
+    pub(super) fn pin(self: &Arc<Self>, player: PlayerRef) -> NamePin {
+        self.registry.lock().change_use(player, |used| used.seats += 1);
+        NamePin { accounts: self.clone(), player, played: false }
+    }
+
+    pub(super) fn dismiss(&self, player: PlayerRef, reason: ByeReason) {
+        self.registry.lock().dismiss(player, reason);
+    }
+
+    pub(super) fn remove(&self, player: PlayerRef) {
+        let registry = &mut self.registry.lock();
+        registry.dismiss(player, ByeReason::Kicked);
+        if registry.players.get(player).is_some() {
+            registry.players.remove(player);
+        }
+    }
+
+    pub(super) fn enforce(&self, bans: Arc<Bans>) {
+        let registry = &mut self.registry.lock();
+        for player in registry.in_use.keys() {
+            if registry.players.get(*player).is_some_and(|it| bans.cover_name(&it.name)) {
+                registry.dismiss(*player, ByeReason::Banned);
+            }
+        }
+        registry.bans = bans;
+    }
+
+    /// Takes on what the store holds for a player.
+    pub(super) fn update(&self, StoredPlayer { id, name, secret }: StoredPlayer) -> Update {
+        let registry = &mut *self.registry.lock();
+        let players = &mut registry.players;
+        let mut unstored =
+            players.find(&name).filter(|it| players.get(*it).is_some_and(|it| it.id.is_none()));
+        let player = players
+            .find_id(id)
+            .or_else(|| unstored.take())
+            .unwrap_or_else(|| players.insert(name.clone()));
+        if let Some(rival) = unstored {
+            registry.dismiss(rival, ByeReason::NameChanged);
+            registry.players.remove(rival);
+        }
+        let known = registry.players.get(player).expect("found under this lock");
+        let is_renamed = known.name.as_str() != name.as_str();
+        // An open name has been locked from elsewhere, and those who hold it here have no secret.
+        let is_ours = registry.in_use.get(&player).is_some_and(|used| used.own_hash == secret);
+        if known.secret.is_none() && secret.is_some() && !is_ours {
+            registry.dismiss(player, ByeReason::NameChanged);
+        }
+        if let Some(used) = registry.in_use.get_mut(&player).filter(|_| known.secret != secret) {
+            used.holders.iter_mut().for_each(|holder| holder.knows_secret = false);
+        }
+        if is_renamed {
+            registry.holders(player).for_each(|holder| holder.mailbox.rename(Some(name.clone())));
+            registry.players.rename(player, name);
+        }
+        registry.players.update(player, id, secret);
+        Update { player, is_renamed, displaced: unstored }
+    }
+}
+
+/// Keeps a name from being forgotten while it has a seat.
+pub struct NamePin {
+    accounts: Arc<Accounts>,
+    player: PlayerRef,
+    pub played: bool,
+}
+
+impl Drop for NamePin {
+    fn drop(&mut self) {
+        self.accounts.registry.lock().change_use(self.player, |used| {
+            used.seats -= 1;
+            used.played |= self.played;
+        });
+    }
+}

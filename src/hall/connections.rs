@@ -1,0 +1,177 @@
+//! Who is connected, and from where.
+
+use std::collections::HashMap;
+use std::net::{IpAddr, Ipv6Addr};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use tokio::sync::Semaphore;
+
+use super::mailbox::Mailbox;
+use super::metrics::Metrics;
+use crate::ban::Bans;
+use crate::limits::Limits;
+use crate::protocol::ByeReason;
+use crate::secret::hashes_at_once;
+
+pub type ConnectionId = u64;
+
+/// What per-address limits count by: an IPv4 address, or the /64 that one IPv6 customer is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Source(IpAddr);
+
+impl From<IpAddr> for Source {
+    fn from(address: IpAddr) -> Self {
+        Self(match address.to_canonical() {
+            IpAddr::V6(v6) => Ipv6Addr::from_bits(v6.to_bits() & !u128::from(u64::MAX)).into(),
+            v4 => v4,
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ConnectionKind {
+    Game,
+    /// It counts toward the limits, but is not one of those who are here.
+    Page,
+    /// As a page, but it speaks for many, so its own address has no limit.
+    Proxy,
+}
+
+/// The connections from one source.
+struct SourceUse {
+    connections: usize,
+    hash_permits: Arc<Semaphore>,
+}
+
+pub struct Connections {
+    limits: Limits,
+    metrics: Arc<Metrics>,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    /// With each one's address, unless it is a proxy.
+    open: HashMap<ConnectionId, (Arc<Mailbox>, Option<IpAddr>)>,
+    sources: HashMap<Source, SourceUse>,
+    bans: Arc<Bans>,
+    last_id: ConnectionId,
+    playing: usize,
+    is_closed: bool,
+}
+
+/// One connection's share of the limits. Dropping it frees that, even in a panic.
+pub struct Slot {
+    connections: Arc<Connections>,
+    kind: ConnectionKind,
+    pub id: ConnectionId,
+    pub mailbox: Arc<Mailbox>,
+    pub(super) source: Source,
+    /// Lets only a few of one source into the queue for hashing, so that a flood from one address
+    /// does not stand in front of everybody else.
+    pub(super) hash_permits: Arc<Semaphore>,
+}
+
+impl Connections {
+    pub(super) fn new(limits: Limits, bans: Arc<Bans>, metrics: Arc<Metrics>) -> Arc<Self> {
+        Arc::new(Self { limits, metrics, state: Mutex::new(State { bans, ..State::default() }) })
+    }
+
+    /// The game connections.
+    pub fn playing(&self) -> usize {
+        self.state.lock().playing
+    }
+
+    pub fn admit(
+        self: &Arc<Self>,
+        address: IpAddr,
+        kind: ConnectionKind,
+    ) -> Result<Slot, ByeReason> {
+        let (state, source) = (&mut *self.state.lock(), Source::from(address));
+        let address = Some(address).filter(|_| kind != ConnectionKind::Proxy);
+        if let Some(reason) = state.refusal(address, &self.limits) {
+            self.metrics.count_refusal(reason.word());
+            return Err(reason);
+        }
+        let used = state.sources.entry(source).or_insert_with(|| SourceUse {
+            connections: 0,
+            hash_permits: Arc::new(Semaphore::new(hashes_at_once())),
+        });
+        used.connections += 1;
+        let (hash_permits, mailbox) = (used.hash_permits.clone(), Arc::<Mailbox>::default());
+        state.last_id += 1;
+        state.playing += usize::from(kind == ConnectionKind::Game);
+        state.open.insert(state.last_id, (mailbox.clone(), address));
+        Ok(Slot {
+            connections: self.clone(),
+            kind,
+            id: state.last_id,
+            mailbox,
+            source,
+            hash_permits,
+        })
+    }
+
+    pub(super) fn close(&self) {
+        let state = &mut self.state.lock();
+        state.is_closed = true;
+        state.open.values().for_each(|(mailbox, _)| mailbox.dismiss(ByeReason::Shutdown));
+    }
+
+    pub(super) fn announce(&self, words: Arc<str>) {
+        self.state.lock().open.values().for_each(|(mailbox, _)| mailbox.announce(words.clone()));
+    }
+
+    pub(super) fn enforce(&self, bans: Arc<Bans>) {
+        let state = &mut self.state.lock();
+        let banned =
+            state.open.values().filter(|(_, from)| from.is_some_and(|it| bans.cover_address(it)));
+        banned.for_each(|(mailbox, _)| mailbox.dismiss(ByeReason::Banned));
+        state.bans = bans;
+    }
+}
+
+impl State {
+    fn refusal(&self, address: Option<IpAddr>, limits: &Limits) -> Option<ByeReason> {
+        let from_there =
+            address.and_then(|it| self.sources.get(&it.into())).map_or(0, |it| it.connections);
+        if address.is_some_and(|it| self.bans.cover_address(it)) {
+            Some(ByeReason::Banned)
+        } else if self.open.len() >= limits.max_connections {
+            Some(ByeReason::Full)
+        } else if (1..=from_there).contains(&limits.max_per_address) {
+            Some(ByeReason::AddressFull)
+        } else {
+            self.is_closed.then_some(ByeReason::Shutdown)
+        }
+    }
+}
+
+impl Drop for Slot {
+    fn drop(&mut self) {
+        let state = &mut *self.connections.state.lock();
+        state.open.remove(&self.id);
+        state.playing -= usize::from(self.kind == ConnectionKind::Game);
+        if let Some(used) = state.sources.get_mut(&self.source) {
+            used.connections -= 1;
+            if used.connections == 0 {
+                state.sources.remove(&self.source);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_ipv6_network_is_one_source_and_a_mapped_address_is_ipv4() {
+        let source = |text: &str| Source::from(text.parse::<IpAddr>().unwrap());
+        assert_eq!(source("2001:db8:1:2::1"), source("2001:db8:1:2:ffff::9"));
+        assert_ne!(source("2001:db8:1:2::1"), source("2001:db8:1:3::1"));
+        assert_eq!(source("::ffff:192.0.2.1"), source("192.0.2.1"));
+        assert_ne!(source("::ffff:192.0.2.1"), source("::ffff:192.0.2.2"));
+    }
+}

@@ -1,0 +1,132 @@
+//! All that the hall has for one client. Sending never waits and keeps little, so a stuck client
+//! holds nobody up.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use tokio::sync::Notify;
+
+use super::queue::Receipt;
+use crate::limits::WAITING_NOTICES;
+use crate::name::Name;
+use crate::protocol::ByeReason;
+use crate::room::{Delivery, Note, NoteQueue};
+
+#[derive(Debug, Default)]
+pub struct Mailbox {
+    arrived: Notify,
+    contents: Mutex<Contents>,
+}
+
+#[derive(Debug, Default)]
+struct Contents {
+    bye: Option<ByeReason>,
+    new_name: Option<Name>,
+    notices: VecDeque<Arc<str>>,
+    /// From the room in which the client has a seat.
+    seat: NoteQueue,
+    receipts: Vec<Receipt>,
+    /// News that waits until the client is in the lobby.
+    lobby: NoteQueue,
+}
+
+#[derive(Debug, Default)]
+pub struct Mail {
+    pub new_name: Option<Name>,
+    pub notices: VecDeque<Arc<str>>,
+    pub notes: Vec<Note>,
+    /// For what the notes tell of, which must be stored first.
+    pub receipts: Vec<Receipt>,
+}
+
+impl Mailbox {
+    /// Tells the connection to close. The first reason stands.
+    pub fn dismiss(&self, reason: ByeReason) {
+        self.contents.lock().bye.get_or_insert(reason);
+        self.arrived.notify_one();
+    }
+
+    /// `None` takes back a renaming, after a login that tells the name itself.
+    pub fn rename(&self, name: Option<Name>) {
+        self.contents.lock().new_name = name;
+        self.arrived.notify_one();
+    }
+
+    pub fn announce(&self, words: Arc<str>) {
+        let notices = &mut self.contents.lock().notices;
+        if notices.len() == WAITING_NOTICES {
+            notices.pop_front();
+        }
+        notices.push_back(words);
+        self.arrived.notify_one();
+    }
+
+    /// Makes it ready for the notes of a new seat.
+    pub fn open_seat(&self, delivery: Delivery) {
+        self.contents.lock().seat = NoteQueue::new(delivery);
+    }
+
+    pub fn tell(&self, note: Note) {
+        if self.contents.lock().seat.push(note) {
+            self.arrived.notify_one();
+        }
+    }
+
+    pub fn tell_in_lobby(&self, note: Note) {
+        self.contents.lock().lobby.push(note);
+        self.arrived.notify_one();
+    }
+
+    /// Keeps the next notes from the client until this is stored.
+    pub fn hold_for(&self, receipt: Receipt) {
+        let receipts = &mut self.contents.lock().receipts;
+        // A bot that hosts one table after another takes no notes.
+        receipts.retain(|it| !it.is_optional);
+        receipts.push(receipt);
+    }
+
+    /// Whatever is due to a client in this state, unless it is to close.
+    pub fn take(&self, awaits_reply: bool, is_in_lobby: bool) -> Result<Mail, ByeReason> {
+        let it = &mut *self.contents.lock();
+        it.bye.map_or(Ok(()), Err)?;
+        let notes = if is_in_lobby { it.lobby.take(false) } else { it.seat.take(awaits_reply) };
+        let receipts = if notes.is_empty() { Vec::new() } else { std::mem::take(&mut it.receipts) };
+        Ok(Mail {
+            new_name: it.new_name.take(),
+            notices: std::mem::take(&mut it.notices),
+            notes,
+            receipts,
+        })
+    }
+
+    /// The last notes of a seat that was left, with the end of any round that was open.
+    pub fn close_seat(&self) -> Mail {
+        let it = &mut *self.contents.lock();
+        let notes = std::mem::take(&mut it.seat).take(true);
+        Mail { notes, receipts: std::mem::take(&mut it.receipts), ..Mail::default() }
+    }
+
+    /// Waits until there may be something to take.
+    pub async fn arrival(&self) {
+        self.arrived.notified().await;
+    }
+
+    /// Waits to be told to close. If it is dropped first, it passes on any arrival that it heard.
+    pub async fn dismissed(&self) -> ByeReason {
+        struct NotifyAgain<'a>(Option<&'a Notify>);
+        impl Drop for NotifyAgain<'_> {
+            fn drop(&mut self) {
+                self.0.iter().for_each(|arrived| arrived.notify_one());
+            }
+        }
+        let mut heard = NotifyAgain(None);
+        loop {
+            if let Some(reason) = self.contents.lock().bye {
+                return reason;
+            }
+            self.arrival().await;
+            heard.0.replace(&self.arrived);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Rooms: where clients take seats and play together.
+//!
+//! A room is a pure state machine. It is given moves and the time, and gives back what to tell
+//! whom, what to store, and when to call again. It knows nothing of voices or of replies.
+
+mod listing;
+mod note;
+mod queue;
+mod standings;
+mod table;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use rand::Rng;
+
+use crate::account::PlayerRef;
+use crate::code::TableCode;
+use crate::game::Answer;
+use crate::leaderboard::{Kind, Played};
+use crate::name::Name;
+pub use listing::{Listing, Phase, Terms};
+pub use note::{NameList, News, Note};
+pub use queue::{Delivery, NoteQueue};
+pub use standings::{Standing, Standings};
+pub use table::{Status, Table, View};
+
+pub trait Room: Send {
+    fn act(
+        &mut self,
+        seat: SeatId,
+        action: Move,
+        context: &mut Context<'_>,
+    ) -> Result<(), RoomError>;
+
+    /// Does whatever is due.
+    fn tick(&mut self, context: &mut Context<'_>);
+
+    /// To be called after each change, until it gives `None`.
+    fn poll_output(&mut self) -> Option<Output>;
+
+    /// When [`tick`](Self::tick) next has something to do. `None` once the room is over.
+    fn poll_timeout(&self) -> Option<Instant>;
+}
+
+/// What a room is given with each call.
+pub struct Context<'a> {
+    pub now: Instant,
+    pub rng: &'a mut dyn Rng,
+}
+
+/// Seats are never removed, so a number stays good.
+pub type SeatId = usize;
+
+/// Who takes a seat. The seat belongs to the player and kind.
+#[derive(Clone, Debug)]
+pub struct Occupant {
+    pub player: PlayerRef,
+    pub name: Name,
+    pub kind: Kind,
+    /// It is dealt into each round without a [`Move::Ready`].
+    pub auto_ready: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Move {
+    /// Deal me in.
+    Ready,
+    /// I missed a question, but wait for my `Ready`.
+    Resume,
+    Answer(Answer),
+    Leave,
+}
+
+/// Whatever is to be stored comes before the notes that tell of it.
+#[derive(Clone, Debug)]
+pub enum Output {
+    Tell(Audience, Note),
+    Store(SeatId, Played),
+    Ended(Arc<Standings>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Audience {
+    Seat(SeatId),
+    Host,
+    Everyone,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RoomError {
+    NoSuchTable,
+    TooManyTables,
+    AlreadyHosting(TableCode),
+    NotTheHost,
+    NeedsName,
+    Full,
+    SeatInUse,
+    Over,
+    Started,
+    NoSeats,
+    QuestionOpen,
+    NoQuestion,
+    StoreDown,
+}

@@ -1,0 +1,56 @@
+//! The notes that one client has yet to be given, and when it may have them.
+
+use std::collections::VecDeque;
+
+use super::note::Note;
+use crate::limits::WAITING_NEWS;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Delivery {
+    #[default]
+    AtOnce,
+    /// Nothing unasked, and no news: notes wait until they make a whole reply to a request.
+    AsReply,
+}
+
+/// News is bounded here. The other notes are at most one round's worth, since a seat that does not
+/// read misses its next question.
+#[derive(Clone, Debug, Default)]
+pub struct NoteQueue {
+    delivery: Delivery,
+    notes: VecDeque<Note>,
+}
+
+impl NoteQueue {
+    pub fn new(delivery: Delivery) -> Self {
+        Self { delivery, notes: VecDeque::new() }
+    }
+
+    /// Says whether the client may now have something to take.
+    pub fn push(&mut self, note: Note) -> bool {
+        match self.delivery {
+            Delivery::AsReply if note.is_skippable() => return false,
+            // A question that the round has moved past must not end a reply.
+            Delivery::AsReply => drop(self.notes.pop_back_if(|last| last.is_question())),
+            Delivery::AtOnce if self.notes.len() >= WAITING_NEWS => {
+                self.notes
+                    .iter()
+                    .position(Note::is_skippable)
+                    .map(|oldest| self.notes.remove(oldest));
+            }
+            Delivery::AtOnce => {}
+        }
+        let is_due = self.delivery == Delivery::AtOnce || note.is_final();
+        self.notes.push_back(note);
+        is_due
+    }
+
+    pub fn take(&mut self, awaits_reply: bool) -> Vec<Note> {
+        let count = match self.delivery {
+            Delivery::AtOnce => self.notes.len(),
+            Delivery::AsReply if !awaits_reply => 0,
+            Delivery::AsReply => self.notes.iter().position(Note::is_final).map_or(0, |at| at + 1),
+        };
+        self.notes.drain(..count).collect()
+    }
+}

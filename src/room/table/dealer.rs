@@ -1,0 +1,219 @@
+//! What a table does by itself: run the clock, deal rounds, and share the draws.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use rand::Rng;
+
+use super::Table;
+use super::seat::Presence;
+use crate::dice::Die;
+use crate::game::{Answer, Event, Game, Step};
+use crate::leaderboard::ScoredRound;
+use crate::limits::{NAMES_IN_A_LINE, TABLE_LIFE};
+use crate::room::{Audience, Context, NameList, News, Note, Output, Phase, SeatId};
+
+/// When people are told who holds the table up: this long into the clock, and before its end.
+const REMINDER: Duration = Duration::from_secs(5);
+
+impl Table {
+    pub(super) fn run_clock(&mut self, context: &mut Context<'_>) {
+        let now = context.now;
+        let due = |time: Option<Instant>| time.is_some_and(|time| now >= time);
+        if self.phase == Phase::Over {
+            return;
+        }
+        if self.arrivals.0.count > 0 && due(Some(self.arrivals.1)) {
+            self.announce_arrivals(now);
+        }
+        if due(self.deadline) {
+            self.time_out();
+            self.proceed(context);
+        } else if due(self.remind_at) {
+            self.announce(self.waiting(now));
+            self.remind_at =
+                self.deadline.and_then(|end| end.checked_sub(REMINDER)).filter(|at| *at > now);
+        } else if due(self.expiry()) {
+            self.end();
+        }
+    }
+
+    /// Goes on for as long as no seat is waited for.
+    pub(super) fn proceed(&mut self, context: &mut Context<'_>) {
+        while self.awaited == 0 {
+            match self.phase {
+                Phase::Asking => self.close_question(None),
+                Phase::Gathering if self.seats.iter().any(|it| it.presence == Presence::Ready) => {
+                    self.deal(context.now);
+                }
+                Phase::Gathering => return self.stall(),
+                Phase::Waiting | Phase::Over => return,
+            }
+            self.draw(context.rng);
+            if self.seats.iter().any(|seat| seat.play.is_some()) {
+                self.wait_in(Phase::Asking, context.now);
+            } else {
+                self.finish_round(context.now);
+            }
+        }
+        // A bot has joined a table that had stalled.
+        if self.deadline.is_none() {
+            self.wait_in(self.phase, context.now);
+        }
+    }
+
+    pub(super) fn waiting(&self, now: Instant) -> News {
+        let mut on = NameList::default();
+        let awaited = self.seats.iter().filter(|seat| self.awaits(seat));
+        awaited.take(NAMES_IN_A_LINE).for_each(|seat| on.add(&seat.occupant));
+        on.count = self.awaited;
+        News::Waiting { on, seconds: self.time_left(now).as_secs_f64().round() as u64 }
+    }
+
+    pub(super) fn time_left(&self, now: Instant) -> Duration {
+        self.deadline.map_or(Duration::ZERO, |end| end.saturating_duration_since(now))
+    }
+
+    pub(super) fn end(&mut self) {
+        (self.phase, self.awaited, self.deadline, self.remind_at) = (Phase::Over, 0, None, None);
+        let standings = Arc::new(self.standings());
+        let over = Note::from(News::Over(standings.clone()));
+        self.outputs.extend([Output::Ended(standings), Output::Tell(Audience::Host, over.clone())]);
+        for (id, seat) in self.seats.iter().enumerate() {
+            if seat.presence == Presence::Ready
+                || seat.occupant.auto_ready && seat.presence != Presence::Gone
+            {
+                self.outputs.push_back(Output::Tell(Audience::Seat(id), over.clone()));
+            }
+        }
+        self.last_news = Some(over);
+    }
+
+    /// A question always has a clock of its own, which may run past the hour.
+    pub(super) fn expiry(&self) -> Option<Instant> {
+        (self.phase != Phase::Asking).then(|| self.active_at + TABLE_LIFE)
+    }
+
+    pub(super) fn wait_in(&mut self, phase: Phase, now: Instant) {
+        self.phase = phase;
+        self.awaited = self.seats.iter().filter(|seat| self.awaits(seat)).count();
+        self.deadline = Some(now + self.terms.clock);
+        self.remind_at = (self.terms.clock > REMINDER).then(|| now + REMINDER);
+    }
+
+    fn stall(&mut self) {
+        self.remind_at = None;
+        if self.deadline.take().is_some() {
+            self.announce(News::Stalled);
+        }
+    }
+
+    fn time_out(&mut self) {
+        let mut missed = NameList::default();
+        for id in 0..self.seats.len() {
+            if !self.awaits(&self.seats[id]) {
+                continue;
+            }
+            let was_asked = self.seats[id].question().is_some();
+            self.change(id, |seat| {
+                seat.presence = Presence::Away;
+                seat.play = seat.play.and_then(ScoredRound::leave);
+            });
+            if was_asked {
+                missed.add(&self.seats[id].occupant);
+                self.tell(id, Note::Timeout);
+            }
+        }
+        self.close_question(Some(missed));
+    }
+
+    fn deal(&mut self, now: Instant) {
+        let mut players = 0;
+        for seat in self.seats.iter_mut().filter(|seat| seat.presence == Presence::Ready) {
+            seat.play = Some(ScoredRound::new(self.terms.game.start()));
+            if !seat.occupant.auto_ready {
+                seat.presence = Presence::Expected;
+            }
+            players += 1;
+        }
+        let (of, seconds) = (self.terms.rounds, self.terms.clock.as_secs());
+        self.announce(News::Round { number: self.played + 1, of, players, seconds });
+        self.active_at = now;
+    }
+
+    /// Nobody can change their answer any more, so everybody may know them.
+    fn close_question(&mut self, missed: Option<NameList>) {
+        let Some(question) = self.question.take() else { return };
+        let (mut yes, mut no) = (NameList::default(), NameList::default());
+        for seat in &mut self.seats {
+            match seat.choice.take() {
+                Some(Answer::Yes) => yes.add(&seat.occupant),
+                Some(_) => no.add(&seat.occupant),
+                None => {}
+            }
+        }
+        self.announce(News::Chose { question, yes, no, missed: missed.unwrap_or_default() });
+    }
+
+    /// Draws until a seat is asked something, or every seat is through.
+    fn draw(&mut self, rng: &mut dyn Rng) {
+        while self.question.is_none()
+            && let Some(die) = self.next_die()
+        {
+            let (face, mut shown, mut onlookers) = (die.roll(rng), None, Vec::new());
+            for id in 0..self.seats.len() {
+                match self.seats[id].play.filter(|it| it.round.step() == Step::Draw(die)) {
+                    Some(play) => shown = self.draw_for(id, play, face).or(shown),
+                    None => onlookers.push(Audience::Seat(id)),
+                }
+            }
+            if let Some(event) = shown {
+                let (news, audiences) =
+                    (Note::from(News::Drew(event)), onlookers.into_iter().chain([Audience::Host]));
+                self.outputs.extend(audiences.map(|audience| Output::Tell(audience, news.clone())));
+                self.draws[0].push(event);
+            }
+        }
+    }
+
+    /// Returns the first thing that the seat saw.
+    fn draw_for(&mut self, id: SeatId, mut play: ScoredRound, face: u8) -> Option<Event> {
+        let mut shown = None;
+        play.round = play.round.draw(face, &mut |event| {
+            shown.get_or_insert(event);
+            self.tell(id, Note::Event(event));
+        });
+        self.seats[id].play = Some(play);
+        match play.round.step() {
+            Step::Draw(_) => {}
+            Step::Ask(question) => {
+                self.question = Some(question);
+                self.tell(id, Note::Ask(question));
+            }
+            Step::Done(outcome) => {
+                self.seats[id].finish(self.played + 1, play, outcome);
+                self.settle(id, play, outcome);
+            }
+        }
+        shown
+    }
+
+    /// The house's number comes last: those who have stuck must not learn it while others roll on.
+    fn next_die(&self) -> Option<Die> {
+        let wanted = self.seats.iter().filter_map(|seat| match seat.step()? {
+            Step::Draw(die) => Some(die),
+            _ => None,
+        });
+        wanted.min_by_key(|die| die.is_house)
+    }
+
+    fn finish_round(&mut self, now: Instant) {
+        self.played += 1;
+        self.draws[1] = std::mem::take(&mut self.draws[0]);
+        if self.stopping || self.played == self.terms.rounds {
+            return self.end();
+        }
+        self.announce(News::Standings(Arc::new(self.standings())));
+        self.wait_in(Phase::Gathering, now);
+    }
+}

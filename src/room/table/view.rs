@@ -1,0 +1,66 @@
+//! A table as an onlooker may see it right now.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use super::Table;
+use super::seat::{Presence, Seat};
+use crate::game::Event;
+use crate::leaderboard::Kind;
+use crate::name::Name;
+use crate::room::{Phase, Standings};
+
+/// It never depends on what a seat answered to the question that is open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// The table waits for this seat.
+    Deciding,
+    Decided,
+    Waiting,
+    Away,
+    Gone,
+}
+
+#[derive(Debug)]
+pub struct View {
+    pub phase: Phase,
+    pub standings: Standings,
+    pub statuses: BTreeMap<(Name, Kind), Status>,
+    pub time_left: Option<Duration>,
+    /// The draws of the round in play, and of the one before.
+    pub draws: [Vec<Event>; 2],
+}
+
+impl Table {
+    pub fn view(&self, now: Instant) -> View {
+        let status = |seat: &Seat| match seat.presence {
+            Presence::Gone => Status::Gone,
+            Presence::Away => Status::Away,
+            _ if self.awaits(seat) => Status::Deciding,
+            _ if seat.choice.is_some() => Status::Decided,
+            _ => Status::Waiting,
+        };
+        let statuses =
+            self.seats.iter().map(|it| ((it.occupant.name.clone(), it.occupant.kind), status(it)));
+        View {
+            phase: self.phase,
+            standings: self.standings(),
+            statuses: statuses.collect(),
+            time_left: self.deadline.map(|_| self.time_left(now)),
+            draws: self.draws.clone(),
+        }
+    }
+}
+
+impl View {
+    /// Of a table that has ended, and is known only by its standings.
+    pub fn of_the_past(standings: Standings) -> Self {
+        Self {
+            phase: Phase::Over,
+            standings,
+            statuses: BTreeMap::new(),
+            time_left: None,
+            draws: Default::default(),
+        }
+    }
+}
