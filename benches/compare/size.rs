@@ -39,8 +39,9 @@ fn fill(db: &Path, players: usize) -> rusqlite::Result<()> {
     rusqlite::Connection::open(db)?.execute_batch(&format!(
         "BEGIN;
          WITH RECURSIVE n(id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM n WHERE id < {players})
-         INSERT INTO players SELECT id, 'p' || id, 'p' || id, NULL, 0, 0 FROM n;
-         INSERT INTO records SELECT 1, id, 'bot', 'guess', rounds, wins, rounds - wins, 30 * wins - 10 * rounds, 0, 0, 0, 0
+         INSERT INTO players (id, key, name, secret, creator, version) SELECT id, 'p' || id, 'p' || id, NULL, 0, 0 FROM n;
+         INSERT INTO records (season, player, kind, game, rounds, wins, losses, chips, judged, recent_cost, total_cost, version)
+         SELECT 1, id, 'bot', 'guess', rounds, wins, rounds - wins, 30 * wins - 10 * rounds, 0, 0, 0, 0
          FROM (SELECT id, 20 + id * 7919 % 997 AS rounds, (20 + id * 7919 % 997) / 6 + id % 13 AS wins FROM players);
          UPDATE hall SET last_player = {players};
          COMMIT"

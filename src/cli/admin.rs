@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Subcommand;
 
-use super::Failure;
+use super::common::{Failure, await_servers, open, open_readable};
 use crate::ban::Ban;
 use crate::code::TableCode;
 use crate::limits::{NOTICE_CHARS, SEASON_CHARS};
@@ -70,7 +70,9 @@ pub fn run(action: Action, location: &Location) -> Result<(), Failure> {
     if let Action::Roster { file } = action {
         return super::roster::run(&file, location);
     }
-    let (store, out) = (&mut super::open(location, Access::Admin)?, &mut io::stdout());
+    let is_query = matches!(action, Action::Bans | Action::Seasons);
+    let mut store = if is_query { open_readable(location) } else { open(location, Access::Admin) }?;
+    let (store, out) = (&mut store, &mut io::stdout());
     let is_for_the_connected =
         matches!(action, Action::Kick { .. } | Action::Say { .. } | Action::Stop { .. });
     let report = match action {
@@ -117,15 +119,6 @@ pub fn run(action: Action, location: &Location) -> Result<(), Failure> {
         "{}",
         if is_moot { "No server is running, so nobody is connected." } else { &report }
     )?)
-}
-
-/// The action is done whatever happens here, so this never fails.
-pub fn await_servers(store: &mut Store) -> Acknowledged {
-    let heard = store.wait_for_servers().unwrap_or(Acknowledged::NotYet);
-    if heard == Acknowledged::NotYet {
-        eprintln!("dicehall: the change is stored, but a server has not acted on it yet");
-    }
-    heard
 }
 
 fn refuse_look_alike(store: &mut Store, old: &Name, new: &Name) -> Result<(), Failure> {

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::{Failure, open};
-use crate::store::{Access, Location};
+use super::common::{Failure, open, progress};
+use crate::store::{Access, CopyFormat, Location};
 
 pub fn run(from: &Location, to: &Location) -> Result<(), Failure> {
-    copy(from, to)?;
+    copy(from, to, CopyFormat::Newest)?;
     eprintln!("Copied {from} to {to}.");
     Ok(())
 }
@@ -25,7 +25,7 @@ pub fn backup(from: &Location, file: &Path) -> Result<(), Failure> {
         .and_then(|file| tempfile::tempdir_in(file.parent().unwrap_or(&file)));
     let folder = folder.map_err(unwritable)?;
     let draft = folder.path().join("draft.db");
-    copy(from, &Location::File(draft.clone()))?;
+    copy(from, &Location::File(draft.clone()), CopyFormat::Same)?;
     tempfile::TempPath::try_from_path(draft)?.persist_noclobber(file).map_err(
         |fault| match fault.error.kind() {
             std::io::ErrorKind::AlreadyExists => exists(),
@@ -36,10 +36,10 @@ pub fn backup(from: &Location, file: &Path) -> Result<(), Failure> {
     Ok(())
 }
 
-fn copy(from: &Location, to: &Location) -> Result<(), Failure> {
-    let (mut source, bar) = (open(from, Access::Admin)?, super::progress("Copying", 1));
-    let mut target = open(to, Access::Create)?;
-    source.copy_to(&mut target, |copied, total| {
+fn copy(from: &Location, to: &Location, format: CopyFormat) -> Result<(), Failure> {
+    let (mut source, bar) = (open(from, Access::Read)?, progress("Copying", 1));
+    let mut target = open(to, Access::CopyTarget)?;
+    source.copy_to(&mut target, format, |copied, total| {
         bar.set_length(total);
         bar.set_position(copied);
     })?;

@@ -3,12 +3,14 @@
 use std::io::{self, BufWriter, Write};
 
 use clap::{Args, ValueEnum};
+use serde::Serializer;
+use serde_json::value::{RawValue, to_raw_value};
 
-use super::Failure;
+use super::common::{Failure, byte_order_mark, open_readable};
 use crate::code::TableCode;
 use crate::leaderboard::{Career, Kind, Order, Record, Score};
 use crate::name::Name;
-use crate::store::Store;
+use crate::store::{Location, Store};
 
 const COLUMNS: [&str; 10] =
     ["name", "kind", "game", "rounds", "wins", "losses", "chips", "skill", "rank", "missed"];
@@ -35,45 +37,44 @@ enum Format {
     Json,
 }
 
-/// Excel reads CSV as UTF-8 only after this mark. It trips some programs, so ASCII goes without.
-pub fn byte_order_mark(has_wide_names: bool) -> &'static str {
-    if has_wide_names { "\u{feff}" } else { "" }
-}
-
-pub fn run(flags: &Flags, store: &mut Store) -> Result<(), Failure> {
+pub fn run(flags: &Flags, location: &Location) -> Result<(), Failure> {
+    let store = &mut open_readable(location)?;
     let Some(code) = &flags.table else { return records(flags, store) };
-    let standings = TableCode::parse(code).map(|code| store.standings(code)).transpose()?.flatten();
-    let standings = standings.ok_or(format!(
+    let standings =
+        TableCode::parse(code).map(|code| store.standings_of_any_game(code)).transpose()?;
+    let (game, standings) = standings.flatten().ok_or(format!(
         "no table {code} has played and ended; check the code, or use: dicehall admin stop {code}"
     ))?;
     let has_wide_names = standings.seats().iter().any(|seat| !seat.name.as_str().is_ascii());
-    let mut sheet = Sheet::begin(flags.format, &COLUMNS, has_wide_names)?;
+    let mut writer = RowWriter::begin(flags.format, &COLUMNS, has_wide_names)?;
     for (rank, seat) in standings.ranked(Order::Wins) {
         let record = cells(
             &seat.name,
             seat.kind,
-            standings.terms.game.word(),
+            game.word(),
             &seat.record(),
             Some(seat.score(Order::Skill)),
         );
-        sheet.row(&[&record[..], &[rank.to_string(), seat.missed.to_string()]].concat())?;
+        writer.row(&[&record[..], &[rank.to_string(), seat.missed.to_string()]].concat())?;
     }
-    Ok(sheet.end()?)
+    Ok(writer.end()?)
 }
 
 fn records(flags: &Flags, store: &mut Store) -> Result<(), Failure> {
     let season = store.season(flags.season.as_deref())?;
-    let mut sheet =
-        Sheet::begin(flags.format, &COLUMNS[..RECORD_COLUMNS], store.has_wide_names()?)?;
+    let mut writer =
+        RowWriter::begin(flags.format, &COLUMNS[..RECORD_COLUMNS], store.has_wide_names()?)?;
     let mut written = Ok(());
     store.export(season, |name, it| {
-        let mut career = Career::default();
-        *career.record_mut(it.game) = it.record;
-        let skill = Order::Skill.score(&career, None).ok();
-        written = sheet.row(&cells(name, it.kind, it.game.word(), &it.record, skill));
+        let skill = it.game.known().and_then(|game| {
+            let mut career = Career::default();
+            *career.record_mut(game) = it.record;
+            Order::Skill.score(&career, None).ok()
+        });
+        written = writer.row(&cells(name, it.kind, it.game.word(), &it.record, skill));
         written.is_ok()
     })?;
-    Ok(written.and_then(|()| sheet.end())?)
+    Ok(written.and_then(|()| writer.end())?)
 }
 
 fn cells(
@@ -89,46 +90,50 @@ fn cells(
     cells.map(ToString::to_string)
 }
 
-/// Writes rows as they come. No cell needs quoting or can be a formula: see [`Name`].
-struct Sheet {
-    out: BufWriter<io::StdoutLock<'static>>,
-    format: Format,
-    is_empty: bool,
+/// Writes rows as they come. No name can be a formula: see [`Name`].
+enum RowWriter {
+    Csv(Box<csv::Writer<io::StdoutLock<'static>>>),
+    Json { out: BufWriter<io::StdoutLock<'static>>, is_empty: bool },
 }
 
-impl Sheet {
+impl RowWriter {
     fn begin(format: Format, columns: &[&str], has_wide_names: bool) -> io::Result<Self> {
-        let mut out = BufWriter::new(io::stdout().lock());
-        match format {
-            Format::Csv => {
-                writeln!(out, "{}{}", byte_order_mark(has_wide_names), columns.join(","))?
+        let mut out = io::stdout().lock();
+        if let Format::Json = format {
+            return write!(out, "[")
+                .map(|()| Self::Json { out: BufWriter::new(out), is_empty: true });
+        }
+        write!(out, "{}", byte_order_mark(has_wide_names))?;
+        let mut writer = Self::Csv(Box::new(csv::Writer::from_writer(out)));
+        writer.row(columns).map(|()| writer)
+    }
+
+    fn row(&mut self, cells: &[impl AsRef<str>]) -> io::Result<()> {
+        let cells = cells.iter().map(AsRef::as_ref);
+        match self {
+            // The crate's own conversion would hide a closed pipe.
+            Self::Csv(out) => out.write_record(cells).map_err(|error| match error.kind() {
+                csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
+                _ => error.into(),
+            }),
+            Self::Json { out, is_empty } => {
+                // A number goes in as it is written, so that 100.00 keeps its decimals.
+                let values = cells.enumerate().map(|(at, cell)| match cell {
+                    "" => to_raw_value(&()),
+                    _ if at < WORDS => to_raw_value(cell),
+                    _ => RawValue::from_string(cell.to_owned()),
+                });
+                let values = values.collect::<Result<Vec<_>, _>>()?;
+                writeln!(out, "{}", if std::mem::take(is_empty) { "" } else { "," })?;
+                Ok(serde_json::Serializer::new(out).collect_map(COLUMNS.iter().zip(values))?)
             }
-            Format::Json => write!(out, "[")?,
-        }
-        Ok(Self { out, format, is_empty: true })
-    }
-
-    fn row(&mut self, cells: &[String]) -> io::Result<()> {
-        let field = |(at, cell): (usize, &String)| match cell.as_str() {
-            "" => format!("\"{}\":null", COLUMNS[at]),
-            _ if at < WORDS => format!("\"{}\":\"{cell}\"", COLUMNS[at]),
-            _ => format!("\"{}\":{cell}", COLUMNS[at]),
-        };
-        let comma = if std::mem::take(&mut self.is_empty) { "" } else { "," };
-        match self.format {
-            Format::Csv => writeln!(self.out, "{}", cells.join(",")),
-            Format::Json => write!(
-                self.out,
-                "{comma}\n{{{}}}",
-                cells.iter().enumerate().map(field).collect::<Vec<_>>().join(",")
-            ),
         }
     }
 
-    fn end(mut self) -> io::Result<()> {
-        if let Format::Json = self.format {
-            writeln!(self.out, "\n]")?;
+    fn end(self) -> io::Result<()> {
+        match self {
+            Self::Csv(mut out) => out.flush(),
+            Self::Json { mut out, .. } => writeln!(out, "\n]").and_then(|()| out.flush()),
         }
-        self.out.flush()
     }
 }

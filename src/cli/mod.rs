@@ -2,25 +2,22 @@
 
 mod admin;
 mod bench;
+mod common;
 mod copy;
 mod export;
 mod odds;
 mod roster;
 mod serve;
 
-use std::io::{self, Read, Write};
-use std::path::Path;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
-use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::server::Config;
-use crate::store::{Access, Location, Store};
-
-/// An error that is shown to the user as it stands.
-type Failure = Box<dyn std::error::Error + Send + Sync>;
+use crate::store::Location;
+use common::{Failure, block_on, progress, read_file};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -112,8 +109,8 @@ fn run(Cli { command, db, serve }: Cli) -> Result<(), Failure> {
     let location = Location::from(db.as_str());
     match command.unwrap_or(Command::Serve(serve)) {
         Command::Serve(flags) => serve::run(&flags, db),
-        Command::Admin(chore) => admin::run(chore, &location),
-        Command::Export(flags) => export::run(&flags, &mut open(&location, Access::Admin)?),
+        Command::Admin(action) => admin::run(action, &location),
+        Command::Export(flags) => export::run(&flags, &location),
         Command::Backup { file } => copy::backup(&location, &file),
         Command::Copy { from, to } => copy::run(&from.as_str().into(), &to.as_str().into()),
         Command::Odds(flags) => odds::run(flags),
@@ -130,38 +127,4 @@ fn is_closed_pipe(failure: &Failure) -> bool {
     failure
         .downcast_ref::<io::Error>()
         .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
-}
-
-fn open(location: &Location, access: Access) -> Result<Store, Failure> {
-    Store::open(location, access).map_err(|error| location.unusable(&error).into())
-}
-
-/// Reads a file, but never more than `most` bytes of it.
-fn read_file(path: &Path, most: u64) -> Result<Vec<u8>, Failure> {
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)
-        .and_then(|file| file.take(most + 1).read_to_end(&mut bytes))
-        .map_err(|error| format!("cannot read {}: {error}", path.display()))?;
-    if bytes.len() as u64 > most {
-        let most = indicatif::DecimalBytes(most);
-        return Err(
-            format!("{} is over {most}; check that it is the right file", path.display()).into()
-        );
-    }
-    Ok(bytes)
-}
-
-/// A bar on standard error, if that is a terminal. It clears itself when it is dropped.
-fn progress(label: &'static str, steps: u64) -> ProgressBar {
-    let style =
-        ProgressStyle::with_template("{msg} [{bar:40}] {percent}%").expect("a valid template");
-    ProgressBar::new(steps).with_style(style.progress_chars("=> ")).with_message(label)
-}
-
-/// Runs `work` on this thread. Blocking work that is still stuck at its end is abandoned.
-fn block_on<T>(work: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let result = runtime.block_on(work);
-    runtime.shutdown_background();
-    result
 }

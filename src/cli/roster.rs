@@ -4,8 +4,7 @@ use std::fmt::Write as _;
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::Failure;
-use super::export::byte_order_mark;
+use super::common::{Failure, await_servers, byte_order_mark, open, progress, read_file};
 use crate::hall::hashes_at_once;
 use crate::limits::{ROSTER_BYTES, ROSTER_FAULTS};
 use crate::name::Name;
@@ -21,14 +20,14 @@ pub fn run(file: &Path, location: &Location) -> Result<(), Failure> {
         let faults: Vec<_> = faults.into_iter().take(ROSTER_FAULTS).chain(more).collect();
         format!("nothing was imported from {}:\n  {}", file.display(), faults.join("\n  "))
     };
-    let listed = crate::roster::parse(&super::read_file(file, ROSTER_BYTES)?).map_err(refuse)?;
+    let listed = crate::roster::parse(&read_file(file, ROSTER_BYTES)?).map_err(refuse)?;
     if let Location::File(path) = location
         && !path.exists()
     {
         let path = std::path::absolute(path)?;
         eprintln!("Creating {}. If your server uses another, give that with --db.", path.display());
     }
-    let (count, store) = (listed.len(), &mut super::open(location, Access::Create)?);
+    let (count, store) = (listed.len(), &mut open(location, Access::Create)?);
     let names = newcomers(store, listed)?.map_err(refuse)?;
 
     let secrets: Vec<Secret> = names.iter().map(|_| Secret::easy()).collect();
@@ -37,18 +36,18 @@ pub fn run(file: &Path, location: &Location) -> Result<(), Failure> {
         names.iter().zip(&hashes).map(|(name, hash)| (name, Some(&**hash))).collect();
     let added = if roster.is_empty() { Vec::new() } else { store.add_roster(&roster)? };
 
-    let mut sheet =
+    let mut csv =
         format!("{}name,secret\n", byte_order_mark(names.iter().any(|it| !it.as_str().is_ascii())));
     for at in &added {
-        writeln!(sheet, "{},{}", names[*at], secrets[*at].expose())?;
+        writeln!(csv, "{},{}", names[*at], secrets[*at].expose())?;
     }
-    io::stdout().write_all(sheet.as_bytes()).map_err(|error| {
+    io::stdout().write_all(csv.as_bytes()).map_err(|error| {
         format!(
             "the names are added, but their secrets could not be written ({error}); use admin reset"
         )
     })?;
     if !added.is_empty() {
-        super::admin::await_servers(store);
+        await_servers(store);
     }
     eprintln!("New in {location}: {}. There already: {}.", added.len(), count - added.len());
     Ok(())
@@ -82,7 +81,7 @@ fn newcomers(
 }
 
 fn hash_all(secrets: &[Secret]) -> Vec<Box<str>> {
-    let bar = super::progress("Locking names", secrets.len() as u64);
+    let bar = progress("Locking names", secrets.len() as u64);
     let hash_share = |share: &[Secret]| {
         let mut hasher = Hasher::default();
         share.iter().map(|secret| hasher.hash(secret)).inspect(|_| bar.inc(1)).collect::<Vec<_>>()

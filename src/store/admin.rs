@@ -1,56 +1,17 @@
-//! What a host does. Each action is one transaction, which running servers then follow.
+//! What the admin does. Each action is one transaction, which running servers then follow.
 
 use std::time::{Instant, SystemTime};
 
-use super::players::{self, Stamp};
-use super::sql::{Database, Result, Transaction, values};
-use super::{Store, StoreError, raise_version, records};
+use super::changes::ActionKind;
+use super::error::{Result, StoreError};
+use super::players::{self, Origin};
+use super::sql::{Database, Transaction, values};
+use super::{Store, journal, version};
 use crate::ban::Ban;
 use crate::code::TableCode;
 use crate::leaderboard::PlayerId;
 use crate::limits::{FOLLOW_INTERVAL, SERVERS_CATCH_UP};
 use crate::name::Name;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ActionKind {
-    Kick,
-    Ban,
-    Unban,
-    Rename,
-    Remove,
-    Reset,
-    Roster,
-    Season,
-    Say,
-    Stop,
-}
-
-impl ActionKind {
-    const WORDS: [(Self, &str); 10] = [
-        (Self::Kick, "kick"),
-        (Self::Ban, "ban"),
-        (Self::Unban, "unban"),
-        (Self::Rename, "rename"),
-        (Self::Remove, "remove"),
-        (Self::Reset, "reset"),
-        (Self::Roster, "roster"),
-        (Self::Season, "season"),
-        (Self::Say, "say"),
-        (Self::Stop, "stop"),
-    ];
-
-    pub fn word(self) -> &'static str {
-        Self::WORDS[self as usize].1
-    }
-}
-
-#[derive(Debug)]
-pub struct AdminAction {
-    pub kind: ActionKind,
-    /// Whom or what it was about. Never a secret.
-    pub subject: String,
-    pub player: Option<PlayerId>,
-}
 
 pub struct Season {
     pub name: String,
@@ -82,8 +43,8 @@ impl Store {
     pub fn ban(&mut self, ban: &Ban) -> Result<()> {
         let ban = ban.to_string();
         self.action(ActionKind::Ban, &ban, |db, _| {
-            db.execute("INSERT INTO bans VALUES ($1) ON CONFLICT DO NOTHING", values![&*ban])
-                .map(|_| None)
+            let add = "INSERT INTO bans (subject) VALUES ($1) ON CONFLICT DO NOTHING";
+            db.execute(add, values![&*ban]).map(|_| None)
         })
     }
 
@@ -146,7 +107,7 @@ impl Store {
     pub fn add_roster(&mut self, roster: &[(&Name, Option<&str>)]) -> Result<Vec<usize>> {
         let (mut added, run) = (Vec::new(), self.run);
         self.action(ActionKind::Roster, &format!("{} names", roster.len()), |db, version| {
-            added = players::add(db, roster, Stamp { run, version })?;
+            added = players::add(db, roster, Origin { run, version })?;
             Ok(None)
         })?;
         Ok(added)
@@ -154,10 +115,10 @@ impl Store {
 
     pub fn start_season(&mut self, name: &str) -> Result<()> {
         self.action(ActionKind::Season, name, |db, _| {
-            records::fold(db)?;
+            journal::fold(db)?;
             let id = db.int("UPDATE hall SET season = season + 1 RETURNING season", &[])?;
             match db.execute(
-                "INSERT INTO seasons VALUES ($1, $2) ON CONFLICT DO NOTHING",
+                "INSERT INTO seasons (id, name) VALUES ($1, $2) ON CONFLICT DO NOTHING",
                 values![id, name],
             )? {
                 0 => Err(StoreError::new(format!(
@@ -169,7 +130,7 @@ impl Store {
     }
 
     pub fn seasons(&mut self) -> Result<Vec<Season>> {
-        self.fold()?;
+        journal::flush(&mut *self.db)?;
         let seasons = "SELECT name, (SELECT CAST(coalesce(sum(rounds), 0) AS BIGINT) FROM records WHERE records.season = id),
                        id - hall.season FROM seasons, hall ORDER BY id";
         self.db.collect(seasons, &[], |row| {
@@ -206,11 +167,12 @@ impl Store {
         work: impl FnOnce(&mut dyn Database, i64) -> Result<Option<PlayerId>>,
     ) -> Result<()> {
         self.seen = self.db.transact(Transaction::Synced, |db| {
-            let version = raise_version(db)?;
+            let version = version::raise(db)?;
             let player = work(db, version)?.map_or(0, PlayerId::get);
             let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
             db.execute(
-                "INSERT INTO chores VALUES ($1, $2, $3, $4, $5)",
+                "INSERT INTO admin_actions (version, unix_time, kind, subject, player)
+                 VALUES ($1, $2, $3, $4, $5)",
                 values![version, now, kind.word(), subject, player],
             )?;
             Ok(version)
@@ -230,19 +192,4 @@ fn find(db: &mut dyn Database, name: &Name) -> Result<PlayerId> {
 
 pub(super) fn bans(db: &mut dyn Database) -> Result<Vec<Ban>> {
     db.collect("SELECT subject FROM bans ORDER BY subject", &[], |row| row.text(0).map(Ban::stored))
-}
-
-/// A kind that only a later release knows is left out.
-pub(super) fn since(db: &mut dyn Database, seen: i64) -> Result<Vec<AdminAction>> {
-    let actions = "SELECT deed, subject, player FROM chores WHERE version > $1 ORDER BY version";
-    let actions = db.collect(actions, values![seen], |row| {
-        let (word, subject, player) =
-            (row.text(0)?, row.text(1)?.to_owned(), PlayerId::new(row.int(2)?));
-        Ok(ActionKind::WORDS.into_iter().find(|it| it.1 == word).map(|(kind, _)| AdminAction {
-            kind,
-            subject,
-            player,
-        }))
-    })?;
-    Ok(actions.into_iter().flatten().collect())
 }

@@ -1,8 +1,9 @@
 //! Reading a season's records out, in bulk.
 
-use super::records::{self, Delta};
-use super::sql::{Result, values};
-use super::{Store, StoreError};
+use super::delta::{Delta, StoredGame};
+use super::error::{Result, StoreError};
+use super::sql::values;
+use super::{Store, journal, records};
 use crate::name::Name;
 
 impl Store {
@@ -31,17 +32,17 @@ impl Store {
     pub fn export(
         &mut self,
         season: i64,
-        mut each: impl FnMut(&Name, Delta) -> bool,
+        mut each: impl FnMut(&Name, Delta<StoredGame>) -> bool,
     ) -> Result<()> {
-        self.fold()?;
+        journal::flush(&mut *self.db)?;
         let columns = records::COLUMNS;
         let sql = format!(
             "SELECT {columns}, name FROM players CROSS JOIN records
              WHERE season = $1 AND player = id ORDER BY key, kind, game"
         );
-        let mut wanted = true;
+        let (mut wanted, name_column) = (true, columns.split(',').count());
         let done = self.db.query(&sql, values![season], &mut |row| {
-            wanted = each(&Name::stored(row.text(10)?), records::read(row)?);
+            wanted = each(&Name::stored(row.text(name_column)?), records::read(row)?);
             if wanted { Ok(()) } else { Err(StoreError::new("no more is wanted")) }
         });
         if wanted { done } else { Ok(()) }

@@ -5,48 +5,39 @@
 
 mod admin;
 mod changes;
-mod commit;
 mod copy;
+mod delta;
+mod error;
 mod export;
+mod journal;
+mod load;
+mod migrations;
+mod pipeline;
 mod players;
 mod postgres;
 mod records;
-mod relay;
 mod sql;
 mod sqlite;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod version;
 
 use std::fmt;
 use std::path::PathBuf;
 
-pub use admin::{Acknowledged, ActionKind, AdminAction};
-pub use changes::Changes;
-pub use commit::BatchNumber;
-pub use players::StoredPlayer;
+pub use admin::Acknowledged;
+use changes::Committed;
+pub use changes::{ActionKind, AdminAction, Changes, StoredPlayer};
+pub use copy::CopyFormat;
+use delta::Batch;
+pub use delta::{BatchNumber, Delta};
+use error::Result;
+pub use error::StoreError;
 use postgres::{Postgres, Url};
-pub use records::Delta;
-use sql::{Database, Result, Transaction};
+pub use sql::Access;
+use sql::Database;
 use sqlite::Sqlite;
-
-/// The newest format that this build knows.
-const FORMAT: i64 = 1;
-
-/// Says what is wrong and, where that is known, what to do.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct StoreError(String);
-
-impl StoreError {
-    fn new(words: impl Into<String>) -> Self {
-        Self(words.into())
-    }
-
-    fn damaged(cause: impl fmt::Display) -> Self {
-        Self(format!("it is damaged ({cause}); restore a backup, or choose another file"))
-    }
-}
 
 /// What `--db` names.
 #[derive(Clone)]
@@ -86,29 +77,19 @@ impl Location {
     }
 }
 
-/// Why a database is opened.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Access {
-    /// By a server, which creates it if there is none.
-    Serve,
-    /// By a host's command, beside any server.
-    Admin,
-    /// As `Admin`, but it is created if there is none.
-    Create,
-}
-
 pub struct Store {
     db: Box<dyn Database>,
+    is_shared: bool,
     /// Tells this run of a server from every other.
     run: i64,
     /// The version up to which changes have been read.
     seen: i64,
-    unsynced: bool,
+    migration_report: Option<String>,
 }
 
 impl Store {
     pub fn open(location: &Location, access: Access) -> Result<Self> {
-        let db: Box<dyn Database> = match location {
+        let mut db: Box<dyn Database> = match location {
             Location::Memory if access == Access::Serve => Box::new(Sqlite::in_memory()?),
             Location::Memory => {
                 return Err(StoreError::new("only its own server can reach it; use a file"));
@@ -116,53 +97,53 @@ impl Store {
             Location::File(path) => Box::new(Sqlite::open(path, access)?),
             Location::Postgres(url) => Box::new(Postgres::open(url, access)?),
         };
-        Ok(Self { db, run: rand::random_range(1..i64::MAX), seen: 0, unsynced: false })
+        let migration_report = match access {
+            Access::Read | Access::CopyTarget => migrations::stored_format(&mut *db).map(|_| None),
+            Access::Serve | Access::Admin | Access::Create => migrations::migrate(&mut *db),
+        }?;
+        if access == Access::Serve {
+            migration_report.iter().for_each(|report| tracing::info!("{report}"));
+            db.start_serving();
+        }
+        let is_shared = matches!(location, Location::Postgres(_));
+        Ok(Self { db, is_shared, run: rand::random_range(1..i64::MAX), seen: 0, migration_report })
+    }
+
+    /// What to tell the admin, if opening it has migrated it. A server has logged this already.
+    pub fn migration_report(&self) -> Option<&str> {
+        self.migration_report.as_deref()
     }
 
     /// Whether other servers may be writing to it too.
     pub fn is_shared(&self) -> bool {
-        self.db.is_shared()
+        self.is_shared
     }
 
-    /// PostgreSQL syncs each commit by itself.
+    /// Adds rounds to their records: all or none, and once however often it is tried.
+    pub fn commit(&mut self, number: BatchNumber, deltas: &[Delta]) -> Result<Committed> {
+        let batch = Batch { run: self.run, number, seen: self.seen, deltas };
+        let committed;
+        (committed, self.seen) = self.db.commit_batch(&batch)?;
+        Ok(committed)
+    }
+
+    /// Commits if there are no changes to read first, and if it takes no more than a write to the
+    /// system's cache. Says whether it did.
+    pub fn commit_at_once(&mut self, deltas: &[Delta]) -> bool {
+        self.db.commit_batch_at_once(deltas, self.seen)
+    }
+
     pub fn is_unsynced(&self) -> bool {
-        self.unsynced && !self.is_shared()
+        self.db.is_unsynced()
     }
 
     /// Puts all that is committed on the disk, and so also proves that the store takes writes.
-    ///
-    /// It must be a real write: SQLite syncs no empty transaction, and a checkpoint stops syncing
-    /// while a backup is reading.
     pub fn sync(&mut self) -> Result<()> {
-        self.fold()?;
-        self.db.tidy()?;
-        // Last, because the first write after a checkpoint syncs too, and so must not be a round's.
-        self.db.transact(Transaction::Synced, |db| {
-            db.execute("UPDATE hall SET syncs = syncs + 1", &[])
-        })?;
-        self.unsynced = false;
-        Ok(())
+        self.db.sync()
     }
 
     /// Leaves a SQLite database whole in its one file, if nobody else has it open.
     pub fn close(mut self) -> Result<()> {
-        self.db.tidy()
+        self.db.checkpoint()
     }
-
-    fn fold(&mut self) -> Result<()> {
-        self.db.transact(Transaction::Write, records::fold)
-    }
-}
-
-fn check_format(db: &mut dyn Database) -> Result<()> {
-    match db.int("SELECT format FROM hall", &[])? {
-        FORMAT => Ok(()),
-        newer => Err(StoreError(format!(
-            "it has format {newer}, and this dicehall knows only format {FORMAT}; upgrade dicehall"
-        ))),
-    }
-}
-
-fn raise_version(db: &mut dyn Database) -> Result<i64> {
-    db.int("UPDATE hall SET version = version + 1 RETURNING version", &[])
 }

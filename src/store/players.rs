@@ -1,32 +1,26 @@
 //! Names and their secrets, as a server stores them.
 
-use super::sql::{Database, Result, Row, Transaction, values};
-use super::{Store, StoreError, raise_version};
+use super::changes::StoredPlayer;
+use super::error::{Result, StoreError};
+use super::sql::{Database, Row, Transaction, values};
+use super::{Store, version};
 use crate::leaderboard::PlayerId;
 use crate::name::Name;
-
-#[derive(Debug)]
-pub struct StoredPlayer {
-    pub id: PlayerId,
-    pub name: Name,
-    pub secret: Option<Box<str>>,
-}
 
 impl Store {
     /// Stores open names. Those that are there already stay as they are.
     pub fn add_players(&mut self, names: &[Name]) -> Result<()> {
-        self.unsynced = true;
         self.db.transact(Transaction::Write, |db| {
-            let stamp = Stamp { run: self.run, version: raise_version(db)? };
-            add(db, &names.iter().map(|name| (name, None)).collect::<Vec<_>>(), stamp).map(drop)
+            let origin = Origin { run: self.run, version: version::raise(db)? };
+            add(db, &names.iter().map(|name| (name, None)).collect::<Vec<_>>(), origin).map(drop)
         })
     }
 
     /// Stores a name with the hash of its secret, unless the name is there already.
     pub fn add_locked(&mut self, name: &Name, hash: &str) -> Result<()> {
         self.db.transact(Transaction::Synced, |db| {
-            let stamp = Stamp { run: self.run, version: raise_version(db)? };
-            add(db, &[(name, Some(hash))], stamp).map(drop)
+            let origin = Origin { run: self.run, version: version::raise(db)? };
+            add(db, &[(name, Some(hash))], origin).map(drop)
         })
     }
 
@@ -34,7 +28,7 @@ impl Store {
     /// this run stored.
     pub fn relock(&mut self, id: PlayerId, old: Option<&str>, new: &str) -> Result<()> {
         self.db.transact(Transaction::Synced, |db| {
-            let version = raise_version(db)?;
+            let version = version::raise(db)?;
             let relock = "UPDATE players SET secret = $1, version = $2
                           WHERE id = $3 AND (secret = $4 OR secret IS NULL AND creator = $5)";
             db.execute(relock, values![new, version, id.get(), old, self.run]).map(drop)
@@ -42,8 +36,9 @@ impl Store {
     }
 }
 
+/// The run that stores a name, and the version at which it does.
 #[derive(Clone, Copy)]
-pub(super) struct Stamp {
+pub(super) struct Origin {
     pub run: i64,
     pub version: i64,
 }
@@ -52,18 +47,18 @@ pub(super) struct Stamp {
 pub(super) fn add(
     db: &mut dyn Database,
     players: &[(&Name, Option<&str>)],
-    stamp: Stamp,
+    origin: Origin,
 ) -> Result<Vec<usize>> {
     let reserve = "UPDATE hall SET last_player = last_player + $1 RETURNING last_player - $1";
     let first_id = 1 + db.int(reserve, values![players.len() as u64])?;
     let mut added = Vec::new();
     for (at, (name, secret)) in players.iter().enumerate() {
-        let add =
-            "INSERT INTO players VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (key) DO NOTHING";
+        let add = "INSERT INTO players (id, key, name, secret, creator, version)
+                   VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (key) DO NOTHING";
         let (id, key) = (first_id + at as i64, name.key());
         if db.execute(
             add,
-            values![id, key.as_str(), name.as_str(), *secret, stamp.run, stamp.version],
+            values![id, key.as_str(), name.as_str(), *secret, origin.run, origin.version],
         )? == 1
         {
             added.push(at);

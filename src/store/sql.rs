@@ -1,53 +1,64 @@
 //! The little that the store needs from a database, so that its statements are written once.
 
-use super::StoreError;
-use super::records::Sums;
+use std::fs::File;
+use std::path::PathBuf;
 
-pub type Result<T> = std::result::Result<T, StoreError>;
+use super::changes::Committed;
+use super::delta::{Batch, Delta, Sums};
+use super::error::{Result, StoreError};
 
-/// A parameter, written `$1`, `$2` and so on in a statement.
+/// Why a database is opened. The first three migrate an older format, and the others leave it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    /// By a server, which creates it if there is none.
+    Serve,
+    /// By an admin's command, beside any server.
+    Admin,
+    /// As `Admin`, but it is created if there is none.
+    Create,
+    /// By a command that changes nothing, so it may be read-only.
+    Read,
+    /// To be filled by a copy.
+    CopyTarget,
+}
+
+/// Statements in each database's dialect.
+pub struct Script {
+    pub sqlite: &'static str,
+    pub postgres: &'static str,
+}
+
+impl Script {
+    pub const fn portable(sql: &'static str) -> Self {
+        Self { sqlite: sql, postgres: sql }
+    }
+}
+
+/// A parameter, written `$1`, `$2` and so on in a statement. `None` is NULL.
 #[derive(Clone, Copy, Debug)]
 pub enum Value<'a> {
-    Int(i64),
-    Real(f64),
+    Int(Option<i64>),
+    Real(Option<f64>),
     Text(Option<&'a str>),
-    Blob(&'a [u8]),
+    Blob(Option<&'a [u8]>),
 }
 
-impl From<i64> for Value<'_> {
-    fn from(value: i64) -> Self {
-        Self::Int(value)
-    }
+macro_rules! value_from {
+    ($($type:ty: $convert:expr,)*) => {$(
+        impl<'a> From<$type> for Value<'a> {
+            fn from(value: $type) -> Self {
+                $convert(value)
+            }
+        }
+    )*};
 }
-
-impl From<f64> for Value<'_> {
-    fn from(value: f64) -> Self {
-        Self::Real(value)
-    }
-}
-
-impl From<u64> for Value<'_> {
-    fn from(value: u64) -> Self {
-        Self::Int(value.cast_signed())
-    }
-}
-
-impl<'a> From<&'a [u8]> for Value<'a> {
-    fn from(value: &'a [u8]) -> Self {
-        Self::Blob(value)
-    }
-}
-
-impl<'a> From<&'a str> for Value<'a> {
-    fn from(value: &'a str) -> Self {
-        Self::Text(Some(value))
-    }
-}
-
-impl<'a> From<Option<&'a str>> for Value<'a> {
-    fn from(value: Option<&'a str>) -> Self {
-        Self::Text(value)
-    }
+value_from! {
+    i64: |it| Self::Int(Some(it)),
+    u64: |it: u64| Self::Int(Some(it.cast_signed())),
+    f64: |it| Self::Real(Some(it)),
+    &'a [u8]: |it| Self::Blob(Some(it)),
+    &'a str: |it| Self::Text(Some(it)),
+    Option<&'a str>: Self::Text,
 }
 
 macro_rules! values {
@@ -56,10 +67,22 @@ macro_rules! values {
 pub(super) use values;
 
 pub trait Row {
-    fn int(&self, column: usize) -> Result<i64>;
-    fn real(&self, column: usize) -> Result<f64>;
-    fn blob(&self, column: usize) -> Result<&[u8]>;
+    fn optional_int(&self, column: usize) -> Result<Option<i64>>;
+    fn optional_real(&self, column: usize) -> Result<Option<f64>>;
+    fn optional_blob(&self, column: usize) -> Result<Option<&[u8]>>;
     fn optional_text(&self, column: usize) -> Result<Option<&str>>;
+
+    fn int(&self, column: usize) -> Result<i64> {
+        self.optional_int(column)?.ok_or_else(|| StoreError::damaged("a number is missing"))
+    }
+
+    fn real(&self, column: usize) -> Result<f64> {
+        self.optional_real(column)?.ok_or_else(|| StoreError::damaged("a number is missing"))
+    }
+
+    fn blob(&self, column: usize) -> Result<&[u8]> {
+        self.optional_blob(column)?.ok_or_else(|| StoreError::damaged("a blob is missing"))
+    }
 
     fn text(&self, column: usize) -> Result<&str> {
         self.optional_text(column)?.ok_or_else(|| StoreError::damaged("a text is missing"))
@@ -81,29 +104,10 @@ pub enum Transaction {
 }
 
 pub trait Database: Send {
-    /// Whether other servers may be writing to it too.
-    fn is_shared(&self) -> bool;
-
     fn begin(&mut self, kind: Transaction) -> Result<()>;
     fn commit(&mut self) -> Result<()>;
     /// Ends the transaction if one is open, and never fails.
     fn roll_back(&mut self);
-
-    /// As [`execute`](Self::execute), but if it can, it fails rather than wait for another writer.
-    fn execute_at_once(&mut self, sql: &str, values: &[Value<'_>]) -> Result<u64> {
-        self.execute(sql, values)
-    }
-
-    /// Adds to the present season's records. The rounds of a removed player are dropped.
-    fn add_records(&mut self, sums: &Sums) -> Result<()>;
-
-    /// How many servers are running on this database.
-    fn servers(&mut self) -> Result<i64>;
-
-    /// Lets the database reuse the room that its log has taken.
-    fn tidy(&mut self) -> Result<()> {
-        Ok(())
-    }
 
     /// Returns the number of rows changed.
     fn execute(&mut self, sql: &str, values: &[Value<'_>]) -> Result<u64>;
@@ -115,6 +119,42 @@ pub trait Database: Send {
         values: &[Value<'_>],
         each: &mut dyn FnMut(&dyn Row) -> Result<()>,
     ) -> Result<()>;
+
+    /// Stores a batch in a transaction of its own, and returns the version that it has read up to.
+    fn commit_batch(&mut self, batch: &Batch<'_>) -> Result<(Committed, i64)>;
+    /// Stores rounds only if the version is still `seen`, and if that needs no waiting.
+    fn commit_batch_at_once(&mut self, deltas: &[Delta], seen: i64) -> bool;
+    /// Adds to the present season's records. The rounds of a removed player are dropped.
+    fn add_records(&mut self, sums: &Sums) -> Result<()>;
+    /// The records that other servers have added to since a version.
+    fn records_since(&mut self, seen: i64) -> Result<Vec<Delta>>;
+    /// Whether a commit is still waiting for [`sync`](Self::sync).
+    fn is_unsynced(&self) -> bool;
+    /// Puts all that is committed on the disk, with a write that proves that writes work.
+    fn sync(&mut self) -> Result<()>;
+    /// Moves the write-ahead log into the database, where that is the client's job.
+    fn checkpoint(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Makes this a running server, once the format is the newest.
+    fn start_serving(&mut self) {}
+    /// How many servers are running on this database. A starting server does not count itself.
+    fn servers(&mut self) -> Result<i64>;
+    /// Whether it is a file that this process cannot write to.
+    fn is_read_only(&self) -> bool {
+        false
+    }
+
+    fn has_schema(&mut self) -> Result<bool>;
+    fn run_script(&mut self, script: &Script) -> Result<()>;
+    /// Makes all who would change the schema wait for this write transaction.
+    fn lock_schema(&mut self) -> Result<()>;
+    /// Fails if a server is running. Otherwise none starts until the transaction has ended and the
+    /// returned lock is dropped.
+    fn exclude_servers(&mut self) -> Result<Option<File>>;
+    /// If it is a file, saves what is committed beside it, and says where.
+    fn keep_copy(&mut self, format: i64) -> Result<Option<PathBuf>>;
 }
 
 impl dyn Database + '_ {

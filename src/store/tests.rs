@@ -25,13 +25,14 @@ macro_rules! on_both {
 on_both!(
     batches_add_up_as_in_memory,
     only_the_right_party_locks_a_name,
-    a_commit_follows_the_chores_before_it
+    a_commit_follows_the_admin_actions_before_it
 );
 
 fn new_postgres() -> Location {
     let cluster = std::env::var("TEST_POSTGRES").expect("TEST_POSTGRES");
     let name = format!("test{}", rand::random::<u64>());
-    let mut admin = Postgres::open(&Url(format!("{cluster}/postgres")), Access::Create).unwrap();
+    let mut admin =
+        Postgres::open(&Url(format!("{cluster}/postgres")), Access::CopyTarget).unwrap();
     admin.execute(&format!("CREATE DATABASE {name}"), &[]).unwrap();
     Location::from(format!("{cluster}/{name}").as_str())
 }
@@ -106,23 +107,23 @@ fn only_the_right_party_locks_a_name(location: &Location) {
     assert_eq!(lock(&mut creator, Some("first"), "stale"), Some("second".into()));
 }
 
-fn a_commit_follows_the_chores_before_it(location: &Location) {
+fn a_commit_follows_the_admin_actions_before_it(location: &Location) {
     let (mut server, ada) = with_ada(location);
-    let mut host = Store::open(location, Access::Admin).unwrap();
+    let mut admin = Store::open(location, Access::Admin).unwrap();
     server.commit(1, &[rounds(ada, 5, 0.0)]).unwrap();
-    host.start_season("spring").unwrap();
+    admin.start_season("spring").unwrap();
     assert!(!server.commit_at_once(&[rounds(ada, 2, 0.0)]));
     assert_eq!(
         server.commit(2, &[rounds(ada, 2, 0.0)]).unwrap().changes.actions[0].kind,
         ActionKind::Season
     );
-    assert_eq!(host.seasons().unwrap().iter().map(|it| it.rounds).collect::<Vec<_>>(), [5, 2]);
+    assert_eq!(admin.seasons().unwrap().iter().map(|it| it.rounds).collect::<Vec<_>>(), [5, 2]);
 
-    host.remove(&name("ada")).unwrap();
+    admin.remove(&name("ada")).unwrap();
     server.commit(3, &[rounds(ada, 1, 0.0)]).unwrap();
     server.add_players(&[name("ada")]).unwrap();
     assert_ne!(server.changes().unwrap().players[0].id, ada);
-    assert!(host.seasons().unwrap().iter().all(|season| season.rounds == 0));
+    assert!(admin.seasons().unwrap().iter().all(|season| season.rounds == 0));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The host's commands, beside a real server.
+//! The admin's commands, beside a real server.
 
 use crate::support::*;
 
@@ -145,7 +145,7 @@ pub async fn class_lists(db: &Db) {
     server.bot(&login).await;
 }
 
-/// Leaves the host time to act in the middle of the next login.
+/// Leaves the admin time to act in the middle of the next login.
 async fn keep_hashes_waiting(server: &Process) -> Vec<Client> {
     let mut bots = futures::future::join_all((0..40).map(|_| server.bot(""))).await;
     for (number, bot) in bots.iter_mut().enumerate() {

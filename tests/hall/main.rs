@@ -9,6 +9,8 @@ mod dialogue;
 mod faults;
 mod limits;
 mod manual;
+#[cfg(unix)]
+mod migration;
 mod names;
 mod playing;
 #[cfg(unix)]

@@ -19,7 +19,7 @@ async fn new_database(cluster: &str) -> Db {
     Db { name: format!("{cluster}/{name}"), ..Db::file() }
 }
 
-async fn database() -> Db {
+pub async fn database() -> Db {
     new_database(&std::env::var("TEST_POSTGRES").expect("TEST_POSTGRES")).await
 }
 

@@ -1,74 +1,89 @@
 //! PostgreSQL: one database, shared by any number of servers.
 
-mod link;
+mod connection;
 mod tls;
 mod url;
 
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::path::PathBuf;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use tokio_postgres::Config;
 use tokio_postgres::types::Type;
 use tokio_postgres_rustls::MakeRustlsConnect;
 
-use super::records::Sums;
-use super::sql::{Database, Result, Row, Transaction, Value};
-use super::{Access, StoreError, check_format};
-use crate::leaderboard::{NEGLIGIBLE, Record};
-use link::{Link, Parameter};
+use super::changes::{Changes, Committed};
+use super::delta::{Batch, Delta, StoredGame, Sums};
+use super::error::{Result, StoreError};
+use super::sql::{Access, Database, Row, Script, Transaction, Value, values};
+use super::{load, records, version};
+use crate::leaderboard::Record;
+use connection::{Connection, Parameter, TIMEOUT};
 pub use url::Url;
 
-/// How long a server waits for one answer. Short enough to leave time for another try.
-const SERVER_PATIENCE: Duration = Duration::from_secs(4);
-/// The same for a host's command, which may read every record.
-const BULK_PATIENCE: Duration = Duration::from_secs(120);
+/// How long a migration or an admin's command waits for one answer, which may take every record.
+const BULK_TIMEOUT: Duration = Duration::from_secs(120);
+/// How often a migration tries for the servers' lock, and how far apart. PostgreSQL takes a moment
+/// to notice that a server has exited.
+const LOCK_TRIES: usize = 10;
+const LOCK_PAUSE: Duration = Duration::from_millis(50);
 /// Each running server holds this advisory lock shared, so that they can be counted.
 const SERVING: &str = "to_regclass('hall')::oid";
-/// The advisory lock under which the schema is made: "Dicehall".
+/// The advisory lock under which the schema is changed: "Dicehall".
 const MIGRATING: i64 = 0x4469_6365_6861_6c6c;
 
 pub struct Postgres {
     config: Config,
     tls: MakeRustlsConnect,
-    access: Access,
+    is_serving: bool,
     /// Made again at the next call after any error.
-    link: Option<Link>,
+    connection: Option<Connection>,
 }
 
 impl Postgres {
     pub fn open(url: &Url, access: Access) -> Result<Self> {
         let (mut config, tls) = url.parse()?;
         config.application_name("dicehall").keepalives_idle(Duration::from_secs(30));
-        let mut postgres = Self { config, tls, access, link: None };
-        postgres.with_link(|_| Ok(())).map_err(|error| {
+        let mut postgres = Self { config, tls, is_serving: false, connection: None };
+        postgres.with_connection(|_| Ok(())).map_err(|error| {
             StoreError::new(format!("{error}; check the URL, and that PostgreSQL is running"))
         })?;
-        (&mut postgres as &mut dyn Database)
-            .transact(Transaction::Write, |db| prepare(db, access))?;
-        // The next link finds the schema, and so can be counted as a server.
-        postgres.link = None;
+        let encoding =
+            "SELECT count(*) WHERE current_setting('server_encoding') IN ('UTF8', 'SQL_ASCII')";
+        if (&mut postgres as &mut dyn Database).int(encoding, &[])? == 0 {
+            return Err(StoreError::new(
+                "its encoding cannot hold every name; create it with ENCODING 'UTF8'",
+            ));
+        }
+        if matches!(access, Access::Admin | Access::Read) && !postgres.has_schema()? {
+            return Err(StoreError::new(
+                "there is no hall in it; give the server's own URL with --db",
+            ));
+        }
         Ok(postgres)
     }
 
-    fn with_link<T>(&mut self, work: impl FnOnce(&mut Link) -> Result<T>) -> Result<T> {
-        let mut link = match self.link.take() {
-            Some(link) => link,
+    fn with_connection<T>(&mut self, work: impl FnOnce(&mut Connection) -> Result<T>) -> Result<T> {
+        let mut connection = match self.connection.take() {
+            Some(connection) => connection,
             None => self.connect()?,
         };
-        let value = work(&mut link)?;
-        self.link = Some(link);
+        let value = work(&mut connection)?;
+        self.connection = Some(connection);
         Ok(value)
     }
 
-    fn connect(&self) -> Result<Link> {
-        let is_server = self.access == Access::Serve;
-        let patience = if is_server { SERVER_PATIENCE } else { BULK_PATIENCE };
-        let mut link = Link::connect(&self.config, self.tls.clone(), patience)?;
+    fn connect(&self) -> Result<Connection> {
+        let timeout = if self.is_serving { TIMEOUT } else { BULK_TIMEOUT };
+        let mut connection = Connection::connect(&self.config, self.tls.clone(), timeout)?;
         // So that PostgreSQL stops waiting for a lock when this client stops waiting for it.
-        link.run_script(&format!("SET lock_timeout = {}", patience.as_millis()))?;
-        if is_server {
-            link.run_script(&format!("SELECT pg_advisory_lock_shared({SERVING}::bigint)"))?;
+        connection.run_script(&format!("SET lock_timeout = {}", timeout.as_millis()))?;
+        if self.is_serving {
+            connection.run_script(&format!("SELECT pg_advisory_lock_shared({SERVING}::bigint)"))?;
         }
-        Ok(link)
+        Ok(connection)
     }
 
     fn run(
@@ -78,35 +93,8 @@ impl Postgres {
         each: &mut dyn FnMut(&dyn Row) -> Result<()>,
     ) -> Result<u64> {
         let parameters: Vec<Parameter<'_>> = values.iter().map(parameter).collect();
-        self.with_link(|link| link.run(sql, &parameters, each))
+        self.with_connection(|connection| connection.run(sql, &parameters, each))
     }
-}
-
-/// Makes the schema if there is none. Servers that start together take turns.
-fn prepare(db: &mut dyn Database, access: Access) -> Result<()> {
-    db.execute(&format!("SELECT pg_advisory_xact_lock({MIGRATING})"), &[])?;
-    if db.int(
-        "SELECT count(*) WHERE current_setting('server_encoding') IN ('UTF8', 'SQL_ASCII')",
-        &[],
-    )? == 0
-    {
-        return Err(StoreError::new(
-            "its encoding cannot hold every name; create it with ENCODING 'UTF8'",
-        ));
-    }
-    let exists =
-        "SELECT count(*) FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'hall'";
-    if db.int(exists, &[])? > 0 {
-        return check_format(db);
-    }
-    if access == Access::Admin {
-        return Err(StoreError::new("there is no hall in it; give the server's own URL with --db"));
-    }
-    let schema =
-        include_str!("../schema.sql").replace("INTEGER", "BIGINT").replace("BLOB", "BYTEA");
-    let schema = schema.replace(" WITHOUT ROWID", "")
-        + "CREATE INDEX records_by_version ON records (version);";
-    db.execute(&format!("DO $$ BEGIN {schema} END $$"), &[]).map(drop)
 }
 
 fn parameter<'a>(value: &'a Value<'_>) -> Parameter<'a> {
@@ -119,13 +107,9 @@ fn parameter<'a>(value: &'a Value<'_>) -> Parameter<'a> {
 }
 
 impl Database for Postgres {
-    fn is_shared(&self) -> bool {
-        true
-    }
-
     fn begin(&mut self, kind: Transaction) -> Result<()> {
-        self.with_link(|link| {
-            link.run_script(match kind {
+        self.with_connection(|connection| {
+            connection.run_script(match kind {
                 Transaction::Read => "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
                 // Writers queue for the hall's row, so one that freezes must not keep it.
                 _ => "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '3s'",
@@ -134,11 +118,44 @@ impl Database for Postgres {
     }
 
     fn commit(&mut self) -> Result<()> {
-        self.with_link(|link| link.run_script("COMMIT"))
+        self.with_connection(|connection| connection.run_script("COMMIT"))
     }
 
     fn roll_back(&mut self) {
-        self.link.take_if(|link| link.run_script("ROLLBACK").is_err());
+        self.connection.take_if(|connection| connection.run_script("ROLLBACK").is_err());
+    }
+
+    /// The next connection takes the lock by which servers are counted.
+    fn start_serving(&mut self) {
+        (self.is_serving, self.connection) = (true, None);
+    }
+
+    fn has_schema(&mut self) -> Result<bool> {
+        let hall = "SELECT count(*) FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'hall'";
+        Ok((self as &mut dyn Database).int(hall, &[])? > 0)
+    }
+
+    fn run_script(&mut self, script: &Script) -> Result<()> {
+        self.with_connection(|connection| connection.run_script(script.postgres))
+    }
+
+    fn lock_schema(&mut self) -> Result<()> {
+        self.execute(&format!("SELECT pg_advisory_xact_lock({MIGRATING})"), &[]).map(drop)
+    }
+
+    fn exclude_servers(&mut self) -> Result<Option<File>> {
+        let lock = format!("SELECT pg_try_advisory_xact_lock({SERVING}::bigint)::int::bigint");
+        for _ in 0..LOCK_TRIES {
+            if (self as &mut dyn Database).int(&lock, &[])? == 1 {
+                return Ok(None);
+            }
+            std::thread::sleep(LOCK_PAUSE);
+        }
+        Err(StoreError::older_server_is_running())
+    }
+
+    fn keep_copy(&mut self, _format: i64) -> Result<Option<PathBuf>> {
+        Ok(None)
     }
 
     fn servers(&mut self) -> Result<i64> {
@@ -162,24 +179,61 @@ impl Database for Postgres {
         self.run(sql, values, each).map(drop)
     }
 
+    /// Raising the version first puts all writers in one queue. So they cannot deadlock, versions
+    /// appear in order, and a try whose outcome was unknown has ended before its retry looks.
+    fn commit_batch(&mut self, batch: &Batch<'_>) -> Result<(Committed, i64)> {
+        let &Batch { run, number, seen, deltas } = batch;
+        (self as &mut dyn Database).transact(Transaction::Write, |db| {
+            let version = version::raise(db)?;
+            version::stop_if_rewound(version - 1, seen);
+            let changes = if version == seen + 1 {
+                Changes::default()
+            } else {
+                load::changes_since(db, seen)?
+            };
+            let note = "INSERT INTO runs (run, seen, batch) VALUES ($1, 0, $2)
+                        ON CONFLICT (run) DO UPDATE SET batch = $2 WHERE runs.batch < $2";
+            let was_repeat = db.execute(note, values![run, number])? == 0;
+            if !was_repeat {
+                let mut sums = Sums::new();
+                for Delta { player, kind, game, record } in deltas {
+                    sums.entry((*player, *kind, StoredGame::Known(*game))).or_default().add(record);
+                }
+                db.add_records(&sums)?;
+            }
+            Ok((Committed { changes, was_repeat }, version))
+        })
+    }
+
+    /// Every commit waits for the network.
+    fn commit_batch_at_once(&mut self, _deltas: &[Delta], _seen: i64) -> bool {
+        false
+    }
+
+    fn records_since(&mut self, seen: i64) -> Result<Vec<Delta>> {
+        let sql = format!("{} AND version > $1", records::select_present());
+        let rows = (self as &mut dyn Database).collect(&sql, values![seen], records::read_known)?;
+        Ok(rows.into_iter().flatten().collect())
+    }
+
+    /// PostgreSQL syncs each commit by itself.
+    fn is_unsynced(&self) -> bool {
+        false
+    }
+
+    fn sync(&mut self) -> Result<()> {
+        (self as &mut dyn Database).transact(Transaction::Synced, version::lock)
+    }
+
     /// One statement for them all. A key may stand in it only once, which `Sums` sees to.
     fn add_records(&mut self, sums: &Sums) -> Result<()> {
-        const ADD: &str = "
-            INSERT INTO records AS old
-            SELECT season, player, kind, game, rounds, wins, losses, chips, judged, recent, total, version
-            FROM hall, unnest($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
-                AS new(player, kind, game, rounds, wins, losses, chips, judged, recent, total)
-            WHERE (SELECT true FROM players WHERE id = player)
-            ON CONFLICT (season, player, kind, game) DO UPDATE SET
-                rounds = old.rounds + excluded.rounds, wins = old.wins + excluded.wins,
-                losses = old.losses + excluded.losses, chips = old.chips + excluded.chips,
-                judged = old.judged + excluded.judged, total_cost = old.total_cost + excluded.total_cost,
-                version = excluded.version,
-                recent_cost = (
-                    SELECT CASE WHEN cost < $12 THEN 0 ELSE cost END
-                    FROM (SELECT old.recent_cost * power($11, least(excluded.judged, 10000))
-                                 + excluded.recent_cost AS cost) AS faded
-                )";
+        static ADD: LazyLock<String> = LazyLock::new(|| {
+            let rows = "SELECT season, version, added.*
+                        FROM hall, unnest($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) AS added(player)
+                        WHERE (SELECT true FROM players WHERE id = player)";
+            // ON CONFLICT sees only the table's own columns, so the fade is looked up by `judged`.
+            records::upsert(rows, "($12)[array_position($11, excluded.judged)]")
+        });
         let players: Vec<i64> = sums.keys().map(|key| key.0.get()).collect();
         let (kinds, games): (Vec<_>, Vec<_>) =
             sums.keys().map(|key| (key.1.word(), key.2.word())).unzip();
@@ -193,7 +247,9 @@ impl Database for Postgres {
         let counts = counts.map(|count| sums.values().map(count).collect::<Vec<_>>());
         let (recent, total): (Vec<_>, Vec<_>) =
             sums.values().map(|it| (it.recent_cost, it.total_cost)).unzip();
-        let fade = Record { judged: 1, ..Record::default() }.fade();
+        let fades: BTreeMap<_, _> =
+            sums.values().map(|it| (it.judged.cast_signed(), it.fade())).collect();
+        let (judged, fades): (Vec<_>, Vec<_>) = fades.into_iter().unzip();
 
         let mut parameters: Vec<Parameter<'_>> = vec![
             (&players, Type::INT8_ARRAY),
@@ -202,7 +258,8 @@ impl Database for Postgres {
         ];
         parameters.extend(counts.iter().map(|count| (count as _, Type::INT8_ARRAY)));
         parameters.extend([&recent, &total].map(|costs| (costs as _, Type::FLOAT8_ARRAY)));
-        parameters.extend([&fade, &NEGLIGIBLE].map(|number| (number as _, Type::FLOAT8)));
-        self.with_link(|link| link.run(ADD, &parameters, &mut |_| Ok(()))).map(drop)
+        parameters.extend([(&judged as _, Type::INT8_ARRAY), (&fades as _, Type::FLOAT8_ARRAY)]);
+        self.with_connection(|connection| connection.run(&ADD, &parameters, &mut |_| Ok(())))
+            .map(drop)
     }
 }

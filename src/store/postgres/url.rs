@@ -7,8 +7,7 @@ use tokio_postgres::Config;
 use tokio_postgres_rustls::MakeRustlsConnect;
 
 use super::tls::connector;
-use crate::store::StoreError;
-use crate::store::sql::Result;
+use crate::store::error::{Result, StoreError};
 
 /// It may hold a password, so it has no `Debug`, and its `Display` leaves that out.
 #[derive(Clone)]

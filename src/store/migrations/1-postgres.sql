@@ -1,30 +1,26 @@
--- Format 1. A change to it needs a new format number and a migration.
+-- Format 1 in PostgreSQL. It is released, so it never changes. 1-sqlite.sql explains the tables.
 
--- One row. Every change that a server must follow raises `version`, and stamps its rows with it.
 CREATE TABLE hall (
     format      BIGINT NOT NULL,
     version     BIGINT NOT NULL,
     season      BIGINT NOT NULL,
-    -- Ids come from here and not from the largest in use, so that none is ever reused.
     last_player BIGINT NOT NULL,
     last_table  BIGINT NOT NULL,
-    -- Only so that a sync has something to write.
     syncs       BIGINT NOT NULL
 );
-INSERT INTO hall VALUES (1, 0, 1, 0, 0, 0);
+INSERT INTO hall (format, version, season, last_player, last_table, syncs) VALUES (1, 0, 1, 0, 0, 0);
 
 CREATE TABLE seasons (
-    id   INTEGER PRIMARY KEY,
+    id   BIGINT PRIMARY KEY,
     name TEXT NOT NULL UNIQUE
 );
-INSERT INTO seasons VALUES (1, 'first');
+INSERT INTO seasons (id, name) VALUES (1, 'first');
 
 CREATE TABLE players (
-    id      INTEGER PRIMARY KEY,
+    id      BIGINT PRIMARY KEY,
     key     TEXT NOT NULL UNIQUE,
     name    TEXT NOT NULL,
     secret  TEXT,
-    -- The server run that stored the name. Only that run may lock it while it is open.
     creator BIGINT NOT NULL,
     version BIGINT NOT NULL
 );
@@ -42,18 +38,16 @@ CREATE TABLE records (
     judged      BIGINT NOT NULL,
     recent_cost DOUBLE PRECISION NOT NULL,
     total_cost  DOUBLE PRECISION NOT NULL,
-    -- 0 where one server is alone with the database, since nobody then follows records.
     version     BIGINT NOT NULL,
     PRIMARY KEY (season, player, kind, game)
-) WITHOUT ROWID;
+);
+CREATE INDEX records_by_version ON records (version);
 
--- Committed rounds of the present season that are not in `records` yet.
 CREATE TABLE journal (
-    id    INTEGER PRIMARY KEY,
-    batch BLOB NOT NULL
+    id    BIGINT PRIMARY KEY,
+    batch BYTEA NOT NULL
 );
 
--- Tables that have ended.
 CREATE TABLE tables (
     code    TEXT PRIMARY KEY,
     game    TEXT NOT NULL,
@@ -62,7 +56,6 @@ CREATE TABLE tables (
     played  BIGINT NOT NULL
 );
 
--- By name and not by id: a seat that missed every round has no player in the store.
 CREATE TABLE standings (
     code   TEXT NOT NULL,
     key    TEXT NOT NULL,
@@ -75,24 +68,20 @@ CREATE TABLE standings (
     PRIMARY KEY (code, key, kind)
 );
 
--- A name's key, or a network in CIDR form.
 CREATE TABLE bans (
     subject TEXT PRIMARY KEY
 );
 
--- All that the host has done. Servers follow it, and it stays as a log.
 CREATE TABLE chores (
-    version   INTEGER PRIMARY KEY,
+    version   BIGINT PRIMARY KEY,
     unix_time BIGINT NOT NULL,
     deed      TEXT NOT NULL,
     subject   TEXT NOT NULL,
-    -- 0 for none.
     player    BIGINT NOT NULL
 );
 
--- Each run of a server: the version up to which it has acted on chores, and its last batch.
 CREATE TABLE runs (
-    run   INTEGER PRIMARY KEY,
+    run   BIGINT PRIMARY KEY,
     seen  BIGINT NOT NULL,
     batch BIGINT NOT NULL
 );

@@ -2,14 +2,14 @@
 
 use std::sync::mpsc::sync_channel;
 
-use super::sql::Result;
+use super::error::Result;
 
 /// Rows that are handed over at once, since each handover may have to wake a thread.
 const CHUNK: usize = 4096;
 const WAITING_CHUNKS: usize = 4;
 
 /// Passes all that `read` gives to `take`, in order.
-pub fn relay<T: Send>(
+pub fn pipeline<T: Send>(
     read: impl FnOnce(&mut dyn FnMut(T)) -> Result<()>,
     take: impl FnMut(T) + Send,
 ) -> Result<()> {

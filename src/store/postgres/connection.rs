@@ -6,63 +6,66 @@ use std::time::Duration;
 
 use futures::TryStreamExt;
 use tokio::runtime::Runtime;
-use tokio::time::timeout;
 use tokio_postgres::types::{ToSql, Type};
 use tokio_postgres::{Client, Config, Statement};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
-use crate::store::StoreError;
-use crate::store::sql::{Result, Row};
+use crate::store::error::{Result, StoreError};
+use crate::store::sql::Row;
+
+/// How long anybody waits for a connection, and a server for one answer. Short enough to leave time
+/// for another try.
+pub const TIMEOUT: Duration = Duration::from_secs(4);
 
 pub type Parameter<'a> = (&'a (dyn ToSql + Sync), Type);
 
 /// After any error, drop it: that is the one sure way to end whatever it was doing.
-pub struct Link {
+pub struct Connection {
     client: Client,
     statements: HashMap<String, Statement>,
-    driver: Driver,
+    executor: Executor,
 }
 
-/// A runtime of the link's own, which runs only during a call.
-struct Driver {
+/// A runtime of the connection's own, which runs only during a call.
+struct Executor {
     runtime: Option<Runtime>,
-    patience: Duration,
+    timeout: Duration,
 }
 
-impl Driver {
+impl Executor {
     fn wait<T>(
         &self,
         work: impl Future<Output = std::result::Result<T, tokio_postgres::Error>>,
     ) -> Result<T> {
         let runtime = self.runtime.as_ref().expect("there until the drop");
-        let done = runtime.block_on(async { timeout(self.patience, work).await });
+        let done = runtime.block_on(async { tokio::time::timeout(self.timeout, work).await });
         Ok(done.map_err(|_| StoreError::new("PostgreSQL did not answer in time"))??)
     }
 }
 
-impl Drop for Driver {
+impl Drop for Executor {
     /// A plain drop would wait, which panics on an async thread.
     fn drop(&mut self) {
         self.runtime.take().into_iter().for_each(Runtime::shutdown_background);
     }
 }
 
-impl Link {
-    pub fn connect(config: &Config, tls: MakeRustlsConnect, patience: Duration) -> Result<Self> {
+impl Connection {
+    pub fn connect(config: &Config, tls: MakeRustlsConnect, timeout: Duration) -> Result<Self> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let runtime = runtime.map_err(|error| StoreError::new(error.to_string()))?;
-        let mut driver = Driver { runtime: Some(runtime), patience: super::SERVER_PATIENCE };
-        let client = driver.wait(async {
+        let mut executor = Executor { runtime: Some(runtime), timeout: TIMEOUT };
+        let client = executor.wait(async {
             let (client, connection) = config.connect(tls).await?;
             tokio::spawn(connection);
             Ok(client)
         })?;
-        driver.patience = patience;
-        Ok(Self { client, statements: HashMap::new(), driver })
+        executor.timeout = timeout;
+        Ok(Self { client, statements: HashMap::new(), executor })
     }
 
     pub fn run_script(&mut self, sql: &str) -> Result<()> {
-        self.driver.wait(self.client.batch_execute(sql))
+        self.executor.wait(self.client.batch_execute(sql))
     }
 
     /// Returns the number of rows changed. The time-out is for each row, not for all.
@@ -74,13 +77,15 @@ impl Link {
     ) -> Result<u64> {
         if !self.statements.contains_key(sql) {
             let types: Vec<Type> = parameters.iter().map(|(_, kind)| kind.clone()).collect();
-            self.statements
-                .insert(sql.to_owned(), self.driver.wait(self.client.prepare_typed(sql, &types))?);
+            self.statements.insert(
+                sql.to_owned(),
+                self.executor.wait(self.client.prepare_typed(sql, &types))?,
+            );
         }
         let values = parameters.iter().map(|(value, _)| *value);
         let mut rows =
-            pin!(self.driver.wait(self.client.query_raw(&self.statements[sql], values))?);
-        while let Some(row) = self.driver.wait(rows.try_next())? {
+            pin!(self.executor.wait(self.client.query_raw(&self.statements[sql], values))?);
+        while let Some(row) = self.executor.wait(rows.try_next())? {
             each(&row)?;
         }
         Ok(rows.rows_affected().unwrap_or(0))
@@ -88,15 +93,15 @@ impl Link {
 }
 
 impl Row for tokio_postgres::Row {
-    fn int(&self, column: usize) -> Result<i64> {
+    fn optional_int(&self, column: usize) -> Result<Option<i64>> {
         Ok(self.try_get(column)?)
     }
 
-    fn real(&self, column: usize) -> Result<f64> {
+    fn optional_real(&self, column: usize) -> Result<Option<f64>> {
         Ok(self.try_get(column)?)
     }
 
-    fn blob(&self, column: usize) -> Result<&[u8]> {
+    fn optional_blob(&self, column: usize) -> Result<Option<&[u8]>> {
         Ok(self.try_get(column)?)
     }
 

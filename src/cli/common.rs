@@ -1,0 +1,66 @@
+//! What several commands need.
+
+use std::io::Read;
+use std::path::Path;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::store::{Access, Acknowledged, Location, Store};
+
+/// An error that is shown to the user as it stands.
+pub type Failure = Box<dyn std::error::Error + Send + Sync>;
+
+pub fn open(location: &Location, access: Access) -> Result<Store, Failure> {
+    let store = Store::open(location, access).map_err(|error| location.unusable(&error))?;
+    store.migration_report().inspect(|report| eprintln!("dicehall: {report}"));
+    Ok(store)
+}
+
+/// For queries alone. It leaves the database in the format that it has.
+pub fn open_readable(location: &Location) -> Result<Store, Failure> {
+    Ok(open(location, Access::Read)?.into_readable().map_err(|error| location.unusable(&error))?)
+}
+
+/// The action is done whatever happens here, so this never fails.
+pub fn await_servers(store: &mut Store) -> Acknowledged {
+    let outcome = store.wait_for_servers().unwrap_or(Acknowledged::NotYet);
+    if outcome == Acknowledged::NotYet {
+        eprintln!("dicehall: the change is stored, but a server has not acted on it yet");
+    }
+    outcome
+}
+
+/// Excel reads CSV as UTF-8 only after this mark. It trips some programs, so ASCII goes without.
+pub fn byte_order_mark(has_wide_names: bool) -> &'static str {
+    if has_wide_names { "\u{feff}" } else { "" }
+}
+
+/// Reads a file, but never more than `most` bytes of it.
+pub fn read_file(path: &Path, most: u64) -> Result<Vec<u8>, Failure> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| file.take(most + 1).read_to_end(&mut bytes))
+        .map_err(|error| format!("cannot read {}: {error}", path.display()))?;
+    if bytes.len() as u64 > most {
+        let most = indicatif::DecimalBytes(most);
+        return Err(
+            format!("{} is over {most}; check that it is the right file", path.display()).into()
+        );
+    }
+    Ok(bytes)
+}
+
+/// A bar on standard error, if that is a terminal. It clears itself when it is dropped.
+pub fn progress(label: &'static str, steps: u64) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{msg} [{bar:40}] {percent}%").expect("a valid template");
+    ProgressBar::new(steps).with_style(style.progress_chars("=> ")).with_message(label)
+}
+
+/// Runs `work` on this thread. Blocking work that is still stuck at its end is abandoned.
+pub fn block_on<T>(work: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let result = runtime.block_on(work);
+    runtime.shutdown_background();
+    result
+}

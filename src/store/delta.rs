@@ -1,0 +1,53 @@
+//! Rounds on their way into the store.
+
+use std::collections::BTreeMap;
+
+use crate::game::GameId;
+use crate::leaderboard::{Kind, PlayerId, Record};
+
+/// Rounds of one player, kind and game.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Delta<Game = GameId> {
+    pub player: PlayerId,
+    pub kind: Kind,
+    pub game: Game,
+    pub record: Record,
+}
+
+/// A game as the database names it. Another build may have stored one that this build lacks.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum StoredGame {
+    Known(GameId),
+    Unknown(Box<str>),
+}
+
+impl StoredGame {
+    pub fn parse(word: &str) -> Self {
+        GameId::parse(word).map_or_else(|| Self::Unknown(word.into()), Self::Known)
+    }
+
+    pub fn word(&self) -> &str {
+        match self {
+            Self::Known(game) => game.word(),
+            Self::Unknown(word) => word,
+        }
+    }
+
+    pub fn known(&self) -> Option<GameId> {
+        if let Self::Known(game) = self { Some(*game) } else { None }
+    }
+}
+
+/// Rounds added up by record.
+pub type Sums = BTreeMap<(PlayerId, Kind, StoredGame), Record>;
+
+/// Numbers the batches of one run, so that a retry is recognised.
+pub type BatchNumber = i64;
+
+pub struct Batch<'a> {
+    pub run: i64,
+    pub number: BatchNumber,
+    /// The version up to which the server has read changes.
+    pub seen: i64,
+    pub deltas: &'a [Delta],
+}

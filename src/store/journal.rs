@@ -1,0 +1,133 @@
+//! Rounds that are committed, and not in the `records` table yet.
+//!
+//! In SQLite, a commit appends its whole batch to the journal as one row, which costs about the same
+//! for one player or a thousand. The journal is folded into the records at each sync.
+
+use std::sync::LazyLock;
+
+use super::delta::{Delta, StoredGame, Sums};
+use super::error::{Result, StoreError};
+use super::records::read_kind;
+use super::sql::{Database, Transaction, values};
+use super::version::{self, FORMAT};
+use crate::leaderboard::{PlayerId, Record};
+
+/// Stored with each batch. A change to [`Packed`] takes a new number, and [`fold`] must go on
+/// reading the old ones: a killed server of any release may have left them.
+const ENCODING: i64 = 1;
+
+/// A delta in postcard's encoding.
+///
+/// A commit pays for each page that it fills, so the kind and game are left out where they are
+/// those of the delta before, and the costs where they are 0.
+type Packed<'a> = (PlayerId, Option<(&'a str, &'a str)>, u64, u64, u64, i64, u64, Option<[f64; 2]>);
+
+fn pack(deltas: &[Delta]) -> postcard::Result<Vec<u8>> {
+    let (mut batch, mut last) = (Vec::with_capacity(deltas.len() * 16), None);
+    for &Delta { player, kind, game, record } in deltas {
+        let Record { rounds, wins, losses, chips, judged, recent_cost, total_cost } = record;
+        let words = (last.replace((kind, game)) != last).then(|| (kind.word(), game.word()));
+        let costs = Some([recent_cost, total_cost]).filter(|costs| *costs != [0.0; 2]);
+        let packed: Packed<'_> = (player, words, rounds, wins, losses, chips, judged, costs);
+        batch = postcard::to_extend(&packed, batch)?;
+    }
+    Ok(batch)
+}
+
+fn unpack(mut batch: &[u8], mut each: impl FnMut(Delta<StoredGame>)) -> Result<()> {
+    let mut last = None;
+    while !batch.is_empty() {
+        let packed: Packed<'_>;
+        (packed, batch) = postcard::take_from_bytes(batch).map_err(StoreError::damaged)?;
+        let (player, words, rounds, wins, losses, chips, judged, costs) = packed;
+        if let Some((kind, game)) = words {
+            last = Some((read_kind(kind)?, StoredGame::parse(game)));
+        }
+        let (kind, game) =
+            last.clone().ok_or_else(|| StoreError::damaged("a round has no game"))?;
+        let [recent_cost, total_cost] = costs.unwrap_or_default();
+        let record = Record { rounds, wins, losses, chips, judged, recent_cost, total_cost };
+        each(Delta { player, kind, game, record });
+    }
+    Ok(())
+}
+
+/// Appends a batch if the hall is still at `version` and in this format, and says whether it was.
+pub fn append(db: &mut dyn Database, deltas: &[Delta], version: i64) -> Result<bool> {
+    static APPEND: LazyLock<String> = LazyLock::new(|| {
+        format!(
+            "INSERT INTO journal (encoding, batch)
+             SELECT {ENCODING}, $1 FROM hall WHERE version = $2 AND format = {FORMAT}"
+        )
+    });
+    let batch = pack(deltas).map_err(StoreError::damaged)?;
+    Ok(db.execute(&APPEND, values![batch.as_slice(), version])? == 1)
+}
+
+/// Empties the journal into the records. It needs a write transaction.
+pub fn fold(db: &mut dyn Database) -> Result<()> {
+    let mut sums = Sums::new();
+    db.query(
+        "SELECT encoding, batch FROM journal ORDER BY id",
+        &[],
+        &mut |row| match row.int(0)? {
+            ENCODING => unpack(row.blob(1)?, |it| {
+                sums.entry((it.player, it.kind, it.game)).or_default().add(&it.record);
+            }),
+            newer => {
+                Err(StoreError::new(format!("its journal has encoding {newer}; upgrade dicehall")))
+            }
+        },
+    )?;
+    db.add_records(&sums)?;
+    db.execute("DELETE FROM journal", &[]).map(drop)
+}
+
+/// As [`fold`], in a transaction of its own. It writes nothing if the journal is empty.
+pub fn flush(db: &mut dyn Database) -> Result<()> {
+    if db.int("SELECT count(*) FROM (SELECT 1 FROM journal LIMIT 1) AS first", &[])? == 0 {
+        return Ok(());
+    }
+    db.transact(Transaction::Write, |db| version::lock(db).and_then(|()| fold(db)))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::select;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::game::GameId;
+    use crate::leaderboard::Kind;
+
+    fn delta() -> impl Strategy<Value = Delta> {
+        let cost = || prop_oneof![Just(0.0), 0.0..9.0];
+        let key = (1..i64::MAX, select(&Kind::ALL), select(&GameId::ALL));
+        (key, any::<[u64; 4]>(), any::<i64>(), [cost(), cost()]).prop_map(
+            |(
+                (player, kind, game),
+                [rounds, wins, losses, judged],
+                chips,
+                [recent_cost, total_cost],
+            )| {
+                let record =
+                    Record { rounds, wins, losses, chips, judged, recent_cost, total_cost };
+                Delta { player: PlayerId::new(player).unwrap(), kind, game, record }
+            },
+        )
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn a_batch_reads_back_as_it_was_written(deltas in prop::collection::vec(delta(), 0..20)) {
+            let mut read = Vec::new();
+            unpack(&pack(&deltas).unwrap(), |Delta { player, kind, game, record }| {
+                read.push(Delta { player, kind, game: game.known().unwrap(), record });
+            }).unwrap();
+            prop_assert_eq!(read, deltas);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Reading the database into a server: all of it at the start, and then what has changed.
+
+use super::changes::{ActionKind, AdminAction, Changes};
+use super::error::Result;
+use super::pipeline::pipeline;
+use super::sql::{Database, Transaction, values};
+use super::{Store, admin, journal, players, records, version};
+use crate::ban::Bans;
+use crate::leaderboard::{Leaderboard, Loader, PlayerId};
+
+impl Store {
+    /// Everything that a server starts with. The actions are those done while none was running,
+    /// whose effects are in the rest already.
+    pub fn load(&mut self) -> Result<(Leaderboard, Bans, Vec<AdminAction>)> {
+        journal::flush(&mut *self.db)?;
+        let (loader, bans, actions);
+        (loader, bans, actions, self.seen) = self.db.transact(Transaction::Read, |db| {
+            let mut loader = load_players(db)?;
+            pipeline(
+                |give| {
+                    db.query(&records::select_present(), &[], &mut |row| {
+                        records::read_known(row).map(|it| it.into_iter().for_each(&mut *give))
+                    })
+                },
+                |it| loader.record(it.player, it.kind, it.game, it.record),
+            )?;
+            let acted_on = db.int("SELECT coalesce(max(seen), 0) FROM runs", &[])?;
+            Ok((loader, admin::bans(db)?.into(), actions_since(db, acted_on)?, version::read(db)?))
+        })?;
+        self.acknowledge()?;
+        self.sync()?;
+        Ok((loader.finish(), bans, actions))
+    }
+
+    /// Every name, with no records.
+    pub fn names(&mut self) -> Result<Leaderboard> {
+        self.db.transact(Transaction::Read, load_players).map(Loader::finish)
+    }
+
+    pub fn changes(&mut self) -> Result<Changes> {
+        if version::read(&mut *self.db)? == self.seen {
+            return Ok(Changes::default());
+        }
+        let (changes, version) = self.db.transact(Transaction::Read, |db| {
+            Ok((changes_since(db, self.seen)?, version::read(db)?))
+        })?;
+        version::stop_if_rewound(version, self.seen);
+        self.seen = version;
+        Ok(changes)
+    }
+
+    /// Tells the admin's commands that all changes read so far have taken effect.
+    pub fn acknowledge(&mut self) -> Result<()> {
+        let note = "INSERT INTO runs (run, seen, batch) VALUES ($1, $2, 0)
+                    ON CONFLICT (run) DO UPDATE SET seen = $2";
+        self.db.transact(Transaction::Write, |db| {
+            version::lock(db)?;
+            db.execute(note, values![self.run, self.seen]).map(drop)
+        })
+    }
+}
+
+pub(super) fn changes_since(db: &mut dyn Database, seen: i64) -> Result<Changes> {
+    let actions = actions_since(db, seen)?;
+    let players = db.collect(
+        "SELECT id, name, secret FROM players WHERE version > $1",
+        values![seen],
+        players::read,
+    )?;
+    let bans = if actions.is_empty() { None } else { Some(admin::bans(db)?.into()) };
+    Ok(Changes { actions, players, records: db.records_since(seen)?, bans })
+}
+
+/// A kind that only a later release knows is left out.
+fn actions_since(db: &mut dyn Database, seen: i64) -> Result<Vec<AdminAction>> {
+    let sql = "SELECT kind, subject, player FROM admin_actions WHERE version > $1 ORDER BY version";
+    let actions = db.collect(sql, values![seen], |row| {
+        let (subject, player) = (row.text(1)?.to_owned(), PlayerId::new(row.int(2)?));
+        Ok(ActionKind::parse(row.text(0)?).map(|kind| AdminAction { kind, subject, player }))
+    })?;
+    Ok(actions.into_iter().flatten().collect())
+}
+
+fn load_players(db: &mut dyn Database) -> Result<Loader> {
+    let mut loader = Loader::with_room(db.int("SELECT count(*) FROM players", &[])? as usize);
+    let all = "SELECT id, name, secret FROM players";
+    pipeline(
+        |give| db.query(all, &[], &mut |row| players::read(row).map(&mut *give)),
+        |it| loader.player(it.id, it.name, it.secret),
+    )?;
+    Ok(loader)
+}

@@ -1,0 +1,124 @@
+//! The files of a SQLite database: making one, its lock, its copy, and reading one that is read-only.
+
+use std::fs::{self, File, OpenOptions, TryLockError};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
+use rusqlite::{Connection, OpenFlags};
+
+use crate::store::error::{Result, StoreError};
+
+/// How often a held lock is tried, and how far apart, before its holder counts as a server.
+const LOCK_TRIES: usize = 10;
+const LOCK_PAUSE: Duration = Duration::from_millis(25);
+
+/// The file will hold hashes of secrets, so only its owner may read it.
+pub fn create_private(path: &Path) -> Result<()> {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.append(true).create(true).open(path).map(drop).map_err(unwritable)
+}
+
+/// Keeps other servers away. The lock is on a file beside the database, because on the database
+/// itself it would disturb SQLite's own locks. The system lets go of it however the process ends.
+pub fn lock_out_servers(lock_path: &Path) -> Result<File> {
+    let lock = OpenOptions::new().append(true).create(true).open(lock_path).map_err(unwritable)?;
+    // An admin's command holds it for an instant, to see whether a server does.
+    for _ in 0..LOCK_TRIES {
+        match lock.try_lock() {
+            Ok(()) => return Ok(lock),
+            Err(TryLockError::WouldBlock) => std::thread::sleep(LOCK_PAUSE),
+            Err(TryLockError::Error(error)) => return Err(unwritable(error)),
+        }
+    }
+    Err(StoreError::new("another server is using it; stop that one, or choose another file"))
+}
+
+/// Follows links first, so that all paths to one database agree.
+pub fn lock_path(path: &Path) -> Result<PathBuf> {
+    Ok(path.canonicalize().map_err(unwritable)?.with_added_extension("lock"))
+}
+
+fn unwritable(error: std::io::Error) -> StoreError {
+    StoreError::new(format!("{error}; choose a file in a folder that you can write to"))
+}
+
+/// Whether this process may write both the file and the folder, where the log goes.
+pub fn is_writable(path: &Path) -> bool {
+    let has_room_for_log =
+        |path: PathBuf| path.parent().is_some_and(|it| tempfile::tempfile_in(it).is_ok());
+    path.metadata().is_ok_and(|file| !file.permissions().readonly())
+        && Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)
+            .is_ok_and(|db| db.is_readonly(rusqlite::MAIN_DB) == Ok(false))
+        && path.canonicalize().is_ok_and(has_room_for_log)
+}
+
+/// Opens a database without making the `-wal` and `-shm` files that a reader would. Where one is
+/// missing nobody has it open, and the returned lock keeps a server from starting on it.
+pub fn open_read_only(path: &Path) -> Result<(Connection, Option<File>)> {
+    let path = path.canonicalize().map_err(unwritable)?;
+    let lock = File::open(lock_path(&path)?).ok().filter(|lock| lock.try_lock_shared().is_ok());
+    let has = |suffix: &str| {
+        let mut name = path.clone().into_os_string();
+        name.push(suffix);
+        Path::new(&name).exists()
+    };
+    let open = |option: &str| {
+        let name = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
+        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
+        Connection::open_with_flags(format!("file:{name}?{option}"), flags)
+    };
+    Ok(match (has("-wal"), has("-shm")) {
+        (true, true) => (open("mode=ro")?, None),
+        (false, _) => (open("immutable=1")?, lock),
+        // In this mode SQLite indexes the log in memory. A read-only file cannot take the lock
+        // that goes with it, hence the file system layer without locks.
+        (true, false) => {
+            let db = open(if cfg!(windows) { "vfs=win32-none" } else { "vfs=unix-none" })?;
+            db.execute_batch("PRAGMA locking_mode = EXCLUSIVE")?;
+            (db, lock)
+        }
+    })
+}
+
+/// Saves what is committed, log included, as `NAME.format-N.db`. It gets that name only when it is
+/// whole and on the disk, and never overwrites. The caller must keep other writers out.
+pub fn keep_copy(path: &Path, format: i64) -> Result<PathBuf> {
+    let path = path.canonicalize().map_err(unwritable)?;
+    let mut copy = path.with_extension(format!("format-{format}.db"));
+    let mut number = 1;
+    while copy.symlink_metadata().is_ok() {
+        number += 1;
+        copy = path.with_extension(format!("format-{format}.{number}.db"));
+    }
+    // Always the same name, so that the next try clears away what a killed one left.
+    let draft = path.with_added_extension("partial-copy");
+    let _ = fs::remove_file(&draft);
+    create_private(&draft)?;
+    write_copy(&path, &draft, &copy).map_err(|error| {
+        let _ = fs::remove_file(&draft);
+        StoreError::new(format!(
+            "cannot keep a copy as {} ({error}); make room for one on that disk",
+            copy.display()
+        ))
+    })?;
+    Ok(copy)
+}
+
+fn write_copy(
+    path: &Path,
+    draft: &Path,
+    copy: &Path,
+) -> std::result::Result<(), Box<dyn std::error::Error>> {
+    // A connection of its own, since VACUUM cannot run inside the caller's transaction.
+    Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?
+        .execute("VACUUM INTO CAST(?1 AS TEXT)", [draft.as_os_str().as_encoded_bytes()])?;
+    OpenOptions::new().write(true).open(draft)?.sync_all()?;
+    fs::rename(draft, copy)?;
+    if let Some(folder) = copy.parent().filter(|_| cfg!(unix)) {
+        File::open(folder)?.sync_all()?;
+    }
+    Ok(())
+}

@@ -1,0 +1,41 @@
+//! The hall's one row. Every write passes through it, and so checks the format.
+
+use super::error::{Result, StoreError};
+use super::sql::Database;
+
+/// The format that this build writes.
+pub const FORMAT: i64 = 2;
+
+pub fn read(db: &mut dyn Database) -> Result<i64> {
+    checked(db, "SELECT version, format FROM hall")
+}
+
+/// Locks the row until the transaction ends, and returns the new version.
+pub fn raise(db: &mut dyn Database) -> Result<i64> {
+    checked(db, "UPDATE hall SET version = version + 1 RETURNING version, format")
+}
+
+/// As [`raise`], for a write that no server has to follow.
+pub fn lock(db: &mut dyn Database) -> Result<()> {
+    checked(db, "UPDATE hall SET syncs = syncs + 1 RETURNING version, format").map(drop)
+}
+
+fn checked(db: &mut dyn Database, sql: &str) -> Result<i64> {
+    match db.collect(sql, &[], |row| Ok((row.int(0)?, row.int(1)?)))?.pop() {
+        Some((version, FORMAT)) => Ok(version),
+        Some((_, format)) => Err(StoreError::new(format!(
+            "the database has changed from format {FORMAT} to format {format}, so this process \
+             stores nothing more; start a dicehall that knows format {format}"
+        ))),
+        None => Err(StoreError::damaged("a row is missing")),
+    }
+}
+
+/// After a restore or a failover, memory holds ids that the database will give to other players.
+/// Only a fresh start mends that.
+pub fn stop_if_rewound(version: i64, seen: i64) {
+    assert!(
+        version >= seen,
+        "the database has gone back to an earlier state; start the server again"
+    );
+}
