@@ -191,6 +191,8 @@ async fn a_server_stops_storing_when_the_format_changes(db: &Db) {
 }
 
 async fn an_unknown_game_is_kept(db: &Db) {
+    // Empties the journal, which the next statement cannot reach.
+    db.serve().await.kill().await;
     execute(
         db,
         "UPDATE records SET game = 'poker' WHERE game = 'double'; UPDATE tables SET game = 'poker'",

@@ -41,6 +41,13 @@ pub fn lock_path(path: &Path) -> Result<PathBuf> {
     Ok(path.canonicalize().map_err(unwritable)?.with_added_extension("lock"))
 }
 
+/// The name of a file that SQLite keeps beside a database.
+fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
+
 fn unwritable(error: std::io::Error) -> StoreError {
     StoreError::new(format!("{error}; choose a file in a folder that you can write to"))
 }
@@ -60,11 +67,7 @@ pub fn is_writable(path: &Path) -> bool {
 pub fn open_read_only(path: &Path) -> Result<(Connection, Option<File>)> {
     let path = path.canonicalize().map_err(unwritable)?;
     let lock = File::open(lock_path(&path)?).ok().filter(|lock| lock.try_lock_shared().is_ok());
-    let has = |suffix: &str| {
-        let mut name = path.clone().into_os_string();
-        name.push(suffix);
-        Path::new(&name).exists()
-    };
+    let has = |suffix| with_suffix(&path, suffix).exists();
     let open = |option: &str| {
         let name = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
         let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
@@ -95,10 +98,15 @@ pub fn keep_copy(path: &Path, format: i64) -> Result<PathBuf> {
     }
     // Always the same name, so that the next try clears away what a killed one left.
     let draft = path.with_added_extension("partial-copy");
-    let _ = fs::remove_file(&draft);
+    let remove_draft = || {
+        for file in [&draft, &with_suffix(&draft, "-journal")] {
+            let _ = fs::remove_file(file);
+        }
+    };
+    remove_draft();
     create_private(&draft)?;
     write_copy(&path, &draft, &copy).map_err(|error| {
-        let _ = fs::remove_file(&draft);
+        remove_draft();
         StoreError::new(format!(
             "cannot keep a copy as {} ({error}); make room for one on that disk",
             copy.display()
