@@ -261,6 +261,15 @@ async fn an_unknown_game_in_the_journal_is_folded() {
     assert_eq!(db.run("export").await, KILLED_EXPORT.replace("José,bot,guess", "José,bot,poker"));
 }
 
+#[tokio::test]
+async fn a_journal_of_a_later_encoding_is_refused_and_kept() {
+    let db = format_1();
+    db.serve().await.kill().await;
+    execute(&db, "INSERT INTO journal (encoding, batch) VALUES (2, x'ff')").await;
+    db.refuses("serve", "encoding 2; upgrade dicehall").await;
+    assert_eq!(number(&db, "SELECT count(*) FROM journal").await, 1);
+}
+
 /// Large enough for a migration to be caught at its work.
 async fn crowded_format_1() -> Db {
     let db = killed_format_1();
