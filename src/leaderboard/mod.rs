@@ -16,8 +16,7 @@ use std::ops::Range;
 
 use hashbrown::HashMap;
 
-pub use crate::account::PlayerId;
-use crate::account::{PlayerRef, Players, Slot};
+use crate::account::{PlayerId, PlayerRef, Players, Slot};
 use crate::game::GameId;
 use crate::limits::STALE_RECORDS;
 use crate::name::Name;
