@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-/// The bounds that a host may change.
+/// The bounds that an admin may change.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Limits {
@@ -171,11 +171,11 @@ pub const FEED_GAP: Duration = Duration::from_millis(350);
 /// An unchanged event is sent again after this long, so that a page can tell quiet from stale.
 pub const FEED_HEARTBEAT: Duration = Duration::from_secs(5);
 
-// The host
+// The admin
 
-/// How often a server looks for what the host's commands have changed.
+/// How often a server looks for what the admin's commands have changed.
 pub const FOLLOW_INTERVAL: Duration = Duration::from_millis(100);
-/// How long a host's command waits for the running servers to act on it.
+/// How long an admin's command waits for the running servers to act on it.
 pub const SERVERS_CATCH_UP: Duration = Duration::from_secs(3);
 /// A class list. A real one is a thousandth of this.
 pub const ROSTER_BYTES: u64 = 10_000_000;

@@ -46,7 +46,7 @@ struct Cli {
 enum Command {
     /// Run the server (the default)
     Serve(serve::Flags),
-    /// A host's chores, with the server running or stopped
+    /// Manage names, bans and seasons, with the server running or stopped
     #[command(subcommand)]
     Admin(admin::Action),
     /// Print every record, for a spreadsheet

@@ -161,7 +161,7 @@ pub fn quoted(words: &str) -> String {
     format!("\"{}\"", shown.escape_debug()).replace("\\'", "'")
 }
 
-/// The host's words, with a space for anything that a terminal would act on.
+/// The admin's words, with a space for anything that a terminal would act on.
 pub fn plain(words: &str) -> String {
     let reorders = |c| matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     words.replace(|c: char| c.is_control() || reorders(c), " ")
