@@ -78,6 +78,12 @@ pub const LOADED_DRAWS: usize = 100;
 /// Names that `who` lists.
 pub const WHO_NAMES: usize = 100;
 
+/// Ranked rounds of a game that one login must finish before a hang-up or a time-out is left out of
+/// its skill. With fewer, hanging up at the hard questions would be a strategy.
+pub const ROUNDS_TO_BE_EXCUSED: u8 = 10;
+/// A limit that keeps biting one address is logged again after this long.
+pub const LIMIT_LOG_WINDOW: Duration = Duration::from_secs(3600);
+
 // Boards
 
 /// Rows on a board.
@@ -99,7 +105,7 @@ pub const WATCH_HEARTBEAT: Duration = Duration::from_secs(25);
 
 // Tables
 
-/// Seats at one table, those that were left included.
+/// Seats at one table, those that were left after a round included.
 pub const TABLE_SEATS: usize = 1000;
 /// Rounds at one table.
 pub const TABLE_ROUNDS: u32 = 10_000;
@@ -115,6 +121,12 @@ pub const TABLE_LIFE: Duration = Duration::from_secs(3600);
 pub const WAITING_NEWS: usize = 64;
 /// Names in a line of news. The rest are counted.
 pub const NAMES_IN_A_LINE: usize = 3;
+/// How long a table holds its next round for a bot that has missed the clock.
+pub const LATE_BOT_WAIT: Duration = Duration::from_secs(10);
+/// The least time between two saves of a table's standings. With the save itself, under a second.
+pub const STANDINGS_GAP: Duration = Duration::from_millis(500);
+/// The least time between two unasked lines about a new table, to one person.
+pub const MENTION_GAP: Duration = Duration::from_secs(10);
 /// The least time between two lines about who has joined.
 pub const ANNOUNCEMENT_GAP: Duration = Duration::from_millis(250);
 
@@ -122,6 +134,10 @@ pub const ANNOUNCEMENT_GAP: Duration = Duration::from_millis(250);
 
 /// How long the greeting waits for first bytes, so that a browser can be answered in HTTP.
 pub const GREETING_DELAY: Duration = Duration::from_millis(25);
+/// How long a request may lack its line end before the client is told.
+pub const LINE_END_WAIT: Duration = Duration::from_secs(3);
+/// How often a socket that is too full to read is checked for a hang-up.
+pub const HANG_UP_CHECK: Duration = Duration::from_secs(1);
 /// How long a client has for its TLS handshake.
 pub const TLS_HANDSHAKE: Duration = Duration::from_secs(10);
 /// How long a client may take no output.
@@ -142,6 +158,8 @@ pub const DEAD_PEER: Duration = Duration::from_secs(100);
 pub const ACCEPT_RETRY: Duration = Duration::from_millis(50);
 /// How long connections get to say goodbye at shutdown.
 pub const SHUTDOWN_GOODBYES: Duration = Duration::from_secs(2);
+/// How much of that a connection spends waiting for the store.
+pub const SHUTDOWN_PATIENCE: Duration = Duration::from_millis(750);
 /// How long the store gets to finish at shutdown. With the goodbyes, under five seconds.
 pub const SHUTDOWN_SYNC: Duration = Duration::from_secs(2);
 

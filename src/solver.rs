@@ -92,15 +92,23 @@ impl<G: Game> Strategy<G> {
 }
 
 /// How a round can end when `policy` gives the answers, each outcome with its chance.
-pub fn outcomes<G: Game>(state: G, policy: &impl Fn(Question) -> Answer) -> Vec<(Outcome, f64)> {
+/// The policy is also given the number of the last event that the player has seen.
+pub fn outcomes<G: Game>(
+    state: G,
+    seen: i32,
+    policy: &impl Fn(Question, i32) -> Answer,
+) -> Vec<(Outcome, f64)> {
     match state.step() {
         Step::Done(outcome) => vec![(outcome, 1.0)],
-        Step::Ask(question) => outcomes(state.answer(policy(question)), policy),
+        Step::Ask(question) => outcomes(state.answer(policy(question, seen)), seen, policy),
         Step::Draw(die) => {
+            let after = |face| {
+                let mut seen = seen;
+                let next = state.draw(face, &mut |event| seen = event.number);
+                outcomes(next, seen, policy)
+            };
             let mut merged: Vec<(Outcome, f64)> = Vec::new();
-            for (outcome, chance) in
-                die.faces().flat_map(|face| outcomes(state.draw(face, &mut |_| ()), policy))
-            {
+            for (outcome, chance) in die.faces().flat_map(after) {
                 let chance = chance / die.faces().len() as f64;
                 match merged.iter_mut().find(|it| it.0 == outcome) {
                     Some(same) => same.1 += chance,

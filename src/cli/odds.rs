@@ -45,7 +45,7 @@ pub fn run(Flags { game, format }: Flags) -> Result<(), Failure> {
         }
         (Format::Csv, Report::Bets { plans, .. }) => {
             writeln!(out, "plan,result,chips,chance,expected_chips")?;
-            for Plan { plan, expected_chips, endings } in plans {
+            for Plan { plan, expected_chips, endings, .. } in plans {
                 for it in endings {
                     writeln!(
                         out,
@@ -100,8 +100,12 @@ fn decision_table(decisions: &[Decision], out: &mut impl Write) -> io::Result<()
 
 fn plan_table(plans: &[Plan], out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "For a bet of 1 chip. No face is better than another.")?;
-    for Plan { plan, expected_chips, endings } in plans {
-        writeln!(out, "\nWith {plan}: {expected_chips:+.2} chips on average")?;
+    for Plan { plan, expected_chips, win_chance, endings } in plans {
+        writeln!(
+            out,
+            "\nWith {plan}: {expected_chips:+.2} chips on average, and {:.1}% of rounds won",
+            100.0 * win_chance
+        )?;
         for it in endings {
             writeln!(
                 out,

@@ -49,8 +49,7 @@ pub async fn respond(
         Effect::Top(Some(code), query) => {
             let standings = hall.tables.find(code).await?.standings();
             let own = session.identity.name().zip(asker.map(|(_, kind)| kind));
-            let row =
-                standings.rows(query.order).find(|row| own == Some((row.name.clone(), row.kind)));
+            let row = own.and_then(|(name, kind)| standings.row_of(&name, kind, query.order));
             Message::Top(standings.board(query), row.map_or(Place::Guest, Place::Ranked))
         }
         Effect::Rank(query) => match hall.boards.around(query, asker) {
@@ -94,14 +93,16 @@ pub async fn respond(
         }
         Effect::Join(code) => return Ok(Response::Joined(session.join(code, profile).await?)),
         Effect::Quit => return Err(Failure::Close(ByeReason::Quit)),
-        Effect::Move(Move::Leave) => {
-            let mail = session.leave_seat();
+        Effect::Move(how @ (Move::Leave | Move::HangUp)) => {
+            let mail = session.leave_seat(how);
             let stored = hall.store.all_stored(mail.receipts).await;
             return stored
                 .map(|()| Response::LeftSeat(mail.notes))
                 .map_err(|_| Failure::Close(ByeReason::Storage));
         }
-        Effect::Move(action) => return Ok(session.act(action).map(|()| Response::Moved)?),
+        Effect::Move(action) => {
+            return Ok(session.act(action, profile).map(|()| Response::Moved)?);
+        }
     };
     Ok(Response::Say(message))
 }

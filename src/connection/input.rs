@@ -16,6 +16,8 @@ pub struct Input {
     /// Follows what the client sends, so that an idle one costs little and a busy one few reads.
     next_read: usize,
     ended: bool,
+    /// The last read was of one character, as from a keyboard.
+    was_one_key: bool,
 }
 
 impl Input {
@@ -32,6 +34,19 @@ impl Input {
         self.ended
     }
 
+    pub fn is_mid_line(&self) -> bool {
+        self.codec.is_mid_line()
+    }
+
+    pub fn was_one_key(&self) -> bool {
+        self.was_one_key
+    }
+
+    /// The client has closed its side behind more requests than are held.
+    pub fn end(&mut self) {
+        self.ended = true;
+    }
+
     pub fn has_room(&self) -> bool {
         !self.ended && self.buffer.len() < INPUT_BYTES
     }
@@ -45,6 +60,8 @@ impl Input {
         self.buffer.reserve(size);
         let read = stream.read_buf(&mut (&mut self.buffer).limit(size)).await?;
         self.next_read = read * 2;
+        let new = &self.buffer[self.buffer.len() - read..];
+        self.was_one_key = read <= 4 && String::from_utf8_lossy(new).chars().count() == 1;
         self.ended = read == 0;
         Ok(())
     }

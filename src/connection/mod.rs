@@ -7,15 +7,16 @@ mod input;
 mod output;
 #[cfg(test)]
 mod tests;
+mod waiting;
 
 use std::io;
 use std::net::IpAddr;
-use std::pin::{Pin, pin};
+use std::pin::pin;
 use std::sync::Arc;
-use std::time::Duration;
 
 use tokio::io::{AsyncRead, AsyncWrite};
-use tokio::time::{Instant, Sleep, sleep_until, timeout};
+use tokio::net::TcpStream;
+use tokio::time::{Instant, sleep_until, timeout};
 
 use tracing::Instrument;
 
@@ -28,9 +29,26 @@ pub use acceptor::Acceptor;
 use effects::Failure;
 use input::Input;
 use output::{hang_up, send};
+use waiting::{LineEndHint, before_shutdown};
 
-pub trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
-impl<S: AsyncRead + AsyncWrite + Unpin + Send> Stream for S {}
+pub trait Stream: AsyncRead + AsyncWrite + Unpin + Send {
+    /// The socket underneath, if it can be reached.
+    fn socket(&self) -> Option<&TcpStream> {
+        None
+    }
+}
+
+impl Stream for TcpStream {
+    fn socket(&self) -> Option<&TcpStream> {
+        Some(self)
+    }
+}
+
+impl Stream for tokio_rustls::server::TlsStream<TcpStream> {
+    fn socket(&self) -> Option<&TcpStream> {
+        Some(self.get_ref().0)
+    }
+}
 
 #[derive(Clone, Copy, Debug)]
 enum CloseReason {
@@ -60,6 +78,9 @@ struct Connection<S> {
     question: Option<u64>,
     /// Whether it was waiting for a table when it last looked.
     waited: bool,
+    line_end_hint: LineEndHint,
+    /// How many tables had been opened at the last look, and when one may next be mentioned unasked.
+    mentioned: (u64, Instant),
 }
 
 /// Serves a client in a task of its own.
@@ -82,6 +103,8 @@ pub fn spawn(
         active_at: Instant::now(),
         question: None,
         waited: false,
+        line_end_hint: LineEndHint::NotDue,
+        mentioned: (0, Instant::now()),
     };
     hall.tasks.spawn(Box::new(connection).run().instrument(span));
 }
@@ -139,8 +162,9 @@ impl<S: Stream> Connection<S> {
 
     /// Passes on a room's notes, once what they tell of is stored.
     async fn deliver(&mut self, mail: Mail) -> Result<(), CloseReason> {
-        let stored = self.session.hall.store.all_stored(mail.receipts).await;
-        stored.map_err(|_| CloseReason::Bye(ByeReason::Storage))?;
+        let stored = self.session.hall.store.all_stored(mail.receipts);
+        let stored = before_shutdown(self.session.mailbox().dismissed(), stored).await;
+        stored.and_then(Result::ok).ok_or(CloseReason::Bye(ByeReason::Storage))?;
         match self.conversation.deliver(mail.notes) {
             Some(effect) => self.carry_out(effect).await,
             None => Ok(()),
@@ -192,12 +216,11 @@ impl<S: Stream> Connection<S> {
                 break;
             }
         }
-        if heard
-            && self.conversation.is_free_for_news()
-            && let Some(table) = self.session.hall.tables.newest_waiting()
-            && self.session.hosted_table().is_none_or(|own| own.code != table.code)
-        {
-            self.conversation.mention(table);
+        if heard && self.conversation.is_free_for_news() {
+            self.mention_a_table();
+        }
+        if heard && self.line_end_hint != LineEndHint::Never {
+            self.line_end_hint = LineEndHint::NotDue;
         }
         let question = self.conversation.open_question();
         if question != self.question || heard && question.is_none() {
@@ -211,14 +234,6 @@ impl<S: Stream> Connection<S> {
     /// Requests are answered in order, so none is read while a table owes a reply.
     fn next_frame(&mut self) -> Option<Frame> {
         if self.conversation.awaits_reply() { None } else { self.input.next() }
-    }
-
-    /// The time spent waiting for a table is not idle, up to the moment that it ends.
-    fn note_waiting(&mut self) {
-        let waits = self.session.waits_for_a_room();
-        if std::mem::replace(&mut self.waited, waits) && self.question.is_none() {
-            self.active_at = Instant::now();
-        }
     }
 
     fn hear(&mut self, frame: Frame) -> Result<Option<Effect>, CloseReason> {
@@ -254,7 +269,8 @@ impl<S: Stream> Connection<S> {
             return Ok(());
         }
         let receipt = self.session.submit(unstored.rounds.drain(..));
-        if self.session.hall.store.stored(receipt).await {
+        let stored = self.session.hall.store.stored(receipt);
+        if before_shutdown(self.session.mailbox().dismissed(), stored).await == Some(true) {
             return Ok(());
         }
         self.conversation.out.bytes.truncate(unstored.safe_bytes);
@@ -272,45 +288,19 @@ impl<S: Stream> Connection<S> {
         Ok(())
     }
 
-    /// Waits for anything that gives the connection something to do.
-    async fn wait(&mut self, mut idle: Pin<&mut Sleep>) -> Result<(), CloseReason> {
-        self.note_waiting();
-        let never_idle = self.watcher.is_some() || self.waited && self.question.is_none();
-        let next_board = async {
-            match &mut self.watcher {
-                Some(watcher) => Box::pin(watcher.next()).await,
-                None => std::future::pending().await,
-            }
-        };
-        tokio::select! {
-            biased;
-            read = self.input.fill(&mut self.stream), if self.input.has_room() => read?,
-            () = self.session.mailbox().arrival() => {}
-            board = next_board => self.conversation.show_board(board),
-            // The timer is set again only when it rings, which is cheaper than at every request.
-            () = idle.as_mut(), if !never_idle => {
-                if Instant::now() >= self.idle_at() {
-                    return Err(CloseReason::Bye(ByeReason::Idle));
-                }
-                idle.reset(self.idle_at());
-            }
-        }
-        Ok(())
-    }
-
-    fn idle_at(&self) -> Instant {
-        const CENTURY: Duration = Duration::from_secs(100 * 365 * 24 * 3600);
-        self.active_at + self.session.hall.settings.limits.idle_timeout.min(CENTURY)
-    }
-
     async fn close(mut self: Box<Self>, mut cause: CloseReason) {
         self.session.identity.announce_leaving();
         if !matches!(cause, CloseReason::Bye(ByeReason::Shutdown | ByeReason::Storage)) {
-            self.with_context(Conversation::depart);
+            let sent_away = matches!(
+                cause,
+                CloseReason::Bye(ByeReason::Kicked | ByeReason::Banned | ByeReason::NameChanged)
+            );
+            self.with_context(|it, context| it.depart(sent_away, context));
         }
         let left = match self.conversation.leave_seat() {
             Some(leave) if !matches!(cause, CloseReason::Bye(ByeReason::Storage)) => {
-                self.carry_out(leave).await
+                let mailbox = self.session.mailbox().clone();
+                before_shutdown(mailbox.dismissed(), self.carry_out(leave)).await.unwrap_or(Ok(()))
             }
             _ => Ok(()),
         };

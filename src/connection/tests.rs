@@ -1,5 +1,6 @@
 //! What a socket cannot make happen.
 
+use std::pin::Pin;
 use std::task::{Context, Poll};
 
 use tokio::io::{AsyncReadExt, ReadBuf};
@@ -19,6 +20,8 @@ impl AsyncRead for Bug {
         panic!("a bug")
     }
 }
+
+impl<R: AsyncRead + Unpin + Send> Stream for tokio::io::Join<R, tokio::io::DuplexStream> {}
 
 #[tokio::test]
 async fn a_panic_ends_one_connection_and_frees_its_name_and_slot() {

@@ -24,7 +24,10 @@ impl Conversation {
         let answer = match (answer, attempt) {
             (Ok((name, outcome)), attempt) => {
                 self.state = State::Lobby;
-                self.name = Some(name.clone());
+                (self.name, self.finished) = (Some(name.clone()), Default::default());
+                if outcome == LoginOutcome::Locked {
+                    self.out.say(&Message::NowLocked(name.clone()));
+                }
                 Ok(match attempt {
                     Attempt::Name(_) => Message::Named(name, outcome),
                     _ => Message::BotReady(Some(name)),

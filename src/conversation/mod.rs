@@ -15,9 +15,9 @@ use rand::Rng;
 
 use crate::code::TableCode;
 use crate::dice::Loaded;
-use crate::game::{GameId, Mode};
+use crate::game::{GameId, Mode, Round};
 use crate::leaderboard::{Board, Kind, Record};
-use crate::limits::REQUEST_BYTES;
+use crate::limits::{REQUEST_BYTES, ROUNDS_TO_BE_EXCUSED};
 use crate::name::Name;
 use crate::protocol::command::{self, Command, Spec, When};
 use crate::protocol::{Code, Message, Outbox, Profile, Refusal, Setting, Voice};
@@ -86,6 +86,8 @@ pub struct Conversation {
     loaded: Loaded,
     last_game: Option<(GameId, Mode)>,
     questions_asked: u64,
+    /// The ranked rounds of each game that this login has finished, up to a few.
+    finished: [u8; GameId::ALL.len()],
     /// The waiting table that the lobby has told of.
     mentioned: Option<TableCode>,
 }
@@ -143,6 +145,10 @@ impl Conversation {
         self.hear_bad_line(format!("That line is over {REQUEST_BYTES} bytes. Send a shorter one."));
     }
 
+    pub fn hear_no_line_end(&mut self) {
+        self.out.say(&Message::NoLineEnd);
+    }
+
     pub fn hear_not_utf8(&mut self) {
         self.hear_bad_line("That line is not UTF-8. Set your terminal to UTF-8.".to_owned());
     }
@@ -160,6 +166,7 @@ impl Conversation {
             (Pending::Move(action), response) => self.moved(action, response.map(drop)),
             (_, Ok(Response::Joined(table))) => {
                 (self.was_refused, self.loaded) = (false, Loaded::default());
+                self.last_game = Some((table.terms.game, Mode::Ranked));
                 self.state = State::Seated(table.terms.game, Shown::Nothing);
                 self.conclude(Ok(Message::Joined(table)));
             }
@@ -187,10 +194,13 @@ impl Conversation {
         self.prompt();
     }
 
-    /// The client is going, so an open question is answered no.
-    pub fn depart(&mut self, context: &mut Context<'_>) {
+    /// The client is going, so an open question is answered no. Unless it was `sent_away`, that may
+    /// have been to dodge the question.
+    pub fn depart(&mut self, sent_away: bool, context: &mut Context<'_>) {
         if let State::Playing(solo) = self.state
-            && let Err(refusal) = self.walk_away(solo, context)
+            && let is_excused =
+                (sent_away || self.finished[solo.game() as usize] >= ROUNDS_TO_BE_EXCUSED)
+            && let Err(refusal) = self.walk_away(solo, is_excused, context)
         {
             self.out.say(&Message::Refused(refusal));
         }
@@ -277,25 +287,17 @@ impl Conversation {
             Command::Bot(credentials) => return self.become_bot(credentials),
             Command::Name(credentials) => return self.take_name(credentials),
             Command::Secret(secret) => return Ok(Some(Effect::ChangeSecret(secret))),
-            Command::Play(round, mode) => {
-                return match self.state {
-                    State::Seated(game, shown) => self.play_seated(game, shown, round, context),
-                    _ => self.start(round, mode, context),
-                };
-            }
+            Command::Play(round, mode) => return self.play(round, mode, context),
             Command::Host(terms) => return Ok(Some(Effect::Host(terms))),
             Command::Tables => return Ok(Some(Effect::Tables)),
             Command::Join(code) => return self.join(code),
             Command::Start => return Ok(Some(Effect::Start)),
             Command::Stop => return Ok(Some(Effect::Stop)),
-            Command::Again if matches!(self.state, State::Seated(..)) => {
-                return Err(Refusal::busy_seated());
-            }
             Command::Again => {
                 let missing =
                     || Code::NotFound.because("You have played no game yet. Type: play 21");
                 let (game, mode) = self.last_game.ok_or_else(missing)?;
-                return self.start(game.start(), mode, context);
+                return self.play(game.start(), mode, context);
             }
             Command::Leave => return self.leave(context),
             Command::Quit => return Ok(Some(Effect::Quit)),
@@ -335,9 +337,16 @@ impl Conversation {
         Ok(None)
     }
 
+    fn play(&mut self, round: Round, mode: Mode, context: &mut Context<'_>) -> Reply {
+        match self.state {
+            State::Seated(game, shown) => self.play_seated(game, shown, round, context),
+            _ => self.start(round, mode, context),
+        }
+    }
+
     fn leave(&mut self, context: &mut Context<'_>) -> Reply {
         match self.state {
-            State::Playing(solo) => return self.walk_away(solo, context),
+            State::Playing(solo) => return self.walk_away(solo, false, context),
             State::Seated(..) => return self.make_move(Move::Leave),
             State::Unlocking(_) => self.stop_unlocking(),
             _ => return Ok(Some(Effect::StopHosting)),

@@ -33,7 +33,7 @@ impl Conversation {
     pub fn leave_seat(&mut self) -> Option<Effect> {
         let State::Seated(..) = self.state else { return None };
         self.pending = Pending::SilentLeave;
-        Some(Effect::Move(Move::Leave))
+        Some(Effect::Move(Move::HangUp))
     }
 
     /// Requests are answered in order, so none may be passed in while this holds.
@@ -46,11 +46,13 @@ impl Conversation {
         self.is_text() && matches!(self.state, State::Lobby)
     }
 
-    /// Tells a person in the lobby of a table that waits for players, once.
-    pub fn mention(&mut self, table: Listing) {
-        if self.mentioned.replace(table.code) != Some(table.code) {
+    /// Tells a person in the lobby of a table that waits for players, once. Says whether it did.
+    pub fn mention(&mut self, table: Listing) -> bool {
+        let is_news = self.mentioned.replace(table.code) != Some(table.code);
+        if is_news {
             self.out.say(&Message::TableWaits(table));
         }
+        is_news
     }
 
     pub(super) fn join(&mut self, code: Result<TableCode, Refusal>) -> Reply {
@@ -111,14 +113,17 @@ impl Conversation {
     pub(super) fn answer_seated(&mut self, shown: Shown, words: Words<'_>) -> Reply {
         self.refuse_a_game_as_an_answer(&words)?;
         let first = words.clone().next().unwrap_or_default();
-        let no_question = |words| Err(Code::NoQuestion.because(words));
+
         let question = match shown {
             Shown::Question(question) => question,
             Shown::Timeout if self.is_text() => {
-                return no_question("Too late for that. Press Enter to be dealt in again.");
+                self.conclude(Err(Code::NoQuestion.because("Too late for that.")));
+                return self.make_move(Move::Ready);
             }
             _ if self.is_text() => {
-                return no_question("No question is open for you. Wait, or type: leave");
+                return Err(
+                    Code::NoQuestion.because("No question is open for you. Wait, or type: leave")
+                );
             }
             _ if words::is_yes_or_no(first) => return Err(RoomError::NoQuestion.into()),
             _ => return Err(command::unknown(first)),

@@ -113,8 +113,13 @@ impl Conversation {
     }
 
     /// Leaving answers no, and costs nothing before the first die.
-    pub(super) fn walk_away(&mut self, solo: Solo, context: &mut Context<'_>) -> Reply {
-        match (solo.asking, solo.play.leave()) {
+    pub(super) fn walk_away(
+        &mut self,
+        solo: Solo,
+        is_excused: bool,
+        context: &mut Context<'_>,
+    ) -> Reply {
+        match (solo.asking, solo.play.abandon(is_excused).leave()) {
             (Asking::PlayAgain, _) => self.wrap_up(solo),
             (Asking::Question(_), Some(play)) => self.run(Solo { play, ..solo }, context),
             _ => self.call_off(Message::Left),
@@ -198,6 +203,8 @@ impl Conversation {
 
     fn finish(&mut self, mut solo: Solo, outcome: Outcome, told_from: usize) -> Reply {
         if solo.mode == Mode::Ranked {
+            let finished = &mut self.finished[solo.game() as usize];
+            *finished = finished.saturating_add(1);
             self.unstored.add(solo.game(), solo.play.record(outcome), told_from);
         }
         self.out.say(&Message::Result(solo.play.round, outcome, solo.mode));

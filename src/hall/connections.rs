@@ -9,6 +9,7 @@ use tokio::sync::Semaphore;
 
 use super::mailbox::Mailbox;
 use super::metrics::Metrics;
+use super::throttle::LimitLog;
 use crate::ban::Bans;
 use crate::limits::Limits;
 use crate::protocol::ByeReason;
@@ -18,7 +19,7 @@ pub type ConnectionId = u64;
 
 /// What per-address limits count by: an IPv4 address, or the /64 that one IPv6 customer is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Source(IpAddr);
+pub struct Source(pub IpAddr);
 
 impl From<IpAddr> for Source {
     fn from(address: IpAddr) -> Self {
@@ -48,6 +49,7 @@ pub struct Connections {
     limits: Limits,
     metrics: Arc<Metrics>,
     state: Mutex<State>,
+    log: LimitLog,
 }
 
 #[derive(Default)]
@@ -75,7 +77,12 @@ pub struct Slot {
 
 impl Connections {
     pub(super) fn new(limits: Limits, bans: Arc<Bans>, metrics: Arc<Metrics>) -> Arc<Self> {
-        Arc::new(Self { limits, metrics, state: Mutex::new(State { bans, ..State::default() }) })
+        Arc::new(Self {
+            limits,
+            metrics,
+            log: LimitLog::default(),
+            state: Mutex::new(State { bans, ..State::default() }),
+        })
     }
 
     /// The game connections.
@@ -92,6 +99,11 @@ impl Connections {
         let address = Some(address).filter(|_| kind != ConnectionKind::Proxy);
         if let Some(reason) = state.refusal(address, &self.limits) {
             self.metrics.count_refusal(reason.word());
+            match reason {
+                ByeReason::Full => self.log.note("--max-connections", None),
+                ByeReason::AddressFull => self.log.note("--max-per-address", Some(source.0)),
+                _ => {}
+            }
             return Err(reason);
         }
         let used = state.sources.entry(source).or_insert_with(|| SourceUse {

@@ -41,10 +41,13 @@ pub fn apply(hall: &Hall, Changes { actions, mut players, records, bans }: Chang
 }
 
 fn carry_out(hall: &Hall, AdminAction { kind, subject, player }: &AdminAction) {
-    let player = hall.accounts.read(|known| match kind {
-        ActionKind::Kick => known.find(&Name::stored(subject)),
-        _ => known.find_id((*player)?),
-    });
+    // A rename's subject starts with the old name.
+    let name = Name::stored(subject.split(' ').next().unwrap_or_default());
+    let (id, player) = (
+        *player,
+        hall.accounts
+            .read(|known| player.map_or_else(|| known.find(&name), |id| known.find_id(id))),
+    );
     match (kind, player) {
         (ActionKind::Kick, Some(player)) => hall.accounts.dismiss(player, ByeReason::Kicked),
         (ActionKind::Reset, Some(player)) => hall.accounts.dismiss(player, ByeReason::NameChanged),
@@ -53,6 +56,7 @@ fn carry_out(hall: &Hall, AdminAction { kind, subject, player }: &AdminAction) {
             hall.tables.relabel(player, None);
             hall.boards.change(|board| board.remove(player));
         }
+        (ActionKind::Rename, None) => id.into_iter().for_each(|id| hall.accounts.adopt(&name, id)),
         (ActionKind::Season, _) => hall.boards.change(|board| board.clear_records()),
         (ActionKind::Stop, _) => {
             if let Some(table) = TableCode::parse(subject).and_then(|code| hall.tables.live(code)) {

@@ -1,6 +1,6 @@
 //! A room at work: the state machine, with a clock, the store and its clients' mailboxes.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
 use tokio::sync::{Notify, watch};
@@ -9,14 +9,17 @@ use tokio::time::{Instant, sleep, timeout_at};
 use super::accounts::NamePin;
 use super::mailbox::Mailbox;
 use super::queue::{Receipt, StoreQueue};
-use crate::limits::SYNC_INTERVAL;
-use crate::room::{Audience, Context, Move, Note, Output, Room, RoomError, SeatId, Standings};
+use crate::limits::STANDINGS_GAP;
+use crate::room::{Audience, Context, Move, Note, Output, Room, RoomError, SeatId};
 
 pub struct LiveRoom<R: ?Sized> {
     store: Arc<StoreQueue>,
     reset_alarm: Notify,
     /// Rises with every change, for watchers.
     pub(super) revision: watch::Sender<u64>,
+    /// Wakes the task that saves the standings.
+    unsaved: Notify,
+    this: Weak<LiveRoom<dyn Room>>,
     inner: Mutex<Inner<R>>,
 }
 
@@ -30,18 +33,24 @@ struct Inner<R: ?Sized> {
     hosts_seat: Option<SeatId>,
     /// When the clock's task will next wake by itself.
     alarm: Option<std::time::Instant>,
-    /// The last standings, if they are worth keeping, on their way to the store.
-    storing: Option<(Arc<Standings>, Receipt)>,
+    /// Says when the last standings are stored.
+    last_save: Receipt,
     room: R,
 }
 
-impl<R: Room> LiveRoom<R> {
+impl<R: Room + 'static> LiveRoom<R> {
     pub(super) fn new(room: R, host: Option<Arc<Mailbox>>, store: Arc<StoreQueue>) -> Arc<Self> {
-        let (mailboxes, pins) = Default::default();
-        let inner =
-            Inner { mailboxes, pins, host, hosts_seat: None, alarm: None, storing: None, room };
+        let (mailboxes, pins, last_save) = Default::default();
+        let inner = Inner { mailboxes, pins, host, hosts_seat: None, alarm: None, last_save, room };
         let (reset_alarm, revision) = (Notify::new(), watch::Sender::new(0));
-        Arc::new(Self { store, reset_alarm, revision, inner: Mutex::new(inner) })
+        Arc::new_cyclic(|this: &Weak<Self>| Self {
+            store,
+            reset_alarm,
+            revision,
+            unsaved: Notify::new(),
+            this: this.clone(),
+            inner: Mutex::new(inner),
+        })
     }
 }
 
@@ -67,6 +76,8 @@ impl<R: Room + ?Sized> LiveRoom<R> {
             if seat == inner.mailboxes.len() {
                 inner.mailboxes.push(None);
                 inner.pins.push(pin);
+            } else {
+                inner.pins[seat] = pin;
             }
             if inner.host.as_ref().is_some_and(|host| Arc::ptr_eq(host, &mailbox)) {
                 inner.hosts_seat = Some(seat);
@@ -77,9 +88,9 @@ impl<R: Room + ?Sized> LiveRoom<R> {
     }
 
     /// In one step, since the seat may be taken again as soon as it is left.
-    pub(super) fn leave(&self, seat: SeatId) {
+    pub(super) fn leave(&self, seat: SeatId, how: Move) {
         self.update(|inner, context| {
-            let _ = inner.room.act(seat, Move::Leave, context);
+            let _ = inner.room.act(seat, how, context);
             self.dispatch(inner);
             inner.mailboxes[seat] = None;
             inner.hosts_seat.take_if(|hosts| *hosts == seat);
@@ -100,19 +111,25 @@ impl<R: Room + ?Sized> LiveRoom<R> {
 
     /// Runs the clock until the room is over, and returns once its standings are stored.
     pub(super) async fn run(&self) {
-        while let Some(alarm) = self.set_alarm() {
-            if timeout_at(alarm.into(), self.reset_alarm.notified()).await.is_err() {
-                self.change(R::tick);
+        let clock = async {
+            while let Some(alarm) = self.set_alarm() {
+                if timeout_at(alarm.into(), self.reset_alarm.notified()).await.is_err() {
+                    self.change(R::tick);
+                }
             }
-        }
-        let storing = self.inner.lock().storing.clone();
-        if let Some((standings, mut receipt)) = storing {
-            while !self.store.stored(receipt).await {
-                sleep(SYNC_INTERVAL).await;
-                receipt = self.store_standings(standings.clone());
+        };
+        let saves = async {
+            loop {
+                self.unsaved.notified().await;
+                self.save().await;
+                sleep(STANDINGS_GAP).await;
             }
-        }
-        self.inner.lock().pins.clear();
+        };
+        tokio::select! { () = clock => {}, () = saves => {} }
+        self.save().await;
+        let inner = &mut self.inner.lock();
+        inner.last_save.complete(true);
+        inner.pins.clear();
     }
 
     fn update<T>(&self, change: impl FnOnce(&mut Inner<R>, &mut Context<'_>) -> T) -> T {
@@ -137,19 +154,29 @@ impl<R: Room + ?Sized> LiveRoom<R> {
                     inner.mailboxes[seat].iter().for_each(|it| it.hold_for(receipt.clone()));
                     inner.pins[seat].played = true;
                 }
-                Output::Ended(standings) if standings.has_rounds() => {
-                    let receipt = self.store_standings(standings.clone());
+                Output::Save => self.unsaved.notify_one(),
+                Output::Ended => {
                     let everybody = inner.mailboxes.iter().chain([&inner.host]).flatten();
-                    everybody.for_each(|it| it.hold_for(receipt.clone()));
-                    inner.storing = Some((standings, receipt));
+                    everybody.for_each(|it| it.hold_for(inner.last_save.clone().optional()));
                 }
-                Output::Ended(_) => {}
             }
         }
     }
 
-    fn store_standings(&self, standings: Arc<Standings>) -> Receipt {
-        self.store.submit_job(move |store| store.keep_standings(&standings)).optional()
+    /// The standings are read when the store's turn comes, so that they have the newest names.
+    async fn save(&self) {
+        loop {
+            let room = self.this.clone();
+            let saved = self.store.run(move |store| {
+                let standings = room.upgrade().and_then(|room| room.read(Room::standings));
+                standings.map_or(Ok(true), |standings| store.keep_standings(&standings))
+            });
+            match saved.await {
+                Ok(true) => return,
+                Ok(false) => {}
+                Err(_) => sleep(STANDINGS_GAP).await,
+            }
+        }
     }
 
     fn set_alarm(&self) -> Option<std::time::Instant> {

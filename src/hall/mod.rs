@@ -12,6 +12,7 @@ mod metrics;
 mod queue;
 mod session;
 mod tables;
+mod throttle;
 mod watchers;
 mod writer;
 

@@ -74,14 +74,22 @@ impl Session {
         Ok(table.read(Table::listing))
     }
 
-    pub fn act(&self, action: Move) -> Result<(), RoomError> {
+    pub fn act(&self, action: Move, profile: Profile) -> Result<(), RoomError> {
         let (room, seat) = self.seat.as_ref().ok_or(RoomError::NoQuestion)?;
+        let is_own_and_waiting = |table: &LiveTable| {
+            std::ptr::addr_eq(&**table, &**room) && table.read(Table::phase) == Phase::Waiting
+        };
+        if profile.delivery() == Delivery::AsReply
+            && self.hosted.as_ref().is_some_and(is_own_and_waiting)
+        {
+            return Err(RoomError::NotStarted);
+        }
         room.change(|room, context| room.act(*seat, action, context))
     }
 
     /// Returns the seat's last mail.
-    pub fn leave_seat(&mut self) -> Mail {
-        self.seat.take().into_iter().for_each(|(room, seat)| room.leave(seat));
+    pub fn leave_seat(&mut self, how: Move) -> Mail {
+        self.seat.take().into_iter().for_each(|(room, seat)| room.leave(seat, how));
         self.mailbox().close_seat()
     }
 
@@ -124,7 +132,7 @@ impl Session {
 
 impl Drop for Session {
     fn drop(&mut self) {
-        self.leave_seat();
+        self.leave_seat(Move::HangUp);
         self.stop_hosting();
     }
 }

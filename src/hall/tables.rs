@@ -4,6 +4,7 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
+use tokio::sync::watch;
 use tokio::time::Instant;
 use tokio_util::task::TaskTracker;
 
@@ -22,6 +23,8 @@ pub struct Tables {
     store: Arc<StoreQueue>,
     tasks: TaskTracker,
     state: Mutex<State>,
+    /// How many have been opened, for people in the lobby to follow.
+    pub opened: watch::Sender<u64>,
 }
 
 /// Each list has the oldest first.
@@ -52,13 +55,13 @@ impl FoundTable {
     pub fn view(&self) -> View {
         match self {
             Self::Live(_, table) => table.read(|table| table.view(Instant::now().into_std())),
-            Self::Stored(standings) => View::of_the_past(Standings::clone(standings)),
+            Self::Stored(standings) => View::of_the_past(standings.clone()),
         }
     }
 
     pub fn standings(&self) -> Arc<Standings> {
         match self {
-            Self::Live(_, table) => Arc::new(table.read(Table::standings)),
+            Self::Live(_, table) => table.read(Table::standings),
             Self::Stored(standings) => standings.clone(),
         }
     }
@@ -66,7 +69,7 @@ impl FoundTable {
 
 impl Tables {
     pub(super) fn new(store: Arc<StoreQueue>, tasks: TaskTracker) -> Arc<Self> {
-        Arc::new(Self { store, tasks, state: Mutex::default() })
+        Arc::new(Self { store, tasks, state: Mutex::default(), opened: watch::Sender::new(0) })
     }
 
     pub fn listings(&self) -> Vec<Listing> {
@@ -75,11 +78,17 @@ impl Tables {
         state.unfinished.iter().chain(finished).map(|table| table.read(Table::listing)).collect()
     }
 
-    /// The newest tables that are not over.
-    pub fn newest_open(&self, most: usize) -> Vec<Listing> {
+    /// Of the tables that somebody is still at, those with the most seats, and then the newest.
+    pub fn busiest(&self, most: usize) -> Vec<Listing> {
         let state = self.state.lock();
-        let listings = state.unfinished.iter().rev().map(|table| table.read(Table::listing));
-        listings.filter(|table| table.phase != Phase::Over).take(most).collect()
+        let attended = state.unfinished.iter().rev().filter(|table| !table.is_deserted());
+        let mut listings: Vec<_> = attended
+            .map(|table| table.read(Table::listing))
+            .filter(|it| it.phase != Phase::Over)
+            .collect();
+        listings.sort_by_key(|table| std::cmp::Reverse(table.seats));
+        listings.truncate(most);
+        listings
     }
 
     /// The newest table that waits for players.
@@ -120,6 +129,7 @@ impl Tables {
         let table = LiveRoom::new(table, Some(host), self.store.clone());
         state.by_code.insert(code, table.clone());
         state.unfinished.push(table.clone());
+        self.opened.send_modify(|count| *count += 1);
         let (tables, running) = (self.clone(), table.clone());
         self.tasks.spawn(async move {
             running.run().await;

@@ -107,7 +107,8 @@ pub struct Career([Record; GameId::ALL.len()]);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Luck {
-    pub expected_wins: f64,
+    /// `None` for a sum that has rounds of a game without skill in it.
+    pub expected_wins: Option<f64>,
     pub extra_wins: f64,
 }
 
@@ -150,12 +151,14 @@ impl Career {
     /// more than that there were.
     pub fn luck(&self, game: Option<GameId>) -> Option<Luck> {
         let each = self.solved(game).map(|(record, best_chance)| {
-            let expected_wins = (record.rounds as f64 * best_chance - record.total_cost).max(0.0);
-            Luck { expected_wins, extra_wins: record.wins as f64 - expected_wins }
+            let expected = (record.rounds as f64 * best_chance - record.total_cost).max(0.0);
+            (record.rounds, expected, record.wins as f64 - expected)
         });
-        each.reduce(|a, b| Luck {
-            expected_wins: a.expected_wins + b.expected_wins,
-            extra_wins: a.extra_wins + b.extra_wins,
+        let (rounds, expected, extra_wins) =
+            each.reduce(|a, b| (a.0 + b.0, a.1 + b.1, a.2 + b.2))?;
+        Some(Luck {
+            expected_wins: (rounds == self.record(game).rounds).then_some(expected),
+            extra_wins,
         })
     }
 

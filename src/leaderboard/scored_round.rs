@@ -9,13 +9,15 @@ pub struct ScoredRound {
     pub round: Round,
     /// The chance to win that was given up.
     pub cost: f64,
-    /// The player left or timed out, which is no mistake, so the round says nothing of skill.
+    /// The player left, hung up or timed out.
     pub abandoned: bool,
+    /// That was no choice of theirs, so the round says nothing of skill.
+    pub is_excused: bool,
 }
 
 impl ScoredRound {
     pub fn new(round: Round) -> Self {
-        Self { round, cost: 0.0, abandoned: false }
+        Self { round, cost: 0.0, abandoned: false, is_excused: false }
     }
 
     /// Answers the open question. Returns the odds there if the answer cost something.
@@ -26,16 +28,20 @@ impl ScoredRound {
         odds
     }
 
-    /// Walks away from the open question. `None` if the round then never happened.
+    pub fn abandon(self, is_excused: bool) -> Self {
+        Self { abandoned: true, is_excused, ..self }
+    }
+
+    /// Gives the default answer to the open question. `None` if the round then never happened.
     pub fn leave(self) -> Option<Self> {
         let cost = self.cost
             + solver::odds(self.round)
                 .map_or(0.0, |odds| odds.cost(odds.question.default_answer()));
-        Some(Self { round: self.round.leave()?, cost, abandoned: true })
+        Some(Self { round: self.round.leave()?, cost, ..self })
     }
 
     pub fn record(&self, outcome: Outcome) -> Record {
-        let judged = !self.abandoned && self.round.game().info().has_skill;
+        let judged = !self.is_excused && self.round.game().info().has_skill;
         Record {
             judged: judged.into(),
             recent_cost: if judged { self.cost } else { 0.0 },

@@ -62,6 +62,15 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
         Message::BotReady(name) => {
             line!(out, "OK bot", PROTOCOL, name.as_ref().map_or("-", Name::as_str));
         }
+        Message::NowLocked(name) => {
+            line!(
+                out,
+                "TEXT The name",
+                name.as_str(),
+                "is now locked, and the word after it is its secret."
+            );
+        }
+        Message::NoLineEnd => line!(out, "TEXT", help::NO_LINE_END),
         Message::SecretChanged => line!(out, "OK secret"),
 
         Message::Games => {

@@ -6,6 +6,9 @@ use crate::leaderboard::{Order, Place, Query};
 pub const BETTING_HINT: &str =
     "No face is better than another, and a bet loses half its size on average.";
 
+pub const NO_LINE_END: &str =
+    "Your request has no line end yet. End each one with a newline, and flush.";
+
 /// Why someone is not on a board, and what would put them there.
 pub fn absence(query: Query, place: &Place) -> String {
     let game = match (query.game, query.order) {

@@ -26,6 +26,9 @@ pub enum Message {
     Named(Name, LoginOutcome),
     BotReady(Option<Name>),
     SecretChanged,
+    /// A login has locked its name, which one who sent a name of two words does not expect.
+    NowLocked(Name),
+    NoLineEnd,
 
     Games,
     Rules(GameId),

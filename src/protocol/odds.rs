@@ -29,6 +29,7 @@ pub struct Decision {
 pub struct Plan {
     pub plan: &'static str,
     pub expected_chips: f64,
+    pub win_chance: f64,
     pub endings: Vec<Payoff>,
 }
 
@@ -45,8 +46,11 @@ impl Report {
             let decisions = strategy.decisions().into_iter().map(Decision::of).collect();
             return Self::Decisions { game: game.word(), best_chance: strategy.worth, decisions };
         }
-        let mut plans =
-            vec![Plan::of(game, "one bet", Answer::No), Plan::of(game, "both bets", Answer::Yes)];
+        let mut plans = vec![
+            Plan::of(game, "one bet", |_| false),
+            Plan::of(game, "both bets", |_| true),
+            Plan::of(game, "a second bet only after a loss", |chips| chips < 0),
+        ];
         plans.dedup_by(|a, b| a.endings == b.endings);
         Self::Bets { game: game.word(), plans }
     }
@@ -76,17 +80,18 @@ impl Decision {
 }
 
 impl Plan {
-    fn of(game: GameId, plan: &'static str, to_offers: Answer) -> Self {
-        let policy = |question: Question| {
-            question.kind.numbers().map_or(to_offers, |_| question.default_answer())
+    fn of(game: GameId, plan: &'static str, bets_again: fn(i32) -> bool) -> Self {
+        let policy = |question: Question, chips| {
+            question.kind.numbers().map_or(bets_again(chips).into(), |_| question.default_answer())
         };
-        let mut endings: Vec<Payoff> = solver::outcomes(game.start(), &policy)
+        let mut endings: Vec<Payoff> = solver::outcomes(game.start(), 0, &policy)
             .into_iter()
             .map(|(it, chance)| Payoff { result: it.verdict.word(), chips: it.chips, chance })
             .collect();
         endings.sort_by_key(|ending| -ending.chips);
         let expected_chips = endings.iter().map(|it| f64::from(it.chips) * it.chance).sum();
-        Self { plan, expected_chips, endings }
+        let win_chance = endings.iter().filter(|it| it.chips > 0).map(|it| it.chance).sum();
+        Self { plan, expected_chips, win_chance, endings }
     }
 }
 

@@ -128,7 +128,7 @@ impl From<RoomError> for Refusal {
                 NotAllowed.because("A seat needs a name. First type: name YOURNAME")
             }
             RoomError::Full => {
-                Limit.because(format!("All {TABLE_SEATS} seats are taken. Join another table."))
+                Limit.because(format!("The table has {TABLE_SEATS} players, with those who have played and left. Join another."))
             }
             RoomError::SeatInUse => NameInUse
                 .because("Your name has a seat there on another connection. Close that first."),
@@ -141,7 +141,8 @@ impl From<RoomError> for Refusal {
             RoomError::NoSeats => {
                 NotAllowed.because("Nobody has a seat yet. Wait for a player to join.")
             }
-            RoomError::QuestionOpen => {
+            RoomError::NotStarted => Busy.because("You host this table, and it has not started. First send: start"),
+RoomError::QuestionOpen => {
                 Busy.because("A question is open. Answer it, or type: leave")
             }
             RoomError::NoQuestion => {

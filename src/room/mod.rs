@@ -41,6 +41,9 @@ pub trait Room: Send {
 
     /// When [`tick`](Self::tick) next has something to do. `None` once the room is over.
     fn poll_timeout(&self) -> Option<Instant>;
+
+    /// What is kept of it, besides its rounds.
+    fn standings(&self) -> Option<Arc<Standings>>;
 }
 
 /// What a room is given with each call.
@@ -70,6 +73,8 @@ pub enum Move {
     Resume,
     Answer(Answer),
     Leave,
+    /// A `Leave` that the client may not have chosen.
+    HangUp,
 }
 
 /// Whatever is to be stored comes before the notes that tell of it.
@@ -77,7 +82,10 @@ pub enum Move {
 pub enum Output {
     Tell(Audience, Note),
     Store(SeatId, Played),
-    Ended(Arc<Standings>),
+    /// The standings have changed, and should be stored soon.
+    Save,
+    /// The room is over.
+    Ended,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,6 +107,8 @@ pub enum RoomError {
     Over,
     Started,
     NoSeats,
+    /// A host has asked for a round that only their own `start` could bring.
+    NotStarted,
     QuestionOpen,
     NoQuestion,
     StoreDown,

@@ -52,6 +52,8 @@ pub enum News {
     },
     /// No seat is ready, so no round starts.
     Stalled,
+    /// Only bots are ready, so no round starts until a person is or the host says so.
+    WaitsForPeople,
     Standings(Arc<Standings>),
     Over(Arc<Standings>),
 }

@@ -1,6 +1,7 @@
 //! How the seats of one table have done.
 
 use std::cmp::Reverse;
+use std::sync::OnceLock;
 
 use super::listing::Terms;
 use crate::code::TableCode;
@@ -26,12 +27,22 @@ impl Standing {
         Record { rounds, wins, losses: rounds.saturating_sub(wins), ..Record::default() }
     }
 
+    fn row(&self, rank: usize, order: Order) -> Row {
+        Row {
+            rank,
+            name: self.name.clone(),
+            kind: self.kind,
+            record: self.record(),
+            score: self.score(order),
+        }
+    }
+
     pub fn score(&self, order: Order) -> Score {
         Score::rounded(if order == Order::Skill { self.skill } else { self.wins as f64 }, order)
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Standings {
     pub code: TableCode,
     pub terms: Terms,
@@ -39,12 +50,14 @@ pub struct Standings {
     pub played: u32,
     /// In the order of wins.
     seats: Vec<Standing>,
+    /// By wins and by skill: each seat's rank and place in `seats`, worked out once for all readers.
+    ranks: [OnceLock<Vec<(usize, usize)>>; 2],
 }
 
 impl Standings {
     pub fn new(code: TableCode, terms: Terms, played: u32, mut seats: Vec<Standing>) -> Self {
         seats.sort_unstable_by(|a, b| compare(a, b, Order::Wins));
-        Self { code, terms, played, seats }
+        Self { code, terms, played, seats, ranks: Default::default() }
     }
 
     pub fn seats(&self) -> &[Standing] {
@@ -57,33 +70,36 @@ impl Standings {
 
     /// Every seat with its rank, by wins or by skill.
     pub fn ranked(&self, order: Order) -> Vec<(usize, &Standing)> {
-        let mut seats: Vec<&Standing> = self.seats.iter().collect();
-        if order != Order::Wins {
-            seats.sort_unstable_by(|a, b| compare(a, b, order));
-        }
-        let mut ranked = Vec::with_capacity(seats.len());
-        for tied in seats.chunk_by(|a, b| a.score(order) == b.score(order)) {
-            let rank = ranked.len() + 1;
-            ranked.extend(tied.iter().map(|seat| (rank, *seat)));
-        }
-        ranked
+        let rank_all = || {
+            let mut places: Vec<usize> = (0..self.seats.len()).collect();
+            places.sort_by(|a, b| compare(&self.seats[*a], &self.seats[*b], order));
+            let mut ranked = Vec::with_capacity(places.len());
+            for tied in
+                places.chunk_by(|a, b| self.seats[*a].score(order) == self.seats[*b].score(order))
+            {
+                let rank = ranked.len() + 1;
+                ranked.extend(tied.iter().map(|at| (rank, *at)));
+            }
+            ranked
+        };
+        let ranks = self.ranks[usize::from(order == Order::Skill)].get_or_init(rank_all);
+        ranks.iter().map(|(rank, at)| (*rank, &self.seats[*at])).collect()
     }
 
     /// The query's order and rows apply. Its game is the table's.
     pub fn board(&self, query: Query) -> Board {
-        let rows = self.rows(query.order).take(query.rows).collect();
+        let ranked = self.ranked(query.order).into_iter().take(query.rows);
+        let rows = ranked.map(|(rank, seat)| seat.row(rank, query.order)).collect();
         let query = Query { game: Some(self.terms.game), ..query };
         Board { table: Some(self.code), query, players: self.seats.len(), rows }
     }
 
-    pub fn rows(&self, order: Order) -> impl Iterator<Item = Row> {
-        self.ranked(order).into_iter().map(move |(rank, seat)| Row {
-            rank,
-            name: seat.name.clone(),
-            kind: seat.kind,
-            record: seat.record(),
-            score: seat.score(order),
-        })
+    pub fn row_of(&self, name: &Name, kind: Kind, order: Order) -> Option<Row> {
+        let is_own = |seat: &Standing| seat.kind == kind && seat.name.as_str() == name.as_str();
+        self.ranked(order)
+            .into_iter()
+            .find(|it| is_own(it.1))
+            .map(|(rank, seat)| seat.row(rank, order))
     }
 }
 

@@ -63,7 +63,11 @@ impl Store {
     }
 
     pub fn rename(&mut self, old: &Name, new: &Name) -> Result<()> {
+        let run = self.run;
         self.action(ActionKind::Rename, &format!("{old} to {new}"), |db, version| {
+            if is_only_seated(db, old)? {
+                players::add(db, &[(old, None)], Origin { run, version })?;
+            }
             let (id, old_key, key) = (find(db, old)?, old.key(), new.key());
             if db.int(
                 "SELECT count(*) FROM players WHERE key = $1 AND id <> $2",
@@ -86,11 +90,15 @@ impl Store {
 
     pub fn remove(&mut self, name: &Name) -> Result<()> {
         self.action(ActionKind::Remove, name.as_str(), |db, _| {
+            let was_only_seated = is_only_seated(db, name)?;
+            db.execute("DELETE FROM standings WHERE key = $1", values![&*name.key()])?;
+            if was_only_seated {
+                return Ok(None);
+            }
             let id = find(db, name)?;
             let records =
                 "DELETE FROM records WHERE season IN (SELECT id FROM seasons) AND player = $1";
             db.execute(records, values![id.get()])?;
-            db.execute("DELETE FROM standings WHERE key = $1", values![&*name.key()])?;
             db.execute("DELETE FROM players WHERE id = $1", values![id.get()]).map(|_| Some(id))
         })
     }
@@ -181,12 +189,19 @@ impl Store {
     }
 }
 
+/// A name that has had a seat, and has never played or been locked.
+fn is_only_seated(db: &mut dyn Database, name: &Name) -> Result<bool> {
+    let seats = "SELECT count(*) FROM standings
+                 WHERE key = $1 AND NOT EXISTS (SELECT 1 FROM players WHERE key = $1)";
+    Ok(db.int(seats, values![&*name.key()])? > 0)
+}
+
 fn find(db: &mut dyn Database, name: &Name) -> Result<PlayerId> {
     let id = db.collect("SELECT id FROM players WHERE key = $1", values![&*name.key()], |row| {
         players::read_id(row, 0)
     })?;
     id.first().copied().ok_or_else(|| {
-        StoreError::new(format!("no player is called {name}; a name with no round and no secret can only be kicked or banned"))
+        StoreError::new(format!("no player is called {name}; a name with no round, seat or secret can only be kicked or banned"))
     })
 }
 

@@ -1,16 +1,19 @@
-//! The codes of tables, and the standings of those that have ended.
+//! The codes of tables, and their standings.
 
 use std::time::Duration;
 
 use super::delta::StoredGame;
 use super::error::Result;
 use super::records::read_kind;
-use super::sql::{Transaction, values};
+use super::sql::{Database, Transaction, values};
 use super::{Store, version};
 use crate::code::TableCode;
 use crate::game::GameId;
 use crate::name::Name;
 use crate::room::{Standing, Standings, Terms};
+
+/// Each statement is a round trip to PostgreSQL.
+const SEATS_PER_INSERT: usize = 32;
 
 impl Store {
     /// A code that no server on this database has used or will use.
@@ -22,40 +25,34 @@ impl Store {
         })
     }
 
-    /// Does nothing if they are there already, so that it may be retried.
-    pub fn keep_standings(&mut self, standings: &Standings) -> Result<()> {
+    /// Replaces what is stored of a table. Does nothing, and says so, if the admin has done something
+    /// that this server has yet to follow: the standings may hold a name that is gone.
+    pub fn keep_standings(&mut self, standings: &Standings) -> Result<bool> {
         let (code, Terms { game, rounds, clock }) = (standings.code.as_str(), standings.terms);
         self.db.transact(Transaction::Write, |db| {
             version::lock(db)?;
-            let table = values![
-                code,
-                game.word(),
-                i64::from(rounds),
-                clock.as_secs(),
-                i64::from(standings.played)
-            ];
-            let add = "INSERT INTO tables (code, game, rounds, seconds, played)
-                       VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING";
-            if db.execute(add, table)? == 0 {
-                return Ok(());
+            if db
+                .int("SELECT count(*) FROM admin_actions WHERE version > $1", values![self.seen])?
+                > 0
+            {
+                return Ok(false);
             }
-            standings.seats().iter().try_for_each(|it| {
-                let (key, name) = (it.name.key(), it.name.as_str());
-                let seat = values![
-                    code,
-                    key.as_str(),
-                    it.kind.word(),
-                    name,
-                    it.rounds,
-                    it.wins,
-                    it.missed,
-                    it.skill
-                ];
-                let add =
-                    "INSERT INTO standings (code, key, kind, name, rounds, wins, missed, skill)
-                           VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING";
-                db.execute(add, seat).map(drop)
-            })
+            db.execute("DELETE FROM standings WHERE code = $1", values![code])?;
+            if standings.seats().is_empty() && !standings.has_rounds() {
+                return db
+                    .execute("DELETE FROM tables WHERE code = $1", values![code])
+                    .map(|_| true);
+            }
+            let (rounds, played) = (i64::from(rounds), i64::from(standings.played));
+            let add = "INSERT INTO tables (code, game, rounds, seconds, played)
+                       VALUES ($1, $2, $3, $4, $5) ON CONFLICT (code) DO UPDATE SET played = $5";
+            db.execute(add, values![code, game.word(), rounds, clock.as_secs(), played])?;
+
+            standings
+                .seats()
+                .chunks(SEATS_PER_INSERT)
+                .try_for_each(|seats| add_seats(db, code, seats))?;
+            Ok(true)
         })
     }
 
@@ -91,7 +88,31 @@ impl Store {
             })?;
             Ok(table
                 .pop()
-                .map(|(game, terms, played)| (game, Standings::new(code, terms, played, seats))))
+                .map(|(game, terms, played)| (game, Standings::new(code, terms, played, seats)))
+                // A table that never played is stored only so that the admin can find its names.
+                .filter(|(_, standings)| standings.has_rounds()))
         })
     }
+}
+
+fn add_seats(db: &mut dyn Database, code: &str, seats: &[Standing]) -> Result<()> {
+    let keys: Vec<_> = seats.iter().map(|seat| seat.name.key()).collect();
+    let (mut cells, mut rows) = (Vec::new(), Vec::new());
+    for (it, key) in seats.iter().zip(&keys) {
+        let first = cells.len() + 1;
+        cells.extend_from_slice(values![
+            code,
+            &**key,
+            it.kind.word(),
+            it.name.as_str(),
+            it.rounds,
+            it.wins,
+            it.missed,
+            it.skill
+        ]);
+        let places: Vec<_> = (first..=cells.len()).map(|number| format!("${number}")).collect();
+        rows.push(format!("({})", places.join(",")));
+    }
+    let add = "INSERT INTO standings (code, key, kind, name, rounds, wins, missed, skill)";
+    db.execute(&format!("{add} VALUES {} ON CONFLICT DO NOTHING", rows.join(",")), &cells).map(drop)
 }

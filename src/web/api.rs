@@ -60,7 +60,7 @@ async fn hall_events(State(site): AtSite, parameters: Parameters) -> Result<Resp
     Ok(feed::stream(site, Topic::Hall(query), move |Site { hall, game_port, .. }| {
         let [humans, bots] =
             [League::Humans, League::Bots].map(|league| hall.boards.top(Query { league, ..query }));
-        let tables = hall.tables.newest_open(FRONT_PAGE_TABLES);
+        let tables = hall.tables.busiest(FRONT_PAGE_TABLES);
         json!({
             "humans": json::board(&humans), "bots": json::board(&bots), "online": json::online(hall),
             "tables": tables.iter().map(json::listing).collect::<Value>(),

@@ -34,7 +34,7 @@ pub fn player(name: &Name, careers: &[Career]) -> Value {
                 "kind": kind.word(), "game": game_word(game), "rounds": record.rounds,
                 "wins": record.wins, "losses": record.losses, "chips": record.chips,
                 "skill": Order::Skill.score(career, game).ok().map(score),
-                "expected_wins": luck.map(|luck| luck.expected_wins),
+                "expected_wins": luck.and_then(|luck| luck.expected_wins),
                 "luck": luck.map(|luck| luck.extra_wins),
             })
         })

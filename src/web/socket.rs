@@ -66,6 +66,8 @@ struct Lines {
     needs_line_end: bool,
 }
 
+impl connection::Stream for Lines {}
+
 impl AsyncRead for Lines {
     fn poll_read(
         mut self: Pin<&mut Self>,

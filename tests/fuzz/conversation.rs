@@ -50,5 +50,5 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             );
         }
     }
-    conversation.depart(&mut Context { rng: &mut rng, storage_is_up: true });
+    conversation.depart(false, &mut Context { rng: &mut rng, storage_is_up: true });
 });

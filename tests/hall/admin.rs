@@ -13,6 +13,9 @@ macro_rules! suite {
             kicks_bans_and_notices,
             renames_and_resets,
             removals_under_load,
+            a_name_that_only_sat_is_renamed_and_removed,
+            a_table_outlives_kill_9,
+            a_reset_lifts_the_lock_out,
             class_lists,
             a_login_in_progress_takes_no_listed_name,
             a_rename_during_a_login_stays_with_its_player,
@@ -118,6 +121,62 @@ pub async fn removals_under_load(db: &Db) {
     assert_eq!(server.bot("p1").await.record("", "bot").await, Tally::default());
 }
 
+pub async fn a_name_that_only_sat_is_renamed_and_removed(db: &Db) {
+    let mut server = db.serve().await;
+    let mut host = server.bot("r2").await;
+    let code = host.last("host between 1").await.replace("OK host ", "");
+    let mut idlers = Vec::new();
+    for name in ["rude", "ruder", "rudest"] {
+        idlers.push(server.bot(name).await);
+        idlers.last_mut().unwrap().ask(&format!("join {code}")).await;
+    }
+    host.ask(&format!("join {code}")).await;
+    eventually(async || db.try_run("admin rename rude Sam").await.is_ok()).await;
+    assert_eq!(idlers[0].last("stats").await, "OK stats Sam");
+    eventually(async || db.try_run("admin remove ruder").await.is_ok()).await;
+    assert!(is_kicked(&mut idlers[1]).await);
+    host.ask("start").await;
+    idlers.clear();
+    host.play("between").await;
+    host.ask("play between").await;
+    server.kill().await;
+    db.run("admin remove rudest").await;
+    let sheet = db.run(&format!("export --table {code}")).await;
+    assert!(sheet.contains("\nSam,bot,") && !sheet.contains("rude"), "{sheet}");
+}
+
+pub async fn a_table_outlives_kill_9(db: &Db) {
+    let mut server = db.serve().await;
+    let mut bot = server.bot("r2").await;
+    let code = bot.last("host between 9").await.replace("OK host ", "");
+    bot.ask(&format!("join {code}")).await;
+    bot.ask("start").await;
+    for _ in 0..3 {
+        bot.play("between").await;
+    }
+    let (standings, export) =
+        (bot.ask(&format!("top {code}")).await, format!("export --table {code}"));
+    eventually(async || db.try_run(&export).await.is_ok_and(|it| it.contains("r2,bot,between,3,")))
+        .await;
+    server.kill().await;
+    let server = db.serve().await;
+    assert_eq!(server.bot("").await.ask(&format!("top {code}")).await, standings);
+    let page = crate::web::get(server.web.unwrap(), &format!("/api/tables/{code}"), "").await.1;
+    assert!(page.contains(r#""state":"over""#), "{page}");
+}
+
+pub async fn a_reset_lifts_the_lock_out(db: &Db) {
+    let server = db.serve().await;
+    server.bot("Ada hunter2").await;
+    let mut bot = server.bot("").await;
+    for _ in 0..10 {
+        bot.refused("name Ada forgotten", "wrong-secret").await;
+    }
+    bot.refused("name Ada hunter2", "limit").await;
+    let secret = db.run("admin reset Ada").await;
+    assert_eq!(bot.last(&format!("name Ada {}", secret.trim())).await, "OK name Ada");
+}
+
 pub async fn class_lists(db: &Db) {
     db.write("bad.csv", "Ada\nO'Neil\nada\n");
     db.refuses("admin roster bad.csv", "line 3: ada is on line 1").await;
@@ -161,7 +220,7 @@ pub async fn a_rename_during_a_login_stays_with_its_player(db: &Db) {
     let _crowd = keep_hashes_waiting(&server).await;
     bot.send("name Bob hunter2").await;
     db.run("admin rename Ada Eve").await;
-    assert_eq!(bot.reply().await, ["OK name Bob"]);
+    assert_eq!(bot.reply().await.last().unwrap(), "OK name Bob");
     assert_eq!(bot.last("stats").await, "OK stats Bob");
 }
 
@@ -175,7 +234,7 @@ pub async fn a_login_in_progress_takes_no_listed_name(db: &Db) {
     let sheet = db.run("admin roster class.csv").await;
     let listed = sheet.lines().nth(1).map(|line| line.replace(',', " "));
     let answer = if listed.is_some() { "ERR wrong-secret" } else { "OK name Ada" };
-    assert!(rival.reply().await[0].starts_with(answer), "{sheet}");
+    assert!(rival.reply().await.last().unwrap().starts_with(answer), "{sheet}");
     server.bot(listed.as_deref().unwrap_or("Ada hunter2")).await;
 }
 

@@ -61,7 +61,7 @@ async fn only_whole_requests_keep_a_connection_alive() {
     trickler.0.write_all(b"pi").await.unwrap();
     active.ask("ping").await;
     skip(600).await;
-    assert!(trickler.line().await.starts_with("BYE idle "));
+    assert!(trickler.rest().await.last().unwrap().starts_with("BYE idle "));
     assert_eq!(active.last("ping").await, "OK ping");
 }
 
@@ -105,4 +105,41 @@ async fn sixty_four_kib_of_requests_may_be_sent_before_reading() {
     let mut bot = hall.bot("").await;
     bot.send(&"games\n".repeat(65_536 / 6)).await;
     assert_eq!(bot.finish().await.iter().filter(|it| *it == "OK games").count(), 65_536 / 6);
+}
+
+#[tokio::test]
+async fn one_name_counts_once_and_a_limit_that_bites_is_logged_once() {
+    let server =
+        Process::spawn(dicehall().args(["--db", ":memory:", "--max-new-names", "2"])).await;
+    for _ in 0..10 {
+        server.bot("r2").await.finish().await;
+    }
+    let mut bot = server.bot("classmate").await;
+    assert!(!server.log().contains("WARN"));
+    for name in ["c", "d", "c"] {
+        bot.refused(&format!("name {name}"), "limit").await;
+    }
+    assert_eq!(bot.last("name R2").await, "OK name R2");
+    assert_eq!(server.log().matches("--max-new-names").count(), 1);
+}
+
+#[tokio::test]
+async fn a_missing_line_end_is_pointed_out_once_but_not_to_a_typist() {
+    let hall = Hall::start().await;
+    let (mut stuck, mut bot, mut typist) =
+        (hall.person().await, hall.bot("").await, hall.person().await);
+    let mut bystander = hall.bot("").await;
+    for (client, bytes) in [(&mut stuck, "bot r2"), (&mut bot, "y"), (&mut typist, "p")] {
+        client.0.write_all(bytes.as_bytes()).await.unwrap();
+    }
+    for _ in 0..3 {
+        bystander.ask("ping").await;
+        bystander.ask("ping").await;
+        skip(4).await;
+    }
+    assert!(stuck.line().await.starts_with("Your request has no line end"));
+    assert_eq!(stuck.ask("").await, ["OK bot 1 r2"]);
+    assert!(bot.line().await.starts_with("TEXT Your request has no line end"));
+    typist.send("ing").await;
+    assert_eq!(typist.line().await, "Pong.");
 }

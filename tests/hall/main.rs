@@ -16,6 +16,7 @@ mod playing;
 #[cfg(unix)]
 mod postgres;
 mod random;
+mod seats;
 mod skill;
 mod startup;
 mod support;

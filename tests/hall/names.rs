@@ -159,3 +159,13 @@ async fn one_who_gave_an_earlier_secret_cannot_change_the_present_one() {
     assert_eq!(other.last("name ada third3").await, "OK name ada");
     assert_eq!(other.last("secret fourth").await, "OK secret");
 }
+
+#[tokio::test]
+async fn a_bot_is_told_when_its_login_locks_a_name() {
+    let hall = Hall::start().await;
+    for is_first in [true, false] {
+        let lines = hall.person().await.ask("bot Alex Kowalski").await;
+        assert_eq!(lines[0].starts_with("TEXT The name Alex is now locked"), is_first);
+        assert_silent_on(&lines, "Kowalski");
+    }
+}

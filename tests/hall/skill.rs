@@ -43,13 +43,11 @@ async fn skill_is_the_weighted_mean_cost_and_survives_a_restart() {
 }
 
 #[tokio::test]
-async fn best_play_scores_100_after_twenty_rounds_and_leaving_is_no_mistake() {
+async fn best_play_scores_100_after_twenty_rounds() {
     let hall = Hall::start().await;
     let mut bot = hall.bot("r2").await;
     for _ in 0..19 {
         between(&mut bot, |chance| chance >= 0.5).await;
-        bot.ask("play between").await;
-        bot.ask("leave").await;
     }
     assert_eq!(skill(&mut bot, "between").await, "-");
     assert_mentions(&bot.ask("rank skill").await, "1 more round to qualify");
@@ -113,6 +111,11 @@ async fn odds_prints_the_strategy_in_three_forms() {
     );
     assert!(odds("between --format csv").await.contains("\n1,9,0.583333,0.416667,y\n"));
     assert!(odds("double").await.contains("With both bets: -1.50 chips"));
+    assert!(
+        odds("double")
+            .await
+            .contains("after a loss: -1.33 chips on average, and 30.6% of rounds won")
+    );
     assert_eq!(odds("guess --format csv").await.lines().count(), 3);
     let json: serde_json::Value =
         serde_json::from_str(&odds("twentyone --format json").await).unwrap();
@@ -125,4 +128,58 @@ async fn odds_prints_the_strategy_in_three_forms() {
     assert!(
         String::from_utf8(unknown.stderr).unwrap().contains("twentyone, guess, double or between")
     );
+}
+
+/// Plays `twentyone` perfectly, but returns with the question open at a total in `hard`.
+async fn until_hard(bot: &mut Client, hard: std::ops::Range<u8>) -> bool {
+    let mut line = bot.last("play 21").await;
+    while let Some(total) = line.strip_prefix("ASK roll ").map(|it| it.parse().unwrap()) {
+        if hard.contains(&total) {
+            return true;
+        }
+        line = bot.last(if total < 16 { "y" } else { "n" }).await;
+    }
+    false
+}
+
+#[tokio::test]
+async fn walking_away_is_judged_unless_it_cannot_be_a_strategy() {
+    let hall = Hall::start().await;
+    for way in ["leave", "quit", "close"] {
+        for _ in 0..25 {
+            let mut bot = hall.bot(way).await;
+            for _ in 0..10 {
+                bot.play("guess 1 1").await;
+            }
+            if until_hard(&mut bot, 2..16).await && way != "close" {
+                bot.send(way).await;
+            }
+            bot.finish().await;
+        }
+        assert!(
+            skill(&mut hall.bot(way).await, "twentyone").await.parse::<f64>().unwrap() < 50.0,
+            "{way}"
+        );
+    }
+    for _ in 0..2 {
+        let mut bot = hall.bot("perfect").await;
+        for _ in 0..10 {
+            until_hard(&mut bot, 0..0).await;
+        }
+        assert!(until_hard(&mut bot, 2..16).await);
+        bot.finish().await;
+    }
+    assert_eq!(skill(&mut hall.bot("perfect").await, "twentyone").await, "100.00");
+}
+
+#[tokio::test]
+async fn the_all_row_gives_no_expected_wins_that_would_not_add_up() {
+    let hall = Hall::start().await;
+    let expected = async |script: &str| {
+        let lines = hall.typed(&format!("Ada;{script};stats")).await;
+        let row = lines.iter().find(|line| line.starts_with("all ")).unwrap();
+        row.split_whitespace().nth(6).unwrap().parse::<f64>().ok()
+    };
+    assert!(expected("1;n").await.is_some());
+    assert_eq!(expected("guess 1 1").await, None);
 }

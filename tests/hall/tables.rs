@@ -9,7 +9,7 @@ pub async fn host(hall: &Hall, terms: &str) -> (Client, String) {
     (host, code)
 }
 
-async fn seat(hall: &Hall, name: &str, code: &str) -> Client {
+pub async fn seat(hall: &Hall, name: &str, code: &str) -> Client {
     let mut bot = hall.bot(name).await;
     assert!(bot.last(&format!("join {code}")).await.starts_with("OK join "));
     bot
@@ -81,6 +81,7 @@ async fn a_timeout_is_held_for_the_next_request_and_the_table_goes_on() {
         slow.ask("ping").await;
         skip(20).await;
         let result = prompt.reply().await;
+        skip(10).await;
         assert!(prompt.play("between").await.starts_with("RESULT"));
         assert_eq!(slow.ask("ping").await, ["OK ping"]);
         assert_eq!(slow.ask(late).await, [&["TIMEOUT".to_owned()], &result[..]].concat());
@@ -197,16 +198,7 @@ async fn bad_requests_are_refused() {
     for request in ["start", "stop", "hint"] {
         bot.refused(request, "not-allowed").await;
     }
-    for request in [
-        "play between",
-        "practice 21",
-        "again",
-        "play again",
-        "load 1",
-        "watch",
-        "name x",
-        "join 2XX",
-    ] {
+    for request in ["play between", "practice 21", "load 1", "watch", "name x", "join 2XX"] {
         bot.refused(request, "busy").await;
     }
 }

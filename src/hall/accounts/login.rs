@@ -214,6 +214,7 @@ impl Identity {
         };
         // Counted before the hash and taken back if right, so guesses in parallel gain nothing.
         if !self.accounts.registry.lock().wrong_secrets.take(key) {
+            self.accounts.registry.lock().log.note("wrong secrets", Some(self.slot.source.0));
             return Err(LoginError::TooManyGuesses);
         }
         let right = match (secrets.recall(secret, hash), permit) {

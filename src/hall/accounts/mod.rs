@@ -3,7 +3,6 @@
 mod login;
 mod registry;
 mod secrets;
-mod throttle;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -13,7 +12,8 @@ use tokio::sync::Notify;
 
 use super::Settings;
 use super::queue::StoreQueue;
-use crate::account::{PlayerRef, Players};
+use super::throttle::{LimitLog, Throttle};
+use crate::account::{PlayerId, PlayerRef, Players};
 use crate::ban::Bans;
 use crate::leaderboard::Kind;
 use crate::limits::{NEW_NAME_WINDOW, WHO_NAMES, WRONG_SECRET_WINDOW, WRONG_SECRETS};
@@ -22,7 +22,6 @@ use crate::protocol::ByeReason;
 use crate::store::StoredPlayer;
 pub use login::Identity;
 use registry::Registry;
-use throttle::Throttle;
 
 pub struct Accounts {
     registry: Mutex<Registry>,
@@ -55,6 +54,8 @@ impl Accounts {
             bans,
             wrong_secrets: Throttle::new(WRONG_SECRETS, WRONG_SECRET_WINDOW),
             new_names: Throttle::new(settings.limits.max_new_names, NEW_NAME_WINDOW),
+            counted_names: Throttle::new(settings.limits.max_new_names.min(1), NEW_NAME_WINDOW),
+            log: LimitLog::default(),
         });
         let Settings { roster_only, is_shared, .. } = *settings;
         let (changed, secrets) = (Notify::new(), secrets::Secrets::new());
@@ -110,6 +111,14 @@ impl Accounts {
         registry.bans = bans;
     }
 
+    /// Gives an unstored name the id under which the admin has stored it.
+    pub(super) fn adopt(&self, name: &Name, id: PlayerId) {
+        let players = &mut self.registry.lock().players;
+        let unstored =
+            players.find(name).filter(|it| players.get(*it).is_some_and(|it| it.id.is_none()));
+        unstored.into_iter().for_each(|player| players.update(player, id, None));
+    }
+
     /// Takes on what the store holds for a player.
     pub(super) fn update(&self, StoredPlayer { id, name, secret }: StoredPlayer) -> Update {
         let registry = &mut *self.registry.lock();
@@ -131,8 +140,11 @@ impl Accounts {
         if known.secret.is_none() && secret.is_some() && !is_ours {
             registry.dismiss(player, ByeReason::NameChanged);
         }
-        if let Some(used) = registry.in_use.get_mut(&player).filter(|_| known.secret != secret) {
-            used.holders.iter_mut().for_each(|holder| holder.knows_secret = false);
+        if known.secret != secret {
+            let holders =
+                registry.in_use.get_mut(&player).into_iter().flat_map(|it| &mut it.holders);
+            holders.for_each(|holder| holder.knows_secret = false);
+            registry.wrong_secrets.reset(|(guessed, _)| *guessed == player);
         }
         if is_renamed {
             registry.holders(player).for_each(|holder| holder.mailbox.rename(Some(name.clone())));

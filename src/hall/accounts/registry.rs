@@ -1,13 +1,14 @@
 //! Which names there are, which connections use them, and who may take one next.
 
 use std::collections::HashMap;
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use super::throttle::Throttle;
 use crate::account::{LoginError, PlayerRef, Players};
 use crate::ban::Bans;
 use crate::hall::connections::{ConnectionId, Source};
 use crate::hall::mailbox::Mailbox;
+use crate::hall::throttle::{LimitLog, Throttle};
 use crate::leaderboard::Kind;
 use crate::limits::CONNECTIONS_PER_LOCKED_NAME;
 use crate::name::Name;
@@ -50,6 +51,9 @@ pub struct Registry {
     pub bans: Arc<Bans>,
     pub wrong_secrets: Throttle<(PlayerRef, Source)>,
     pub new_names: Throttle<Source>,
+    /// The hashes of those, so that one that is forgotten and made again counts once.
+    pub counted_names: Throttle<u64>,
+    pub log: LimitLog,
 }
 
 impl Registry {
@@ -58,7 +62,10 @@ impl Registry {
         if self.players.has_look_alike(name) {
             return Err(LoginError::LookAlike);
         }
-        if !self.new_names.take(source) {
+        let key = self.in_use.hasher().hash_one((source, name.key()));
+        if self.counted_names.take(key) && !self.new_names.take(source) {
+            self.counted_names.refund(key);
+            self.log.note("--max-new-names", Some(source.0));
             return Err(LoginError::TooManyNewNames);
         }
         Ok(self.players.insert(name.clone()))

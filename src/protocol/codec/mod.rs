@@ -73,6 +73,11 @@ pub struct Codec {
 }
 
 impl Codec {
+    /// Whether some of a line has come, and its end has not.
+    pub fn is_mid_line(&self) -> bool {
+        !self.line.is_empty()
+    }
+
     /// A shortcut for what bots send: a whole line of plain ASCII, with nothing half done before it.
     fn plain_line(&mut self, input: &mut BytesMut) -> Option<Frame> {
         let at_rest =

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{Command, Credentials, Spec, Topic};
 use crate::code::TableCode;
 use crate::game::{Answer, Game, GameId, Mode, Step};
-use crate::leaderboard::{League, Order, Query};
+use crate::leaderboard::{League, Order, Query, game_word};
 use crate::limits::{BOARD_ROWS, LOADED_DRAWS, SECRET_CHARS, TABLE_CLOCK, TABLE_ROUNDS};
 use crate::name::Name;
 use crate::protocol::profile::Voice;
@@ -88,9 +88,10 @@ pub fn board(words: &mut Words<'_>) -> Result<Query, Refusal> {
         rows: rows.unwrap_or(Query::default().rows),
     };
     if !query.exists() {
-        return Err(bad(
-            "A betting game is all luck, and has no skill board. Try: top skill".into()
-        ));
+        return Err(bad(format!(
+            "There is no skill board for {}. Try: top skill",
+            game_word(query.game)
+        )));
     }
     Ok(query)
 }

@@ -31,7 +31,7 @@ pub static COMMANDS: &[Spec] = &[
         usage: "again",
         summary: "the last game again",
         detail: "It is practice if the last one was, and every question is asked afresh.",
-        when: InLobby,
+        when: AtTable,
         arguments: |_| Ok(Command::Again),
     },
     Spec {
@@ -160,7 +160,7 @@ pub static COMMANDS: &[Spec] = &[
         aliases: &[],
         usage: "start",
         summary: "start your table",
-        detail: "Those who join later play the rounds that remain.",
+        detail: "Latecomers play the rounds that remain. It also sends on a table that waits for people.",
         when: AtTable,
         arguments: |_| Ok(Command::Start),
     },

@@ -97,7 +97,8 @@ pub fn stats(name: &Name, careers: &[Career], page: &mut Page<'_>) {
                 record.wins.to_string(),
                 record.chips.to_string(),
                 Order::Skill.score(career, game).map_or(none(), |skill| skill.to_string()),
-                luck.map_or(none(), |luck| format!("{:.1}", luck.expected_wins)),
+                luck.and_then(|luck| luck.expected_wins)
+                    .map_or(none(), |wins| format!("{wins:.1}")),
                 luck.map_or(none(), |luck| format!("{:+.1}", luck.extra_wins)),
                 percentage(&record),
                 record.losses.to_string(),

@@ -95,7 +95,8 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
         }
         Message::Unranked(query, place) => page.say(help::absence(*query, place)),
         Message::Stats(name, careers) => boards::stats(name, careers.as_slice(), page),
-        Message::Watching | Message::BotReady(_) => {}
+        Message::NoLineEnd => page.styled(Style::Notice, help::NO_LINE_END),
+        Message::Watching | Message::BotReady(_) | Message::NowLocked(_) => {}
         Message::Watched(board, own) => {
             page.redraw();
             boards::draw(board, None, own.as_ref(), page);
@@ -176,7 +177,9 @@ fn welcome(name: &Name, outcome: LoginOutcome, page: &mut Page<'_>) {
             format!("Welcome, {name}! To keep this name for yourself, type: secret PASSWORD")
         }
         LoginOutcome::Locked => {
-            format!("Welcome, {name}! This name is now locked with your secret.")
+            format!(
+                "Welcome, {name}! This name is now locked, and the word after it is its secret."
+            )
         }
         LoginOutcome::Returning => format!("Welcome back, {name}!"),
     });

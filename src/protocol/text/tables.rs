@@ -100,6 +100,8 @@ pub fn tell(news: &News, own: Option<&Name>, page: &mut Page<'_>) {
             }
         }
         News::Stalled => page.say("Nobody is ready, so the table waits."),
+        News::WaitsForPeople => page
+            .say("Every person is away, so the table waits. Its host can send it on with: start"),
         News::Standings(standings) => leaders(standings, own, page),
         News::Over(standings) => podium(standings, own, page),
     }

@@ -1,16 +1,15 @@
 //! What a table does by itself: run the clock, deal rounds, and share the draws.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rand::Rng;
 
 use super::Table;
-use super::seat::Presence;
+use super::seat::{Presence, Seat};
 use crate::dice::Die;
 use crate::game::{Answer, Event, Game, Step};
-use crate::leaderboard::ScoredRound;
-use crate::limits::{NAMES_IN_A_LINE, TABLE_LIFE};
+use crate::leaderboard::{Kind, ScoredRound};
+use crate::limits::{LATE_BOT_WAIT, NAMES_IN_A_LINE, TABLE_LIFE};
 use crate::room::{Audience, Context, NameList, News, Note, Output, Phase, SeatId};
 
 /// When people are told who holds the table up: this long into the clock, and before its end.
@@ -26,8 +25,12 @@ impl Table {
         if self.arrivals.0.count > 0 && due(Some(self.arrivals.1)) {
             self.announce_arrivals(now);
         }
+        if due(self.give_up_at) {
+            self.give_up_on_the_late(now);
+            self.proceed(context);
+        }
         if due(self.deadline) {
-            self.time_out();
+            self.time_out(now);
             self.proceed(context);
         } else if due(self.remind_at) {
             self.announce(self.waiting(now));
@@ -43,10 +46,13 @@ impl Table {
         while self.awaited == 0 {
             match self.phase {
                 Phase::Asking => self.close_question(None),
-                Phase::Gathering if self.seats.iter().any(|it| it.presence == Presence::Ready) => {
-                    self.deal(context.now);
+                Phase::Gathering if self.waits_for_people() => {
+                    return self.stall(News::WaitsForPeople);
                 }
-                Phase::Gathering => return self.stall(),
+                Phase::Gathering if self.any_seat(|it| it.presence == Presence::Ready) => {
+                    self.deal(context.now)
+                }
+                Phase::Gathering => return self.stall(News::Stalled),
                 Phase::Waiting | Phase::Over => return,
             }
             self.draw(context.rng);
@@ -56,7 +62,7 @@ impl Table {
                 self.finish_round(context.now);
             }
         }
-        // A bot has joined a table that had stalled.
+        // A bot has joined a table that had stalled, or only late ones are waited for.
         if self.deadline.is_none() {
             self.wait_in(self.phase, context.now);
         }
@@ -76,9 +82,8 @@ impl Table {
 
     pub(super) fn end(&mut self) {
         (self.phase, self.awaited, self.deadline, self.remind_at) = (Phase::Over, 0, None, None);
-        let standings = Arc::new(self.standings());
-        let over = Note::from(News::Over(standings.clone()));
-        self.outputs.extend([Output::Ended(standings), Output::Tell(Audience::Host, over.clone())]);
+        let over = Note::from(News::Over(self.standings()));
+        self.outputs.extend([Output::Ended, Output::Tell(Audience::Host, over.clone())]);
         for (id, seat) in self.seats.iter().enumerate() {
             if seat.presence == Presence::Ready
                 || seat.occupant.auto_ready && seat.presence != Presence::Gone
@@ -101,23 +106,56 @@ impl Table {
         self.remind_at = (self.terms.clock > REMINDER).then(|| now + REMINDER);
     }
 
-    fn stall(&mut self) {
-        self.remind_at = None;
-        if self.deadline.take().is_some() {
-            self.announce(News::Stalled);
+    /// Bots are ready, and would race through the rounds while every person is away.
+    pub(super) fn waits_for_people(&self) -> bool {
+        let has = |kind, presence| {
+            self.any_seat(|it| (it.occupant.kind, it.presence) == (kind, presence))
+        };
+        !self.is_sent_on
+            && has(Kind::Human, Presence::Away)
+            && !has(Kind::Human, Presence::Ready)
+            && has(Kind::Bot, Presence::Ready)
+    }
+
+    fn any_seat(&self, is_wanted: impl Fn(&Seat) -> bool) -> bool {
+        self.seats.iter().any(is_wanted)
+    }
+
+    fn give_up_on_the_late(&mut self, now: Instant) {
+        self.give_up_at = None;
+        for id in 0..self.seats.len() {
+            match self.seats[id].presence {
+                Presence::Late { until, .. } if until <= now => {
+                    self.change(id, |seat| seat.presence = Presence::Away)
+                }
+                Presence::Late { until, .. } => {
+                    self.give_up_at = Some(self.give_up_at.map_or(until, |at| at.min(until)))
+                }
+                _ => {}
+            }
         }
     }
 
-    fn time_out(&mut self) {
+    fn stall(&mut self, why: News) {
+        self.remind_at = None;
+        if self.deadline.take().is_some() {
+            self.announce(why);
+        }
+    }
+
+    fn time_out(&mut self, now: Instant) {
+        let late = Presence::Late { missed_round: self.played + 1, until: now + LATE_BOT_WAIT };
         let mut missed = NameList::default();
         for id in 0..self.seats.len() {
-            if !self.awaits(&self.seats[id]) {
+            if !self.awaits(&self.seats[id])
+                || matches!(self.seats[id].presence, Presence::Late { .. })
+            {
                 continue;
             }
             let was_asked = self.seats[id].question().is_some();
             self.change(id, |seat| {
-                seat.presence = Presence::Away;
-                seat.play = seat.play.and_then(ScoredRound::leave);
+                seat.presence = if seat.occupant.kind == Kind::Bot { late } else { Presence::Away };
+                seat.miss_question();
             });
             if was_asked {
                 missed.add(&self.seats[id].occupant);
@@ -125,12 +163,17 @@ impl Table {
             }
         }
         self.close_question(Some(missed));
+        self.give_up_on_the_late(now);
+        if self.awaited > 0 {
+            self.deadline = None;
+        }
     }
 
     fn deal(&mut self, now: Instant) {
         let mut players = 0;
         for seat in self.seats.iter_mut().filter(|seat| seat.presence == Presence::Ready) {
             seat.play = Some(ScoredRound::new(self.terms.game.start()));
+            self.is_sent_on &= seat.occupant.kind == Kind::Bot;
             if !seat.occupant.auto_ready {
                 seat.presence = Presence::Expected;
             }
@@ -192,6 +235,7 @@ impl Table {
             }
             Step::Done(outcome) => {
                 self.seats[id].finish(self.played + 1, play, outcome);
+                self.standings_changed();
                 self.settle(id, play, outcome);
             }
         }
@@ -209,11 +253,12 @@ impl Table {
 
     fn finish_round(&mut self, now: Instant) {
         self.played += 1;
+        self.standings_changed();
         self.draws[1] = std::mem::take(&mut self.draws[0]);
         if self.stopping || self.played == self.terms.rounds {
             return self.end();
         }
-        self.announce(News::Standings(Arc::new(self.standings())));
+        self.announce(News::Standings(self.standings()));
         self.wait_in(Phase::Gathering, now);
     }
 }

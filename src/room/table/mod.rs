@@ -11,7 +11,9 @@ mod seat;
 mod tests;
 mod view;
 
+use std::cell::OnceCell;
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::time::Instant;
 
 use rand::Rng;
@@ -38,6 +40,10 @@ pub struct Table {
     /// Rounds finished.
     played: u32,
     stopping: bool,
+    /// The host has told it not to wait for people who are away.
+    is_sent_on: bool,
+    /// Kept until they change.
+    standings: OnceCell<Arc<Standings>>,
     /// What the seats that are still rolling have been asked. With the same dice it is the same for all.
     question: Option<Question>,
     /// The seats that the present phase waits for, counted so that an answer costs the same at a
@@ -45,6 +51,8 @@ pub struct Table {
     awaited: usize,
     deadline: Option<Instant>,
     remind_at: Option<Instant>,
+    /// When it next stops waiting for a late bot.
+    give_up_at: Option<Instant>,
     /// The opening, or the start of the last round.
     active_at: Instant,
     /// Those who have joined since the last announcement, and the earliest time for the next.
@@ -66,6 +74,9 @@ impl Table {
             seats: Vec::new(),
             played: 0,
             stopping: false,
+            is_sent_on: false,
+            standings: OnceCell::new(),
+            give_up_at: None,
             question: None,
             awaited: 0,
             deadline: None,
@@ -87,14 +98,13 @@ impl Table {
         self.phase
     }
 
-    pub fn standings(&self) -> Standings {
-        let seats = self.seats.iter().filter(|seat| !seat.removed);
-        Standings::new(
-            self.code,
-            self.terms,
-            self.played,
-            seats.map(|it| it.standing(self.played)).collect(),
-        )
+    pub fn standings(&self) -> Arc<Standings> {
+        let work_out = || {
+            let seats = self.seats.iter().filter(|seat| !seat.removed);
+            let seats = seats.map(|it| it.standing(self.played)).collect();
+            Arc::new(Standings::new(self.code, self.terms, self.played, seats))
+        };
+        self.standings.get_or_init(work_out).clone()
     }
 
     /// Takes a new seat, or takes one back.
@@ -112,12 +122,9 @@ impl Table {
         let id = match self.seats.iter().position(is_own) {
             Some(id) if self.seats[id].presence == Presence::Gone => id,
             Some(_) => return Err(RoomError::SeatInUse),
-            None if self.seats.len() == TABLE_SEATS => return Err(RoomError::Full),
-            None => {
-                self.seats.push(Seat::new(occupant.clone()));
-                self.seats.len() - 1
-            }
+            None => self.new_seat(&occupant)?,
         };
+        self.standings_changed();
         self.arrivals.0.add(&occupant);
         self.change(id, |seat| seat.sit(occupant));
         if context.now >= self.arrivals.1 {
@@ -127,11 +134,17 @@ impl Table {
         Ok(id)
     }
 
+    /// Starts it, or sends on one that is waiting for people.
     pub fn start(&mut self, context: &mut Context<'_>) -> Result<(), RoomError> {
         match self.phase {
             Phase::Waiting if self.present() == 0 => return Err(RoomError::NoSeats),
             Phase::Waiting => {}
             Phase::Over => return Err(RoomError::Over),
+            Phase::Gathering if self.waits_for_people() => {
+                self.is_sent_on = true;
+                self.proceed(context);
+                return Ok(());
+            }
             _ => return Err(RoomError::Started),
         }
         self.active_at = context.now;
@@ -161,12 +174,31 @@ impl Table {
 
     /// Follows the admin's renaming of a player, or with `None` their removal.
     pub fn relabel(&mut self, player: PlayerRef, name: Option<&Name>) {
-        for seat in self.seats.iter_mut().filter(|seat| seat.occupant.player == player) {
+        for id in 0..self.seats.len() {
+            let seat = &mut self.seats[id];
             match name {
+                _ if seat.occupant.player != player => continue,
                 Some(name) => seat.occupant.name = name.clone(),
                 None => seat.removed = true,
             }
+            self.standings_changed();
         }
+    }
+
+    /// At a full table, a seat that was left without a round is given to the newcomer.
+    fn new_seat(&mut self, occupant: &Occupant) -> Result<SeatId, RoomError> {
+        if self.seats.len() < TABLE_SEATS {
+            self.seats.push(Seat::new(occupant.clone()));
+            return Ok(self.seats.len() - 1);
+        }
+        let id = self.seats.iter().position(Seat::is_spare).ok_or(RoomError::Full)?;
+        self.seats[id] = Seat::new(occupant.clone());
+        Ok(id)
+    }
+
+    fn standings_changed(&mut self) {
+        self.standings.take();
+        self.outputs.push_back(Output::Save);
     }
 
     fn ready(&mut self, id: SeatId, presence: Presence) -> Result<(), RoomError> {
@@ -191,10 +223,15 @@ impl Table {
     }
 
     /// An open round is played out on draws of its own, which tell nothing of the table's.
-    fn leave(&mut self, id: SeatId, rng: &mut dyn Rng) {
+    fn leave(&mut self, id: SeatId, how: Move, rng: &mut dyn Rng) {
+        if self.phase == Phase::Waiting {
+            self.seats[id].removed = true;
+            self.standings_changed();
+        }
         let mut open = self.change(id, |seat| {
             (seat.presence, seat.choice) = (Presence::Gone, None);
-            seat.play.take().map(|play| ScoredRound { abandoned: true, ..play })
+            let is_excused = how == Move::HangUp && seat.may_be_excused();
+            seat.play.take().map(|play| play.abandon(is_excused))
         });
         while let Some(play) = open {
             open = match play.round.step() {
@@ -233,7 +270,10 @@ impl Table {
 
     fn awaits(&self, seat: &Seat) -> bool {
         match self.phase {
-            Phase::Gathering => seat.presence == Presence::Expected,
+            Phase::Gathering => match seat.presence {
+                Presence::Late { missed_round, .. } => self.played >= missed_round,
+                other => other == Presence::Expected,
+            },
             Phase::Asking => seat.question().is_some(),
             Phase::Waiting | Phase::Over => false,
         }
@@ -263,7 +303,7 @@ impl Room for Table {
             Move::Ready => self.ready(id, Presence::Ready)?,
             Move::Resume => self.ready(id, Presence::Expected)?,
             Move::Answer(answer) => self.answer(id, answer)?,
-            Move::Leave => self.leave(id, context.rng),
+            Move::Leave | Move::HangUp => self.leave(id, action, context.rng),
         }
         self.proceed(context);
         let seat = &self.seats[id];
@@ -278,13 +318,17 @@ impl Room for Table {
         self.run_clock(context);
     }
 
+    fn standings(&self) -> Option<Arc<Standings>> {
+        Some(Table::standings(self))
+    }
+
     fn poll_output(&mut self) -> Option<Output> {
         self.outputs.pop_front()
     }
 
     fn poll_timeout(&self) -> Option<Instant> {
         let announcement = (self.arrivals.0.count > 0).then_some(self.arrivals.1);
-        let times = [self.deadline, self.remind_at, announcement, self.expiry()];
+        let times = [self.deadline, self.remind_at, self.give_up_at, announcement, self.expiry()];
         times.into_iter().flatten().min().filter(|_| self.phase != Phase::Over)
     }
 }

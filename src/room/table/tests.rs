@@ -140,7 +140,7 @@ fn play_at_random(seed: u64) -> usize {
                     clients.iter_mut().find(|it| it.seat == Some(seat)).unwrap().settled += 1;
                     continue;
                 }
-                Output::Ended(_) => continue,
+                Output::Save | Output::Ended => continue,
             };
             if let (Audience::Host | Audience::Everyone, Note::News(news)) = (audience, &note) {
                 assert!(!house_has_drawn || matches!(**news, News::Standings(_) | News::Over(_)));
@@ -196,5 +196,5 @@ fn a_table_has_a_thousand_seats_and_announces_them_in_few_lines() {
         occupants(TABLE_SEATS + 1).into_iter().map(|it| table.join(it, context)).collect();
     assert_eq!(joined[TABLE_SEATS - 1..], [Ok(TABLE_SEATS - 1), Err(RoomError::Full)]);
     table.start(context).unwrap();
-    assert_eq!(table.outputs.len(), 2);
+    assert_eq!(table.outputs.iter().filter(|it| matches!(it, Output::Tell(..))).count(), 2);
 }

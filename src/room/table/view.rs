@@ -1,6 +1,7 @@
 //! A table as an onlooker may see it right now.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Table;
@@ -24,7 +25,7 @@ pub enum Status {
 #[derive(Debug)]
 pub struct View {
     pub phase: Phase,
-    pub standings: Standings,
+    pub standings: Arc<Standings>,
     pub statuses: BTreeMap<(Name, Kind), Status>,
     pub time_left: Option<Duration>,
     /// The draws of the round in play, and of the one before.
@@ -35,7 +36,7 @@ impl Table {
     pub fn view(&self, now: Instant) -> View {
         let status = |seat: &Seat| match seat.presence {
             Presence::Gone => Status::Gone,
-            Presence::Away => Status::Away,
+            Presence::Away | Presence::Late { .. } => Status::Away,
             _ if self.awaits(seat) => Status::Deciding,
             _ if seat.choice.is_some() => Status::Decided,
             _ => Status::Waiting,
@@ -54,7 +55,7 @@ impl Table {
 
 impl View {
     /// Of a table that has ended, and is known only by its standings.
-    pub fn of_the_past(standings: Standings) -> Self {
+    pub fn of_the_past(standings: Arc<Standings>) -> Self {
         Self {
             phase: Phase::Over,
             standings,

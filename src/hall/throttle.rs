@@ -2,11 +2,13 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::hash::Hash;
+use std::net::IpAddr;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use tokio::time::Instant;
 
-use crate::limits::THROTTLE_KEYS;
+use crate::limits::{LIMIT_LOG_WINDOW, THROTTLE_KEYS};
 
 #[derive(Debug)]
 pub struct Throttle<K> {
@@ -44,10 +46,37 @@ impl<K: Copy + Eq + Hash> Throttle<K> {
         allowed
     }
 
+    /// Gives all attempts back to these keys.
+    pub fn reset(&mut self, is_wanted: impl Fn(&K) -> bool) {
+        self.counts.iter_mut().filter(|(key, _)| is_wanted(key)).for_each(|(_, count)| *count = 0);
+    }
+
     /// Takes back an attempt that turned out not to count.
     pub fn refund(&mut self, key: K) {
         if let Some(count) = self.counts.get_mut(&key) {
             *count = count.saturating_sub(1);
+        }
+    }
+}
+
+/// Logs a limit that bites, once for each address in a while.
+pub struct LimitLog(Mutex<Throttle<(&'static str, Option<IpAddr>)>>);
+
+impl Default for LimitLog {
+    fn default() -> Self {
+        Self(Mutex::new(Throttle::new(1, LIMIT_LOG_WINDOW)))
+    }
+}
+
+impl LimitLog {
+    /// `None` is a limit for all addresses together.
+    pub fn note(&self, limit: &'static str, address: Option<IpAddr>) {
+        if self.0.lock().take((limit, address)) {
+            tracing::warn!(
+                limit,
+                address = address.map(tracing::field::display),
+                "a limit is turning clients away"
+            );
         }
     }
 }

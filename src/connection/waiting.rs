@@ -1,0 +1,159 @@
+//! What a connection does between requests: wait for input, mail, boards and its own timers.
+
+use std::future::pending;
+use std::pin::Pin;
+use std::time::Duration;
+
+use futures::FutureExt;
+use tokio::io::Interest;
+use tokio::time::{Instant, Sleep, sleep, sleep_until};
+
+use super::{CloseReason, Connection, Stream};
+use crate::hall::Hall;
+use crate::limits::{HANG_UP_CHECK, LINE_END_WAIT, MENTION_GAP, SHUTDOWN_PATIENCE};
+use crate::protocol::{ByeReason, Voice};
+
+/// Whether to tell the client that its request has no line end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LineEndHint {
+    NotDue,
+    DueAt(Instant),
+    /// It has been told, or is a person whose keys come one by one.
+    Never,
+}
+
+impl<S: Stream> Connection<S> {
+    /// Waits for anything that gives the connection something to do.
+    pub(super) async fn wait(&mut self, mut timer: Pin<&mut Sleep>) -> Result<(), CloseReason> {
+        self.note_waiting();
+        self.note_unended_line();
+        let wake_at = self.wake_at();
+        // The timer is put later only when it rings, which is cheaper than at every request.
+        if let Some(at) = wake_at.filter(|at| *at < timer.deadline()) {
+            timer.as_mut().reset(at);
+        }
+        let (hall, in_lobby) = (&self.session.hall, self.conversation.is_free_for_news());
+        let next_board = async {
+            match &mut self.watcher {
+                Some(watcher) => Box::pin(watcher.next()).await,
+                None => pending().await,
+            }
+        };
+        let input = async {
+            if self.input.has_room() {
+                return self.input.fill(&mut self.stream).await;
+            }
+            Box::pin(hung_up(&mut self.stream, self.input.has_ended())).await;
+            self.input.end();
+            Ok(())
+        };
+        tokio::select! {
+            biased;
+            read = input => read?,
+            () = self.session.mailbox().arrival() => {}
+            board = next_board => self.conversation.show_board(board),
+            () = async { Box::pin(new_table(hall, self.mentioned)).await }, if in_lobby => self.mention_a_table(),
+            () = timer.as_mut(), if wake_at.is_some() => {
+                self.run_timers()?;
+                timer.reset(self.wake_at().unwrap_or(self.idle_at()));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn idle_at(&self) -> Instant {
+        const CENTURY: Duration = Duration::from_secs(100 * 365 * 24 * 3600);
+        self.active_at + self.session.hall.settings.limits.idle_timeout.min(CENTURY)
+    }
+
+    /// Tells a person in the lobby of the newest table that waits for players.
+    pub(super) fn mention_a_table(&mut self) {
+        let tables = &self.session.hall.tables;
+        self.mentioned.0 = *tables.opened.borrow();
+        if let Some(table) = tables.newest_waiting()
+            && self.session.hosted_table().is_none_or(|own| own.code != table.code)
+            && self.conversation.mention(table)
+        {
+            self.mentioned.1 = Instant::now() + MENTION_GAP;
+        }
+    }
+
+    fn wake_at(&self) -> Option<Instant> {
+        let idle_at = self.can_be_idle().then(|| self.idle_at());
+        let LineEndHint::DueAt(hint_at) = self.line_end_hint else { return idle_at };
+        Some(idle_at.map_or(hint_at, |at| at.min(hint_at)))
+    }
+
+    fn run_timers(&mut self) -> Result<(), CloseReason> {
+        let now = Instant::now();
+        if matches!(self.line_end_hint, LineEndHint::DueAt(at) if now >= at) {
+            self.line_end_hint = LineEndHint::Never;
+            self.conversation.hear_no_line_end();
+        }
+        if self.can_be_idle() && now >= self.idle_at() {
+            Err(CloseReason::Bye(ByeReason::Idle))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn can_be_idle(&self) -> bool {
+        self.watcher.is_none() && (!self.waited || self.question.is_some())
+    }
+
+    /// The time spent waiting for a room is not idle, up to the moment that it ends.
+    fn note_waiting(&mut self) {
+        let waits = self.session.waits_for_a_room();
+        if std::mem::replace(&mut self.waited, waits) && self.question.is_none() {
+            self.active_at = Instant::now();
+        }
+    }
+
+    fn note_unended_line(&mut self) {
+        let is_typed =
+            self.input.was_one_key() && self.conversation.out.profile.voice == Voice::Text;
+        self.line_end_hint = match self.line_end_hint {
+            LineEndHint::Never => return,
+            _ if !self.input.is_mid_line() => LineEndHint::NotDue,
+            _ if is_typed => LineEndHint::Never,
+            LineEndHint::NotDue => LineEndHint::DueAt(Instant::now() + LINE_END_WAIT),
+            due => due,
+        };
+    }
+}
+
+/// Waits until a table has been opened since the one that was last looked at, and it is time.
+async fn new_table(hall: &Hall, (seen, not_before): (u64, Instant)) {
+    let _ = hall.tables.opened.subscribe().wait_for(|count| *count > seen).await;
+    sleep_until(not_before).await;
+}
+
+/// A close comes behind the requests that there is no room to read, so only the socket knows of it.
+async fn hung_up(stream: &mut impl Stream, is_known: bool) {
+    let Some(socket) = stream.socket().filter(|_| !is_known) else { return pending().await };
+    while !socket
+        .ready(Interest::READABLE)
+        .now_or_never()
+        .is_some_and(|it| it.is_err() || it.is_ok_and(|it| it.is_read_closed()))
+    {
+        sleep(HANG_UP_CHECK).await;
+    }
+}
+
+/// Waits for the store, but at a shutdown only for as long as leaves time for a goodbye.
+pub async fn before_shutdown<T>(
+    dismissed: impl Future<Output = ByeReason>,
+    wait: impl Future<Output = T>,
+) -> Option<T> {
+    let deadline = async {
+        if dismissed.await != ByeReason::Shutdown {
+            return pending().await;
+        }
+        Box::pin(sleep(SHUTDOWN_PATIENCE)).await;
+    };
+    tokio::select! {
+        biased;
+        value = wait => Some(value),
+        () = deadline => None,
+    }
+}
