@@ -4,6 +4,8 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use std::time::Duration;
+
 use parking_lot::Mutex;
 use tokio::sync::{Notify, SetOnce};
 use tokio::time::{Instant, timeout};
@@ -84,12 +86,15 @@ impl StoreQueue {
 
     /// Whether the receipt's work was stored within [`STORAGE_PATIENCE`].
     pub async fn stored(&self, receipt: Receipt) -> bool {
-        let answer = timeout(STORAGE_PATIENCE, receipt.stored.wait()).await;
-        // A store that hangs reports no error. A receipt that says no may be old news.
-        if answer.is_err() {
-            self.down.store(true, Relaxed);
+        // A second at a time, so that a process that was suspended does not blame the store for it.
+        for _ in 0..STORAGE_PATIENCE.as_secs() {
+            if let Ok(stored) = timeout(Duration::from_secs(1), receipt.stored.wait()).await {
+                return *stored;
+            }
         }
-        answer.is_ok_and(|stored| *stored)
+        // A store that hangs reports no error. A receipt that says no may be old news.
+        self.down.store(true, Relaxed);
+        false
     }
 
     pub async fn all_stored(&self, receipts: Vec<Receipt>) -> Result<(), StoreDown> {
