@@ -16,7 +16,7 @@ const ORDERS: [Order; 2] = [Order::Wins, Order::Skill];
 const CONTESTS: [(usize, &str); 2] = [(2, "16 above 17"), (4, "all four in order")];
 
 fn play_round(stick_at: u8, career: &mut Career, rng: &mut StdRng) {
-    let mut play = ScoredRound::new(GameId::TwentyOne.start());
+    let mut play = ScoredRound::new(GameId::TwentyOne.first_round().unwrap());
     loop {
         match play.round.step() {
             Step::Draw(die) => play.round = play.round.draw(die.roll(rng), &mut |_| ()),

@@ -36,6 +36,7 @@ mod secret;
 
 mod solver;
 
+mod house;
 mod leaderboard;
 
 mod room;
@@ -72,8 +73,14 @@ pub mod internals {
     pub mod conversation {
         pub use crate::conversation::*;
     }
+    pub mod dice {
+        pub use crate::dice::*;
+    }
     pub mod game {
         pub use crate::game::*;
+    }
+    pub mod house {
+        pub use crate::house::*;
     }
     pub mod leaderboard {
         pub use crate::leaderboard::*;
@@ -83,6 +90,9 @@ pub mod internals {
     }
     pub mod name {
         pub use crate::name::*;
+    }
+    pub mod solver {
+        pub use crate::solver::*;
     }
     pub mod protocol {
         pub use crate::protocol::*;

@@ -54,6 +54,7 @@ impl Vocabulary {
     pub const CASUAL: Self =
         Self { yes: &["y", "yes", "ok", "sure", "yeah"], no: &["n", "no", "nope"] };
     pub const CARD_TABLE: Self = Self { yes: &["roll", "hit"], no: &["stick", "stand"] };
+    pub const ROLL_OR_HOLD: Self = Self { yes: &["r", "roll"], no: &["h", "hold", "stick"] };
     pub const WHOLE_WORDS: Self = Self { yes: &["yes"], no: &["no"] };
     pub const LETTERS: Self = Self { yes: &["y"], no: &["n"] };
 

@@ -297,7 +297,7 @@ impl Conversation {
                 let missing =
                     || Code::NotFound.because("You have played no game yet. Type: play 21");
                 let (game, mode) = self.last_game.ok_or_else(missing)?;
-                return self.play(game.start(), mode, context);
+                return self.play(game.first_round().ok_or_else(missing)?, mode, context);
             }
             Command::Leave => return self.leave(context),
             Command::Quit => return Ok(Some(Effect::Quit)),

@@ -97,7 +97,7 @@ impl Conversation {
         round: Round,
         context: &Context<'_>,
     ) -> Reply {
-        if round != game.start() {
+        if Some(round) != game.first_round() {
             return Err(Code::Busy
                 .because(format!("This table plays {game}. For another game, type: leave")));
         }

@@ -47,7 +47,7 @@ impl Conversation {
         self.last_game = Some((game, wanted));
         let series = (self.is_text() && game.info().repeats).then(Series::default);
         let solo = Solo { play: ScoredRound::new(round), mode, asking: Asking::Invitation, series };
-        if self.is_text() && round == game.start() {
+        if self.is_text() && round == round.restart() {
             self.out.say(&Message::Intro(game));
             if game.info().has_bets {
                 return self.ask(solo, Asking::Invitation);
@@ -78,7 +78,7 @@ impl Conversation {
                 let wanted = self.last_game.map_or(solo.mode, |(_, wanted)| wanted);
                 let mode = self.mode_for(wanted, context)?;
                 self.run(
-                    Solo { play: ScoredRound::new(solo.game().start()), mode, ..solo },
+                    Solo { play: ScoredRound::new(solo.play.round.restart()), mode, ..solo },
                     context,
                 )
             }

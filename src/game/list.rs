@@ -1,26 +1,63 @@
 //! What follows from the list of games.
 
-use super::GameId;
+use super::{GameId, Position, Round};
 
-/// Declares each folder's module, an id for each game, and a round of any of them.
+/// Declares each folder's module, an id for each game, and the state of any solo game or duel.
 ///
-/// A folder gives the game's type with its `START`, and in `words` its `INFO` and `result`.
+/// A folder gives the game's type with its `START`, and in `words` its `INFO` and, for a solo
+/// game, `result`.
 macro_rules! games {
-    ($($Game:ident in $folder:ident,)+) => {
+    ($($Game:ident in $folder:ident),+; $($Duel:ident in $duel:ident),+;) => {
         $(mod $folder;)+
+        $(mod $duel;)+
 
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        pub enum GameId { $($Game),+ }
+        pub enum GameId { $($Game,)+ $($Duel),+ }
 
         impl GameId {
-            pub const ALL: [Self; [$(GameId::$Game),+].len()] = [$(Self::$Game),+];
+            pub const ALL: [Self; [$(GameId::$Game,)+ $(GameId::$Duel),+].len()] =
+                [$(Self::$Game,)+ $(Self::$Duel),+];
 
             pub fn info(self) -> &'static Info {
-                match self { $(Self::$Game => &$folder::words::INFO),+ }
+                match self {
+                    $(Self::$Game => &$folder::words::INFO,)+
+                    $(Self::$Duel => &$duel::words::INFO),+
+                }
             }
 
-            pub fn start(self) -> Round {
-                match self { $(Self::$Game => Round::$Game($folder::$Game::START)),+ }
+            pub fn start(self) -> Start {
+                match self {
+                    $(Self::$Game => Start::Solo(Round::$Game($folder::$Game::START)),)+
+                    $(Self::$Duel => Start::Duel(Position::$Duel($duel::$Duel::START))),+
+                }
+            }
+        }
+
+        /// The state of a match.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Position { $($Duel($duel::$Duel)),+ }
+
+        impl Position {
+            pub fn game(self) -> GameId {
+                match self { $(Self::$Duel(_) => GameId::$Duel),+ }
+            }
+        }
+
+        impl Duel for Position {
+            fn turn(&self) -> Turn {
+                match self { $(Self::$Duel(it) => it.turn()),+ }
+            }
+
+            fn draw(self, face: u8, tell: &mut impl FnMut(Side, Sight)) -> Self {
+                match self { $(Self::$Duel(it) => Self::$Duel(it.draw(face, tell))),+ }
+            }
+
+            fn act(self, action: Action, tell: &mut impl FnMut(Side, Sight)) -> Option<Self> {
+                match self { $(Self::$Duel(it) => it.act(action, tell).map(Self::$Duel)),+ }
+            }
+
+            fn view(&self, side: Side) -> View {
+                match self { $(Self::$Duel(it) => it.view(side)),+ }
             }
         }
 
@@ -30,6 +67,11 @@ macro_rules! games {
         impl Round {
             pub fn game(self) -> GameId {
                 match self { $(Self::$Game(_) => GameId::$Game),+ }
+            }
+
+            /// A new round of the same game.
+            pub fn restart(self) -> Self {
+                match self { $(Self::$Game(_) => Self::$Game($folder::$Game::START)),+ }
             }
 
             /// What a person is told at its end.
@@ -59,7 +101,21 @@ macro_rules! games {
 }
 pub(super) use games;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Start {
+    Solo(Round),
+    Duel(Position),
+}
+
 impl GameId {
+    pub fn first_round(self) -> Option<Round> {
+        if let Start::Solo(round) = self.start() { Some(round) } else { None }
+    }
+
+    pub fn is_duel(self) -> bool {
+        self.first_round().is_none()
+    }
+
     pub fn word(self) -> &'static str {
         self.info().word
     }

@@ -1,5 +1,8 @@
-//! The solo games. Each is a folder, with its rules in `mod.rs` and its wording in `words.rs`.
+//! The games. Each is a folder, with its rules in `mod.rs` and its wording in `words.rs`.
 
+mod duel;
+#[cfg(test)]
+mod duel_tests;
 mod event;
 mod list;
 mod question;
@@ -7,14 +10,20 @@ mod rules;
 #[cfg(test)]
 mod tests;
 
+pub use duel::{Action, Bid, Duel, LiarView, PigView, Side, Sight, Turn, View, Who};
 pub use event::{Event, EventKind, Figure};
+pub use liar::Liar;
+pub use list::Start;
+pub use pig::GOAL as PIG_GOAL;
 pub use question::{Answer, Choices, MAX_BET, OtherWords, Question, QuestionKind, YesNo};
 pub use rules::{Game, Info, Mode, Outcome, Step, Verdict};
 
-// In the order of the menu.
+// In the order of the menu: the solo games, then the duels.
 list::games! {
     TwentyOne in twentyone,
     Guess in guess,
     Double in double,
-    Between in between,
+    Between in between;
+    Pig in pig,
+    Liar in liar;
 }

@@ -62,8 +62,9 @@ fn every_game_conforms() {
     for (index, game) in GameId::ALL.into_iter().enumerate() {
         assert_eq!(game as usize, index);
         assert_eq!(GameId::parse(game.word()), Some(game));
+        let Some(start) = game.first_round() else { continue };
         let mut seen = HashSet::new();
-        conform(game.start(), false, &mut Vec::new(), &mut seen);
+        conform(start, false, &mut Vec::new(), &mut seen);
         assert!(seen.iter().all(|round| round.game() == game));
     }
 }
@@ -105,10 +106,13 @@ fn yes_if(yes: bool) -> Option<Answer> {
 
 #[test]
 fn twentyone_has_its_reference_figures() {
-    let stick_at =
-        |limit| chance(GameId::TwentyOne.start(), |question| yes_if(question.values()[0] < limit));
+    let stick_at = |limit| {
+        chance(GameId::TwentyOne.first_round().unwrap(), |question| {
+            yes_if(question.values()[0] < limit)
+        })
+    };
     let best = Exact::new(1_577_575_136_365, 3_291_294_892_032);
-    assert_eq!(chance(GameId::TwentyOne.start(), |_| None), best);
+    assert_eq!(chance(GameId::TwentyOne.first_round().unwrap(), |_| None), best);
     assert_eq!(stick_at(16), best);
     for (limit, millionths) in [(15, 450_973), (17, 472_253), (18, 431_172)] {
         assert_eq!((stick_at(limit) * 1_000_000).round().to_integer(), millionths);
@@ -127,7 +131,7 @@ fn twentyone_has_its_reference_figures() {
 
 #[test]
 fn between_has_its_reference_figures() {
-    let start = GameId::Between.start();
+    let start = GameId::Between.first_round().unwrap();
     let yes_from = |faces: u8| {
         chance(start, |question| yes_if(question.values()[1] - question.values()[0] > faces))
     };
@@ -142,10 +146,10 @@ fn a_bet_wins_one_time_in_six_and_loses_half() {
     let chips = |round, policy: &dyn Fn(Question) -> Option<Answer>| {
         mean(round, policy, |outcome| outcome.chips, &mut HashMap::new())
     };
-    let fifty = |game: GameId| game.start().answer(Answer::Number(50));
+    let fifty = |game: GameId| game.first_round().unwrap().answer(Answer::Number(50));
     let accept = |question: Question| question.kind.numbers().is_none().then_some(Answer::Yes);
-    assert_eq!(chance(GameId::Guess.start(), |_| None), Exact::new(1, 6));
+    assert_eq!(chance(GameId::Guess.first_round().unwrap(), |_| None), Exact::new(1, 6));
     assert_eq!(chips(fifty(GameId::Guess), &|_| None), Exact::from(-25));
     assert_eq!(chips(fifty(GameId::Double), &accept), Exact::from(-75));
-    assert_eq!(chips(GameId::Double.start(), &|_| None), Exact::new(-1, 2));
+    assert_eq!(chips(GameId::Double.first_round().unwrap(), &|_| None), Exact::new(-1, 2));
 }

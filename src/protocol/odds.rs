@@ -84,7 +84,7 @@ impl Plan {
         let policy = |question: Question, chips| {
             question.kind.numbers().map_or(bets_again(chips).into(), |_| question.default_answer())
         };
-        let mut endings: Vec<Payoff> = solver::outcomes(game.start(), 0, &policy)
+        let mut endings: Vec<Payoff> = solver::outcomes(game.first_round().unwrap(), 0, &policy)
             .into_iter()
             .map(|(it, chance)| Payoff { result: it.verdict.word(), chips: it.chips, chance })
             .collect();

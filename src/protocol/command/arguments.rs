@@ -41,7 +41,7 @@ pub fn play(words: &mut Words<'_>, mode: Mode) -> Result<Command, Refusal> {
     if mode == Mode::Ranked && word.eq_ignore_ascii_case("again") {
         return Ok(Command::Again);
     }
-    let mut round = game(word)?.start();
+    let mut round = game(word)?.first_round().ok_or_else(|| bad(String::new()))?;
     while let Step::Ask(question) = round.step()
         && let Some(word) = words.next()
     {

@@ -172,7 +172,7 @@ impl Table {
     fn deal(&mut self, now: Instant) {
         let mut players = 0;
         for seat in self.seats.iter_mut().filter(|seat| seat.presence == Presence::Ready) {
-            seat.play = Some(ScoredRound::new(self.terms.game.start()));
+            seat.play = self.terms.game.first_round().map(ScoredRound::new);
             self.is_sent_on &= seat.occupant.kind == Kind::Bot;
             if !seat.occupant.auto_ready {
                 seat.presence = Presence::Expected;

@@ -1,6 +1,8 @@
 //! Best play, worked out from the [`Game`] trait alone: the best of the answers at a question, and
 //! the mean over the faces at a draw.
 
+pub mod pig;
+
 use std::sync::LazyLock;
 
 use hashbrown::HashMap;
@@ -11,7 +13,7 @@ use crate::game::{Answer, Game, GameId, Outcome, Question, Round, Step, Verdict}
 const TOSS_UP: f64 = 1e-12;
 
 /// What each answer to one question is worth, with best play afterwards.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Odds {
     pub question: Question,
     /// In the order of [`Question::answers`].
@@ -124,12 +126,22 @@ fn wins(outcome: Outcome) -> f64 {
     f64::from(outcome.verdict == Verdict::Win)
 }
 
-/// The play that wins most often, solved at the first call. `None` for a game without skill.
+/// The play that wins most often, solved at the first call. `None` for a duel, and for a game
+/// without skill.
 pub fn strategy(game: GameId) -> Option<&'static Strategy<Round>> {
     static SOLVED: LazyLock<[Option<Strategy<Round>>; GameId::ALL.len()]> = LazyLock::new(|| {
-        GameId::ALL.map(|game| game.info().has_skill.then(|| Strategy::solve(game.start(), wins)))
+        GameId::ALL.map(|game| {
+            game.first_round()
+                .filter(|_| game.info().has_skill)
+                .map(|start| Strategy::solve(start, wins))
+        })
     });
     SOLVED[game as usize].as_ref()
+}
+
+/// The chance to win that skill is measured against. In a duel, best play meets its equal.
+pub fn best_chance(game: GameId) -> Option<f64> {
+    strategy(game).map(|it| it.worth).or(game.info().has_skill.then_some(0.5))
 }
 
 /// The odds at the question that `round` asks.
@@ -182,7 +194,8 @@ mod tests {
 
     #[test]
     fn for_chips_it_bets_one_and_declines() {
-        let strategy = Strategy::solve(GameId::Double.start(), |outcome| outcome.chips.into());
+        let strategy =
+            Strategy::solve(GameId::Double.first_round().unwrap(), |outcome| outcome.chips.into());
         assert_close(strategy.worth, -0.5);
         for odds in strategy.decisions() {
             match odds.question.kind.key {
