@@ -73,7 +73,7 @@ pub struct BadLoad {
 }
 
 /// Values that replace a player's next draws.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Loaded(VecDeque<u32>);
 
 impl Loaded {

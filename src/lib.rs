@@ -26,6 +26,7 @@ mod code;
 mod crypto;
 mod dice;
 mod name;
+mod seal;
 mod terminal;
 mod words;
 
@@ -39,6 +40,7 @@ mod solver;
 mod house;
 mod leaderboard;
 
+mod pairing;
 mod room;
 
 mod protocol;
@@ -94,7 +96,13 @@ pub mod internals {
     pub mod solver {
         pub use crate::solver::*;
     }
-    pub mod protocol {
+    pub mod pairing {
+pub use crate::pairing::*;
+}
+pub mod room {
+pub use crate::room::*;
+}
+pub mod protocol {
         pub use crate::protocol::*;
         pub use crate::words::Words;
     }

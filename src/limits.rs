@@ -130,6 +130,33 @@ pub const MENTION_GAP: Duration = Duration::from_secs(10);
 /// The least time between two lines about who has joined.
 pub const ANNOUNCEMENT_GAP: Duration = Duration::from_millis(250);
 
+// Duels
+
+/// A person's time for each question, where somebody else waits.
+pub const PERSON_CLOCK: Duration = Duration::from_secs(30);
+/// How long before its end they are warned.
+pub const CLOCK_WARNING: Duration = Duration::from_secs(10);
+/// A bot's time for a whole match.
+pub const BOT_CLOCK: Duration = Duration::from_secs(10);
+/// The part of each of a bot's answers that is not counted, so that distance costs nothing.
+pub const FREE_TIME: Duration = Duration::from_millis(250);
+/// How often the ladder pairs those who wait. Pairing on arrival would feed fast bots to slow ones.
+pub const PAIRING_GAP: Duration = Duration::from_millis(100);
+/// How long a person waits for another, before they get the house.
+pub const PERSON_WAIT: Duration = Duration::from_secs(10);
+/// The most that a bot does. It waits no longer than its last match took.
+pub const BOT_WAIT: Duration = Duration::from_secs(2);
+/// How long the ladder remembers a name: longer than any is kept to the house.
+pub const LADDER_MEMORY: Duration = Duration::from_secs(600);
+/// How long a challenge stands.
+pub const CHALLENGE_WAIT: Duration = Duration::from_secs(60);
+/// Challenges that one person is told of within [`CHALLENGE_NOTICE_WINDOW`], each from another name.
+pub const CHALLENGE_NOTICES: u32 = 5;
+/// See [`CHALLENGE_NOTICES`].
+pub const CHALLENGE_NOTICE_WINDOW: Duration = Duration::from_secs(300);
+/// Ladder matches before a person is on a rating board, and before a bot is.
+pub const QUALIFYING_MATCHES: [u32; 2] = [10, 200];
+
 // Time
 
 /// How long the greeting waits for first bytes, so that a browser can be answered in HTTP.

@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use clap::{Args, ValueEnum};
 
 use super::Failure;
-use crate::game::GameId;
+use crate::game::{Answer, GameId, PIG_GOAL};
+use crate::solver::pig;
 
 use crate::protocol::odds::{Decision, Plan, Report};
 
@@ -39,7 +40,25 @@ pub fn run(Flags { game, format }: Flags) -> Result<(), Failure> {
             writeln!(out, "Best play wins {:.2}% of {game} rounds.\n", 100.0 * best_chance)?;
             decisions.chunk_by(is_same_question).try_for_each(|it| decision_table(it, out))?;
         }
-        (Format::Table, Report::Bets { plans, .. }) => plan_table(plans, out)?,
+        (Format::Table, Report::Holds { chances, hold_at, .. }) => {
+writeln!(out, "With best play on both sides, the one who starts wins {:.4}%.\n", 100.0 * chances[0][0])?;
+hold_table(hold_at, out)?;
+}
+(Format::Csv, Report::Holds { .. }) => pig_csv(&mut io::BufWriter::new(out))?,
+(Format::Table, Report::Bids { bids, .. }) => {
+writeln!(out, "The chance that their dice have what a bid needs beyond your own.\n")?;
+writeln!(out, "their dice  needed  {:1$}  for sixes", "for faces 1 to 5", BAR + 7)?;
+for it in bids {
+writeln!(out, "{:>10}  {:>6}  {}  {}", it.unseen, it.needed, bar(it.chance, BAR), bar(it.chance_for_sixes, BAR).trim_end())?;
+}
+}
+(Format::Csv, Report::Bids { bids, .. }) => {
+writeln!(out, "unseen,needed,chance,chance_for_sixes")?;
+for it in bids {
+writeln!(out, "{},{},{:.6},{:.6}", it.unseen, it.needed, it.chance, it.chance_for_sixes)?;
+}
+}
+(Format::Table, Report::Bets { plans, .. }) => plan_table(plans, out)?,
         (Format::Csv, Report::Decisions { decisions, .. }) => {
             decisions.chunk_by(is_same_question).try_for_each(|it| decision_csv(it, out))?;
         }
@@ -96,6 +115,28 @@ fn decision_table(decisions: &[Decision], out: &mut impl Write) -> io::Result<()
         )?;
     }
     Ok(())
+}
+
+fn hold_table(hold_at: &[Vec<Option<usize>>], out: &mut impl Write) -> io::Result<()> {
+const STEP: usize = 10;
+writeln!(out, "The least total at which to hold. A dash means: roll until you win.\n")?;
+let heading: String = (0..hold_at.len()).step_by(STEP).map(|it| format!("{it:>5}")).collect();
+writeln!(out, "they have{heading}")?;
+for (mine, row) in hold_at.iter().enumerate().step_by(STEP) {
+let cell = |total: &Option<usize>| format!("{:>5}", total.map_or("-".into(), |it| it.to_string()));
+writeln!(out, "you {mine:>5}{}", row.iter().step_by(STEP).map(cell).collect::<String>())?;
+}
+writeln!(out, "\nFor every position, add --format csv.")
+}
+
+fn pig_csv(out: &mut impl Write) -> io::Result<()> {
+writeln!(out, "mine,theirs,total,yes,no,best")?;
+for (mine, theirs) in (0..PIG_GOAL).flat_map(|mine| (0..PIG_GOAL).map(move |it| (mine, it))) {
+for (total, it) in pig::choices(mine, theirs).into_iter().enumerate() {
+writeln!(out, "{mine},{theirs},{total},{:.6},{:.6},{}", it.roll, it.hold, Answer::from(it.should_roll()))?;
+}
+}
+out.flush()
 }
 
 fn plan_table(plans: &[Plan], out: &mut impl Write) -> io::Result<()> {

@@ -92,7 +92,8 @@ pub async fn respond(
             Message::Left
         }
         Effect::Join(code) => return Ok(Response::Joined(session.join(code, profile).await?)),
-        Effect::Quit => return Err(Failure::Close(ByeReason::Quit)),
+        Effect::Match(request) => return Ok(session.enter_match(request, profile).map(|()| Response::Moved)?),
+Effect::Quit => return Err(Failure::Close(ByeReason::Quit)),
         Effect::Move(how @ (Move::Leave | Move::HangUp)) => {
             let mail = session.leave_seat(how);
             let stored = hall.store.all_stored(mail.receipts).await;

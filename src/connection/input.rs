@@ -13,6 +13,7 @@ use crate::protocol::codec::{Codec, Frame};
 pub struct Input {
     buffer: BytesMut,
     codec: Codec,
+peeked: Option<Frame>,
     /// Follows what the client sends, so that an idle one costs little and a busy one few reads.
     next_read: usize,
     ended: bool,
@@ -21,7 +22,15 @@ pub struct Input {
 }
 
 impl Input {
-    pub fn next(&mut self) -> Option<Frame> {
+    pub fn peek(&mut self) -> Option<&Frame> {
+self.peeked = self.next();
+self.peeked.as_ref()
+}
+
+pub fn next(&mut self) -> Option<Frame> {
+if self.peeked.is_some() {
+return self.peeked.take();
+}
         let frame = match self.ended {
             true => self.codec.decode_eof(&mut self.buffer),
             false => self.codec.decode(&mut self.buffer),

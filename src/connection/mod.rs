@@ -21,11 +21,13 @@ use tokio::time::{Instant, sleep_until, timeout};
 use tracing::Instrument;
 
 use crate::conversation::{Context, Conversation, Effect};
-use crate::hall::{Hall, Mail, Session, Slot, Watcher};
+use crate::hall::{Hall, Mail, Notice, Session, Slot, Watcher};
 use crate::limits::{GREETING_DELAY, KEPT_OUTPUT_BYTES, OUTPUT_BYTES_PER_TURN, REQUESTS_PER_TURN};
 use crate::protocol::codec::{Frame, NO_TIMING_MARK};
 use crate::protocol::{ByeReason, Message, Profile, web_pointer};
 pub use acceptor::Acceptor;
+use crate::leaderboard::Kind;
+use crate::words::{Words, is_one_of};
 use effects::Failure;
 use input::Input;
 use output::{hang_up, send};
@@ -156,7 +158,10 @@ impl<S: Stream> Connection<S> {
             .take(conversation.awaits_reply(), conversation.is_free_for_news());
         let mut mail = mail.map_err(CloseReason::Bye)?;
         mail.new_name.take().into_iter().for_each(|name| conversation.renamed(name));
-        mail.notices.drain(..).for_each(|words| conversation.notice(words));
+        mail.notices.drain(..).for_each(|notice| match notice {
+Notice::Admin(words) => conversation.notice(words),
+Notice::Challenge(name, game) => conversation.challenged(name, game),
+});
         Ok(mail)
     }
 
@@ -200,7 +205,10 @@ impl<S: Stream> Connection<S> {
     async fn take_turn(&mut self) -> Result<bool, CloseReason> {
         let (mut heard, mut drained) = (false, false);
         for _ in 0..REQUESTS_PER_TURN {
-            let Some(frame) = self.next_frame() else {
+            if self.conversation.awaits_an_opponent() {
+Box::pin(self.look_past_the_wait()).await?;
+}
+let Some(frame) = self.next_frame() else {
                 drained = true;
                 break;
             };
@@ -231,7 +239,27 @@ impl<S: Stream> Connection<S> {
         Ok(drained)
     }
 
-    /// Requests are answered in order, so none is read while a table owes a reply.
+    /// A bot's wait for an opponent ends if all that it has to say next is that it is going.
+async fn look_past_the_wait(&mut self) -> Result<(), CloseReason> {
+let is_blank = |frame: &Frame| matches!(frame, Frame::Line(line) if Words::of(line).next().is_none());
+while self.input.peek().is_some_and(is_blank) {
+self.input.next();
+if self.conversation.out.profile.kind() == Kind::Human {
+self.session.hurry();
+}
+}
+let is_going = match self.input.peek() {
+Some(Frame::Line(line)) => Words::of(line).lone().is_some_and(|it| is_one_of(it, &["leave", "quit"])),
+other => matches!(other, Some(Frame::Quit | Frame::Interrupt)),
+};
+if is_going || self.input.has_ended() {
+self.session.stop_waiting();
+}
+let mail = self.take_mail()?;
+self.deliver(mail).await
+}
+
+/// Requests are answered in order, so none is read while a room owes a reply.
     fn next_frame(&mut self) -> Option<Frame> {
         if self.conversation.awaits_reply() { None } else { self.input.next() }
     }

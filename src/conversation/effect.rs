@@ -4,6 +4,9 @@ use std::sync::Arc;
 
 use crate::account::LoginOutcome;
 use crate::code::TableCode;
+use crate::dice::Loaded;
+use crate::game::{GameId, Position};
+use crate::house::HouseBot;
 use crate::leaderboard::{Board, Query};
 use crate::name::Name;
 use crate::protocol::Message;
@@ -34,8 +37,25 @@ pub enum Effect {
     /// A `leave` with nothing else to leave.
     StopHosting,
     Join(TableCode),
-    Move(Move),
-    Quit,
+    Match(MatchRequest),
+Move(Move),
+Quit,
+}
+
+#[derive(Debug)]
+pub struct MatchRequest {
+pub start: Position,
+pub wanted: Wanted,
+/// A hang-up or a time-out would be left out of the client's skill.
+pub may_be_excused: bool,
+}
+
+#[derive(Debug)]
+pub enum Wanted {
+Ladder,
+/// With any loaded draws, which come back in a note.
+House(HouseBot, Loaded),
+Named(Name),
 }
 
 #[derive(Debug)]
@@ -61,7 +81,9 @@ pub enum Pending {
     Nothing,
     Login(Attempt),
     Move(Move),
-    /// The client did not ask to leave its seat, so there is no reply.
+    /// A seat in a match of this game.
+Match(GameId),
+/// The client did not ask to leave its seat, so there is no reply.
     SilentLeave,
     /// Notes from a room, to make the reply to a request.
     Reply,

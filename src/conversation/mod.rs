@@ -4,7 +4,9 @@
 //! carries that out and brings the [`Response`] back, before it passes on another request.
 
 mod answers;
+mod duels;
 mod effect;
+mod seat;
 mod identity;
 mod seated;
 mod solo;
@@ -15,17 +17,17 @@ use rand::Rng;
 
 use crate::code::TableCode;
 use crate::dice::Loaded;
-use crate::game::{GameId, Mode, Round};
+use crate::game::{GameId, Mode};
 use crate::leaderboard::{Board, Kind, Record};
 use crate::limits::{REQUEST_BYTES, ROUNDS_TO_BE_EXCUSED};
 use crate::name::Name;
-use crate::protocol::command::{self, Command, Spec, When};
+use crate::protocol::command::{self, Command, Play, Spec, When};
 use crate::protocol::{Code, Message, Outbox, Profile, Refusal, Setting, Voice};
-use crate::room::{Listing, Move};
+use crate::room::{Listing, MatchNote, Move};
 use crate::words::{self, Words};
 use effect::Pending;
-pub use effect::{Effect, Response};
-use seated::Shown;
+pub use effect::{Effect, MatchRequest, Response, Wanted};
+use seat::{Place, Seat, Shown};
 use solo::Solo;
 
 /// What a conversation needs from outside for one request.
@@ -44,7 +46,7 @@ enum State {
     Unlocking(Name),
     Lobby,
     Playing(Solo),
-    Seated(GameId, Shown),
+    Seated(Seat),
     Watching,
 }
 
@@ -84,7 +86,12 @@ pub struct Conversation {
     strict: bool,
     coach: bool,
     loaded: Loaded,
-    last_game: Option<(GameId, Mode)>,
+    /// What `again` repeats.
+last_play: Option<(Play, Mode)>,
+/// In the present match.
+opponent: Option<Name>,
+/// The duel whose rules a person was last shown.
+explained: Option<GameId>,
     questions_asked: u64,
     /// The ranked rounds of each game that this login has finished, up to a few.
     finished: [u8; GameId::ALL.len()],
@@ -130,7 +137,8 @@ impl Conversation {
 
     /// Tells one open question from the next, so that pings cannot keep one open for ever.
     pub fn open_question(&self) -> Option<u64> {
-        matches!(self.state, State::Playing(_)).then_some(self.questions_asked)
+        let is_open = matches!(self.state, State::Playing(_) | State::Seated(Seat { place: Place::Match { .. }, shown: Shown::Turn(_), .. }));
+is_open.then_some(self.questions_asked)
     }
 
     /// Handles one request.
@@ -163,11 +171,13 @@ impl Conversation {
             (pending, Ok(Response::LeftSeat(notes))) => {
                 self.left_seat(notes, !matches!(pending, Pending::SilentLeave))
             }
-            (Pending::Move(action), response) => self.moved(action, response.map(drop)),
+            (Pending::Match(game), Ok(_)) => self.entered_match(game),
+(Pending::Move(action), response) => self.moved(action, response.map(drop)),
             (_, Ok(Response::Joined(table))) => {
                 (self.was_refused, self.loaded) = (false, Loaded::default());
-                self.last_game = Some((table.terms.game, Mode::Ranked));
-                self.state = State::Seated(table.terms.game, Shown::Nothing);
+                let game = table.terms.game;
+self.last_play = Some((game.into(), Mode::Ranked));
+                self.state = State::Seated(Seat { game, place: Place::Table, shown: Shown::Nothing });
                 self.conclude(Ok(Message::Joined(table)));
             }
             (_, Ok(Response::Watching(board))) => {
@@ -199,7 +209,7 @@ impl Conversation {
     pub fn depart(&mut self, sent_away: bool, context: &mut Context<'_>) {
         if let State::Playing(solo) = self.state
             && let is_excused =
-                (sent_away || self.finished[solo.game() as usize] >= ROUNDS_TO_BE_EXCUSED)
+                (sent_away || self.may_be_excused(solo.game()))
             && let Err(refusal) = self.walk_away(solo, is_excused, context)
         {
             self.out.say(&Message::Refused(refusal));
@@ -226,14 +236,15 @@ impl Conversation {
             (Some(spec), State::Playing(_)) if spec.when != When::Always => {
                 Err(Refusal::busy_playing())
             }
-            (Some(spec), State::Seated(..)) if spec.when == When::InLobby => {
+            (Some(spec), State::Seated(Seat { place: Place::Match { .. }, .. })) if spec.when == When::InLobby => Err(Refusal::busy_playing()),
+(Some(spec), State::Seated(..)) if spec.when == When::InLobby => {
                 Err(Refusal::busy_seated())
             }
             (Some(spec), _) => match spec.parse(rest)? {
                 Command::Leave if was_watching => self.back_in_lobby(Message::Left),
                 command => self.obey(command, context),
             },
-            (None, State::Seated(_, shown)) => self.answer_seated(*shown, words),
+            (None, State::Seated(seat)) => self.answer_seated(seat.shown, words),
             (None, State::Playing(solo)) => self.answer(*solo, words, context),
             (None, _) => self.loose_words(first, words, context),
         }
@@ -287,7 +298,7 @@ impl Conversation {
             Command::Bot(credentials) => return self.become_bot(credentials),
             Command::Name(credentials) => return self.take_name(credentials),
             Command::Secret(secret) => return Ok(Some(Effect::ChangeSecret(secret))),
-            Command::Play(round, mode) => return self.play(round, mode, context),
+            Command::Play(play, mode) => return self.play(play, mode, context),
             Command::Host(terms) => return Ok(Some(Effect::Host(terms))),
             Command::Tables => return Ok(Some(Effect::Tables)),
             Command::Join(code) => return self.join(code),
@@ -296,8 +307,8 @@ impl Conversation {
             Command::Again => {
                 let missing =
                     || Code::NotFound.because("You have played no game yet. Type: play 21");
-                let (game, mode) = self.last_game.ok_or_else(missing)?;
-                return self.play(game.first_round().ok_or_else(missing)?, mode, context);
+                let (play, mode) = self.last_play.clone().ok_or_else(missing)?;
+return self.play(play, mode, context);
             }
             Command::Leave => return self.leave(context),
             Command::Quit => return Ok(Some(Effect::Quit)),
@@ -337,12 +348,24 @@ impl Conversation {
         Ok(None)
     }
 
-    fn play(&mut self, round: Round, mode: Mode, context: &mut Context<'_>) -> Reply {
-        match self.state {
-            State::Seated(game, shown) => self.play_seated(game, shown, round, context),
-            _ => self.start(round, mode, context),
-        }
-    }
+    fn play(&mut self, play: Play, mode: Mode, context: &mut Context<'_>) -> Reply {
+let (reply, again) = match (&self.state, play) {
+(State::Seated(seat), play) => return self.play_seated(*seat, play, context),
+(_, Play::Solo(round)) => (self.start(round, mode, context), Play::Solo(round.restart())),
+(_, Play::Duel(start, opponent)) => (self.ask_for_match(start, opponent.clone(), mode, context), Play::Duel(start, opponent)),
+};
+self.last_play = Some((again, mode));
+reply
+}
+
+/// Whether a hang-up or a time-out in this game can no longer be a way to dodge questions.
+fn may_be_excused(&self, game: GameId) -> bool {
+self.finished[game as usize] >= ROUNDS_TO_BE_EXCUSED
+}
+
+fn count_finished(&mut self, game: GameId, mode: Mode) {
+self.finished[game as usize] = self.finished[game as usize].saturating_add((mode == Mode::Ranked).into());
+}
 
     fn leave(&mut self, context: &mut Context<'_>) -> Reply {
         match self.state {
@@ -369,7 +392,8 @@ impl Conversation {
             State::Naming => Message::AskName,
             State::Unlocking(name) => Message::AskSecret(name.clone()),
             State::Playing(solo) => solo.question(),
-            State::Seated(_, Shown::Question(question)) => Message::Ask(*question),
+            State::Seated(Seat { shown: Shown::Question(question), .. }) => Message::Ask(*question),
+State::Seated(Seat { shown: Shown::Turn(view), .. }) => Message::Match(MatchNote::Turn(*view), self.opponent()),
             State::Seated(..) | State::Lobby | State::Watching => return,
         };
         self.out.say(&question);
@@ -384,7 +408,7 @@ impl Conversation {
     fn game(&self) -> Option<GameId> {
         match self.state {
             State::Playing(solo) => Some(solo.game()),
-            State::Seated(game, _) => Some(game),
+            State::Seated(seat) => Some(seat.game),
             _ => None,
         }
     }

@@ -2,31 +2,27 @@
 
 use super::answers::{self, Reading};
 use super::effect::{Effect, Pending};
+use super::seat::{Place, Seat, Shown};
 use super::{Context, Conversation, Reply, State};
 use crate::code::TableCode;
-use crate::game::{GameId, Mode, Question, Round};
+use crate::game::Mode;
+use crate::protocol::command::Play;
 use crate::protocol::{Code, Message, Refusal, command};
-use crate::room::{Delivery, Listing, Move, Note, RoomError};
+use crate::room::{Delivery, Listing, MatchNote, Move, Note, RoomError};
 use crate::words::{self, Words};
 
-/// What the client was last shown of its seat.
-#[derive(Clone, Copy, Debug)]
-pub enum Shown {
-    Nothing,
-    Question(Question),
-    Timeout,
-}
+
 
 impl Conversation {
     /// Passes on what a room tells this client, as a seat or as its host.
     pub fn deliver(&mut self, notes: Vec<Note>) -> Option<Effect> {
-        let (is_over, was_reply) =
-            (notes.iter().any(Note::is_over), !notes.is_empty() && self.awaits_reply());
+        let was_reply = !notes.is_empty() && self.awaits_reply();
+let ends_the_seat = notes.iter().any(|note| self.ends_the_seat(note));
         notes.into_iter().for_each(|note| self.show(note));
         if was_reply {
             self.pending = Pending::Nothing;
         }
-        if is_over && self.is_text() { self.leave_seat() } else { None }
+        if ends_the_seat { self.leave_seat() } else { None }
     }
 
     /// Gives up a seat without having been asked to, if there is one.
@@ -66,52 +62,52 @@ impl Conversation {
     }
 
     pub(super) fn moved(&mut self, action: Move, answer: Result<(), Refusal>) {
-        let State::Seated(_, shown) = &mut self.state else { return };
+        let State::Seated(Seat { shown, place, .. }) = &mut self.state else { return };
         // An answer with no question came after the clock ran out. The notes that say so are its reply.
         if let Some(refusal) = answer.err().filter(|it| it.code != Code::NoQuestion) {
             return self.conclude(Err(refusal));
         }
-        let was_away = matches!(std::mem::replace(shown, Shown::Nothing), Shown::Timeout);
-        match self.out.profile.delivery() {
-            Delivery::AsReply => self.pending = Pending::Reply,
-            Delivery::AtOnce if action == Move::Ready => {
-                self.out.say(&Message::Seated { was_away })
-            }
-            Delivery::AtOnce => {}
-        }
+        let was_away = matches!(shown, Shown::Timeout);
+if !matches!(shown, Shown::Waiting) {
+*shown = Shown::Nothing;
+}
+match self.out.profile.delivery() {
+Delivery::AsReply => self.pending = Pending::Reply,
+Delivery::AtOnce if action == Move::Ready && *place == Place::Table => self.out.say(&Message::Seated { was_away }),
+Delivery::AtOnce => {}
+}
     }
 
     pub(super) fn left_seat(&mut self, notes: Vec<Note>, was_asked: bool) {
-        let ends_a_round = notes.iter().any(|note| matches!(note, Note::Result(..)));
+        let ends_a_round = notes.iter().any(|note| note.is_result() || note.ends_a_match());
+let has_said_what_next = notes.iter().any(|note| self.ends_the_seat(note) && note.ends_a_match());
         notes.into_iter().for_each(|note| self.show(note));
         self.state = State::Lobby;
-        if was_asked && (self.is_text() || !ends_a_round) {
+        if was_asked && !has_said_what_next && (self.is_text() || !ends_a_round) {
             let _ = self.back_in_lobby(Message::Left);
         }
     }
 
-    pub(super) fn play_seated(
-        &mut self,
-        game: GameId,
-        shown: Shown,
-        round: Round,
-        context: &Context<'_>,
-    ) -> Reply {
-        if Some(round) != game.first_round() {
-            return Err(Code::Busy
-                .because(format!("This table plays {game}. For another game, type: leave")));
-        }
-        match shown {
-            Shown::Question(_) if self.is_text() => Err(Refusal::busy_playing()),
-            _ if !context.storage_is_up => Err(Refusal::storage()),
-            // If the clock has run out, the rest of that round is the reply.
-            Shown::Question(_) => self.make_move(Move::Resume),
-            _ => self.make_move(Move::Ready),
-        }
-    }
+    pub(super) fn play_seated(&mut self, seat: Seat, play: Play, context: &Context<'_>) -> Reply {
+let is_its_game = match play {
+Play::Solo(round) => Some(round) == seat.game.first_round(),
+Play::Duel(start, opponent) => start.game() == seat.game && opponent.is_none(),
+};
+match (seat.place, seat.shown) {
+(Place::Table, _) if !is_its_game => Err(Code::Busy.because(format!("This table plays {}. For another game, type: leave", seat.game))),
+(_, Shown::Question(_) | Shown::Turn(_)) | (Place::Match { .. }, _) if self.is_text() => Err(Refusal::busy_playing()),
+(Place::Table, _) if !context.storage_is_up => Err(Refusal::storage()),
+// If the round has ended meanwhile, the rest of it is the reply.
+(_, Shown::Question(_) | Shown::Turn(_)) => self.make_move(Move::Resume),
+_ => self.make_move(Move::Ready),
+}
+}
 
     pub(super) fn answer_seated(&mut self, shown: Shown, words: Words<'_>) -> Reply {
-        self.refuse_a_game_as_an_answer(&words)?;
+        if let Shown::Turn(view) = shown {
+return self.answer_in_match(view, words);
+}
+self.refuse_a_game_as_an_answer(&words)?;
         let first = words.clone().next().unwrap_or_default();
 
         let question = match shown {
@@ -138,14 +134,29 @@ impl Conversation {
         }
     }
 
-    fn show(&mut self, note: Note) {
-        let leads_to_lobby = note.is_over() && self.is_text();
-        match (&mut self.state, &note) {
-            (State::Seated(_, shown), Note::Ask(question)) => *shown = Shown::Question(*question),
-            (State::Seated(_, shown), Note::Timeout) => *shown = Shown::Timeout,
-            _ => {}
-        }
-        self.out.say(&match note {
+    fn ends_the_seat(&self, note: &Note) -> bool {
+match self.state {
+State::Seated(Seat { place: Place::Match { .. }, .. }) => note.ends_a_match(),
+_ => note.is_over() && self.is_text(),
+}
+}
+
+fn show(&mut self, note: Note) {
+let what_next = match &note {
+_ if !self.ends_the_seat(&note) => None,
+Note::Match(MatchNote::Result { game, .. }) => Some(Message::AfterMatch(*game)),
+_ => Some(Message::Lobby),
+};
+match (&mut self.state, &note) {
+(State::Seated(seat), Note::Ask(question)) => seat.shown = Shown::Question(*question),
+(State::Seated(seat), Note::Timeout) => seat.shown = Shown::Timeout,
+_ => {}
+}
+let message = match note {
+Note::Match(note) => {
+self.show_match_note(note);
+return what_next.iter().for_each(|it| self.out.say(it));
+}
             Note::News(news) => Message::News(news, self.name.clone()),
             Note::Event(event) => Message::Event(event),
             Note::Ask(question) => Message::Ask(question),
@@ -153,9 +164,7 @@ impl Conversation {
             Note::Coach(odds, answer) => Message::Coach(odds, answer),
             Note::Timeout => Message::Timeout,
             Note::Result(round, outcome) => Message::Result(round, outcome, Mode::Ranked),
-        });
-        if leads_to_lobby {
-            self.out.say(&Message::Lobby);
-        }
+};
+[Some(message), what_next].iter().flatten().for_each(|it| self.out.say(it));
     }
 }

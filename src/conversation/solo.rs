@@ -3,10 +3,10 @@
 use super::answers::{self, AnswerStyle, Reading};
 use super::effect::Effect;
 use super::{Context, Conversation, Reply, State};
-use crate::dice::BadLoad;
+
 use crate::game::{Answer, Game, GameId, Mode, Outcome, Question, Round, Step, Verdict};
 use crate::leaderboard::ScoredRound;
-use crate::protocol::{Code, Message, Refusal, Series};
+use crate::protocol::{Code, Message, Refusal, Series, help};
 use crate::solver;
 use crate::words::Words;
 
@@ -44,7 +44,7 @@ impl Conversation {
     pub(super) fn start(&mut self, round: Round, wanted: Mode, context: &mut Context<'_>) -> Reply {
         let game = round.game();
         let mode = self.mode_for(wanted, context)?;
-        self.last_game = Some((game, wanted));
+        
         let series = (self.is_text() && game.info().repeats).then(Series::default);
         let solo = Solo { play: ScoredRound::new(round), mode, asking: Asking::Invitation, series };
         if self.is_text() && round == round.restart() {
@@ -75,7 +75,7 @@ impl Conversation {
             (Reading::Answer(Answer::Yes), Asking::Invitation) => self.run(solo, context),
             (Reading::Answer(_), Asking::Invitation) => self.call_off(Message::Declined),
             (Reading::Answer(Answer::Yes), Asking::PlayAgain) => {
-                let wanted = self.last_game.map_or(solo.mode, |(_, wanted)| wanted);
+                let wanted = self.last_play.as_ref().map_or(solo.mode, |(_, wanted)| *wanted);
                 let mode = self.mode_for(wanted, context)?;
                 self.run(
                     Solo { play: ScoredRound::new(solo.play.round.restart()), mode, ..solo },
@@ -129,12 +129,12 @@ impl Conversation {
     pub(super) fn hint(&self) -> Result<Message, Refusal> {
         match self.state {
             State::Playing(Solo { asking: Asking::PlayAgain, .. }) => {}
-            State::Playing(Solo { mode: Mode::Ranked, .. }) | State::Seated(..) => {
-                return Err(Code::NotAllowed.because(
-                    "Hints are for practice. To hear of mistakes afterwards, type: coach on",
-                ));
-            }
-            State::Playing(solo) => return Ok(Message::Hint(solver::odds(solo.play.round))),
+            State::Playing(Solo { mode: Mode::Ranked, .. }) => return Err(Refusal::no_hints()),
+State::Seated(seat) => return super::duels::hint(seat),
+State::Playing(solo) => {
+let odds = solver::odds(solo.play.round).map(|odds| odds.clone().into());
+return Ok(Message::Hint(odds.ok_or(help::BETTING_HINT.to_owned())));
+}
             _ => {}
         }
         Err(Code::NoQuestion
@@ -150,7 +150,7 @@ impl Conversation {
     }
 
     /// Whether a round that starts now will count.
-    fn mode_for(&self, wanted: Mode, context: &Context<'_>) -> Result<Mode, Refusal> {
+    pub(super) fn mode_for(&self, wanted: Mode, context: &Context<'_>) -> Result<Mode, Refusal> {
         if wanted == Mode::Ranked && self.was_refused && !self.is_text() {
             return Err(Code::NotAllowed.because(
                 "Your last login or join was refused. Try it again, or to play on anyway send: bot",
@@ -167,7 +167,7 @@ impl Conversation {
 
     fn decide(&mut self, mut solo: Solo, answer: Answer, context: &mut Context<'_>) -> Reply {
         if let Some(odds) = solo.play.answer(answer).filter(|_| self.coach) {
-            self.out.say(&Message::Coach(odds, answer));
+            self.out.say(&Message::Coach(odds.clone().into(), answer));
         }
         self.run(solo, context)
     }
@@ -186,7 +186,7 @@ impl Conversation {
                     }
                     Err(bad_load) => {
                         self.state = State::Lobby;
-                        return Err(bad_dice(bad_load));
+                        return Err(bad_load.into());
                     }
                 },
             }
@@ -202,9 +202,8 @@ impl Conversation {
     }
 
     fn finish(&mut self, mut solo: Solo, outcome: Outcome, told_from: usize) -> Reply {
-        if solo.mode == Mode::Ranked {
-            let finished = &mut self.finished[solo.game() as usize];
-            *finished = finished.saturating_add(1);
+        self.count_finished(solo.game(), solo.mode);
+if solo.mode == Mode::Ranked {
             self.unstored.add(solo.game(), solo.play.record(outcome), told_from);
         }
         self.out.say(&Message::Result(solo.play.round, outcome, solo.mode));
@@ -237,10 +236,4 @@ impl Conversation {
     }
 }
 
-fn bad_dice(BadLoad { value, die }: BadLoad) -> Refusal {
-    let (low, high) = die.faces().into_inner();
-    Code::BadDice.because(format!(
-        "The next draw is {low} to {high}, so it cannot be {value}. \
-         The round and the load are dropped: load again."
-    ))
-}
+

@@ -4,7 +4,8 @@ use parking_lot::{Mutex, MutexGuard};
 use tokio::sync::watch;
 
 use crate::account::PlayerRef;
-use crate::leaderboard::{Board, Career, Kind, Leaderboard, Place, Query};
+use crate::game::GameId;
+use crate::leaderboard::{Board, Career, Kind, Leaderboard, Place, Query, Rating};
 
 /// The player who asks, unless it is a guest.
 type Asker = Option<(PlayerRef, Kind)>;
@@ -44,7 +45,11 @@ impl Boards {
         Box::new(Kind::ALL.map(|kind| leaderboard.career(player, kind)))
     }
 
-    pub(super) fn change(&self, change: impl FnOnce(&mut Leaderboard)) {
+    pub(super) fn rating(&self, player: PlayerRef, kind: Kind, game: GameId) -> Rating {
+self.leaderboard.lock().rating(player, kind, game)
+}
+
+pub(super) fn change(&self, change: impl FnOnce(&mut Leaderboard)) {
         let leaderboard = &mut self.leaderboard.lock();
         change(leaderboard);
         let now = leaderboard.revision();

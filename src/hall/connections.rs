@@ -7,7 +7,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 
-use super::mailbox::Mailbox;
+use super::mailbox::{Mailbox, Notice};
 use super::metrics::Metrics;
 use super::throttle::LimitLog;
 use crate::ban::Bans;
@@ -132,7 +132,7 @@ impl Connections {
     }
 
     pub(super) fn announce(&self, words: Arc<str>) {
-        self.state.lock().open.values().for_each(|(mailbox, _)| mailbox.announce(words.clone()));
+        self.state.lock().open.values().for_each(|(mailbox, _)| mailbox.announce(Notice::Admin(words.clone())));
     }
 
     pub(super) fn enforce(&self, bans: Arc<Bans>) {

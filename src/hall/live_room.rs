@@ -10,7 +10,9 @@ use super::accounts::NamePin;
 use super::mailbox::Mailbox;
 use super::queue::{Receipt, StoreQueue};
 use crate::limits::STANDINGS_GAP;
-use crate::room::{Audience, Context, Move, Note, Output, Room, RoomError, SeatId};
+use crate::room::{Audience, Context, Move, Note, Output, Party, Room, RoomError, SeatId};
+
+pub type Seat = (Arc<LiveRoom<dyn Room>>, SeatId);
 
 pub struct LiveRoom<R: ?Sized> {
     store: Arc<StoreQueue>,
@@ -27,7 +29,7 @@ struct Inner<R: ?Sized> {
     /// By seat. One that has been left has no mailbox.
     mailboxes: Vec<Option<Arc<Mailbox>>>,
     /// By seat, until the room is over and stored.
-    pins: Vec<NamePin>,
+    pins: Vec<Option<NamePin>>,
     host: Option<Arc<Mailbox>>,
     /// A host who has a seat hears the news there.
     hosts_seat: Option<SeatId>,
@@ -68,7 +70,7 @@ impl<R: Room + ?Sized> LiveRoom<R> {
     pub(super) fn join(
         &self,
         mailbox: Arc<Mailbox>,
-        pin: NamePin,
+        pin: Option<NamePin>,
         sit: impl FnOnce(&mut R, &mut Context<'_>) -> Result<SeatId, RoomError>,
     ) -> Result<SeatId, RoomError> {
         self.update(|inner, context| {
@@ -149,11 +151,15 @@ impl<R: Room + ?Sized> LiveRoom<R> {
         while let Some(output) = inner.room.poll_output() {
             match output {
                 Output::Tell(audience, note) => inner.tell(audience, note),
-                Output::Store(seat, played) => {
-                    let receipt = self.store.submit([played].into_iter());
-                    inner.mailboxes[seat].iter().for_each(|it| it.hold_for(receipt.clone()));
-                    inner.pins[seat].played = true;
-                }
+                Output::Store(seat, played) => inner.hold(seat, &self.store.submit([played].into_iter())),
+Output::StoreMatch(result) => {
+let receipt = self.store.submit_match(&result);
+for party in result.parties {
+if let Party::Player(seat, _) = party {
+inner.hold(seat, &receipt);
+}
+}
+}
                 Output::Save => self.unsaved.notify_one(),
                 Output::Ended => {
                     let everybody = inner.mailboxes.iter().chain([&inner.host]).flatten();
@@ -165,7 +171,7 @@ impl<R: Room + ?Sized> LiveRoom<R> {
 
     /// The standings are read when the store's turn comes, so that they have the newest names.
     async fn save(&self) {
-        loop {
+while self.read(Room::standings).is_some() {
             let room = self.this.clone();
             let saved = self.store.run(move |store| {
                 let standings = room.upgrade().and_then(|room| room.read(Room::standings));
@@ -187,7 +193,13 @@ impl<R: Room + ?Sized> LiveRoom<R> {
 }
 
 impl<R: ?Sized> Inner<R> {
-    fn tell(&self, audience: Audience, note: Note) {
+    /// Keeps a seat's notes back until its round is stored.
+fn hold(&mut self, seat: SeatId, receipt: &Receipt) {
+self.mailboxes[seat].iter().for_each(|it| it.hold_for(receipt.clone()));
+self.pins[seat].iter_mut().for_each(|pin| pin.played = true);
+}
+
+fn tell(&self, audience: Audience, note: Note) {
         if let Audience::Seat(seat) = audience {
             return self.mailboxes[seat].as_ref().map_or((), |mailbox| mailbox.tell(note));
         }

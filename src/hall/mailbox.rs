@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 use tokio::sync::Notify;
 
 use super::queue::Receipt;
+use crate::game::GameId;
 use crate::limits::WAITING_NOTICES;
 use crate::name::Name;
 use crate::protocol::ByeReason;
@@ -23,7 +24,7 @@ pub struct Mailbox {
 struct Contents {
     bye: Option<ByeReason>,
     new_name: Option<Name>,
-    notices: VecDeque<Arc<str>>,
+    notices: VecDeque<Notice>,
     /// From the room in which the client has a seat.
     seat: NoteQueue,
     receipts: Vec<Receipt>,
@@ -31,10 +32,17 @@ struct Contents {
     lobby: NoteQueue,
 }
 
+/// What a person is told at once, whatever they are doing.
+#[derive(Debug)]
+pub enum Notice {
+Admin(Arc<str>),
+Challenge(Name, GameId),
+}
+
 #[derive(Debug, Default)]
 pub struct Mail {
     pub new_name: Option<Name>,
-    pub notices: VecDeque<Arc<str>>,
+    pub notices: VecDeque<Notice>,
     pub notes: Vec<Note>,
     /// For what the notes tell of, which must be stored first.
     pub receipts: Vec<Receipt>,
@@ -53,12 +61,12 @@ impl Mailbox {
         self.arrived.notify_one();
     }
 
-    pub fn announce(&self, words: Arc<str>) {
+    pub fn announce(&self, notice: Notice) {
         let notices = &mut self.contents.lock().notices;
         if notices.len() == WAITING_NOTICES {
             notices.pop_front();
         }
-        notices.push_back(words);
+        notices.push_back(notice);
         self.arrived.notify_one();
     }
 

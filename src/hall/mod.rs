@@ -5,11 +5,13 @@
 mod accounts;
 mod boards;
 mod connections;
+mod duels;
 mod follow;
 mod live_room;
 mod mailbox;
 mod metrics;
 mod queue;
+mod ratings;
 mod session;
 mod tables;
 mod throttle;
@@ -27,7 +29,7 @@ use crate::leaderboard::Leaderboard;
 use crate::limits::Limits;
 
 pub use connections::{ConnectionKind, Slot};
-pub use mailbox::Mail;
+pub use mailbox::{Mail, Notice};
 pub use session::Session;
 pub use tables::FoundTable;
 pub use watchers::Watcher;
@@ -51,7 +53,8 @@ pub struct Hall {
     pub accounts: Arc<accounts::Accounts>,
     pub boards: boards::Boards,
     pub tables: Arc<tables::Tables>,
-    pub store: Arc<queue::StoreQueue>,
+    duels: Arc<duels::Duels>,
+pub store: Arc<queue::StoreQueue>,
     pub metrics: Arc<metrics::Metrics>,
     watched: watchers::BoardCache,
     pub closing: CancellationToken,
@@ -68,16 +71,17 @@ impl Hall {
     ) -> Arc<Self> {
         // Solved now, so that no round waits for it.
         crate::solver::strategy(crate::game::GameId::TwentyOne);
+std::thread::spawn(|| crate::solver::pig::chance_at_start(0, 0));
         let (store, metrics) =
             (Arc::<queue::StoreQueue>::default(), Arc::new(metrics::Metrics::new()));
         let (bans, tasks) = (Arc::new(bans), TaskTracker::new());
-        Arc::new(Self {
+        let accounts = accounts::Accounts::new(players, bans.clone(), &settings, store.clone());
+Arc::new(Self {
             connections: connections::Connections::new(
-                settings.limits,
-                bans.clone(),
-                metrics.clone(),
+                settings.limits, bans, metrics.clone(),
             ),
-            accounts: accounts::Accounts::new(players, bans, &settings, store.clone()),
+            duels: duels::Duels::new(accounts.clone(), store.clone(), tasks.clone()),
+accounts,
             boards: boards::Boards::new(leaderboard),
             tables: tables::Tables::new(store.clone(), tasks.clone()),
             watched: watchers::BoardCache::default(),
@@ -91,10 +95,10 @@ impl Hall {
 
     /// Ends every table, asks every connection to say goodbye, and admits no more.
     pub fn close(&self) {
-        // First, so that no seat is left, and so settled, before its table has ended.
+        // These first, so that no seat that is left from now on is settled.
+self.closing.cancel();
         self.tables.close();
         self.connections.close();
-        self.closing.cancel();
         self.tasks.close();
     }
 }

@@ -13,7 +13,7 @@ use tokio::time::{Instant, timeout};
 use crate::account::LoginError;
 use crate::leaderboard::Played;
 use crate::limits::STORAGE_PATIENCE;
-use crate::room::RoomError;
+use crate::room::{MatchResult, Party, RoomError};
 use crate::store::{Store, StoreError};
 
 /// The store refuses writes.
@@ -53,7 +53,15 @@ impl Receipt {
 #[derive(Default)]
 pub(super) struct Batch {
     pub rounds: Vec<Played>,
+pub rated: Vec<RatedMatch>,
     pub receipt: Receipt,
+}
+
+/// A match whose rounds have yet to be given what it does to their ratings.
+pub(super) struct RatedMatch {
+pub result: MatchResult,
+/// Where in the batch its players' rounds begin.
+pub first_round: usize,
 }
 
 type Work = Arc<dyn Fn(&mut Store) -> Result<(), StoreError> + Send + Sync>;
@@ -108,8 +116,20 @@ impl StoreQueue {
 
     /// Queues rounds for the next commit.
     pub(super) fn submit(&self, rounds: impl Iterator<Item = Played>) -> Receipt {
-        let mut batch = self.batch.lock();
-        if batch.rounds.is_empty() {
+        self.add_to(&mut self.batch.lock(), rounds)
+}
+
+/// Queues both results of a match for one commit.
+pub(super) fn submit_match(&self, result: &MatchResult) -> Receipt {
+let batch = &mut *self.batch.lock();
+if result.rating_changes.is_some() {
+batch.rated.push(RatedMatch { result: result.clone(), first_round: batch.rounds.len() });
+}
+self.add_to(batch, result.parties.iter().filter_map(Party::played))
+}
+
+fn add_to(&self, batch: &mut Batch, rounds: impl Iterator<Item = Played>) -> Receipt {
+if batch.rounds.is_empty() {
             self.filled.notify_one();
         }
         batch.rounds.extend(rounds);

@@ -1,30 +1,33 @@
 //! One client's place in the hall: its name, its seat and the table that it hosts.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use tokio::time::sleep;
 
 use super::Hall;
 use super::accounts::Identity;
 use super::connections::Slot;
-use super::live_room::LiveRoom;
+use super::duels::Applicant;
+use super::live_room::Seat;
 use super::mailbox::{Mail, Mailbox};
 use super::queue::Receipt;
 use super::tables::LiveTable;
 use crate::code::TableCode;
 use crate::game::GameId;
+use crate::conversation::{MatchRequest, Wanted};
 use crate::leaderboard::{Played, Record};
 use crate::limits::HANDOVER_WAIT;
 use crate::protocol::Profile;
 use crate::room::{
-    Delivery, Listing, Move, Occupant, Phase, Room, RoomError, SeatId, Table, Terms,
+    Delivery, Listing, Move, Occupant, Phase, Room, RoomError,  Table, Terms,
 };
 
 /// Dropping it gives all of those up, even in a panic.
 pub struct Session {
     pub hall: Arc<Hall>,
     pub identity: Identity,
-    seat: Option<(Arc<LiveRoom<dyn Room>>, SeatId)>,
+    /// Empty while it waits for an opponent.
+seat: Option<Arc<OnceLock<Seat>>>,
     hosted: Option<LiveTable>,
 }
 
@@ -61,7 +64,7 @@ impl Session {
         let sit = || {
             let name = self.identity.name().ok_or(RoomError::NeedsName)?;
             let (occupant, pin) =
-                (Occupant { player, name, kind, auto_ready }, self.hall.accounts.pin(player));
+                (Occupant { player, name, kind, auto_ready }, Some(self.hall.accounts.pin(player)));
             table.join(self.mailbox().clone(), pin, |table, context| table.join(occupant, context))
         };
         let mut seat = sit();
@@ -70,12 +73,54 @@ impl Session {
             sleep(HANDOVER_WAIT).await;
             seat = sit();
         }
-        self.seat = Some((table.clone(), seat?));
+        self.seat = Some(Arc::new(OnceLock::from((table.clone() as _, seat?))));
         Ok(table.read(Table::listing))
     }
 
-    pub fn act(&self, action: Move, profile: Profile) -> Result<(), RoomError> {
-        let (room, seat) = self.seat.as_ref().ok_or(RoomError::NoQuestion)?;
+    /// Seats it in a match, at once or when an opponent is found. Its mailbox is told either way.
+pub fn enter_match(&mut self, request: MatchRequest, profile: Profile) -> Result<(), RoomError> {
+let Hall { duels, accounts, boards, .. } = &*self.hall;
+let (MatchRequest { start, wanted, may_be_excused }, kind) = (request, profile.kind());
+let own = self.identity.player.filter(|it| it.1 == kind).map(|it| it.0).zip(self.identity.name());
+let applicant = Applicant {
+ticket: self.identity.slot.id,
+start,
+account: own.clone().map(|(player, name)| (player, name, accounts.pin(player))),
+kind,
+rating: own.as_ref().map(|it| boards.rating(it.0, kind, start.game())).unwrap_or_default(),
+may_be_excused,
+mailbox: self.mailbox().clone(),
+seat: Arc::default(),
+};
+let seat = applicant.seat.clone();
+self.mailbox().open_seat(profile.delivery());
+match (wanted, own) {
+(Wanted::House(bot, loaded), _) => duels.practise(applicant, bot, loaded),
+(Wanted::Ladder, Some((player, _))) => duels.enter_ladder(applicant, player),
+(Wanted::Named(name), Some(own)) => duels.challenge(applicant, own, name),
+(_, None) => return Err(RoomError::NeedsName),
+}
+self.seat = Some(seat);
+Ok(())
+}
+
+/// Ends a wait for an opponent, if there is one, with no match.
+pub fn stop_waiting(&self) {
+if self.is_waiting() {
+self.hall.duels.withdraw(self.identity.slot.id);
+}
+}
+
+/// Ends a wait on the ladder, if there is one, with a match against the house.
+pub fn hurry(&self) {
+self.hall.duels.hurry(self.identity.slot.id);
+}
+
+pub fn act(&self, action: Move, profile: Profile) -> Result<(), RoomError> {
+let Some((room, seat)) = self.seat() else {
+self.hurry();
+return Ok(());
+};
         let is_own_and_waiting = |table: &LiveTable| {
             std::ptr::addr_eq(&**table, &**room) && table.read(Table::phase) == Phase::Waiting
         };
@@ -89,7 +134,11 @@ impl Session {
 
     /// Returns the seat's last mail.
     pub fn leave_seat(&mut self, how: Move) -> Mail {
-        self.seat.take().into_iter().for_each(|(room, seat)| room.leave(seat, how));
+        self.stop_waiting();
+if let Some((room, seat)) = self.seat() {
+room.leave(*seat, if self.hall.closing.is_cancelled() { Move::Drop } else { how });
+}
+self.seat = None;
         self.mailbox().close_seat()
     }
 
@@ -123,11 +172,19 @@ impl Session {
         table.change(|table, _| (table.phase() == Phase::Waiting).then(|| table.abort()));
     }
 
-    /// Whether it has a seat in a room that is not over, or hosts one.
+    /// Whether it waits for an opponent, has a seat in a room whose clock runs, or hosts one.
     pub fn waits_for_a_room(&self) -> bool {
-        self.seat.iter().any(|(room, _)| room.read(Room::poll_timeout).is_some())
+        self.is_waiting() || self.seat().is_some_and(|(room, _)| room.read(Room::poll_timeout).is_some())
             || self.hosted.iter().any(|table| table.read(Table::phase) != Phase::Over)
-    }
+}
+
+fn seat(&self) -> Option<&Seat> {
+self.seat.as_ref()?.get()
+}
+
+fn is_waiting(&self) -> bool {
+self.seat.is_some() && self.seat().is_none()
+}
 }
 
 impl Drop for Session {

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::record::{Career, Kind, Record};
+use super::kind::Kind;
+use super::record::{Career, Record};
 use crate::code::TableCode;
 use crate::game::GameId;
 use crate::limits::QUALIFYING_ROUNDS;
@@ -15,10 +16,11 @@ pub enum Order {
     Rate,
     Chips,
     Skill,
+Rating,
 }
 
 impl Order {
-    pub const ALL: [Self; 4] = [Self::Wins, Self::Rate, Self::Chips, Self::Skill];
+    pub const ALL: [Self; 5] = [Self::Wins, Self::Rate, Self::Chips, Self::Skill, Self::Rating];
 
     pub fn word(self) -> &'static str {
         match self {
@@ -26,6 +28,7 @@ impl Order {
             Self::Rate => "rate",
             Self::Chips => "chips",
             Self::Skill => "skill",
+Self::Rating => "rating",
         }
     }
 
@@ -40,7 +43,7 @@ impl Order {
 
     fn decimals(self) -> u32 {
         match self {
-            Self::Wins | Self::Chips => 0,
+            Self::Wins | Self::Chips | Self::Rating => 0,
             Self::Rate => 4,
             Self::Skill => 2,
         }
@@ -56,7 +59,11 @@ impl Order {
                 let counts = game.is_some() || career.games().any(|game| game.info().has_bets);
                 needs(1, if counts { record.rounds } else { 0 }).map(|()| record.chips)?
             }
-            Self::Skill => return Ok(Score::rounded(career.skill(game)?, self)),
+            Self::Rating => match record.rating.needs(career.1) {
+0 if game.is_some() => record.rating.points().into(),
+matches => return Err(matches.into()),
+},
+Self::Skill => return Ok(Score::rounded(career.skill(game)?, self)),
             Self::Rate => {
                 needs(QUALIFYING_ROUNDS, record.rounds)?;
                 return Ok(Score::rounded(record.assured_rate(), self));
@@ -140,10 +147,17 @@ impl Default for Query {
 }
 
 impl Query {
-    /// Not every game has a skill board.
-    pub fn exists(self) -> bool {
-        !(self.order == Order::Skill && self.game.is_some_and(|game| !game.info().has_skill))
-    }
+    /// The board that a game and an order name, where either may be left out. If there is none, says
+/// why.
+pub fn named(self, game: Option<GameId>, order: Option<Order>) -> Result<Self, String> {
+let order = order.unwrap_or(if game.is_some_and(GameId::is_duel) { Order::Rating } else { Order::Wins });
+match (game.or((order == Order::Rating).then_some(GameId::Liar)), order) {
+(Some(game), Order::Skill) if game.info().has_bets => Err(format!("There is no skill board for {game}, a betting game.")),
+(Some(game), Order::Skill) if !game.info().has_skill => Err(format!("There is no skill board for {game}.")),
+(Some(game), Order::Rating) if !game.is_duel() => Err(format!("Only duels have a rating, and {game} is played alone.")),
+(game, order) => Ok(Self { game, order, ..self }),
+}
+}
 }
 
 pub fn game_word(game: Option<GameId>) -> &'static str {

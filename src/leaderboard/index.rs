@@ -5,7 +5,8 @@ use std::cmp::Ordering;
 use super::board::Order;
 use super::member::Member;
 use super::ranking::Ranking;
-use super::record::{Career, Kind};
+use super::kind::Kind;
+use super::record::{Career};
 use crate::account::Slot;
 use crate::game::GameId;
 
@@ -44,9 +45,8 @@ fn scope(game: Option<GameId>) -> usize {
     game.map_or(SCOPES - 1, |game| game as usize)
 }
 
-fn boards() -> impl Iterator<Item = (Option<GameId>, Order)> {
-    let games = GameId::ALL.into_iter().map(Some).chain([None]);
-    games.flat_map(|game| Order::ALL.map(|order| (game, order)))
+fn scopes() -> impl Iterator<Item = Option<GameId>> {
+GameId::ALL.into_iter().map(Some).chain([None])
 }
 
 impl Index {
@@ -87,7 +87,8 @@ impl Index {
         new: &Career,
         members: &[Member],
     ) {
-        for (game, order) in boards() {
+        let has_changed = |game: &Option<GameId>| game.is_none() || old.record(*game) != new.record(*game);
+for (game, order) in scopes().filter(has_changed).flat_map(|game| Order::ALL.map(|it| (game, it))) {
             let [old, new] = [old, new].map(|career| Entry::of(slot, career, game, order));
             if old == new {
                 continue;

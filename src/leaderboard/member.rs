@@ -1,6 +1,7 @@
 //! One player's records.
 
-use super::record::{Career, Kind, Record};
+use super::kind::Kind;
+use super::record::{Career, Record};
 use crate::account::PlayerRef;
 use crate::game::GameId;
 use crate::name::Name;
@@ -25,7 +26,7 @@ impl Member {
     }
 
     pub fn career(&self, kind: Kind) -> Career {
-        let mut career = Career::default();
+        let mut career = Career::new(kind);
         for (_, game, record) in self.records.iter().filter(|line| line.0 == kind) {
             *career.record_mut(*game) = *record;
         }

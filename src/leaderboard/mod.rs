@@ -5,7 +5,9 @@
 
 mod board;
 mod index;
+mod kind;
 mod member;
+mod rating;
 mod ranking;
 mod record;
 mod scored_round;
@@ -22,8 +24,10 @@ use crate::limits::STALE_RECORDS;
 use crate::name::Name;
 pub use board::{Board, League, Order, Place, Query, Row, Score, game_word};
 use index::{Entry, Index};
+pub use kind::Kind;
+pub use rating::{Rating, Rival};
 use member::Member;
-pub use record::{Career, Kind, NEGLIGIBLE, Played, Record};
+pub use record::{Career, NEGLIGIBLE, Played, Record};
 pub use scored_round::ScoredRound;
 
 /// Rows that `rank` shows on each side of the player.
@@ -119,7 +123,12 @@ impl Leaderboard {
         Some(member.record_mut(kind, game))
     }
 
-    pub fn career(&self, player: PlayerRef, kind: Kind) -> Career {
+    pub fn rating(&self, player: PlayerRef, kind: Kind, game: GameId) -> Rating {
+let mut records = self.member(player).into_iter().flat_map(|member| &member.records);
+records.find(|it| (it.0, it.1) == (kind, game)).map(|it| it.2.rating).unwrap_or_default()
+}
+
+pub fn career(&self, player: PlayerRef, kind: Kind) -> Career {
         self.member(player).map(|member| member.career(kind)).unwrap_or_default()
     }
 

@@ -1,5 +1,7 @@
 //! What is counted for a player.
 
+use super::kind::Kind;
+use super::rating::Rating;
 use crate::account::PlayerRef;
 use crate::game::{GameId, Outcome, Verdict};
 use crate::limits::QUALIFYING_ROUNDS;
@@ -10,28 +12,6 @@ const FADE: f64 = 0.99;
 /// A faded cost or weight below this is 0. Left to shrink, it would become a subnormal number,
 /// which is slow in a processor and an error in PostgreSQL.
 pub const NEGLIGIBLE: f64 = 1e-12;
-
-/// Who played: each name has one set of records for each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Kind {
-    Human,
-    Bot,
-}
-
-impl Kind {
-    pub const ALL: [Self; 2] = [Self::Human, Self::Bot];
-
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Human => "human",
-            Self::Bot => "bot",
-        }
-    }
-
-    pub fn parse(word: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|kind| kind.word() == word)
-    }
-}
 
 /// A run of rounds, added up. One round and a whole career have the same shape.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -46,10 +26,11 @@ pub struct Record {
     pub recent_cost: f64,
     /// The cost of all rounds, unweighted.
     pub total_cost: f64,
+pub rating: Rating,
 }
 
 impl Record {
-    pub(super) fn of_outcome(outcome: Outcome) -> Self {
+    pub fn of_outcome(outcome: Outcome) -> Self {
         Self {
             rounds: 1,
             wins: u64::from(outcome.verdict == Verdict::Win),
@@ -59,7 +40,12 @@ impl Record {
         }
     }
 
-    /// Adds rounds that were played after these.
+    /// With the cost of its decisions, which count toward skill if it `is_judged`.
+pub fn at_cost(self, cost: f64, is_judged: bool) -> Self {
+Self { judged: is_judged.into(), recent_cost: if is_judged { cost } else { 0.0 }, total_cost: cost, ..self }
+}
+
+/// Adds rounds that were played after these.
     pub fn add(&mut self, later: &Self) {
         self.rounds = self.rounds.saturating_add(later.rounds);
         self.wins = self.wins.saturating_add(later.wins);
@@ -68,6 +54,7 @@ impl Record {
         self.judged = self.judged.saturating_add(later.judged);
         self.recent_cost = unless_negligible(self.recent_cost * later.fade() + later.recent_cost);
         self.total_cost += later.total_cost;
+self.rating.add(later.rating);
     }
 
     /// What these rounds do to the weight of all that came before them.
@@ -103,7 +90,7 @@ fn unless_negligible(value: f64) -> f64 {
 
 /// The records of one name and kind, a game each.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Career([Record; GameId::ALL.len()]);
+pub struct Career([Record; GameId::ALL.len()], pub Kind);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Luck {
@@ -113,6 +100,10 @@ pub struct Luck {
 }
 
 impl Career {
+pub fn new(kind: Kind) -> Self {
+Self(Default::default(), kind)
+}
+
     /// One game's record, or with `None` the sum of all.
     pub fn record(&self, game: Option<GameId>) -> Record {
         match game {
@@ -136,7 +127,7 @@ impl Career {
     /// Without one, how many more rounds it takes.
     pub fn skill(&self, game: Option<GameId>) -> Result<f64, u64> {
         let (mut sum, mut games, mut most_rounds) = (0.0, 0, 0);
-        for (record, best_chance) in self.solved(game) {
+        for (_, record, best_chance) in self.solved(game) {
             most_rounds = most_rounds.max(record.judged);
             if record.judged >= QUALIFYING_ROUNDS {
                 let weights = (1.0 - record.fade()) / (1.0 - FADE);
@@ -147,10 +138,10 @@ impl Career {
         if games == 0 { Err(QUALIFYING_ROUNDS - most_rounds) } else { Ok(sum / f64::from(games)) }
     }
 
-    /// In the games of skill, the wins that these decisions would bring on average, and how many
+    /// In the solo games of skill, the wins that these decisions would bring on average, and how many
     /// more than that there were.
     pub fn luck(&self, game: Option<GameId>) -> Option<Luck> {
-        let each = self.solved(game).map(|(record, best_chance)| {
+        let each = self.solved(game).filter(|it| !it.0.is_duel()).map(|(_, record, best_chance)| {
             let expected = (record.rounds as f64 * best_chance - record.total_cost).max(0.0);
             (record.rounds, expected, record.wins as f64 - expected)
         });
@@ -163,12 +154,17 @@ impl Career {
     }
 
     /// The records in games of skill, each with best play's chance to win.
-    fn solved(&self, scope: Option<GameId>) -> impl Iterator<Item = (&Record, f64)> {
+    fn solved(&self, scope: Option<GameId>) -> impl Iterator<Item = (GameId, &Record, f64)> {
         let games = self.games().filter(move |game| scope.is_none_or(|only| only == *game));
-        games.filter_map(|game| Some((&self.0[game as usize], solver::strategy(game)?.worth)))
+        games.filter_map(|game| Some((game, &self.0[game as usize], solver::best_chance(game)?)))
     }
 
-    /// Each game played, then `None` for all of them together. Nothing for an empty career.
+    /// One duel's rating, once it has a ladder match.
+pub fn rating(&self, game: Option<GameId>) -> Option<i32> {
+self.0[game? as usize].rating.shown()
+}
+
+/// Each game played, then `None` for all of them together. Nothing for an empty career.
     pub fn scopes(&self) -> impl Iterator<Item = Option<GameId>> {
         self.games().map(Some).chain(self.games().next().map(|_| None))
     }

@@ -42,11 +42,6 @@ impl ScoredRound {
 
     pub fn record(&self, outcome: Outcome) -> Record {
         let judged = !self.is_excused && self.round.game().info().has_skill;
-        Record {
-            judged: judged.into(),
-            recent_cost: if judged { self.cost } else { 0.0 },
-            total_cost: self.cost,
-            ..Record::of_outcome(outcome)
-        }
+        Record::of_outcome(outcome).at_cost(self.cost, judged)
     }
 }

@@ -40,6 +40,7 @@ fn some_rounds(rng: &mut StdRng) -> Record {
         judged: rounds,
         recent_cost: cost,
         total_cost: cost,
+rating: Rating { matches: rng.random_range(0..200), gain: 1000 * chips as i32, certainty: 0 },
     }
 }
 
@@ -52,7 +53,7 @@ fn check(
     kind: Kind,
 ) {
     let query = Query {
-        game: GameId::ALL.get(rng.random_range(0..6)).copied(),
+        game: GameId::ALL.get(rng.random_range(0..8)).copied(),
         order: *Order::ALL.choose(rng).unwrap(),
         league: *League::ALL.choose(rng).unwrap(),
         rows: rng.random_range(1..=100),
@@ -84,7 +85,7 @@ fn boards_match_a_sorted_list() {
             let (id, record) = (PlayerId::new(id).unwrap(), some_rounds(&mut rng));
             loader.player(id, name.clone(), None);
             loader.record(id, Kind::Bot, GameId::Guess, record);
-            *model.entry((name.clone(), Kind::Bot)).or_default().record_mut(GameId::Guess) = record;
+            *model.entry((name.clone(), Kind::Bot)).or_insert(Career::new(Kind::Bot)).record_mut(GameId::Guess) = record;
         }
         let (mut players, mut board) = loader.finish();
         for _ in 0..1200 {
@@ -112,7 +113,7 @@ fn boards_match_a_sorted_list() {
                 let (game, record) =
                     (*GameId::ALL.choose(&mut rng).unwrap(), some_rounds(&mut rng));
                 board.record_mut(player, kind, game).unwrap().add(&record);
-                model.entry((name.clone(), kind)).or_default().record_mut(game).add(&record);
+                model.entry((name.clone(), kind)).or_insert(Career::new(kind)).record_mut(game).add(&record);
             }
             if rng.random_bool(0.25) {
                 check(&mut board, &model, &mut rng, players.find(name), name, kind);

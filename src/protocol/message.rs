@@ -9,7 +9,7 @@ use crate::account::LoginOutcome;
 use crate::game::{Answer, Event, GameId, Mode, Outcome, Question, Round};
 use crate::leaderboard::{Board, Career, Kind, Place, Query};
 use crate::name::Name;
-use crate::room::{Listing, News};
+use crate::room::{Listing, MatchNote, News};
 use crate::solver::Odds;
 
 #[derive(Clone, Debug)]
@@ -49,10 +49,10 @@ pub enum Message {
     BetTooMuch,
     Event(Event),
     Ask(Question),
-    /// `None` in a game without skill.
-    Hint(Option<&'static Odds>),
+    /// In a game without skill, words.
+    Hint(Result<Box<Odds>, String>),
     /// The answer that was not the best.
-    Coach(&'static Odds, Answer),
+    Coach(Box<Odds>, Answer),
     Result(Round, Outcome, Mode),
     PlayAgain,
     Report(Series),
@@ -84,7 +84,14 @@ pub enum Message {
     /// With the reader's own name.
     News(Arc<News>, Option<Name>),
 
-    Refused(Refusal),
+    /// With the opponent's name.
+Match(MatchNote, Name),
+Challenged(Name, GameId),
+/// A person pressed Enter in a match, on the turn of this opponent.
+TheirTurn(Name),
+AfterMatch(GameId),
+
+Refused(Refusal),
     Bye(ByeReason),
 }
 

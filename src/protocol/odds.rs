@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use crate::game::{Answer, GameId, Question};
+use crate::dice::Faces;
+use crate::game::{Answer, Bid, GameId, PIG_GOAL, Position, Question, Round, Start};
 use crate::solver::{self, Odds};
 
 #[derive(Serialize)]
@@ -10,6 +11,10 @@ use crate::solver::{self, Odds};
 pub enum Report {
     Decisions { game: &'static str, best_chance: f64, decisions: Vec<Decision> },
     Bets { game: &'static str, plans: Vec<Plan> },
+/// By one's own score and the other's: the chance to win at the start of a turn, and the least
+/// total at which to hold, if best play ever does.
+Holds { game: &'static str, chances: Vec<Vec<f64>>, hold_at: Vec<Vec<Option<usize>>> },
+Bids { game: &'static str, bids: Vec<Needed> },
 }
 
 #[derive(Serialize)]
@@ -22,6 +27,16 @@ pub struct Decision {
     pub chances: Vec<(String, f64)>,
     pub best: String,
     pub toss_up: bool,
+}
+
+/// The chance that at least `needed` of some unseen dice fit a bid.
+#[derive(Serialize)]
+pub struct Needed {
+pub unseen: u8,
+pub needed: u8,
+/// For a bid on 1 to 5, which sixes fit too.
+pub chance: f64,
+pub chance_for_sixes: f64,
 }
 
 /// One way to play a betting game, for a bet of 1.
@@ -46,14 +61,37 @@ impl Report {
             let decisions = strategy.decisions().into_iter().map(Decision::of).collect();
             return Self::Decisions { game: game.word(), best_chance: strategy.worth, decisions };
         }
-        let mut plans = vec![
-            Plan::of(game, "one bet", |_| false),
-            Plan::of(game, "both bets", |_| true),
-            Plan::of(game, "a second bet only after a loss", |chips| chips < 0),
+        let start = match game.start() {
+Start::Solo(round) => round,
+Start::Duel(Position::Pig(_)) => return Self::holds(game),
+Start::Duel(Position::Liar(_)) => return Self::bids(game),
+};
+let mut plans = vec![
+            Plan::of(start, "one bet", |_| false),
+            Plan::of(start, "both bets", |_| true),
+            Plan::of(start, "a second bet only after a loss", |chips| chips < 0),
         ];
         plans.dedup_by(|a, b| a.endings == b.endings);
         Self::Bets { game: game.word(), plans }
     }
+
+fn holds(game: GameId) -> Self {
+fn by_scores<T>(each: fn(u8, u8) -> T) -> Vec<Vec<T>> {
+(0..PIG_GOAL).map(|mine| (0..PIG_GOAL).map(|theirs| each(mine, theirs)).collect()).collect()
+}
+let chances = by_scores(|mine, theirs| (1e6 * solver::pig::chance_at_start(mine, theirs)).round() / 1e6);
+let hold_at = by_scores(|mine, theirs| solver::pig::choices(mine, theirs).iter().position(|it| !it.should_roll()));
+Self::Holds { game: game.word(), chances, hold_at }
+}
+
+fn bids(game: GameId) -> Self {
+let cases = (1..=Faces::MOST as u8).flat_map(|unseen| (1..=unseen).map(move |needed| (unseen, needed)));
+let bids = cases.map(|(unseen, needed)| {
+let [chance, chance_for_sixes] = [1, 6].map(|face| Bid::chance_to_find(face, needed, unseen));
+Needed { unseen, needed, chance, chance_for_sixes }
+});
+Self::Bids { game: game.word(), bids: bids.collect() }
+}
 }
 
 impl Decision {
@@ -80,11 +118,11 @@ impl Decision {
 }
 
 impl Plan {
-    fn of(game: GameId, plan: &'static str, bets_again: fn(i32) -> bool) -> Self {
+    fn of(start: Round, plan: &'static str, bets_again: fn(i32) -> bool) -> Self {
         let policy = |question: Question, chips| {
             question.kind.numbers().map_or(bets_again(chips).into(), |_| question.default_answer())
         };
-        let mut endings: Vec<Payoff> = solver::outcomes(game.first_round().unwrap(), 0, &policy)
+        let mut endings: Vec<Payoff> = solver::outcomes(start, 0, &policy)
             .into_iter()
             .map(|(it, chance)| Payoff { result: it.verdict.word(), chips: it.chips, chance })
             .collect();

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use crate::account::LoginError;
+use crate::dice::BadLoad;
 use crate::limits::{CONNECTIONS_PER_LOCKED_NAME, ECHO_CHARS, TABLE_SEATS};
 use crate::name::BadName;
 use crate::room::RoomError;
@@ -68,7 +69,11 @@ impl Refusal {
         Code::Busy.because("That must wait until the game is over. Answer first, or type: leave")
     }
 
-    pub fn busy_seated() -> Self {
+    pub fn no_hints() -> Self {
+Code::NotAllowed.because("Hints are for practice. To hear of mistakes afterwards, type: coach on")
+}
+
+pub fn busy_seated() -> Self {
         Code::Busy.because("That does not work at a table. To give up your seat, type: leave")
     }
 
@@ -83,6 +88,16 @@ impl From<BadName> for Refusal {
     fn from(fault: BadName) -> Self {
         Code::BadName.because(format!("{fault} Choose one like Ada or mary_jane."))
     }
+}
+
+impl From<BadLoad> for Refusal {
+fn from(BadLoad { value, die }: BadLoad) -> Self {
+let (low, high) = die.faces().into_inner();
+Code::BadDice.because(format!(
+"The next draw is {low} to {high}, so it cannot be {value}. \
+             The round and the load are dropped: load again."
+))
+}
 }
 
 impl From<LoginError> for Refusal {

@@ -3,7 +3,9 @@
 //! A room is a pure state machine. It is given moves and the time, and gives back what to tell
 //! whom, what to store, and when to call again. It knows nothing of voices or of replies.
 
+mod duel;
 mod listing;
+mod match_note;
 mod note;
 mod queue;
 mod standings;
@@ -16,9 +18,11 @@ use rand::Rng;
 
 use crate::account::PlayerRef;
 use crate::code::TableCode;
-use crate::game::Answer;
+use crate::game::{Action, Answer};
 use crate::leaderboard::{Kind, Played};
 use crate::name::Name;
+pub use duel::{Contestant, Dice, Match, MatchResult, Party, Role, Setup, Stakes, Timing};
+pub use match_note::{Forfeit, Introduction, MatchNote};
 pub use listing::{Listing, Phase, Terms};
 pub use note::{NameList, News, Note};
 pub use queue::{Delivery, NoteQueue};
@@ -39,7 +43,7 @@ pub trait Room: Send {
     /// To be called after each change, until it gives `None`.
     fn poll_output(&mut self) -> Option<Output>;
 
-    /// When [`tick`](Self::tick) next has something to do. `None` once the room is over.
+    /// When [`tick`](Self::tick) next has something to do. `None` if it has no clock, or is over.
     fn poll_timeout(&self) -> Option<Instant>;
 
     /// What is kept of it, besides its rounds.
@@ -72,9 +76,13 @@ pub enum Move {
     /// I missed a question, but wait for my `Ready`.
     Resume,
     Answer(Answer),
+/// In a match.
+Act(Action),
     Leave,
     /// A `Leave` that the client may not have chosen.
     HangUp,
+/// The server is stopping, so what is open counts for nobody.
+Drop,
 }
 
 /// Whatever is to be stored comes before the notes that tell of it.
@@ -82,6 +90,7 @@ pub enum Move {
 pub enum Output {
     Tell(Audience, Note),
     Store(SeatId, Played),
+StoreMatch(Box<MatchResult>),
     /// The standings have changed, and should be stored soon.
     Save,
     /// The room is over.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Occupant;
+use super::match_note::MatchNote;
 use super::standings::Standings;
 use crate::game::{Answer, Event, Outcome, Question, Round};
 use crate::leaderboard::Kind;
@@ -63,9 +64,10 @@ pub enum Note {
     News(Arc<News>),
     Event(Event),
     Ask(Question),
-    Coach(&'static Odds, Answer),
+    Coach(Box<Odds>, Answer),
     Timeout,
     Result(Round, Outcome),
+Match(MatchNote),
 }
 
 impl From<News> for Note {
@@ -77,16 +79,25 @@ impl From<News> for Note {
 impl Note {
     /// Whether it makes the final line of a reply.
     pub fn is_final(&self) -> bool {
-        self.is_over() || self.is_question() || matches!(self, Self::Result(..))
+        self.is_over() || self.is_question() || self.is_result() || self.ends_a_match()
     }
 
     pub fn is_question(&self) -> bool {
-        matches!(self, Self::Ask(_))
-    }
+        matches!(self, Self::Ask(_) | Self::Match(MatchNote::Turn(_)))
+}
+
+pub fn is_result(&self) -> bool {
+matches!(self, Self::Result(..) | Self::Match(MatchNote::Result { .. }))
+}
+
+/// Or the wait for one.
+pub fn ends_a_match(&self) -> bool {
+matches!(self, Self::Match(MatchNote::Result { .. } | MatchNote::NoOpponent | MatchNote::BadLoad(_)))
+}
 
     /// News that a client can do without.
     pub fn is_skippable(&self) -> bool {
-        matches!(self, Self::News(_)) && !self.is_over()
+        matches!(self, Self::News(_) | Self::Match(MatchNote::Hurry(_))) && !self.is_over()
     }
 
     pub fn is_over(&self) -> bool {

@@ -129,7 +129,7 @@ fn word(word: Word) -> Result<String, HttpError> {
 /// An empty parameter is its default, and an unknown one is ignored.
 fn query(parameters: Parameters) -> Result<Query, HttpError> {
     let bad = |words: String| HttpError(StatusCode::BAD_REQUEST, words);
-    let mut query = Query::default();
+    let (mut query, mut order) = (Query::default(), None);
     for (name, value) in parameters.map_err(|fault| bad(fault.body_text()))?.0 {
         let not =
             |choices: &str| bad(format!("{name} is {}, and must be {choices}.", quoted(&value)));
@@ -141,8 +141,7 @@ fn query(parameters: Parameters) -> Result<Query, HttpError> {
                 query.game = Some(GameId::parse(&value).ok_or_else(|| not(&choices))?);
             }
             "order" => {
-                query.order =
-                    Order::parse(&value).ok_or_else(|| not("wins, rate, chips or skill"))?
+                order = Some(Order::parse(&value).ok_or_else(|| not("wins, rate, chips, skill or rating"))?)
             }
             "league" => {
                 query.league =
@@ -155,5 +154,5 @@ fn query(parameters: Parameters) -> Result<Query, HttpError> {
             _ => {}
         }
     }
-    if query.exists() { Ok(query) } else { Err(bad("A betting game has no skill order.".into())) }
+    query.named(query.game, order).map_err(bad)
 }

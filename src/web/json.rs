@@ -34,6 +34,7 @@ pub fn player(name: &Name, careers: &[Career]) -> Value {
                 "kind": kind.word(), "game": game_word(game), "rounds": record.rounds,
                 "wins": record.wins, "losses": record.losses, "chips": record.chips,
                 "skill": Order::Skill.score(career, game).ok().map(score),
+                "rating": career.rating(game),
                 "expected_wins": luck.and_then(|luck| luck.expected_wins),
                 "luck": luck.map(|luck| luck.extra_wins),
             })
@@ -105,6 +106,7 @@ pub fn games() -> Value {
         let it = game.info();
         json!({
             "word": it.word, "title": it.title, "sides": it.sides, "has_skill": it.has_skill,
+            "is_duel": game.is_duel(),
             "questions": it.questions.iter().map(question).collect::<Value>(),
         })
     };

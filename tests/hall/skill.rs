@@ -178,7 +178,7 @@ async fn the_all_row_gives_no_expected_wins_that_would_not_add_up() {
     let expected = async |script: &str| {
         let lines = hall.typed(&format!("Ada;{script};stats")).await;
         let row = lines.iter().find(|line| line.starts_with("all ")).unwrap();
-        row.split_whitespace().nth(6).unwrap().parse::<f64>().ok()
+        row.split_whitespace().nth(7).unwrap().parse::<f64>().ok()
     };
     assert!(expected("1;n").await.is_some());
     assert_eq!(expected("guess 1 1").await, None);

@@ -25,7 +25,7 @@ pub static ROLL_AGAIN: QuestionKind = QuestionKind {
         buttons: ["Roll", "Hold"],
         advice: ["to roll", "to hold"],
         compare: |at, [yes, no]| {
-            format!("Holding on {} wins {no:.2}% against best play; rolling wins {yes:.2}%.", at[2])
+            format!("Holding on {} wins {no}% against best play; rolling wins {yes}%.", at[2])
         },
         casual: Vocabulary::ROLL_OR_HOLD,
         strict: (Vocabulary::PLAIN, OtherWords::AskAgain),

@@ -11,6 +11,7 @@ use parking_lot::Mutex;
 use tokio::sync::Notify;
 
 use super::Settings;
+use super::mailbox::Mailbox;
 use super::queue::StoreQueue;
 use super::throttle::{LimitLog, Throttle};
 use crate::account::{PlayerId, PlayerRef, Players};
@@ -32,6 +33,8 @@ pub struct Accounts {
     roster_only: bool,
     is_shared: bool,
 }
+
+pub type Reachable = (Kind, Arc<Mailbox>);
 
 /// What following the store did to one player.
 pub struct Update {
@@ -84,7 +87,20 @@ impl Accounts {
         names
     }
 
-    pub(super) fn pin(self: &Arc<Self>, player: PlayerRef) -> NamePin {
+    pub(super) fn has_another_person(&self, player: PlayerRef) -> bool {
+let registry = self.registry.lock();
+let mut others = registry.in_use.iter().filter(|(other, _)| **other != player);
+others.any(|(_, used)| used.holders.iter().any(|holder| holder.kind == Kind::Human))
+}
+
+/// A name's player, and the connections that hold it.
+pub(super) fn connections_of(&self, name: &Name) -> Option<(PlayerRef, Vec<Reachable>)> {
+let registry = self.registry.lock();
+let player = registry.players.find(name)?;
+Some((player, registry.holders(player).map(|it| (it.kind, it.mailbox.clone())).collect()))
+}
+
+pub(super) fn pin(self: &Arc<Self>, player: PlayerRef) -> NamePin {
         self.registry.lock().change_use(player, |used| used.seats += 1);
         NamePin { accounts: self.clone(), player, played: false }
     }

@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use super::{Command, Credentials, Spec, Topic};
+use super::{Command, Credentials, Opponent, Play, Spec, Topic};
 use crate::code::TableCode;
-use crate::game::{Answer, Game, GameId, Mode, Step};
-use crate::leaderboard::{League, Order, Query, game_word};
+use crate::game::{Answer, Game, GameId, Mode, Start, Step};
+use crate::house::HouseBot;
+use crate::leaderboard::{League, Order, Query};
 use crate::limits::{BOARD_ROWS, LOADED_DRAWS, SECRET_CHARS, TABLE_CLOCK, TABLE_ROUNDS};
 use crate::name::Name;
 use crate::protocol::profile::Voice;
@@ -15,7 +16,7 @@ use crate::room::{RoomError, Terms};
 use crate::secret::Secret;
 use crate::words::{Words, number};
 
-pub const BOARD_WORDS: &str = "A board is named by any of: a game or all; wins, rate, chips or skill; \
+pub const BOARD_WORDS: &str = "A board is named by any of: a game or all; wins, rate, chips, skill or rating; \
     everyone, humans or bots; 1 to 100 rows. For example: top between rate humans 20";
 
 fn bad(words: String) -> Refusal {
@@ -41,7 +42,10 @@ pub fn play(words: &mut Words<'_>, mode: Mode) -> Result<Command, Refusal> {
     if mode == Mode::Ranked && word.eq_ignore_ascii_case("again") {
         return Ok(Command::Again);
     }
-    let mut round = game(word)?.first_round().ok_or_else(|| bad(String::new()))?;
+    let mut round = match game(word)?.start() {
+Start::Solo(round) => round,
+Start::Duel(start) => return Ok(Command::Play(Play::Duel(start, words.next().map(opponent).transpose()?), mode)),
+};
     while let Step::Ask(question) = round.step()
         && let Some(word) = words.next()
     {
@@ -52,7 +56,12 @@ pub fn play(words: &mut Words<'_>, mode: Mode) -> Result<Command, Refusal> {
         })?;
         round = round.answer(answer);
     }
-    Ok(Command::Play(round, mode))
+    Ok(Command::Play(Play::Solo(round), mode))
+}
+
+fn opponent(word: &str) -> Result<Opponent, Refusal> {
+let known = HouseBot::parse(word).map(Opponent::House).or_else(|| Name::parse(word).ok().map(Opponent::Named));
+known.ok_or_else(|| bad(format!("{} is no opponent. Name a player, or @rookie, @regular or @shark.", quoted(word))))
 }
 
 pub fn board(words: &mut Words<'_>) -> Result<Query, Refusal> {
@@ -81,19 +90,8 @@ pub fn board(words: &mut Words<'_>) -> Result<Query, Refusal> {
             return Err(bad(format!("{} is one of a sort too many. {BOARD_WORDS}", quoted(word))));
         }
     }
-    let query = Query {
-        game: game.flatten(),
-        order: order.unwrap_or_default(),
-        league: league.unwrap_or_default(),
-        rows: rows.unwrap_or(Query::default().rows),
-    };
-    if !query.exists() {
-        return Err(bad(format!(
-            "There is no skill board for {}. Try: top skill",
-            game_word(query.game)
-        )));
-    }
-    Ok(query)
+    let query = Query { league: league.unwrap_or_default(), rows: rows.unwrap_or(Query::default().rows), ..Query::default() };
+query.named(game.flatten(), order).map_err(|why| bad(format!("{why} Type help top for the boards.")))
 }
 
 /// A board's words, or a table's code with an order and rows.

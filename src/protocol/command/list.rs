@@ -12,7 +12,8 @@ pub static COMMANDS: &[Spec] = &[
         aliases: &[],
         usage: "play GAME",
         summary: "start a round",
-        detail: "The betting games also take the first answers: play guess 10 3 bets 10 on the 3.",
+        detail: "The betting games also take the first answers: play guess 10 3 bets 10 on the 3. \
+                 A duel takes an opponent: play pig @rookie, or play pig and a friend's name.",
         when: AtTable,
         arguments: |words| arguments::play(words, Mode::Ranked),
     },
@@ -39,7 +40,8 @@ pub static COMMANDS: &[Spec] = &[
         aliases: &[],
         usage: "leave",
         summary: "back to the lobby",
-        detail: "Leaving answers no: once a die is rolled, the round is settled and counts.",
+        detail: "Leaving answers no: once a die is rolled, the round is settled and counts. \
+                 Leaving a match loses it.",
         when: Always,
         arguments: |_| Ok(Command::Leave),
     },

@@ -7,7 +7,8 @@ use super::profile::Voice;
 use super::refusal::{Code, Refusal, quoted};
 use super::setting::Setting;
 use crate::code::TableCode;
-use crate::game::{GameId, Mode, Round};
+use crate::game::{GameId, Mode, Position, Round, Start};
+use crate::house::HouseBot;
 use crate::leaderboard::Query;
 use crate::name::Name;
 use crate::room::Terms;
@@ -23,14 +24,36 @@ pub struct Credentials {
 }
 
 #[derive(Clone, Debug)]
+pub enum Play {
+/// With any first answers already given.
+Solo(Round),
+/// With no opponent, the hall chooses.
+Duel(Position, Option<Opponent>),
+}
+
+#[derive(Clone, Debug)]
+pub enum Opponent {
+House(HouseBot),
+Named(Name),
+}
+
+impl From<GameId> for Play {
+fn from(game: GameId) -> Self {
+match game.start() {
+Start::Solo(round) => Self::Solo(round),
+Start::Duel(start) => Self::Duel(start, None),
+}
+}
+}
+
+#[derive(Clone, Debug)]
 pub enum Command {
     /// A login keeps its fault, since even a refused one has effects.
     Bot(Option<Result<Credentials, Refusal>>),
     Name(Result<Credentials, Refusal>),
     Secret(Secret),
     Games,
-    /// The round, with any first answers already given.
-    Play(Round, Mode),
+    Play(Play, Mode),
     Again,
     Load(Vec<u32>),
     Leave,

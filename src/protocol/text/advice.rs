@@ -28,7 +28,10 @@ fn choice(odds: &Odds) -> String {
 }
 
 fn comparison(odds: &Odds) -> String {
-    let percent = |answer| (100.0 * odds.worth(answer)).round();
+    // Two answers that round alike get decimals.
+let is_close = odds.worths.iter().any(|(answer, _)| (f64::MIN_POSITIVE..0.01).contains(&odds.cost(*answer)));
+let units = if is_close { 100.0 } else { 1.0 };
+let percent = |answer| (100.0 * units * odds.worth(answer)).round() / units;
     if let Some(words) = odds.question.kind.yes_no() {
         return (words.compare)(odds.question.values(), [Answer::Yes, Answer::No].map(percent));
     }

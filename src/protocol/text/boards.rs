@@ -1,7 +1,7 @@
 //! Boards and records as aligned tables.
 
 use crate::leaderboard::{Board, Career, Kind, League, Order, Place, Record, Row, game_word};
-use crate::limits::QUALIFYING_ROUNDS;
+use crate::limits::{QUALIFYING_MATCHES, QUALIFYING_ROUNDS};
 use crate::name::Name;
 use crate::protocol::help;
 use crate::terminal::{Column, Page, Style, counted};
@@ -39,7 +39,11 @@ pub fn draw(board: &Board, below: Option<&Row>, own: Option<&Name>, page: &mut P
             Order::Wins => {
                 "Nobody is on this board yet. One ranked round takes first place.".to_owned()
             }
-            Order::Chips => "Nobody is on this board yet. It takes one ranked bet.".to_owned(),
+            Order::Rating => {
+let [people, bots] = QUALIFYING_MATCHES;
+format!("Nobody is on this board yet. It takes {people} matches, or {bots} for a bot.")
+}
+Order::Chips => "Nobody is on this board yet. It takes one ranked bet.".to_owned(),
             _ => {
                 format!("Nobody is on this board yet. It takes {QUALIFYING_ROUNDS} ranked rounds.")
             }
@@ -59,6 +63,7 @@ pub fn draw(board: &Board, below: Option<&Row>, own: Option<&Name>, page: &mut P
         Order::Wins | Order::Chips => None,
         Order::Rate => Some("Rate"),
         Order::Skill => Some("Skill"),
+Order::Rating => Some("Rating"),
     };
     columns.extend(score_heading.map(Column::number));
     let line = |row: &Row| {
@@ -97,7 +102,8 @@ pub fn stats(name: &Name, careers: &[Career], page: &mut Page<'_>) {
                 record.wins.to_string(),
                 record.chips.to_string(),
                 Order::Skill.score(career, game).map_or(none(), |skill| skill.to_string()),
-                luck.and_then(|luck| luck.expected_wins)
+                career.rating(game).map_or(none(), |points| points.to_string()),
+luck.and_then(|luck| luck.expected_wins)
                     .map_or(none(), |wins| format!("{wins:.1}")),
                 luck.map_or(none(), |luck| format!("{:+.1}", luck.extra_wins)),
                 percentage(&record),
@@ -118,6 +124,7 @@ pub fn stats(name: &Name, careers: &[Career], page: &mut Page<'_>) {
         Column::number("Wins"),
         Column::number("Chips"),
         Column::number("Skill"),
+Column::number("Rating"),
         Column::number("Expected").spare_if(true),
         Column::number("Luck"),
         Column::number("Win %").spare_if(true),

@@ -3,6 +3,7 @@
 mod advice;
 mod boards;
 
+mod duels;
 mod tables;
 
 use super::command::{COMMANDS, Topic};
@@ -67,15 +68,16 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
         }
         Message::Left => page.say("You are in the lobby."),
 
-        Message::Intro(game) => (game.info().intro)(page),
+        Message::Intro(game) if game.is_duel() => duels::intro(*game, page),
+Message::Intro(game) => (game.info().intro)(page),
         Message::Invite => page.styled(Style::Question, "Would you like to play? (yes/no)"),
         Message::Declined => page.say("Okay you don't want to play. Game Over."),
         Message::Invalid => page.styled(Style::Notice, "Invalid input. Game Over."),
         Message::BetTooMuch => page.styled(Style::Notice, "Sorry, bet is too much. Game Over."),
         Message::Event(event) => (event.kind.tell)(*event, page),
         Message::Ask(question) => (question.kind.prompt)(question.values(), page),
-        Message::Hint(Some(odds)) => advice::hint(odds, page),
-        Message::Hint(None) => page.say(help::BETTING_HINT),
+        Message::Hint(Ok(odds)) => advice::hint(odds, page),
+        Message::Hint(Err(words)) => page.say(words),
         Message::Coach(odds, _) => advice::coach(odds, page),
         Message::Result(round, outcome, _) => {
             page.styled(style_of(outcome.verdict), round.result(*outcome))
@@ -124,7 +126,12 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
         }
         Message::News(news, own) => tables::tell(news, own.as_ref(), page),
 
-        // These two keep their keywords and stay uncoloured, for a bot that has not said `bot` yet.
+        Message::Match(note, opponent) => duels::tell(note, opponent, page),
+Message::Challenged(name, game) => duels::challenged(name, *game, page),
+Message::TheirTurn(name) => duels::their_turn(name, page),
+Message::AfterMatch(game) => page.say(format!("Type again for a rematch, menu for the games, or top {game} for the board.")),
+
+// These two keep their keywords and stay uncoloured, for a bot that has not said `bot` yet.
         Message::Refused(refusal) if refusal.code == Code::BadLine => {
             page.say(format!("ERR {} {}", refusal.code.word(), refusal.words));
         }

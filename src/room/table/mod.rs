@@ -218,7 +218,7 @@ impl Table {
             seat.choice = Some(answer);
             seat.play.as_mut()?.answer(answer)
         });
-        mistake.into_iter().for_each(|odds| self.tell(id, Note::Coach(odds, answer)));
+        mistake.into_iter().for_each(|odds| self.tell(id, Note::Coach(odds.clone().into(), answer)));
         Ok(())
     }
 
@@ -303,7 +303,8 @@ impl Room for Table {
             Move::Ready => self.ready(id, Presence::Ready)?,
             Move::Resume => self.ready(id, Presence::Expected)?,
             Move::Answer(answer) => self.answer(id, answer)?,
-            Move::Leave | Move::HangUp => self.leave(id, action, context.rng),
+            Move::Act(_) => return Err(RoomError::NoQuestion),
+Move::Leave | Move::HangUp | Move::Drop => self.leave(id, action, context.rng),
         }
         self.proceed(context);
         let seat = &self.seats[id];

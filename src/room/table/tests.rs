@@ -140,7 +140,7 @@ fn play_at_random(seed: u64) -> usize {
                     clients.iter_mut().find(|it| it.seat == Some(seat)).unwrap().settled += 1;
                     continue;
                 }
-                Output::Save | Output::Ended => continue,
+                Output::Save | Output::Ended | Output::StoreMatch(_) => continue,
             };
             if let (Audience::Host | Audience::Everyone, Note::News(news)) = (audience, &note) {
                 assert!(!house_has_drawn || matches!(**news, News::Standings(_) | News::Over(_)));

@@ -1,60 +1,21 @@
 //! The bot voice: a keyword, then fields, then LF.
 
+mod duels;
+mod fields;
+
+use fields::{Field, write_line as line};
 use super::command::{COMMANDS, Topic};
 use super::help;
 use super::message::Message;
 
 use super::refusal::Code;
 use crate::game::{Event, Figure, GameId, Outcome};
-use crate::leaderboard::{Board, Kind, Order, Query, Score, game_word};
+use crate::leaderboard::{Board, Kind, Order, Query, game_word};
 use crate::limits::BOARD_ROWS;
 use crate::name::Name;
 use crate::room::{Listing, News};
 
 const PROTOCOL: u8 = 1;
-
-/// Written without `format!`, because every round passes through here.
-trait Field {
-    fn write(&self, out: &mut Vec<u8>);
-}
-
-impl Field for str {
-    fn write(&self, out: &mut Vec<u8>) {
-        out.extend_from_slice(self.as_bytes());
-    }
-}
-
-impl Field for Score {
-    fn write(&self, out: &mut Vec<u8>) {
-        compact_str::format_compact!("{self}").write(out);
-    }
-}
-
-/// A chance.
-impl Field for f64 {
-    fn write(&self, out: &mut Vec<u8>) {
-        compact_str::format_compact!("{self:.4}").write(out);
-    }
-}
-
-macro_rules! integer_fields {
-    ($($integer:ty),*) => {$(
-        impl Field for $integer {
-            fn write(&self, out: &mut Vec<u8>) {
-                itoa::Buffer::new().format(*self).write(out);
-            }
-        }
-    )*};
-}
-integer_fields!(u8, i32, u32, i64, u64, usize);
-
-macro_rules! line {
-    ($out:expr, $keyword:expr $(, $field:expr)*) => {{
-        $keyword.write($out);
-        $( $out.push(b' '); $field.write($out); )*
-        $out.push(b'\n');
-    }};
-}
 
 pub fn say(message: &Message, out: &mut Vec<u8>) {
     match message {
@@ -75,7 +36,7 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
 
         Message::Games => {
             for game in GameId::ALL {
-                line!(out, "GAME", game.word(), game.info().description);
+                line!(out, if game.is_duel() { "DUEL" } else { "GAME" }, game.word(), game.info().description);
             }
             line!(out, "OK games");
         }
@@ -100,11 +61,10 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
 
         Message::Event(event) => tell(*event, out),
         Message::Ask(question) => numbered(&["ASK ", question.kind.key], question.values(), out),
-        Message::Hint(None) => {
-            line!(out, "TEXT", help::BETTING_HINT);
+        Message::Hint(Err(words)) => { line!(out, "TEXT", words);
             line!(out, "OK hint -");
         }
-        Message::Hint(Some(odds)) => {
+        Message::Hint(Ok(odds)) => {
             for (answer, worth) in &odds.worths {
                 line!(out, "ODDS", answer.to_string(), worth);
             }
@@ -131,8 +91,7 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
         Message::Stats(name, careers) => {
             for (kind, career) in Kind::ALL.into_iter().zip(careers.iter()) {
                 for game in career.scopes() {
-                    let skill =
-                        Order::Skill.score(career, game).map_or("-".into(), |it| it.to_string());
+                    let (skill, rating) = (Order::Skill.score(career, game).ok(), career.rating(game));
                     let (it, game) = (career.record(game), game_word(game));
                     line!(
                         out,
@@ -142,8 +101,7 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
                         it.wins,
                         it.losses,
                         it.chips,
-                        kind.word(),
-                        skill
+                        kind.word(), skill, rating
                     );
                 }
             }
@@ -181,14 +139,15 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
             }
         }
 
-        Message::Refused(refusal) => line!(out, "ERR", refusal.code.word(), refusal.words),
+        Message::Match(note, _) => duels::tell(note, out),
+Message::Refused(refusal) => line!(out, "ERR", refusal.code.word(), refusal.words),
         Message::Bye(reason) => line!(out, "BYE", reason.word(), reason.words()),
 
         // For people alone.
         Message::Greeting
         | Message::AskName
         | Message::AskSecret(_)
-        | Message::Lobby
+        | Message::Lobby | Message::Challenged(..) | Message::TheirTurn(_) | Message::AfterMatch(_)
         | Message::Guest
         | Message::Motd(_)
         | Message::TableWaits(_)

@@ -1,0 +1,10 @@
+//! Who meets whom. These are pure, and are given the time.
+
+mod challenges;
+mod ladder;
+
+pub use challenges::Challenges;
+pub use ladder::{Entrant, Ladder, Pairing};
+
+/// Stands for one who waits for an opponent.
+pub type Ticket = u64;

@@ -1,0 +1,46 @@
+//! A match, in the bot voice.
+
+use super::fields::{Field, write_line as line};
+use crate::game::{Bid, LiarView, Outcome, PigView, Side, Sight, View};
+use crate::leaderboard::Kind;
+use crate::protocol::refusal::{Code, Refusal};
+use crate::room::MatchNote;
+
+pub fn tell(note: &MatchNote, out: &mut Vec<u8>) {
+    match note {
+        MatchNote::NoOpponent => line!(out, "ERR", Code::NotFound.word(), "No opponent came, and nothing is lost. Try again."),
+        MatchNote::Begin(it) => {
+            let (kind, side) = (it.kind.map_or("house", Kind::word), if it.side == Side::First { "first" } else { "second" });
+            line!(out, "MATCH", "-", it.game.word(), it.opponent.as_str(), kind, it.rating, side);
+        }
+        MatchNote::Seal(seal) => line!(out, "SEAL", seal),
+        MatchNote::Sight(sight) => show(*sight, out),
+        MatchNote::Turn(View::Pig(PigView { mine, theirs, total })) => line!(out, "ASK pig", mine, theirs, total),
+        MatchNote::Turn(View::Liar(LiarView { dice, theirs, bid, .. })) => {
+            let Bid { count, face } = bid.unwrap_or(Bid { count: 0, face: 0 });
+            line!(out, "ASK bid", count, face, theirs, dice);
+        }
+        MatchNote::Forfeit(who, why) => line!(out, "FORFEIT", who.word(), why.word()),
+        MatchNote::Seed(seed) => line!(out, "SEED", seed),
+        MatchNote::Rating(changes, side) => {
+            if let Some((new, change)) = changes.get().map(|it| it[*side as usize]) {
+                line!(out, "RATING", new, change);
+            }
+        }
+        MatchNote::BadLoad(fault) => line!(out, "ERR", Code::BadDice.word(), Refusal::from(*fault).words),
+        MatchNote::Result { game, won, mode } => line!(out, "RESULT", game.word(), Outcome::of_play(*won).verdict.word(), "0", mode.word()),
+        MatchNote::WaitsForLadder | MatchNote::WaitsFor { .. } | MatchNote::Hurry(_) | MatchNote::Unused(_) => {}
+    }
+}
+
+fn show(sight: Sight, out: &mut Vec<u8>) {
+    match sight {
+        Sight::Rolled { who, face, total } => line!(out, "ROLLED", who.word(), face, total),
+        Sight::Held { who, score } => line!(out, "HELD", who.word(), score),
+        Sight::Hand { dice, theirs, .. } => line!(out, "HAND", dice, theirs),
+        Sight::Bid { who, bid } => line!(out, "BID", who.word(), bid.count, bid.face),
+        Sight::Called { who } => line!(out, "CALLED", who.word()),
+        Sight::Shown { dice, found, .. } => line!(out, "SHOWN", dice, found),
+        Sight::Lost { who, left } => line!(out, "LOST", who.word(), left),
+    }
+}

@@ -1,0 +1,62 @@
+//! What the players of a match are told.
+
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use crate::dice::{BadLoad, Loaded};
+use crate::game::{GameId, Mode, Side, Sight, View, Who};
+use crate::leaderboard::Kind;
+use crate::name::Name;
+use crate::seal::Hex;
+
+#[derive(Clone, Debug)]
+pub enum MatchNote {
+    /// For whoever the ladder finds.
+    WaitsForLadder,
+    /// For this name, which may not be connected.
+    WaitsFor { name: Name, game: GameId, is_here: bool },
+    /// The wait has ended without a match.
+    NoOpponent,
+    Begin(Box<Introduction>),
+    Seal(Hex),
+    Sight(Sight),
+    Turn(View),
+    /// So many seconds are left.
+    Hurry(u64),
+    Forfeit(Who, Forfeit),
+    Seed(Hex),
+    Rating(RatingChanges, Side),
+    /// The loaded draws that the match did not use.
+    Unused(Loaded),
+    BadLoad(BadLoad),
+    Result { game: GameId, won: bool, mode: Mode },
+}
+
+#[derive(Clone, Debug)]
+pub struct Introduction {
+    pub game: GameId,
+    pub opponent: Name,
+    /// `None` for the house.
+    pub kind: Option<Kind>,
+    pub rating: Option<i32>,
+    pub side: Side,
+    pub mode: Mode,
+    /// The time for each question, or for a bot's whole match.
+    pub clock: Option<Duration>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Forfeit {
+    Left,
+    Time,
+}
+
+impl Forfeit {
+    pub fn word(self) -> &'static str {
+        if self == Self::Left { "left" } else { "time" }
+    }
+}
+
+/// Each side's new rating and its change. The store's writer fills it in before the commit, so that
+/// matches that end together build on each other.
+pub type RatingChanges = Arc<OnceLock<[(i32, i32); 2]>>;
