@@ -159,6 +159,8 @@ pub const SYNC_INTERVAL: Duration = Duration::from_millis(750);
 pub const SLOW_COMMIT: Duration = Duration::from_millis(25);
 /// How long commits then stay off the thread that serves clients.
 pub const SLOW_DISK_PAUSE: Duration = Duration::from_secs(10);
+/// How much of an export waits for its reader in memory. The rest waits in a temporary file.
+pub const EXPORT_MEMORY_BYTES: usize = 8 << 20;
 
 // The web
 

@@ -1,6 +1,6 @@
 //! What several commands need.
 
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -57,10 +57,49 @@ pub fn progress(label: &'static str, steps: u64) -> ProgressBar {
     ProgressBar::new(steps).with_style(style.progress_chars("=> ")).with_message(label)
 }
 
+/// Runs `work` on another thread, and abandons it at Ctrl-C or SIGTERM. `prepare` runs once those
+/// are caught, and what it makes is dropped in either case, so it can clean up.
+pub fn unless_stopped<P, W: FnOnce() -> Result<(), Failure> + Send + 'static>(
+    prepare: impl FnOnce() -> Result<(P, W), Failure>,
+) -> Result<P, Failure> {
+    block_on(async {
+        let stop = stop_signal()?;
+        let (prepared, work) = prepare()?;
+        tokio::select! {
+            done = tokio::task::spawn_blocking(work) => done?.map(|()| prepared),
+            () = stop => Err("stopped before the end, so nothing was written".into()),
+        }
+    })
+}
+
 /// Runs `work` on this thread. Blocking work that is still stuck at its end is abandoned.
 pub fn block_on<T>(work: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let result = runtime.block_on(work);
     runtime.shutdown_background();
     result
+}
+
+#[cfg(unix)]
+pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    // With a handler, a file that outgrows `ulimit -f` is a failed write and not the end.
+    const SIGXFSZ: i32 = 25;
+    drop(signal(SignalKind::from_raw(SIGXFSZ))?);
+    let (mut interrupt, mut terminate) =
+        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(windows)]
+pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move {
+        interrupt.recv().await;
+    })
 }

@@ -1,38 +1,58 @@
 //! `dicehall copy` and `dicehall backup`.
 
+use std::fs::File;
+use std::io;
 use std::path::Path;
 
-use super::common::{Failure, open, progress};
-use crate::store::{Access, CopyFormat, Location};
+use super::common::{Failure, open, progress, unless_stopped};
+use crate::store::{Access, CopyFormat, Location, refuse_remains};
 
 pub fn run(from: &Location, to: &Location) -> Result<(), Failure> {
-    copy(from, to, CopyFormat::Newest)?;
+    match to {
+        Location::File(file) if file.symlink_metadata().is_err() => {
+            copy_to_new_file(from, file, CopyFormat::Newest)?;
+        }
+        _ => copy(from, to, CopyFormat::Newest)?,
+    }
     eprintln!("Copied {from} to {to}.");
     Ok(())
 }
 
-/// The copy gets its name only when it is whole.
 pub fn backup(from: &Location, file: &Path) -> Result<(), Failure> {
-    let exists =
-        || format!("{} exists, and a backup never overwrites; choose a new name", file.display());
     if file.symlink_metadata().is_ok() {
-        return Err(exists().into());
+        return Err(exists(file));
     }
-    let unwritable = |error: std::io::Error| {
-        format!("cannot write {}: {}; check its folder", file.display(), error.kind())
-    };
-    let folder = std::path::absolute(file)
-        .and_then(|file| tempfile::tempdir_in(file.parent().unwrap_or(&file)));
-    let folder = folder.map_err(unwritable)?;
-    let draft = folder.path().join("draft.db");
-    copy(from, &Location::File(draft.clone()), CopyFormat::Same)?;
-    tempfile::TempPath::try_from_path(draft)?.persist_noclobber(file).map_err(
-        |fault| match fault.error.kind() {
-            std::io::ErrorKind::AlreadyExists => exists(),
-            _ => unwritable(fault.error),
-        },
-    )?;
+    copy_to_new_file(from, file, CopyFormat::Same)?;
     eprintln!("Backed up {from} to {}.", file.display());
+    Ok(())
+}
+
+fn exists(file: &Path) -> Failure {
+    format!("{} exists, and a backup never overwrites; choose a new name", file.display()).into()
+}
+
+/// The copy gets its name only when it is whole. Its draft is in a folder that is named after it,
+/// so that what `kill -9` leaves can be seen and understood.
+fn copy_to_new_file(from: &Location, file: &Path, format: CopyFormat) -> Result<(), Failure> {
+    const DRAFT: &str = "draft.db";
+    let unwritable = |error: io::Error| match error.kind() {
+        io::ErrorKind::AlreadyExists => exists(file),
+        kind => format!("cannot write {}: {kind}; check its folder", file.display()).into(),
+    };
+    refuse_remains(file).map_err(|error| Location::File(file.into()).unusable(&error))?;
+    let whole = std::path::absolute(file).map_err(unwritable)?;
+    let parent = whole.parent().unwrap_or(&whole);
+    let folder = unless_stopped(|| {
+        let mut prefix = whole.file_name().unwrap_or_default().to_owned();
+        prefix.push(".partial-");
+        let folder = tempfile::TempDir::with_prefix_in(prefix, parent).map_err(unwritable)?;
+        let (from, draft) = (from.clone(), Location::File(folder.path().join(DRAFT)));
+        Ok((folder, move || copy(&from, &draft, format)))
+    })?;
+    let draft = tempfile::TempPath::try_from_path(folder.path().join(DRAFT))?;
+    draft.persist_noclobber(file).map_err(|fault| unwritable(fault.error))?;
+    // So that the name survives a power cut. Not every system can open or sync a folder.
+    let _ = File::open(parent).and_then(|parent| parent.sync_all());
     Ok(())
 }
 

@@ -1,6 +1,6 @@
 //! `dicehall export`.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, Write};
 
 use clap::{Args, ValueEnum};
 use serde::Serializer;
@@ -9,6 +9,7 @@ use serde_json::value::{RawValue, to_raw_value};
 use super::common::{Failure, byte_order_mark, open_readable};
 use crate::code::TableCode;
 use crate::leaderboard::{Career, Kind, Order, Record, Score};
+use crate::limits::EXPORT_MEMORY_BYTES;
 use crate::name::Name;
 use crate::store::{Location, Store};
 
@@ -37,16 +38,31 @@ enum Format {
     Json,
 }
 
+/// The rows are gathered before any is printed. A slow reader would otherwise hold the database's
+/// snapshot, and with it all that a server writes meanwhile.
 pub fn run(flags: &Flags, location: &Location) -> Result<(), Failure> {
-    let store = &mut open_readable(location)?;
-    let Some(code) = &flags.table else { return records(flags, store) };
+    let mut rows = tempfile::spooled_tempfile(EXPORT_MEMORY_BYTES);
+    gather(flags, &mut open_readable(location)?, &mut rows).map_err(|failure| {
+        match failure.downcast::<io::Error>() {
+            Ok(error) => format!("cannot gather the export: {error}; make room in TMPDIR").into(),
+            Err(failure) => failure,
+        }
+    })?;
+    rows.rewind()?;
+    let mut out = io::stdout().lock();
+    io::copy(&mut rows, &mut out)?;
+    Ok(out.flush()?)
+}
+
+fn gather(flags: &Flags, store: &mut Store, out: &mut dyn Write) -> Result<(), Failure> {
+    let Some(code) = &flags.table else { return records(flags, store, out) };
     let standings =
         TableCode::parse(code).map(|code| store.standings_of_any_game(code)).transpose()?;
     let (game, standings) = standings.flatten().ok_or(format!(
         "no table {code} has played and ended; check the code, or use: dicehall admin stop {code}"
     ))?;
     let has_wide_names = standings.seats().iter().any(|seat| !seat.name.as_str().is_ascii());
-    let mut writer = RowWriter::begin(flags.format, &COLUMNS, has_wide_names)?;
+    let mut writer = RowWriter::begin(out, flags.format, &COLUMNS, has_wide_names)?;
     for (rank, seat) in standings.ranked(Order::Wins) {
         let record = cells(
             &seat.name,
@@ -60,10 +76,10 @@ pub fn run(flags: &Flags, location: &Location) -> Result<(), Failure> {
     Ok(writer.end()?)
 }
 
-fn records(flags: &Flags, store: &mut Store) -> Result<(), Failure> {
+fn records(flags: &Flags, store: &mut Store, out: &mut dyn Write) -> Result<(), Failure> {
     let season = store.season(flags.season.as_deref())?;
     let mut writer =
-        RowWriter::begin(flags.format, &COLUMNS[..RECORD_COLUMNS], store.has_wide_names()?)?;
+        RowWriter::begin(out, flags.format, &COLUMNS[..RECORD_COLUMNS], store.has_wide_names()?)?;
     let mut written = Ok(());
     store.export(season, |name, it| {
         let skill = it.game.known().and_then(|game| {
@@ -91,14 +107,18 @@ fn cells(
 }
 
 /// Writes rows as they come. No name can be a formula: see [`Name`].
-enum RowWriter {
-    Csv(Box<csv::Writer<io::StdoutLock<'static>>>),
-    Json { out: BufWriter<io::StdoutLock<'static>>, is_empty: bool },
+enum RowWriter<'a> {
+    Csv(Box<csv::Writer<&'a mut dyn Write>>),
+    Json { out: BufWriter<&'a mut dyn Write>, is_empty: bool },
 }
 
-impl RowWriter {
-    fn begin(format: Format, columns: &[&str], has_wide_names: bool) -> io::Result<Self> {
-        let mut out = io::stdout().lock();
+impl<'a> RowWriter<'a> {
+    fn begin(
+        out: &'a mut dyn Write,
+        format: Format,
+        columns: &[&str],
+        has_wide_names: bool,
+    ) -> io::Result<Self> {
         if let Format::Json = format {
             return write!(out, "[")
                 .map(|()| Self::Json { out: BufWriter::new(out), is_empty: true });
@@ -111,11 +131,7 @@ impl RowWriter {
     fn row(&mut self, cells: &[impl AsRef<str>]) -> io::Result<()> {
         let cells = cells.iter().map(AsRef::as_ref);
         match self {
-            // The crate's own conversion would hide a closed pipe.
-            Self::Csv(out) => out.write_record(cells).map_err(|error| match error.kind() {
-                csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
-                _ => error.into(),
-            }),
+            Self::Csv(out) => Ok(out.write_record(cells)?),
             Self::Json { out, is_empty } => {
                 // A number goes in as it is written, so that 100.00 keeps its decimals.
                 let values = cells.enumerate().map(|(at, cell)| match cell {

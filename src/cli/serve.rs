@@ -11,6 +11,7 @@ use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 
 use super::Failure;
+use super::common::stop_signal;
 use crate::limits::{Limits, MOTD_BYTES, SPARE_DESCRIPTORS};
 use crate::server::{Config, Server, TlsConfig, reachable};
 
@@ -187,28 +188,4 @@ fn connections_that_fit(wanted: usize) -> usize {
     let descriptors = rlimit::increase_nofile_limit(u64::MAX).unwrap_or(u64::MAX);
     let descriptors = usize::try_from(descriptors).unwrap_or(usize::MAX);
     wanted.min(descriptors.saturating_sub(SPARE_DESCRIPTORS).max(descriptors / 4))
-}
-
-#[cfg(unix)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    // With a handler, a file that outgrows `ulimit -f` is a failed write and not the end.
-    const SIGXFSZ: i32 = 25;
-    drop(signal(SignalKind::from_raw(SIGXFSZ))?);
-    let (mut interrupt, mut terminate) =
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
-}
-
-#[cfg(windows)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move {
-        interrupt.recv().await;
-    })
 }

@@ -6,6 +6,7 @@ mod accounts;
 mod boards;
 mod connections;
 mod follow;
+mod health;
 mod live_room;
 mod mailbox;
 mod metrics;

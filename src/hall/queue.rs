@@ -54,7 +54,7 @@ pub(super) struct Batch {
     pub receipt: Receipt,
 }
 
-type Work = Arc<dyn Fn(&mut Store) -> Result<(), StoreError> + Send + Sync>;
+pub(super) type Work = Arc<dyn Fn(&mut Store) -> Result<(), StoreError> + Send + Sync>;
 
 pub(super) struct Job {
     pub work: Work,

@@ -7,7 +7,8 @@ use parking_lot::Mutex;
 use tokio::time::{Instant, sleep, sleep_until};
 use tokio_util::sync::CancellationToken;
 
-use super::queue::{Batch, Job};
+use super::health::{Health, Operation};
+use super::queue::{Batch, Job, Work};
 use super::{Hall, follow, off_thread};
 use crate::leaderboard::Played;
 use crate::limits::{
@@ -20,7 +21,10 @@ use crate::store::{BatchNumber, Changes, Delta, Store, StoreError};
 pub struct StoreWriter {
     hall: Arc<Hall>,
     store: Arc<Mutex<Store>>,
-    fis_failing_since: Option<Instant>,
+    health: Health,
+    /// The work whose failure keeps the store down.
+    given_up: Option<Work>,
+    owes_acknowledgement: bool,
     off_thread_until: Instant,
     batches: BatchNumber,
 }
@@ -30,7 +34,9 @@ impl StoreWriter {
         Self {
             hall,
             store: Arc::new(Mutex::new(store)),
-            fis_failing_since: None,
+            health: Health::default(),
+            given_up: None,
+            owes_acknowledgement: false,
             off_thread_until: Instant::now(),
             batches: 0,
         }
@@ -44,12 +50,12 @@ impl StoreWriter {
             let idle = batch.rounds.is_empty() && self.hall.store.jobs.lock().is_empty();
             self.store_batch(batch).await;
             self.do_jobs().await;
-            if Instant::now() >= follow_at {
-                follow_at = Instant::now() + FOLLOW_INTERVAL;
-                let result = self.change(|_| Ok(())).await;
-                self.note_failure(&result);
-            }
             let stopping = idle && stop.is_cancelled();
+            if stopping || Instant::now() >= follow_at {
+                follow_at = Instant::now() + FOLLOW_INTERVAL;
+                let result = self.follow().await;
+                self.note(Operation::Follow, &result);
+            }
             if stopping || Instant::now() >= sync_at {
                 sync_at = Instant::now() + SYNC_INTERVAL;
                 self.sync().await;
@@ -75,8 +81,7 @@ impl StoreWriter {
         let deadline = Instant::now() + STORAGE_PATIENCE;
         loop {
             let result = self.commit(&rounds).await;
-            self.note_write(&result);
-            if let Some(stored) = self.settle(result, deadline).await {
+            if let Some(stored) = self.settle(result, deadline, |it| it.as_work(&rounds)).await {
                 return receipt.complete(stored);
             }
         }
@@ -92,23 +97,39 @@ impl StoreWriter {
     }
 
     async fn do_job(&mut self, Job { work, deadline, receipt }: Job) {
-        while Instant::now() < deadline {
-            let work = work.clone();
-            let result = self.change(move |store| work(store)).await;
-            self.note_failure(&result);
-            if let Some(stored) = self.settle(result, deadline).await {
+        if Instant::now() >= deadline {
+            return receipt.complete(false);
+        }
+        loop {
+            let attempt = work.clone();
+            let result = self.change(move |store| attempt(store)).await;
+            if let Some(stored) = self.settle(result, deadline, |_| work.clone()).await {
                 return receipt.complete(stored);
             }
         }
-        receipt.complete(false);
     }
 
-    /// While the store is down, this is also what notices that it has been mended.
+    async fn follow(&mut self) -> Result<(), StoreError> {
+        self.change(|_| Ok(())).await?;
+        if self.owes_acknowledgement {
+            self.call(Store::acknowledge).await?;
+            self.owes_acknowledgement = false;
+        }
+        Ok(())
+    }
+
+    /// While the store is down, this is also what notices that it has been mended. The sync proves
+    /// that the disk takes writes, and the rehearsal that the database takes the one it refused.
     async fn sync(&mut self) {
-        let is_failing = self.fis_failing_since.is_some() || !self.hall.store.is_up();
-        if is_failing || self.store.lock().is_unsynced() {
-            let result = self.call(Store::sync).await;
-            self.note_write(&result);
+        if self.health.is_well() && !self.store.lock().is_unsynced() {
+            return;
+        }
+        let result = self.call(Store::sync).await;
+        self.note(Operation::Sync, &result);
+        if let (Ok(()), Some(work)) = (result, self.given_up.clone()) {
+            let result = self.call(move |store| store.rehearse(&*work)).await;
+            self.given_up.take_if(|_| result.is_ok());
+            self.note(Operation::Rehearsal, &result);
         }
     }
 
@@ -128,7 +149,7 @@ impl StoreWriter {
             let number = self.batches;
             let committed = self.call(move |store| store.commit(number, &deltas)).await?;
             is_in_memory = committed.was_repeat;
-            self.take_in(committed.changes).await;
+            self.take_in(committed.changes);
         }
         self.hall.metrics.count_commit(rounds, began.elapsed());
         if is_in_memory {
@@ -173,23 +194,28 @@ impl StoreWriter {
         (deltas, newcomers)
     }
 
+    /// What a commit of these rounds asks of the store, under a number that is never a repeat.
+    fn as_work(&self, rounds: &[Played]) -> Work {
+        let (deltas, newcomers) = self.resolve(rounds);
+        Arc::new(move |store| {
+            store.add_players(&newcomers)?;
+            store.commit(BatchNumber::MAX, &deltas).map(drop)
+        })
+    }
+
     /// Does `work`, and brings memory up to date with it.
     async fn change(
-        &self,
+        &mut self,
         work: impl FnOnce(&mut Store) -> Result<(), StoreError> + Send + 'static,
     ) -> Result<(), StoreError> {
         let changes = self.call(|store| work(store).and_then(|()| store.changes())).await?;
-        self.take_in(changes).await;
+        self.take_in(changes);
         Ok(())
     }
 
-    async fn take_in(&self, changes: Changes) {
-        let has_actions = !changes.actions.is_empty();
+    fn take_in(&mut self, changes: Changes) {
+        self.owes_acknowledgement |= !changes.actions.is_empty();
         follow::apply(&self.hall, changes);
-        if has_actions {
-            // Without it, the admin's command only waits a little longer.
-            let _ = self.call(Store::acknowledge).await;
-        }
     }
 
     async fn call<T: Send + 'static>(
@@ -201,38 +227,34 @@ impl StoreWriter {
     }
 
     /// Whether the work was stored, or `None`, after a pause, if it should be tried again.
-    async fn settle(&self, result: Result<(), StoreError>, deadline: Instant) -> Option<bool> {
-        if result.is_ok() {
-            return Some(true);
+    async fn settle(
+        &mut self,
+        result: Result<(), StoreError>,
+        deadline: Instant,
+        work: impl FnOnce(&Self) -> Work,
+    ) -> Option<bool> {
+        self.note(Operation::Work, &result);
+        let Err(error) = result else { return Some(true) };
+        if Instant::now() < deadline && !error.needs_restart() {
+            sleep(STORAGE_RETRY).await;
+            return None;
         }
-        if Instant::now() >= deadline {
-            // Before anybody is told, so that their next request is refused and not held again.
-            self.hall.store.down.store(true, Relaxed);
-            return Some(false);
-        }
-        sleep(STORAGE_RETRY).await;
-        None
+        self.given_up = Some(work(self));
+        self.health.give_up(error);
+        // Before anybody is told, so that their next request is refused and not held again.
+        self.publish_health();
+        Some(false)
     }
 
-    /// Only a write proves the store well: a full disk can still be read.
-    fn note_write(&mut self, result: &Result<(), StoreError>) {
-        self.note_failure(result);
-        if result.is_ok() {
-            self.hall.store.down.store(false, Relaxed);
-            if self.fis_failing_since.take().is_some() {
-                tracing::info!("the store takes writes again");
-            }
-        }
+    fn note(&mut self, operation: Operation, result: &Result<(), StoreError>) {
+        self.health.note(operation, result);
+        self.publish_health();
     }
 
-    fn note_failure(&mut self, result: &Result<(), StoreError>) {
-        let Err(error) = result else { return };
-        let since = self.fis_failing_since.get_or_insert_with(|| {
-            tracing::error!(%error, "the store refuses writes; retrying");
-            Instant::now()
-        });
-        if since.elapsed() >= STORAGE_PATIENCE {
-            self.hall.store.down.store(true, Relaxed);
+    /// A store that is down stays so until nothing fails.
+    fn publish_health(&self) {
+        if self.health.is_well() || self.health.is_down() {
+            self.hall.store.down.store(!self.health.is_well(), Relaxed);
         }
     }
 }

@@ -68,6 +68,8 @@ fn copy(
                 })?;
                 insert(to, &head, readers.len(), &cells)?;
             }
+            // By this a server tells a copy from its own file, should one be written over that.
+            to.execute("UPDATE hall SET syncs = 0", &[])?;
             match wanted {
                 CopyFormat::Same => Ok(()),
                 CopyFormat::Newest => migrations::finish(to, format),

@@ -68,18 +68,22 @@ pub fn append(db: &mut dyn Database, deltas: &[Delta], version: i64) -> Result<b
 /// Empties the journal into the records. It needs a write transaction.
 pub fn fold(db: &mut dyn Database) -> Result<()> {
     let mut sums = Sums::new();
-    db.query(
-        "SELECT encoding, batch FROM journal ORDER BY id",
-        &[],
-        &mut |row| match row.int(0)? {
-            ENCODING => unpack(row.blob(1)?, |it| {
-                sums.entry((it.player, it.kind, it.game)).or_default().add(&it.record);
-            }),
-            newer => {
-                Err(StoreError::new(format!("its journal has encoding {newer}; upgrade dicehall")))
-            }
-        },
-    )?;
+    db.query("SELECT encoding, batch, id FROM journal ORDER BY id", &[], &mut |row| {
+        let (encoding, id) = (row.int(0)?, row.int(2)?);
+        if encoding != ENCODING {
+            let words = format!("its journal has encoding {encoding}; upgrade dicehall");
+            return Err(StoreError::new(words));
+        }
+        let add = |it: Delta<StoredGame>| {
+            sums.entry((it.player, it.kind, it.game)).or_default().add(&it.record);
+        };
+        row.blob(1).and_then(|batch| unpack(batch, add)).map_err(|_| {
+            StoreError::new(format!(
+                "a row of its journal is damaged; restore a backup, or give up that row's rounds \
+                 with: DELETE FROM journal WHERE id = {id}"
+            ))
+        })
+    })?;
     db.add_records(&sums)?;
     db.execute("DELETE FROM journal", &[]).map(drop)
 }

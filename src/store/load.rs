@@ -40,6 +40,7 @@ impl Store {
     }
 
     pub fn changes(&mut self) -> Result<Changes> {
+        self.db.check_files()?;
         if version::read(&mut *self.db)? == self.seen {
             return Ok(Changes::default());
         }

@@ -26,6 +26,8 @@ mod version;
 use std::fmt;
 use std::path::PathBuf;
 
+use percent_encoding::percent_decode_str;
+
 pub use admin::Acknowledged;
 use changes::Committed;
 pub use changes::{ActionKind, AdminAction, Changes, StoredPlayer};
@@ -38,6 +40,7 @@ use postgres::{Postgres, Url};
 pub use sql::Access;
 use sql::Database;
 use sqlite::Sqlite;
+pub use sqlite::refuse_remains;
 
 /// What `--db` names.
 #[derive(Clone)]
@@ -49,12 +52,11 @@ pub enum Location {
 
 impl From<&str> for Location {
     fn from(text: &str) -> Self {
-        // Wider than the valid URLs, so that a mistyped one is not shown, password and all, as a path.
-        let is_url = ["://", "password="].iter().any(|sign| text.contains(sign))
-            || text.starts_with("postgres:");
-        match text {
-            ":memory:" => Self::Memory,
-            _ if is_url => Self::Postgres(Url(text.to_owned())),
+        let uri_path = text.strip_prefix("file:").filter(|path| !path.contains(['?', '#']));
+        match (text, uri_path) {
+            (":memory:", _) | (_, Some(":memory:")) => Self::Memory,
+            _ if Url::is_meant_by(text) => Self::Postgres(Url(text.to_owned())),
+            (_, Some(path)) => Self::File((*percent_decode_str(path).decode_utf8_lossy()).into()),
             _ => Self::File(text.into()),
         }
     }
@@ -131,6 +133,16 @@ impl Store {
     /// system's cache. Says whether it did.
     pub fn commit_at_once(&mut self, deltas: &[Delta]) -> bool {
         self.db.commit_batch_at_once(deltas, self.seen)
+    }
+
+    /// Finds out whether `work` would succeed, and stores none of it.
+    pub fn rehearse(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let seen = self.seen;
+        self.db.set_rehearsing(true);
+        let result = work(self);
+        self.db.set_rehearsing(false);
+        self.seen = seen;
+        result
     }
 
     pub fn is_unsynced(&self) -> bool {

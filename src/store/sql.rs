@@ -108,6 +108,8 @@ pub trait Database: Send {
     fn commit(&mut self) -> Result<()>;
     /// Ends the transaction if one is open, and never fails.
     fn roll_back(&mut self);
+    /// While this is on, a commit rolls back instead.
+    fn set_rehearsing(&mut self, is_on: bool);
 
     /// Returns the number of rows changed.
     fn execute(&mut self, sql: &str, values: &[Value<'_>]) -> Result<u64>;
@@ -134,6 +136,11 @@ pub trait Database: Send {
     fn sync(&mut self) -> Result<()>;
     /// Moves the write-ahead log into the database, where that is the client's job.
     fn checkpoint(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Fails if a restart would not find what this server writes.
+    fn check_files(&mut self) -> Result<()> {
         Ok(())
     }
 

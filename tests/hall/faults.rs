@@ -13,7 +13,7 @@ fn pid(server: &Process) -> Pid {
 }
 
 /// Sets a soft limit of a running server, or with `None` lifts it.
-fn limit(server: &Process, resource: Resource, soft: Option<u64>) {
+pub fn limit(server: &Process, resource: Resource, soft: Option<u64>) {
     let maximum = getrlimit(resource).maximum;
     prlimit(Some(pid(server)), resource, Rlimit { current: soft.or(maximum), maximum }).unwrap();
 }

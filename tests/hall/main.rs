@@ -18,6 +18,8 @@ mod postgres;
 mod random;
 mod skill;
 mod startup;
+#[cfg(target_os = "linux")]
+mod storage;
 mod support;
 mod tables;
 mod tls;

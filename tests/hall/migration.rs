@@ -84,7 +84,7 @@ async fn connect(db: &Db) -> tokio_postgres::Client {
     client
 }
 
-async fn execute(db: &Db, sql: &str) {
+pub async fn execute(db: &Db, sql: &str) {
     if is_postgres(db) {
         connect(db).await.batch_execute(sql).await.unwrap();
     } else {

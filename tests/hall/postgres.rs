@@ -230,7 +230,11 @@ async fn certificates_are_checked_on_request_and_the_password_is_never_shown() {
     }
     for (url, cause) in [
         (format!("{url}?sslmode=verify-full"), "certificate"),
-        (format!("{url}?colour=red"), "no PostgreSQL URL"),
+        (format!("{url}?colour=red"), "parameter colour"),
+        (format!("{url}?gssencmode=require"), "parameter gssencmode"),
+        (format!("{url}?connect_timeout=soon"), "parameter connect_timeout"),
+        (format!("{url}?password=x&hunter2"), "%26"),
+        (format!("{url}?sslcert=/missing"), "cannot use sslcert"),
         (format!("{url}x"), "does not exist"),
         (url.replace("hunter2", "hunter22"), "password authentication failed"),
     ] {
@@ -239,5 +243,77 @@ async fn certificates_are_checked_on_request_and_the_password_is_never_shown() {
             error.contains(cause) && !error.contains("hunter2") && error.lines().count() == 1,
             "{error}"
         );
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL: see tests/cluster.sh"]
+async fn libpqs_parameters_work_and_a_silent_host_is_passed_over() {
+    let db = database().await;
+    let silent = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let url = &db.name;
+    for url in [
+        format!("{url}?sslmode=allow&gssencmode=disable&target_session_attrs=primary"),
+        format!("{url}?sslmode=disable&sslrootcert=/missing"),
+        url.replace('@', &format!("@{},", silent.local_addr().unwrap())),
+    ] {
+        assert!(Process::serve(url).await.bot("r2").await.play("21").await.ends_with(" ranked"));
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL: see tests/cluster.sh"]
+async fn the_certificates_that_openssl_makes_by_default_work() {
+    let cluster = Cluster(tempfile::tempdir().unwrap());
+    let db = new_database(&cluster.run("start").await).await;
+    db.serve().await;
+    let folder = cluster.0.path().display();
+    // Writing into the cluster's own files keeps their owner.
+    let restart_after = async |script: &str| {
+        cluster.run("stop").await;
+        let script = format!("set -e; cd {folder}; {script}");
+        printed(tokio::process::Command::new("sh").args(["-c", &script])).await;
+        cluster.run("start").await;
+    };
+    let export = async |options: &str| {
+        db.try_run(&format!(
+            "export --db {}?{}",
+            db.name,
+            options.replace('~', &folder.to_string())
+        ))
+        .await
+    };
+
+    restart_after(
+        "openssl req -x509 -key server.key -subj /CN=db -out server.crt
+         openssl req -x509 -newkey rsa -nodes -subj /CN=db -keyout ca.key -out ca.crt",
+    )
+    .await;
+    export("sslmode=verify-full&sslrootcert=~/server.crt").await.unwrap();
+    assert!(export("sslrootcert=~/ca.crt").await.unwrap_err().contains("set sslrootcert"));
+
+    let issue = "openssl req -new -key server.key -subj /CN=dicehall |
+                 openssl x509 -req -CA ca.crt -CAkey ca.key -out server.crt";
+    restart_after(&format!("echo subjectAltName=DNS:elsewhere >names; {issue} -extfile names"))
+        .await;
+    export("sslmode=verify-ca&sslrootcert=~/ca.crt").await.unwrap();
+    let misnamed = export("sslmode=verify-full&sslrootcert=~/ca.crt").await.unwrap_err();
+    assert!(misnamed.contains("not valid for name"), "{misnamed}");
+
+    // With no extensions, OpenSSL 3.0 issues version 1.
+    for protocol in ["TLSv1.2", "TLSv1.3"] {
+        restart_after(&format!(
+            "{issue}
+             echo \"ssl_max_protocol_version = '{protocol}'\" >>data/postgresql.conf
+             echo \"ssl_ca_file = '../ca.crt'\" >>data/postgresql.conf
+             echo 'hostssl all all 127.0.0.1/32 cert' >data/pg_hba.conf"
+        ))
+        .await;
+        let identity = "sslcert=~/server.crt&sslkey=~/server.key";
+        export(identity).await.unwrap();
+        export(&format!("{identity}&sslrootcert=~/server.crt")).await.unwrap();
+        assert!(export("").await.unwrap_err().contains("client certificate"));
+        let plain = export("sslmode=disable&sslrootcert=~/server.crt").await.unwrap_err();
+        assert!(plain.contains("no encryption"), "{plain}");
     }
 }

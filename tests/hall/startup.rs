@@ -42,6 +42,52 @@ async fn a_busy_port_and_a_second_server_are_refused() {
 }
 
 #[tokio::test]
+async fn the_remains_of_a_database_do_not_start_as_an_empty_hall() {
+    let db = Db::file();
+    let mut server = db.serve().await;
+    server.bot("r2").await.play("21").await;
+    server.kill().await;
+    let (file, log) = (Path::new(&db.name), format!("{}-wal", db.name));
+    let logged = std::fs::read(&log).unwrap();
+
+    db.write("hall.db", "");
+    refused(file, &[], "has been emptied").await;
+    db.refuses("export", "has been emptied").await;
+    std::fs::remove_file(file).unwrap();
+    refused(file, &[], "its log is there").await;
+    db.refuses("backup hall.db", "its log is there").await;
+    assert!(std::fs::read(&log).unwrap() == logged);
+
+    std::fs::remove_file(&log).unwrap();
+    db.write("hall.db", "");
+    refused(file, &[], "has been emptied").await;
+    db.write("new.db", "");
+    Process::serve(db.folder.path().join("new.db")).await;
+}
+
+#[tokio::test]
+async fn other_ways_to_name_a_database_make_no_stray_file() {
+    let db = Db::file();
+    let _server = db.serve().await;
+    let count = || db.folder.path().read_dir().unwrap().count();
+    let before = count();
+    for (name, words) in [
+        ("file:hall.db", "another server"),
+        ("file:hall%2Edb", "another server"),
+        ("file:hall.db?nolock=1", "plain path"),
+        ("host=x dbname=y", "postgres://USER"),
+        ("dbname = y", "postgres://USER"),
+        ("Host=x;Database=y", "postgres://USER"),
+        ("postgresql:hall", "postgres://USER"),
+    ] {
+        let output = dicehall().current_dir(&db.folder).args(["--db", name]).output();
+        let output = tokio::time::timeout(std::time::Duration::from_secs(30), output).await;
+        let error = String::from_utf8(output.expect(name).unwrap().stderr).unwrap();
+        assert!(error.contains(words) && count() == before, "{name}: {error}");
+    }
+}
+
+#[tokio::test]
 async fn a_database_that_cannot_be_used_is_left_as_it_was() {
     let folder = tempfile::tempdir().unwrap();
     let path = |name: &str| folder.path().join(name);

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use futures::TryStreamExt;
 use tokio::runtime::Runtime;
+use tokio_postgres::error::SqlState;
 use tokio_postgres::types::{ToSql, Type};
 use tokio_postgres::{Client, Config, Statement};
 use tokio_postgres_rustls::MakeRustlsConnect;
@@ -54,7 +55,8 @@ impl Connection {
     pub fn connect(config: &Config, tls: MakeRustlsConnect, timeout: Duration) -> Result<Self> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let runtime = runtime.map_err(|error| StoreError::new(error.to_string()))?;
-        let mut executor = Executor { runtime: Some(runtime), timeout: TIMEOUT };
+        let patience = config.get_connect_timeout().copied().unwrap_or(TIMEOUT);
+        let mut executor = Executor { runtime: Some(runtime), timeout: patience };
         let client = executor.wait(async {
             let (client, connection) = config.connect(tls).await?;
             tokio::spawn(connection);
@@ -114,6 +116,9 @@ impl Row for tokio_postgres::Row {
 impl From<tokio_postgres::Error> for StoreError {
     fn from(error: tokio_postgres::Error) -> Self {
         Self::new(match (error.as_db_error(), std::error::Error::source(&error)) {
+            (Some(refusal), _) if *refusal.code() == SqlState::INSUFFICIENT_PRIVILEGE => {
+                format!("{}; the role must own the database and its tables", refusal.message())
+            }
             (Some(refusal), _) => refusal.message().to_owned(),
             (None, Some(cause)) => format!("{error}: {cause}"),
             (None, None) => error.to_string(),

@@ -1,8 +1,11 @@
 //! PostgreSQL: one database, shared by any number of servers.
 
 mod connection;
+mod hosts;
+mod parameters;
 mod tls;
 mod url;
+mod verifier;
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -10,9 +13,7 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use tokio_postgres::Config;
 use tokio_postgres::types::Type;
-use tokio_postgres_rustls::MakeRustlsConnect;
 
 use super::changes::{Changes, Committed};
 use super::delta::{Batch, Delta, StoredGame, Sums};
@@ -21,6 +22,7 @@ use super::sql::{Access, Database, Row, Script, Transaction, Value, values};
 use super::{load, records, version};
 use crate::leaderboard::Record;
 use connection::{Connection, Parameter, TIMEOUT};
+use hosts::Hosts;
 pub use url::Url;
 
 /// How long a migration or an admin's command waits for one answer, which may take every record.
@@ -35,18 +37,18 @@ const SERVING: &str = "to_regclass('hall')::oid";
 const MIGRATING: i64 = 0x4469_6365_6861_6c6c;
 
 pub struct Postgres {
-    config: Config,
-    tls: MakeRustlsConnect,
+    hosts: Hosts,
     is_serving: bool,
+    is_rehearsing: bool,
     /// Made again at the next call after any error.
     connection: Option<Connection>,
 }
 
 impl Postgres {
     pub fn open(url: &Url, access: Access) -> Result<Self> {
-        let (mut config, tls) = url.parse()?;
-        config.application_name("dicehall").keepalives_idle(Duration::from_secs(30));
-        let mut postgres = Self { config, tls, is_serving: false, connection: None };
+        let hosts = url.parse()?;
+        let mut postgres =
+            Self { hosts, is_serving: false, is_rehearsing: false, connection: None };
         postgres.with_connection(|_| Ok(())).map_err(|error| {
             StoreError::new(format!("{error}; check the URL, and that PostgreSQL is running"))
         })?;
@@ -75,9 +77,9 @@ impl Postgres {
         Ok(value)
     }
 
-    fn connect(&self) -> Result<Connection> {
+    fn connect(&mut self) -> Result<Connection> {
         let timeout = if self.is_serving { TIMEOUT } else { BULK_TIMEOUT };
-        let mut connection = Connection::connect(&self.config, self.tls.clone(), timeout)?;
+        let mut connection = self.hosts.connect(timeout)?;
         // So that PostgreSQL stops waiting for a lock when this client stops waiting for it.
         connection.run_script(&format!("SET lock_timeout = {}", timeout.as_millis()))?;
         if self.is_serving {
@@ -118,7 +120,12 @@ impl Database for Postgres {
     }
 
     fn commit(&mut self) -> Result<()> {
-        self.with_connection(|connection| connection.run_script("COMMIT"))
+        let end = if self.is_rehearsing { "ROLLBACK" } else { "COMMIT" };
+        self.with_connection(|connection| connection.run_script(end))
+    }
+
+    fn set_rehearsing(&mut self, is_on: bool) {
+        self.is_rehearsing = is_on;
     }
 
     fn roll_back(&mut self) {

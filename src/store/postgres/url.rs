@@ -2,19 +2,31 @@
 
 use std::fmt;
 
-use percent_encoding::percent_decode_str;
 use tokio_postgres::Config;
-use tokio_postgres_rustls::MakeRustlsConnect;
 
-use super::tls::connector;
+use super::hosts::Hosts;
+use super::parameters::Parameters;
 use crate::store::error::{Result, StoreError};
+
+/// One of these is in any string of libpq's keywords that says where to connect.
+const KEYWORDS: [&str; 6] = ["host", "hostaddr", "port", "dbname", "user", "service"];
 
 /// It may hold a password, so it has no `Debug`, and its `Display` leaves that out.
 #[derive(Clone)]
 pub struct Url(pub String);
 
 impl Url {
-    pub(super) fn parse(&self) -> Result<(Config, MakeRustlsConnect)> {
+    /// Wider than the valid URLs, so that a mistyped one, or libpq's `host=… dbname=…`, is neither
+    /// made into a file nor shown, password and all, as a path.
+    pub fn is_meant_by(text: &str) -> bool {
+        let has_keyword =
+            |word: &str| word.split_once('=').is_some_and(|(key, _)| KEYWORDS.contains(&key));
+        ["://", "password="].iter().any(|sign| text.contains(sign))
+            || ["postgres:", "postgresql:"].iter().any(|scheme| text.starts_with(scheme))
+            || text.replace(" =", "=").to_lowercase().split([' ', ';']).any(has_keyword)
+    }
+
+    pub(super) fn parse(&self) -> Result<Hosts> {
         // The parser's own error is left out, since it may quote a piece of the password.
         let malformed = || {
             StoreError::new(
@@ -26,31 +38,18 @@ impl Url {
         if !base.starts_with("postgres") || self.0.matches('@').count() > 1 || query.contains('@') {
             return Err(malformed());
         }
-        // tokio-postgres leaves the checking of certificates, and its two options, to its user.
-        let (mut verify, mut roots, mut options) = (false, None, Vec::new());
-        for option in query.split('&').filter(|option| !option.is_empty()) {
-            match option.split_once('=') {
-                Some(("sslrootcert", file)) => {
-                    roots = Some(percent_decode_str(file).decode_utf8_lossy())
-                }
-                Some(("sslmode", "verify-ca" | "verify-full")) => verify = true,
-                _ => options.push(option),
-            }
-        }
-        verify |= roots.is_some();
-        options.extend(verify.then_some("sslmode=require"));
-        let mut config: Config =
-            format!("{base}?{}", options.join("&")).parse().map_err(|_| malformed())?;
+        let Parameters { places, options, tls } = Parameters::parse(query)?;
+        let (scheme, rest) = base.split_once("://").ok_or_else(malformed)?;
+        let (login, rest) = rest.split_at(rest.find('@').map_or(0, |at| at + 1));
+        let (hosts, database) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
+        let parse = |url: String| url.parse::<Config>().map_err(|_| malformed());
+        let places = parse(format!("{scheme}://{hosts}?{}", places.join("&")))?;
+        let mut config = parse(format!("{scheme}://{login}{database}?{}", options.join("&")))?;
         if let (None, Ok(password)) = (config.get_password(), std::env::var("PGPASSWORD")) {
             config.password(password);
         }
-        let tls = connector(verify, roots.as_deref().filter(|file| *file != "system"));
-        Ok((
-            config,
-            tls.map_err(|error| {
-                StoreError::new(format!("cannot set up TLS: {error}; check sslrootcert"))
-            })?,
-        ))
+        config.ssl_mode(tls.ssl_mode());
+        Hosts::new(&places, config, tls.connector()?)
     }
 }
 

@@ -12,6 +12,8 @@ use crate::store::error::{Result, StoreError};
 /// How often a held lock is tried, and how far apart, before its holder counts as a server.
 const LOCK_TRIES: usize = 10;
 const LOCK_PAUSE: Duration = Duration::from_millis(25);
+/// A shorter file is no SQLite database.
+const HEADER_BYTES: u64 = 100;
 
 /// The file will hold hashes of secrets, so only its owner may read it.
 pub fn create_private(path: &Path) -> Result<()> {
@@ -24,7 +26,9 @@ pub fn create_private(path: &Path) -> Result<()> {
 /// Keeps other servers away. The lock is on a file beside the database, because on the database
 /// itself it would disturb SQLite's own locks. The system lets go of it however the process ends.
 pub fn lock_out_servers(lock_path: &Path) -> Result<File> {
-    let lock = OpenOptions::new().append(true).create(true).open(lock_path).map_err(unwritable)?;
+    // Windows does not lock a file that is open only for appending.
+    let lock = OpenOptions::new().write(true).create(true).truncate(false).open(lock_path);
+    let lock = lock.map_err(unwritable)?;
     // An admin's command holds it for an instant, to see whether a server does.
     for _ in 0..LOCK_TRIES {
         match lock.try_lock() {
@@ -38,11 +42,32 @@ pub fn lock_out_servers(lock_path: &Path) -> Result<File> {
 
 /// Follows links first, so that all paths to one database agree.
 pub fn lock_path(path: &Path) -> Result<PathBuf> {
-    Ok(path.canonicalize().map_err(unwritable)?.with_added_extension("lock"))
+    Ok(real_path(path)?.with_added_extension("lock"))
+}
+
+/// The path beside which SQLite keeps its files. Being absolute, it is never taken for a URI.
+pub fn real_path(path: &Path) -> Result<PathBuf> {
+    path.canonicalize().map_err(unwritable)
+}
+
+/// Refuses what is left of a database whose own file is gone or emptied. SQLite would start a new
+/// one there, and delete the log.
+pub fn refuse_remains(path: &Path) -> Result<()> {
+    let path = real_path(path).unwrap_or_else(|_| path.to_owned());
+    let (log, was_served) = (with_suffix(&path, "-wal"), with_suffix(&path, ".lock").exists());
+    let fault = match path.metadata().map(|file| file.len()) {
+        Ok(..HEADER_BYTES) if was_served || log.exists() => "the file has been emptied",
+        Err(_) if log.exists() => "the file is missing, but its log is there",
+        _ => return Ok(()),
+    };
+    Err(StoreError::new(format!(
+        "{fault}; restore a backup, or for a new hall delete both it and {}",
+        log.display()
+    )))
 }
 
 /// The name of a file that SQLite keeps beside a database.
-fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(suffix);
     name.into()
@@ -62,17 +87,20 @@ pub fn is_writable(path: &Path) -> bool {
         && path.canonicalize().is_ok_and(has_room_for_log)
 }
 
+/// Opens a database for reading, with one of SQLite's URI options.
+pub fn open_uri(path: &Path, option: &str) -> rusqlite::Result<Connection> {
+    let name = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
+    Connection::open_with_flags(format!("file:{name}?{option}"), flags)
+}
+
 /// Opens a database without making the `-wal` and `-shm` files that a reader would. Where one is
 /// missing nobody has it open, and the returned lock keeps a server from starting on it.
 pub fn open_read_only(path: &Path) -> Result<(Connection, Option<File>)> {
-    let path = path.canonicalize().map_err(unwritable)?;
+    let path = real_path(path)?;
     let lock = File::open(lock_path(&path)?).ok().filter(|lock| lock.try_lock_shared().is_ok());
     let has = |suffix| with_suffix(&path, suffix).exists();
-    let open = |option: &str| {
-        let name = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
-        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
-        Connection::open_with_flags(format!("file:{name}?{option}"), flags)
-    };
+    let open = |option| open_uri(&path, option);
     Ok(match (has("-wal"), has("-shm")) {
         (true, true) => (open("mode=ro")?, None),
         (false, _) => (open("immutable=1")?, lock),
@@ -86,15 +114,21 @@ pub fn open_read_only(path: &Path) -> Result<(Connection, Option<File>)> {
     })
 }
 
-/// Saves what is committed, log included, as `NAME.format-N.db`. It gets that name only when it is
-/// whole and on the disk, and never overwrites. The caller must keep other writers out.
+/// Saves what is committed as `NAME.format-N.db`. The caller must keep other writers out.
 pub fn keep_copy(path: &Path, format: i64) -> Result<PathBuf> {
-    let path = path.canonicalize().map_err(unwritable)?;
-    let mut copy = path.with_extension(format!("format-{format}.db"));
+    // A connection of its own, since VACUUM cannot run inside the caller's transaction.
+    let source = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+    save_copy(&source, path, &format!("format-{format}"))
+}
+
+/// Saves what `source` sees, log included, as `NAME.LABEL.db` beside `path`. It gets that name only
+/// when it is whole and on the disk, and never overwrites.
+pub fn save_copy(source: &Connection, path: &Path, label: &str) -> Result<PathBuf> {
+    let mut copy = path.with_extension(format!("{label}.db"));
     let mut number = 1;
     while copy.symlink_metadata().is_ok() {
         number += 1;
-        copy = path.with_extension(format!("format-{format}.{number}.db"));
+        copy = path.with_extension(format!("{label}.{number}.db"));
     }
     // Always the same name, so that the next try clears away what a killed one left.
     let draft = path.with_added_extension("partial-copy");
@@ -105,7 +139,7 @@ pub fn keep_copy(path: &Path, format: i64) -> Result<PathBuf> {
     };
     remove_draft();
     create_private(&draft)?;
-    write_copy(&path, &draft, &copy).map_err(|error| {
+    write_copy(source, &draft, &copy).map_err(|error| {
         remove_draft();
         StoreError::new(format!(
             "cannot keep a copy as {} ({error}); make room for one on that disk",
@@ -116,13 +150,11 @@ pub fn keep_copy(path: &Path, format: i64) -> Result<PathBuf> {
 }
 
 fn write_copy(
-    path: &Path,
+    source: &Connection,
     draft: &Path,
     copy: &Path,
 ) -> std::result::Result<(), Box<dyn std::error::Error>> {
-    // A connection of its own, since VACUUM cannot run inside the caller's transaction.
-    Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?
-        .execute("VACUUM INTO CAST(?1 AS TEXT)", [draft.as_os_str().as_encoded_bytes()])?;
+    source.execute("VACUUM INTO CAST(?1 AS TEXT)", [draft.as_os_str().as_encoded_bytes()])?;
     OpenOptions::new().write(true).open(draft)?.sync_all()?;
     fs::rename(draft, copy)?;
     if let Some(folder) = copy.parent().filter(|_| cfg!(unix)) {

@@ -1,6 +1,8 @@
 //! SQLite: one file in WAL mode, served by one server at a time.
 
+mod drive;
 mod files;
+mod watch;
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -16,6 +18,8 @@ use super::error::{Result, StoreError};
 use super::sql::{Access, Database, Row, Script, Transaction, Value, values};
 use super::{journal, load, migrations, records, version};
 use crate::limits::STORAGE_PATIENCE;
+pub use files::refuse_remains;
+use watch::{NamedFile, Watch};
 
 /// "Dice", in the file's header. The first migration writes it.
 const APPLICATION_ID: i64 = 0x4469_6365;
@@ -24,12 +28,22 @@ const BUSY_WAIT: Duration = Duration::from_millis(250);
 
 /// The log grows while a backup reads, and is cut back to this afterwards.
 const LOG_KEPT_BYTES: i64 = 64 << 20;
+/// Pages that a reader may hold back in the log before the admin is warned: 256 MiB.
+const LOG_WARNING_PAGES: i64 = 1 << 16;
 
 pub struct Sqlite {
     connection: Connection,
     /// The open transaction syncs when it commits.
     syncing: bool,
     unsynced: bool,
+    is_rehearsing: bool,
+    /// A write has failed, perhaps for want of room in the log, which only a checkpoint gives back.
+    needs_checkpoint: bool,
+    is_log_held: bool,
+    /// A server's watch on its files, and on its lock's.
+    watch: Option<(Watch, NamedFile)>,
+    /// Why nothing more may be written.
+    loss: Option<StoreError>,
     busy_wait: Duration,
     path: Option<PathBuf>,
     /// Keeps servers away. Declared last, so that it is held until the connection has closed.
@@ -47,6 +61,10 @@ impl Sqlite {
     }
 
     pub fn open(path: &Path, access: Access) -> Result<Self> {
+        if path.as_os_str().as_encoded_bytes().starts_with(b"file:") {
+            return Err(StoreError::new("a file: URI's options are not taken; give a plain path"));
+        }
+        refuse_remains(path)?;
         match (path.exists(), access) {
             (true, Access::Read) if !files::is_writable(path) => {
                 let (connection, lock) = files::open_read_only(path)?;
@@ -63,17 +81,31 @@ impl Sqlite {
             }
             (false, _) => files::create_private(path)?,
         }
-        let lock_path = files::lock_path(path)?;
+        let (path, lock_path) = (files::real_path(path)?, files::lock_path(path)?);
         let lock =
             (access == Access::Serve).then(|| files::lock_out_servers(&lock_path)).transpose()?;
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        let db = Self::new(Connection::open_with_flags(path, flags)?, access)?;
+        let mut db = Self::new(Connection::open_with_flags(&path, flags)?, access)?;
         db.connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
         db.connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")?;
+        // On macOS, a plain sync stops at the drive's cache.
+        db.connection.execute_batch("PRAGMA fullfsync = ON")?;
         // A checkpoint syncs, so it is left to `sync` and never falls on a commit.
         db.connection.execute_batch("PRAGMA wal_autocheckpoint = 0")?;
         db.connection.pragma_update(None, "journal_size_limit", LOG_KEPT_BYTES)?;
-        Ok(Self { path: Some(path.to_owned()), lock, ..db })
+        if access == Access::Serve {
+            if drive::is_on_network(&path) {
+                tracing::warn!(
+                    "the database is on a network drive, where SQLite can damage it; move it to a \
+                     local disk, or use PostgreSQL"
+                );
+            }
+            // A killed server may have left the log full. Any read also makes the log's files.
+            db.needs_checkpoint = true;
+            db.has_schema()?;
+            db.watch = Some((Watch::start(&path)?, NamedFile::note(lock_path)?));
+        }
+        Ok(Self { path: Some(path), lock, ..db })
     }
 
     /// Writes nothing. A database that is foreign, newer or damaged is an error.
@@ -83,8 +115,19 @@ impl Sqlite {
         connection.set_prepared_statement_cache_capacity(64);
         // Until the file is known to be sound and ours, not even closing it may write to it.
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
-        let mut sqlite =
-            Self { connection, syncing: false, unsynced: false, busy_wait, path: None, lock: None };
+        let mut sqlite = Self {
+            connection,
+            syncing: false,
+            unsynced: false,
+            is_rehearsing: false,
+            needs_checkpoint: false,
+            is_log_held: false,
+            watch: None,
+            loss: None,
+            busy_wait,
+            path: None,
+            lock: None,
+        };
         let db: &mut dyn Database = &mut sqlite;
         migrations::stored_format(db)?;
         // The check reads the whole file, which is too slow for every action.
@@ -118,6 +161,13 @@ impl Sqlite {
 
 impl Database for Sqlite {
     fn begin(&mut self, kind: Transaction) -> Result<()> {
+        if kind != Transaction::Read {
+            self.loss.clone().map_or(Ok(()), Err)?;
+            if std::mem::take(&mut self.needs_checkpoint) {
+                // The write may fit all the same, and says why if it does not.
+                let _ = self.checkpoint();
+            }
+        }
         self.unsynced |= kind == Transaction::Write;
         if kind == Transaction::Synced {
             self.connection.pragma_update(None, "synchronous", "FULL")?;
@@ -128,7 +178,7 @@ impl Database for Sqlite {
     }
 
     fn commit(&mut self) -> Result<()> {
-        self.execute("COMMIT", &[])?;
+        self.execute(if self.is_rehearsing { "ROLLBACK" } else { "COMMIT" }, &[])?;
         self.stop_syncing();
         Ok(())
     }
@@ -137,6 +187,11 @@ impl Database for Sqlite {
         // This fails only where SQLite has already rolled back by itself.
         let _ = self.connection.execute_batch("ROLLBACK");
         self.stop_syncing();
+        self.needs_checkpoint = self.watch.is_some();
+    }
+
+    fn set_rehearsing(&mut self, is_on: bool) {
+        self.is_rehearsing = is_on;
     }
 
     /// SQLite always knows whether it has committed, so it needs no batch numbers.
@@ -151,12 +206,15 @@ impl Database for Sqlite {
     }
 
     fn commit_batch_at_once(&mut self, deltas: &[Delta], seen: i64) -> bool {
+        if self.loss.is_some() || self.connection.busy_timeout(Duration::ZERO).is_err() {
+            return false;
+        }
         self.unsynced = true;
-        let is_stored = self.connection.busy_timeout(Duration::ZERO).is_ok()
-            && journal::append(self, deltas, seen).unwrap_or(false);
+        let is_stored = journal::append(self, deltas, seen);
+        self.needs_checkpoint |= is_stored.is_err();
         // A failure here must not have stored rounds committed a second time.
         let _ = self.connection.busy_timeout(self.busy_wait);
-        is_stored
+        is_stored.unwrap_or(false)
     }
 
     fn add_records(&mut self, sums: &Sums) -> Result<()> {
@@ -198,16 +256,46 @@ impl Database for Sqlite {
     /// It must end in a real write: SQLite syncs no empty transaction, and a checkpoint stops
     /// syncing while a backup is reading.
     fn sync(&mut self) -> Result<()> {
-        journal::flush(self)?;
-        self.checkpoint()?;
+        // Each step is worth doing though the one before has failed.
+        let (folded, moved) = (journal::flush(self), self.checkpoint());
         // Last, because the first write after a checkpoint syncs too, and so must not be a round's.
         (self as &mut dyn Database).transact(Transaction::Synced, version::lock)?;
+        folded.and(moved)?;
         self.unsynced = false;
         Ok(())
     }
 
     fn checkpoint(&mut self) -> Result<()> {
-        self.query("PRAGMA wal_checkpoint(PASSIVE)", &[], &mut |_| Ok(()))
+        self.check_files()?;
+        let pages_left = |row: &dyn Row| Ok(row.int(1)? - row.int(2)?);
+        let db: &mut dyn Database = self;
+        let left = db.collect("PRAGMA wal_checkpoint(PASSIVE)", &[], pages_left)?;
+        let is_held = left.iter().any(|pages| *pages > LOG_WARNING_PAGES);
+        if !std::mem::replace(&mut self.is_log_held, is_held) && is_held {
+            tracing::warn!("the -wal file grows while another program reads; let that one finish");
+        }
+        Ok(())
+    }
+
+    fn check_files(&mut self) -> Result<()> {
+        if let Some(loss) = &self.loss {
+            return Err(loss.clone());
+        }
+        let Some((watch, lock)) = &mut self.watch else { return Ok(()) };
+        if let Some(loss) = watch.look() {
+            let error = self.loss.insert(watch.salvage(&loss, &self.connection));
+            // Closing would write to, or delete, files that are now somebody else's.
+            self.connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+            return Err(error.clone());
+        }
+        if lock.has_lost_its_name() {
+            let taken = files::lock_out_servers(&lock.path).inspect_err(|error| {
+                let words = format!("{} was deleted, and now {error}", lock.path.display());
+                self.loss = Some(StoreError::until_restart(words));
+            })?;
+            (self.lock, *lock) = (Some(taken), NamedFile::note(lock.path.clone())?);
+        }
+        Ok(())
     }
 
     fn servers(&mut self) -> Result<i64> {
