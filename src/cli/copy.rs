@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 
 use super::common::{Failure, open, progress, unless_stopped};
-use crate::store::{Access, CopyFormat, Location, refuse_remains};
+use crate::store::{Access, CopyFormat, Location, check_path};
 
 pub fn run(from: &Location, to: &Location) -> Result<(), Failure> {
     match to {
@@ -39,7 +39,7 @@ fn copy_to_new_file(from: &Location, file: &Path, format: CopyFormat) -> Result<
         io::ErrorKind::AlreadyExists => exists(file),
         kind => format!("cannot write {}: {kind}; check its folder", file.display()).into(),
     };
-    refuse_remains(file).map_err(|error| Location::File(file.into()).unusable(&error))?;
+    check_path(file).map_err(|error| Location::File(file.into()).unusable(&error))?;
     let whole = std::path::absolute(file).map_err(unwritable)?;
     let parent = whole.parent().unwrap_or(&whole);
     let folder = unless_stopped(|| {

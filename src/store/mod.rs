@@ -40,7 +40,7 @@ use postgres::{Postgres, Url};
 pub use sql::Access;
 use sql::Database;
 use sqlite::Sqlite;
-pub use sqlite::refuse_remains;
+pub use sqlite::check_path;
 
 /// What `--db` names.
 #[derive(Clone)]

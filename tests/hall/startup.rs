@@ -1,13 +1,20 @@
 //! Starting the real binary, and the reasons not to.
 
 use std::path::Path;
+use std::time::Duration;
+
+use tokio::time::timeout;
 
 use crate::support::*;
+
+/// Only so that a server that starts fails the test instead of holding it up.
+const HUNG: Duration = Duration::from_secs(30);
 
 /// Starts a server that must refuse in one line with these words, and leave the file alone.
 async fn refused(db: &Path, flags: &[&str], words: &str) {
     let before = std::fs::read(db).ok();
-    let output = dicehall().arg("--db").arg(db).args(flags).output().await.unwrap();
+    let output = dicehall().arg("--db").arg(db).args(flags).output();
+    let output = timeout(HUNG, output).await.expect("it started").unwrap();
     let error = String::from_utf8(output.stderr).unwrap();
     assert!(!output.status.success() && output.stdout.is_empty());
     assert!(error.lines().count() == 1 && error.contains(words), "{error}");
@@ -81,7 +88,7 @@ async fn other_ways_to_name_a_database_make_no_stray_file() {
         ("postgresql:hall", "postgres://USER"),
     ] {
         let output = dicehall().current_dir(&db.folder).args(["--db", name]).output();
-        let output = tokio::time::timeout(std::time::Duration::from_secs(30), output).await;
+        let output = timeout(HUNG, output).await;
         let error = String::from_utf8(output.expect(name).unwrap().stderr).unwrap();
         assert!(error.contains(words) && count() == before, "{name}: {error}");
     }

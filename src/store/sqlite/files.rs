@@ -50,9 +50,12 @@ pub fn real_path(path: &Path) -> Result<PathBuf> {
     path.canonicalize().map_err(unwritable)
 }
 
-/// Refuses what is left of a database whose own file is gone or emptied. SQLite would start a new
-/// one there, and delete the log.
-pub fn refuse_remains(path: &Path) -> Result<()> {
+/// Refuses a path where a new hall would start by mistake: a URI, or what is left of a database
+/// whose own file is gone or emptied. SQLite would delete the log of that one.
+pub fn check_path(path: &Path) -> Result<()> {
+    if path.as_os_str().as_encoded_bytes().starts_with(b"file:") {
+        return Err(StoreError::new("a file: URI's options are not taken; give a plain path"));
+    }
     let path = real_path(path).unwrap_or_else(|_| path.to_owned());
     let (log, was_served) = (with_suffix(&path, "-wal"), with_suffix(&path, ".lock").exists());
     let fault = match path.metadata().map(|file| file.len()) {

@@ -18,7 +18,7 @@ use super::error::{Result, StoreError};
 use super::sql::{Access, Database, Row, Script, Transaction, Value, values};
 use super::{journal, load, migrations, records, version};
 use crate::limits::STORAGE_PATIENCE;
-pub use files::refuse_remains;
+pub use files::check_path;
 use watch::{NamedFile, Watch};
 
 /// "Dice", in the file's header. The first migration writes it.
@@ -61,10 +61,7 @@ impl Sqlite {
     }
 
     pub fn open(path: &Path, access: Access) -> Result<Self> {
-        if path.as_os_str().as_encoded_bytes().starts_with(b"file:") {
-            return Err(StoreError::new("a file: URI's options are not taken; give a plain path"));
-        }
-        refuse_remains(path)?;
+        check_path(path)?;
         match (path.exists(), access) {
             (true, Access::Read) if !files::is_writable(path) => {
                 let (connection, lock) = files::open_read_only(path)?;
