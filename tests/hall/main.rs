@@ -19,6 +19,8 @@ mod random;
 mod seats;
 mod skill;
 mod startup;
+#[cfg(target_os = "linux")]
+mod storage;
 mod support;
 mod tables;
 mod tls;
