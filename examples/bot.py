@@ -5,7 +5,6 @@ import argparse
 import random
 import socket
 import sys
-from typing import TextIO
 
 GAMES = ["twentyone", "guess", "double", "between"]
 
@@ -23,11 +22,18 @@ def decide(question: str, numbers: list[int]) -> str:
     return "n"
 
 
-def ask(server: TextIO, request: str) -> list[str]:
+class Server:
+    """Reads through a file, and writes to the socket. A file that did both would lose lines."""
+
+    def __init__(self, host: str, port: int) -> None:
+        self.socket = socket.create_connection((host, port))
+        self.replies = self.socket.makefile(encoding="utf-8")
+
+
+def ask(server: Server, request: str) -> list[str]:
     """Sends one request, and returns the words of its final line."""
-    server.write(request + "\n")
-    server.flush()
-    for line in server:
+    server.socket.sendall(f"{request}\n".encode())
+    for line in server.replies:
         words = line.split() or [""]
         if words[0] in ("ERR", "BYE"):
             sys.exit(line.strip())
@@ -38,7 +44,7 @@ def ask(server: TextIO, request: str) -> list[str]:
     sys.exit("The server hung up.")
 
 
-def play(server: TextIO, game: str) -> list[str]:
+def play(server: Server, game: str) -> list[str]:
     """Plays one round, and returns its last line: RESULT, or OK over at a table."""
     reply = ask(server, f"play {game}")
     while reply[0] == "ASK":
@@ -56,10 +62,9 @@ def main() -> None:
     args = parser.parse_intermixed_args()
 
     try:
-        connection = socket.create_connection((args.host, args.port))
+        server = Server(args.host, args.port)
     except OSError as error:
         sys.exit(f"No server at {args.host} {args.port}: {error}")
-    server = connection.makefile("rw", encoding="utf-8")
     ask(server, f"bot {args.name}")
     if args.join:
         game = ask(server, f"join {args.join}")[3]
