@@ -170,6 +170,20 @@ pub const HTTP_HEAD_BYTES: usize = 32 * 1024;
 pub const FEED_GAP: Duration = Duration::from_millis(350);
 /// An unchanged event is sent again after this long, so that a page can tell quiet from stale.
 pub const FEED_HEARTBEAT: Duration = Duration::from_secs(5);
+/// Replies and events that the web side makes before players' sockets are looked at again.
+pub const WEB_REPLIES_PER_TURN: usize = 8;
+/// How long the drawing of an unchanged table is kept. Stored standings are then read again.
+pub const DRAWING_LIFE: Duration = Duration::from_secs(30);
+/// Seats in each list of a table's summary: a podium's worth.
+pub const SUMMARY_SEATS: usize = 3;
+/// Silence before a WebSocket is pinged. Proxies commonly hang up after a minute of it.
+pub const PING_AFTER: Duration = Duration::from_secs(30);
+/// How long a WebSocket then has to answer, so that a dead one goes as soon as it would over TCP.
+pub const PONG_TIMEOUT: Duration = DEAD_PEER.saturating_sub(PING_AFTER);
+/// A balancer's PROXY header. Version 2 may add a few hundred bytes of its own fields.
+pub const PROXY_HEADER_BYTES: usize = 4096;
+/// How long a balancer has for that header, which it sends as it connects.
+pub const PROXY_HEADER_TIMEOUT: Duration = Duration::from_secs(3);
 
 // The admin
 

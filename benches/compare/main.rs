@@ -3,6 +3,7 @@
 //! `cargo bench --features internals --bench compare [-- PART...]`
 
 mod company;
+mod crowd;
 mod peer;
 mod rig;
 mod shared;
@@ -10,8 +11,10 @@ mod size;
 mod tables;
 
 /// What runs when no part is named.
-const USUAL: [&str; 8] =
-    ["peer", "idle", "players", "watchers", "person", "tables", "pages", "postgres"];
+const USUAL: [&str; 10] = [
+    "peer", "idle", "players", "watchers", "person", "tables", "pages", "greedy", "browsers",
+    "postgres",
+];
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> std::io::Result<()> {
@@ -30,6 +33,8 @@ async fn main() -> std::io::Result<()> {
             "person" => company::person().await?,
             "tables" => tables::compare().await?,
             "pages" => company::pages().await?,
+            "greedy" => crowd::greedy().await?,
+            "browsers" => crowd::browsers().await?,
             "postgres" => shared::compare().await?,
             "soak" => size::soak().await?,
             _ => return Err(std::io::Error::other(format!("choose soak, or from {USUAL:?}"))),

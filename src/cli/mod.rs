@@ -45,7 +45,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Run the server (the default)
-    Serve(serve::Flags),
+    Serve(Box<serve::Flags>),
     /// Manage names, bans and seasons, with the server running or stopped
     #[command(subcommand)]
     Admin(admin::Action),
@@ -107,7 +107,7 @@ fn parse() -> Cli {
 
 fn run(Cli { command, db, serve }: Cli) -> Result<(), Failure> {
     let location = Location::from(db.as_str());
-    match command.unwrap_or(Command::Serve(serve)) {
+    match command.unwrap_or(Command::Serve(Box::new(serve))) {
         Command::Serve(flags) => serve::run(&flags, db),
         Command::Admin(action) => admin::run(action, &location),
         Command::Export(flags) => export::run(&flags, &location),

@@ -12,7 +12,7 @@ use tracing_subscriber::prelude::*;
 
 use super::Failure;
 use crate::limits::{Limits, MOTD_BYTES, SPARE_DESCRIPTORS};
-use crate::server::{Config, Server, TlsConfig, reachable};
+use crate::server::{Config, Port, Server, TlsConfig, reachable};
 
 const USUAL_WEB: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 2122);
 
@@ -33,6 +33,10 @@ pub struct Flags {
     /// Believe X-Forwarded-For from this reverse proxy; may be repeated
     #[arg(long, env = "DICEHALL_TRUSTED_PROXY", value_name = "ADDR", value_delimiter = ',')]
     trusted_proxy: Vec<IpAddr>,
+    /// The ports on which a trusted proxy sends a PROXY header, version 1 or 2
+    #[arg(long, env = "DICEHALL_PROXY_PROTOCOL", value_name = "PORTS", value_delimiter = ',')]
+    #[arg(requires = "trusted_proxy")]
+    proxy_protocol: Vec<Port>,
     /// Listen on all interfaces, so that other machines can join
     #[arg(long, env = "DICEHALL_PUBLIC", value_parser = BoolishValueParser::new())]
     public: bool,
@@ -119,6 +123,7 @@ impl Flags {
             web: (!self.no_web).then(|| self.exposed(self.web.unwrap_or(USUAL_WEB))),
             web_url: self.web_url.clone(),
             trusted_proxies: self.trusted_proxy.clone(),
+            proxy_protocol: self.proxy_protocol.clone(),
             web_is_optional: self.web.is_none(),
             tls: tls.map(|((listen, cert), key)| TlsConfig {
                 listen: self.exposed(listen),

@@ -8,7 +8,7 @@ use tokio::sync::Semaphore;
 
 use crate::hall::{ConnectionKind, Hall};
 use crate::limits::REFUSALS_AT_ONCE;
-use crate::protocol::{Message, Outbox, Profile};
+use crate::protocol::{ByeReason, Message, Outbox, Profile};
 
 pub struct Acceptor {
     hall: Arc<Hall>,
@@ -20,9 +20,12 @@ impl Acceptor {
         Self { hall, refusing: Arc::new(Semaphore::new(REFUSALS_AT_ONCE)) }
     }
 
-    pub fn open(&self, stream: TcpStream, peer: SocketAddr) {
-        match self.hall.connections.admit(peer.ip(), ConnectionKind::Game) {
-            Ok(slot) => super::spawn(stream, &self.hall, slot, peer.ip(), Profile::default()),
+    pub fn open(&self, stream: TcpStream, peer: Result<SocketAddr, ByeReason>) {
+        let admit = |peer: SocketAddr| {
+            Ok((self.hall.connections.admit(peer.ip(), ConnectionKind::Game)?, peer.ip()))
+        };
+        match peer.and_then(admit) {
+            Ok((slot, peer)) => super::spawn(stream, &self.hall, slot, peer, Profile::default()),
             Err(reason) => {
                 let mut out = Outbox::default();
                 out.say(&Message::Bye(reason));

@@ -22,7 +22,7 @@ use tracing::Instrument;
 use crate::conversation::{Context, Conversation, Effect};
 use crate::hall::{Hall, Mail, Session, Slot, Watcher};
 use crate::limits::{GREETING_DELAY, KEPT_OUTPUT_BYTES, OUTPUT_BYTES_PER_TURN, REQUESTS_PER_TURN};
-use crate::protocol::codec::{Frame, NO_TIMING_MARK};
+use crate::protocol::codec::{Foreign, Frame, NO_TIMING_MARK};
 use crate::protocol::{ByeReason, Message, Profile, web_pointer};
 pub use acceptor::Acceptor;
 use effects::Failure;
@@ -235,8 +235,7 @@ impl<S: Stream> Connection<S> {
                 return Err(CloseReason::Bye(ByeReason::Quit));
             }
             Frame::Quit => return Err(CloseReason::Bye(ByeReason::Quit)),
-            Frame::Http => return Err(CloseReason::Bye(ByeReason::Http)),
-            Frame::Tls => return Err(CloseReason::Bye(ByeReason::Tls)),
+            Frame::Foreign(what) => return Err(CloseReason::Bye(ByeReason::Foreign(what))),
         }
         Ok(None)
     }
@@ -326,7 +325,7 @@ impl<S: Stream> Connection<S> {
         match cause {
             CloseReason::Broken => return,
             CloseReason::EndOfInput => {}
-            CloseReason::Bye(ByeReason::Http) => {
+            CloseReason::Bye(ByeReason::Foreign(Foreign::Http)) => {
                 let pointer = web_pointer(page.as_deref(), !has_written);
                 conversation.out.bytes = pointer.into_bytes();
             }

@@ -49,6 +49,14 @@ impl FoundTable {
         }
     }
 
+    /// Rises with every change of a live table.
+    pub fn revision(&self) -> Option<u64> {
+        match self {
+            Self::Live(_, table) => Some(*table.revision.borrow()),
+            Self::Stored(_) => None,
+        }
+    }
+
     pub fn view(&self) -> View {
         match self {
             Self::Live(_, table) => table.read(|table| table.view(Instant::now().into_std())),

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::codec::Foreign;
 use super::command::Topic;
 use super::refusal::Refusal;
 use super::setting::Setting;
@@ -104,8 +105,8 @@ pub enum ByeReason {
     Banned,
     /// The name was locked, or given to another, while this connection held it.
     NameChanged,
-    Http,
-    Tls,
+    Foreign(Foreign),
+    NoProxyHeader,
     Storage,
 }
 
@@ -116,7 +117,7 @@ impl ByeReason {
             Self::Idle => "idle",
             Self::Shutdown => "shutdown",
             Self::Full | Self::AddressFull => "full",
-            Self::Http | Self::Tls => "protocol",
+            Self::Foreign(_) | Self::NoProxyHeader => "protocol",
             Self::Storage => "storage",
             Self::Kicked | Self::Banned | Self::NameChanged => "kicked",
         }
@@ -129,11 +130,20 @@ impl ByeReason {
             Self::Shutdown => "The server is stopping. Results so far are safe.",
             Self::Full => "The server has no room. Try again in a minute.",
             Self::AddressFull => "Too many connections from your address. Close one first.",
-            Self::Http => "This port is for telnet and bots, not for browsers.",
             Self::Kicked => "The host has closed your connection.",
             Self::Banned => "The host has banned you from this server.",
             Self::NameChanged => "Your name has a new secret or owner. Log in again.",
-            Self::Tls => "This port is plain text. Connect without TLS.",
+            Self::Foreign(Foreign::Http) => "This port is for telnet and bots, not for browsers.",
+            Self::Foreign(Foreign::Tls) => "This port is plain text. Connect without TLS.",
+            Self::Foreign(Foreign::Ssh) => "This port is not SSH. Connect with telnet or nc.",
+            Self::Foreign(Foreign::Proxy) => {
+                "A PROXY header needs --proxy-protocol and --trusted-proxy."
+            }
+            Self::Foreign(Foreign::Utf16) => "That is UTF-16. Send UTF-8.",
+            Self::Foreign(Foreign::Objects) => {
+                "That is a serialised object. Send lines of plain text."
+            }
+            Self::NoProxyHeader => "This port expects a PROXY header from your address.",
             Self::Storage => "Your last result may not have counted. Try again later.",
         }
     }

@@ -22,11 +22,20 @@ pub struct Config {
     pub web_url: Option<String>,
     /// Reverse proxies whose `X-Forwarded-For` is believed.
     pub trusted_proxies: Vec<IpAddr>,
+    /// The ports on which those proxies send a PROXY header.
+    pub(crate) proxy_protocol: Vec<Port>,
     /// Whether a taken web port is only a warning.
     pub(crate) web_is_optional: bool,
     pub(crate) tls: Option<TlsConfig>,
     pub(crate) motd: Option<String>,
     pub(crate) roster_only: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Port {
+    Game,
+    Tls,
+    Web,
 }
 
 impl Default for Config {
@@ -38,6 +47,7 @@ impl Default for Config {
             web: None,
             web_url: None,
             trusted_proxies: Vec::new(),
+            proxy_protocol: Vec::new(),
             web_is_optional: false,
             tls: None,
             motd: None,

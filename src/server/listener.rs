@@ -1,14 +1,18 @@
 //! Listening sockets, and accepting from them whatever goes wrong.
 
 use std::io;
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::SocketAddr;
 
+use futures::StreamExt;
+use futures::stream::FuturesUnordered;
 use socket2::{Domain, SockRef, Socket, TcpKeepalive, Type};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::sleep;
 
 use super::StartError;
+use super::proxy::Balancers;
 use crate::limits::{ACCEPT_RETRY, KEEPALIVE_IDLE, KEEPALIVE_INTERVAL, SOCKET_BUFFER_BYTES};
+use crate::protocol::ByeReason;
 
 /// A whole class, or a benchmark, connects in the same instant.
 const BACKLOG: i32 = 4096;
@@ -32,11 +36,25 @@ impl Listener {
         })
     }
 
-    /// Hands over each client, until it is dropped.
-    pub async fn serve(self, mut open: impl FnMut(TcpStream, SocketAddr)) {
+    /// Hands over each client with its address, or with why it is refused, until it is dropped.
+    pub async fn serve(
+        self,
+        balancers: Balancers,
+        mut open: impl FnMut(TcpStream, Result<SocketAddr, ByeReason>),
+    ) {
+        let (balancers, mut unnamed) = (&balancers, FuturesUnordered::new());
         loop {
-            let (stream, peer) = self.accept().await;
-            open(stream, peer);
+            tokio::select! {
+                biased;
+                Some((stream, client)) = unnamed.next() => open(stream, client),
+                (mut stream, peer) = self.accept() => match balancers.include(peer) {
+                    true => unnamed.push(async move {
+                        let client = balancers.client(&mut stream, peer).await;
+                        (stream, client)
+                    }),
+                    false => open(stream, Ok(peer)),
+                },
+            }
         }
     }
 
@@ -73,17 +91,6 @@ impl Listener {
             }
         }
     }
-}
-
-/// For "all interfaces", this machine's address on its network, which is what others need.
-pub fn reachable(mut address: SocketAddr) -> SocketAddr {
-    if address.ip().is_unspecified() {
-        let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
-        let usable = interfaces.filter(|it| it.ip().is_ipv4() && !it.is_link_local());
-        let best = usable.min_by_key(|it| (it.is_loopback(), !it.is_oper_up()));
-        address.set_ip(best.map_or(Ipv4Addr::LOCALHOST.into(), |it| it.ip()));
-    }
-    address
 }
 
 fn tune(stream: &TcpStream) -> io::Result<()> {

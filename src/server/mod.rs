@@ -2,9 +2,11 @@
 
 mod config;
 mod listener;
+mod proxy;
+mod reachable;
 mod tls;
 
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
 use tokio::time::timeout;
@@ -15,9 +17,10 @@ use crate::hall::{Hall, Settings, StoreWriter, off_thread};
 use crate::limits::{SHUTDOWN_GOODBYES, SHUTDOWN_SYNC};
 use crate::store::{Access, Location, Store};
 use crate::web::Web;
-pub use config::Config;
+pub use config::{Config, Port};
 use listener::Listener;
-pub use listener::reachable;
+use proxy::Balancers;
+pub use reachable::reachable;
 use tls::Tls;
 pub use tls::TlsConfig;
 
@@ -31,6 +34,8 @@ pub struct Server {
     game: Listener,
     web: Option<(Listener, Web)>,
     tls: Option<(Listener, Tls)>,
+    trusted_proxies: Vec<IpAddr>,
+    proxy_protocol: Vec<Port>,
     hall: Arc<Hall>,
     store: Store,
 }
@@ -77,9 +82,10 @@ impl Server {
             bans,
             Settings { limits, web_url, motd, roster_only, is_shared },
         );
+        let Config { trusted_proxies, proxy_protocol, .. } = config;
         let web = web
-            .map(|web| (web, Web::new(hall.clone(), game.address.port(), config.trusted_proxies)));
-        Ok(Self { game, web, tls, hall, store })
+            .map(|web| (web, Web::new(hall.clone(), game.address.port(), trusted_proxies.clone())));
+        Ok(Self { game, web, tls, trusted_proxies, proxy_protocol, hall, store })
     }
 
     /// The game port's real address.
@@ -102,34 +108,55 @@ impl Server {
 
     /// Serves until `shutdown` completes. Then it says goodbye to every client, syncs the database
     /// and returns, within five seconds.
+    ///
+    /// If the future is dropped, the same shutdown goes on in the background of the runtime.
     pub async fn run(self, shutdown: impl Future<Output = ()>) {
-        let Self { game, web, tls, hall, store } = self;
-        let stop_writer = CancellationToken::new();
-        let mut writer =
-            tokio::spawn(StoreWriter::new(hall.clone(), store).run(stop_writer.clone()));
+        let Self { game, web, tls, trusted_proxies, proxy_protocol, hall, store } = self;
+        let stop = CancellationToken::new();
+        let mut open_hall = tokio::spawn(keep_open(hall.clone(), store, stop.clone()));
+        let stop_on_drop = stop.drop_guard();
         let acceptor = Acceptor::new(hall.clone());
+        let balancers = |port| {
+            let addresses = proxy_protocol.contains(&port).then(|| trusted_proxies.clone());
+            Balancers::new(hall.clone(), addresses.unwrap_or_default())
+        };
         let pages = async {
             let Some((listener, web)) = web else { return std::future::pending().await };
-            listener.serve(|stream, peer| web.open(&acceptor, stream, peer)).await;
+            listener
+                .serve(balancers(Port::Web), |stream, peer| web.open(&acceptor, stream, peer))
+                .await;
         };
         let encrypted = async {
             let Some((listener, tls)) = tls else { return std::future::pending().await };
-            listener.serve(|stream, peer| tls.open(&hall, stream, peer)).await;
+            listener
+                .serve(balancers(Port::Tls), |stream, peer| tls.open(&hall, stream, peer))
+                .await;
         };
         tokio::select! {
             () = shutdown => {}
-            () = game.serve(|stream, peer| acceptor.open(stream, peer)) => {}
+            () = game.serve(balancers(Port::Game), |stream, peer| acceptor.open(stream, peer)) => {}
             () = pages => {}
             () = encrypted => {}
             // Better to stop, and be restarted, than to stay up and store nothing.
-            ended = &mut writer => panic!("the store's task ended: {ended:?}"),
+            _ = &mut open_hall => panic!("the store's task ended"),
         }
-        tracing::info!("shutting down");
-        hall.close();
-        let _ = timeout(SHUTDOWN_GOODBYES, hall.tasks.wait()).await;
-        stop_writer.cancel();
-        if timeout(SHUTDOWN_SYNC, writer).await.is_err() {
-            tracing::error!("the store did not finish in time");
-        }
+        drop(stop_on_drop);
+        let _ = open_hall.await;
+    }
+}
+
+/// Runs the store until `stop`, and then closes the hall. It ends early only if the store does.
+async fn keep_open(hall: Arc<Hall>, store: Store, stop: CancellationToken) {
+    let stop_writer = CancellationToken::new();
+    let mut writer = tokio::spawn(StoreWriter::new(hall.clone(), store).run(stop_writer.clone()));
+    if stop.run_until_cancelled(&mut writer).await.is_some() {
+        return hall.close();
+    }
+    tracing::info!("shutting down");
+    hall.close();
+    let _ = timeout(SHUTDOWN_GOODBYES, hall.tasks.wait()).await;
+    stop_writer.cancel();
+    if timeout(SHUTDOWN_SYNC, writer).await.is_err() {
+        tracing::error!("the store did not finish in time");
     }
 }

@@ -15,7 +15,7 @@ use super::StartError;
 use crate::connection;
 use crate::hall::{ConnectionKind, Hall};
 use crate::limits::TLS_HANDSHAKE;
-use crate::protocol::Profile;
+use crate::protocol::{ByeReason, Profile};
 
 #[derive(Clone)]
 pub struct TlsConfig {
@@ -50,7 +50,8 @@ impl Tls {
     }
 
     /// A client that is refused is just closed: a goodbye would cost a whole handshake.
-    pub fn open(&self, hall: &Arc<Hall>, stream: TcpStream, peer: SocketAddr) {
+    pub fn open(&self, hall: &Arc<Hall>, stream: TcpStream, peer: Result<SocketAddr, ByeReason>) {
+        let Ok(peer) = peer else { return };
         let Ok(slot) = hall.connections.admit(peer.ip(), ConnectionKind::Game) else { return };
         let (handshake, shared) = (timeout(TLS_HANDSHAKE, self.0.accept(stream)), hall.clone());
         hall.tasks.spawn(hall.closing.clone().run_until_cancelled_owned(async move {

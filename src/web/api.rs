@@ -10,12 +10,11 @@ use axum::routing::get;
 use axum::{Json, Router};
 use serde_json::{Value, json};
 
-use super::feed::{self, Topic};
+use super::feed::{self, Event, Freshness, Topic};
 use super::{HttpError, Site, json};
 use crate::code::TableCode;
 use crate::game::GameId;
-use crate::hall::FoundTable;
-use crate::leaderboard::{League, Order, Query};
+use crate::leaderboard::{Kind, League, Order, Query};
 use crate::limits::BOARD_ROWS;
 use crate::name::Name;
 use crate::protocol::odds::Report;
@@ -38,6 +37,8 @@ pub fn routes() -> Router<Arc<Site>> {
         .route("/api/tables", get(tables))
         .route("/api/tables/{code}", get(table))
         .route("/api/tables/{code}/events", get(table_events))
+        .route("/api/tables/{code}/summary", get(summary))
+        .route("/api/tables/{code}/summary/events", get(summary_events))
         .route("/api/odds/{game}", get(odds))
         .route("/healthz", get(health))
         .route("/metrics", get(metrics))
@@ -49,24 +50,31 @@ async fn board(State(site): AtSite, parameters: Parameters) -> Result<Json<Value
 
 async fn board_events(State(site): AtSite, parameters: Parameters) -> Result<Response, HttpError> {
     let query = query(parameters)?;
-    Ok(feed::stream(site, Topic::Board(query), move |site| {
-        json::board(&site.hall.boards.top(query))
-    }))
+    feed::stream(site, move |site, freshness| async move {
+        let draw = || json::board(&site.hall.boards.top(query));
+        Ok(site.feeds.event(Topic::Board(query), freshness, draw))
+    })
+    .await
 }
 
 /// All that the front page shows, in one stream: a browser opens only six to a host.
 async fn hall_events(State(site): AtSite, parameters: Parameters) -> Result<Response, HttpError> {
     let query = query(parameters)?;
-    Ok(feed::stream(site, Topic::Hall(query), move |Site { hall, game_port, .. }| {
-        let [humans, bots] =
-            [League::Humans, League::Bots].map(|league| hall.boards.top(Query { league, ..query }));
-        let tables = hall.tables.newest_open(FRONT_PAGE_TABLES);
-        json!({
-            "humans": json::board(&humans), "bots": json::board(&bots), "online": json::online(hall),
-            "tables": tables.iter().map(json::listing).collect::<Value>(),
-            "url": hall.settings.web_url.as_deref(), "game_port": game_port,
-        })
-    }))
+    feed::stream(site, move |site, freshness| async move {
+        Ok(site.feeds.event(Topic::Hall(query), freshness, || front_page(&site, query)))
+    })
+    .await
+}
+
+fn front_page(Site { hall, game_port, .. }: &Site, query: Query) -> Value {
+    let [humans, bots] =
+        [League::Humans, League::Bots].map(|league| hall.boards.top(Query { league, ..query }));
+    let tables = hall.tables.newest_open(FRONT_PAGE_TABLES);
+    json!({
+        "humans": json::board(&humans), "bots": json::board(&bots), "online": json::online(hall),
+        "tables": tables.iter().map(json::listing).collect::<Value>(),
+        "url": hall.settings.web_url.as_deref(), "game_port": game_port,
+    })
 }
 
 async fn player(State(site): AtSite, name: Word) -> Result<Json<Value>, HttpError> {
@@ -85,18 +93,40 @@ async fn tables(State(site): AtSite) -> Json<Value> {
     )
 }
 
-async fn table(State(site): AtSite, code: Word) -> Result<Json<Value>, HttpError> {
-    Ok(Json(json::table(
-        &find_table(&site, code).await?.view(),
-        site.hall.settings.web_url.as_deref(),
-    )))
+async fn table(State(site): AtSite, code: Word) -> Result<Event, HttpError> {
+    Ok(site.drawings.get(&site.hall, table_code(code)?, Freshness::Exact).await?.whole())
 }
 
 async fn table_events(State(site): AtSite, code: Word) -> Result<Response, HttpError> {
-    let table = find_table(&site, code).await?;
-    Ok(feed::stream(site, Topic::Table(table.code()), move |site| {
-        json::table(&table.view(), site.hall.settings.web_url.as_deref())
-    }))
+    let code = table_code(code)?;
+    feed::stream(site, move |site, freshness| async move {
+        Ok(site.drawings.get(&site.hall, code, freshness).await?.whole())
+    })
+    .await
+}
+
+async fn summary(
+    State(site): AtSite,
+    code: Word,
+    parameters: Parameters,
+) -> Result<Event, HttpError> {
+    let (code, occupant) = (table_code(code)?, occupant(parameters)?);
+    Ok(site.drawings.get(&site.hall, code, Freshness::Exact).await?.summary(occupant.as_ref()))
+}
+
+async fn summary_events(
+    State(site): AtSite,
+    code: Word,
+    parameters: Parameters,
+) -> Result<Response, HttpError> {
+    let (code, occupant) = (table_code(code)?, occupant(parameters)?);
+    feed::stream(site, move |site, freshness| {
+        let occupant = occupant.clone();
+        async move {
+            Ok(site.drawings.get(&site.hall, code, freshness).await?.summary(occupant.as_ref()))
+        }
+    })
+    .await
 }
 
 async fn odds(game: Word) -> Result<Json<Report>, HttpError> {
@@ -118,21 +148,45 @@ async fn metrics(State(site): AtSite) -> impl IntoResponse {
     )
 }
 
-async fn find_table(site: &Site, code: Word) -> Result<FoundTable, HttpError> {
-    Ok(site.hall.tables.find(TableCode::parse(&word(code)?).ok_or(RoomError::NoSuchTable)?).await?)
+fn table_code(code: Word) -> Result<TableCode, HttpError> {
+    Ok(TableCode::parse(&word(code)?).ok_or(RoomError::NoSuchTable)?)
 }
 
 fn word(word: Word) -> Result<String, HttpError> {
-    word.map(|path| path.0).map_err(|fault| HttpError(StatusCode::BAD_REQUEST, fault.body_text()))
+    word.map(|path| path.0).map_err(|fault| bad(fault.body_text()))
+}
+
+fn bad(words: String) -> HttpError {
+    HttpError(StatusCode::BAD_REQUEST, words)
+}
+
+fn bad_choice(name: &str, value: &str, choices: &str) -> HttpError {
+    bad(format!("{name} is {}, and must be {choices}.", quoted(value)))
+}
+
+/// Whose seat is asked for, if anybody's.
+fn occupant(parameters: Parameters) -> Result<Option<(Name, Kind)>, HttpError> {
+    let (mut player, mut kind) = (None, Kind::Human);
+    for (name, value) in parameters.map_err(|fault| bad(fault.body_text()))?.0 {
+        let not = |choices: &str| bad_choice(&name, &value, choices);
+        match name.as_str() {
+            _ if value.is_empty() => {}
+            "name" => player = Some(Name::parse(&value).map_err(|_| not("a player's name"))?),
+            "kind" => {
+                let found = Kind::ALL.into_iter().find(|it| value.eq_ignore_ascii_case(it.word()));
+                kind = found.ok_or_else(|| not("human or bot"))?;
+            }
+            _ => {}
+        }
+    }
+    Ok(player.map(|name| (name, kind)))
 }
 
 /// An empty parameter is its default, and an unknown one is ignored.
 fn query(parameters: Parameters) -> Result<Query, HttpError> {
-    let bad = |words: String| HttpError(StatusCode::BAD_REQUEST, words);
     let mut query = Query::default();
     for (name, value) in parameters.map_err(|fault| bad(fault.body_text()))?.0 {
-        let not =
-            |choices: &str| bad(format!("{name} is {}, and must be {choices}.", quoted(&value)));
+        let not = |choices: &str| bad_choice(&name, &value, choices);
         match name.as_str() {
             _ if value.is_empty() => {}
             "game" if value.eq_ignore_ascii_case("all") => query.game = None,

@@ -2,70 +2,105 @@
 
 use std::collections::HashMap;
 use std::convert::Infallible;
+use std::fmt::Display;
 use std::sync::Arc;
 
 use axum::body::{Body, Bytes};
 use axum::http::{HeaderName, header};
 use axum::response::{IntoResponse, Response};
+use futures::{StreamExt, stream};
 use parking_lot::Mutex;
 use serde_json::Value;
 use tokio::time::{Instant, sleep};
 
-use super::Site;
-use crate::code::TableCode;
+use super::{HttpError, Site};
 use crate::leaderboard::Query;
 use crate::limits::{FEED_GAP, FEED_HEARTBEAT, WATCH_TICK};
+
+/// One line of JSON, framed for a stream. Clones share the bytes.
+#[derive(Clone)]
+pub struct Event(Bytes);
+
+impl Event {
+    const START: &str = "data: ";
+    const END: &str = "\n\n";
+
+    pub fn new(json: impl Display) -> Self {
+        Self(format!("{}{json}{}", Self::START, Self::END).into())
+    }
+
+    fn repeats(&self, other: &Self) -> bool {
+        std::ptr::eq(&*self.0, &*other.0) || self.0 == other.0
+    }
+}
+
+/// As a reply of its own, it is the bare JSON.
+impl IntoResponse for Event {
+    fn into_response(self) -> Response {
+        let json = self.0.slice(Self::START.len()..self.0.len() - Self::END.len());
+        ([(header::CONTENT_TYPE, "application/json")], json).into_response()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Freshness {
+    /// With every change before the request.
+    Exact,
+    /// Up to a [`WATCH_TICK`] old.
+    Recent,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Topic {
     Board(Query),
     Hall(Query),
-    Table(TableCode),
 }
 
 /// The latest event of each topic, written once for all of its readers.
 #[derive(Default)]
-pub struct Feeds(Mutex<HashMap<Topic, (Instant, Bytes)>>);
+pub struct Feeds(Mutex<HashMap<Topic, (Instant, Event)>>);
 
 impl Feeds {
-    fn event(&self, topic: Topic, exact: bool, draw: impl FnOnce() -> Value) -> Bytes {
+    pub fn event(&self, topic: Topic, freshness: Freshness, draw: impl FnOnce() -> Value) -> Event {
         let (latest, now) = (&mut self.0.lock(), Instant::now());
         match latest.get(&topic) {
-            Some((at, event)) if !exact && now - *at < WATCH_TICK => return event.clone(),
+            Some((at, event)) if freshness == Freshness::Recent && now - *at < WATCH_TICK => {
+                return event.clone();
+            }
             Some(_) => {}
             None => latest.retain(|_, (at, _)| now - *at < FEED_HEARTBEAT),
         }
-        let event = Bytes::from(format!("data: {}\n\n", draw()));
+        let event = Event::new(draw());
         latest.insert(topic, (now, event.clone()));
         event
     }
 }
 
-/// The stream is polled only as the client reads, so a slow one skips events.
-pub fn stream(
+/// The stream is polled only as the client reads, so a slow one skips events. An error is the reply
+/// if it comes first, and later ends the stream.
+pub async fn stream<F>(
     site: Arc<Site>,
-    topic: Topic,
-    draw: impl Fn(&Site) -> Value + Send + Sync + 'static,
-) -> Response {
-    let start = (site, draw, None::<(Instant, Bytes)>);
-    let events = futures::stream::unfold(start, move |(site, draw, sent)| async move {
+    read: impl Fn(Arc<Site>, Freshness) -> F + Send + 'static,
+) -> Result<Response, HttpError>
+where
+    F: Future<Output = Result<Event, HttpError>> + Send,
+{
+    let first = read(site.clone(), Freshness::Exact).await?;
+    // Those who waited for one drawing all wake together.
+    site.turns.wait().await;
+    let later = stream::unfold((site, read, first.clone()), async |(site, read, last)| {
+        let sent_at = Instant::now();
         loop {
-            if sent.is_some() {
-                sleep(FEED_GAP).await;
-            }
-            let event = site.feeds.event(topic, sent.is_none(), || draw(&site));
-            if sent
-                .as_ref()
-                .is_none_or(|(at, last)| *last != event || at.elapsed() >= FEED_HEARTBEAT)
-            {
-                return Some((
-                    Ok::<_, Infallible>(event.clone()),
-                    (site, draw, Some((Instant::now(), event))),
-                ));
+            sleep(FEED_GAP).await;
+            site.turns.wait().await;
+            let event = read(site.clone(), Freshness::Recent).await.ok()?;
+            if !event.repeats(&last) || sent_at.elapsed() >= FEED_HEARTBEAT {
+                return Some((event.clone(), (site, read, event)));
             }
         }
     });
+    let events = stream::iter([first]).chain(later).map(|event| Ok::<_, Infallible>(event.0));
     let no_proxy_buffering = (HeaderName::from_static("x-accel-buffering"), "no");
-    ([(header::CONTENT_TYPE, "text/event-stream"), no_proxy_buffering], Body::from_stream(events))
-        .into_response()
+    let headers = [(header::CONTENT_TYPE, "text/event-stream"), no_proxy_buffering];
+    Ok((headers, Body::from_stream(events)).into_response())
 }

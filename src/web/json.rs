@@ -1,10 +1,14 @@
 //! The shapes of the JSON. docs/web.md describes them, and they are promised.
 
+use std::collections::HashMap;
+
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use crate::game::{Event, Figure, GameId, QuestionKind};
 use crate::hall::Hall;
 use crate::leaderboard::{Board, Career, Kind, Order, Row, Score, game_word};
+use crate::limits::SUMMARY_SEATS;
 use crate::name::Name;
 use crate::room::{Listing, Phase, Standing, Status, View};
 
@@ -56,23 +60,65 @@ pub fn listing(Listing { code, terms, seats, phase }: &Listing) -> Value {
     })
 }
 
-pub fn table(
-    View { phase, standings, statuses, time_left, draws }: &View,
-    url: Option<&str>,
-) -> Value {
+/// A type and not a [`Value`], which would take several times as long for a full table.
+#[derive(Serialize)]
+pub struct Seat {
+    #[serde(serialize_with = "kind_word")]
+    kind: Kind,
+    missed: u64,
+    #[serde(serialize_with = "name_text")]
+    name: Name,
+    rank: usize,
+    rounds: u64,
+    #[serde(serialize_with = "score_number")]
+    skill: Score,
+    status: &'static str,
+    wins: u64,
+}
+
+impl Seat {
+    pub fn occupant(&self) -> (&Name, Kind) {
+        (&self.name, self.kind)
+    }
+}
+
+fn kind_word<S: Serializer>(kind: &Kind, to: S) -> Result<S::Ok, S::Error> {
+    kind.word().serialize(to)
+}
+
+fn name_text<S: Serializer>(name: &Name, to: S) -> Result<S::Ok, S::Error> {
+    name.as_str().serialize(to)
+}
+
+fn score_number<S: Serializer>(points: &Score, to: S) -> Result<S::Ok, S::Error> {
+    score(*points).serialize(to)
+}
+
+/// In the order of wins.
+pub fn seats(View { standings, statuses, .. }: &View) -> Vec<Seat> {
+    // By spelling, since names outside ASCII are slow to compare.
+    let statuses: HashMap<_, _> =
+        statuses.iter().map(|((name, kind), status)| ((name.as_str(), *kind), status)).collect();
     let seat = |(rank, seat): (usize, &Standing)| {
-        let status = match statuses.get(&(seat.name.clone(), seat.kind)) {
+        let status = match statuses.get(&(seat.name.as_str(), seat.kind)) {
             Some(Status::Deciding) => "deciding",
             Some(Status::Decided) => "decided",
             Some(Status::Waiting) => "waiting",
             Some(Status::Away) => "away",
             Some(Status::Gone) | None => "gone",
         };
-        json!({
-            "rank": rank, "name": seat.name.as_str(), "kind": seat.kind.word(), "rounds": seat.rounds,
-            "wins": seat.wins, "missed": seat.missed, "skill": score(seat.score(Order::Skill)), "status": status,
-        })
+        let Standing { kind, rounds, wins, missed, .. } = *seat;
+        let (name, skill) = (seat.name.clone(), seat.score(Order::Skill));
+        Seat { kind, missed, name, rank, rounds, skill, status, wins }
     };
+    standings.ranked(Order::Wins).into_iter().map(seat).collect()
+}
+
+/// All of a table but its seats.
+pub fn table_head(
+    View { phase, standings, time_left, draws, .. }: &View,
+    url: Option<&str>,
+) -> Value {
     let [draws, last_draws] =
         draws.each_ref().map(|events| events.iter().map(draw).collect::<Value>());
     let terms = standings.terms;
@@ -82,8 +128,30 @@ pub fn table(
         "round": standings.played + u32::from(matches!(phase, Phase::Gathering | Phase::Asking)),
         "seconds": terms.clock.as_secs(), "seconds_left": time_left.map(|it| it.as_secs_f64().ceil() as u64),
         "url": url, "draws": draws, "last_draws": last_draws,
-        "seats": standings.ranked(Order::Wins).into_iter().map(seat).collect::<Value>(),
     })
+}
+
+pub fn table(head: &Value, seats: &[Seat]) -> String {
+    #[derive(Serialize)]
+    struct Table<'a> {
+        #[serde(flatten)]
+        head: &'a Value,
+        seats: &'a [Seat],
+    }
+    serde_json::to_string(&Table { head, seats }).expect("the head is an object")
+}
+
+pub fn table_summary(head: &Value, seats: &[Seat]) -> Value {
+    let (leaders, rest) = seats.split_at(seats.len().min(SUMMARY_SEATS));
+    let last_rank = leaders.last().map(|seat| seat.rank);
+    let deciding = seats.iter().filter(|seat| seat.status == "deciding");
+    let mut summary = head.clone();
+    summary["seat_count"] = json!(seats.len());
+    summary["leaders"] = json!(leaders);
+    summary["more_tied"] = json!(rest.iter().take_while(|it| Some(it.rank) == last_rank).count());
+    summary["deciding_count"] = json!(deciding.clone().count());
+    summary["deciding"] = json!(deciding.take(SUMMARY_SEATS).collect::<Vec<_>>());
+    summary
 }
 
 fn draw(Event { kind, dice, number }: &Event) -> Value {

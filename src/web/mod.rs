@@ -1,11 +1,14 @@
 //! The web side: pages, JSON, live feeds, and the line protocol over a WebSocket.
 
 mod api;
+mod drawings;
 mod error;
 mod feed;
 mod json;
+mod lines;
 mod pages;
 mod socket;
+mod turns;
 
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
@@ -18,13 +21,14 @@ use axum::routing::get;
 use axum::{Extension, Router};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
-use parking_lot::Mutex;
 use tokio::net::TcpStream;
+use tokio::sync::watch;
 use tokio_io_timeout::TimeoutStream;
 
 use crate::connection::Acceptor;
 use crate::hall::{ConnectionKind, Hall, Slot};
 use crate::limits::{HTTP_HEAD_BYTES, HTTP_HEAD_TIMEOUT, WRITE_TIMEOUT};
+use crate::protocol::ByeReason;
 use error::{HttpError, refusal_in_http};
 
 const POLICY: &str =
@@ -33,6 +37,8 @@ const POLICY: &str =
 struct Site {
     hall: Arc<Hall>,
     feeds: feed::Feeds,
+    drawings: drawings::Drawings,
+    turns: turns::Turns,
     /// For the page to say how to join.
     game_port: u16,
     trusted_proxies: Vec<IpAddr>,
@@ -43,7 +49,8 @@ struct Site {
 struct HttpClient {
     peer: SocketAddr,
     is_proxy: bool,
-    slot: Arc<Mutex<Option<Slot>>>,
+    /// A proxy's changes with each request, to that of the client whom it speaks for.
+    slot: watch::Sender<Option<Slot>>,
 }
 
 impl HttpClient {
@@ -56,6 +63,19 @@ impl HttpClient {
         };
         self.is_proxy.then(forwarded).flatten().unwrap_or(self.peer.ip())
     }
+
+    /// Waits until the hall sends away whoever has the connection, as it does at a ban.
+    async fn dismissed(&self) {
+        let mut slot = self.slot.subscribe();
+        loop {
+            let mailbox = slot.borrow_and_update().as_ref().map(|it| it.mailbox.clone());
+            let dismissal = async { Some(mailbox?.dismissed().await) };
+            tokio::select! {
+                Some(_) = dismissal => return,
+                _ = slot.changed() => {}
+            }
+        }
+    }
 }
 
 pub struct Web {
@@ -65,8 +85,8 @@ pub struct Web {
 
 impl Web {
     pub fn new(hall: Arc<Hall>, game_port: u16, trusted_proxies: Vec<IpAddr>) -> Self {
-        let site =
-            Arc::new(Site { hall, feeds: feed::Feeds::default(), game_port, trusted_proxies });
+        let (feeds, drawings, turns) = Default::default();
+        let site = Arc::new(Site { hall, feeds, drawings, turns, game_port, trusted_proxies });
         let router = api::routes()
             .merge(pages::routes())
             .route("/ws", get(socket::upgrade))
@@ -79,23 +99,19 @@ impl Web {
     }
 
     /// Serves one connection in a task of its own, or turns it away.
-    pub fn open(&self, acceptor: &Acceptor, stream: TcpStream, peer: SocketAddr) {
+    pub fn open(
+        &self,
+        acceptor: &Acceptor,
+        stream: TcpStream,
+        peer: Result<SocketAddr, ByeReason>,
+    ) {
         let hall = &self.site.hall;
-        let is_proxy = self
-            .site
-            .trusted_proxies
-            .iter()
-            .any(|it| it.to_canonical() == peer.ip().to_canonical());
-        let slot = match hall
-            .connections
-            .admit(peer.ip(), if is_proxy { ConnectionKind::Proxy } else { ConnectionKind::Page })
-        {
-            Ok(slot) => slot,
+        let http = match peer.and_then(|peer| self.admit(peer)) {
+            Ok(http) => http,
             Err(reason) => return acceptor.turn_away(stream, refusal_in_http(reason)),
         };
-        let http = HttpClient { peer, is_proxy, slot: Arc::new(Mutex::new(Some(slot))) };
         let service = TowerToHyperService::new(tower_layer::Layer::layer(
-            &Extension(http),
+            &Extension(http.clone()),
             self.router.clone(),
         ));
         let mut stream = TimeoutStream::new(stream);
@@ -106,23 +122,38 @@ impl Web {
             .max_buf_size(HTTP_HEAD_BYTES)
             .serve_connection(TokioIo::new(Box::pin(stream)), service)
             .with_upgrades();
-        hall.tasks.spawn(hall.closing.clone().run_until_cancelled_owned(connection));
+        hall.tasks.spawn(hall.closing.clone().run_until_cancelled_owned(async move {
+            tokio::select! {
+                biased;
+                () = http.dismissed() => {}
+                _ = connection => {}
+            }
+        }));
+    }
+
+    fn admit(&self, peer: SocketAddr) -> Result<HttpClient, ByeReason> {
+        let Site { hall, trusted_proxies, .. } = &*self.site;
+        let is_proxy =
+            trusted_proxies.iter().any(|it| it.to_canonical() == peer.ip().to_canonical());
+        let kind = if is_proxy { ConnectionKind::Proxy } else { ConnectionKind::Page };
+        let slot = watch::Sender::new(Some(hall.connections.admit(peer.ip(), kind)?));
+        Ok(HttpClient { peer, is_proxy, slot })
     }
 }
 
-/// Counts a proxy's request against its real client, and sets the headers that every reply has.
+/// Makes a request wait its turn, counts a proxy's against its real client, and sets the headers
+/// that every reply has.
 async fn guard(
     State(site): State<Arc<Site>>,
     Extension(http): Extension<HttpClient>,
     request: Request,
     next: Next,
 ) -> Result<Response, HttpError> {
+    site.turns.wait().await;
     if http.is_proxy {
-        let mut slot = http.slot.lock();
-        *slot = None;
-        *slot = Some(
-            site.hall.connections.admit(http.client(request.headers()), ConnectionKind::Page)?,
-        );
+        http.slot.send_replace(None);
+        let client = http.client(request.headers());
+        http.slot.send_replace(Some(site.hall.connections.admit(client, ConnectionKind::Page)?));
     }
     let mut response = next.run(request).await;
     for (name, value) in [

@@ -16,6 +16,7 @@ async fn quirks_give_the_same_replies_as_clean_requests_whole_or_a_byte_at_a_tim
         b"load 3 4 15\r\x001\r\0ping\r\0",
         b"load 3 4 15\r\0\r\n1\r\0\r\nping\r\0\r\n",
         b"\xef\xbb\xbfload 3 4 15\r1\rping",
+        b"\0\x0cload 3 4 15\n\0\x031\r\n\0\x05ping\n",
         b"lo\x1b[Aad 3 5\x084 15\n2\x7f1\npi\xff\xfa\x1f\0P\0\n\xff\xf0ng\n",
     ] {
         assert_eq!(session(hall.address, [bytes]).await, clean);

@@ -1,10 +1,12 @@
 //! Tests of the whole server, over real sockets. One binary, so that it is linked once.
 
 mod admin;
+mod balancer;
 mod bench;
 mod boards;
 mod clients;
 mod dialogue;
+mod embedding;
 #[cfg(target_os = "linux")]
 mod faults;
 mod limits;

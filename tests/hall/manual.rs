@@ -108,6 +108,19 @@ async fn the_tutorial_bot_reaches_a_skill_of_100() {
     assert!(!mended.contains("COACH") && mended.ends_with(" 100.00\n"), "{mended}");
 }
 
+#[tokio::test]
+#[ignore = "needs python3"]
+async fn the_tutorial_bot_loses_no_reply_when_it_sends_ahead() {
+    let hall = Hall::start().await;
+    let source =
+        blocks("docs/bots.md", "python")[0].replace("2121", &hall.address.port().to_string());
+    let functions = source.split_once("\nask(").unwrap().0;
+    let ahead = r#"ask("bot\nping"); print(ask("games"))"#;
+    let said =
+        printed(Command::new("python3").arg("-c").arg(format!("{functions}\n{ahead}"))).await;
+    assert_eq!(said.trim(), "['OK', 'ping']");
+}
+
 /// Each example bot, ready for its arguments.
 pub fn example_bots() -> [Command; 3] {
     let mut bots = ["python3", "bash", env!("CARGO")].map(Command::new);
@@ -160,7 +173,7 @@ async fn every_example_bot_sits_at_a_table_until_it_is_over() {
 #[ignore = "needs systemd-analyze"]
 async fn the_systemd_unit_passes_verify() {
     let db = Db::file();
-    let unit = &blocks("docs/hosting.md", "ini")[0];
+    let unit = blocks("docs/hosting.md", "ini").concat();
     db.write(
         "dicehall.service",
         unit.replace("/usr/local/bin/dicehall", env!("CARGO_BIN_EXE_dicehall")),

@@ -64,21 +64,29 @@ async fn a_bad_pair_is_named() {
 
 #[tokio::test]
 #[ignore = "needs openssl and ncat"]
-async fn openssl_and_ncat_play() {
+async fn the_documented_clients_play_and_check_the_certificate() {
     let db = Db::file();
     write_pair(&db, "a");
+    write_pair(&db, "b");
     let server = serve(&db).await;
-    let port = server.tls.unwrap().port();
-    for words in [
-        format!("openssl s_client -quiet -connect 127.0.0.1:{port}"),
-        format!("ncat --ssl --no-shutdown 127.0.0.1 {port}"),
-    ] {
-        let words: Vec<_> = words.split(' ').collect();
-        let mut client = tokio::process::Command::new(words[0]);
-        client.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        let mut client = client.spawn().unwrap();
-        client.stdin.take().unwrap().write_all(SESSION).await.unwrap();
-        let said = String::from_utf8(client.wait_with_output().await.unwrap().stdout).unwrap();
-        assert!(said.contains(" ranked\nBYE quit"), "{said}");
+    let port = server.tls.unwrap().port().to_string();
+    let blocks = crate::manual::blocks("docs/hosting.md", "sh");
+    for command in blocks.iter().find(|it| it.contains("s_client")).unwrap().lines() {
+        for (host, trusted, plays) in [
+            ("localhost", "a.crt", true),
+            ("localhost", "b.crt", false),
+            ("127.0.0.1", "a.crt", false),
+        ] {
+            let command = command.replace("HOST", host).replace("2123", &port);
+            let command = command.replace("ncat", "ncat --no-shutdown");
+            let words: Vec<_> = command.split(' ').collect();
+            let mut client = tokio::process::Command::new(words[0]);
+            client.args(&words[1..]).env("SSL_CERT_FILE", db.folder.path().join(trusted));
+            client.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+            let mut client = client.spawn().unwrap();
+            let _ = client.stdin.take().unwrap().write_all(SESSION).await;
+            let said = String::from_utf8(client.wait_with_output().await.unwrap().stdout).unwrap();
+            assert_eq!(said.contains(" ranked\nBYE quit"), plays, "{command}, {trusted}: {said}");
+        }
     }
 }

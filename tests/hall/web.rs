@@ -4,6 +4,7 @@ use std::net::SocketAddr;
 
 use futures::{SinkExt, StreamExt};
 use serde_json::{Value, json};
+use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::{WebSocketStream, client_async};
@@ -94,6 +95,9 @@ async fn errors_are_json_that_names_the_cause() {
         ("/api/players/%FF", 400, "UTF-8"),
         ("/api/players/%3Cb%3E", 404, "Nobody"),
         ("/api/tables/2XX", 404, "table"),
+        ("/api/tables/2XX/summary/events", 404, "table"),
+        ("/api/tables/2XX/summary?kind=cat", 400, "kind"),
+        ("/api/tables/2XX/summary?name=9", 400, "name"),
         ("/api/odds/chess", 404, "between"),
         ("/assets/../Cargo.toml", 404, "page"),
     ] {
@@ -139,10 +143,109 @@ async fn the_websocket_speaks_the_line_protocol() {
         );
         assert_eq!(hall.bot("").await.record("ada", kind).await.rounds, 1);
     }
-    let mut flood = socket(web, "/ws").await;
-    let _ = flood.send(Message::text("ping\n".repeat(20_000))).await;
-    while let Some(Ok(message)) = flood.next().await {
-        assert!(!message.to_string().contains("Pong"));
+}
+
+#[tokio::test]
+async fn a_summary_has_one_seat_and_does_not_grow_with_the_table() {
+    let (hall, web) = start(|_| ()).await;
+    let (mut host, code) = crate::tables::host(&hall, "between 2").await;
+    let mut bots = Vec::new();
+    for number in 10..50 {
+        bots.push(hall.bot(&format!("é{number}")).await);
+        bots.last_mut().unwrap().ask(&format!("join {code}")).await;
+    }
+    let path = format!("/api/tables/{code}");
+    let (_, mut stream) =
+        request(web, &format!("{path}/summary/events?name=%C3%8949&kind=bot"), "").await;
+    assert_eq!(event(&mut stream).await["seat"]["status"], "waiting");
+    host.ask("start").await;
+    futures::future::join_all(bots.iter_mut().map(|bot| bot.ask("play between"))).await;
+    bots[39].send("y").await;
+    eventually(async || event(&mut stream).await["seat"]["status"] == "decided").await;
+
+    let seats = json(web, &path, 200).await["seats"].as_array().unwrap().clone();
+    let summary = json(web, &format!("{path}/summary?name=%C3%A949&kind=bot"), 200).await;
+    let table = &summary["table"];
+    assert_eq!(summary["seat"], seats[39]);
+    assert_eq!([&table["leaders"], &table["deciding"]], [&json!(seats[..3]); 2]);
+    assert_eq!([&table["seat_count"], &table["more_tied"], &table["deciding_count"]], [40, 37, 39]);
+    assert!(summary.to_string().len() < 1200);
+    assert_eq!(json(web, &format!("{path}/summary?name=%C3%A949"), 200).await["seat"], Value::Null);
+}
+
+#[tokio::test]
+async fn the_clock_of_an_unchanged_table_runs_on() {
+    let (hall, web) = start(|_| ()).await;
+    let (_host, code, _bots) = crate::tables::duel(&hall, 2).await;
+    let path = format!("/api/tables/{code}");
+    let left = async || json(web, &path, 200).await["seconds_left"].as_u64().unwrap();
+    let before = left().await;
+    skip(2).await;
+    assert!(left().await <= before - 2);
+}
+
+#[tokio::test]
+async fn requests_sent_ahead_give_way_to_play() {
+    let (hall, web) = start(|_| ()).await;
+    let (mut bot, mut greedy) = (hall.bot("").await, Client::connect(web).await);
+    let requests = "GET /metrics HTTP/1.1\r\nHost: x\r\n\r\n".repeat(300);
+    greedy.0.write_all(requests.as_bytes()).await.unwrap();
+    greedy.line().await;
+    bot.send("quit").await;
+    let before = greedy.until("dicehall_connections 0").await;
+    let replies = before.iter().filter(|line| *line == "dicehall_connections 1").count();
+    assert!(replies < 10, "{replies} replies came before the bot's turn");
+}
+
+#[tokio::test]
+async fn a_ban_ends_open_pages_and_streams() {
+    for (flags, banned) in [(&[][..], "127.0.0.1"), (&["--trusted-proxy=127.0.0.1"], "192.0.2.7")] {
+        let db = Db::file();
+        let server = Process::spawn(dicehall().args(["--db", &db.name]).args(flags)).await;
+        let (web, from) = (server.web.unwrap(), "X-Forwarded-For: 192.0.2.7\r\n");
+        let (_, mut stream) = request(web, "/api/board/events", from).await;
+        let (_, mut page) = request(web, "/healthz", from).await;
+        page.until("ok").await;
+        db.run(&format!("admin ban {banned}")).await;
+        let _ = page.0.write_all(b"GET /healthz HTTP/1.1\r\nHost: x\r\n\r\n").await;
+        assert_eq!(page.rest().await, [""; 0]);
+        stream.rest().await;
+    }
+}
+
+#[tokio::test]
+async fn a_websocket_that_answers_no_ping_loses_its_name() {
+    let (hall, web) = start(|_| ()).await;
+    let [mut alive, mut vanished] = [socket(web, "/ws").await, socket(web, "/ws").await];
+    let hear = async |socket: &mut WebSocketStream<_>, request: &str, reply| {
+        socket.send(Message::text(request)).await.unwrap();
+        while !socket.next().await.unwrap().unwrap().to_string().contains(reply) {}
+    };
+    hear(&mut alive, "bot alive", "OK bot").await;
+    hear(&mut vanished, "bot vanished", "OK bot").await;
+    skip(31).await;
+    assert!(alive.next().await.unwrap().unwrap().is_ping());
+    hear(&mut alive, "ping", "OK ping").await;
+    skip(71).await;
+    hall.bot("vanished").await;
+    hall.bot("").await.refused("name alive", "name-in-use").await;
+}
+
+#[tokio::test]
+async fn a_message_that_breaks_the_rules_gets_its_close_code() {
+    let (_hall, web) = start(|_| ()).await;
+    let too_long =
+        [b"\x81\xff\0\0\0\0\0\x01\x86\xa0\0\0\0\0".as_slice(), &[b'x'; 100_000]].concat();
+    let (not_utf8, not_masked) = (b"\x81\x81\0\0\0\0\xe9", b"\x81\x01x");
+    for (frame, code) in [(&too_long[..], 1009), (not_utf8, 1007), (not_masked, 1002)] {
+        let mut socket = socket(web, "/ws").await;
+        socket.get_mut().write_all(frame).await.unwrap();
+        let close = loop {
+            if let Message::Close(close) = socket.next().await.unwrap().unwrap() {
+                break close.unwrap();
+            }
+        };
+        assert_eq!(u16::from(close.code), code);
     }
 }
 

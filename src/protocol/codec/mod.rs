@@ -1,8 +1,10 @@
 //! Turns a client's bytes into requests, however they are cut into reads.
 //!
-//! Each byte passes three filters: telnet commands, then escape sequences, then line editing.
+//! Each byte passes four filters: telnet commands, lengths, escape sequences, and line editing.
 
 mod keys;
+mod lengths;
+mod opening;
 mod telnet;
 #[cfg(test)]
 mod tests;
@@ -13,6 +15,9 @@ use tokio_util::codec::Decoder;
 
 use crate::limits::REQUEST_BYTES;
 use keys::Keys;
+use lengths::Lengths;
+pub use opening::Foreign;
+use opening::{Opening, Sign};
 pub use telnet::NO_TIMING_MARK;
 use telnet::{Piece, Telnet};
 
@@ -22,7 +27,6 @@ const BACKSPACE: u8 = 0x08;
 const CTRL_U: u8 = 0x15;
 const DELETE: u8 = 0x7f;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
-const TLS_HANDSHAKE: [u8; 2] = [0x16, 0x03];
 const NEVER_IN_UTF8: u8 = 0xff;
 
 /// A bad line is a frame and not an error, so that the lines behind it are still read.
@@ -37,8 +41,7 @@ pub enum Frame {
     Interrupt,
     /// Ctrl-C, or Ctrl-D on an empty line.
     Quit,
-    Http,
-    Tls,
+    Foreign(Foreign),
 }
 
 /// How much of a line end has passed. Telnet turns a piped CR LF into CR NUL CR LF.
@@ -51,18 +54,11 @@ enum LineEnd {
     CrNulCr,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Opening {
-    #[default]
-    Nothing,
-    MaybeTls,
-    Past,
-}
-
 #[derive(Debug, Default)]
 pub struct Codec {
     opening: Opening,
     telnet: Telnet,
+    lengths: Lengths,
     keys: Keys,
     line_end: LineEnd,
     line: Vec<u8>,
@@ -75,10 +71,15 @@ pub struct Codec {
 impl Codec {
     /// A shortcut for what bots send: a whole line of plain ASCII, with nothing half done before it.
     fn plain_line(&mut self, input: &mut BytesMut) -> Option<Frame> {
-        let at_rest =
-            (self.opening, self.telnet, self.keys, self.line_end, self.held, self.skipping)
-                == (Opening::Past, Telnet::Text, Keys::Text, LineEnd::None, None, false);
-        if !at_rest || !self.line.is_empty() {
+        let at_rest = (
+            self.lengths.after_nul,
+            self.telnet,
+            self.keys,
+            self.line_end,
+            self.held,
+            self.skipping,
+        ) == (false, Telnet::Text, Keys::Text, LineEnd::None, None, false);
+        if !at_rest || !self.opening.is_past() || !self.line.is_empty() {
             return None;
         }
         let end = input.iter().take(REQUEST_BYTES).position(|byte| !matches!(byte, b' '..=b'~'))?;
@@ -88,10 +89,13 @@ impl Codec {
     }
 
     fn feed(&mut self, byte: u8) -> Option<Frame> {
-        match std::mem::replace(&mut self.opening, Opening::Past) {
-            Opening::Nothing if byte == TLS_HANDSHAKE[0] => self.opening = Opening::MaybeTls,
-            Opening::MaybeTls if byte == TLS_HANDSHAKE[1] => return Some(Frame::Tls),
-            _ => {}
+        match self.opening.feed(byte) {
+            Some(Sign::Foreign(what)) => return Some(Frame::Foreign(what)),
+            Some(Sign::Length) => {
+                self.lengths.are_sent = true;
+                self.line.clear();
+            }
+            None => {}
         }
         let byte = match self.telnet.feed(byte)? {
             Piece::Byte(byte) => byte,
@@ -106,7 +110,8 @@ impl Codec {
             self.line_end = LineEnd::None;
             self.keys = Keys::Text;
         }
-        if self.keys.feed(byte) { self.edit(byte) } else { None }
+        let is_text = self.lengths.feed(byte, self.line_end == LineEnd::Cr) && self.keys.feed(byte);
+        if is_text { self.edit(byte) } else { None }
     }
 
     fn edit(&mut self, byte: u8) -> Option<Frame> {
@@ -138,7 +143,7 @@ impl Codec {
         if self.line.len() == REQUEST_BYTES {
             self.skipping = true;
             let http = starts_like_http(&std::mem::take(&mut self.line));
-            return Some(if http { Frame::Http } else { Frame::TooLong });
+            return Some(if http { Frame::Foreign(Foreign::Http) } else { Frame::TooLong });
         }
         self.line.push(byte);
         if self.line == BYTE_ORDER_MARK {
@@ -168,7 +173,12 @@ impl Codec {
 fn classify(line: &[u8]) -> Frame {
     let version = line.len().checked_sub(" HTTP/1.1".len()).map(|at| &line[at..]);
     if version.is_some_and(|it| it.starts_with(b" HTTP/")) && starts_with_method(line).is_some() {
-        return Frame::Http;
+        return Frame::Foreign(Foreign::Http);
+    }
+    if let Some(rest) = line.strip_prefix(b"PROXY ")
+        && ["TCP4 ", "TCP6 ", "UNKNOWN"].iter().any(|it| rest.starts_with(it.as_bytes()))
+    {
+        return Frame::Foreign(Foreign::Proxy);
     }
     CompactString::from_utf8(line).map_or(Frame::NotUtf8, Frame::Line)
 }

@@ -14,6 +14,7 @@ const INTERRUPT: u8 = 0xf4;
 const SUB_END: u8 = 0xf0;
 const END_OF_FILE: u8 = 0xec;
 const TIMING_MARK: u8 = 0x06;
+const WINDOW_SIZE: u8 = 0x1f;
 
 /// After Ctrl-C, telnet asks for a timing mark and hides all output until it gets this.
 pub const NO_TIMING_MARK: [u8; 3] = [IAC, WONT, TIMING_MARK];
@@ -26,7 +27,9 @@ pub enum Telnet {
     Option {
         verb: u8,
     },
+    SubOption,
     Sub {
+        option: u8,
         skipped: usize,
         after_iac: bool,
     },
@@ -47,7 +50,10 @@ impl Telnet {
             (Self::Text, IAC) => *self = Self::Command,
             (Self::Text, _) | (Self::Command, IAC) => return Some(Piece::Byte(byte)),
             (Self::Command, WILL..=DONT) => *self = Self::Option { verb: byte },
-            (Self::Command, SUB_BEGIN) => *self = Self::Sub { skipped: 0, after_iac: false },
+            (Self::Command, SUB_BEGIN) => *self = Self::SubOption,
+            (Self::SubOption, option) => {
+                *self = Self::Sub { option, skipped: 1, after_iac: option == IAC }
+            }
             (Self::Command, INTERRUPT) => return Some(Piece::Interrupt),
             (Self::Command, END_OF_FILE) => return Some(Piece::Byte(super::CTRL_D)),
             (Self::Command, ERASE_CHARACTER) => return Some(Piece::Byte(super::BACKSPACE)),
@@ -63,8 +69,14 @@ impl Telnet {
             (Self::Sub { skipped: SUBNEGOTIATION_BYTES.., .. }, _) => {
                 return Some(Piece::Stray(byte));
             }
-            (Self::Sub { skipped, after_iac }, _) => {
-                *self = Self::Sub { skipped: skipped + 1, after_iac: byte == IAC && !after_iac };
+            (Self::Sub { option, skipped, after_iac }, _) => {
+                // Some clients do not double a size of 255, and no window is 0xfff0 wide or high.
+                let is_doubled = after_iac && option != WINDOW_SIZE;
+                *self = Self::Sub {
+                    option,
+                    skipped: skipped + 1,
+                    after_iac: byte == IAC && !is_doubled,
+                };
             }
         }
         None

@@ -82,13 +82,58 @@ fn a_subnegotiation_without_end_does_not_mute_the_client() {
 
 #[test]
 fn other_protocols_are_recognised() {
-    assert_eq!(frames([b"POST / HTTP/1.1\r\n".as_slice()]), [Frame::Http]);
+    assert_eq!(frames([b"POST / HTTP/1.1\r\n".as_slice()]), [Frame::Foreign(Foreign::Http)]);
     assert_eq!(
         frames([format!("POST /{} HTTP/1.1\r\n", "a".repeat(2000)).as_bytes()]),
-        [Frame::Http]
+        [Frame::Foreign(Foreign::Http)]
     );
-    assert_eq!(frames([b"\x16\x03\x01\x02".as_slice()]), [Frame::Tls]);
+    assert_eq!(frames([b"\x16\x03\x01\x02".as_slice()]), [Frame::Foreign(Foreign::Tls)]);
     check(b"GET lost\n", &[line("GET lost")]);
+}
+
+#[test]
+fn first_bytes_that_are_not_lines_are_named() {
+    for (bytes, what) in [
+        (b"PROXY TCP4 192.0.2.7 192.0.2.1 5000 2121\r\n".as_slice(), Foreign::Proxy),
+        (b"PROXY UNKNOWN\r\n", Foreign::Proxy),
+        (b"\r\n\r\n\0\r\nQUIT\n\x20\0\0\0", Foreign::Proxy),
+        (b"SSH-2.0-OpenSSH_9.2\r\n", Foreign::Ssh),
+        (b"\xff\xfeb\0o\0t\0\n\0", Foreign::Utf16),
+        (b"\xfe\xff\0b\0o\0t\0\n", Foreign::Utf16),
+        (b"\xac\xed\0\x05t\0\x03bot", Foreign::Objects),
+        (b"\x80\x03X\x03\0\0\0bot", Foreign::Objects),
+    ] {
+        let first = frames([bytes]).into_iter().find(|frame| *frame != line(""));
+        assert_eq!(first, Some(Frame::Foreign(what)), "{}", bytes.escape_ascii());
+    }
+    check(b"PROXY hunter22\n", &[line("PROXY hunter22")]);
+}
+
+#[test]
+fn a_length_before_a_line_is_dropped() {
+    let counted = |text: &str| [&[0, text.len() as u8 + 1], text.as_bytes(), b"\n"].concat();
+    for length in 0..254 {
+        let text = "x".repeat(length);
+        check(&[counted("no"), counted(&text)].concat(), &[line("no"), line(&text)]);
+    }
+    let long = "x".repeat(40);
+    check(&[counted(&long), counted(&long)].concat(), &[line(&long), line(&long)]);
+    check(b"\0\0\0\x04top\n", &[line("top")]);
+}
+
+#[test]
+fn other_nuls_take_nothing_with_them() {
+    for bytes in [b"no\n\0y\n\0\0".as_slice(), b"\0n\0o\0\n\0y\0\n", b"n\0o\0\n\0y\0\n\0"] {
+        check(bytes, &[line("no"), line("y")]);
+    }
+    check(b"no\r\0\x03", &[line("no"), Frame::Quit]);
+}
+
+#[test]
+fn a_window_size_of_255_ends_whether_or_not_it_is_doubled() {
+    for size in [b"\0P\0\xff".as_slice(), b"\0P\0\xff\xff", b"\0\xff\0\x18", b"\0\xff\0\xff"] {
+        check(&[b"\xff\xfa\x1f", size, b"\xff\xf0ping\n"].concat(), &[line("ping")]);
+    }
 }
 
 /// What telnet may send between any two bytes.

@@ -5,6 +5,7 @@ mod boards;
 
 mod tables;
 
+use super::codec::Foreign;
 use super::command::{COMMANDS, Topic};
 use super::help;
 use super::message::{ByeReason, Message, Series};
@@ -215,7 +216,8 @@ fn who(names: &[(Name, Kind)], connections: usize, page: &mut Page<'_>) {
 /// What a browser on the game port is told. It can show it only `in_http`, and that is possible only
 /// if nothing has been sent before.
 pub fn web_pointer(page: Option<&str>, in_http: bool) -> String {
-    let (reason, words) = (ByeReason::Http.word(), ByeReason::Http.words());
+    let http = ByeReason::Foreign(Foreign::Http);
+    let (reason, words) = (http.word(), http.words());
     let (status, bye) = match page {
         Some(url) => (
             format!("303 See Other\r\nLocation: {url}/"),

@@ -318,7 +318,8 @@ class Client {
     const reply = await this.#enter(`join ${this.#codeInput.value}`);
     if (!reply) return;
     const [, , code, game] = reply;
-    const stop = follow(`/api/tables/${code}/events`, (table) => this.#showTable(table));
+    const events = `/api/tables/${code}/summary/events?name=${encodeURIComponent(this.#name)}`;
+    const stop = follow(events, ({ table, seat }) => this.#showTable(table, seat));
     this.#seat = { code, seconds: 1, stop, timer: 0 };
     this.#busy(true);
     this.#stage.begin(game);
@@ -331,11 +332,13 @@ class Client {
     await this.#play(game);
   }
 
-  /** @param {import("./table.js").Table} table */
-  #showTable(table) {
+  /**
+   * @param {import("./table.js").Summary} table
+   * @param {import("./table.js").Seat | null} own
+   */
+  #showTable(table, own) {
     if (!this.#seat) return;
     this.#seat.seconds = table.seconds;
-    const own = table.seats.find(({ name, kind }) => name === this.#name && kind === "human");
     const progress = {
       waiting: "The host will start soon.",
       playing: `Round ${table.round} of ${table.rounds}.`,
@@ -343,7 +346,7 @@ class Client {
     const place =
       own &&
       table.played > 0 &&
-      `You are number ${own.rank} of ${table.seats.length}, with ${counted(own.wins, "win")}.`;
+      `You are number ${own.rank} of ${table.seat_count}, with ${counted(own.wins, "win")}.`;
     const words = el("p", {}, [progress, place, waitingFor(table)].filter(Boolean).join(" "));
     refresh(
       this.#stage.table,

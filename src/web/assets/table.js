@@ -17,7 +17,7 @@ import {
 /**
  * @typedef {{rank: number, name: string, kind: string, wins: number, skill: number, status: string}} Seat
  * @typedef {import("./dom.js").Draw} Draw
- * @typedef {object} Table
+ * @typedef {object} Head
  * @property {string} code
  * @property {string} game
  * @property {string} state
@@ -29,10 +29,42 @@ import {
  * @property {number | null} seconds_left
  * @property {Draw[]} draws
  * @property {Draw[]} last_draws
- * @property {Seat[]} seats
  */
 
-const NAMES_IN_A_LINE = 3;
+/**
+ * @typedef {object} Digest
+ * @property {number} seat_count
+ * @property {Seat[]} leaders
+ * @property {number} more_tied
+ * @property {Seat[]} deciding
+ * @property {number} deciding_count
+ */
+
+/**
+ * @typedef {Head & {seats: Seat[]}} Table
+ * @typedef {Head & Digest} Summary
+ */
+
+const SUMMARY_SEATS = 3;
+
+/**
+ * What the server's summary would say of a whole table.
+ * @param {Table} table
+ * @returns {Summary}
+ */
+function summarise({ seats, ...head }) {
+  const leaders = seats.slice(0, SUMMARY_SEATS);
+  const deciding = seats.filter(({ status }) => status === "deciding");
+  return {
+    ...head,
+    seat_count: seats.length,
+    leaders,
+    more_tied: seats.slice(SUMMARY_SEATS).filter(({ rank }) => rank === leaders.at(-1)?.rank)
+      .length,
+    deciding: deciding.slice(0, SUMMARY_SEATS),
+    deciding_count: deciding.length,
+  };
+}
 
 /**
  * @param {HTMLElement} main
@@ -56,7 +88,7 @@ export async function tablePage(main, code) {
       el("h1", "code", table.code),
       table.state !== "over" && link,
     );
-    refresh(middle, ...centre(table));
+    refresh(middle, ...centre(summarise(table)));
     refresh(time, clock(table));
     refresh(seats, ...table.seats.map((seat) => seatCard(seat, table)));
   };
@@ -65,14 +97,14 @@ export async function tablePage(main, code) {
   follow(`/api/tables/${code}/events`, show);
 }
 
-/** @param {Table} table */
+/** @param {Summary} table */
 function centre(table) {
   if (table.state === "over")
     return [el("h2", {}, `Over after ${counted(table.played, "round")}`), podium(table)];
   if (table.state === "waiting") {
     return [
       el("p", "prompt", "Waiting for players"),
-      el("p", {}, `${counted(table.seats.length, "seat")} taken`),
+      el("p", {}, `${counted(table.seat_count, "seat")} taken`),
     ];
   }
   return [
@@ -83,22 +115,20 @@ function centre(table) {
   ];
 }
 
-/** @param {Table} table */
+/** @param {Head} table */
 function lastRound({ last_draws, game }) {
   const draws = last_draws.map((draw) => drawn(draw, game));
   return draws.length > 0 && el("ol", "draws past", el("li", {}, "Last round:"), ...draws);
 }
 
-/** @param {Table} table */
-export function waitingFor({ seats }) {
-  const names = seats
-    .filter(({ status }) => status === "deciding")
-    .map(({ name, kind }) => (kind === "bot" ? `${name} (bot)` : name));
-  const more = names.length > NAMES_IN_A_LINE ? ` and ${names.length - NAMES_IN_A_LINE} more` : "";
-  return names.length > 0 ? `Waiting for ${names.slice(0, NAMES_IN_A_LINE).join(", ")}${more}` : "";
+/** @param {Summary} table */
+export function waitingFor({ deciding, deciding_count }) {
+  const names = deciding.map(({ name, kind }) => (kind === "bot" ? `${name} (bot)` : name));
+  const more = deciding_count > names.length ? ` and ${deciding_count - names.length} more` : "";
+  return names.length > 0 ? `Waiting for ${names.join(", ")}${more}` : "";
 }
 
-/** @param {Table} table */
+/** @param {Head} table */
 export function clock({ seconds, seconds_left }) {
   if (seconds_left === null) return null;
   const label = `${counted(seconds_left, "second")} left`;
@@ -108,9 +138,9 @@ export function clock({ seconds, seconds_left }) {
   );
 }
 
-/** @param {Table} table */
-export function podium({ seats, played }) {
-  const steps = seats.slice(0, played > 0 ? 3 : 0).map(({ rank, name, wins, skill }) => {
+/** @param {Summary} table */
+export function podium({ leaders, more_tied, played }) {
+  const steps = (played > 0 ? leaders : []).map(({ rank, name, wins, skill }) => {
     return el(
       "li",
       {},
@@ -119,13 +149,13 @@ export function podium({ seats, played }) {
       rankBadge(rank),
     );
   });
-  const tied = played > 0 ? seats.slice(3).filter(({ rank }) => rank === seats[2].rank).length : 0;
+  const tied = played > 0 ? more_tied : 0;
   const list = el("ol", { class: "podium", "aria-label": "Podium" }, ...steps);
   return el(
     "div",
     "middle winners",
     list,
-    tied > 0 && `and ${tied} more in place ${seats[2].rank}`,
+    tied > 0 && `and ${tied} more in place ${leaders.at(-1)?.rank}`,
   );
 }
 
