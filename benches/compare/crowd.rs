@@ -36,7 +36,7 @@ fn person(address: SocketAddr) -> io::Result<String> {
     };
     ask("Ada\n", "Type a game")?;
     let (began, mut waits) = (Instant::now(), Vec::new());
-    for due in (0..).map(|round| began + PACE * round).take_while(|due| *due < began + MEASURED) {
+    for due in (0..).map(|round| began + PACE * round).take_while(|_| began.elapsed() < MEASURED) {
         std::thread::sleep(due.saturating_duration_since(Instant::now()));
         ask("play guess 10 3\n", "Type again")?;
         waits.push(due.elapsed());
@@ -155,6 +155,8 @@ pub async fn greedy() -> io::Result<()> {
     let hall = Hall::start()?;
     let (code, mut pages) = seated_pages(&hall, SEATS).await?;
     let (game, web) = (hall.server.address, hall.server.web);
+    let waits = person_beside(&hall, first_to_end(&mut pages)).await?;
+    println!("{SEATS} seats, and nothing sent ahead; {waits}");
     for (address, first, request) in [
         (web, "", get(&format!("/api/tables/{code}"))),
         (web, "", get("/api/board?rows=100")),
