@@ -97,12 +97,12 @@ pub mod internals {
         pub use crate::solver::*;
     }
     pub mod pairing {
-pub use crate::pairing::*;
-}
-pub mod room {
-pub use crate::room::*;
-}
-pub mod protocol {
+        pub use crate::pairing::*;
+    }
+    pub mod room {
+        pub use crate::room::*;
+    }
+    pub mod protocol {
         pub use crate::protocol::*;
         pub use crate::words::Words;
     }

@@ -11,7 +11,9 @@ pub struct Hex(pub [u8; 32]);
 
 impl Hex {
     pub fn digits(&self) -> [u8; 64] {
-        std::array::from_fn(|at| b"0123456789abcdef"[usize::from(self.0[at / 2] >> (4 - at % 2 * 4) & 15)])
+        std::array::from_fn(|at| {
+            b"0123456789abcdef"[usize::from(self.0[at / 2] >> (4 - at % 2 * 4) & 15)]
+        })
     }
 }
 
@@ -51,7 +53,8 @@ impl SealedDice {
             let (number, at) = (self.bytes_used / 32, self.bytes_used % 32);
             if at == 0 {
                 let text = Sha256::new().chain_update(self.seed.digits()).chain_update(":");
-                self.block = text.chain_update(itoa::Buffer::new().format(number)).finalize().into();
+                self.block =
+                    text.chain_update(itoa::Buffer::new().format(number)).finalize().into();
             }
             self.bytes_used += 1;
             if self.block[at] < UNEVEN {
@@ -69,6 +72,9 @@ mod tests {
     fn a_seed_of_zeros_gives_the_documented_dice() {
         let mut dice = SealedDice::from_seed(Hex([0; 32]));
         assert_eq!([0; 10].map(|_| dice.roll()), [5, 5, 6, 5, 1, 4, 5, 2, 1, 2]);
-        assert_eq!(dice.seal().to_string(), "60e05bd1b195af2f94112fa7197a5c88289058840ce7c6df9693756bc6250f55");
+        assert_eq!(
+            dice.seal().to_string(),
+            "60e05bd1b195af2f94112fa7197a5c88289058840ce7c6df9693756bc6250f55"
+        );
     }
 }

@@ -11,8 +11,9 @@ use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 
 use super::Failure;
+use super::common::stop_signal;
 use crate::limits::{Limits, MOTD_BYTES, SPARE_DESCRIPTORS};
-use crate::server::{Config, Server, TlsConfig, reachable};
+use crate::server::{Config, Port, Server, TlsConfig, reachable};
 
 const USUAL_WEB: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 2122);
 
@@ -33,6 +34,10 @@ pub struct Flags {
     /// Believe X-Forwarded-For from this reverse proxy; may be repeated
     #[arg(long, env = "DICEHALL_TRUSTED_PROXY", value_name = "ADDR", value_delimiter = ',')]
     trusted_proxy: Vec<IpAddr>,
+    /// The ports on which a trusted proxy sends a PROXY header, version 1 or 2
+    #[arg(long, env = "DICEHALL_PROXY_PROTOCOL", value_name = "PORTS", value_delimiter = ',')]
+    #[arg(requires = "trusted_proxy")]
+    proxy_protocol: Vec<Port>,
     /// Listen on all interfaces, so that other machines can join
     #[arg(long, env = "DICEHALL_PUBLIC", value_parser = BoolishValueParser::new())]
     public: bool,
@@ -119,6 +124,7 @@ impl Flags {
             web: (!self.no_web).then(|| self.exposed(self.web.unwrap_or(USUAL_WEB))),
             web_url: self.web_url.clone(),
             trusted_proxies: self.trusted_proxy.clone(),
+            proxy_protocol: self.proxy_protocol.clone(),
             web_is_optional: self.web.is_none(),
             tls: tls.map(|((listen, cert), key)| TlsConfig {
                 listen: self.exposed(listen),
@@ -187,28 +193,4 @@ fn connections_that_fit(wanted: usize) -> usize {
     let descriptors = rlimit::increase_nofile_limit(u64::MAX).unwrap_or(u64::MAX);
     let descriptors = usize::try_from(descriptors).unwrap_or(usize::MAX);
     wanted.min(descriptors.saturating_sub(SPARE_DESCRIPTORS).max(descriptors / 4))
-}
-
-#[cfg(unix)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    // With a handler, a file that outgrows `ulimit -f` is a failed write and not the end.
-    const SIGXFSZ: i32 = 25;
-    drop(signal(SignalKind::from_raw(SIGXFSZ))?);
-    let (mut interrupt, mut terminate) =
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
-}
-
-#[cfg(windows)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move {
-        interrupt.recv().await;
-    })
 }

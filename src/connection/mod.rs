@@ -22,12 +22,12 @@ use tracing::Instrument;
 
 use crate::conversation::{Context, Conversation, Effect};
 use crate::hall::{Hall, Mail, Notice, Session, Slot, Watcher};
-use crate::limits::{GREETING_DELAY, KEPT_OUTPUT_BYTES, OUTPUT_BYTES_PER_TURN, REQUESTS_PER_TURN};
-use crate::protocol::codec::{Frame, NO_TIMING_MARK};
-use crate::protocol::{ByeReason, Message, Profile, web_pointer};
-pub use acceptor::Acceptor;
 use crate::leaderboard::Kind;
+use crate::limits::{GREETING_DELAY, KEPT_OUTPUT_BYTES, OUTPUT_BYTES_PER_TURN, REQUESTS_PER_TURN};
+use crate::protocol::codec::{Foreign, Frame, NO_TIMING_MARK};
+use crate::protocol::{ByeReason, Message, Profile, web_pointer};
 use crate::words::{Words, is_one_of};
+pub use acceptor::Acceptor;
 use effects::Failure;
 use input::Input;
 use output::{hang_up, send};
@@ -159,9 +159,9 @@ impl<S: Stream> Connection<S> {
         let mut mail = mail.map_err(CloseReason::Bye)?;
         mail.new_name.take().into_iter().for_each(|name| conversation.renamed(name));
         mail.notices.drain(..).for_each(|notice| match notice {
-Notice::Admin(words) => conversation.notice(words),
-Notice::Challenge(name, game) => conversation.challenged(name, game),
-});
+            Notice::Admin(words) => conversation.notice(words),
+            Notice::Challenge(name, game) => conversation.challenged(name, game),
+        });
         Ok(mail)
     }
 
@@ -206,9 +206,9 @@ Notice::Challenge(name, game) => conversation.challenged(name, game),
         let (mut heard, mut drained) = (false, false);
         for _ in 0..REQUESTS_PER_TURN {
             if self.conversation.awaits_an_opponent() {
-Box::pin(self.look_past_the_wait()).await?;
-}
-let Some(frame) = self.next_frame() else {
+                Box::pin(self.look_past_the_wait()).await?;
+            }
+            let Some(frame) = self.next_frame() else {
                 drained = true;
                 break;
             };
@@ -240,26 +240,29 @@ let Some(frame) = self.next_frame() else {
     }
 
     /// A bot's wait for an opponent ends if all that it has to say next is that it is going.
-async fn look_past_the_wait(&mut self) -> Result<(), CloseReason> {
-let is_blank = |frame: &Frame| matches!(frame, Frame::Line(line) if Words::of(line).next().is_none());
-while self.input.peek().is_some_and(is_blank) {
-self.input.next();
-if self.conversation.out.profile.kind() == Kind::Human {
-self.session.hurry();
-}
-}
-let is_going = match self.input.peek() {
-Some(Frame::Line(line)) => Words::of(line).lone().is_some_and(|it| is_one_of(it, &["leave", "quit"])),
-other => matches!(other, Some(Frame::Quit | Frame::Interrupt)),
-};
-if is_going || self.input.has_ended() {
-self.session.stop_waiting();
-}
-let mail = self.take_mail()?;
-self.deliver(mail).await
-}
+    async fn look_past_the_wait(&mut self) -> Result<(), CloseReason> {
+        let is_blank =
+            |frame: &Frame| matches!(frame, Frame::Line(line) if Words::of(line).next().is_none());
+        while self.input.peek().is_some_and(is_blank) {
+            self.input.next();
+            if self.conversation.out.profile.kind() == Kind::Human {
+                self.session.hurry();
+            }
+        }
+        let is_going = match self.input.peek() {
+            Some(Frame::Line(line)) => {
+                Words::of(line).lone().is_some_and(|it| is_one_of(it, &["leave", "quit"]))
+            }
+            other => matches!(other, Some(Frame::Quit | Frame::Interrupt)),
+        };
+        if is_going || self.input.has_ended() {
+            self.session.stop_waiting();
+        }
+        let mail = self.take_mail()?;
+        self.deliver(mail).await
+    }
 
-/// Requests are answered in order, so none is read while a room owes a reply.
+    /// Requests are answered in order, so none is read while a room owes a reply.
     fn next_frame(&mut self) -> Option<Frame> {
         if self.conversation.awaits_reply() { None } else { self.input.next() }
     }
@@ -278,8 +281,7 @@ self.deliver(mail).await
                 return Err(CloseReason::Bye(ByeReason::Quit));
             }
             Frame::Quit => return Err(CloseReason::Bye(ByeReason::Quit)),
-            Frame::Http => return Err(CloseReason::Bye(ByeReason::Http)),
-            Frame::Tls => return Err(CloseReason::Bye(ByeReason::Tls)),
+            Frame::Foreign(what) => return Err(CloseReason::Bye(ByeReason::Foreign(what))),
         }
         Ok(None)
     }
@@ -344,7 +346,7 @@ self.deliver(mail).await
         match cause {
             CloseReason::Broken => return,
             CloseReason::EndOfInput => {}
-            CloseReason::Bye(ByeReason::Http) => {
+            CloseReason::Bye(ByeReason::Foreign(Foreign::Http)) => {
                 let pointer = web_pointer(page.as_deref(), !has_written);
                 conversation.out.bytes = pointer.into_bytes();
             }

@@ -21,13 +21,22 @@ impl Conversation {
 
     /// Whether the reply that a bot waits for may never come.
     pub fn awaits_an_opponent(&self) -> bool {
-        self.awaits_reply() && matches!(self.state, State::Seated(Seat { shown: Shown::Waiting, .. }))
+        self.awaits_reply()
+            && matches!(self.state, State::Seated(Seat { shown: Shown::Waiting, .. }))
     }
 
-    pub(super) fn ask_for_match(&mut self, start: Position, opponent: Option<Opponent>, mode: Mode, context: &Context<'_>) -> Reply {
+    pub(super) fn ask_for_match(
+        &mut self,
+        start: Position,
+        opponent: Option<Opponent>,
+        mode: Mode,
+        context: &Context<'_>,
+    ) -> Reply {
         let wanted = match opponent {
             Some(Opponent::Named(_)) if self.name.is_none() => {
-                return Err(Code::NotAllowed.because("A challenge needs a name. First type: name YOURNAME"));
+                return Err(
+                    Code::NotAllowed.because("A challenge needs a name. First type: name YOURNAME")
+                );
             }
             Some(Opponent::Named(name)) => Wanted::Named(name),
             Some(Opponent::House(bot)) => Wanted::House(bot, std::mem::take(&mut self.loaded)),
@@ -40,7 +49,11 @@ impl Conversation {
     }
 
     pub(super) fn entered_match(&mut self, game: GameId) {
-        self.state = State::Seated(Seat { game, place: Place::Match { has_hints: false }, shown: Shown::Waiting });
+        self.state = State::Seated(Seat {
+            game,
+            place: Place::Match { has_hints: false },
+            shown: Shown::Waiting,
+        });
         if self.out.profile.delivery() == Delivery::AsReply {
             self.pending = Pending::Reply;
         } else if self.explained.replace(game) != Some(game) {
@@ -53,7 +66,9 @@ impl Conversation {
         let action = match view {
             View::Liar(view) => view.read(words, style != AnswerStyle::Bot),
             View::Pig(view) => match answers::at_question(view.question(), words, style) {
-                Reading::Answer(answer) => Ok(if answer == Answer::Yes { Action::Roll } else { Action::Hold }),
+                Reading::Answer(answer) => {
+                    Ok(if answer == Answer::Yes { Action::Roll } else { Action::Hold })
+                }
                 _ => Err(view.question().kind.wanted.to_owned()),
             },
         };
@@ -90,9 +105,16 @@ impl Conversation {
 
 pub fn hint(seat: Seat) -> Result<Message, Refusal> {
     match (seat.place, seat.shown) {
-        (Place::Match { has_hints: true }, Shown::Turn(View::Pig(view))) => Ok(Message::Hint(Ok(solver::pig::odds(view).into()))),
-        (Place::Match { has_hints: true }, Shown::Turn(View::Liar(view))) => Ok(Message::Hint(Err(view.hint()))),
-        (Place::Match { .. }, _) => Err(Code::NotAllowed.because(format!("Hints are for practice against the house, as in: practice {}", seat.game))),
+        (Place::Match { has_hints: true }, Shown::Turn(View::Pig(view))) => {
+            Ok(Message::Hint(Ok(solver::pig::odds(view).into())))
+        }
+        (Place::Match { has_hints: true }, Shown::Turn(View::Liar(view))) => {
+            Ok(Message::Hint(Err(view.hint())))
+        }
+        (Place::Match { .. }, _) => Err(Code::NotAllowed.because(format!(
+            "Hints are for practice against the house, as in: practice {}",
+            seat.game
+        ))),
         (Place::Table, _) => Err(Refusal::no_hints()),
     }
 }

@@ -38,24 +38,24 @@ pub enum Effect {
     StopHosting,
     Join(TableCode),
     Match(MatchRequest),
-Move(Move),
-Quit,
+    Move(Move),
+    Quit,
 }
 
 #[derive(Debug)]
 pub struct MatchRequest {
-pub start: Position,
-pub wanted: Wanted,
-/// A hang-up or a time-out would be left out of the client's skill.
-pub may_be_excused: bool,
+    pub start: Position,
+    pub wanted: Wanted,
+    /// A hang-up or a time-out would be left out of the client's skill.
+    pub may_be_excused: bool,
 }
 
 #[derive(Debug)]
 pub enum Wanted {
-Ladder,
-/// With any loaded draws, which come back in a note.
-House(HouseBot, Loaded),
-Named(Name),
+    Ladder,
+    /// With any loaded draws, which come back in a note.
+    House(HouseBot, Loaded),
+    Named(Name),
 }
 
 #[derive(Debug)]
@@ -82,8 +82,8 @@ pub enum Pending {
     Login(Attempt),
     Move(Move),
     /// A seat in a match of this game.
-Match(GameId),
-/// The client did not ask to leave its seat, so there is no reply.
+    Match(GameId),
+    /// The client did not ask to leave its seat, so there is no reply.
     SilentLeave,
     /// Notes from a room, to make the reply to a request.
     Reply,

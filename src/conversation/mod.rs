@@ -6,8 +6,8 @@
 mod answers;
 mod duels;
 mod effect;
-mod seat;
 mod identity;
+mod seat;
 mod seated;
 mod solo;
 
@@ -87,11 +87,11 @@ pub struct Conversation {
     coach: bool,
     loaded: Loaded,
     /// What `again` repeats.
-last_play: Option<(Play, Mode)>,
-/// In the present match.
-opponent: Option<Name>,
-/// The duel whose rules a person was last shown.
-explained: Option<GameId>,
+    last_play: Option<(Play, Mode)>,
+    /// In the present match.
+    opponent: Option<Name>,
+    /// The duel whose rules a person was last shown.
+    explained: Option<GameId>,
     questions_asked: u64,
     /// The ranked rounds of each game that this login has finished, up to a few.
     finished: [u8; GameId::ALL.len()],
@@ -137,8 +137,12 @@ impl Conversation {
 
     /// Tells one open question from the next, so that pings cannot keep one open for ever.
     pub fn open_question(&self) -> Option<u64> {
-        let is_open = matches!(self.state, State::Playing(_) | State::Seated(Seat { place: Place::Match { .. }, shown: Shown::Turn(_), .. }));
-is_open.then_some(self.questions_asked)
+        let is_open = matches!(
+            self.state,
+            State::Playing(_)
+                | State::Seated(Seat { place: Place::Match { .. }, shown: Shown::Turn(_), .. })
+        );
+        is_open.then_some(self.questions_asked)
     }
 
     /// Handles one request.
@@ -172,12 +176,13 @@ is_open.then_some(self.questions_asked)
                 self.left_seat(notes, !matches!(pending, Pending::SilentLeave))
             }
             (Pending::Match(game), Ok(_)) => self.entered_match(game),
-(Pending::Move(action), response) => self.moved(action, response.map(drop)),
+            (Pending::Move(action), response) => self.moved(action, response.map(drop)),
             (_, Ok(Response::Joined(table))) => {
                 (self.was_refused, self.loaded) = (false, Loaded::default());
                 let game = table.terms.game;
-self.last_play = Some((game.into(), Mode::Ranked));
-                self.state = State::Seated(Seat { game, place: Place::Table, shown: Shown::Nothing });
+                self.last_play = Some((game.into(), Mode::Ranked));
+                self.state =
+                    State::Seated(Seat { game, place: Place::Table, shown: Shown::Nothing });
                 self.conclude(Ok(Message::Joined(table)));
             }
             (_, Ok(Response::Watching(board))) => {
@@ -208,8 +213,7 @@ self.last_play = Some((game.into(), Mode::Ranked));
     /// have been to dodge the question.
     pub fn depart(&mut self, sent_away: bool, context: &mut Context<'_>) {
         if let State::Playing(solo) = self.state
-            && let is_excused =
-                (sent_away || self.may_be_excused(solo.game()))
+            && let is_excused = (sent_away || self.may_be_excused(solo.game()))
             && let Err(refusal) = self.walk_away(solo, is_excused, context)
         {
             self.out.say(&Message::Refused(refusal));
@@ -236,8 +240,12 @@ self.last_play = Some((game.into(), Mode::Ranked));
             (Some(spec), State::Playing(_)) if spec.when != When::Always => {
                 Err(Refusal::busy_playing())
             }
-            (Some(spec), State::Seated(Seat { place: Place::Match { .. }, .. })) if spec.when == When::InLobby => Err(Refusal::busy_playing()),
-(Some(spec), State::Seated(..)) if spec.when == When::InLobby => {
+            (Some(spec), State::Seated(Seat { place: Place::Match { .. }, .. }))
+                if spec.when == When::InLobby =>
+            {
+                Err(Refusal::busy_playing())
+            }
+            (Some(spec), State::Seated(..)) if spec.when == When::InLobby => {
                 Err(Refusal::busy_seated())
             }
             (Some(spec), _) => match spec.parse(rest)? {
@@ -256,7 +264,12 @@ self.last_play = Some((game.into(), Mode::Ranked));
         }
         self.stop_watching();
         match self.state {
-            State::Seated(_, Shown::Nothing | Shown::Timeout) => {
+            State::Seated(Seat { place: Place::Match { .. }, shown: Shown::Nothing, .. }) => {
+                self.out.say(&Message::TheirTurn(self.opponent()))
+            }
+            State::Seated(Seat {
+                shown: Shown::Nothing | Shown::Timeout | Shown::Waiting, ..
+            }) => {
                 return self.make_move(Move::Ready);
             }
             State::Lobby => {
@@ -308,7 +321,7 @@ self.last_play = Some((game.into(), Mode::Ranked));
                 let missing =
                     || Code::NotFound.because("You have played no game yet. Type: play 21");
                 let (play, mode) = self.last_play.clone().ok_or_else(missing)?;
-return self.play(play, mode, context);
+                return self.play(play, mode, context);
             }
             Command::Leave => return self.leave(context),
             Command::Quit => return Ok(Some(Effect::Quit)),
@@ -349,23 +362,29 @@ return self.play(play, mode, context);
     }
 
     fn play(&mut self, play: Play, mode: Mode, context: &mut Context<'_>) -> Reply {
-let (reply, again) = match (&self.state, play) {
-(State::Seated(seat), play) => return self.play_seated(*seat, play, context),
-(_, Play::Solo(round)) => (self.start(round, mode, context), Play::Solo(round.restart())),
-(_, Play::Duel(start, opponent)) => (self.ask_for_match(start, opponent.clone(), mode, context), Play::Duel(start, opponent)),
-};
-self.last_play = Some((again, mode));
-reply
-}
+        let (reply, again) = match (&self.state, play) {
+            (State::Seated(seat), play) => return self.play_seated(*seat, play, context),
+            (_, Play::Solo(round)) => {
+                (self.start(round, mode, context), Play::Solo(round.restart()))
+            }
+            (_, Play::Duel(start, opponent)) => (
+                self.ask_for_match(start, opponent.clone(), mode, context),
+                Play::Duel(start, opponent),
+            ),
+        };
+        self.last_play = Some((again, mode));
+        reply
+    }
 
-/// Whether a hang-up or a time-out in this game can no longer be a way to dodge questions.
-fn may_be_excused(&self, game: GameId) -> bool {
-self.finished[game as usize] >= ROUNDS_TO_BE_EXCUSED
-}
+    /// Whether a hang-up or a time-out in this game can no longer be a way to dodge questions.
+    fn may_be_excused(&self, game: GameId) -> bool {
+        self.finished[game as usize] >= ROUNDS_TO_BE_EXCUSED
+    }
 
-fn count_finished(&mut self, game: GameId, mode: Mode) {
-self.finished[game as usize] = self.finished[game as usize].saturating_add((mode == Mode::Ranked).into());
-}
+    fn count_finished(&mut self, game: GameId, mode: Mode) {
+        self.finished[game as usize] =
+            self.finished[game as usize].saturating_add((mode == Mode::Ranked).into());
+    }
 
     fn leave(&mut self, context: &mut Context<'_>) -> Reply {
         match self.state {
@@ -393,7 +412,9 @@ self.finished[game as usize] = self.finished[game as usize].saturating_add((mode
             State::Unlocking(name) => Message::AskSecret(name.clone()),
             State::Playing(solo) => solo.question(),
             State::Seated(Seat { shown: Shown::Question(question), .. }) => Message::Ask(*question),
-State::Seated(Seat { shown: Shown::Turn(view), .. }) => Message::Match(MatchNote::Turn(*view), self.opponent()),
+            State::Seated(Seat { shown: Shown::Turn(view), .. }) => {
+                Message::Match(MatchNote::Turn(*view), self.opponent())
+            }
             State::Seated(..) | State::Lobby | State::Watching => return,
         };
         self.out.say(&question);

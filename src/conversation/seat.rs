@@ -13,7 +13,9 @@ pub struct Seat {
 pub enum Place {
     Table,
     /// The seat is given up when the match ends.
-    Match { has_hints: bool },
+    Match {
+        has_hints: bool,
+    },
 }
 
 /// What the client was last shown.

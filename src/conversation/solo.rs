@@ -44,7 +44,7 @@ impl Conversation {
     pub(super) fn start(&mut self, round: Round, wanted: Mode, context: &mut Context<'_>) -> Reply {
         let game = round.game();
         let mode = self.mode_for(wanted, context)?;
-        
+
         let series = (self.is_text() && game.info().repeats).then(Series::default);
         let solo = Solo { play: ScoredRound::new(round), mode, asking: Asking::Invitation, series };
         if self.is_text() && round == round.restart() {
@@ -130,11 +130,11 @@ impl Conversation {
         match self.state {
             State::Playing(Solo { asking: Asking::PlayAgain, .. }) => {}
             State::Playing(Solo { mode: Mode::Ranked, .. }) => return Err(Refusal::no_hints()),
-State::Seated(seat) => return super::duels::hint(seat),
-State::Playing(solo) => {
-let odds = solver::odds(solo.play.round).map(|odds| odds.clone().into());
-return Ok(Message::Hint(odds.ok_or(help::BETTING_HINT.to_owned())));
-}
+            State::Seated(seat) => return super::duels::hint(seat),
+            State::Playing(solo) => {
+                let odds = solver::odds(solo.play.round).map(|odds| odds.clone().into());
+                return Ok(Message::Hint(odds.ok_or(help::BETTING_HINT.to_owned())));
+            }
             _ => {}
         }
         Err(Code::NoQuestion
@@ -203,7 +203,7 @@ return Ok(Message::Hint(odds.ok_or(help::BETTING_HINT.to_owned())));
 
     fn finish(&mut self, mut solo: Solo, outcome: Outcome, told_from: usize) -> Reply {
         self.count_finished(solo.game(), solo.mode);
-if solo.mode == Mode::Ranked {
+        if solo.mode == Mode::Ranked {
             self.unstored.add(solo.game(), solo.play.record(outcome), told_from);
         }
         self.out.say(&Message::Result(solo.play.round, outcome, solo.mode));
@@ -235,5 +235,3 @@ if solo.mode == Mode::Ranked {
         self.back_in_lobby(message)
     }
 }
-
-

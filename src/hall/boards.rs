@@ -46,10 +46,10 @@ impl Boards {
     }
 
     pub(super) fn rating(&self, player: PlayerRef, kind: Kind, game: GameId) -> Rating {
-self.leaderboard.lock().rating(player, kind, game)
-}
+        self.leaderboard.lock().rating(player, kind, game)
+    }
 
-pub(super) fn change(&self, change: impl FnOnce(&mut Leaderboard)) {
+    pub(super) fn change(&self, change: impl FnOnce(&mut Leaderboard)) {
         let leaderboard = &mut self.leaderboard.lock();
         change(leaderboard);
         let now = leaderboard.revision();

@@ -132,7 +132,11 @@ impl Connections {
     }
 
     pub(super) fn announce(&self, words: Arc<str>) {
-        self.state.lock().open.values().for_each(|(mailbox, _)| mailbox.announce(Notice::Admin(words.clone())));
+        self.state
+            .lock()
+            .open
+            .values()
+            .for_each(|(mailbox, _)| mailbox.announce(Notice::Admin(words.clone())));
     }
 
     pub(super) fn enforce(&self, bans: Arc<Bans>) {

@@ -55,7 +55,11 @@ struct State {
 }
 
 impl Duels {
-    pub(super) fn new(accounts: Arc<Accounts>, store: Arc<StoreQueue>, tasks: TaskTracker) -> Arc<Self> {
+    pub(super) fn new(
+        accounts: Arc<Accounts>,
+        store: Arc<StoreQueue>,
+        tasks: TaskTracker,
+    ) -> Arc<Self> {
         let state = Mutex::new(State {
             waiting: HashMap::new(),
             ladders: HashMap::new(),
@@ -72,22 +76,33 @@ impl Duels {
     }
 
     pub(super) fn enter_ladder(self: &Arc<Self>, applicant: Applicant, player: PlayerRef) {
-        let entrant = Entrant { ticket: applicant.ticket, player, rating: applicant.rating.points() };
+        let entrant =
+            Entrant { ticket: applicant.ticket, player, rating: applicant.rating.points() };
         let are_about = applicant.kind == Kind::Human && self.accounts.has_another_person(player);
         let state = &mut *self.state.lock();
         match state.ladder(&applicant).enter(entrant, are_about, now(), &mut rand::rng()) {
-            Some(Pairing::House(_, bot)) => drop(self.begin([applicant], Some(bot), Stakes::Rated, Loaded::default())),
+            Some(Pairing::House(_, bot)) => {
+                drop(self.begin([applicant], Some(bot), Stakes::Rated, Loaded::default()))
+            }
             _ => self.wait(state, applicant, MatchNote::WaitsForLadder),
         }
     }
 
-    pub(super) fn challenge(self: &Arc<Self>, applicant: Applicant, (player, from): (PlayerRef, Name), to: Name) {
+    pub(super) fn challenge(
+        self: &Arc<Self>,
+        applicant: Applicant,
+        (player, from): (PlayerRef, Name),
+        to: Name,
+    ) {
         let (game, target) = (applicant.start.game(), self.accounts.connections_of(&to));
         let state = &mut *self.state.lock();
-        let answered = state.challenges.enter(applicant.ticket, (from.clone(), to.clone(), game), now());
+        let answered =
+            state.challenges.enter(applicant.ticket, (from.clone(), to.clone(), game), now());
         if let Some(other) = answered.and_then(|ticket| state.waiting.remove(&ticket)) {
             // They are on good terms, so a rematch is worth telling of.
-            for (challenger, challenged) in target.iter().flat_map(|it| [(player, it.0), (it.0, player)]) {
+            for (challenger, challenged) in
+                target.iter().flat_map(|it| [(player, it.0), (it.0, player)])
+            {
                 state.told_of.refund([challenger, challenged]);
                 state.told.refund(challenged);
             }
@@ -110,7 +125,9 @@ impl Duels {
     /// Ends a wait on the ladder with a match against the house.
     pub(super) fn hurry(self: &Arc<Self>, ticket: Ticket) {
         let state = &mut *self.state.lock();
-        let with_house = |ladder: &mut Ladder| ladder.withdraw(ticket).map(|it| ladder.with_house(it, now(), &mut rand::rng()));
+        let with_house = |ladder: &mut Ladder| {
+            ladder.withdraw(ticket).map(|it| ladder.with_house(it, now(), &mut rand::rng()))
+        };
         if let Some(pairing) = state.ladders.values_mut().find_map(with_house) {
             self.pair(state, pairing);
         }
@@ -140,30 +157,48 @@ impl Duels {
         let (state, now) = (&mut *self.state.lock(), now());
         state.challenges.expire(now).into_iter().for_each(|ticket| state.withdraw(ticket));
         let ladders = state.ladders.values_mut();
-        let pairings: Vec<_> = ladders.flat_map(|it| it.pair(now, now + PAIRING_GAP, &mut rand::rng())).collect();
+        let pairings: Vec<_> =
+            ladders.flat_map(|it| it.pair(now, now + PAIRING_GAP, &mut rand::rng())).collect();
         pairings.into_iter().for_each(|pairing| self.pair(state, pairing));
         state.is_pairing = !state.waiting.is_empty();
         state.is_pairing
     }
 
     fn pair(self: &Arc<Self>, state: &mut State, pairing: Pairing) {
-        let mut take = |ticket| state.waiting.remove(&ticket).expect("a ladder has only those who wait");
+        let mut take =
+            |ticket| state.waiting.remove(&ticket).expect("a ladder has only those who wait");
         let applicants = match pairing {
-            Pairing::House(ticket, bot) => return drop(self.begin([take(ticket)], Some(bot), Stakes::Rated, Loaded::default())),
+            Pairing::House(ticket, bot) => {
+                return drop(self.begin(
+                    [take(ticket)],
+                    Some(bot),
+                    Stakes::Rated,
+                    Loaded::default(),
+                ));
+            }
             Pairing::Players(a, b) => [take(a), take(b)],
         };
         let ladder = (applicants[0].start.game(), applicants[0].kind);
-        let (duels, room) = (self.clone(), self.begin(applicants, None, Stakes::Rated, Loaded::default()));
+        let (duels, room) =
+            (self.clone(), self.begin(applicants, None, Stakes::Rated, Loaded::default()));
         self.tasks.spawn(async move {
             room.run().await;
-            if let Some((times, ladder)) = room.read(Match::times).zip(duels.state.lock().ladders.get_mut(&ladder)) {
+            if let Some((times, ladder)) =
+                room.read(Match::times).zip(duels.state.lock().ladders.get_mut(&ladder))
+            {
                 ladder.report(times, now());
             }
         });
     }
 
     /// Seats one applicant with a house bot, or two with each other. Then its clock must be run.
-    fn begin<const N: usize>(&self, applicants: [Applicant; N], house: Option<HouseBot>, stakes: Stakes, loaded: Loaded) -> Arc<LiveRoom<Match>> {
+    fn begin<const N: usize>(
+        &self,
+        applicants: [Applicant; N],
+        house: Option<HouseBot>,
+        stakes: Stakes,
+        loaded: Loaded,
+    ) -> Arc<LiveRoom<Match>> {
         let (start, rng) = (applicants[0].start, &mut rand::rng());
         let house = house.map(|bot| Contestant::house(bot, start.game()));
         let timing = if house.is_some() { Timing::Untimed } else { Timing::Usual };
@@ -172,7 +207,11 @@ impl Duels {
         if loaded.is_empty() && rand::random() {
             contestants.reverse();
         }
-        let dice = if loaded.is_empty() { Dice::Sealed(SealedDice::fresh(rng)) } else { Dice::Loaded(loaded) };
+        let dice = if loaded.is_empty() {
+            Dice::Sealed(SealedDice::fresh(rng))
+        } else {
+            Dice::Loaded(loaded)
+        };
         let room = Match::new(Setup { start, contestants, stakes, timing, dice });
         let room = LiveRoom::new(room, None, self.store.clone());
         for (id, Applicant { account, mailbox, seat, .. }) in applicants.into_iter().enumerate() {

@@ -151,15 +151,17 @@ impl<R: Room + ?Sized> LiveRoom<R> {
         while let Some(output) = inner.room.poll_output() {
             match output {
                 Output::Tell(audience, note) => inner.tell(audience, note),
-                Output::Store(seat, played) => inner.hold(seat, &self.store.submit([played].into_iter())),
-Output::StoreMatch(result) => {
-let receipt = self.store.submit_match(&result);
-for party in result.parties {
-if let Party::Player(seat, _) = party {
-inner.hold(seat, &receipt);
-}
-}
-}
+                Output::Store(seat, played) => {
+                    inner.hold(seat, &self.store.submit([played].into_iter()))
+                }
+                Output::StoreMatch(result) => {
+                    let receipt = self.store.submit_match(&result);
+                    for party in result.parties {
+                        if let Party::Player(seat, _) = party {
+                            inner.hold(seat, &receipt);
+                        }
+                    }
+                }
                 Output::Save => self.unsaved.notify_one(),
                 Output::Ended => {
                     let everybody = inner.mailboxes.iter().chain([&inner.host]).flatten();
@@ -171,7 +173,7 @@ inner.hold(seat, &receipt);
 
     /// The standings are read when the store's turn comes, so that they have the newest names.
     async fn save(&self) {
-while self.read(Room::standings).is_some() {
+        while self.read(Room::standings).is_some() {
             let room = self.this.clone();
             let saved = self.store.run(move |store| {
                 let standings = room.upgrade().and_then(|room| room.read(Room::standings));
@@ -194,12 +196,12 @@ while self.read(Room::standings).is_some() {
 
 impl<R: ?Sized> Inner<R> {
     /// Keeps a seat's notes back until its round is stored.
-fn hold(&mut self, seat: SeatId, receipt: &Receipt) {
-self.mailboxes[seat].iter().for_each(|it| it.hold_for(receipt.clone()));
-self.pins[seat].iter_mut().for_each(|pin| pin.played = true);
-}
+    fn hold(&mut self, seat: SeatId, receipt: &Receipt) {
+        self.mailboxes[seat].iter().for_each(|it| it.hold_for(receipt.clone()));
+        self.pins[seat].iter_mut().for_each(|pin| pin.played = true);
+    }
 
-fn tell(&self, audience: Audience, note: Note) {
+    fn tell(&self, audience: Audience, note: Note) {
         if let Audience::Seat(seat) = audience {
             return self.mailboxes[seat].as_ref().map_or((), |mailbox| mailbox.tell(note));
         }

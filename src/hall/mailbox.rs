@@ -35,8 +35,8 @@ struct Contents {
 /// What a person is told at once, whatever they are doing.
 #[derive(Debug)]
 pub enum Notice {
-Admin(Arc<str>),
-Challenge(Name, GameId),
+    Admin(Arc<str>),
+    Challenge(Name, GameId),
 }
 
 #[derive(Debug, Default)]

@@ -7,6 +7,7 @@ mod boards;
 mod connections;
 mod duels;
 mod follow;
+mod health;
 mod live_room;
 mod mailbox;
 mod metrics;
@@ -54,7 +55,7 @@ pub struct Hall {
     pub boards: boards::Boards,
     pub tables: Arc<tables::Tables>,
     duels: Arc<duels::Duels>,
-pub store: Arc<queue::StoreQueue>,
+    pub store: Arc<queue::StoreQueue>,
     pub metrics: Arc<metrics::Metrics>,
     watched: watchers::BoardCache,
     pub closing: CancellationToken,
@@ -71,17 +72,15 @@ impl Hall {
     ) -> Arc<Self> {
         // Solved now, so that no round waits for it.
         crate::solver::strategy(crate::game::GameId::TwentyOne);
-std::thread::spawn(|| crate::solver::pig::chance_at_start(0, 0));
+        std::thread::spawn(|| crate::solver::pig::chance_at_start(0, 0));
         let (store, metrics) =
             (Arc::<queue::StoreQueue>::default(), Arc::new(metrics::Metrics::new()));
         let (bans, tasks) = (Arc::new(bans), TaskTracker::new());
         let accounts = accounts::Accounts::new(players, bans.clone(), &settings, store.clone());
-Arc::new(Self {
-            connections: connections::Connections::new(
-                settings.limits, bans, metrics.clone(),
-            ),
+        Arc::new(Self {
+            connections: connections::Connections::new(settings.limits, bans, metrics.clone()),
             duels: duels::Duels::new(accounts.clone(), store.clone(), tasks.clone()),
-accounts,
+            accounts,
             boards: boards::Boards::new(leaderboard),
             tables: tables::Tables::new(store.clone(), tasks.clone()),
             watched: watchers::BoardCache::default(),
@@ -96,7 +95,7 @@ accounts,
     /// Ends every table, asks every connection to say goodbye, and admits no more.
     pub fn close(&self) {
         // These first, so that no seat that is left from now on is settled.
-self.closing.cancel();
+        self.closing.cancel();
         self.tables.close();
         self.connections.close();
         self.tasks.close();

@@ -20,7 +20,8 @@ pub fn rate(matches: Vec<RatedMatch>, rounds: &mut [Played], boards: &Boards) {
         let mut rounds = rounds[first_round..].iter_mut();
         let changes = [0, 1].map(|side| {
             let Rival::Player(old, kind) = rivals[side] else { return (0, 0) };
-            let Played { player, game, record, .. } = rounds.next().expect("a round for each player");
+            let Played { player, game, record, .. } =
+                rounds.next().expect("a round for each player");
             record.rating = old.after(kind, rivals[1 - side], record.wins > 0);
             let mut new = old;
             new.add(record.rating);

@@ -16,7 +16,7 @@ pub enum Order {
     Rate,
     Chips,
     Skill,
-Rating,
+    Rating,
 }
 
 impl Order {
@@ -28,7 +28,7 @@ impl Order {
             Self::Rate => "rate",
             Self::Chips => "chips",
             Self::Skill => "skill",
-Self::Rating => "rating",
+            Self::Rating => "rating",
         }
     }
 
@@ -60,10 +60,10 @@ Self::Rating => "rating",
                 needs(1, if counts { record.rounds } else { 0 }).map(|()| record.chips)?
             }
             Self::Rating => match record.rating.needs(career.1) {
-0 if game.is_some() => record.rating.points().into(),
-matches => return Err(matches.into()),
-},
-Self::Skill => return Ok(Score::rounded(career.skill(game)?, self)),
+                0 if game.is_some() => record.rating.points().into(),
+                matches => return Err(matches.into()),
+            },
+            Self::Skill => return Ok(Score::rounded(career.skill(game)?, self)),
             Self::Rate => {
                 needs(QUALIFYING_ROUNDS, record.rounds)?;
                 return Ok(Score::rounded(record.assured_rate(), self));
@@ -148,16 +148,26 @@ impl Default for Query {
 
 impl Query {
     /// The board that a game and an order name, where either may be left out. If there is none, says
-/// why.
-pub fn named(self, game: Option<GameId>, order: Option<Order>) -> Result<Self, String> {
-let order = order.unwrap_or(if game.is_some_and(GameId::is_duel) { Order::Rating } else { Order::Wins });
-match (game.or((order == Order::Rating).then_some(GameId::Liar)), order) {
-(Some(game), Order::Skill) if game.info().has_bets => Err(format!("There is no skill board for {game}, a betting game.")),
-(Some(game), Order::Skill) if !game.info().has_skill => Err(format!("There is no skill board for {game}.")),
-(Some(game), Order::Rating) if !game.is_duel() => Err(format!("Only duels have a rating, and {game} is played alone.")),
-(game, order) => Ok(Self { game, order, ..self }),
-}
-}
+    /// why.
+    pub fn named(self, game: Option<GameId>, order: Option<Order>) -> Result<Self, String> {
+        let order = order.unwrap_or(if game.is_some_and(GameId::is_duel) {
+            Order::Rating
+        } else {
+            Order::Wins
+        });
+        match (game.or((order == Order::Rating).then_some(GameId::Liar)), order) {
+            (Some(game), Order::Skill) if game.info().has_bets => {
+                Err(format!("There is no skill board for {game}, a betting game."))
+            }
+            (Some(game), Order::Skill) if !game.info().has_skill => {
+                Err(format!("There is no skill board for {game}."))
+            }
+            (Some(game), Order::Rating) if !game.is_duel() => {
+                Err(format!("Only duels have a rating, and {game} is played alone."))
+            }
+            (game, order) => Ok(Self { game, order, ..self }),
+        }
+    }
 }
 
 pub fn game_word(game: Option<GameId>) -> &'static str {

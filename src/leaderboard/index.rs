@@ -3,10 +3,10 @@
 use std::cmp::Ordering;
 
 use super::board::Order;
+use super::kind::Kind;
 use super::member::Member;
 use super::ranking::Ranking;
-use super::kind::Kind;
-use super::record::{Career};
+use super::record::Career;
 use crate::account::Slot;
 use crate::game::GameId;
 
@@ -46,7 +46,7 @@ fn scope(game: Option<GameId>) -> usize {
 }
 
 fn scopes() -> impl Iterator<Item = Option<GameId>> {
-GameId::ALL.into_iter().map(Some).chain([None])
+    GameId::ALL.into_iter().map(Some).chain([None])
 }
 
 impl Index {
@@ -87,8 +87,11 @@ impl Index {
         new: &Career,
         members: &[Member],
     ) {
-        let has_changed = |game: &Option<GameId>| game.is_none() || old.record(*game) != new.record(*game);
-for (game, order) in scopes().filter(has_changed).flat_map(|game| Order::ALL.map(|it| (game, it))) {
+        let has_changed =
+            |game: &Option<GameId>| game.is_none() || old.record(*game) != new.record(*game);
+        for (game, order) in
+            scopes().filter(has_changed).flat_map(|game| Order::ALL.map(|it| (game, it)))
+        {
             let [old, new] = [old, new].map(|career| Entry::of(slot, career, game, order));
             if old == new {
                 continue;

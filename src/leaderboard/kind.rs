@@ -22,4 +22,3 @@ impl Kind {
         Self::ALL.into_iter().find(|kind| kind.word() == word)
     }
 }
-

@@ -7,8 +7,8 @@ mod board;
 mod index;
 mod kind;
 mod member;
-mod rating;
 mod ranking;
+mod rating;
 mod record;
 mod scored_round;
 #[cfg(test)]
@@ -25,8 +25,8 @@ use crate::name::Name;
 pub use board::{Board, League, Order, Place, Query, Row, Score, game_word};
 use index::{Entry, Index};
 pub use kind::Kind;
-pub use rating::{Rating, Rival};
 use member::Member;
+pub use rating::{Rating, Rival};
 pub use record::{Career, NEGLIGIBLE, Played, Record};
 pub use scored_round::ScoredRound;
 
@@ -124,11 +124,11 @@ impl Leaderboard {
     }
 
     pub fn rating(&self, player: PlayerRef, kind: Kind, game: GameId) -> Rating {
-let mut records = self.member(player).into_iter().flat_map(|member| &member.records);
-records.find(|it| (it.0, it.1) == (kind, game)).map(|it| it.2.rating).unwrap_or_default()
-}
+        let mut records = self.member(player).into_iter().flat_map(|member| &member.records);
+        records.find(|it| (it.0, it.1) == (kind, game)).map(|it| it.2.rating).unwrap_or_default()
+    }
 
-pub fn career(&self, player: PlayerRef, kind: Kind) -> Career {
+    pub fn career(&self, player: PlayerRef, kind: Kind) -> Career {
         self.member(player).map(|member| member.career(kind)).unwrap_or_default()
     }
 

@@ -58,7 +58,9 @@ impl Rating {
         let (value, variance) = match rival {
             Rival::House(points) => (points.into(), 0.0),
             // Or fresh names that lose on purpose would be worth hundreds of points.
-            Rival::Player(it, Kind::Bot) if it.needs(Kind::Bot) > 0 && self.needs(kind) == 0 => return Self { matches: 1, ..Self::default() },
+            Rival::Player(it, Kind::Bot) if it.needs(Kind::Bot) > 0 && self.needs(kind) == 0 => {
+                return Self { matches: 1, ..Self::default() };
+            }
             Rival::Player(it, _) => (it.value(), it.variance()),
         };
         let slope = PER_POINT / (1.0 + 3.0 * (PER_POINT / PI).powi(2) * variance).sqrt();
@@ -94,8 +96,14 @@ mod tests {
     #[test]
     fn it_follows_glicko() {
         let mut own = rating(1500.0, 200.0, 0);
-        for (points, deviation, won) in [(1400.0, 30.0, true), (1550.0, 100.0, false), (1700.0, 300.0, false)] {
-            own.add(own.after(Kind::Human, Rival::Player(rating(points, deviation, 0), Kind::Human), won));
+        for (points, deviation, won) in
+            [(1400.0, 30.0, true), (1550.0, 100.0, false), (1700.0, 300.0, false)]
+        {
+            own.add(own.after(
+                Kind::Human,
+                Rival::Player(rating(points, deviation, 0), Kind::Human),
+                won,
+            ));
         }
         assert_eq!(own.points(), 1464);
         assert!((own.variance().sqrt() - 151.4).abs() < 0.5);
@@ -104,7 +112,8 @@ mod tests {
     #[test]
     fn a_bot_that_is_not_on_the_board_does_not_move_one_that_is() {
         let [settled, new] = [200, 199].map(|matches| rating(1500.0, 30.0, matches));
-        let gain = |own: Rating, other| own.after(Kind::Bot, Rival::Player(other, Kind::Bot), true).gain;
+        let gain =
+            |own: Rating, other| own.after(Kind::Bot, Rival::Player(other, Kind::Bot), true).gain;
         assert_eq!(gain(settled, new), 0);
         assert!(gain(new, settled) > 0 && gain(new, new) > 0 && gain(settled, settled) > 0);
     }

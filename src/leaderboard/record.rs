@@ -26,7 +26,7 @@ pub struct Record {
     pub recent_cost: f64,
     /// The cost of all rounds, unweighted.
     pub total_cost: f64,
-pub rating: Rating,
+    pub rating: Rating,
 }
 
 impl Record {
@@ -41,11 +41,16 @@ impl Record {
     }
 
     /// With the cost of its decisions, which count toward skill if it `is_judged`.
-pub fn at_cost(self, cost: f64, is_judged: bool) -> Self {
-Self { judged: is_judged.into(), recent_cost: if is_judged { cost } else { 0.0 }, total_cost: cost, ..self }
-}
+    pub fn at_cost(self, cost: f64, is_judged: bool) -> Self {
+        Self {
+            judged: is_judged.into(),
+            recent_cost: if is_judged { cost } else { 0.0 },
+            total_cost: cost,
+            ..self
+        }
+    }
 
-/// Adds rounds that were played after these.
+    /// Adds rounds that were played after these.
     pub fn add(&mut self, later: &Self) {
         self.rounds = self.rounds.saturating_add(later.rounds);
         self.wins = self.wins.saturating_add(later.wins);
@@ -54,7 +59,7 @@ Self { judged: is_judged.into(), recent_cost: if is_judged { cost } else { 0.0 }
         self.judged = self.judged.saturating_add(later.judged);
         self.recent_cost = unless_negligible(self.recent_cost * later.fade() + later.recent_cost);
         self.total_cost += later.total_cost;
-self.rating.add(later.rating);
+        self.rating.add(later.rating);
     }
 
     /// What these rounds do to the weight of all that came before them.
@@ -100,9 +105,9 @@ pub struct Luck {
 }
 
 impl Career {
-pub fn new(kind: Kind) -> Self {
-Self(Default::default(), kind)
-}
+    pub fn new(kind: Kind) -> Self {
+        Self(Default::default(), kind)
+    }
 
     /// One game's record, or with `None` the sum of all.
     pub fn record(&self, game: Option<GameId>) -> Record {
@@ -141,10 +146,11 @@ Self(Default::default(), kind)
     /// In the solo games of skill, the wins that these decisions would bring on average, and how many
     /// more than that there were.
     pub fn luck(&self, game: Option<GameId>) -> Option<Luck> {
-        let each = self.solved(game).filter(|it| !it.0.is_duel()).map(|(_, record, best_chance)| {
-            let expected = (record.rounds as f64 * best_chance - record.total_cost).max(0.0);
-            (record.rounds, expected, record.wins as f64 - expected)
-        });
+        let each =
+            self.solved(game).filter(|it| !it.0.is_duel()).map(|(_, record, best_chance)| {
+                let expected = (record.rounds as f64 * best_chance - record.total_cost).max(0.0);
+                (record.rounds, expected, record.wins as f64 - expected)
+            });
         let (rounds, expected, extra_wins) =
             each.reduce(|a, b| (a.0 + b.0, a.1 + b.1, a.2 + b.2))?;
         Some(Luck {
@@ -160,11 +166,11 @@ Self(Default::default(), kind)
     }
 
     /// One duel's rating, once it has a ladder match.
-pub fn rating(&self, game: Option<GameId>) -> Option<i32> {
-self.0[game? as usize].rating.shown()
-}
+    pub fn rating(&self, game: Option<GameId>) -> Option<i32> {
+        self.0[game? as usize].rating.shown()
+    }
 
-/// Each game played, then `None` for all of them together. Nothing for an empty career.
+    /// Each game played, then `None` for all of them together. Nothing for an empty career.
     pub fn scopes(&self) -> impl Iterator<Item = Option<GameId>> {
         self.games().map(Some).chain(self.games().next().map(|_| None))
     }

@@ -40,7 +40,11 @@ fn some_rounds(rng: &mut StdRng) -> Record {
         judged: rounds,
         recent_cost: cost,
         total_cost: cost,
-rating: Rating { matches: rng.random_range(0..200), gain: 1000 * chips as i32, certainty: 0 },
+        rating: Rating {
+            matches: rng.random_range(0..200),
+            gain: 1000 * chips as i32,
+            certainty: 0,
+        },
     }
 }
 
@@ -85,7 +89,10 @@ fn boards_match_a_sorted_list() {
             let (id, record) = (PlayerId::new(id).unwrap(), some_rounds(&mut rng));
             loader.player(id, name.clone(), None);
             loader.record(id, Kind::Bot, GameId::Guess, record);
-            *model.entry((name.clone(), Kind::Bot)).or_insert(Career::new(Kind::Bot)).record_mut(GameId::Guess) = record;
+            *model
+                .entry((name.clone(), Kind::Bot))
+                .or_insert(Career::new(Kind::Bot))
+                .record_mut(GameId::Guess) = record;
         }
         let (mut players, mut board) = loader.finish();
         for _ in 0..1200 {
@@ -113,7 +120,11 @@ fn boards_match_a_sorted_list() {
                 let (game, record) =
                     (*GameId::ALL.choose(&mut rng).unwrap(), some_rounds(&mut rng));
                 board.record_mut(player, kind, game).unwrap().add(&record);
-                model.entry((name.clone(), kind)).or_insert(Career::new(kind)).record_mut(game).add(&record);
+                model
+                    .entry((name.clone(), kind))
+                    .or_insert(Career::new(kind))
+                    .record_mut(game)
+                    .add(&record);
             }
             if rng.random_bool(0.25) {
                 check(&mut board, &model, &mut rng, players.find(name), name, kind);

@@ -20,8 +20,14 @@ pub struct Challenges {
 
 impl Challenges {
     /// Returns the challenge that this one answers. If there is none, this one waits.
-    pub fn enter(&mut self, ticket: Ticket, (from, to, game): Challenge, now: Instant) -> Option<Ticket> {
-        let answered = self.open.get(&(to.clone(), from.clone(), game)).and_then(|it| it.front().copied());
+    pub fn enter(
+        &mut self,
+        ticket: Ticket,
+        (from, to, game): Challenge,
+        now: Instant,
+    ) -> Option<Ticket> {
+        let answered =
+            self.open.get(&(to.clone(), from.clone(), game)).and_then(|it| it.front().copied());
         match answered {
             Some(other) => self.withdraw(other),
             None => {
@@ -43,7 +49,8 @@ impl Challenges {
 
     /// Withdraws those that have had their time, and returns them.
     pub fn expire(&mut self, now: Instant) -> Vec<Ticket> {
-        let expired: Vec<_> = self.by_ticket.iter().filter(|it| now >= it.1.1).map(|it| *it.0).collect();
+        let expired: Vec<_> =
+            self.by_ticket.iter().filter(|it| now >= it.1.1).map(|it| *it.0).collect();
         expired.iter().for_each(|ticket| self.withdraw(*ticket));
         expired
     }
@@ -56,7 +63,9 @@ mod tests {
     #[test]
     fn only_the_same_two_names_and_game_meet_and_only_in_time() {
         let (mut all, now) = (Challenges::default(), Instant::now());
-        let mut enter = |ticket, from, to, game| all.enter(ticket, (Name::stored(from), Name::stored(to), game), now);
+        let mut enter = |ticket, from, to, game| {
+            all.enter(ticket, (Name::stored(from), Name::stored(to), game), now)
+        };
         assert_eq!(enter(1, "Ada", "Bo", GameId::Pig), None);
         assert_eq!(enter(2, "Ada", "Bo", GameId::Pig), None);
         assert_eq!(enter(3, "Bo", "Ada", GameId::Liar), None);

@@ -59,7 +59,13 @@ impl Ladder {
 
     /// Gives the house at once to one who is alone, and lets others wait for [`pair`](Self::pair).
     /// The ladder knows who has used it lately, and the caller whether others `are_about`.
-    pub fn enter(&mut self, entrant: Entrant, are_about: bool, now: Instant, rng: &mut dyn Rng) -> Option<Pairing> {
+    pub fn enter(
+        &mut self,
+        entrant: Entrant,
+        are_about: bool,
+        now: Instant,
+        rng: &mut dyn Rng,
+    ) -> Option<Pairing> {
         if now >= self.forget_at {
             self.histories.retain(|_, it| now < it.paired_at + LADDER_MEMORY);
             self.forget_at = now + LADDER_MEMORY;
@@ -73,7 +79,8 @@ impl Ladder {
         if !(are_about || has_company || !self.waiting.is_empty()) {
             return Some(self.with_house(entrant, now, rng));
         }
-        self.waiting.push((entrant, now + if self.kind == Kind::Human { PERSON_WAIT } else { last_match }));
+        self.waiting
+            .push((entrant, now + if self.kind == Kind::Human { PERSON_WAIT } else { last_match }));
         None
     }
 
@@ -85,7 +92,11 @@ impl Ladder {
 
     /// To be called at every pairing gap. `next` is the time of the call after this one.
     pub fn pair(&mut self, now: Instant, next: Instant, rng: &mut dyn Rng) -> Vec<Pairing> {
-        let is_due_the_house = |it: &mut (Entrant, Instant)| self.histories.get(&it.0.player).is_some_and(|it| it.players_in_a_row >= PLAYERS_IN_A_ROW);
+        let is_due_the_house = |it: &mut (Entrant, Instant)| {
+            self.histories
+                .get(&it.0.player)
+                .is_some_and(|it| it.players_in_a_row >= PLAYERS_IN_A_ROW)
+        };
         let mut for_house: Vec<_> = self.waiting.extract_if(.., is_due_the_house).collect();
         let mut rest = std::mem::take(&mut self.waiting);
         // Drawn by lot, or it would always be the one at an end of the ratings.
@@ -110,7 +121,8 @@ impl Ladder {
     pub fn with_house(&mut self, entrant: Entrant, now: Instant, rng: &mut dyn Rng) -> Pairing {
         self.paired(entrant.player, now).players_in_a_row = 0;
         let aim = entrant.rating + rng.random_range(-BLUR..=BLUR);
-        let nearest = HouseBot::ALL.into_iter().min_by_key(|bot| bot.rating(self.game).abs_diff(aim));
+        let nearest =
+            HouseBot::ALL.into_iter().min_by_key(|bot| bot.rating(self.game).abs_diff(aim));
         Pairing::House(entrant.ticket, nearest.unwrap_or(HouseBot::Regular))
     }
 
@@ -121,7 +133,8 @@ impl Ladder {
                 && self.kind == Kind::Bot
                 && own > other + FREE_TIME
             {
-                history.house_only_until = history.house_only_until.max(now + SLOW_PENALTY * (own - other));
+                history.house_only_until =
+                    history.house_only_until.max(now + SLOW_PENALTY * (own - other));
                 self.expected.retain(|it| it.0 != player);
             }
         }

@@ -9,12 +9,26 @@ use crate::solver::{self, Odds};
 #[derive(Serialize)]
 #[serde(untagged)]
 pub enum Report {
-    Decisions { game: &'static str, best_chance: f64, decisions: Vec<Decision> },
-    Bets { game: &'static str, plans: Vec<Plan> },
-/// By one's own score and the other's: the chance to win at the start of a turn, and the least
-/// total at which to hold, if best play ever does.
-Holds { game: &'static str, chances: Vec<Vec<f64>>, hold_at: Vec<Vec<Option<usize>>> },
-Bids { game: &'static str, bids: Vec<Needed> },
+    Decisions {
+        game: &'static str,
+        best_chance: f64,
+        decisions: Vec<Decision>,
+    },
+    Bets {
+        game: &'static str,
+        plans: Vec<Plan>,
+    },
+    /// By one's own score and the other's: the chance to win at the start of a turn, and the least
+    /// total at which to hold, if best play ever does.
+    Holds {
+        game: &'static str,
+        chances: Vec<Vec<f64>>,
+        hold_at: Vec<Vec<Option<usize>>>,
+    },
+    Bids {
+        game: &'static str,
+        bids: Vec<Needed>,
+    },
 }
 
 #[derive(Serialize)]
@@ -32,11 +46,11 @@ pub struct Decision {
 /// The chance that at least `needed` of some unseen dice fit a bid.
 #[derive(Serialize)]
 pub struct Needed {
-pub unseen: u8,
-pub needed: u8,
-/// For a bid on 1 to 5, which sixes fit too.
-pub chance: f64,
-pub chance_for_sixes: f64,
+    pub unseen: u8,
+    pub needed: u8,
+    /// For a bid on 1 to 5, which sixes fit too.
+    pub chance: f64,
+    pub chance_for_sixes: f64,
 }
 
 /// One way to play a betting game, for a bet of 1.
@@ -62,11 +76,11 @@ impl Report {
             return Self::Decisions { game: game.word(), best_chance: strategy.worth, decisions };
         }
         let start = match game.start() {
-Start::Solo(round) => round,
-Start::Duel(Position::Pig(_)) => return Self::holds(game),
-Start::Duel(Position::Liar(_)) => return Self::bids(game),
-};
-let mut plans = vec![
+            Start::Solo(round) => round,
+            Start::Duel(Position::Pig(_)) => return Self::holds(game),
+            Start::Duel(Position::Liar(_)) => return Self::bids(game),
+        };
+        let mut plans = vec![
             Plan::of(start, "one bet", |_| false),
             Plan::of(start, "both bets", |_| true),
             Plan::of(start, "a second bet only after a loss", |chips| chips < 0),
@@ -75,23 +89,31 @@ let mut plans = vec![
         Self::Bets { game: game.word(), plans }
     }
 
-fn holds(game: GameId) -> Self {
-fn by_scores<T>(each: fn(u8, u8) -> T) -> Vec<Vec<T>> {
-(0..PIG_GOAL).map(|mine| (0..PIG_GOAL).map(|theirs| each(mine, theirs)).collect()).collect()
-}
-let chances = by_scores(|mine, theirs| (1e6 * solver::pig::chance_at_start(mine, theirs)).round() / 1e6);
-let hold_at = by_scores(|mine, theirs| solver::pig::choices(mine, theirs).iter().position(|it| !it.should_roll()));
-Self::Holds { game: game.word(), chances, hold_at }
-}
+    fn holds(game: GameId) -> Self {
+        fn by_scores<T>(each: fn(u8, u8) -> T) -> Vec<Vec<T>> {
+            (0..PIG_GOAL)
+                .map(|mine| (0..PIG_GOAL).map(|theirs| each(mine, theirs)).collect())
+                .collect()
+        }
+        let chances = by_scores(|mine, theirs| {
+            (1e6 * solver::pig::chance_at_start(mine, theirs)).round() / 1e6
+        });
+        let hold_at = by_scores(|mine, theirs| {
+            solver::pig::choices(mine, theirs).iter().position(|it| !it.should_roll())
+        });
+        Self::Holds { game: game.word(), chances, hold_at }
+    }
 
-fn bids(game: GameId) -> Self {
-let cases = (1..=Faces::MOST as u8).flat_map(|unseen| (1..=unseen).map(move |needed| (unseen, needed)));
-let bids = cases.map(|(unseen, needed)| {
-let [chance, chance_for_sixes] = [1, 6].map(|face| Bid::chance_to_find(face, needed, unseen));
-Needed { unseen, needed, chance, chance_for_sixes }
-});
-Self::Bids { game: game.word(), bids: bids.collect() }
-}
+    fn bids(game: GameId) -> Self {
+        let cases = (1..=Faces::MOST as u8)
+            .flat_map(|unseen| (1..=unseen).map(move |needed| (unseen, needed)));
+        let bids = cases.map(|(unseen, needed)| {
+            let [chance, chance_for_sixes] =
+                [1, 6].map(|face| Bid::chance_to_find(face, needed, unseen));
+            Needed { unseen, needed, chance, chance_for_sixes }
+        });
+        Self::Bids { game: game.word(), bids: bids.collect() }
+    }
 }
 
 impl Decision {

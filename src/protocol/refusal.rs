@@ -70,10 +70,11 @@ impl Refusal {
     }
 
     pub fn no_hints() -> Self {
-Code::NotAllowed.because("Hints are for practice. To hear of mistakes afterwards, type: coach on")
-}
+        Code::NotAllowed
+            .because("Hints are for practice. To hear of mistakes afterwards, type: coach on")
+    }
 
-pub fn busy_seated() -> Self {
+    pub fn busy_seated() -> Self {
         Code::Busy.because("That does not work at a table. To give up your seat, type: leave")
     }
 
@@ -91,13 +92,13 @@ impl From<BadName> for Refusal {
 }
 
 impl From<BadLoad> for Refusal {
-fn from(BadLoad { value, die }: BadLoad) -> Self {
-let (low, high) = die.faces().into_inner();
-Code::BadDice.because(format!(
-"The next draw is {low} to {high}, so it cannot be {value}. \
+    fn from(BadLoad { value, die }: BadLoad) -> Self {
+        let (low, high) = die.faces().into_inner();
+        Code::BadDice.because(format!(
+            "The next draw is {low} to {high}, so it cannot be {value}. \
              The round and the load are dropped: load again."
-))
-}
+        ))
+    }
 }
 
 impl From<LoginError> for Refusal {

@@ -14,7 +14,11 @@ pub enum MatchNote {
     /// For whoever the ladder finds.
     WaitsForLadder,
     /// For this name, which may not be connected.
-    WaitsFor { name: Name, game: GameId, is_here: bool },
+    WaitsFor {
+        name: Name,
+        game: GameId,
+        is_here: bool,
+    },
     /// The wait has ended without a match.
     NoOpponent,
     Begin(Box<Introduction>),
@@ -29,7 +33,11 @@ pub enum MatchNote {
     /// The loaded draws that the match did not use.
     Unused(Loaded),
     BadLoad(BadLoad),
-    Result { game: GameId, won: bool, mode: Mode },
+    Result {
+        game: GameId,
+        won: bool,
+        mode: Mode,
+    },
 }
 
 #[derive(Clone, Debug)]

@@ -22,8 +22,8 @@ use crate::game::{Action, Answer};
 use crate::leaderboard::{Kind, Played};
 use crate::name::Name;
 pub use duel::{Contestant, Dice, Match, MatchResult, Party, Role, Setup, Stakes, Timing};
-pub use match_note::{Forfeit, Introduction, MatchNote};
 pub use listing::{Listing, Phase, Terms};
+pub use match_note::{Forfeit, Introduction, MatchNote};
 pub use note::{NameList, News, Note};
 pub use queue::{Delivery, NoteQueue};
 pub use standings::{Standing, Standings};
@@ -76,13 +76,13 @@ pub enum Move {
     /// I missed a question, but wait for my `Ready`.
     Resume,
     Answer(Answer),
-/// In a match.
-Act(Action),
+    /// In a match.
+    Act(Action),
     Leave,
     /// A `Leave` that the client may not have chosen.
     HangUp,
-/// The server is stopping, so what is open counts for nobody.
-Drop,
+    /// The server is stopping, so what is open counts for nobody.
+    Drop,
 }
 
 /// Whatever is to be stored comes before the notes that tell of it.
@@ -90,7 +90,7 @@ Drop,
 pub enum Output {
     Tell(Audience, Note),
     Store(SeatId, Played),
-StoreMatch(Box<MatchResult>),
+    StoreMatch(Box<MatchResult>),
     /// The standings have changed, and should be stored soon.
     Save,
     /// The room is over.

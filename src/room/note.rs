@@ -67,7 +67,7 @@ pub enum Note {
     Coach(Box<Odds>, Answer),
     Timeout,
     Result(Round, Outcome),
-Match(MatchNote),
+    Match(MatchNote),
 }
 
 impl From<News> for Note {
@@ -84,16 +84,19 @@ impl Note {
 
     pub fn is_question(&self) -> bool {
         matches!(self, Self::Ask(_) | Self::Match(MatchNote::Turn(_)))
-}
+    }
 
-pub fn is_result(&self) -> bool {
-matches!(self, Self::Result(..) | Self::Match(MatchNote::Result { .. }))
-}
+    pub fn is_result(&self) -> bool {
+        matches!(self, Self::Result(..) | Self::Match(MatchNote::Result { .. }))
+    }
 
-/// Or the wait for one.
-pub fn ends_a_match(&self) -> bool {
-matches!(self, Self::Match(MatchNote::Result { .. } | MatchNote::NoOpponent | MatchNote::BadLoad(_)))
-}
+    /// Or the wait for one.
+    pub fn ends_a_match(&self) -> bool {
+        matches!(
+            self,
+            Self::Match(MatchNote::Result { .. } | MatchNote::NoOpponent | MatchNote::BadLoad(_))
+        )
+    }
 
     /// News that a client can do without.
     pub fn is_skippable(&self) -> bool {

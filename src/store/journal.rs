@@ -11,11 +11,11 @@ use super::records::read_kind;
 use super::sql::{Database, Transaction, values};
 use super::version::{self, FORMAT};
 use crate::account::PlayerId;
-use crate::leaderboard::Record;
+use crate::leaderboard::{Rating, Record};
 
 /// Stored with each batch. A change to [`Packed`] takes a new number, and [`fold`] must go on
 /// reading the old ones: a killed server of any release may have left them.
-const ENCODING: i64 = 1;
+const ENCODING: i64 = 2;
 
 /// A delta in postcard's encoding.
 ///
@@ -23,23 +23,35 @@ const ENCODING: i64 = 1;
 /// those of the delta before, and the costs where they are 0.
 type Packed<'a> = (PlayerId, Option<(&'a str, &'a str)>, u64, u64, u64, i64, u64, Option<[f64; 2]>);
 
+/// Follows each [`Packed`] from encoding 2 on, and is left out where it is 0.
+type PackedRating = Option<(u32, i32, i32)>;
+
 fn pack(deltas: &[Delta]) -> postcard::Result<Vec<u8>> {
     let (mut batch, mut last) = (Vec::with_capacity(deltas.len() * 16), None);
     for &Delta { player, kind, game, record } in deltas {
-        let Record { rounds, wins, losses, chips, judged, recent_cost, total_cost } = record;
+        let Record { rounds, wins, losses, chips, judged, recent_cost, total_cost, rating } =
+            record;
         let words = (last.replace((kind, game)) != last).then(|| (kind.word(), game.word()));
         let costs = Some([recent_cost, total_cost]).filter(|costs| *costs != [0.0; 2]);
         let packed: Packed<'_> = (player, words, rounds, wins, losses, chips, judged, costs);
-        batch = postcard::to_extend(&packed, batch)?;
+        let rating: PackedRating =
+            (rating.matches > 0).then_some((rating.matches, rating.gain, rating.certainty));
+        batch = postcard::to_extend(&(packed, rating), batch)?;
     }
     Ok(batch)
 }
 
-fn unpack(mut batch: &[u8], mut each: impl FnMut(Delta<StoredGame>)) -> Result<()> {
+fn unpack(encoding: i64, mut batch: &[u8], mut each: impl FnMut(Delta<StoredGame>)) -> Result<()> {
     let mut last = None;
     while !batch.is_empty() {
         let packed: Packed<'_>;
         (packed, batch) = postcard::take_from_bytes(batch).map_err(StoreError::damaged)?;
+        let mut rating: PackedRating = None;
+        if encoding >= 2 {
+            (rating, batch) = postcard::take_from_bytes(batch).map_err(StoreError::damaged)?;
+        }
+        let (matches, gain, certainty) = rating.unwrap_or_default();
+        let rating = Rating { matches, gain, certainty };
         let (player, words, rounds, wins, losses, chips, judged, costs) = packed;
         if let Some((kind, game)) = words {
             last = Some((read_kind(kind)?, StoredGame::parse(game)));
@@ -47,7 +59,8 @@ fn unpack(mut batch: &[u8], mut each: impl FnMut(Delta<StoredGame>)) -> Result<(
         let (kind, game) =
             last.clone().ok_or_else(|| StoreError::damaged("a round has no game"))?;
         let [recent_cost, total_cost] = costs.unwrap_or_default();
-        let record = Record { rounds, wins, losses, chips, judged, recent_cost, total_cost };
+        let record =
+            Record { rounds, wins, losses, chips, judged, recent_cost, total_cost, rating };
         each(Delta { player, kind, game, record });
     }
     Ok(())
@@ -68,18 +81,22 @@ pub fn append(db: &mut dyn Database, deltas: &[Delta], version: i64) -> Result<b
 /// Empties the journal into the records. It needs a write transaction.
 pub fn fold(db: &mut dyn Database) -> Result<()> {
     let mut sums = Sums::new();
-    db.query(
-        "SELECT encoding, batch FROM journal ORDER BY id",
-        &[],
-        &mut |row| match row.int(0)? {
-            ENCODING => unpack(row.blob(1)?, |it| {
-                sums.entry((it.player, it.kind, it.game)).or_default().add(&it.record);
-            }),
-            newer => {
-                Err(StoreError::new(format!("its journal has encoding {newer}; upgrade dicehall")))
-            }
-        },
-    )?;
+    db.query("SELECT encoding, batch, id FROM journal ORDER BY id", &[], &mut |row| {
+        let (encoding, id) = (row.int(0)?, row.int(2)?);
+        if !(1..=ENCODING).contains(&encoding) {
+            let words = format!("its journal has encoding {encoding}; upgrade dicehall");
+            return Err(StoreError::new(words));
+        }
+        let add = |it: Delta<StoredGame>| {
+            sums.entry((it.player, it.kind, it.game)).or_default().add(&it.record);
+        };
+        row.blob(1).and_then(|batch| unpack(encoding, batch, add)).map_err(|_| {
+            StoreError::new(format!(
+                "a row of its journal is damaged; restore a backup, or give up that row's rounds \
+                 with: DELETE FROM journal WHERE id = {id}"
+            ))
+        })
+    })?;
     db.add_records(&sums)?;
     db.execute("DELETE FROM journal", &[]).map(drop)
 }
@@ -112,8 +129,20 @@ mod tests {
                 chips,
                 [recent_cost, total_cost],
             )| {
-                let record =
-                    Record { rounds, wins, losses, chips, judged, recent_cost, total_cost };
+                let record = Record {
+                    rounds,
+                    wins,
+                    losses,
+                    chips,
+                    judged,
+                    recent_cost,
+                    total_cost,
+                    rating: Rating {
+                        matches: rounds as u32 % 3,
+                        gain: (rounds as u32 % 3) as i32 * (wins as i16 as i32),
+                        certainty: -((rounds as u32 % 3) as i32),
+                    },
+                };
                 Delta { player: PlayerId::new(player).unwrap(), kind, game, record }
             },
         )
@@ -125,7 +154,7 @@ mod tests {
         #[test]
         fn a_batch_reads_back_as_it_was_written(deltas in prop::collection::vec(delta(), 0..20)) {
             let mut read = Vec::new();
-            unpack(&pack(&deltas).unwrap(), |Delta { player, kind, game, record }| {
+            unpack(ENCODING, &pack(&deltas).unwrap(), |Delta { player, kind, game, record }| {
                 read.push(Delta { player, kind, game: game.known().unwrap(), record });
             }).unwrap();
             prop_assert_eq!(read, deltas);

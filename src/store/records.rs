@@ -4,11 +4,11 @@ use super::delta::{Delta, StoredGame};
 use super::error::{Result, StoreError};
 use super::players::read_id;
 use super::sql::Row;
-use crate::leaderboard::{Kind, NEGLIGIBLE, Record};
+use crate::leaderboard::{Kind, NEGLIGIBLE, Rating, Record};
 
 /// What [`read`] expects.
-pub const COLUMNS: &str =
-    "player, kind, game, rounds, wins, losses, chips, judged, recent_cost, total_cost";
+pub const COLUMNS: &str = "player, kind, game, rounds, wins, losses, chips, judged, recent_cost, \
+                           total_cost, rated, rating_gain, rating_certainty";
 
 pub fn select_present() -> String {
     format!("SELECT {COLUMNS} FROM records WHERE season = (SELECT season FROM hall)")
@@ -25,6 +25,8 @@ pub fn upsert(select: &str, fade: &str) -> String {
             losses = old.losses + excluded.losses, chips = old.chips + excluded.chips,
             judged = old.judged + excluded.judged, total_cost = old.total_cost + excluded.total_cost,
             recent_cost = CASE WHEN {cost} < {NEGLIGIBLE:e} THEN 0 ELSE {cost} END,
+            rated = old.rated + excluded.rated, rating_gain = old.rating_gain + excluded.rating_gain,
+            rating_certainty = old.rating_certainty + excluded.rating_certainty,
             version = excluded.version"
     )
 }
@@ -38,6 +40,11 @@ pub fn read(row: &dyn Row) -> Result<Delta<StoredGame>> {
         judged: row.count(7)?,
         recent_cost: row.real(8)?,
         total_cost: row.real(9)?,
+        rating: Rating {
+            matches: row.count(10)?.try_into().unwrap_or(u32::MAX),
+            gain: row.int(11)? as i32,
+            certainty: row.int(12)? as i32,
+        },
     };
     let (kind, game) = (read_kind(row.text(1)?)?, StoredGame::parse(row.text(2)?));
     Ok(Delta { player: read_id(row, 0)?, kind, game, record })

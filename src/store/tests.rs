@@ -60,6 +60,7 @@ fn rounds(player: PlayerId, rounds: u64, cost: f64) -> Delta {
         judged: rounds,
         recent_cost: cost,
         total_cost: cost,
+        rating: crate::leaderboard::Rating { matches: 1, gain: -1234, certainty: 56 },
     };
     Delta { player, kind: Kind::Bot, game: GameId::Between, record }
 }

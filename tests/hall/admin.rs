@@ -1,5 +1,9 @@
 //! The admin's commands, beside a real server.
 
+pub use crate::duel_faults::{
+    kill_9_in_a_busy_ladder_keeps_both_results_and_ratings,
+    the_admin_in_mid_match_leaves_both_sides_told,
+};
 use crate::support::*;
 
 async fn is_kicked(client: &mut Client) -> bool {
@@ -13,6 +17,8 @@ macro_rules! suite {
             kicks_bans_and_notices,
             renames_and_resets,
             removals_under_load,
+            kill_9_in_a_busy_ladder_keeps_both_results_and_ratings,
+            the_admin_in_mid_match_leaves_both_sides_told,
             a_name_that_only_sat_is_renamed_and_removed,
             a_table_outlives_kill_9,
             a_reset_lifts_the_lock_out,
@@ -244,7 +250,7 @@ pub async fn seasons_and_exports(db: &Db) {
     for _ in 0..20 {
         told.hear(&bot.play("between").await);
     }
-    let skill = bot.ask("stats").await[0].rsplit(' ').next().unwrap().to_owned();
+    let skill = bot.ask("stats").await[0].split(' ').nth(7).unwrap().to_owned();
     let header = "name,kind,game,rounds,wins,losses,chips,skill\n";
     let sheet = format!("{header}r2,bot,between,20,{},{},0,{skill}\n", told.wins, told.losses);
     assert_eq!(db.run("export").await, sheet);

@@ -1,10 +1,14 @@
 //! Tests of the whole server, over real sockets. One binary, so that it is linked once.
 
 mod admin;
+mod balancer;
 mod bench;
 mod boards;
 mod clients;
 mod dialogue;
+mod duel_faults;
+mod duels;
+mod embedding;
 #[cfg(target_os = "linux")]
 mod faults;
 mod limits;
@@ -19,6 +23,8 @@ mod random;
 mod seats;
 mod skill;
 mod startup;
+#[cfg(target_os = "linux")]
+mod storage;
 mod support;
 mod tables;
 mod tls;

@@ -101,11 +101,24 @@ async fn the_tutorial_bot_reaches_a_skill_of_100() {
     let source =
         blocks("docs/bots.md", "python")[0].replace("2121", &hall.address.port().to_string());
     let first = printed(Command::new("python3").arg("-c").arg(&source)).await;
-    assert!(first.contains("COACH n 0.2778") && !first.ends_with(" 100.00\n"));
+    assert!(first.contains("COACH n 0.2778") && !first.ends_with(" 100.00 -\n"));
     let mended =
         printed(Command::new("python3").arg("-c").arg(source.replace("total < 18", "total < 16")))
             .await;
-    assert!(!mended.contains("COACH") && mended.ends_with(" 100.00\n"), "{mended}");
+    assert!(!mended.contains("COACH") && mended.ends_with(" 100.00 -\n"), "{mended}");
+}
+
+#[tokio::test]
+#[ignore = "needs python3"]
+async fn the_tutorial_bot_loses_no_reply_when_it_sends_ahead() {
+    let hall = Hall::start().await;
+    let source =
+        blocks("docs/bots.md", "python")[0].replace("2121", &hall.address.port().to_string());
+    let functions = source.split_once("\nask(").unwrap().0;
+    let ahead = r#"ask("bot\nping"); print(ask("games"))"#;
+    let said =
+        printed(Command::new("python3").arg("-c").arg(format!("{functions}\n{ahead}"))).await;
+    assert_eq!(said.trim(), "['OK', 'ping']");
 }
 
 /// Each example bot, ready for its arguments.
@@ -124,7 +137,7 @@ async fn every_example_bot_plays_its_rounds_perfectly() {
     let port = hall.address.port().to_string();
     for (name, mut bot) in ["py", "sh", "rs"].into_iter().zip(example_bots()) {
         let stats = printed(bot.args(["127.0.0.1", &port, name, "80"])).await;
-        assert!(stats.contains("STAT all 80 ") && stats.ends_with(" bot 100.00\n"), "{stats}");
+        assert!(stats.contains("STAT all 80 ") && stats.ends_with(" bot 100.00 -\n"), "{stats}");
     }
 }
 
@@ -160,7 +173,7 @@ async fn every_example_bot_sits_at_a_table_until_it_is_over() {
 #[ignore = "needs systemd-analyze"]
 async fn the_systemd_unit_passes_verify() {
     let db = Db::file();
-    let unit = &blocks("docs/hosting.md", "ini")[0];
+    let unit = blocks("docs/hosting.md", "ini").concat();
     db.write(
         "dicehall.service",
         unit.replace("/usr/local/bin/dicehall", env!("CARGO_BIN_EXE_dicehall")),

@@ -13,6 +13,10 @@ const REQUESTS: &[&str] = &[
     "play guess 7 2",
     "play double 100 6",
     "practice 21",
+    "play pig",
+    "play liar @shark",
+    "liar",
+    "3 4",
     "again",
     "y",
     "y",
@@ -58,8 +62,13 @@ fn requests(seed: u64) -> Vec<String> {
         let words = if rng.random_ratio(1, 8) { 2 } else { 1 };
         REQUESTS.sample(&mut rng, words).copied().collect::<Vec<_>>().join(" ")
     };
-    // Words after `bot` would change the name.
-    (0..300).map(request).filter(|request| !request.starts_with("bot ")).collect()
+    // Words after `bot` would change the name, and those after a duel would name an opponent.
+    let is_challenge =
+        |it: &str| ["play pig ", "liar ", "6 "].iter().any(|start| it.starts_with(start));
+    (0..300)
+        .map(request)
+        .filter(|request| !request.starts_with("bot ") && !is_challenge(request))
+        .collect()
 }
 
 #[tokio::test]

@@ -17,7 +17,7 @@ async fn between(bot: &mut Client, answer: impl Fn(f64) -> bool) -> f64 {
 async fn skill(bot: &mut Client, game: &str) -> String {
     let lines = bot.ask("stats").await;
     let line = lines.iter().find(|line| line.starts_with(&format!("STAT {game} "))).unwrap();
-    line.rsplit(' ').next().unwrap().to_owned()
+    line.split(' ').nth(7).unwrap().to_owned()
 }
 
 #[tokio::test]
@@ -126,7 +126,9 @@ async fn odds_prints_the_strategy_in_three_forms() {
     let unknown = dicehall().args(["odds", "chess"]).output().await.unwrap();
     assert!(!unknown.status.success());
     assert!(
-        String::from_utf8(unknown.stderr).unwrap().contains("twentyone, guess, double or between")
+        String::from_utf8(unknown.stderr)
+            .unwrap()
+            .contains("twentyone, guess, double, between, pig or liar")
     );
 }
 

@@ -1,13 +1,20 @@
 //! Starting the real binary, and the reasons not to.
 
 use std::path::Path;
+use std::time::Duration;
+
+use tokio::time::timeout;
 
 use crate::support::*;
+
+/// Only so that a server that starts fails the test instead of holding it up.
+const HUNG: Duration = Duration::from_secs(30);
 
 /// Starts a server that must refuse in one line with these words, and leave the file alone.
 async fn refused(db: &Path, flags: &[&str], words: &str) {
     let before = std::fs::read(db).ok();
-    let output = dicehall().arg("--db").arg(db).args(flags).output().await.unwrap();
+    let output = dicehall().arg("--db").arg(db).args(flags).output();
+    let output = timeout(HUNG, output).await.expect("it started").unwrap();
     let error = String::from_utf8(output.stderr).unwrap();
     assert!(!output.status.success() && output.stdout.is_empty());
     assert!(error.lines().count() == 1 && error.contains(words), "{error}");
@@ -39,6 +46,52 @@ async fn a_busy_port_and_a_second_server_are_refused() {
         .await;
     refused(&db, &[], "another server").await;
     assert!(server.bot("r2").await.play("21").await.ends_with("ranked"));
+}
+
+#[tokio::test]
+async fn the_remains_of_a_database_do_not_start_as_an_empty_hall() {
+    let db = Db::file();
+    let mut server = db.serve().await;
+    server.bot("r2").await.play("21").await;
+    server.kill().await;
+    let (file, log) = (Path::new(&db.name), format!("{}-wal", db.name));
+    let logged = std::fs::read(&log).unwrap();
+
+    db.write("hall.db", "");
+    refused(file, &[], "has been emptied").await;
+    db.refuses("export", "has been emptied").await;
+    std::fs::remove_file(file).unwrap();
+    refused(file, &[], "its log is there").await;
+    db.refuses("backup hall.db", "its log is there").await;
+    assert!(std::fs::read(&log).unwrap() == logged);
+
+    std::fs::remove_file(&log).unwrap();
+    db.write("hall.db", "");
+    refused(file, &[], "has been emptied").await;
+    db.write("new.db", "");
+    Process::serve(db.folder.path().join("new.db")).await;
+}
+
+#[tokio::test]
+async fn other_ways_to_name_a_database_make_no_stray_file() {
+    let db = Db::file();
+    let _server = db.serve().await;
+    let count = || db.folder.path().read_dir().unwrap().count();
+    let before = count();
+    for (name, words) in [
+        ("file:hall.db", "another server"),
+        ("file:hall%2Edb", "another server"),
+        ("file:hall.db?nolock=1", "plain path"),
+        ("host=x dbname=y", "postgres://USER"),
+        ("dbname = y", "postgres://USER"),
+        ("Host=x;Database=y", "postgres://USER"),
+        ("postgresql:hall", "postgres://USER"),
+    ] {
+        let output = dicehall().current_dir(&db.folder).args(["--db", name]).output();
+        let output = timeout(HUNG, output).await;
+        let error = String::from_utf8(output.expect(name).unwrap().stderr).unwrap();
+        assert!(error.contains(words) && count() == before, "{name}: {error}");
+    }
 }
 
 #[tokio::test]

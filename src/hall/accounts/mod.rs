@@ -88,19 +88,19 @@ impl Accounts {
     }
 
     pub(super) fn has_another_person(&self, player: PlayerRef) -> bool {
-let registry = self.registry.lock();
-let mut others = registry.in_use.iter().filter(|(other, _)| **other != player);
-others.any(|(_, used)| used.holders.iter().any(|holder| holder.kind == Kind::Human))
-}
+        let registry = self.registry.lock();
+        let mut others = registry.in_use.iter().filter(|(other, _)| **other != player);
+        others.any(|(_, used)| used.holders.iter().any(|holder| holder.kind == Kind::Human))
+    }
 
-/// A name's player, and the connections that hold it.
-pub(super) fn connections_of(&self, name: &Name) -> Option<(PlayerRef, Vec<Reachable>)> {
-let registry = self.registry.lock();
-let player = registry.players.find(name)?;
-Some((player, registry.holders(player).map(|it| (it.kind, it.mailbox.clone())).collect()))
-}
+    /// A name's player, and the connections that hold it.
+    pub(super) fn connections_of(&self, name: &Name) -> Option<(PlayerRef, Vec<Reachable>)> {
+        let registry = self.registry.lock();
+        let player = registry.players.find(name)?;
+        Some((player, registry.holders(player).map(|it| (it.kind, it.mailbox.clone())).collect()))
+    }
 
-pub(super) fn pin(self: &Arc<Self>, player: PlayerRef) -> NamePin {
+    pub(super) fn pin(self: &Arc<Self>, player: PlayerRef) -> NamePin {
         self.registry.lock().change_use(player, |used| used.seats += 1);
         NamePin { accounts: self.clone(), player, played: false }
     }

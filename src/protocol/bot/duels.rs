@@ -8,14 +8,24 @@ use crate::room::MatchNote;
 
 pub fn tell(note: &MatchNote, out: &mut Vec<u8>) {
     match note {
-        MatchNote::NoOpponent => line!(out, "ERR", Code::NotFound.word(), "No opponent came, and nothing is lost. Try again."),
+        MatchNote::NoOpponent => line!(
+            out,
+            "ERR",
+            Code::NotFound.word(),
+            "No opponent came, and nothing is lost. Try again."
+        ),
         MatchNote::Begin(it) => {
-            let (kind, side) = (it.kind.map_or("house", Kind::word), if it.side == Side::First { "first" } else { "second" });
+            let (kind, side) = (
+                it.kind.map_or("house", Kind::word),
+                if it.side == Side::First { "first" } else { "second" },
+            );
             line!(out, "MATCH", "-", it.game.word(), it.opponent.as_str(), kind, it.rating, side);
         }
         MatchNote::Seal(seal) => line!(out, "SEAL", seal),
         MatchNote::Sight(sight) => show(*sight, out),
-        MatchNote::Turn(View::Pig(PigView { mine, theirs, total })) => line!(out, "ASK pig", mine, theirs, total),
+        MatchNote::Turn(View::Pig(PigView { mine, theirs, total })) => {
+            line!(out, "ASK pig", mine, theirs, total)
+        }
         MatchNote::Turn(View::Liar(LiarView { dice, theirs, bid, .. })) => {
             let Bid { count, face } = bid.unwrap_or(Bid { count: 0, face: 0 });
             line!(out, "ASK bid", count, face, theirs, dice);
@@ -27,9 +37,21 @@ pub fn tell(note: &MatchNote, out: &mut Vec<u8>) {
                 line!(out, "RATING", new, change);
             }
         }
-        MatchNote::BadLoad(fault) => line!(out, "ERR", Code::BadDice.word(), Refusal::from(*fault).words),
-        MatchNote::Result { game, won, mode } => line!(out, "RESULT", game.word(), Outcome::of_play(*won).verdict.word(), "0", mode.word()),
-        MatchNote::WaitsForLadder | MatchNote::WaitsFor { .. } | MatchNote::Hurry(_) | MatchNote::Unused(_) => {}
+        MatchNote::BadLoad(fault) => {
+            line!(out, "ERR", Code::BadDice.word(), Refusal::from(*fault).words)
+        }
+        MatchNote::Result { game, won, mode } => line!(
+            out,
+            "RESULT",
+            game.word(),
+            Outcome::of_play(*won).verdict.word(),
+            "0",
+            mode.word()
+        ),
+        MatchNote::WaitsForLadder
+        | MatchNote::WaitsFor { .. }
+        | MatchNote::Hurry(_)
+        | MatchNote::Unused(_) => {}
     }
 }
 

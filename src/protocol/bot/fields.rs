@@ -51,23 +51,23 @@ pub(super) use write_line;
 
 /// `-` where there is none.
 impl<T: Field> Field for Option<T> {
-fn write(&self, out: &mut Vec<u8>) {
-match self {
-Some(value) => value.write(out),
-None => out.push(b'-'),
-}
-}
+    fn write(&self, out: &mut Vec<u8>) {
+        match self {
+            Some(value) => value.write(out),
+            None => out.push(b'-'),
+        }
+    }
 }
 
 /// One word of digits.
 impl Field for Faces {
-fn write(&self, out: &mut Vec<u8>) {
-out.extend(self.iter().map(|face| b'0' + face));
-}
+    fn write(&self, out: &mut Vec<u8>) {
+        out.extend(self.iter().map(|face| b'0' + face));
+    }
 }
 
 impl Field for Hex {
-fn write(&self, out: &mut Vec<u8>) {
-out.extend(self.digits());
-}
+    fn write(&self, out: &mut Vec<u8>) {
+        out.extend(self.digits());
+    }
 }

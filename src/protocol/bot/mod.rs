@@ -3,10 +3,10 @@
 mod duels;
 mod fields;
 
-use fields::{Field, write_line as line};
 use super::command::{COMMANDS, Topic};
 use super::help;
 use super::message::Message;
+use fields::{Field, write_line as line};
 
 use super::refusal::Code;
 use crate::game::{Event, Figure, GameId, Outcome};
@@ -36,7 +36,12 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
 
         Message::Games => {
             for game in GameId::ALL {
-                line!(out, if game.is_duel() { "DUEL" } else { "GAME" }, game.word(), game.info().description);
+                line!(
+                    out,
+                    if game.is_duel() { "DUEL" } else { "GAME" },
+                    game.word(),
+                    game.info().description
+                );
             }
             line!(out, "OK games");
         }
@@ -61,7 +66,8 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
 
         Message::Event(event) => tell(*event, out),
         Message::Ask(question) => numbered(&["ASK ", question.kind.key], question.values(), out),
-        Message::Hint(Err(words)) => { line!(out, "TEXT", words);
+        Message::Hint(Err(words)) => {
+            line!(out, "TEXT", words);
             line!(out, "OK hint -");
         }
         Message::Hint(Ok(odds)) => {
@@ -91,7 +97,8 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
         Message::Stats(name, careers) => {
             for (kind, career) in Kind::ALL.into_iter().zip(careers.iter()) {
                 for game in career.scopes() {
-                    let (skill, rating) = (Order::Skill.score(career, game).ok(), career.rating(game));
+                    let (skill, rating) =
+                        (Order::Skill.score(career, game).ok(), career.rating(game));
                     let (it, game) = (career.record(game), game_word(game));
                     line!(
                         out,
@@ -101,7 +108,9 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
                         it.wins,
                         it.losses,
                         it.chips,
-                        kind.word(), skill, rating
+                        kind.word(),
+                        skill,
+                        rating
                     );
                 }
             }
@@ -140,14 +149,17 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
         }
 
         Message::Match(note, _) => duels::tell(note, out),
-Message::Refused(refusal) => line!(out, "ERR", refusal.code.word(), refusal.words),
+        Message::Refused(refusal) => line!(out, "ERR", refusal.code.word(), refusal.words),
         Message::Bye(reason) => line!(out, "BYE", reason.word(), reason.words()),
 
         // For people alone.
         Message::Greeting
         | Message::AskName
         | Message::AskSecret(_)
-        | Message::Lobby | Message::Challenged(..) | Message::TheirTurn(_) | Message::AfterMatch(_)
+        | Message::Lobby
+        | Message::Challenged(..)
+        | Message::TheirTurn(_)
+        | Message::AfterMatch(_)
         | Message::Guest
         | Message::Motd(_)
         | Message::TableWaits(_)

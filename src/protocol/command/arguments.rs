@@ -43,9 +43,14 @@ pub fn play(words: &mut Words<'_>, mode: Mode) -> Result<Command, Refusal> {
         return Ok(Command::Again);
     }
     let mut round = match game(word)?.start() {
-Start::Solo(round) => round,
-Start::Duel(start) => return Ok(Command::Play(Play::Duel(start, words.next().map(opponent).transpose()?), mode)),
-};
+        Start::Solo(round) => round,
+        Start::Duel(start) => {
+            return Ok(Command::Play(
+                Play::Duel(start, words.next().map(opponent).transpose()?),
+                mode,
+            ));
+        }
+    };
     while let Step::Ask(question) = round.step()
         && let Some(word) = words.next()
     {
@@ -60,8 +65,15 @@ Start::Duel(start) => return Ok(Command::Play(Play::Duel(start, words.next().map
 }
 
 fn opponent(word: &str) -> Result<Opponent, Refusal> {
-let known = HouseBot::parse(word).map(Opponent::House).or_else(|| Name::parse(word).ok().map(Opponent::Named));
-known.ok_or_else(|| bad(format!("{} is no opponent. Name a player, or @rookie, @regular or @shark.", quoted(word))))
+    let known = HouseBot::parse(word)
+        .map(Opponent::House)
+        .or_else(|| Name::parse(word).ok().map(Opponent::Named));
+    known.ok_or_else(|| {
+        bad(format!(
+            "{} is no opponent. Name a player, or @rookie, @regular or @shark.",
+            quoted(word)
+        ))
+    })
 }
 
 pub fn board(words: &mut Words<'_>) -> Result<Query, Refusal> {
@@ -90,8 +102,14 @@ pub fn board(words: &mut Words<'_>) -> Result<Query, Refusal> {
             return Err(bad(format!("{} is one of a sort too many. {BOARD_WORDS}", quoted(word))));
         }
     }
-    let query = Query { league: league.unwrap_or_default(), rows: rows.unwrap_or(Query::default().rows), ..Query::default() };
-query.named(game.flatten(), order).map_err(|why| bad(format!("{why} Type help top for the boards.")))
+    let query = Query {
+        league: league.unwrap_or_default(),
+        rows: rows.unwrap_or(Query::default().rows),
+        ..Query::default()
+    };
+    query
+        .named(game.flatten(), order)
+        .map_err(|why| bad(format!("{why} Type help top for the boards.")))
 }
 
 /// A board's words, or a table's code with an order and rows.

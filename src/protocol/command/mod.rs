@@ -25,25 +25,25 @@ pub struct Credentials {
 
 #[derive(Clone, Debug)]
 pub enum Play {
-/// With any first answers already given.
-Solo(Round),
-/// With no opponent, the hall chooses.
-Duel(Position, Option<Opponent>),
+    /// With any first answers already given.
+    Solo(Round),
+    /// With no opponent, the hall chooses.
+    Duel(Position, Option<Opponent>),
 }
 
 #[derive(Clone, Debug)]
 pub enum Opponent {
-House(HouseBot),
-Named(Name),
+    House(HouseBot),
+    Named(Name),
 }
 
 impl From<GameId> for Play {
-fn from(game: GameId) -> Self {
-match game.start() {
-Start::Solo(round) => Self::Solo(round),
-Start::Duel(start) => Self::Duel(start, None),
-}
-}
+    fn from(game: GameId) -> Self {
+        match game.start() {
+            Start::Solo(round) => Self::Solo(round),
+            Start::Duel(start) => Self::Duel(start, None),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -40,10 +40,12 @@ pub fn draw(board: &Board, below: Option<&Row>, own: Option<&Name>, page: &mut P
                 "Nobody is on this board yet. One ranked round takes first place.".to_owned()
             }
             Order::Rating => {
-let [people, bots] = QUALIFYING_MATCHES;
-format!("Nobody is on this board yet. It takes {people} matches, or {bots} for a bot.")
-}
-Order::Chips => "Nobody is on this board yet. It takes one ranked bet.".to_owned(),
+                let [people, bots] = QUALIFYING_MATCHES;
+                format!(
+                    "Nobody is on this board yet. It takes {people} matches, or {bots} for a bot."
+                )
+            }
+            Order::Chips => "Nobody is on this board yet. It takes one ranked bet.".to_owned(),
             _ => {
                 format!("Nobody is on this board yet. It takes {QUALIFYING_ROUNDS} ranked rounds.")
             }
@@ -63,7 +65,7 @@ Order::Chips => "Nobody is on this board yet. It takes one ranked bet.".to_owned
         Order::Wins | Order::Chips => None,
         Order::Rate => Some("Rate"),
         Order::Skill => Some("Skill"),
-Order::Rating => Some("Rating"),
+        Order::Rating => Some("Rating"),
     };
     columns.extend(score_heading.map(Column::number));
     let line = |row: &Row| {
@@ -103,7 +105,7 @@ pub fn stats(name: &Name, careers: &[Career], page: &mut Page<'_>) {
                 record.chips.to_string(),
                 Order::Skill.score(career, game).map_or(none(), |skill| skill.to_string()),
                 career.rating(game).map_or(none(), |points| points.to_string()),
-luck.and_then(|luck| luck.expected_wins)
+                luck.and_then(|luck| luck.expected_wins)
                     .map_or(none(), |wins| format!("{wins:.1}")),
                 luck.map_or(none(), |luck| format!("{:+.1}", luck.extra_wins)),
                 percentage(&record),
@@ -124,7 +126,7 @@ luck.and_then(|luck| luck.expected_wins)
         Column::number("Wins"),
         Column::number("Chips"),
         Column::number("Skill"),
-Column::number("Rating"),
+        Column::number("Rating"),
         Column::number("Expected").spare_if(true),
         Column::number("Luck"),
         Column::number("Win %").spare_if(true),

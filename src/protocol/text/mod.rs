@@ -6,6 +6,7 @@ mod boards;
 mod duels;
 mod tables;
 
+use super::codec::Foreign;
 use super::command::{COMMANDS, Topic};
 use super::help;
 use super::message::{ByeReason, Message, Series};
@@ -69,7 +70,7 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
         Message::Left => page.say("You are in the lobby."),
 
         Message::Intro(game) if game.is_duel() => duels::intro(*game, page),
-Message::Intro(game) => (game.info().intro)(page),
+        Message::Intro(game) => (game.info().intro)(page),
         Message::Invite => page.styled(Style::Question, "Would you like to play? (yes/no)"),
         Message::Declined => page.say("Okay you don't want to play. Game Over."),
         Message::Invalid => page.styled(Style::Notice, "Invalid input. Game Over."),
@@ -127,11 +128,13 @@ Message::Intro(game) => (game.info().intro)(page),
         Message::News(news, own) => tables::tell(news, own.as_ref(), page),
 
         Message::Match(note, opponent) => duels::tell(note, opponent, page),
-Message::Challenged(name, game) => duels::challenged(name, *game, page),
-Message::TheirTurn(name) => duels::their_turn(name, page),
-Message::AfterMatch(game) => page.say(format!("Type again for a rematch, menu for the games, or top {game} for the board.")),
+        Message::Challenged(name, game) => duels::challenged(name, *game, page),
+        Message::TheirTurn(name) => duels::their_turn(name, page),
+        Message::AfterMatch(game) => page.say(format!(
+            "Type again for a rematch, menu for the games, or top {game} for the board."
+        )),
 
-// These two keep their keywords and stay uncoloured, for a bot that has not said `bot` yet.
+        // These two keep their keywords and stay uncoloured, for a bot that has not said `bot` yet.
         Message::Refused(refusal) if refusal.code == Code::BadLine => {
             page.say(format!("ERR {} {}", refusal.code.word(), refusal.words));
         }
@@ -225,7 +228,8 @@ fn who(names: &[(Name, Kind)], connections: usize, page: &mut Page<'_>) {
 /// What a browser on the game port is told. It can show it only `in_http`, and that is possible only
 /// if nothing has been sent before.
 pub fn web_pointer(page: Option<&str>, in_http: bool) -> String {
-    let (reason, words) = (ByeReason::Http.word(), ByeReason::Http.words());
+    let http = ByeReason::Foreign(Foreign::Http);
+    let (reason, words) = (http.word(), http.words());
     let (status, bye) = match page {
         Some(url) => (
             format!("303 See Other\r\nLocation: {url}/"),

@@ -48,6 +48,10 @@ impl Clock {
     }
 
     pub fn deadline(&self) -> Option<Instant> {
-        Some(self.asked_at? + self.allowed? + if self.kind == Kind::Bot { FREE_TIME } else { Duration::ZERO })
+        Some(
+            self.asked_at?
+                + self.allowed?
+                + if self.kind == Kind::Bot { FREE_TIME } else { Duration::ZERO },
+        )
     }
 }

@@ -34,9 +34,18 @@ pub struct Match {
 impl Match {
     /// Nothing happens until it is [started](Self::start).
     pub fn new(setup: Setup) -> Self {
-        let clock = |it: &Contestant| it.kind().map(|kind| Clock::new(kind, setup.timing)).unwrap_or_default();
+        let clock = |it: &Contestant| {
+            it.kind().map(|kind| Clock::new(kind, setup.timing)).unwrap_or_default()
+        };
         let clocks = setup.contestants.each_ref().map(clock);
-        Self { position: setup.start, setup, clocks, costs: [0.0; 2], is_over: false, outputs: VecDeque::new() }
+        Self {
+            position: setup.start,
+            setup,
+            clocks,
+            costs: [0.0; 2],
+            is_over: false,
+            outputs: VecDeque::new(),
+        }
     }
 
     pub fn start(&mut self, context: &mut Context<'_>) {
@@ -59,13 +68,13 @@ impl Match {
     }
 
     /// How long each side has taken over its answers, if both have a name.
-pub fn times(&self) -> Option<[(PlayerRef, Duration); 2]> {
-let [first, second] = Side::BOTH.map(|side| match self.contestant(side).role {
-Role::Client { player, .. } => Some((player?, self.clocks[side as usize].used)),
-Role::House(_) => None,
-});
-Some([first?, second?])
-}
+    pub fn times(&self) -> Option<[(PlayerRef, Duration); 2]> {
+        let [first, second] = Side::BOTH.map(|side| match self.contestant(side).role {
+            Role::Client { player, .. } => Some((player?, self.clocks[side as usize].used)),
+            Role::House(_) => None,
+        });
+        Some([first?, second?])
+    }
 
     /// Draws, and lets the house move, until a client is asked or the match is over.
     fn play_on(&mut self, context: &mut Context<'_>) {
@@ -79,7 +88,8 @@ Some([first?, second?])
                         self.clocks[side as usize].start(context.now);
                         return self.tell(side, MatchNote::Turn(view));
                     };
-                    self.apply(bot.choose(view, context.rng)).expect("the house moves by the rules");
+                    self.apply(bot.choose(view, context.rng))
+                        .expect("the house moves by the rules");
                 }
             }
         }
@@ -91,7 +101,10 @@ Some([first?, second?])
             Dice::Loaded(dice) => dice.draw(Die::SIX, context.rng),
         };
         match face {
-            Ok(face) => self.position = self.position.draw(face, &mut |side, it| self.tell(side, MatchNote::Sight(it))),
+            Ok(face) => {
+                self.position =
+                    self.position.draw(face, &mut |side, it| self.tell(side, MatchNote::Sight(it)))
+            }
             Err(fault) => {
                 self.is_over = true;
                 Side::BOTH.into_iter().for_each(|side| self.tell(side, MatchNote::BadLoad(fault)));
@@ -100,12 +113,21 @@ Some([first?, second?])
     }
 
     fn apply(&mut self, action: Action) -> Option<()> {
-        self.position = self.position.act(action, &mut |side, it| self.tell(side, MatchNote::Sight(it)))?;
+        self.position =
+            self.position.act(action, &mut |side, it| self.tell(side, MatchNote::Sight(it)))?;
         Some(())
     }
 
-    fn answer(&mut self, side: Side, action: Action, context: &mut Context<'_>) -> Result<(), RoomError> {
-        if self.is_over || self.position.turn() != Turn::Ask(side) || self.position.act(action, &mut |_, _| ()).is_none() {
+    fn answer(
+        &mut self,
+        side: Side,
+        action: Action,
+        context: &mut Context<'_>,
+    ) -> Result<(), RoomError> {
+        if self.is_over
+            || self.position.turn() != Turn::Ask(side)
+            || self.position.act(action, &mut |_, _| ()).is_none()
+        {
             return Err(RoomError::NoQuestion);
         }
         if let View::Pig(view) = self.position.view(side)
@@ -113,7 +135,10 @@ Some([first?, second?])
             && cost > 0.0
         {
             self.costs[side as usize] += cost;
-            self.send(side, Note::Coach(solver::pig::odds(view).into(), (action == Action::Roll).into()));
+            self.send(
+                side,
+                Note::Coach(solver::pig::odds(view).into(), (action == Action::Roll).into()),
+            );
         }
         self.clocks[side as usize].stop(context.now);
         self.apply(action);
@@ -130,7 +155,8 @@ Some([first?, second?])
             let chance = solver::pig::choice(view).best();
             self.costs[side as usize] += if asked == side { chance } else { 1.0 - chance };
         }
-        let is_excused = !is_chosen && matches!(self.contestant(side).role, Role::Client { may_be_excused: true, .. });
+        let is_excused = !is_chosen
+            && matches!(self.contestant(side).role, Role::Client { may_be_excused: true, .. });
         for viewer in Side::BOTH {
             self.tell(viewer, MatchNote::Forfeit(side.seen_by(viewer), why));
         }
@@ -144,21 +170,30 @@ Some([first?, second?])
         let party = |side: Side| match self.contestant(side).role {
             Role::Client { seat, player: Some(player), kind, .. } => {
                 let is_judged = are_judged[side as usize] && game.info().has_skill;
-                let record = Record::of_outcome(Outcome::of_play(side == winner)).at_cost(self.costs[side as usize], is_judged);
+                let record = Record::of_outcome(Outcome::of_play(side == winner))
+                    .at_cost(self.costs[side as usize], is_judged);
                 Party::Player(seat, Played { player, kind, game, record })
             }
             _ => Party::House(self.contestant(side).rating.unwrap_or_default()),
         };
         if stakes != Stakes::Practice {
-            let result = MatchResult { parties: Side::BOTH.map(party), rating_changes: rating_changes.clone() };
+            let result = MatchResult {
+                parties: Side::BOTH.map(party),
+                rating_changes: rating_changes.clone(),
+            };
             self.outputs.push_back(Output::StoreMatch(result.into()));
         }
         for side in Side::BOTH {
-            self.tell(side, match &self.setup.dice {
-                Dice::Sealed(dice) => MatchNote::Seed(dice.seed),
-                Dice::Loaded(rest) => MatchNote::Unused(rest.clone()),
-            });
-            rating_changes.iter().for_each(|it| self.tell(side, MatchNote::Rating(it.clone(), side)));
+            self.tell(
+                side,
+                match &self.setup.dice {
+                    Dice::Sealed(dice) => MatchNote::Seed(dice.seed),
+                    Dice::Loaded(rest) => MatchNote::Unused(rest.clone()),
+                },
+            );
+            rating_changes
+                .iter()
+                .for_each(|it| self.tell(side, MatchNote::Rating(it.clone(), side)));
             self.tell(side, MatchNote::Result { game, won: side == winner, mode: stakes.mode() });
         }
     }
@@ -172,13 +207,24 @@ Some([first?, second?])
     }
 
     fn send(&mut self, side: Side, note: Note) {
-        self.outputs.extend(self.contestant(side).seat().map(|seat| Output::Tell(Audience::Seat(seat), note)));
+        self.outputs.extend(
+            self.contestant(side).seat().map(|seat| Output::Tell(Audience::Seat(seat), note)),
+        );
     }
 }
 
 impl Room for Match {
-    fn act(&mut self, seat: SeatId, action: Move, context: &mut Context<'_>) -> Result<(), RoomError> {
-        let side = if self.contestant(Side::First).seat() == Some(seat) { Side::First } else { Side::Second };
+    fn act(
+        &mut self,
+        seat: SeatId,
+        action: Move,
+        context: &mut Context<'_>,
+    ) -> Result<(), RoomError> {
+        let side = if self.contestant(Side::First).seat() == Some(seat) {
+            Side::First
+        } else {
+            Side::Second
+        };
         // The clock's task may be behind, and an answer must not slip in after the deadline.
         self.tick(context);
         match action {
@@ -187,7 +233,9 @@ impl Room for Match {
             _ if self.is_over => {}
             Move::Ready => {}
             Move::Resume => return Err(RoomError::QuestionOpen),
-            Move::Leave | Move::HangUp => self.forfeit(side, Forfeit::Left, action == Move::Leave, context.now),
+            Move::Leave | Move::HangUp => {
+                self.forfeit(side, Forfeit::Left, action == Move::Leave, context.now)
+            }
             Move::Drop => self.is_over = true,
         }
         Ok(())
@@ -209,7 +257,10 @@ impl Room for Match {
     }
 
     fn poll_timeout(&self) -> Option<Instant> {
-        self.clocks.iter().find_map(|clock| clock.warn_at.or(clock.deadline())).filter(|_| !self.is_over)
+        self.clocks
+            .iter()
+            .find_map(|clock| clock.warn_at.or(clock.deadline()))
+            .filter(|_| !self.is_over)
     }
 
     fn standings(&self) -> Option<Arc<Standings>> {

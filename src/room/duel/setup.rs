@@ -43,7 +43,11 @@ pub enum Role {
 
 impl Contestant {
     pub fn house(bot: HouseBot, game: GameId) -> Self {
-        Self { name: Name::stored(bot.name()), rating: Some(bot.rating(game)), role: Role::House(bot) }
+        Self {
+            name: Name::stored(bot.name()),
+            rating: Some(bot.rating(game)),
+            role: Role::House(bot),
+        }
     }
 
     pub fn seat(&self) -> Option<SeatId> {
@@ -91,7 +95,7 @@ pub enum Party {
 }
 
 impl Party {
-pub fn played(&self) -> Option<Played> {
-if let Self::Player(_, played) = self { Some(*played) } else { None }
-}
+    pub fn played(&self) -> Option<Played> {
+        if let Self::Player(_, played) = self { Some(*played) } else { None }
+    }
 }

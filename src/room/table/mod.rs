@@ -218,7 +218,9 @@ impl Table {
             seat.choice = Some(answer);
             seat.play.as_mut()?.answer(answer)
         });
-        mistake.into_iter().for_each(|odds| self.tell(id, Note::Coach(odds.clone().into(), answer)));
+        mistake
+            .into_iter()
+            .for_each(|odds| self.tell(id, Note::Coach(odds.clone().into(), answer)));
         Ok(())
     }
 
@@ -304,7 +306,7 @@ impl Room for Table {
             Move::Resume => self.ready(id, Presence::Expected)?,
             Move::Answer(answer) => self.answer(id, answer)?,
             Move::Act(_) => return Err(RoomError::NoQuestion),
-Move::Leave | Move::HangUp | Move::Drop => self.leave(id, action, context.rng),
+            Move::Leave | Move::HangUp | Move::Drop => self.leave(id, action, context.rng),
         }
         self.proceed(context);
         let seat = &self.seats[id];

@@ -33,6 +33,7 @@ const SCORES = {
   rate: (score) => percent(score, 2),
   chips: signed,
   skill: (score) => score.toFixed(2),
+rating: String,
 };
 
 /** @param {HTMLElement} main */
@@ -52,10 +53,11 @@ export function boardPage(main) {
   const open = () => {
     const chosen = new URLSearchParams(location.search);
     const game = TABS.find((game) => game === chosen.get("game")) ?? "all";
-    const orders = Object.keys(SCORES).filter(
-      (order) => order !== "skill" || gameCalled(game)?.has_skill !== false,
+    const isDuel = gameCalled(game)?.is_duel ?? false;
+const orders = Object.keys(SCORES).filter(
+      (order) => ({ skill: gameCalled(game)?.has_skill ?? true, rating: isDuel })[order] ?? true,
     );
-    const order = orders.find((order) => order === chosen.get("order")) ?? "wins";
+    const order = orders.find((order) => order === chosen.get("order")) ?? (isDuel ? "rating" : "wins");
     fill(tabs, tabList("game", TABS, { game, order }), tabList("order", orders, { game, order }));
     stop();
     stop = follow(`/api/hall/events?game=${game}&order=${order}`, (/** @type {Hall} */ hall) => {
@@ -125,7 +127,7 @@ class League {
     this.#count.textContent = counted(players, "player");
     this.#invite.hidden = rows.length > 0;
     const needed =
-      { rate: "20 rounds take", skill: "20 rounds take", chips: "One bet takes" }[order] ??
+      { rate: "20 rounds take", skill: "20 rounds take", chips: "One bet takes", rating: "10 matches, or 200 for a bot, take" }[order] ??
       "One round takes";
     refresh(
       this.#invite,

@@ -22,7 +22,7 @@ export async function oddsPage(main) {
     ["twentyone", "between"].map((game) => fetchJson(`/api/odds/${game}`)),
   );
   const bets =
-    "In Guess and Double no face is better than another, and a bet loses half its size on average.";
+    "In Guess and Double no face is better than another, and a bet loses half its size on average. In Double, a second bet only after a loss wins 11 rounds in 36.";
   const others = GAMES.filter((it) => it.has_skill && !["twentyone", "between"].includes(it.word));
 fill(
     main,

@@ -1,6 +1,7 @@
 //! Servers and clients for tests.
 
 mod client;
+mod duels;
 mod grinder;
 mod process;
 
@@ -9,6 +10,7 @@ use std::time::Duration;
 
 pub use client::{Client, Tally, session};
 use dicehall::{Config, Server};
+pub use duels::fields;
 pub use grinder::Grinder;
 pub use process::{Db, Process, dicehall, printed};
 use tokio::sync::oneshot;
