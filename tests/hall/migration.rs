@@ -265,8 +265,8 @@ async fn an_unknown_game_in_the_journal_is_folded() {
 async fn a_journal_of_a_later_encoding_is_refused_and_kept() {
     let db = format_1();
     db.serve().await.kill().await;
-    execute(&db, "INSERT INTO journal (encoding, batch) VALUES (2, x'ff')").await;
-    db.refuses("serve", "encoding 2; upgrade dicehall").await;
+    execute(&db, "INSERT INTO journal (encoding, batch) VALUES (9, x'ff')").await;
+    db.refuses("serve", "encoding 9; upgrade dicehall").await;
     assert_eq!(number(&db, "SELECT count(*) FROM journal").await, 1);
 }
 

@@ -155,7 +155,8 @@ async fn crowded() -> Db {
     db.serve().await.kill().await;
     let fill = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 50000)
                 INSERT INTO players SELECT i, 'p' || i, 'p' || i, NULL, 0, 0 FROM n;
-                INSERT INTO records SELECT 1, id, 'bot', 'guess', 1, 1, 0, 0, 0, 0, 0, 0 FROM players";
+                INSERT INTO records (season, player, kind, game, rounds, wins, losses, chips, judged, recent_cost, total_cost, version)
+                SELECT 1, id, 'bot', 'guess', 1, 1, 0, 0, 0, 0, 0, 0 FROM players";
     execute(&db, fill).await;
     db
 }
