@@ -41,6 +41,7 @@ mod house;
 mod leaderboard;
 
 mod pairing;
+mod replay;
 mod room;
 
 mod protocol;

@@ -250,3 +250,10 @@ pub const NOTICE_CHARS: usize = 500;
 pub const WAITING_NOTICES: usize = 8;
 /// Characters in a season's name.
 pub const SEASON_CHARS: usize = 60;
+
+/// The matches that a record keeps, of ranked and of practice each.
+pub const KEPT_MATCHES: usize = 100;
+/// A bot's time for a match of a tournament, once it has run out twice in a row.
+pub const SHORT_CLOCK: Duration = Duration::from_secs(1);
+/// How long a table that has not started waits for a host who has hung up under a locked name.
+pub const HOST_RETURN: Duration = Duration::from_secs(600);

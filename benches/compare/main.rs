@@ -4,6 +4,7 @@
 
 mod company;
 mod crowd;
+mod duels;
 mod peer;
 mod rig;
 mod shared;
@@ -11,9 +12,18 @@ mod size;
 mod tables;
 
 /// What runs when no part is named.
-const USUAL: [&str; 10] = [
-    "peer", "idle", "players", "watchers", "person", "tables", "pages", "greedy", "browsers",
+const USUAL: [&str; 11] = [
+    "peer",
+    "idle",
+    "players",
+    "watchers",
+    "person",
+    "tables",
+    "pages",
+    "greedy",
+    "browsers",
     "postgres",
+    "tournaments",
 ];
 
 #[tokio::main(flavor = "current_thread")]
@@ -36,8 +46,14 @@ async fn main() -> std::io::Result<()> {
             "greedy" => crowd::greedy().await?,
             "browsers" => crowd::browsers().await?,
             "postgres" => shared::compare().await?,
+            "tournaments" => duels::tournaments().await?,
+            "ladder" => duels::ladder_soak().await?,
             "soak" => size::soak().await?,
-            _ => return Err(std::io::Error::other(format!("choose soak, or from {USUAL:?}"))),
+            _ => {
+                return Err(std::io::Error::other(format!(
+                    "choose soak, ladder, or from {USUAL:?}"
+                )));
+            }
         }
     }
     Ok(())

@@ -8,9 +8,11 @@ use serde_json::value::{RawValue, to_raw_value};
 
 use super::common::{Failure, byte_order_mark, open_readable};
 use crate::code::TableCode;
-use crate::leaderboard::{Career, Kind, Order, Record, Score};
+use crate::house::HouseBot;
+use crate::leaderboard::{Career, Conduct, Kind, Order, Record, Score};
 use crate::limits::EXPORT_MEMORY_BYTES;
 use crate::name::Name;
+use crate::room::{MatchTally, Standings};
 use crate::store::{Location, Store};
 
 const COLUMNS: [&str; 10] =
@@ -28,6 +30,9 @@ pub struct Flags {
     /// The standings of a table that has ended
     #[arg(long, env = "DICEHALL_TABLE", value_name = "CODE", conflicts_with = "season")]
     table: Option<String>,
+    /// With --table, of a tournament: each seat's time per move, forfeits and wins over each other
+    #[arg(long, env = "DICEHALL_CROSSTABLE", requires = "table")]
+    crosstable: bool,
     #[arg(long, env = "DICEHALL_FORMAT", default_value = "csv")]
     format: Format,
 }
@@ -62,16 +67,47 @@ fn gather(flags: &Flags, store: &mut Store, out: &mut dyn Write) -> Result<(), F
         "no table {code} has played and ended; check the code, or use: dicehall admin stop {code}"
     ))?;
     let has_wide_names = standings.seats().iter().any(|seat| !seat.name.as_str().is_ascii());
+    if flags.crosstable {
+        return crosstable(&standings, game.word(), flags.format, has_wide_names, out);
+    }
     let mut writer = RowWriter::begin(out, flags.format, &COLUMNS, has_wide_names)?;
     for (rank, seat) in standings.ranked(Order::Wins) {
-        let record = cells(
-            &seat.name,
-            seat.kind,
-            game.word(),
-            &seat.record(),
-            Some(seat.score(Order::Skill)),
-        );
+        let record = cells(&seat.name, seat.kind, game.word(), &seat.record(), seat.skill());
         writer.row(&[&record[..], &[rank.to_string(), seat.missed.to_string()]].concat())?;
+    }
+    Ok(writer.end()?)
+}
+
+/// A heading starts with `vs`, so that none is a formula or the name of another column.
+fn crosstable(
+    standings: &Standings,
+    game: &str,
+    format: Format,
+    has_wide_names: bool,
+    out: &mut dyn Write,
+) -> Result<(), Failure> {
+    let tallies: Option<Vec<_>> = standings.seats().iter().map(|it| it.matches.as_ref()).collect();
+    let tallies =
+        tallies.ok_or("only a table of pig or liar has a cross-table; leave out --crosstable")?;
+    let opponents =
+        standings.seats().iter().map(|it| format!("vs {} ({})", it.name, it.kind.word()));
+    let columns =
+        ["name", "kind", "game", "rank", "wins", "ms_per_move", "forfeits"].map(String::from);
+    let columns: Vec<_> = columns
+        .into_iter()
+        .chain(opponents)
+        .chain([format!("vs {}", HouseBot::Regular.name())])
+        .collect();
+    let mut writer = RowWriter::begin(out, format, &columns, has_wide_names)?;
+    for ((rank, seat), own) in standings.ranked(Order::Wins).into_iter().zip(&tallies) {
+        let Conduct { ms_per_move, forfeits } = own.conduct();
+        let cells: [&dyn ToString; 7] =
+            [&seat.name, &seat.kind.word(), &game, &rank, &seat.wins, &ms_per_move, &forfeits];
+        let numbers = tallies.iter().map(|other| other.number).chain([MatchTally::HOUSE]);
+        let wins = numbers.map(|number| {
+            if number == own.number { String::new() } else { own.wins_over(number).to_string() }
+        });
+        writer.row(&cells.map(ToString::to_string).into_iter().chain(wins).collect::<Vec<_>>())?;
     }
     Ok(writer.end()?)
 }
@@ -109,19 +145,23 @@ fn cells(
 /// Writes rows as they come. No name can be a formula: see [`Name`].
 enum RowWriter<'a> {
     Csv(Box<csv::Writer<&'a mut dyn Write>>),
-    Json { out: BufWriter<&'a mut dyn Write>, is_empty: bool },
+    Json { out: BufWriter<&'a mut dyn Write>, keys: Vec<String>, is_empty: bool },
 }
 
 impl<'a> RowWriter<'a> {
     fn begin(
         out: &'a mut dyn Write,
         format: Format,
-        columns: &[&str],
+        columns: &[impl AsRef<str>],
         has_wide_names: bool,
     ) -> io::Result<Self> {
         if let Format::Json = format {
-            return write!(out, "[")
-                .map(|()| Self::Json { out: BufWriter::new(out), is_empty: true });
+            let keys = columns.iter().map(|it| it.as_ref().to_owned()).collect();
+            return write!(out, "[").map(|()| Self::Json {
+                out: BufWriter::new(out),
+                keys,
+                is_empty: true,
+            });
         }
         write!(out, "{}", byte_order_mark(has_wide_names))?;
         let mut writer = Self::Csv(Box::new(csv::Writer::from_writer(out)));
@@ -132,7 +172,7 @@ impl<'a> RowWriter<'a> {
         let cells = cells.iter().map(AsRef::as_ref);
         match self {
             Self::Csv(out) => Ok(out.write_record(cells)?),
-            Self::Json { out, is_empty } => {
+            Self::Json { out, keys, is_empty } => {
                 // A number goes in as it is written, so that 100.00 keeps its decimals.
                 let values = cells.enumerate().map(|(at, cell)| match cell {
                     "" => to_raw_value(&()),
@@ -141,7 +181,7 @@ impl<'a> RowWriter<'a> {
                 });
                 let values = values.collect::<Result<Vec<_>, _>>()?;
                 writeln!(out, "{}", if std::mem::take(is_empty) { "" } else { "," })?;
-                Ok(serde_json::Serializer::new(out).collect_map(COLUMNS.iter().zip(values))?)
+                Ok(serde_json::Serializer::new(out).collect_map(keys.iter().zip(values))?)
             }
         }
     }

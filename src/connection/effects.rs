@@ -1,10 +1,15 @@
 //! Carries out what a conversation asks of the hall.
 
+use std::time::SystemTime;
+
 use crate::conversation::{Effect, Response};
+use crate::game::Side;
 use crate::hall::{Session, Watcher};
 use crate::leaderboard::{Place, Query};
+use crate::name::Name;
 use crate::protocol::{ByeReason, Message, Profile, Refusal};
-use crate::room::{Move, Phase};
+use crate::replay::{KeptMatch, Replay};
+use crate::room::{Move, Phase, RoomError};
 
 pub enum Failure {
     Refused(Refusal),
@@ -61,6 +66,26 @@ pub async fn respond(
                 hall.accounts.find(&name).ok_or_else(|| Refusal::nobody(name.as_str()))?;
             Message::Stats(name, hall.boards.careers(player))
         }
+        Effect::Matches(name) => {
+            let (_, name) =
+                hall.accounts.find(&name).ok_or_else(|| Refusal::nobody(name.as_str()))?;
+            let matches =
+                hall.replays.of(name.clone(), |all| all).await.map_err(RoomError::from)?;
+            let matches =
+                matches.into_iter().map(|it| as_seen_by(it, Some(&name), profile)).collect();
+            Message::Matches(name, matches, SystemTime::now())
+        }
+        Effect::Replay(id) => {
+            let own = session.identity.name();
+            let found = match (id, own.clone()) {
+                (Some(id), _) => hall.replays.find(id).await,
+                (None, Some(name)) => hall.replays.of(name, |all| all.into_iter().next()).await,
+                (None, None) => Ok(None),
+            };
+            let found =
+                found.map_err(RoomError::from)?.ok_or_else(|| Refusal::no_replay(id.is_some()))?;
+            Message::Replay(Box::new(as_seen_by(found, own.as_ref(), profile)))
+        }
         Effect::AfterRound { practised: true } => Message::AfterRound(None),
         Effect::AfterRound { practised: false } => {
             let (board, place) =
@@ -108,4 +133,10 @@ pub async fn respond(
         }
     };
     Ok(Response::Say(message))
+}
+
+/// From the side of this name, or else from the first player's.
+fn as_seen_by(kept: KeptMatch<Name>, name: Option<&Name>, profile: Profile) -> Replay {
+    let side = name.and_then(|name| kept.side_of(name, profile.kind()));
+    (kept, side.unwrap_or(Side::First))
 }

@@ -140,8 +140,8 @@ impl<S: Stream> Connection<S> {
             } else if !self.input.has_ended() {
                 self.wait(idle.as_mut()).await?;
             } else if self.watcher.is_some() {
+                self.session.hang_up_on_table();
                 self.session.identity.give_up_name();
-                self.session.stop_hosting();
                 self.wait(idle.as_mut()).await?;
             } else {
                 return Err(CloseReason::EndOfInput);

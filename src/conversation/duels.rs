@@ -88,6 +88,7 @@ impl Conversation {
                 seat.shown = Shown::Turn(*view);
                 self.questions_asked += 1;
             }
+            MatchNote::SentAway => seat.shown = Shown::Timeout,
             MatchNote::Unused(rest) => self.loaded = rest.clone(),
             MatchNote::Result { game, mode, .. } => {
                 seat.shown = Shown::Nothing;
@@ -95,7 +96,9 @@ impl Conversation {
             }
             _ => {}
         }
+        let is_last = matches!(note, MatchNote::Result { .. } | MatchNote::BadLoad(_));
         self.out.say(&Message::Match(note, self.opponent()));
+        self.opponent.take_if(|_| is_last);
     }
 
     pub(super) fn opponent(&self) -> Name {

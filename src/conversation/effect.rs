@@ -11,6 +11,7 @@ use crate::leaderboard::{Board, Query};
 use crate::name::Name;
 use crate::protocol::Message;
 use crate::protocol::command::Credentials;
+use crate::replay::MatchId;
 use crate::room::{Listing, Move, Note, Terms};
 use crate::secret::Secret;
 
@@ -24,6 +25,9 @@ pub enum Effect {
     Top(Option<TableCode>, Query),
     Rank(Query),
     Stats(Name),
+    Matches(Name),
+    /// With no id, the name's newest.
+    Replay(Option<MatchId>),
     /// Where a person stands after a round, unless it was practice by choice.
     AfterRound {
         practised: bool,

@@ -264,7 +264,7 @@ impl Conversation {
         }
         self.stop_watching();
         match self.state {
-            State::Seated(Seat { place: Place::Match { .. }, shown: Shown::Nothing, .. }) => {
+            State::Seated(Seat { shown: Shown::Nothing, .. }) if self.opponent.is_some() => {
                 self.out.say(&Message::TheirTurn(self.opponent()))
             }
             State::Seated(Seat {
@@ -332,6 +332,12 @@ impl Conversation {
                 let guest = || Code::NotFound.because("A guest has no record. Type: stats NAME");
                 return Ok(Some(Effect::Stats(name.or(self.name.clone()).ok_or_else(guest)?)));
             }
+            Command::Matches(name) => {
+                let guest =
+                    || Code::NotFound.because("A guest's matches are not kept. Type: matches NAME");
+                return Ok(Some(Effect::Matches(name.or(self.name.clone()).ok_or_else(guest)?)));
+            }
+            Command::Replay(id) => return Ok(Some(Effect::Replay(id))),
             Command::Watch(table, query) => return Ok(Some(Effect::Watch(table, query))),
             Command::Hint => self.hint()?,
             Command::Games => {

@@ -83,7 +83,7 @@ impl Conversation {
         let has_said_what_next =
             notes.iter().any(|note| self.ends_the_seat(note) && note.ends_a_match());
         notes.into_iter().for_each(|note| self.show(note));
-        self.state = State::Lobby;
+        (self.state, self.opponent) = (State::Lobby, None);
         if was_asked && !has_said_what_next && (self.is_text() || !ends_a_round) {
             let _ = self.back_in_lobby(Message::Left);
         }
@@ -97,9 +97,8 @@ impl Conversation {
         match (seat.place, seat.shown) {
             (Place::Table, _) if !is_its_game => Err(Code::Busy
                 .because(format!("This table plays {}. For another game, type: leave", seat.game))),
-            (_, Shown::Question(_) | Shown::Turn(_)) | (Place::Match { .. }, _)
-                if self.is_text() =>
-            {
+            _ if self.is_text() && self.opponent.is_some() => Err(Refusal::busy_playing()),
+            (_, Shown::Question(_)) | (Place::Match { .. }, _) if self.is_text() => {
                 Err(Refusal::busy_playing())
             }
             (Place::Table, _) if !context.storage_is_up => Err(Refusal::storage()),

@@ -136,3 +136,16 @@ pub enum Sight {
         left: u8,
     },
 }
+
+/// Why a match ended early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Forfeit {
+    Left,
+    Time,
+}
+
+impl Forfeit {
+    pub fn word(self) -> &'static str {
+        if self == Self::Left { "left" } else { "time" }
+    }
+}

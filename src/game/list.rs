@@ -108,6 +108,10 @@ pub enum Start {
 }
 
 impl GameId {
+    pub fn first_position(self) -> Option<Position> {
+        if let Start::Duel(start) = self.start() { Some(start) } else { None }
+    }
+
     pub fn first_round(self) -> Option<Round> {
         if let Start::Solo(round) = self.start() { Some(round) } else { None }
     }

@@ -10,7 +10,7 @@ mod rules;
 #[cfg(test)]
 mod tests;
 
-pub use duel::{Action, Bid, Duel, LiarView, PigView, Side, Sight, Turn, View, Who};
+pub use duel::{Action, Bid, Duel, Forfeit, LiarView, PigView, Side, Sight, Turn, View, Who};
 pub use event::{Event, EventKind, Figure};
 pub use liar::Liar;
 pub use list::Start;

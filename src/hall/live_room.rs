@@ -10,7 +10,8 @@ use super::accounts::NamePin;
 use super::mailbox::Mailbox;
 use super::queue::{Receipt, StoreQueue};
 use crate::limits::STANDINGS_GAP;
-use crate::room::{Audience, Context, Move, Note, Output, Party, Room, RoomError, SeatId};
+use crate::replay::MatchId;
+use crate::room::{Audience, Context, Move, Note, Output, Room, RoomError, SeatId};
 
 pub type Seat = (Arc<LiveRoom<dyn Room>>, SeatId);
 
@@ -99,8 +100,22 @@ impl<R: Room + ?Sized> LiveRoom<R> {
         });
     }
 
-    pub(super) fn lose_host(&self) {
-        self.inner.lock().host = None;
+    pub(super) fn take_host(&self, mailbox: &Arc<Mailbox>) {
+        let inner = &mut *self.inner.lock();
+        inner.hosts_seat = inner
+            .mailboxes
+            .iter()
+            .position(|it| it.as_ref().is_some_and(|it| Arc::ptr_eq(it, mailbox)));
+        inner.host = Some(mailbox.clone());
+    }
+
+    /// Says whether this was its host.
+    pub(super) fn lose_host(&self, mailbox: &Arc<Mailbox>) -> bool {
+        self.inner.lock().host.take_if(|host| Arc::ptr_eq(host, mailbox)).is_some()
+    }
+
+    pub(super) fn has_host(&self) -> bool {
+        self.inner.lock().host.is_some()
     }
 
     /// It is still on, but has no host and nobody in a seat.
@@ -136,8 +151,14 @@ impl<R: Room + ?Sized> LiveRoom<R> {
 
     fn update<T>(&self, change: impl FnOnce(&mut Inner<R>, &mut Context<'_>) -> T) -> T {
         let inner = &mut *self.inner.lock();
-        let value =
-            change(inner, &mut Context { now: Instant::now().into_std(), rng: &mut rand::rng() });
+        let value = change(
+            inner,
+            &mut Context {
+                now: Instant::now().into_std(),
+                rng: &mut rand::rng(),
+                new_id: MatchId::fresh,
+            },
+        );
         self.dispatch(inner);
         // Most changes put the clock back, and then the task may as well wake early once.
         if inner.room.poll_timeout() < inner.alarm {
@@ -155,11 +176,9 @@ impl<R: Room + ?Sized> LiveRoom<R> {
                     inner.hold(seat, &self.store.submit([played].into_iter()))
                 }
                 Output::StoreMatch(result) => {
-                    let receipt = self.store.submit_match(&result);
-                    for party in result.parties {
-                        if let Party::Player(seat, _) = party {
-                            inner.hold(seat, &receipt);
-                        }
+                    let seats = result.seats;
+                    if let Some(receipt) = self.store.submit_match(*result) {
+                        seats.into_iter().flatten().for_each(|seat| inner.hold(seat, &receipt));
                     }
                 }
                 Output::Save => self.unsaved.notify_one(),

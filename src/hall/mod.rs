@@ -13,6 +13,7 @@ mod mailbox;
 mod metrics;
 mod queue;
 mod ratings;
+mod replays;
 mod session;
 mod tables;
 mod throttle;
@@ -55,6 +56,7 @@ pub struct Hall {
     pub boards: boards::Boards,
     pub tables: Arc<tables::Tables>,
     duels: Arc<duels::Duels>,
+    pub replays: replays::Replays,
     pub store: Arc<queue::StoreQueue>,
     pub metrics: Arc<metrics::Metrics>,
     watched: watchers::BoardCache,
@@ -83,6 +85,7 @@ impl Hall {
             accounts,
             boards: boards::Boards::new(leaderboard),
             tables: tables::Tables::new(store.clone(), tasks.clone()),
+            replays: replays::Replays::new(store.clone()),
             watched: watchers::BoardCache::default(),
             closing: CancellationToken::new(),
             settings,

@@ -4,16 +4,17 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use parking_lot::Mutex;
 use tokio::sync::{Notify, SetOnce};
 use tokio::time::{Instant, timeout};
 
-use crate::account::LoginError;
+use crate::account::{LoginError, PlayerRef};
 use crate::leaderboard::Played;
 use crate::limits::STORAGE_PATIENCE;
-use crate::room::{MatchResult, Party, RoomError};
+use crate::replay::KeptMatch;
+use crate::room::{MatchResult, Party, RatingChanges, RoomError};
 use crate::store::{Store, StoreError};
 
 /// The store refuses writes.
@@ -53,13 +54,21 @@ impl Receipt {
 #[derive(Default)]
 pub(super) struct Batch {
     pub rounds: Vec<Played>,
+    pub matches: Vec<KeptMatch<PlayerRef>>,
     pub rated: Vec<RatedMatch>,
     pub receipt: Receipt,
 }
 
+impl Batch {
+    pub fn is_empty(&self) -> bool {
+        self.rounds.is_empty() && self.matches.is_empty()
+    }
+}
+
 /// A match whose rounds have yet to be given what it does to their ratings.
 pub(super) struct RatedMatch {
-    pub result: MatchResult,
+    pub parties: [Party; 2],
+    pub changes: RatingChanges,
     /// Where in the batch its players' rounds begin.
     pub first_round: usize,
 }
@@ -119,19 +128,22 @@ impl StoreQueue {
         self.add_to(&mut self.batch.lock(), rounds)
     }
 
-    /// Queues both results of a match for one commit.
-    pub(super) fn submit_match(&self, result: &MatchResult) -> Receipt {
+    /// Queues a match and both of its results for one commit. Practice goes on without the store.
+    pub(super) fn submit_match(&self, result: MatchResult) -> Option<Receipt> {
+        let MatchResult { parties, kept, rating_changes, .. } = result;
+        (parties.is_some() || self.is_up()).then_some(())?;
         let batch = &mut *self.batch.lock();
-        if result.rating_changes.is_some() {
-            batch
-                .rated
-                .push(RatedMatch { result: result.clone(), first_round: batch.rounds.len() });
+        if let Some((parties, changes)) = parties.zip(rating_changes) {
+            batch.rated.push(RatedMatch { parties, changes, first_round: batch.rounds.len() });
         }
-        self.add_to(batch, result.parties.iter().filter_map(Party::played))
+        let receipt = self.add_to(batch, parties.iter().flatten().filter_map(Party::played));
+        let ended = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as u64;
+        batch.matches.extend(kept.map(|kept| KeptMatch { ended, ..kept }));
+        Some(if parties.is_some() { receipt } else { receipt.optional() })
     }
 
     fn add_to(&self, batch: &mut Batch, rounds: impl Iterator<Item = Played>) -> Receipt {
-        if batch.rounds.is_empty() {
+        if batch.is_empty() {
             self.filled.notify_one();
         }
         batch.rounds.extend(rounds);

@@ -9,10 +9,10 @@ use crate::room::Party;
 
 pub fn rate(matches: Vec<RatedMatch>, rounds: &mut [Played], boards: &Boards) {
     let mut ratings = HashMap::new();
-    for RatedMatch { result, first_round } in matches {
-        let rivals = result.parties.map(|party| match party {
+    for RatedMatch { parties, changes: told, first_round } in matches {
+        let rivals = parties.map(|party| match party {
             Party::House(points) => Rival::House(points),
-            Party::Player(_, Played { player, kind, game, .. }) => {
+            Party::Player(Played { player, kind, game, .. }) => {
                 let known = ratings.get(&(player, kind, game)).copied();
                 Rival::Player(known.unwrap_or_else(|| boards.rating(player, kind, game)), kind)
             }
@@ -28,6 +28,6 @@ pub fn rate(matches: Vec<RatedMatch>, rounds: &mut [Played], boards: &Boards) {
             ratings.insert((*player, kind, *game), new);
             (new.points(), new.points() - old.points())
         });
-        let _ = result.rating_changes.map(|it| it.set(changes));
+        let _ = told.set(changes);
     }
 }

@@ -12,11 +12,12 @@ use super::live_room::Seat;
 use super::mailbox::{Mail, Mailbox};
 use super::queue::Receipt;
 use super::tables::LiveTable;
+use crate::account::PlayerRef;
 use crate::code::TableCode;
 use crate::conversation::{MatchRequest, Wanted};
 use crate::game::GameId;
 use crate::leaderboard::{Played, Record};
-use crate::limits::HANDOVER_WAIT;
+use crate::limits::{HANDOVER_WAIT, HOST_RETURN};
 use crate::protocol::Profile;
 use crate::room::{Delivery, Listing, Move, Occupant, Phase, Room, RoomError, Table, Terms};
 
@@ -59,10 +60,14 @@ impl Session {
             self.hall.store.require_up()?;
         }
         self.mailbox().open_seat(profile.delivery());
+        let rating =
+            self.hall.boards.rating(player, kind, table.read(Table::listing).terms.game).shown();
         let sit = || {
             let name = self.identity.name().ok_or(RoomError::NeedsName)?;
-            let (occupant, pin) =
-                (Occupant { player, name, kind, auto_ready }, Some(self.hall.accounts.pin(player)));
+            let (occupant, pin) = (
+                Occupant { player, name, kind, auto_ready, rating },
+                Some(self.hall.accounts.pin(player)),
+            );
             table.join(self.mailbox().clone(), pin, |table, context| table.join(occupant, context))
         };
         let mut seat = sit();
@@ -154,28 +159,74 @@ impl Session {
         }
         let table = self.hall.tables.open(terms, self.mailbox().clone()).await?;
         self.stop_hosting();
-        Ok(self.hosted.insert(table).read(Table::listing))
+        let listing = self.hosted.insert(table).read(Table::listing);
+        if let Some(player) = self.locked_player() {
+            // Whoever opens a new table has given up one that was waiting for their return.
+            self.hall
+                .tables
+                .hosted_by(player)
+                .iter()
+                .filter(|it| !it.has_host())
+                .for_each(end_if_waiting);
+            self.hall.tables.name_host(listing.code, player);
+        }
+        Ok(listing)
     }
 
     pub fn hosted_table(&self) -> Option<Listing> {
         self.hosted.as_ref().map(|table| table.read(Table::listing))
     }
 
-    pub fn start_table(&self) -> Result<(), RoomError> {
-        let table = self.hosted.as_ref().ok_or(RoomError::NotTheHost)?;
+    pub fn start_table(&mut self) -> Result<(), RoomError> {
+        let table = self.own_table()?;
         self.hall.store.require_up()?;
         table.change(Table::start)
     }
 
-    pub fn stop_table(&self) -> Result<(), RoomError> {
-        self.hosted.as_ref().ok_or(RoomError::NotTheHost)?.change(|table, _| table.stop())
+    pub fn stop_table(&mut self) -> Result<(), RoomError> {
+        self.own_table()?.change(|table, _| table.stop())
     }
 
     /// Ends a table that has not started. One that has plays on.
     pub fn stop_hosting(&mut self) {
-        let Some(table) = self.hosted.take() else { return };
-        table.lose_host();
-        table.change(|table, _| (table.phase() == Phase::Waiting).then(|| table.abort()));
+        self.hosted
+            .take()
+            .filter(|table| table.lose_host(self.mailbox()))
+            .iter()
+            .for_each(end_if_waiting);
+    }
+
+    /// As [`stop_hosting`](Self::stop_hosting), but a table waits a while for a locked name's return.
+    pub fn hang_up_on_table(&mut self) {
+        let Some(Listing { code, .. }) = self.hosted_table() else { return };
+        self.locked_player()
+            .into_iter()
+            .for_each(|player| self.hall.tables.name_host(code, player));
+        if !self.hall.tables.has_named_host(code) {
+            return self.stop_hosting();
+        }
+        if let Some(table) = self.hosted.take().filter(|table| table.lose_host(self.mailbox())) {
+            table.change(|table, context| table.expect_host(Some(context.now + HOST_RETURN)));
+        }
+    }
+
+    /// The table that it hosts. If that is none or over, it takes over its locked name's newest.
+    fn own_table(&mut self) -> Result<LiveTable, RoomError> {
+        if self.hosted_table().is_none_or(|table| table.phase == Phase::Over)
+            && let Some(table) =
+                self.locked_player().and_then(|it| self.hall.tables.hosted_by(it).pop())
+        {
+            self.stop_hosting();
+            table.take_host(self.mailbox());
+            table.change(|table, _| table.expect_host(None));
+            self.hosted = Some(table);
+        }
+        self.hosted.clone().ok_or(RoomError::NotTheHost)
+    }
+
+    fn locked_player(&self) -> Option<PlayerRef> {
+        let (player, _) = self.identity.player?;
+        self.hall.accounts.read(|all| all.get(player)?.secret.as_ref().map(|_| player))
     }
 
     /// Whether it waits for an opponent, has a seat in a room whose clock runs, or hosts one.
@@ -194,9 +245,13 @@ impl Session {
     }
 }
 
+fn end_if_waiting(table: &LiveTable) {
+    table.change(|table, _| (table.phase() == Phase::Waiting).then(|| table.abort()));
+}
+
 impl Drop for Session {
     fn drop(&mut self) {
         self.leave_seat(Move::HangUp);
-        self.stop_hosting();
+        self.hang_up_on_table();
     }
 }

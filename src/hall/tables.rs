@@ -34,6 +34,8 @@ struct State {
     /// Until their standings are stored.
     unfinished: Vec<LiveTable>,
     finished: VecDeque<TableCode>,
+    /// The locked names that host unfinished tables.
+    hosts: HashMap<TableCode, PlayerRef>,
     is_closed: bool,
 }
 
@@ -119,6 +121,31 @@ impl Tables {
         self.state.lock().by_code.get(&code).cloned()
     }
 
+    /// Lets this player take the table over from another connection. The first to be named stays.
+    pub(super) fn name_host(&self, code: TableCode, player: PlayerRef) {
+        let state = &mut *self.state.lock();
+        if state.by_code.get(&code).is_some_and(|table| table.read(Table::phase) != Phase::Over) {
+            state.hosts.entry(code).or_insert(player);
+        }
+    }
+
+    pub(super) fn has_named_host(&self, code: TableCode) -> bool {
+        self.state.lock().hosts.contains_key(&code)
+    }
+
+    /// The tables of this host that are not over, oldest first.
+    pub(super) fn hosted_by(&self, player: PlayerRef) -> Vec<LiveTable> {
+        let state = self.state.lock();
+        let is_own =
+            |it: Listing| it.phase != Phase::Over && state.hosts.get(&it.code) == Some(&player);
+        state
+            .unfinished
+            .iter()
+            .filter(|table| is_own(table.read(Table::listing)))
+            .cloned()
+            .collect()
+    }
+
     /// Lists a new table, and runs its clock until it is over.
     pub(super) async fn open(
         self: &Arc<Self>,
@@ -162,6 +189,7 @@ impl Tables {
     fn retire(&self, code: TableCode, table: &LiveTable) {
         let state = &mut *self.state.lock();
         state.unfinished.retain(|other| !Arc::ptr_eq(other, table));
+        state.hosts.remove(&code);
         state.finished.push_back(code);
         if state.finished.len() > FINISHED_TABLES {
             state.finished.pop_front().map(|oldest| state.by_code.remove(&oldest));

@@ -16,7 +16,7 @@ use crate::limits::{
     SYNC_INTERVAL,
 };
 use crate::name::Name;
-use crate::store::{BatchNumber, Changes, Delta, Store, StoreError};
+use crate::store::{Additions, BatchNumber, Changes, Delta, Store, StoreError};
 
 pub struct StoreWriter {
     hall: Arc<Hall>,
@@ -44,10 +44,15 @@ impl StoreWriter {
 
     /// Works until `stop`, then stores what is left and syncs.
     pub async fn run(mut self, stop: CancellationToken) {
+        let reader = self.call(|store| store.reader()).await.unwrap_or_else(|error| {
+            tracing::warn!("replays will share the connection that commits: {error}");
+            None
+        });
+        self.hall.replays.read_from(reader).await;
         let (mut sync_at, mut follow_at) = (Instant::now() + SYNC_INTERVAL, Instant::now());
         loop {
             let batch = std::mem::take(&mut *self.hall.store.batch.lock());
-            let idle = batch.rounds.is_empty() && self.hall.store.jobs.lock().is_empty();
+            let idle = batch.is_empty() && self.hall.store.jobs.lock().is_empty();
             self.store_batch(batch).await;
             self.do_jobs().await;
             let stopping = idle && stop.is_cancelled();
@@ -61,7 +66,8 @@ impl StoreWriter {
                 self.sync().await;
             }
             if stopping {
-                return off_thread(move || drop(self.store)).await;
+                let reader = self.hall.replays.read_from(None).await;
+                return off_thread(move || drop((reader, self.store))).await;
             }
             if idle {
                 tokio::select! {
@@ -73,17 +79,17 @@ impl StoreWriter {
         }
     }
 
-    async fn store_batch(&mut self, Batch { mut rounds, rated, receipt }: Batch) {
-        if rounds.is_empty() {
-            return receipt.complete(true);
+    async fn store_batch(&mut self, mut batch: Batch) {
+        if batch.is_empty() {
+            return batch.receipt.complete(true);
         }
-        ratings::rate(rated, &mut rounds, &self.hall.boards);
+        ratings::rate(std::mem::take(&mut batch.rated), &mut batch.rounds, &self.hall.boards);
         self.batches += 1;
         let deadline = Instant::now() + STORAGE_PATIENCE;
         loop {
-            let result = self.commit(&rounds).await;
-            if let Some(stored) = self.settle(result, deadline, |it| it.as_work(&rounds)).await {
-                return receipt.complete(stored);
+            let result = self.commit(&batch).await;
+            if let Some(stored) = self.settle(result, deadline, |it| it.as_work(&batch)).await {
+                return batch.receipt.complete(stored);
             }
         }
     }
@@ -134,21 +140,21 @@ impl StoreWriter {
         }
     }
 
-    async fn commit(&mut self, rounds: &[Played]) -> Result<(), StoreError> {
-        let (mut deltas, mut newcomers) = self.resolve(rounds);
+    async fn commit(&mut self, batch: &Batch) -> Result<(), StoreError> {
+        let (rounds, (mut additions, mut newcomers)) = (&batch.rounds, self.resolve(batch));
         // Twice, since the admin may take a name away between its storing and the reading of its id.
         for _ in 0..2 {
             if newcomers.is_empty() {
                 break;
             }
             self.change(move |store| store.add_players(&newcomers)).await?;
-            (deltas, newcomers) = self.resolve(rounds);
+            (additions, newcomers) = self.resolve(batch);
         }
         let began = Instant::now();
         let mut is_in_memory = false;
-        if !self.commit_in_place(&deltas) {
+        if !self.commit_in_place(&additions) {
             let number = self.batches;
-            let committed = self.call(move |store| store.commit(number, &deltas)).await?;
+            let committed = self.call(move |store| store.commit(number, &additions)).await?;
             is_in_memory = committed.was_repeat;
             self.take_in(committed.changes);
         }
@@ -168,39 +174,43 @@ impl StoreWriter {
 
     /// Waking another thread costs more than the commit does, so a quick disk is written from this
     /// one. After a single slow write, it is left to other threads for a while.
-    fn commit_in_place(&mut self, deltas: &[Delta]) -> bool {
+    fn commit_in_place(&mut self, additions: &Additions) -> bool {
         let began = Instant::now();
         if began < self.off_thread_until {
             return false;
         }
-        let done = self.store.lock().commit_at_once(deltas);
+        let done = self.store.lock().commit_at_once(additions);
         if began.elapsed() > SLOW_COMMIT {
             self.off_thread_until = Instant::now() + SLOW_DISK_PAUSE;
         }
         done
     }
 
-    /// The rounds of stored players, and the names that have to be stored first.
-    fn resolve(&self, rounds: &[Played]) -> (Vec<Delta>, Vec<Name>) {
-        let (mut deltas, mut newcomers) = (Vec::with_capacity(rounds.len()), Vec::new());
-        self.hall.accounts.read(|players| {
-            for &Played { player, kind, game, record } in rounds {
-                let Some(known) = players.get(player) else { continue };
-                match known.id {
-                    Some(player) => deltas.push(Delta { player, kind, game, record }),
-                    None => newcomers.push(known.name.clone()),
-                }
+    /// What belongs to stored players, and the names that have to be stored first.
+    fn resolve(&self, batch: &Batch) -> (Additions, Vec<Name>) {
+        let mut newcomers = Vec::new();
+        let additions = self.hall.accounts.read(|players| {
+            let mut id_of = |player| {
+                let known = players.get(player)?;
+                newcomers.extend(known.id.is_none().then(|| known.name.clone()));
+                known.id
+            };
+            let mut deltas = Vec::with_capacity(batch.rounds.len());
+            for &Played { player, kind, game, record } in &batch.rounds {
+                deltas.extend(id_of(player).map(|player| Delta { player, kind, game, record }));
             }
+            let matches = batch.matches.iter().map(|it| it.with_players(|player| id_of(*player)));
+            Additions { deltas, matches: matches.collect() }
         });
-        (deltas, newcomers)
+        (additions, newcomers)
     }
 
-    /// What a commit of these rounds asks of the store, under a number that is never a repeat.
-    fn as_work(&self, rounds: &[Played]) -> Work {
-        let (deltas, newcomers) = self.resolve(rounds);
+    /// What a commit of this batch asks of the store, under a number that is never a repeat.
+    fn as_work(&self, batch: &Batch) -> Work {
+        let (additions, newcomers) = self.resolve(batch);
         Arc::new(move |store| {
             store.add_players(&newcomers)?;
-            store.commit(BatchNumber::MAX, &deltas).map(drop)
+            store.commit(BatchNumber::MAX, &additions).map(drop)
         })
     }
 

@@ -182,6 +182,29 @@ pub struct Board {
     /// The records on the whole board, shown or not.
     pub players: usize,
     pub rows: Vec<Row>,
+    /// In a tournament.
+    pub lead: Option<Lead>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Lead {
+    pub wins: u64,
+    /// The least lead that luck is unlikely to give one of two equal players.
+    pub needed: u64,
+}
+
+impl Lead {
+    pub fn is_too_close(self) -> bool {
+        self.wins < self.needed
+    }
+}
+
+/// How a seat in a tournament has kept time.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+pub struct Conduct {
+    /// To one decimal.
+    pub ms_per_move: f64,
+    pub forfeits: u64,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -191,6 +214,8 @@ pub struct Row {
     pub kind: Kind,
     pub record: Record,
     pub score: Score,
+    /// In a tournament.
+    pub conduct: Option<Conduct>,
 }
 
 /// Where the one who asks stands on a board.

@@ -22,7 +22,7 @@ use crate::account::{PlayerId, PlayerRef, Players, Slot};
 use crate::game::GameId;
 use crate::limits::STALE_RECORDS;
 use crate::name::Name;
-pub use board::{Board, League, Order, Place, Query, Row, Score, game_word};
+pub use board::{Board, Conduct, Lead, League, Order, Place, Query, Row, Score, game_word};
 use index::{Entry, Index};
 pub use kind::Kind;
 use member::Member;
@@ -218,6 +218,7 @@ impl Leaderboard {
 
     fn row(&self, query: Query, rank: usize, slot: Slot, kind: Kind, units: i64) -> Row {
         Row {
+            conduct: None,
             rank,
             name: self.members[slot as usize].name.clone(),
             kind,
@@ -235,6 +236,7 @@ impl Leaderboard {
             );
         }
         Board {
+            lead: None,
             table: None,
             query,
             players: self.rankings(query).map(|(_, it)| it.len()).sum(),

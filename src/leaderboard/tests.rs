@@ -16,7 +16,7 @@ fn sorted(model: &Model, query: Query) -> Vec<Row> {
         .filter_map(|((name, kind), career)| {
             let score = query.order.score(career, query.game).ok()?;
             let record = career.record(query.game);
-            Some(Row { rank: 0, name: name.clone(), kind: *kind, record, score })
+            Some(Row { rank: 0, name: name.clone(), kind: *kind, record, score, conduct: None })
         })
         .collect();
     let direction = if query.order == Order::Wins { 1 } else { -1 };

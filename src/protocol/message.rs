@@ -1,6 +1,7 @@
 //! Everything that the server can say, apart from how a voice words it.
 
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use super::codec::Foreign;
 use super::command::Topic;
@@ -10,6 +11,7 @@ use crate::account::LoginOutcome;
 use crate::game::{Answer, Event, GameId, Mode, Outcome, Question, Round};
 use crate::leaderboard::{Board, Career, Kind, Place, Query};
 use crate::name::Name;
+use crate::replay::Replay;
 use crate::room::{Listing, MatchNote, News};
 use crate::solver::Odds;
 
@@ -91,6 +93,9 @@ pub enum Message {
     /// A person pressed Enter in a match, on the turn of this opponent.
     TheirTurn(Name),
     AfterMatch(GameId),
+    /// With the present time.
+    Matches(Name, Vec<Replay>, SystemTime),
+    Replay(Box<Replay>),
 
     Refused(Refusal),
     Bye(ByeReason),

@@ -61,6 +61,14 @@ pub struct Refusal {
 }
 
 impl Refusal {
+    pub fn no_replay(had_id: bool) -> Self {
+        Code::NotFound.because(if had_id {
+            "No kept match has that id: it may be in play, or too old. Type matches for the list."
+        } else {
+            "You have no kept match. Take a name and play one, or type replay and an id."
+        })
+    }
+
     pub fn nobody(name: &str) -> Self {
         Code::NotFound.because(format!("Nobody is called {}. Type top for names.", quoted(name)))
     }

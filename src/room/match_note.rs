@@ -4,9 +4,10 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use crate::dice::{BadLoad, Loaded};
-use crate::game::{GameId, Mode, Side, Sight, View, Who};
+use crate::game::{Forfeit, GameId, Mode, Side, Sight, View, Who};
 use crate::leaderboard::Kind;
 use crate::name::Name;
+use crate::replay::MatchId;
 use crate::seal::Hex;
 
 #[derive(Clone, Debug)]
@@ -33,6 +34,8 @@ pub enum MatchNote {
     /// The loaded draws that the match did not use.
     Unused(Loaded),
     BadLoad(BadLoad),
+    /// A person has run out of time at a table, which deals them no more until they are back.
+    SentAway,
     Result {
         game: GameId,
         won: bool,
@@ -42,6 +45,8 @@ pub enum MatchNote {
 
 #[derive(Clone, Debug)]
 pub struct Introduction {
+    /// `None` if the match is not kept.
+    pub id: Option<MatchId>,
     pub game: GameId,
     pub opponent: Name,
     /// `None` for the house.
@@ -51,18 +56,6 @@ pub struct Introduction {
     pub mode: Mode,
     /// The time for each question, or for a bot's whole match.
     pub clock: Option<Duration>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Forfeit {
-    Left,
-    Time,
-}
-
-impl Forfeit {
-    pub fn word(self) -> &'static str {
-        if self == Self::Left { "left" } else { "time" }
-    }
 }
 
 /// Each side's new rating and its change. The store's writer fills it in before the commit, so that

@@ -6,6 +6,7 @@
 mod duel;
 mod listing;
 mod match_note;
+mod match_tally;
 mod note;
 mod queue;
 mod standings;
@@ -21,9 +22,11 @@ use crate::code::TableCode;
 use crate::game::{Action, Answer};
 use crate::leaderboard::{Kind, Played};
 use crate::name::Name;
-pub use duel::{Contestant, Dice, Match, MatchResult, Party, Role, Setup, Stakes, Timing};
+use crate::replay::MatchId;
+pub use duel::{Contestant, Dice, Match, MatchResult, Party, Role, Setup, Showing, Stakes, Timing};
 pub use listing::{Listing, Phase, Terms};
-pub use match_note::{Forfeit, Introduction, MatchNote};
+pub use match_note::{Introduction, MatchNote, RatingChanges};
+pub use match_tally::MatchTally;
 pub use note::{NameList, News, Note};
 pub use queue::{Delivery, NoteQueue};
 pub use standings::{Standing, Standings};
@@ -54,6 +57,7 @@ pub trait Room: Send {
 pub struct Context<'a> {
     pub now: Instant,
     pub rng: &'a mut dyn Rng,
+    pub new_id: fn() -> MatchId,
 }
 
 /// Seats are never removed, so a number stays good.
@@ -67,6 +71,8 @@ pub struct Occupant {
     pub kind: Kind,
     /// It is dealt into each round without a [`Move::Ready`].
     pub auto_ready: bool,
+    /// In the table's game, when it sat down.
+    pub rating: Option<i32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

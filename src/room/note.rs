@@ -51,6 +51,8 @@ pub enum News {
         no: NameList,
         missed: NameList,
     },
+    /// Of the round in play, for one whose own has ended.
+    MatchesLeft(usize),
     /// No seat is ready, so no round starts.
     Stalled,
     /// Only bots are ready, so no round starts until a person is or the host says so.

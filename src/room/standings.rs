@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::sync::OnceLock;
 
 use super::listing::Terms;
+use super::match_tally::MatchTally;
 use crate::code::TableCode;
-use crate::leaderboard::{Board, Kind, Order, Query, Record, Row, Score};
+use crate::leaderboard::{Board, Kind, Lead, Order, Query, Record, Row, Score};
 use crate::name::Name;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -18,7 +19,10 @@ pub struct Standing {
     /// The table's other rounds: missed, left, or before the seat was taken.
     pub missed: u64,
     /// The plain mean over all rounds. One that was missed, left or timed out scores 0.
-    pub skill: f64,
+    /// `None` in a game without skill.
+    pub skill: Option<f64>,
+    /// In a tournament.
+    pub matches: Option<MatchTally>,
 }
 
 impl Standing {
@@ -34,11 +38,26 @@ impl Standing {
             kind: self.kind,
             record: self.record(),
             score: self.score(order),
+            conduct: self.matches.as_ref().map(MatchTally::conduct),
         }
     }
 
+    pub fn skill(&self) -> Option<Score> {
+        self.skill.map(|_| self.score(Order::Skill))
+    }
+
+    pub fn wins_over(&self, other: &Self) -> u16 {
+        self.matches
+            .as_ref()
+            .zip(other.matches.as_ref())
+            .map_or(0, |(own, other)| own.wins_over(other.number))
+    }
+
     pub fn score(&self, order: Order) -> Score {
-        Score::rounded(if order == Order::Skill { self.skill } else { self.wins as f64 }, order)
+        Score::rounded(
+            if order == Order::Skill { self.skill.unwrap_or(0.0) } else { self.wins as f64 },
+            order,
+        )
     }
 }
 
@@ -68,6 +87,24 @@ impl Standings {
         self.played > 0 || self.seats.iter().any(|seat| seat.rounds > 0)
     }
 
+    /// In a tournament that has played, how far the first seat is ahead of the second.
+    pub fn lead(&self) -> Option<Lead> {
+        /// Standard deviations that two equal players stay within 95% of the time.
+        const CHANCE: f64 = 1.96;
+        let [first, second, ..] = &self.seats[..] else { return None };
+        // Each match is a coin's toss, with a variance of 1/4. One between the two moves the lead twice as far.
+        let meetings = u64::from(first.wins_over(second)) + u64::from(second.wins_over(first));
+        let variance = (first.rounds + second.rounds + 2 * meetings) as f64 / 4.0;
+        let needed = (CHANCE * variance.sqrt()) as u64 + 1;
+        (first.matches.is_some() && self.has_rounds())
+            .then(|| Lead { wins: first.wins - second.wins, needed })
+    }
+
+    /// A game without skill is ranked by wins, whatever is asked for.
+    fn usable(&self, order: Order) -> Order {
+        if self.terms.game.info().has_skill { order } else { Order::Wins }
+    }
+
     /// Every seat with its rank, by wins or by skill.
     pub fn ranked(&self, order: Order) -> Vec<(usize, &Standing)> {
         let rank_all = || {
@@ -88,13 +125,15 @@ impl Standings {
 
     /// The query's order and rows apply. Its game is the table's.
     pub fn board(&self, query: Query) -> Board {
+        let query = Query { order: self.usable(query.order), ..query };
         let ranked = self.ranked(query.order).into_iter().take(query.rows);
         let rows = ranked.map(|(rank, seat)| seat.row(rank, query.order)).collect();
         let query = Query { game: Some(self.terms.game), ..query };
-        Board { table: Some(self.code), query, players: self.seats.len(), rows }
+        Board { table: Some(self.code), query, players: self.seats.len(), rows, lead: self.lead() }
     }
 
     pub fn row_of(&self, name: &Name, kind: Kind, order: Order) -> Option<Row> {
+        let order = self.usable(order);
         let is_own = |seat: &Standing| seat.kind == kind && seat.name.as_str() == name.as_str();
         self.ranked(order)
             .into_iter()

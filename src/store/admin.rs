@@ -95,10 +95,12 @@ impl Store {
             if was_only_seated {
                 return Ok(None);
             }
+            journal::fold(db)?;
             let id = find(db, name)?;
             let records =
                 "DELETE FROM records WHERE season IN (SELECT id FROM seasons) AND player = $1";
             db.execute(records, values![id.get()])?;
+            db.execute("DELETE FROM matches WHERE player = $1", values![id.get()])?;
             db.execute("DELETE FROM players WHERE id = $1", values![id.get()]).map(|_| Some(id))
         })
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use crate::account::PlayerId;
 use crate::game::GameId;
 use crate::leaderboard::{Kind, Record};
+use crate::replay::KeptMatch;
 
 /// Rounds of one player, kind and game.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,6 +43,13 @@ impl StoredGame {
 /// Rounds added up by record.
 pub type Sums = BTreeMap<(PlayerId, Kind, StoredGame), Record>;
 
+/// What one commit adds.
+#[derive(Debug, Default)]
+pub struct Additions {
+    pub deltas: Vec<Delta>,
+    pub matches: Vec<KeptMatch<PlayerId>>,
+}
+
 /// Numbers the batches of one run, so that a retry is recognised.
 pub type BatchNumber = i64;
 
@@ -50,5 +58,5 @@ pub struct Batch<'a> {
     pub number: BatchNumber,
     /// The version up to which the server has read changes.
     pub seen: i64,
-    pub deltas: &'a [Delta],
+    pub additions: &'a Additions,
 }

@@ -5,13 +5,15 @@
 
 use std::sync::LazyLock;
 
-use super::delta::{Delta, StoredGame, Sums};
+use super::delta::{Additions, Delta, StoredGame, Sums};
 use super::error::{Result, StoreError};
+use super::matches;
 use super::records::read_kind;
 use super::sql::{Database, Transaction, values};
 use super::version::{self, FORMAT};
 use crate::account::PlayerId;
 use crate::leaderboard::{Rating, Record};
+use crate::replay::{self, KeptMatch};
 
 /// Stored with each batch. A change to [`Packed`] takes a new number, and [`fold`] must go on
 /// reading the old ones: a killed server of any release may have left them.
@@ -67,18 +69,33 @@ fn unpack(encoding: i64, mut batch: &[u8], mut each: impl FnMut(Delta<StoredGame
 }
 
 /// Appends a batch if the hall is still at `version` and in this format, and says whether it was.
-pub fn append(db: &mut dyn Database, deltas: &[Delta], version: i64) -> Result<bool> {
+pub fn append(db: &mut dyn Database, additions: &Additions, version: i64) -> Result<bool> {
     static APPEND: LazyLock<String> = LazyLock::new(|| {
         format!(
-            "INSERT INTO journal (encoding, batch)
-             SELECT {ENCODING}, $1 FROM hall WHERE version = $2 AND format = {FORMAT}"
+            "INSERT INTO journal (encoding, batch, matches)
+
+             SELECT {ENCODING}, $1, $3 FROM hall WHERE version = $2 AND format = {FORMAT}"
         )
     });
-    let batch = pack(deltas).map_err(StoreError::damaged)?;
-    Ok(db.execute(&APPEND, values![batch.as_slice(), version])? == 1)
+    let batch = pack(&additions.deltas).map_err(StoreError::damaged)?;
+    let matches: Vec<_> = additions.matches.iter().map(replay::pack).collect();
+    let packed = (!matches.is_empty()).then(|| postcard::to_extend(&matches, Vec::new()));
+    let packed = packed.transpose().map_err(StoreError::damaged)?;
+    Ok(db.execute(&APPEND, values![batch.as_slice(), version, packed.as_deref()])? == 1)
 }
 
-/// Empties the journal into the records. It needs a write transaction.
+/// The matches in the journal. One that is damaged costs a replay, and stops nothing.
+pub fn matches(db: &mut dyn Database) -> Result<Vec<KeptMatch<PlayerId>>> {
+    let mut all = Vec::new();
+    db.query("SELECT matches FROM journal WHERE matches IS NOT NULL", &[], &mut |row| {
+        let packed: Vec<&[u8]> = postcard::from_bytes(row.blob(0)?).unwrap_or_default();
+        all.extend(packed.into_iter().flat_map(replay::unpack));
+        Ok(())
+    })?;
+    Ok(all)
+}
+
+/// Empties the journal into the records and the kept matches. It needs a write transaction.
 pub fn fold(db: &mut dyn Database) -> Result<()> {
     let mut sums = Sums::new();
     db.query("SELECT encoding, batch, id FROM journal ORDER BY id", &[], &mut |row| {
@@ -98,6 +115,8 @@ pub fn fold(db: &mut dyn Database) -> Result<()> {
         })
     })?;
     db.add_records(&sums)?;
+    let unfolded = matches(db)?;
+    matches::add(db, &unfolded)?;
     db.execute("DELETE FROM journal", &[]).map(drop)
 }
 

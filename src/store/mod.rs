@@ -11,6 +11,7 @@ mod error;
 mod export;
 mod journal;
 mod load;
+mod matches;
 mod migrations;
 mod pipeline;
 mod players;
@@ -33,7 +34,7 @@ use changes::Committed;
 pub use changes::{ActionKind, AdminAction, Changes, StoredPlayer};
 pub use copy::CopyFormat;
 use delta::Batch;
-pub use delta::{BatchNumber, Delta};
+pub use delta::{Additions, BatchNumber, Delta};
 use error::Result;
 pub use error::StoreError;
 use postgres::{Postgres, Url};
@@ -116,14 +117,19 @@ impl Store {
         self.migration_report.as_deref()
     }
 
+    /// A second connection for reading, unless it is in memory. It must be dropped first.
+    pub fn reader(&self) -> Result<Option<Self>> {
+        Ok(self.db.reader()?.map(|db| Self { db, migration_report: None, ..*self }))
+    }
+
     /// Whether other servers may be writing to it too.
     pub fn is_shared(&self) -> bool {
         self.is_shared
     }
 
-    /// Adds rounds to their records: all or none, and once however often it is tried.
-    pub fn commit(&mut self, number: BatchNumber, deltas: &[Delta]) -> Result<Committed> {
-        let batch = Batch { run: self.run, number, seen: self.seen, deltas };
+    /// Adds rounds to their records, and keeps matches: all or none, and once however often it is tried.
+    pub fn commit(&mut self, number: BatchNumber, additions: &Additions) -> Result<Committed> {
+        let batch = Batch { run: self.run, number, seen: self.seen, additions };
         let committed;
         (committed, self.seen) = self.db.commit_batch(&batch)?;
         Ok(committed)
@@ -131,8 +137,8 @@ impl Store {
 
     /// Commits if there are no changes to read first, and if it takes no more than a write to the
     /// system's cache. Says whether it did.
-    pub fn commit_at_once(&mut self, deltas: &[Delta]) -> bool {
-        self.db.commit_batch_at_once(deltas, self.seen)
+    pub fn commit_at_once(&mut self, additions: &Additions) -> bool {
+        self.db.commit_batch_at_once(additions, self.seen)
     }
 
     /// Finds out whether `work` would succeed, and stores none of it.

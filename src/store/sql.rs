@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::PathBuf;
 
 use super::changes::Committed;
-use super::delta::{Batch, Delta, Sums};
+use super::delta::{Additions, Batch, Delta, Sums};
 use super::error::{Result, StoreError};
 
 /// Why a database is opened. The first three migrate an older format, and the others leave it.
@@ -59,6 +59,8 @@ value_from! {
     &'a [u8]: |it| Self::Blob(Some(it)),
     &'a str: |it| Self::Text(Some(it)),
     Option<&'a str>: Self::Text,
+    Option<&'a [u8]>: Self::Blob,
+    Option<u64>: |it: Option<u64>| Self::Int(it.map(u64::cast_signed)),
 }
 
 macro_rules! values {
@@ -125,7 +127,7 @@ pub trait Database: Send {
     /// Stores a batch in a transaction of its own, and returns the version that it has read up to.
     fn commit_batch(&mut self, batch: &Batch<'_>) -> Result<(Committed, i64)>;
     /// Stores rounds only if the version is still `seen`, and if that needs no waiting.
-    fn commit_batch_at_once(&mut self, deltas: &[Delta], seen: i64) -> bool;
+    fn commit_batch_at_once(&mut self, additions: &Additions, seen: i64) -> bool;
     /// Adds to the present season's records. The rounds of a removed player are dropped.
     fn add_records(&mut self, sums: &Sums) -> Result<()>;
     /// The records that other servers have added to since a version.
@@ -143,6 +145,9 @@ pub trait Database: Send {
     fn check_files(&mut self) -> Result<()> {
         Ok(())
     }
+
+    /// A second connection, for reads that must not hold up this one. `None` if it can have none.
+    fn reader(&self) -> Result<Option<Box<dyn Database>>>;
 
     /// Makes this a running server, once the format is the newest.
     fn start_serving(&mut self) {}
@@ -194,4 +199,21 @@ impl dyn Database + '_ {
         let number = self.collect(sql, values, |row| row.int(0))?.pop();
         number.ok_or_else(|| StoreError::damaged("a row is missing"))
     }
+}
+
+/// Inserts rows into `table (columns)`, a good many at a time, since each statement is a round trip
+/// to PostgreSQL. A row whose key is taken is left out.
+pub fn insert_rows<'a, const WIDTH: usize>(
+    db: &mut dyn Database,
+    into: &str,
+    rows: impl Iterator<Item = [Value<'a>; WIDTH]>,
+) -> Result<()> {
+    const ROWS_PER_INSERT: usize = 32;
+    rows.collect::<Vec<_>>().chunks(ROWS_PER_INSERT).try_for_each(|rows| {
+        let places: Vec<_> = (1..=rows.len() * WIDTH).map(|number| format!("${number}")).collect();
+        let places: Vec<_> =
+            places.chunks(WIDTH).map(|row| format!("({})", row.join(","))).collect();
+        let sql = format!("INSERT INTO {into} VALUES {} ON CONFLICT DO NOTHING", places.join(","));
+        db.execute(&sql, rows.as_flattened()).map(drop)
+    })
 }

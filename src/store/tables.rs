@@ -3,17 +3,16 @@
 use std::time::Duration;
 
 use super::delta::StoredGame;
-use super::error::Result;
+use super::error::{Result, StoreError};
 use super::records::read_kind;
-use super::sql::{Database, Transaction, values};
+use super::sql::{Database, Row, Transaction, insert_rows, values};
 use super::{Store, version};
 use crate::code::TableCode;
 use crate::game::GameId;
 use crate::name::Name;
-use crate::room::{Standing, Standings, Terms};
+use crate::room::{MatchTally, Standing, Standings, Terms};
 
-/// Each statement is a round trip to PostgreSQL.
-const SEATS_PER_INSERT: usize = 32;
+const NUMBERS: &str = "rounds, wins, missed, skill, number, moves, microseconds, forfeits, beaten";
 
 impl Store {
     /// A code that no server on this database has used or will use.
@@ -48,10 +47,7 @@ impl Store {
                        VALUES ($1, $2, $3, $4, $5) ON CONFLICT (code) DO UPDATE SET played = $5";
             db.execute(add, values![code, game.word(), rounds, clock.as_secs(), played])?;
 
-            standings
-                .seats()
-                .chunks(SEATS_PER_INSERT)
-                .try_for_each(|seats| add_seats(db, code, seats))?;
+            add_seats(db, code, standings.seats())?;
             Ok(true)
         })
     }
@@ -74,18 +70,11 @@ impl Store {
                 let terms = Terms { game: game.known().unwrap_or(GameId::ALL[0]), rounds, clock };
                 Ok((game, terms, row.count(3)? as u32))
             })?;
+            let game = table.last().and_then(|it| it.0.known());
+            let has_skill = game.is_none_or(|game| game.info().has_skill);
+            let seats = format!("SELECT name, kind, {NUMBERS} FROM standings WHERE code = $1");
             let seats =
-                "SELECT name, kind, rounds, wins, missed, skill FROM standings WHERE code = $1";
-            let seats = db.collect(seats, values![code.as_str()], |row| {
-                Ok(Standing {
-                    name: Name::stored(row.text(0)?),
-                    kind: read_kind(row.text(1)?)?,
-                    rounds: row.count(2)?,
-                    wins: row.count(3)?,
-                    missed: row.count(4)?,
-                    skill: row.real(5)?,
-                })
-            })?;
+                db.collect(&seats, values![code.as_str()], |row| read_seat(row, has_skill))?;
             Ok(table
                 .pop()
                 .map(|(game, terms, played)| (game, Standings::new(code, terms, played, seats)))
@@ -96,11 +85,14 @@ impl Store {
 }
 
 fn add_seats(db: &mut dyn Database, code: &str, seats: &[Standing]) -> Result<()> {
-    let keys: Vec<_> = seats.iter().map(|seat| seat.name.key()).collect();
-    let (mut cells, mut rows) = (Vec::new(), Vec::new());
-    for (it, key) in seats.iter().zip(&keys) {
-        let first = cells.len() + 1;
-        cells.extend_from_slice(values![
+    let beaten = |it: &MatchTally| postcard::to_extend(&*it.beaten, Vec::new()).ok();
+    let owned: Vec<_> = seats
+        .iter()
+        .map(|seat| (seat.name.key(), seat.matches.as_ref().and_then(beaten)))
+        .collect();
+    let rows = seats.iter().zip(&owned).map(|(it, (key, beaten))| {
+        let part = |read: fn(&MatchTally) -> u64| it.matches.as_ref().map(read);
+        *values![
             code,
             &**key,
             it.kind.word(),
@@ -108,11 +100,34 @@ fn add_seats(db: &mut dyn Database, code: &str, seats: &[Standing]) -> Result<()
             it.rounds,
             it.wins,
             it.missed,
-            it.skill
-        ]);
-        let places: Vec<_> = (first..=cells.len()).map(|number| format!("${number}")).collect();
-        rows.push(format!("({})", places.join(",")));
-    }
-    let add = "INSERT INTO standings (code, key, kind, name, rounds, wins, missed, skill)";
-    db.execute(&format!("{add} VALUES {} ON CONFLICT DO NOTHING", rows.join(",")), &cells).map(drop)
+            it.skill.unwrap_or(0.0),
+            part(|it| it.number as u64),
+            part(|it| it.moves),
+            part(|it| it.time.as_micros() as u64),
+            part(|it| it.forfeits),
+            beaten.as_deref()
+        ]
+    });
+    insert_rows(db, &format!("standings (code, key, kind, name, {NUMBERS})"), rows)
+}
+
+fn read_seat(row: &dyn Row, has_skill: bool) -> Result<Standing> {
+    let tally = |beaten| {
+        Ok::<_, StoreError>(MatchTally {
+            number: row.count(6)? as usize,
+            moves: row.count(7)?,
+            time: Duration::from_micros(row.count(8)?),
+            forfeits: row.count(9)?,
+            beaten: postcard::from_bytes::<Vec<u16>>(beaten).map_err(StoreError::damaged)?.into(),
+        })
+    };
+    Ok(Standing {
+        name: Name::stored(row.text(0)?),
+        kind: read_kind(row.text(1)?)?,
+        rounds: row.count(2)?,
+        wins: row.count(3)?,
+        missed: row.count(4)?,
+        skill: has_skill.then_some(row.real(5)?),
+        matches: row.optional_blob(10)?.map(tally).transpose()?,
+    })
 }

@@ -85,7 +85,7 @@ fn batches_add_up_as_in_memory(location: &Location) {
     ];
     for (number, (count, cost)) in (1..).zip(batches) {
         let batch = [rounds(ada, count, cost), rounds(ada, 1, 0.0)];
-        store.commit(number, &batch).unwrap();
+        store.commit(number, &only(batch)).unwrap();
         batch.iter().for_each(|delta| expected.add(&delta.record));
         let found = record_of_ada(location);
         assert!((found.recent_cost - expected.recent_cost).abs() < 1e-12);
@@ -112,17 +112,17 @@ fn only_the_right_party_locks_a_name(location: &Location) {
 fn a_commit_follows_the_admin_actions_before_it(location: &Location) {
     let (mut server, ada) = with_ada(location);
     let mut admin = Store::open(location, Access::Admin).unwrap();
-    server.commit(1, &[rounds(ada, 5, 0.0)]).unwrap();
+    server.commit(1, &only([rounds(ada, 5, 0.0)])).unwrap();
     admin.start_season("spring").unwrap();
-    assert!(!server.commit_at_once(&[rounds(ada, 2, 0.0)]));
+    assert!(!server.commit_at_once(&only([rounds(ada, 2, 0.0)])));
     assert_eq!(
-        server.commit(2, &[rounds(ada, 2, 0.0)]).unwrap().changes.actions[0].kind,
+        server.commit(2, &only([rounds(ada, 2, 0.0)])).unwrap().changes.actions[0].kind,
         ActionKind::Season
     );
     assert_eq!(admin.seasons().unwrap().iter().map(|it| it.rounds).collect::<Vec<_>>(), [5, 2]);
 
     admin.remove(&name("ada")).unwrap();
-    server.commit(3, &[rounds(ada, 1, 0.0)]).unwrap();
+    server.commit(3, &only([rounds(ada, 1, 0.0)])).unwrap();
     server.add_players(&[name("ada")]).unwrap();
     assert_ne!(server.changes().unwrap().players[0].id, ada);
     assert!(admin.seasons().unwrap().iter().all(|season| season.rounds == 0));
@@ -143,4 +143,8 @@ fn no_way_of_writing_a_url_shows_its_password() {
     ] {
         assert!(!Location::from(text).to_string().contains("hunter2"), "{text}");
     }
+}
+
+fn only(deltas: impl Into<Vec<Delta>>) -> Additions {
+    Additions { deltas: deltas.into(), matches: Vec::new() }
 }

@@ -9,10 +9,11 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Json, Router};
 use serde_json::{Value, json};
-use tokio::sync::OnceCell;
+use tokio::sync::{Mutex, OnceCell};
 
 use super::feed::{self, Event, Freshness, Topic};
-use super::{HttpError, Site, json};
+use super::{HttpError, Site, json, matches};
+use crate::account::PlayerRef;
 use crate::code::TableCode;
 use crate::game::GameId;
 use crate::leaderboard::{Kind, League, Order, Query};
@@ -20,6 +21,7 @@ use crate::limits::BOARD_ROWS;
 use crate::name::Name;
 use crate::protocol::odds::Report;
 use crate::protocol::quoted;
+use crate::replay::MatchId;
 use crate::room::RoomError;
 
 /// Tables that the front page names.
@@ -35,6 +37,9 @@ pub fn routes() -> Router<Arc<Site>> {
         .route("/api/board/events", get(board_events))
         .route("/api/hall/events", get(hall_events))
         .route("/api/players/{name}", get(player))
+        .route("/api/players/{name}/matches", get(player_matches))
+        .route("/api/matches/{id}", get(kept_match))
+        .route("/api/tables/{code}/crosstable", get(crosstable))
         .route("/api/tables", get(tables))
         .route("/api/tables/{code}", get(table))
         .route("/api/tables/{code}/events", get(table_events))
@@ -79,13 +84,55 @@ fn front_page(Site { hall, game_port, .. }: &Site, query: Query) -> Value {
 }
 
 async fn player(State(site): AtSite, name: Word) -> Result<Json<Value>, HttpError> {
+    let (player, name) = known_player(&site, name)?;
+    Ok(Json(json::player(&name, &*site.hall.boards.careers(player))))
+}
+
+async fn player_matches(
+    State(site): AtSite,
+    name: Word,
+    parameters: Parameters,
+) -> Result<Response, HttpError> {
+    let ((_, name), mut is_whole) = (known_player(&site, name)?, false);
+    for (name, value) in parameters.map_err(|fault| bad(fault.body_text()))?.0 {
+        if name == "whole" && !value.is_empty() {
+            is_whole = value.parse().map_err(|_| bad_choice(&name, &value, "true or false"))?;
+        }
+    }
+    let list = site.hall.replays.of(name.clone(), move |all| matches::list(&name, &all, is_whole));
+    Ok(json_text(list.await.map_err(RoomError::from)?))
+}
+
+async fn kept_match(State(site): AtSite, id: Word) -> Result<Json<Value>, HttpError> {
+    let unknown = || HttpError(StatusCode::NOT_FOUND, "No kept match has that id.".into());
+    let found = site.hall.replays.find(MatchId::parse(&word(id)?).ok_or_else(unknown)?).await;
+    Ok(Json(matches::whole(&found.map_err(RoomError::from)?.ok_or_else(unknown)?)))
+}
+
+/// It has a million cells at a full table, so one is written at a time, on another thread.
+async fn crosstable(State(site): AtSite, code: Word) -> Result<Response, HttpError> {
+    static TURN: Mutex<()> = Mutex::const_new(());
+    let (code, turn) = (table_code(code)?, TURN.lock().await);
+    let standings = site.hall.tables.find(code).await?.standings();
+    let text = crate::hall::off_thread(move || {
+        let _turn = turn;
+        matches::crosstable(&standings)
+    })
+    .await;
+    let words = "Only a table of pig or liar has a cross-table.";
+    text.map(json_text).ok_or_else(|| HttpError(StatusCode::NOT_FOUND, words.into()))
+}
+
+fn json_text(text: String) -> Response {
+    ([(header::CONTENT_TYPE, "application/json")], text).into_response()
+}
+
+fn known_player(site: &Site, name: Word) -> Result<(PlayerRef, Name), HttpError> {
     let word = word(name)?;
     let found = Name::parse(&word).ok().and_then(|name| site.hall.accounts.find(&name));
-    let unknown =
-        || HttpError(StatusCode::NOT_FOUND, format!("Nobody is called {}.", quoted(&word)));
-    found
-        .map(|(player, name)| Json(json::player(&name, &*site.hall.boards.careers(player))))
-        .ok_or_else(unknown)
+    found.ok_or_else(|| {
+        HttpError(StatusCode::NOT_FOUND, format!("Nobody is called {}.", quoted(&word)))
+    })
 }
 
 async fn tables(State(site): AtSite) -> Json<Value> {

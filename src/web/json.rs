@@ -7,10 +7,10 @@ use serde_json::{Value, json};
 
 use crate::game::{Event, Figure, GameId, QuestionKind};
 use crate::hall::Hall;
-use crate::leaderboard::{Board, Career, Kind, Order, Row, Score, game_word};
+use crate::leaderboard::{Board, Career, Conduct, Kind, Lead, Order, Row, Score, game_word};
 use crate::limits::SUMMARY_SEATS;
 use crate::name::Name;
-use crate::room::{Listing, Phase, Standing, Status, View};
+use crate::room::{Listing, MatchTally, Phase, Standing, Status, View};
 
 /// The number that the line protocol prints.
 fn score(score: Score) -> Value {
@@ -18,7 +18,7 @@ fn score(score: Score) -> Value {
 }
 
 pub fn board(Board { query, players, rows, .. }: &Board) -> Value {
-    let row = |Row { rank, name, kind, record, score: points }: &Row| {
+    let row = |Row { rank, name, kind, record, score: points, .. }: &Row| {
         json!({
             "rank": rank, "name": name.as_str(), "kind": kind.word(), "rounds": record.rounds,
             "wins": record.wins, "losses": record.losses, "chips": record.chips, "score": score(*points),
@@ -72,7 +72,9 @@ pub struct Seat {
     rank: usize,
     rounds: u64,
     #[serde(serialize_with = "score_number")]
-    skill: Score,
+    skill: Option<Score>,
+    #[serde(flatten)]
+    conduct: Option<Conduct>,
     status: &'static str,
     wins: u64,
 }
@@ -91,8 +93,8 @@ fn name_text<S: Serializer>(name: &Name, to: S) -> Result<S::Ok, S::Error> {
     name.as_str().serialize(to)
 }
 
-fn score_number<S: Serializer>(points: &Score, to: S) -> Result<S::Ok, S::Error> {
-    score(*points).serialize(to)
+fn score_number<S: Serializer>(points: &Option<Score>, to: S) -> Result<S::Ok, S::Error> {
+    points.map(score).serialize(to)
 }
 
 /// In the order of wins.
@@ -109,8 +111,9 @@ pub fn seats(View { standings, statuses, .. }: &View) -> Vec<Seat> {
             Some(Status::Gone) | None => "gone",
         };
         let Standing { kind, rounds, wins, missed, .. } = *seat;
-        let (name, skill) = (seat.name.clone(), seat.score(Order::Skill));
-        Seat { kind, missed, name, rank, rounds, skill, status, wins }
+        let (name, skill) = (seat.name.clone(), seat.skill());
+        let conduct = seat.matches.as_ref().map(MatchTally::conduct);
+        Seat { kind, missed, name, rank, rounds, skill, conduct, status, wins }
     };
     standings.ranked(Order::Wins).into_iter().map(seat).collect()
 }
@@ -123,13 +126,18 @@ pub fn table_head(
     let [draws, last_draws] =
         draws.each_ref().map(|events| events.iter().map(draw).collect::<Value>());
     let terms = standings.terms;
-    json!({
+    let mut head = json!({
         "code": standings.code.as_str(), "game": terms.game.word(), "rounds": terms.rounds,
         "state": phase.word(), "played": standings.played,
         "round": standings.played + u32::from(matches!(phase, Phase::Gathering | Phase::Asking)),
         "seconds": terms.clock.as_secs(), "seconds_left": time_left.map(|it| it.as_secs_f64().ceil() as u64),
         "url": url, "draws": draws, "last_draws": last_draws,
-    })
+    });
+    if terms.game.is_duel() {
+        let lead = |it: Lead| json!({ "wins": it.wins, "needed": it.needed, "too_close": it.is_too_close() });
+        head["lead"] = json!(standings.lead().map(lead));
+    }
+    head
 }
 
 pub fn table(head: &Value, seats: &[Seat]) -> String {

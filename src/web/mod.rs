@@ -6,6 +6,7 @@ mod error;
 mod feed;
 mod json;
 mod lines;
+mod matches;
 mod pages;
 mod socket;
 mod turns;

@@ -20,6 +20,7 @@ mod playing;
 #[cfg(unix)]
 mod postgres;
 mod random;
+mod replays;
 mod seats;
 mod skill;
 mod startup;
@@ -28,4 +29,5 @@ mod storage;
 mod support;
 mod tables;
 mod tls;
+mod tournaments;
 mod web;

@@ -14,7 +14,7 @@ use crate::support::*;
 const UPGRADE: &str = "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n\
                        Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n";
 
-async fn start(change: impl FnOnce(&mut dicehall::Config)) -> (Hall, SocketAddr) {
+pub async fn start(change: impl FnOnce(&mut dicehall::Config)) -> (Hall, SocketAddr) {
     let hall = Hall::with(|config| {
         config.web = Some(config.listen);
         change(config);
@@ -39,7 +39,7 @@ pub async fn get(web: SocketAddr, path: &str, headers: &str) -> (u16, String) {
     (status, rest)
 }
 
-async fn json(web: SocketAddr, path: &str, expected_status: u16) -> Value {
+pub async fn json(web: SocketAddr, path: &str, expected_status: u16) -> Value {
     let (status, rest) = get(web, path, "").await;
     assert_eq!(status, expected_status, "{path}: {rest}");
     serde_json::from_str(rest.split_once("\r\n\r\n").unwrap().1).unwrap()

@@ -3,7 +3,9 @@
 use super::fields::{Field, write_line as line};
 use crate::game::{Bid, LiarView, Outcome, PigView, Side, Sight, View};
 use crate::leaderboard::Kind;
+use crate::name::Name;
 use crate::protocol::refusal::{Code, Refusal};
+use crate::replay::Replay;
 use crate::room::MatchNote;
 
 pub fn tell(note: &MatchNote, out: &mut Vec<u8>) {
@@ -15,11 +17,17 @@ pub fn tell(note: &MatchNote, out: &mut Vec<u8>) {
             "No opponent came, and nothing is lost. Try again."
         ),
         MatchNote::Begin(it) => {
-            let (kind, side) = (
-                it.kind.map_or("house", Kind::word),
-                if it.side == Side::First { "first" } else { "second" },
+            let kind = it.kind.map_or("house", Kind::word);
+            line!(
+                out,
+                "MATCH",
+                it.id,
+                it.game.word(),
+                it.opponent.as_str(),
+                kind,
+                it.rating,
+                side_word(it.side)
             );
-            line!(out, "MATCH", "-", it.game.word(), it.opponent.as_str(), kind, it.rating, side);
         }
         MatchNote::Seal(seal) => line!(out, "SEAL", seal),
         MatchNote::Sight(sight) => show(*sight, out),
@@ -40,19 +48,62 @@ pub fn tell(note: &MatchNote, out: &mut Vec<u8>) {
         MatchNote::BadLoad(fault) => {
             line!(out, "ERR", Code::BadDice.word(), Refusal::from(*fault).words)
         }
-        MatchNote::Result { game, won, mode } => line!(
-            out,
-            "RESULT",
-            game.word(),
-            Outcome::of_play(*won).verdict.word(),
-            "0",
-            mode.word()
-        ),
+        MatchNote::Result { game, won, mode } => {
+            line!(out, "RESULT", game.word(), result_word(*won), "0", mode.word())
+        }
         MatchNote::WaitsForLadder
         | MatchNote::WaitsFor { .. }
         | MatchNote::Hurry(_)
+        | MatchNote::SentAway
         | MatchNote::Unused(_) => {}
     }
+}
+
+pub fn list(name: &Name, matches: &[Replay], out: &mut Vec<u8>) {
+    for (it, side) in matches {
+        let (other, result) = (it.player(side.other()), result_word(it.winner == *side));
+        line!(
+            out,
+            "PLAYED",
+            it.id,
+            it.game.word(),
+            other.name(),
+            other.kind_word(),
+            result,
+            it.mode.word(),
+            it.unix_time()
+        );
+    }
+    line!(out, "OK matches", name.as_str());
+}
+
+pub fn replay((it, side): &Replay, out: &mut Vec<u8>) {
+    let (other, rating) = &it.players[side.other() as usize];
+    line!(
+        out,
+        "MATCH",
+        it.id,
+        it.game.word(),
+        other.name(),
+        other.kind_word(),
+        rating,
+        side_word(*side)
+    );
+    tell(&MatchNote::Seal(it.seal()), out);
+    it.sights(*side).for_each(|sight| show(sight, out));
+    if let Some(why) = it.forfeit {
+        tell(&MatchNote::Forfeit(it.winner.other().seen_by(*side), why), out);
+    }
+    tell(&MatchNote::Seed(it.seed), out);
+    line!(out, "OK replay", it.id, result_word(it.winner == *side));
+}
+
+fn side_word(side: Side) -> &'static str {
+    if side == Side::First { "first" } else { "second" }
+}
+
+fn result_word(won: bool) -> &'static str {
+    Outcome::of_play(won).verdict.word()
 }
 
 fn show(sight: Sight, out: &mut Vec<u8>) {

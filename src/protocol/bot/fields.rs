@@ -2,6 +2,7 @@
 
 use crate::dice::Faces;
 use crate::leaderboard::Score;
+use crate::replay::MatchId;
 use crate::seal::Hex;
 
 /// Written without `format!`, because every round passes through here.
@@ -16,6 +17,12 @@ impl Field for str {
 }
 
 impl Field for Score {
+    fn write(&self, out: &mut Vec<u8>) {
+        compact_str::format_compact!("{self}").write(out);
+    }
+}
+
+impl Field for MatchId {
     fn write(&self, out: &mut Vec<u8>) {
         compact_str::format_compact!("{self}").write(out);
     }

@@ -10,7 +10,7 @@ use fields::{Field, write_line as line};
 
 use super::refusal::Code;
 use crate::game::{Event, Figure, GameId, Outcome};
-use crate::leaderboard::{Board, Kind, Order, Query, game_word};
+use crate::leaderboard::{Board, Conduct, Kind, Order, Query, game_word};
 use crate::limits::BOARD_ROWS;
 use crate::name::Name;
 use crate::room::{Listing, News};
@@ -148,6 +148,8 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
             }
         }
 
+        Message::Matches(name, matches, _) => duels::list(name, matches, out),
+        Message::Replay(replay) => duels::replay(replay, out),
         Message::Match(note, _) => duels::tell(note, out),
         Message::Refused(refusal) => line!(out, "ERR", refusal.code.word(), refusal.words),
         Message::Bye(reason) => line!(out, "BYE", reason.word(), reason.words()),
@@ -204,7 +206,7 @@ fn tell(Event { kind, dice, number }: Event, out: &mut Vec<u8>) {
     }
 }
 
-fn board(Board { table, query, players, rows }: &Board, out: &mut Vec<u8>) {
+fn board(Board { table, query, players, rows, lead }: &Board, out: &mut Vec<u8>) {
     let table = table.map(|code| format!("table:{code}"));
     let game = table.as_deref().unwrap_or(game_word(query.game));
     let (order, league) = (query.order.word(), query.league.word());
@@ -212,5 +214,18 @@ fn board(Board { table, query, players, rows }: &Board, out: &mut Vec<u8>) {
     for row in rows {
         let (name, kind, it) = (row.name.as_str(), row.kind.word(), row.record);
         line!(out, "ROW", row.rank, name, kind, it.rounds, it.wins, it.losses, it.chips, row.score);
+        if let Some(Conduct { ms_per_move, forfeits }) = row.conduct {
+            out.pop();
+            line!(out, "", format!("{ms_per_move:.1}"), forfeits);
+        }
+    }
+    if let Some(lead) = lead {
+        line!(
+            out,
+            "LEAD",
+            lead.wins,
+            lead.needed,
+            if lead.is_too_close() { "close" } else { "clear" }
+        );
     }
 }

@@ -12,6 +12,7 @@ use crate::name::Name;
 use crate::protocol::profile::Voice;
 use crate::protocol::refusal::{Code, Refusal, quoted};
 use crate::protocol::setting::Setting;
+use crate::replay::MatchId;
 use crate::room::{RoomError, Terms};
 use crate::secret::Secret;
 use crate::words::{Words, number};
@@ -151,7 +152,7 @@ pub fn terms(words: &mut Words<'_>) -> Result<Terms, Refusal> {
     if game.info().has_bets {
         return Err(usage("Tables are for the games without bets."));
     }
-    if !game.info().has_tables {
+    if !game.info().has_tables && !game.is_duel() {
         return Err(usage(&format!("There are no tables of {game}.")));
     }
     let rounds = words.next().and_then(number).filter(|rounds| *rounds > 0);
@@ -167,9 +168,15 @@ pub fn terms(words: &mut Words<'_>) -> Result<Terms, Refusal> {
     Ok(Terms { game, rounds, clock: Duration::from_secs(seconds.into()) })
 }
 
-pub fn stats(words: &mut Words<'_>) -> Result<Command, Refusal> {
-    let name = words.next().map(|word| Name::parse(word).map_err(|_| Refusal::nobody(word)));
-    name.transpose().map(Command::Stats)
+pub fn player(words: &mut Words<'_>) -> Result<Option<Name>, Refusal> {
+    words.next().map(|word| Name::parse(word).map_err(|_| Refusal::nobody(word))).transpose()
+}
+
+pub fn match_id(words: &mut Words<'_>) -> Result<Option<MatchId>, Refusal> {
+    words
+        .next()
+        .map(|word| MatchId::parse(word).ok_or_else(|| Refusal::no_replay(true)))
+        .transpose()
 }
 
 pub fn secret(word: &str) -> Result<Secret, Refusal> {

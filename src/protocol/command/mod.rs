@@ -11,6 +11,7 @@ use crate::game::{GameId, Mode, Position, Round, Start};
 use crate::house::HouseBot;
 use crate::leaderboard::Query;
 use crate::name::Name;
+use crate::replay::MatchId;
 use crate::room::Terms;
 use crate::secret::Secret;
 use crate::words::{Words, is_one_of};
@@ -67,6 +68,8 @@ pub enum Command {
     Top(Option<TableCode>, Query),
     Rank(Query),
     Stats(Option<Name>),
+    Matches(Option<Name>),
+    Replay(Option<MatchId>),
     Watch(Option<TableCode>, Query),
     Host(Terms),
     Tables,

@@ -1,6 +1,8 @@
 //! Boards and records as aligned tables.
 
-use crate::leaderboard::{Board, Career, Kind, League, Order, Place, Record, Row, game_word};
+use crate::leaderboard::{
+    Board, Career, Conduct, Kind, Lead, League, Order, Place, Record, Row, game_word,
+};
 use crate::limits::{QUALIFYING_MATCHES, QUALIFYING_ROUNDS};
 use crate::name::Name;
 use crate::protocol::help;
@@ -59,8 +61,13 @@ pub fn draw(board: &Board, below: Option<&Row>, own: Option<&Name>, page: &mut P
         Column::number("Rounds").spare_if(true),
         Column::number("Wins").spare_if(order != Order::Wins),
         Column::number("Win %"),
-        Column::number("Chips").spare_if(order != Order::Chips),
     ];
+    let is_tournament = board.rows[0].conduct.is_some();
+    if is_tournament {
+        columns.extend(conduct_columns());
+    } else {
+        columns.push(Column::number("Chips").spare_if(order != Order::Chips));
+    }
     let score_heading = match order {
         Order::Wins | Order::Chips => None,
         Order::Rate => Some("Rate"),
@@ -70,7 +77,7 @@ pub fn draw(board: &Board, below: Option<&Row>, own: Option<&Name>, page: &mut P
     columns.extend(score_heading.map(Column::number));
     let line = |row: &Row| {
         let is_own = row.kind == Kind::Human && own == Some(&row.name);
-        let cells = vec![
+        let mut cells = vec![
             if is_own { ">" } else { " " }.to_owned(),
             row.rank.to_string(),
             row.name.to_string(),
@@ -78,18 +85,45 @@ pub fn draw(board: &Board, below: Option<&Row>, own: Option<&Name>, page: &mut P
             row.record.rounds.to_string(),
             row.record.wins.to_string(),
             percentage(&row.record),
-            row.record.chips.to_string(),
-            row.score.to_string(),
         ];
+        match row.conduct {
+            Some(conduct) => cells.extend(conduct_cells(conduct)),
+            None => cells.push(row.record.chips.to_string()),
+        }
+        cells.push(row.score.to_string());
         (if is_own { Style::Good } else { Style::Plain }, cells)
     };
     page.table(&columns, &board.rows.iter().chain(below).map(line).collect::<Vec<_>>());
+    board.lead.into_iter().for_each(|it| lead(it, page));
     if order == Order::Rate {
         page.styled(
             Style::Faint,
             "Rate is the share of wins that a player very likely reaches (95%).",
         );
     }
+}
+
+pub fn conduct_columns() -> [Column; 2] {
+    ["ms/move", "Forfeits"].map(Column::number)
+}
+
+pub fn conduct_cells(it: Conduct) -> [String; 2] {
+    [format!("{:.1}", it.ms_per_move), it.forfeits.to_string()]
+}
+
+pub fn lead(lead: Lead, page: &mut Page<'_>) {
+    let wins = counted(lead.wins, "win");
+    page.styled(
+        Style::Notice,
+        if lead.is_too_close() {
+            format!(
+                "Too close to call: the lead is {wins}, and one under {} may be luck.",
+                lead.needed
+            )
+        } else {
+            format!("The lead of {wins} is more than luck is likely to give.")
+        },
+    );
 }
 
 pub fn stats(name: &Name, careers: &[Career], page: &mut Page<'_>) {

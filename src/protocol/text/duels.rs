@@ -1,11 +1,11 @@
 //! A match, for a person.
 
-use crate::game::{GameId, LiarView, Mode, Side, Sight, View, Who};
+use crate::game::{Forfeit, GameId, LiarView, Mode, Side, Sight, View, Who};
 use crate::leaderboard::Kind;
 use crate::limits::{CHALLENGE_WAIT, PERSON_WAIT};
 use crate::name::Name;
 use crate::protocol::refusal::Refusal;
-use crate::room::{Forfeit, Introduction, MatchNote};
+use crate::room::{Introduction, MatchNote};
 use crate::terminal::{Page, Style, counted, six_sided};
 
 pub fn intro(game: GameId, page: &mut Page<'_>) {
@@ -67,6 +67,10 @@ pub fn tell(note: &MatchNote, them: &Name, page: &mut Page<'_>) {
             }
         }
         MatchNote::Unused(_) => {}
+        MatchNote::SentAway => page.styled(
+            Style::Notice,
+            "The table plays on without you. Press Enter to be dealt in again.",
+        ),
         MatchNote::BadLoad(fault) => page.styled(Style::Notice, Refusal::from(*fault).words),
         MatchNote::Result { won: true, .. } => {
             page.styled(Style::Good, format!("You beat {them}!"))

@@ -4,6 +4,7 @@ mod advice;
 mod boards;
 
 mod duels;
+mod replays;
 mod tables;
 
 use super::codec::Foreign;
@@ -128,6 +129,8 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
         Message::News(news, own) => tables::tell(news, own.as_ref(), page),
 
         Message::Match(note, opponent) => duels::tell(note, opponent, page),
+        Message::Matches(name, matches, now) => replays::list(name, matches, *now, page),
+        Message::Replay(replay) => replays::show(&replay.0, page),
         Message::Challenged(name, game) => duels::challenged(name, *game, page),
         Message::TheirTurn(name) => duels::their_turn(name, page),
         Message::AfterMatch(game) => page.say(format!(

@@ -1,5 +1,6 @@
 //! What people see of a table. No line grows with the number of seats.
 
+use super::boards::{conduct_cells, conduct_columns, lead};
 use super::label;
 use crate::terminal::{Column, Page, Style, counted};
 
@@ -31,10 +32,8 @@ pub fn hosted(table: &Listing, url: Option<&str>, page: &mut Page<'_>) {
 
 pub fn joined(table: &Listing, page: &mut Page<'_>) {
     let (code, terms) = (table.code, terms(table.terms));
-    page.styled(
-        Style::Strong,
-        format!("You have a seat at table {code}: {terms}, same dice for all."),
-    );
+    let how = if table.terms.game.is_duel() { "one match in each" } else { "same dice for all" };
+    page.styled(Style::Strong, format!("You have a seat at table {code}: {terms}, {how}."));
     page.say(match table.phase {
         Phase::Waiting => "The host will start it. Meanwhile you can type rules, or leave.",
         _ => "It has started, and you are dealt in at the next round.",
@@ -99,6 +98,12 @@ pub fn tell(news: &News, own: Option<&Name>, page: &mut Page<'_>) {
                 }
             }
         }
+        News::MatchesLeft(1) => {
+            page.styled(Style::Faint, "One more match of this round is in play.")
+        }
+        News::MatchesLeft(count) => {
+            page.styled(Style::Faint, format!("{count} more matches of this round are in play."))
+        }
         News::Stalled => page.say("Nobody is ready, so the table waits."),
         News::WaitsForPeople => page
             .say("Every person is away, so the table waits. Its host can send it on with: start"),
@@ -151,23 +156,25 @@ fn podium(standings: &Standings, own: Option<&Name>, page: &mut Page<'_>) {
         |(_, (rank, seat))| {
             let (style, mark) =
                 if is_own(seat, own) { (Style::Good, ">") } else { (Style::Plain, " ") };
-            let cells: [&dyn ToString; 7] = [
-                &mark,
-                &rank,
-                &seat.name,
-                &seat.kind.word(),
-                &seat.wins,
-                &seat.score(Order::Skill),
-                &seat.missed,
-            ];
-            (style, cells.map(ToString::to_string).into())
+            let cells: [&dyn ToString; 5] =
+                [&mark, &rank, &seat.name, &seat.kind.word(), &seat.wins];
+            let mut cells = Vec::from(cells.map(ToString::to_string));
+            cells.extend(seat.skill().map(|skill| skill.to_string()));
+            cells.extend(seat.matches.iter().flat_map(|it| conduct_cells(it.conduct())));
+            cells.push(seat.missed.to_string());
+            (style, cells)
         },
     );
     let [mark, name, kind] = ["", "Name", "Kind"].map(Column::words);
-    let [rank, wins, skill, missed] = ["Rank", "Wins", "Skill", "Missed"].map(Column::number);
-    page.table(
-        &[mark, rank, name, kind, wins, skill, missed.spare_if(true)],
-        &rows.collect::<Vec<_>>(),
-    );
-    page.say(format!("For the order of skill, type: top {code} skill"));
+    let (game, [rank, wins, skill, missed]) =
+        (standings.terms.game, ["Rank", "Wins", "Skill", "Missed"].map(Column::number));
+    let mut columns = vec![mark, rank, name, kind, wins];
+    columns.extend(game.info().has_skill.then_some(skill));
+    columns.extend(game.is_duel().then(conduct_columns).into_iter().flatten());
+    columns.push(missed.spare_if(true));
+    page.table(&columns, &rows.collect::<Vec<_>>());
+    standings.lead().into_iter().for_each(|it| lead(it, page));
+    if game.info().has_skill {
+        page.say(format!("For the order of skill, type: top {code} skill"));
+    }
 }

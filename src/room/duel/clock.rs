@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use crate::game::Side;
 use crate::leaderboard::Kind;
 use crate::limits::{BOT_CLOCK, CLOCK_WARNING, FREE_TIME, PERSON_CLOCK};
 
@@ -10,6 +11,8 @@ pub enum Timing {
     /// Nobody else waits.
     Untimed,
     Usual,
+    /// In place of the usual times.
+    BySide([Duration; 2]),
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,9 +27,10 @@ pub struct Clock {
 }
 
 impl Clock {
-    pub fn new(kind: Kind, timing: Timing) -> Self {
+    pub fn new(kind: Kind, timing: Timing, side: Side) -> Self {
         let allowed = match (timing, kind) {
             (Timing::Untimed, _) => None,
+            (Timing::BySide(times), _) => Some(times[side as usize]),
             (Timing::Usual, Kind::Human) => Some(PERSON_CLOCK),
             (Timing::Usual, Kind::Bot) => Some(BOT_CLOCK),
         };

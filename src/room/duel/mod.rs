@@ -9,16 +9,17 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::match_note::{Forfeit, Introduction, MatchNote, RatingChanges};
+use super::match_note::{Introduction, MatchNote, RatingChanges};
 use super::{Audience, Context, Move, Note, Output, Room, RoomError, SeatId, Standings};
 use crate::account::PlayerRef;
 use crate::dice::Die;
-use crate::game::{Action, Duel, Outcome, Position, Side, Turn, View};
+use crate::game::{Action, Duel, Forfeit, Outcome, Position, Side, Turn, View};
 use crate::leaderboard::{Played, Record};
+use crate::replay::{KeptMatch, MatchId};
 use crate::solver;
 use clock::Clock;
 pub use clock::Timing;
-pub use setup::{Contestant, Dice, MatchResult, Party, Role, Setup, Stakes};
+pub use setup::{Contestant, Dice, MatchResult, Party, Role, Setup, Showing, Stakes};
 
 #[derive(Clone, Debug)]
 pub struct Match {
@@ -27,6 +28,13 @@ pub struct Match {
     clocks: [Clock; 2],
     /// The chance to win that each side has given up.
     costs: [f64; 2],
+    /// Set at the start, if the match is to be kept.
+    id: Option<MatchId>,
+    actions: Vec<Action>,
+    /// By side.
+    moves: [u64; 2],
+    /// The winner, and how the loser forfeited.
+    ending: Option<(Side, Option<Forfeit>)>,
     is_over: bool,
     outputs: VecDeque<Output>,
 }
@@ -34,15 +42,19 @@ pub struct Match {
 impl Match {
     /// Nothing happens until it is [started](Self::start).
     pub fn new(setup: Setup) -> Self {
-        let clock = |it: &Contestant| {
-            it.kind().map(|kind| Clock::new(kind, setup.timing)).unwrap_or_default()
-        };
-        let clocks = setup.contestants.each_ref().map(clock);
+        let clocks = Side::BOTH.map(|side| {
+            let kind = setup.contestants[side as usize].kind();
+            kind.map(|kind| Clock::new(kind, setup.timing, side)).unwrap_or_default()
+        });
         Self {
             position: setup.start,
             setup,
             clocks,
             costs: [0.0; 2],
+            id: None,
+            actions: Vec::new(),
+            moves: [0; 2],
+            ending: None,
             is_over: false,
             outputs: VecDeque::new(),
         }
@@ -50,9 +62,12 @@ impl Match {
 
     pub fn start(&mut self, context: &mut Context<'_>) {
         let seal = if let Dice::Sealed(dice) = &self.setup.dice { Some(dice.seal()) } else { None };
+        let has_no_guest = self.setup.contestants.iter().all(|it| it.participant().is_some());
+        self.id = (seal.is_some() && has_no_guest).then(context.new_id);
         for side in Side::BOTH {
             let other = self.contestant(side.other());
             let introduction = Introduction {
+                id: self.id,
                 game: self.position.game(),
                 opponent: other.name.clone(),
                 kind: other.kind(),
@@ -65,6 +80,29 @@ impl Match {
             seal.into_iter().for_each(|seal| self.tell(side, MatchNote::Seal(seal)));
         }
         self.play_on(context);
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.is_over
+    }
+
+    /// By side. `None` until it has a winner.
+    pub fn showings(&self) -> Option<[Showing; 2]> {
+        let (winner, forfeit) = self.ending?;
+        Some(Side::BOTH.map(|side| Showing {
+            won: side == winner,
+            forfeit: forfeit.filter(|_| side != winner),
+            moves: self.moves[side as usize],
+            time: self.clocks[side as usize].used,
+            cost: self.costs[side as usize],
+        }))
+    }
+
+    /// Ends it as if this seat's time were up.
+    pub fn run_out(&mut self, seat: SeatId, now: Instant) {
+        if !self.is_over {
+            self.forfeit(self.side_of(seat), Forfeit::Time, false, now);
+        }
     }
 
     /// How long each side has taken over its answers, if both have a name.
@@ -80,7 +118,7 @@ impl Match {
     fn play_on(&mut self, context: &mut Context<'_>) {
         while !self.is_over {
             match self.position.turn() {
-                Turn::WonBy(side) => self.finish(side, [true; 2]),
+                Turn::WonBy(side) => self.finish(side, None, [true; 2]),
                 Turn::Draw => self.draw(context),
                 Turn::Ask(side) => {
                     let view = self.position.view(side);
@@ -115,6 +153,7 @@ impl Match {
     fn apply(&mut self, action: Action) -> Option<()> {
         self.position =
             self.position.act(action, &mut |side, it| self.tell(side, MatchNote::Sight(it)))?;
+        self.actions.push(action);
         Some(())
     }
 
@@ -141,6 +180,7 @@ impl Match {
             );
         }
         self.clocks[side as usize].stop(context.now);
+        self.moves[side as usize] += 1;
         self.apply(action);
         self.play_on(context);
         Ok(())
@@ -160,25 +200,29 @@ impl Match {
         for viewer in Side::BOTH {
             self.tell(viewer, MatchNote::Forfeit(side.seen_by(viewer), why));
         }
-        self.finish(side.other(), Side::BOTH.map(|it| it == side && !is_excused));
+        self.finish(side.other(), Some(why), Side::BOTH.map(|it| it == side && !is_excused));
     }
 
-    fn finish(&mut self, winner: Side, are_judged: [bool; 2]) {
-        self.is_over = true;
+    fn finish(&mut self, winner: Side, forfeit: Option<Forfeit>, are_judged: [bool; 2]) {
+        (self.is_over, self.ending) = (true, Some((winner, forfeit)));
         let (game, stakes) = (self.position.game(), self.setup.stakes);
         let rating_changes = (stakes == Stakes::Rated).then(RatingChanges::default);
         let party = |side: Side| match self.contestant(side).role {
-            Role::Client { seat, player: Some(player), kind, .. } => {
+            Role::Client { player: Some(player), kind, .. } => {
                 let is_judged = are_judged[side as usize] && game.info().has_skill;
                 let record = Record::of_outcome(Outcome::of_play(side == winner))
                     .at_cost(self.costs[side as usize], is_judged);
-                Party::Player(seat, Played { player, kind, game, record })
+                Party::Player(Played { player, kind, game, record })
             }
             _ => Party::House(self.contestant(side).rating.unwrap_or_default()),
         };
-        if stakes != Stakes::Practice {
+        let (parties, kept) =
+            ((stakes != Stakes::Practice).then(|| Side::BOTH.map(party)), self.as_kept());
+        if parties.is_some() || kept.is_some() {
             let result = MatchResult {
-                parties: Side::BOTH.map(party),
+                parties,
+                kept,
+                seats: self.setup.contestants.each_ref().map(Contestant::seat),
                 rating_changes: rating_changes.clone(),
             };
             self.outputs.push_back(Output::StoreMatch(result.into()));
@@ -196,6 +240,28 @@ impl Match {
                 .for_each(|it| self.tell(side, MatchNote::Rating(it.clone(), side)));
             self.tell(side, MatchNote::Result { game, won: side == winner, mode: stakes.mode() });
         }
+    }
+
+    fn as_kept(&self) -> Option<KeptMatch<PlayerRef>> {
+        let Dice::Sealed(dice) = &self.setup.dice else { return None };
+        let [first, second] =
+            self.setup.contestants.each_ref().map(|it| Some((it.participant()?, it.rating)));
+        let (winner, forfeit) = self.ending?;
+        Some(KeptMatch {
+            id: self.id?,
+            ended: 0,
+            game: self.position.game(),
+            mode: self.setup.stakes.mode(),
+            players: [first?, second?],
+            seed: dice.seed,
+            actions: self.actions.clone(),
+            winner,
+            forfeit,
+        })
+    }
+
+    fn side_of(&self, seat: SeatId) -> Side {
+        if self.contestant(Side::First).seat() == Some(seat) { Side::First } else { Side::Second }
     }
 
     fn contestant(&self, side: Side) -> &Contestant {
@@ -220,11 +286,7 @@ impl Room for Match {
         action: Move,
         context: &mut Context<'_>,
     ) -> Result<(), RoomError> {
-        let side = if self.contestant(Side::First).seat() == Some(seat) {
-            Side::First
-        } else {
-            Side::Second
-        };
+        let side = self.side_of(seat);
         // The clock's task may be behind, and an answer must not slip in after the deadline.
         self.tick(context);
         match action {

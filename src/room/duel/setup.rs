@@ -1,12 +1,15 @@
 //! What a match starts from, and what it leaves to be stored.
 
+use std::time::Duration;
+
 use super::clock::Timing;
 use crate::account::PlayerRef;
 use crate::dice::Loaded;
-use crate::game::{GameId, Mode, Position};
+use crate::game::{Forfeit, GameId, Mode, Position};
 use crate::house::HouseBot;
 use crate::leaderboard::{Kind, Played};
 use crate::name::Name;
+use crate::replay::{KeptMatch, Participant};
 use crate::room::SeatId;
 use crate::room::match_note::RatingChanges;
 use crate::seal::SealedDice;
@@ -54,6 +57,14 @@ impl Contestant {
         if let Role::Client { seat, .. } = self.role { Some(seat) } else { None }
     }
 
+    /// `None` for a guest.
+    pub fn participant(&self) -> Option<Participant<PlayerRef>> {
+        match self.role {
+            Role::House(bot) => Some(Participant::House(bot)),
+            Role::Client { player, kind, .. } => Some(Participant::Client(player?, kind)),
+        }
+    }
+
     /// `None` for the house.
     pub fn kind(&self) -> Option<Kind> {
         if let Role::Client { kind, .. } = self.role { Some(kind) } else { None }
@@ -63,6 +74,7 @@ impl Contestant {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stakes {
     Practice,
+    Ranked,
     /// It is ranked, and moves the rating.
     Rated,
 }
@@ -79,23 +91,36 @@ pub enum Dice {
     Loaded(Loaded),
 }
 
-/// Both results, which go into one commit.
+/// Both results and the match itself, which go into one commit.
 #[derive(Clone, Debug)]
 pub struct MatchResult {
-    /// By side.
-    pub parties: [Party; 2],
+    /// By side. `None` for practice.
+    pub parties: Option<[Party; 2]>,
+    pub kept: Option<KeptMatch<PlayerRef>>,
+    pub seats: [Option<SeatId>; 2],
     pub rating_changes: Option<RatingChanges>,
+}
+
+/// How one side did, for a tournament's standings.
+#[derive(Clone, Copy, Debug)]
+pub struct Showing {
+    pub won: bool,
+    pub forfeit: Option<Forfeit>,
+    pub moves: u64,
+    pub time: Duration,
+    /// The chance to win that it gave up.
+    pub cost: f64,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub enum Party {
     /// With its rating.
     House(i32),
-    Player(SeatId, Played),
+    Player(Played),
 }
 
 impl Party {
     pub fn played(&self) -> Option<Played> {
-        if let Self::Player(_, played) = self { Some(*played) } else { None }
+        if let Self::Player(played) = self { Some(*played) } else { None }
     }
 }

@@ -29,17 +29,21 @@ impl Rig {
             dice,
         });
         let mut rig = Self { room, now: Instant::now(), rng: StdRng::seed_from_u64(0) };
-        rig.room.start(&mut Context { now: rig.now, rng: &mut rig.rng });
+        rig.room.start(&mut Context { now: rig.now, rng: &mut rig.rng, new_id: MatchId::fresh });
         rig
     }
 
     fn act(&mut self, seat: SeatId, action: Move) -> Result<(), RoomError> {
-        self.room.act(seat, action, &mut Context { now: self.now, rng: &mut self.rng })
+        self.room.act(
+            seat,
+            action,
+            &mut Context { now: self.now, rng: &mut self.rng, new_id: MatchId::fresh },
+        )
     }
 
     fn wait(&mut self, milliseconds: u64) {
         self.now += Duration::from_millis(milliseconds);
-        self.room.tick(&mut Context { now: self.now, rng: &mut self.rng });
+        self.room.tick(&mut Context { now: self.now, rng: &mut self.rng, new_id: MatchId::fresh });
     }
 
     fn told(&self, seat: SeatId) -> Vec<&MatchNote> {
@@ -54,10 +58,10 @@ impl Rig {
 
     fn records(&self) -> Option<[Record; 2]> {
         let record = |party| {
-            if let Party::Player(_, played) = party { played.record } else { Record::default() }
+            if let Party::Player(played) = party { played.record } else { Record::default() }
         };
         self.room.outputs.iter().find_map(|it| {
-            if let Output::StoreMatch(it) = it { Some(it.parties.map(record)) } else { None }
+            if let Output::StoreMatch(it) = it { it.parties.map(|it| it.map(record)) } else { None }
         })
     }
 }

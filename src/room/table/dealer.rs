@@ -25,6 +25,10 @@ impl Table {
         if self.arrivals.0.count > 0 && due(Some(self.arrivals.1)) {
             self.announce_arrivals(now);
         }
+        if due(self.matches.alarm) {
+            self.tick_matches(context);
+            self.proceed(context);
+        }
         if due(self.give_up_at) {
             self.give_up_on_the_late(now);
             self.proceed(context);
@@ -50,20 +54,20 @@ impl Table {
                     return self.stall(News::WaitsForPeople);
                 }
                 Phase::Gathering if self.any_seat(|it| it.presence == Presence::Ready) => {
-                    self.deal(context.now)
+                    self.deal(context)
                 }
                 Phase::Gathering => return self.stall(News::Stalled),
                 Phase::Waiting | Phase::Over => return,
             }
             self.draw(context.rng);
-            if self.seats.iter().any(|seat| seat.play.is_some()) {
+            if self.seats.iter().any(|seat| seat.play.is_some() || seat.in_match.is_some()) {
                 self.wait_in(Phase::Asking, context.now);
             } else {
                 self.finish_round(context.now);
             }
         }
         // A bot has joined a table that had stalled, or only late ones are waited for.
-        if self.deadline.is_none() {
+        if self.deadline.is_none() && self.has_clock() {
             self.wait_in(self.phase, context.now);
         }
     }
@@ -96,14 +100,21 @@ impl Table {
 
     /// A question always has a clock of its own, which may run past the hour.
     pub(super) fn expiry(&self) -> Option<Instant> {
-        (self.phase != Phase::Asking).then(|| self.active_at + TABLE_LIFE)
+        let host_due_at = self.host_due_at.filter(|_| self.phase == Phase::Waiting);
+        let life = (self.phase != Phase::Asking).then(|| self.active_at + TABLE_LIFE);
+        life.into_iter().chain(host_due_at).min()
+    }
+
+    /// While matches are played, they keep the time.
+    fn has_clock(&self) -> bool {
+        self.phase != Phase::Asking || !self.terms.game.is_duel()
     }
 
     pub(super) fn wait_in(&mut self, phase: Phase, now: Instant) {
         self.phase = phase;
         self.awaited = self.seats.iter().filter(|seat| self.awaits(seat)).count();
-        self.deadline = Some(now + self.terms.clock);
-        self.remind_at = (self.terms.clock > REMINDER).then(|| now + REMINDER);
+        self.deadline = self.has_clock().then(|| now + self.terms.clock);
+        self.remind_at = (self.has_clock() && self.terms.clock > REMINDER).then(|| now + REMINDER);
     }
 
     /// Bots are ready, and would race through the rounds while every person is away.
@@ -169,19 +180,24 @@ impl Table {
         }
     }
 
-    fn deal(&mut self, now: Instant) {
-        let mut players = 0;
-        for seat in self.seats.iter_mut().filter(|seat| seat.presence == Presence::Ready) {
+    fn deal(&mut self, context: &mut Context<'_>) {
+        let mut players = Vec::new();
+        for (id, seat) in
+            self.seats.iter_mut().enumerate().filter(|it| it.1.presence == Presence::Ready)
+        {
             seat.play = self.terms.game.first_round().map(ScoredRound::new);
             self.is_sent_on &= seat.occupant.kind == Kind::Bot;
             if !seat.occupant.auto_ready {
                 seat.presence = Presence::Expected;
             }
-            players += 1;
+            players.push(id);
         }
         let (of, seconds) = (self.terms.rounds, self.terms.clock.as_secs());
-        self.announce(News::Round { number: self.played + 1, of, players, seconds });
-        self.active_at = now;
+        self.announce(News::Round { number: self.played + 1, of, players: players.len(), seconds });
+        self.active_at = context.now;
+        if let Some(start) = self.terms.game.first_position() {
+            self.deal_matches(start, &players, context);
+        }
     }
 
     /// Nobody can change their answer any more, so everybody may know them.

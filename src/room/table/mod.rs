@@ -1,14 +1,17 @@
 //! A table: everybody gets the same dice, for a fixed number of rounds.
 //!
 //! Each seat runs the same engine as solo play, and the table only shares the draws. This file has
-//! what can be asked of it, and `dealer` has what it does by itself.
+//! what can be asked of it, and `dealer` has what it does by itself. At a table of a duel, a round is
+//! a set of matches instead: see `tournament`.
 
 mod dealer;
-
+mod lateness;
+mod schedule;
 mod seat;
 
 #[cfg(test)]
 mod tests;
+mod tournament;
 mod view;
 
 use std::cell::OnceCell;
@@ -60,6 +63,9 @@ pub struct Table {
 
     /// The draws of the round in play, and of the one before.
     draws: [Vec<Event>; 2],
+    matches: tournament::Matches,
+    /// When it stops waiting for a host who has hung up before the start.
+    host_due_at: Option<Instant>,
     /// The final standings, once there are any.
     last_news: Option<Note>,
     outputs: VecDeque<Output>,
@@ -85,6 +91,8 @@ impl Table {
             arrivals: (NameList::default(), now),
 
             draws: Default::default(),
+            matches: tournament::Matches::default(),
+            host_due_at: None,
             last_news: None,
             outputs: VecDeque::new(),
         }
@@ -101,7 +109,7 @@ impl Table {
     pub fn standings(&self) -> Arc<Standings> {
         let work_out = || {
             let seats = self.seats.iter().filter(|seat| !seat.removed);
-            let seats = seats.map(|it| it.standing(self.played)).collect();
+            let seats = seats.map(|it| it.standing(self.played, self.terms.game)).collect();
             Arc::new(Standings::new(self.code, self.terms, self.played, seats))
         };
         self.standings.get_or_init(work_out).clone()
@@ -167,9 +175,15 @@ impl Table {
     /// Ends the table now. Open rounds count for nothing.
     pub fn abort(&mut self) {
         if self.phase != Phase::Over {
-            self.seats.iter_mut().for_each(|seat| seat.play = None);
+            self.seats.iter_mut().for_each(|seat| (seat.play, seat.in_match) = (None, None));
+            self.matches = tournament::Matches::default();
             self.end();
         }
+    }
+
+    /// With a time, a table that has not started ends then, unless this is called again.
+    pub fn expect_host(&mut self, by: Option<Instant>) {
+        self.host_due_at = by;
     }
 
     /// Follows the admin's renaming of a player, or with `None` their removal.
@@ -188,11 +202,12 @@ impl Table {
     /// At a full table, a seat that was left without a round is given to the newcomer.
     fn new_seat(&mut self, occupant: &Occupant) -> Result<SeatId, RoomError> {
         if self.seats.len() < TABLE_SEATS {
-            self.seats.push(Seat::new(occupant.clone()));
+            self.seats.push(Seat::new(occupant.clone(), self.seats.len()));
             return Ok(self.seats.len() - 1);
         }
         let id = self.seats.iter().position(Seat::is_spare).ok_or(RoomError::Full)?;
-        self.seats[id] = Seat::new(occupant.clone());
+        self.seats[id] = Seat::new(occupant.clone(), id);
+        self.seats.iter_mut().for_each(|seat| seat.forget_opponent(id));
         Ok(id)
     }
 
@@ -202,7 +217,7 @@ impl Table {
     }
 
     fn ready(&mut self, id: SeatId, presence: Presence) -> Result<(), RoomError> {
-        if self.seats[id].question().is_some() {
+        if self.seats[id].holds_up_the_round() {
             return Err(RoomError::QuestionOpen);
         }
         self.change(id, |seat| seat.presence = presence);
@@ -276,7 +291,7 @@ impl Table {
                 Presence::Late { missed_round, .. } => self.played >= missed_round,
                 other => other == Presence::Expected,
             },
-            Phase::Asking => seat.question().is_some(),
+            Phase::Asking => seat.holds_up_the_round(),
             Phase::Waiting | Phase::Over => false,
         }
     }
@@ -301,14 +316,24 @@ impl Room for Table {
         action: Move,
         context: &mut Context<'_>,
     ) -> Result<(), RoomError> {
-        match action {
-            Move::Ready => self.ready(id, Presence::Ready)?,
-            Move::Resume => self.ready(id, Presence::Expected)?,
-            Move::Answer(answer) => self.answer(id, answer)?,
-            Move::Act(_) => return Err(RoomError::NoQuestion),
-            Move::Leave | Move::HangUp | Move::Drop => self.leave(id, action, context.rng),
+        let answer = match action {
+            Move::Ready => self.ready(id, Presence::Ready),
+            Move::Resume => self.ready(id, Presence::Expected),
+            Move::Answer(answer) => self.answer(id, answer),
+            Move::Act(_) => {
+                self.act_in_match(id, action, context).unwrap_or(Err(RoomError::NoQuestion))
+            }
+            Move::Leave | Move::HangUp | Move::Drop => {
+                self.act_in_match(id, action, context);
+                self.leave(id, action, context.rng);
+                Ok(())
+            }
+        };
+        // An answer that is refused for being late has ended its match.
+        if answer.is_ok() || self.awaited == 0 {
+            self.proceed(context);
         }
-        self.proceed(context);
+        answer?;
         let seat = &self.seats[id];
         if self.phase == Phase::Asking && seat.occupant.kind == Kind::Human && seat.choice.is_some()
         {
@@ -331,7 +356,14 @@ impl Room for Table {
 
     fn poll_timeout(&self) -> Option<Instant> {
         let announcement = (self.arrivals.0.count > 0).then_some(self.arrivals.1);
-        let times = [self.deadline, self.remind_at, self.give_up_at, announcement, self.expiry()];
+        let times = [
+            self.deadline,
+            self.remind_at,
+            self.give_up_at,
+            announcement,
+            self.expiry(),
+            self.matches.alarm,
+        ];
         times.into_iter().flatten().min().filter(|_| self.phase != Phase::Over)
     }
 }

@@ -2,10 +2,11 @@
 
 use std::time::Instant;
 
-use crate::game::{Answer, Game, Outcome, Question, Step, Verdict};
-use crate::leaderboard::ScoredRound;
+use super::lateness::Lateness;
+use crate::game::{Answer, Forfeit, Game, GameId, Outcome, Question, Step, Verdict};
+use crate::leaderboard::{Kind, ScoredRound};
 use crate::limits::ROUNDS_TO_BE_EXCUSED;
-use crate::room::{Occupant, Standing};
+use crate::room::{MatchTally, Occupant, SeatId, Showing, Standing};
 
 use crate::solver;
 
@@ -31,6 +32,9 @@ pub struct Seat {
     pub play: Option<ScoredRound>,
     /// The answer to the table's open question, which stays secret until that closes.
     pub choice: Option<Answer>,
+    /// In a tournament, the number of its match among those of the round.
+    pub in_match: Option<usize>,
+    pub lateness: Lateness,
 
     /// The standings leave it out: the admin has removed the player, or they left before the start.
     pub removed: bool,
@@ -38,6 +42,7 @@ pub struct Seat {
     rounds: u64,
     wins: u64,
     skill_sum: f64,
+    matches: MatchTally,
     /// The number of the last round in the tally.
     counted: u32,
     /// Rounds finished since it sat down or last missed a question.
@@ -45,12 +50,15 @@ pub struct Seat {
 }
 
 impl Seat {
-    pub fn new(occupant: Occupant) -> Self {
+    pub fn new(occupant: Occupant, id: SeatId) -> Self {
         Self {
             occupant,
             presence: Presence::Gone,
             play: None,
             choice: None,
+            in_match: None,
+            lateness: Lateness::default(),
+            matches: MatchTally { number: number_of(Some(id)), ..MatchTally::default() },
 
             removed: false,
 
@@ -65,6 +73,7 @@ impl Seat {
     pub fn sit(&mut self, occupant: Occupant) {
         self.presence = if occupant.auto_ready { Presence::Ready } else { Presence::Expected };
         (self.occupant, self.removed, self.streak) = (occupant, false, 0);
+        self.lateness.note_return();
     }
 
     pub fn step(&self) -> Option<Step> {
@@ -76,6 +85,10 @@ impl Seat {
             Step::Ask(question) => Some(question),
             _ => None,
         }
+    }
+
+    pub fn holds_up_the_round(&self) -> bool {
+        self.in_match.is_some() || self.question().is_some()
     }
 
     pub fn is_spare(&self) -> bool {
@@ -101,8 +114,32 @@ impl Seat {
         }
     }
 
+    /// The `opponent` is `None` for the house.
+    pub fn finish_match(&mut self, round: u32, it: Showing, opponent: Option<SeatId>) {
+        /// Of a match between equals, before the lot is drawn.
+        const BEST_CHANCE: f64 = 0.5;
+        (self.counted, self.rounds) = (round, self.rounds + 1);
+        self.wins += u64::from(it.won);
+        self.streak = if it.forfeit.is_some() { 0 } else { self.streak.saturating_add(1) };
+        if it.forfeit.is_none() {
+            self.skill_sum += 100.0 * (1.0 - it.cost / BEST_CHANCE);
+        }
+        if self.occupant.kind == Kind::Bot {
+            self.lateness.note_match(it.forfeit == Some(Forfeit::Time));
+        }
+        let (tally, opponent) = (&mut self.matches, number_of(opponent));
+        (tally.moves, tally.time) = (tally.moves + it.moves, tally.time + it.time);
+        tally.forfeits += u64::from(it.forfeit.is_some());
+        tally.set_wins_over(opponent, tally.wins_over(opponent).saturating_add(it.won.into()));
+    }
+
+    /// That seat has been given to somebody else.
+    pub fn forget_opponent(&mut self, id: SeatId) {
+        self.matches.set_wins_over(number_of(Some(id)), 0);
+    }
+
     /// After `finished` rounds of the table, and the present one too if this seat is through it.
-    pub fn standing(&self, finished: u32) -> Standing {
+    pub fn standing(&self, finished: u32, game: GameId) -> Standing {
         let all = u64::from(finished.max(self.counted));
         Standing {
             name: self.occupant.name.clone(),
@@ -110,7 +147,12 @@ impl Seat {
             rounds: self.rounds,
             wins: self.wins,
             missed: all - self.rounds,
-            skill: self.skill_sum / all.max(1) as f64,
+            skill: game.info().has_skill.then(|| self.skill_sum / all.max(1) as f64),
+            matches: game.is_duel().then(|| self.matches.clone()),
         }
     }
+}
+
+fn number_of(id: Option<SeatId>) -> usize {
+    id.map_or(MatchTally::HOUSE, |id| id + 1)
 }

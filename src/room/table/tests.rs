@@ -7,6 +7,7 @@ use std::time::Duration;
 use super::*;
 use crate::account::Players;
 use crate::game::GameId;
+use crate::replay::MatchId;
 use crate::room::{Delivery, NoteQueue};
 
 const CLOCK: Duration = Duration::from_secs(20);
@@ -52,6 +53,7 @@ fn occupants(count: usize) -> Vec<Occupant> {
     let occupant = |number: usize| {
         let name = Name::parse(&format!("p{number}")).unwrap();
         Occupant {
+            rating: None,
             player: players.insert(name.clone()),
             name,
             kind: Kind::ALL[number % 2],
@@ -83,11 +85,11 @@ fn play_at_random(seed: u64) -> usize {
             (0..clients.len()).any(|other| other != at && clients[other].may_decide(now));
         let (client, is_bot) = (&mut clients[at], !occupants[at].auto_ready);
         let mut has_left = false;
-        let context = &mut Context { now, rng: &mut dice };
+        let context = &mut Context { now, rng: &mut dice, new_id: MatchId::fresh };
         match (client.seat, roll) {
             (_, 0..4) => {
                 now += Duration::from_secs(rng.random_range(1..30));
-                table.tick(&mut Context { now, rng: &mut dice });
+                table.tick(&mut Context { now, rng: &mut dice, new_id: MatchId::fresh });
                 assert!(
                     table.deadline.is_none_or(|deadline| deadline > now),
                     "stalled past the clock"
@@ -110,7 +112,11 @@ fn play_at_random(seed: u64) -> usize {
                 };
                 // In a twin world the answer is the opposite, and every draw from now on differs.
                 let mut twin = table.clone();
-                let _ = twin.act(seat, other_action, &mut Context { now, rng: &mut rng });
+                let _ = twin.act(
+                    seat,
+                    other_action,
+                    &mut Context { now, rng: &mut rng, new_id: MatchId::fresh },
+                );
                 let is_late =
                     is_bot && client.asked_at.is_some() && matches!(action, Move::Answer(_));
                 if table.act(seat, action, context).is_ok() || is_late {
@@ -190,7 +196,11 @@ fn nothing_leaks_every_request_is_answered_once_and_every_round_is_settled_once(
 #[test]
 fn a_table_has_a_thousand_seats_and_announces_them_in_few_lines() {
     let terms = Terms { game: GameId::Between, rounds: 1, clock: CLOCK };
-    let context = &mut Context { now: Instant::now(), rng: &mut StdRng::seed_from_u64(0) };
+    let context = &mut Context {
+        now: Instant::now(),
+        rng: &mut StdRng::seed_from_u64(0),
+        new_id: MatchId::fresh,
+    };
     let mut table = Table::new(TableCode::nth(0), terms, context.now);
     let joined: Vec<_> =
         occupants(TABLE_SEATS + 1).into_iter().map(|it| table.join(it, context)).collect();

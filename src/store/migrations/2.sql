@@ -11,3 +11,27 @@ ALTER TABLE journal ADD COLUMN encoding BIGINT NOT NULL DEFAULT 1;
 ALTER TABLE records ADD COLUMN rated BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE records ADD COLUMN rating_gain BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE records ADD COLUMN rating_certainty BIGINT NOT NULL DEFAULT 0;
+
+-- A seat in a tournament: see room/match_tally.rs. They are NULL at other tables.
+ALTER TABLE standings ADD COLUMN number BIGINT;
+ALTER TABLE standings ADD COLUMN moves BIGINT;
+ALTER TABLE standings ADD COLUMN microseconds BIGINT;
+ALTER TABLE standings ADD COLUMN forfeits BIGINT;
+-- A list of counts, in postcard's encoding.
+ALTER TABLE standings ADD COLUMN beaten BYTEA;
+
+-- Kept matches: see matches.rs, and replay/encoding.rs for the data.
+CREATE TABLE matches (
+    player BIGINT NOT NULL,
+    kind   TEXT NOT NULL,
+    game   TEXT NOT NULL,
+    mode   TEXT NOT NULL,
+    ended  BIGINT NOT NULL,
+    id     BIGINT NOT NULL,
+    data   BYTEA NOT NULL,
+    PRIMARY KEY (player, kind, game, mode, ended, id)
+);
+CREATE INDEX matches_by_id ON matches (id);
+
+-- The batch's matches, which are not in `matches` yet.
+ALTER TABLE journal ADD COLUMN matches BYTEA;

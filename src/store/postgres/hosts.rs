@@ -15,6 +15,7 @@ use crate::store::error::{Result, StoreError};
 /// How long a connection may be silent before TCP asks whether its peer is still there.
 const KEEPALIVE_IDLE: Duration = Duration::from_secs(30);
 
+#[derive(Clone)]
 pub struct Hosts {
     /// One for each host, with the last to have answered first.
     configs: Vec<Config>,

@@ -16,10 +16,10 @@ use std::time::Duration;
 use tokio_postgres::types::Type;
 
 use super::changes::{Changes, Committed};
-use super::delta::{Batch, Delta, StoredGame, Sums};
+use super::delta::{Additions, Batch, Delta, StoredGame, Sums};
 use super::error::{Result, StoreError};
 use super::sql::{Access, Database, Row, Script, Transaction, Value, values};
-use super::{load, records, version};
+use super::{load, matches, records, version};
 use crate::leaderboard::Record;
 use connection::{Connection, Parameter, TIMEOUT};
 use hosts::Hosts;
@@ -40,6 +40,8 @@ pub struct Postgres {
     hosts: Hosts,
     is_serving: bool,
     is_rehearsing: bool,
+    /// For each answer.
+    timeout: Duration,
     /// Made again at the next call after any error.
     connection: Option<Connection>,
 }
@@ -47,8 +49,13 @@ pub struct Postgres {
 impl Postgres {
     pub fn open(url: &Url, access: Access) -> Result<Self> {
         let hosts = url.parse()?;
-        let mut postgres =
-            Self { hosts, is_serving: false, is_rehearsing: false, connection: None };
+        let mut postgres = Self {
+            hosts,
+            is_serving: false,
+            timeout: BULK_TIMEOUT,
+            is_rehearsing: false,
+            connection: None,
+        };
         postgres.with_connection(|_| Ok(())).map_err(|error| {
             StoreError::new(format!("{error}; check the URL, and that PostgreSQL is running"))
         })?;
@@ -78,7 +85,7 @@ impl Postgres {
     }
 
     fn connect(&mut self) -> Result<Connection> {
-        let timeout = if self.is_serving { TIMEOUT } else { BULK_TIMEOUT };
+        let timeout = self.timeout;
         let mut connection = self.hosts.connect(timeout)?;
         // So that PostgreSQL stops waiting for a lock when this client stops waiting for it.
         connection.run_script(&format!("SET lock_timeout = {}", timeout.as_millis()))?;
@@ -134,7 +141,13 @@ impl Database for Postgres {
 
     /// The next connection takes the lock by which servers are counted.
     fn start_serving(&mut self) {
-        (self.is_serving, self.connection) = (true, None);
+        (self.is_serving, self.timeout, self.connection) = (true, TIMEOUT, None);
+    }
+
+    /// It connects when it is first used.
+    fn reader(&self) -> Result<Option<Box<dyn Database>>> {
+        let hosts = self.hosts.clone();
+        Ok(Some(Box::new(Self { hosts, is_serving: false, connection: None, ..*self })))
     }
 
     fn has_schema(&mut self) -> Result<bool> {
@@ -189,7 +202,7 @@ impl Database for Postgres {
     /// Raising the version first puts all writers in one queue. So they cannot deadlock, versions
     /// appear in order, and a try whose outcome was unknown has ended before its retry looks.
     fn commit_batch(&mut self, batch: &Batch<'_>) -> Result<(Committed, i64)> {
-        let &Batch { run, number, seen, deltas } = batch;
+        let &Batch { run, number, seen, additions } = batch;
         (self as &mut dyn Database).transact(Transaction::Write, |db| {
             let version = version::raise(db)?;
             version::stop_if_rewound(version - 1, seen);
@@ -203,17 +216,18 @@ impl Database for Postgres {
             let was_repeat = db.execute(note, values![run, number])? == 0;
             if !was_repeat {
                 let mut sums = Sums::new();
-                for Delta { player, kind, game, record } in deltas {
+                for Delta { player, kind, game, record } in &additions.deltas {
                     sums.entry((*player, *kind, StoredGame::Known(*game))).or_default().add(record);
                 }
                 db.add_records(&sums)?;
+                matches::add(db, &additions.matches)?;
             }
             Ok((Committed { changes, was_repeat }, version))
         })
     }
 
     /// Every commit waits for the network.
-    fn commit_batch_at_once(&mut self, _deltas: &[Delta], _seen: i64) -> bool {
+    fn commit_batch_at_once(&mut self, _additions: &Additions, _seen: i64) -> bool {
         false
     }
 

@@ -13,7 +13,7 @@ use rusqlite::config::DbConfig;
 use rusqlite::{CachedStatement, Connection, ErrorCode, OpenFlags};
 
 use super::changes::Committed;
-use super::delta::{Batch, Delta, Sums};
+use super::delta::{Additions, Batch, Delta, Sums};
 use super::error::{Result, StoreError};
 use super::sql::{Access, Database, Row, Script, Transaction, Value, values};
 use super::{journal, load, migrations, records, version};
@@ -196,18 +196,18 @@ impl Database for Sqlite {
         (self as &mut dyn Database).transact(Transaction::Write, |db| {
             let version = version::read(db)?;
             version::stop_if_rewound(version, batch.seen);
-            journal::append(db, batch.deltas, version)?;
+            journal::append(db, batch.additions, version)?;
             let changes = load::changes_since(db, batch.seen)?;
             Ok((Committed { changes, was_repeat: false }, version))
         })
     }
 
-    fn commit_batch_at_once(&mut self, deltas: &[Delta], seen: i64) -> bool {
+    fn commit_batch_at_once(&mut self, additions: &Additions, seen: i64) -> bool {
         if self.loss.is_some() || self.connection.busy_timeout(Duration::ZERO).is_err() {
             return false;
         }
         self.unsynced = true;
-        let is_stored = journal::append(self, deltas, seen);
+        let is_stored = journal::append(self, additions, seen);
         self.needs_checkpoint |= is_stored.is_err();
         // A failure here must not have stored rounds committed a second time.
         let _ = self.connection.busy_timeout(self.busy_wait);
@@ -296,6 +296,12 @@ impl Database for Sqlite {
             (self.lock, *lock) = (Some(taken), NamedFile::note(lock.path.clone())?);
         }
         Ok(())
+    }
+
+    fn reader(&self) -> Result<Option<Box<dyn Database>>> {
+        let Some(path) = &self.path else { return Ok(None) };
+        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        Ok(Some(Box::new(Self::new(Connection::open_with_flags(path, flags)?, Access::Read)?)))
     }
 
     fn servers(&mut self) -> Result<i64> {

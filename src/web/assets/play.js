@@ -2,6 +2,7 @@
 
 import { follow, showLiveness } from "./api.js";
 import { counted, el, fill, playerLink, refresh, title } from "./dom.js";
+import { gameCalled } from "./games.js";
 import { Line } from "./line.js";
 import { Stage, keyButton } from "./round.js";
 import { clock, podium, waitingFor } from "./table.js";
@@ -318,6 +319,11 @@ class Client {
     const reply = await this.#enter(`join ${this.#codeInput.value}`);
     if (!reply) return;
     const [, , code, game] = reply;
+    if (gameCalled(game)?.is_duel) {
+      await this.#ask("leave");
+      this.#error.textContent = `This page cannot play ${title(game)}. Join ${code} with telnet, or with a bot.`;
+      return;
+    }
     const events = `/api/tables/${code}/summary/events?name=${encodeURIComponent(this.#name)}`;
     const stop = follow(events, ({ table, seat }) => this.#showTable(table, seat));
     this.#seat = { code, seconds: 1, stop, timer: 0 };

@@ -15,7 +15,7 @@ import {
 } from "./dom.js";
 
 /**
- * @typedef {{rank: number, name: string, kind: string, wins: number, skill: number, status: string}} Seat
+ * @typedef {{rank: number, name: string, kind: string, wins: number, skill: number | null, status: string, ms_per_move?: number, forfeits?: number}} Seat
  * @typedef {import("./dom.js").Draw} Draw
  * @typedef {object} Head
  * @property {string} code
@@ -29,6 +29,7 @@ import {
  * @property {number | null} seconds_left
  * @property {Draw[]} draws
  * @property {Draw[]} last_draws
+ * @property {{wins: number, needed: number, too_close: boolean} | null} [lead]
  */
 
 /**
@@ -86,7 +87,7 @@ export async function tablePage(main, code) {
       about,
       el("h3", {}, `${title(table.game)}, ${counted(table.rounds, "round")}`),
       el("h1", "code", table.code),
-      table.state !== "over" && link,
+      table.state !== "over" && (table.lead === undefined ? link : el("p", "address", `To play, type: join ${table.code}`)),
     );
     refresh(middle, ...centre(summarise(table)));
     refresh(time, clock(table));
@@ -100,7 +101,7 @@ export async function tablePage(main, code) {
 /** @param {Summary} table */
 function centre(table) {
   if (table.state === "over")
-    return [el("h2", {}, `Over after ${counted(table.played, "round")}`), podium(table)];
+    return [el("h2", {}, `Over after ${counted(table.played, "round")}`), podium(table), lead(table)];
   if (table.state === "waiting") {
     return [
       el("p", "prompt", "Waiting for players"),
@@ -112,7 +113,15 @@ function centre(table) {
     el("ol", "draws", ...table.draws.map((draw) => drawn(draw, table.game))),
     el("p", {}, waitingFor(table)),
     lastRound(table),
+lead(table),
   ];
+}
+
+/** @param {Head} table */
+function lead({ lead }) {
+  if (!lead) return null;
+  const wins = counted(lead.wins, "win");
+  return el("p", {}, lead.too_close ? `Too close to call: the lead is ${wins}, and one under ${lead.needed} may be luck.` : `A clear lead of ${wins}`);
 }
 
 /** @param {Head} table */
@@ -145,7 +154,7 @@ export function podium({ leaders, more_tied, played }) {
       "li",
       {},
       el("strong", {}, name),
-      `${counted(wins, "win")}, skill ${skill.toFixed(2)}`,
+      counted(wins, "win") + (skill === null ? "" : `, skill ${skill.toFixed(2)}`),
       rankBadge(rank),
     );
   });
@@ -163,11 +172,13 @@ export function podium({ leaders, more_tied, played }) {
  * @param {Seat} seat
  * @param {Table} table
  */
-function seatCard({ rank, name, kind, wins, skill, status }, { state, played }) {
+function seatCard({ rank, name, kind, wins, skill, status, ms_per_move, forfeits }, { state, played }) {
   const isOver = state === "over";
   const facts = [
     kind === "bot" && "bot",
-    played > 0 && `skill ${skill.toFixed(2)}`,
+    played > 0 && skill !== null && `skill ${skill.toFixed(2)}`,
+played > 0 && ms_per_move !== undefined && `${ms_per_move} ms a move`,
+forfeits && counted(forfeits, "forfeit"),
     !isOver && status,
   ];
   const who = el("div", {}, playerLink(name), el("small", {}, facts.filter(Boolean).join(", ")));

@@ -1,0 +1,107 @@
+//! Kept matches and cross-tables as JSON. docs/web.md describes the shapes, and they are promised.
+
+use serde_json::{Value, json};
+
+use crate::game::{Action, Bid, LiarView, Outcome, PigView, Side, Sight, View, Who};
+use crate::house::HouseBot;
+use crate::leaderboard::Order;
+use crate::name::Name;
+use crate::replay::{Happening, KeptMatch};
+use crate::room::{MatchTally, Standings};
+
+pub fn list(name: &Name, matches: &[KeptMatch<Name>], is_whole: bool) -> String {
+    let entry = |it: &KeptMatch<Name>| {
+        let side = it.clients().find(|client| client.1 == name).map_or(Side::First, |it| it.0);
+        let (mut entry, other) =
+            (if is_whole { whole(it) } else { head(it) }, it.player(side.other()));
+        entry["opponent"] = json!(other.name());
+        entry["kind"] = json!(other.kind_word());
+        entry["result"] = json!(Outcome::of_play(it.winner == side).verdict.word());
+        entry.to_string()
+    };
+    // Joined as text, since a tree of all the matches would take many times the room.
+    let entries: Vec<_> = matches.iter().map(entry).collect();
+    format!(r#"{{"name":{},"matches":[{}]}}"#, json!(name.as_str()), entries.join(","))
+}
+
+fn head(it: &KeptMatch<Name>) -> Value {
+    let players = it.players.each_ref().map(|(player, rating)| {
+        json!({ "name": player.name(), "kind": player.kind_word(), "rating": rating })
+    });
+    json!({
+        "id": it.id.to_string(), "game": it.game.word(), "mode": it.mode.word(),
+        "unix_time": it.unix_time(), "players": players, "winner": it.winner as usize,
+        "forfeit": it.forfeit.map(|why| why.word()),
+    })
+}
+
+pub fn whole(it: &KeptMatch<Name>) -> Value {
+    let mut whole = head(it);
+    whole["seal"] = json!(it.seal().to_string());
+    whole["seed"] = json!(it.seed.to_string());
+    whole["events"] = it.happenings().into_iter().filter_map(event).collect();
+    whole
+}
+
+fn event(happening: Happening) -> Option<Value> {
+    let (side, mut event) = match happening {
+        Happening::Chose(side, view, action) => (side, choice(view, action)),
+        Happening::Saw(side, Sight::Rolled { who: Who::You, face, total }) => {
+            (side, json!({ "type": "rolled", "face": face, "total": total }))
+        }
+        Happening::Saw(side, Sight::Hand { dice, .. }) => {
+            (side, json!({ "type": "hand", "dice": *dice }))
+        }
+        Happening::Saw(side, Sight::Lost { who: Who::You, left }) => {
+            (side, json!({ "type": "lost", "left": left }))
+        }
+        Happening::Saw(..) => return None,
+    };
+    event["player"] = json!(side as usize);
+    Some(event)
+}
+
+fn choice(view: View, action: Action) -> Value {
+    let mut event = match action {
+        Action::Roll => json!({ "type": "roll" }),
+        Action::Hold => json!({ "type": "hold" }),
+        Action::Call => json!({ "type": "call" }),
+        Action::Bid(Bid { count, face }) => json!({ "type": "bid", "count": count, "face": face }),
+    };
+    event["asked"] = match view {
+        View::Pig(PigView { mine, theirs, total }) => {
+            json!({ "mine": mine, "theirs": theirs, "total": total })
+        }
+        View::Liar(LiarView { dice, theirs, bid, .. }) => {
+            let Bid { count, face } = bid.unwrap_or(Bid { count: 0, face: 0 });
+            json!({ "count": count, "face": face, "theirs": theirs, "dice": *dice })
+        }
+    };
+    event
+}
+
+/// `None` unless the table is a tournament.
+pub fn crosstable(standings: &Standings) -> Option<String> {
+    #[derive(serde::Serialize)]
+    struct Seat<'a> {
+        rank: usize,
+        name: &'a str,
+        kind: &'a str,
+        beat: Vec<u16>,
+        beat_house: u16,
+    }
+    standings.terms.game.is_duel().then_some(())?;
+    let seats = standings.ranked(Order::Wins).into_iter().map(|(rank, seat)| Seat {
+        rank,
+        name: seat.name.as_str(),
+        kind: seat.kind.word(),
+        beat: standings.seats().iter().map(|other| seat.wins_over(other)).collect(),
+        beat_house: seat.matches.as_ref().map_or(0, |it| it.wins_over(MatchTally::HOUSE)),
+    });
+    let seats = serde_json::to_string(&seats.collect::<Vec<_>>()).ok()?;
+    Some(format!(
+        r#"{{"code":"{}","house":"{}","seats":{seats}}}"#,
+        standings.code,
+        HouseBot::Regular.name()
+    ))
+}
