@@ -1,6 +1,10 @@
 //! The house's bots. They see only what a player sees, and have a generator apart from the dice.
 
 pub mod liar;
+#[cfg(test)]
+mod tests;
+#[cfg(any(test, feature = "internals"))]
+pub mod trial;
 
 use rand::Rng;
 

@@ -1,17 +1,47 @@
-//! How the house plays `liar`.
+//! How the house plays `liar`. docs/house.md has the measurements.
 
-use rand::Rng;
+#[cfg(test)]
+mod openspiel_tests;
+#[cfg(any(test, feature = "internals"))]
+mod regret;
+mod table;
+#[cfg(test)]
+mod tests;
+#[cfg(any(test, feature = "internals"))]
+pub mod train;
 
-use crate::game::{Action, LiarView};
+use rand::seq::IteratorRandom;
+use rand::{Rng, RngExt};
+
+use crate::game::{Action, Bid, LiarView};
+pub use table::Table;
 
 pub const RATINGS: [i32; 3] = [1500; 3];
 
-pub fn regular(view: LiarView, _: &mut dyn Rng) -> Action {
-    let likeliest = view.raises().min_by(|a, b| view.chance(*b).total_cmp(&view.chance(*a)));
-    likeliest
-        .filter(|_| view.bid.is_none_or(|bid| view.chance(bid) >= 0.5))
-        .map_or(Action::Call, Action::Bid)
+/// Rebuilt by `cargo bench --features internals --bench shark -- --write`.
+pub static SHARK: Table = Table(include_bytes!("shark.bin"));
+
+/// Makes one of the next few raises, whatever its dice are, and calls only a long shot.
+pub fn rookie(view: LiarView, rng: &mut dyn Rng) -> Action {
+    let believes = view.bid.is_none_or(|bid| view.chance(bid) >= 0.05);
+    view.raises().take(5).choose(rng).filter(|_| believes).map_or(Action::Call, Action::Bid)
 }
 
-pub use regular as rookie;
-pub use regular as shark;
+/// Supposes that one of their dice fits their bid. Then it makes the raise that is likeliest to
+/// hold, by lot among equals, unless a call is likelier to win.
+pub fn regular(view: LiarView, rng: &mut dyn Rng) -> Action {
+    let chance = |bid: Bid| {
+        let supposed = u8::from(view.bid.is_some_and(|theirs| theirs.face == bid.face));
+        let needed = bid.count.saturating_sub(bid.found_in(&view.dice) + supposed);
+        Bid::chance_to_find(bid.face, needed, view.theirs - supposed)
+    };
+    let best = view.raises().map(chance).fold(0.0, f64::max);
+    let is_worth_it = view.bid.is_none_or(|bid| best > 1.0 - chance(bid));
+    let likeliest = view.raises().filter(|bid| is_worth_it && chance(*bid) == best);
+    likeliest.choose(rng).map_or(Action::Call, Action::Bid)
+}
+
+pub fn shark(view: LiarView, rng: &mut dyn Rng) -> Action {
+    let moves = SHARK.moves(view);
+    moves[rng.random_range(..moves.len())]
+}
