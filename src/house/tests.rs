@@ -66,7 +66,10 @@ fn the_bots_play_as_they_did_when_their_ratings_were_measured() {
     });
     assert_eq!(
         measured,
-        [[(0, 0); 3]; 2],
+        [
+            [(1356, 3451713277), (1500, 1885834587), (1528, 397323103)],
+            [(961, 374780240), (1500, 2528966753), (1565, 3152430345)]
+        ],
         "run `cargo bench --features internals --bench house`, and update the ratings, \
          docs/house.md and these digests together"
     );

@@ -16,7 +16,8 @@ use rand::{Rng, RngExt};
 use crate::game::{Action, Bid, LiarView};
 pub use table::Table;
 
-pub const RATINGS: [i32; 3] = [1500; 3];
+/// Of `@rookie`, `@regular` and `@shark`.
+pub const RATINGS: [i32; 3] = [961, 1500, 1565];
 
 /// Rebuilt by `cargo bench --features internals --bench shark -- --write`.
 pub static SHARK: Table = Table(include_bytes!("shark.bin"));
