@@ -18,6 +18,8 @@ const BLUR: i32 = 300;
 const PLAYERS_IN_A_ROW: u8 = 3;
 /// A bot that kept its opponent waiting meets only the house for this many times as long.
 const SLOW_PENALTY: u32 = 3;
+/// Up to one part in this many longer is not slow, since equal bots give unequal numbers of answers.
+const SLOW_MARGIN: u32 = 2;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Entrant {
@@ -128,14 +130,19 @@ impl Ladder {
 
     /// Takes note of how long each player of a match took.
     pub fn report(&mut self, times: [(PlayerRef, Duration); 2], now: Instant) {
+        if self.kind == Kind::Human {
+            return;
+        }
         for [(player, own), (_, other)] in [times, [times[1], times[0]]] {
             if let Some(history) = self.histories.get_mut(&player)
-                && self.kind == Kind::Bot
-                && own > other + FREE_TIME
+                && own > other + FREE_TIME.max(other / SLOW_MARGIN)
             {
                 history.house_only_until =
                     history.house_only_until.max(now + SLOW_PENALTY * (own - other));
                 self.expected.retain(|it| it.0 != player);
+            } else {
+                // Or after a long match, the first one back would seem to be alone.
+                self.expect(player, now + BOT_WAIT, now);
             }
         }
     }

@@ -2,6 +2,10 @@
 
 mod challenges;
 mod ladder;
+#[cfg(any(test, feature = "internals"))]
+pub mod simulation;
+#[cfg(test)]
+mod tests;
 
 pub use challenges::Challenges;
 pub use ladder::{Entrant, Ladder, Pairing};
