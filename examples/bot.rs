@@ -1,6 +1,8 @@
-//! A Dicehall bot with the standard library alone. It plays `between`, or a table's game.
+//! A Dicehall bot with the standard library alone. It plays `between`, a duel, or a table's game.
 //!
-//! `cargo run --example bot -- [HOST [PORT [NAME [ROUNDS]]]] [--join CODE]`
+//! `cargo run --example bot -- [HOST [PORT [NAME [ROUNDS]]]] [FLAGS]`
+//!
+//! The flags are `--game pig|liar`, with or without `--against NAME`, and `--join CODE`.
 
 use std::error::Error;
 use std::io::{BufRead, BufReader, Write};
@@ -17,15 +19,36 @@ fn main() -> ExitCode {
     )
 }
 
+/// Calls a bid of as many as it expects or more, and otherwise adds one to the count.
+fn bid(count: usize, face: char, theirs: usize, dice: &str) -> String {
+    if count == 0 {
+        return format!("1 {}", &dice[..1]);
+    }
+    let fitting = dice.matches([face, '6']).count();
+    if 3 * count >= 3 * fitting + theirs { "liar".into() } else { format!("{} {face}", count + 1) }
+}
+
+/// Takes a flag and its value out of the arguments.
+fn take_flag(args: &mut Vec<String>, flag: &str) -> Result<Option<String>, String> {
+    let Some(at) = args.iter().position(|word| word == flag) else { return Ok(None) };
+    let value = args.drain(at..args.len().min(at + 2)).nth(1);
+    value.map(Some).ok_or(format!("{flag} needs a value"))
+}
+
 fn play() -> Result<(), Box<dyn Error>> {
     let mut args: Vec<String> = std::env::args().skip(1).collect();
-    let flag = args.iter().position(|word| word == "--join");
-    let table = flag.map(|at| args.drain(at..).nth(1).ok_or("--join needs a code")).transpose()?;
+    let table = take_flag(&mut args, "--join")?;
+    let chosen = take_flag(&mut args, "--game")?;
+    let mut game = match (&chosen, take_flag(&mut args, "--against")?) {
+        (Some(game), Some(opponent)) => format!("{game} {opponent}"),
+        (None, Some(_)) => return Err("--against needs --game pig or --game liar".into()),
+        (game, None) => game.clone().unwrap_or("between".into()),
+    };
     let mut args = args.into_iter();
     let [host, port, name, rounds] = ["127.0.0.1", "2121", "rustbot", "100"]
         .map(|default| args.next().unwrap_or(default.into()));
-    let mut rounds: u64 = if table.is_some() { u64::MAX } else { rounds.parse()? };
-    let mut game = "between".to_owned();
+    let rounds: u64 = if table.is_some() { u64::MAX } else { rounds.parse()? };
+    let (mut played, mut wins) = (0, 0);
 
     let server = TcpStream::connect((host, port.parse()?))?;
     // One write for a line: `writeln!` makes several, and each would wait for the last.
@@ -33,22 +56,34 @@ fn play() -> Result<(), Box<dyn Error>> {
     send(&format!("bot {name}"))?;
     for line in BufReader::new(&server).lines() {
         let line = line?;
-        match line.split(' ').collect::<Vec<_>>()[..] {
+        let words: Vec<_> = line.split(' ').collect();
+        if let ["RESULT", _, verdict, ..] = words[..] {
+            played += 1;
+            wins += u64::from(verdict == "win");
+        }
+        match words[..] {
             ["ASK", "between", low, high, ..] => {
                 send(if high.parse::<u8>()? - low.parse::<u8>()? > 7 { "y" } else { "n" })?;
             }
             ["ASK", "roll", total, ..] => send(if total.parse::<u8>()? < 16 { "y" } else { "n" })?,
+            ["ASK", "pig", _, _, total, ..] => {
+                send(if total.parse::<u8>()? < 15 { "y" } else { "n" })?;
+            }
+            ["ASK", "bid", count, face, theirs, dice, ..] => {
+                send(&bid(count.parse()?, face.parse()?, theirs.parse()?, dice))?;
+            }
+            ["OK", "stats", ..] if chosen.is_some() => {
+                println!("Won {wins} of {played}.");
+                return Ok(());
+            }
             ["OK", "stats" | "over", ..] => return Ok(()),
             ["OK", "bot", ..] if let Some(code) = &table => send(&format!("join {code}"))?,
-            ["OK", "join", _, played, ..] => {
-                game = played.to_owned();
+            ["OK", "join", _, tables_game, ..] => {
+                game = tables_game.to_owned();
                 send(&format!("play {game}"))?;
             }
-            ["OK" | "RESULT", ..] if rounds == 0 => send("stats")?,
-            ["OK" | "RESULT", ..] => {
-                rounds -= 1;
-                send(&format!("play {game}"))?;
-            }
+            ["OK" | "RESULT", ..] if played == rounds => send("stats")?,
+            ["OK" | "RESULT", ..] => send(&format!("play {game}"))?,
             ["STAT" | "ROW", ..] => println!("{line}"),
             ["ERR" | "BYE", ..] => return Err(line.into()),
             _ => {}
