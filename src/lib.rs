@@ -72,6 +72,9 @@ pub mod internals {
     pub mod account {
         pub use crate::account::*;
     }
+    pub mod code {
+        pub use crate::code::*;
+    }
     pub mod conversation {
         pub use crate::conversation::*;
     }
@@ -87,11 +90,17 @@ pub mod internals {
     pub mod leaderboard {
         pub use crate::leaderboard::*;
     }
+    pub mod limits {
+        pub use crate::limits::*;
+    }
     pub mod load {
         pub use crate::load::*;
     }
     pub mod name {
         pub use crate::name::*;
+    }
+    pub mod seal {
+        pub use crate::seal::*;
     }
     pub mod solver {
         pub use crate::solver::*;

@@ -1,0 +1,159 @@
+//! Finds opponents with the real ladder and challenges. A client's number is its ticket.
+
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+use dicehall::internals::conversation::{MatchRequest, Wanted};
+use dicehall::internals::dice::Loaded;
+use dicehall::internals::game::Position;
+use dicehall::internals::house::HouseBot;
+use dicehall::internals::leaderboard::Kind;
+use dicehall::internals::limits::PAIRING_GAP;
+use dicehall::internals::name::Name;
+use dicehall::internals::pairing::{Challenges, Entrant, Ladder, Pairing, Ticket};
+use dicehall::internals::room::{
+    Contestant, Context, Dice, Match, MatchNote, Note, NoteQueue, Role, RoomError, Setup, Stakes,
+    Timing,
+};
+use dicehall::internals::seal::SealedDice;
+use rand::RngExt;
+
+use super::World;
+use super::rooms::OpenRoom;
+
+#[derive(Default)]
+pub struct Waits {
+    /// By client: the match that it waits for.
+    wanted: [Option<Position>; 2],
+    /// By game, and in order, so that a run can be repeated.
+    ladders: BTreeMap<(usize, Kind), Ladder>,
+    challenges: Challenges,
+    pair_at: Option<Instant>,
+}
+
+impl Waits {
+    pub fn alarm(&self) -> Option<Instant> {
+        self.pair_at
+    }
+}
+
+impl World {
+    pub(super) fn enter_match(
+        &mut self,
+        id: usize,
+        request: MatchRequest,
+    ) -> Result<(), RoomError> {
+        let (game, ticket, now) = (request.start.game(), id as Ticket, self.now);
+        let (account, profile) = (self.clients[id].account(), self.clients[id].profile());
+        if account.is_none() && !matches!(request.wanted, Wanted::House(..)) {
+            return Err(RoomError::NeedsName);
+        }
+        self.clients[id].seat_notes = NoteQueue::new(profile.delivery());
+        self.waits.wanted[id] = Some(request.start);
+        match (request.wanted, account) {
+            (Wanted::House(bot, loaded), _) => self.begin(id, Some(bot), Stakes::Practice, loaded),
+            (Wanted::Ladder, Some((player, _))) => {
+                let ladder = self.waits.ladders.entry((game as usize, profile.kind()));
+                let ladder = ladder.or_insert_with(|| Ladder::new(game, profile.kind(), now));
+                let entrant = Entrant { ticket, player, rating: 1500 };
+                match ladder.enter(entrant, self.rng.random(), now, &mut self.rng) {
+                    Some(pairing) => self.begin_on_ladder(pairing),
+                    None => self.begin_waiting(id, MatchNote::WaitsForLadder),
+                }
+            }
+            (Wanted::Named(name), Some((_, own))) => {
+                let challenge = (own.clone(), name.clone(), game);
+                if self.waits.challenges.enter(ticket, challenge, now).is_some() {
+                    self.begin(id, None, Stakes::Practice, Loaded::default());
+                    return Ok(());
+                }
+                let other = &mut self.clients[1 - id];
+                let is_here = !other.is_gone && other.account().is_some_and(|it| it.1 == name);
+                if is_here && other.profile().kind() == Kind::Human {
+                    other.conversation.challenged(own, game);
+                    other.check();
+                }
+                self.begin_waiting(id, MatchNote::WaitsFor { name, game, is_here });
+            }
+            (_, None) => unreachable!("it was refused"),
+        }
+        Ok(())
+    }
+
+    /// Ends a wait on the ladder, if there is one, with a match against the house.
+    pub(super) fn hurry(&mut self, id: usize) {
+        let with_house = |ladder: &mut Ladder| {
+            ladder.withdraw(id as Ticket).map(|it| ladder.with_house(it, self.now, &mut self.rng))
+        };
+        if let Some(pairing) = self.waits.ladders.values_mut().find_map(with_house) {
+            self.begin_on_ladder(pairing);
+        }
+    }
+
+    /// Ends a wait, if there is one, with no match.
+    pub(super) fn stop_waiting(&mut self, id: usize) {
+        if self.waits.wanted[id].take().is_some() {
+            for ladder in self.waits.ladders.values_mut() {
+                ladder.withdraw(id as Ticket);
+            }
+            self.waits.challenges.withdraw(id as Ticket);
+            self.clients[id].seat_notes.push(Note::Match(MatchNote::NoOpponent));
+        }
+    }
+
+    pub(super) fn pair(&mut self) {
+        let (now, next) = (self.now, self.now + PAIRING_GAP);
+        if self.waits.pair_at.is_none_or(|at| now < at) {
+            return;
+        }
+        self.waits.challenges.expire(now).into_iter().for_each(|it| self.stop_waiting(it as usize));
+        let ladders = self.waits.ladders.values_mut();
+        let pairings: Vec<_> = ladders.flat_map(|it| it.pair(now, next, &mut self.rng)).collect();
+        pairings.into_iter().for_each(|it| self.begin_on_ladder(it));
+        self.waits.pair_at = self.waits.wanted.iter().any(Option::is_some).then_some(next);
+    }
+
+    fn begin_waiting(&mut self, id: usize, note: MatchNote) {
+        self.clients[id].seat_notes.push(Note::Match(note));
+        self.waits.pair_at.get_or_insert(self.now + PAIRING_GAP);
+    }
+
+    fn begin_on_ladder(&mut self, pairing: Pairing) {
+        let (ticket, house) = match pairing {
+            Pairing::House(ticket, bot) => (ticket, Some(bot)),
+            Pairing::Players(ticket, _) => (ticket, None),
+        };
+        self.begin(ticket as usize, house, Stakes::Rated, Loaded::default());
+    }
+
+    /// Seats a client with a house bot, or else with the other client.
+    fn begin(&mut self, id: usize, house: Option<HouseBot>, stakes: Stakes, loaded: Loaded) {
+        let start = self.waits.wanted[id].expect("it asked for a match");
+        let (second, timing) = match house {
+            Some(bot) => (Contestant::house(bot, start.game()), Timing::Untimed),
+            None => (self.sit(1 - id), Timing::Usual),
+        };
+        let mut contestants = [self.sit(id), second];
+        let dice = if loaded.is_empty() {
+            contestants.rotate_left(self.rng.random_range(0..2));
+            Dice::Sealed(SealedDice::fresh(&mut self.rng))
+        } else {
+            Dice::Loaded(loaded)
+        };
+        let mut room = Match::new(Setup { start, contestants, stakes, timing, dice });
+        room.start(&mut Context { now: self.now, rng: &mut self.rng });
+        self.rooms.push(OpenRoom::Match(room.into()));
+        self.dispatch(self.rooms.len() - 1);
+    }
+
+    /// Gives a client its seat in the room that is opened next.
+    fn sit(&mut self, id: usize) -> Contestant {
+        self.waits.wanted[id].take().expect("it waits for a match");
+        let client = &mut self.clients[id];
+        client.seat = Some((self.rooms.len(), id));
+        let (player, name) = client.account().unzip();
+        let (kind, may_be_excused) = (client.profile().kind(), self.rng.random());
+        let role = Role::Client { seat: id, player, kind, may_be_excused };
+        Contestant { name: name.unwrap_or(Name::stored("-")), rating: player.map(|_| 1500), role }
+    }
+}
