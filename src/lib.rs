@@ -73,6 +73,9 @@ pub mod internals {
     pub mod account {
         pub use crate::account::*;
     }
+    pub mod code {
+        pub use crate::code::*;
+    }
     pub mod conversation {
         pub use crate::conversation::*;
     }
@@ -88,11 +91,17 @@ pub mod internals {
     pub mod leaderboard {
         pub use crate::leaderboard::*;
     }
+    pub mod limits {
+        pub use crate::limits::*;
+    }
     pub mod load {
         pub use crate::load::*;
     }
     pub mod name {
         pub use crate::name::*;
+    }
+    pub mod seal {
+        pub use crate::seal::*;
     }
     pub mod solver {
         pub use crate::solver::*;
@@ -100,7 +109,10 @@ pub mod internals {
     pub mod pairing {
         pub use crate::pairing::*;
     }
-    pub mod room {
+    pub mod replay {
+pub use crate::replay::*;
+}
+pub mod room {
         pub use crate::room::*;
     }
     pub mod protocol {

@@ -12,6 +12,7 @@ mod tests;
 
 pub use duel::{Action, Bid, Duel, Forfeit, LiarView, PigView, Side, Sight, Turn, View, Who};
 pub use event::{Event, EventKind, Figure};
+#[cfg(test)]
 pub use liar::Liar;
 pub use list::Start;
 pub use pig::GOAL as PIG_GOAL;

@@ -4,7 +4,9 @@ pub use crate::duel_faults::{
     kill_9_in_a_busy_ladder_keeps_both_results_and_ratings,
     the_admin_in_mid_match_leaves_both_sides_told,
 };
+pub use crate::replays::{each_record_keeps_its_newest_matches_through_a_kill, the_admin_and_a_backup_reach_kept_matches};
 use crate::support::*;
+pub use crate::tournaments::a_tournament_and_its_crosstable_survive_a_kill;
 
 async fn is_kicked(client: &mut Client) -> bool {
     client.rest().await.last().is_some_and(|line| line.starts_with("BYE kicked "))
@@ -21,6 +23,9 @@ macro_rules! suite {
             the_admin_in_mid_match_leaves_both_sides_told,
             a_name_that_only_sat_is_renamed_and_removed,
             a_table_outlives_kill_9,
+            a_tournament_and_its_crosstable_survive_a_kill,
+            each_record_keeps_its_newest_matches_through_a_kill,
+            the_admin_and_a_backup_reach_kept_matches,
             a_reset_lifts_the_lock_out,
             class_lists,
             a_login_in_progress_takes_no_listed_name,

@@ -134,7 +134,7 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
         Message::Challenged(name, game) => duels::challenged(name, *game, page),
         Message::TheirTurn(name) => duels::their_turn(name, page),
         Message::AfterMatch(game) => page.say(format!(
-            "Type again for a rematch, menu for the games, or top {game} for the board."
+            "Type again for a rematch, replay to go over it, or top {game} for the board."
         )),
 
         // These two keep their keywords and stay uncoloured, for a bot that has not said `bot` yet.

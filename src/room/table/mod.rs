@@ -12,6 +12,8 @@ mod seat;
 #[cfg(test)]
 mod tests;
 mod tournament;
+#[cfg(test)]
+mod tournament_tests;
 mod view;
 
 use std::cell::OnceCell;
