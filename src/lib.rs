@@ -110,9 +110,9 @@ pub mod internals {
         pub use crate::pairing::*;
     }
     pub mod replay {
-pub use crate::replay::*;
-}
-pub mod room {
+        pub use crate::replay::*;
+    }
+    pub mod room {
         pub use crate::room::*;
     }
     pub mod protocol {

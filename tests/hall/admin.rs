@@ -4,7 +4,9 @@ pub use crate::duel_faults::{
     kill_9_in_a_busy_ladder_keeps_both_results_and_ratings,
     the_admin_in_mid_match_leaves_both_sides_told,
 };
-pub use crate::replays::{each_record_keeps_its_newest_matches_through_a_kill, the_admin_and_a_backup_reach_kept_matches};
+pub use crate::replays::{
+    each_record_keeps_its_newest_matches_through_a_kill, the_admin_and_a_backup_reach_kept_matches,
+};
 use crate::support::*;
 pub use crate::tournaments::a_tournament_and_its_crosstable_survive_a_kill;
 

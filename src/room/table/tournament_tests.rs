@@ -16,17 +16,30 @@ use crate::room::{MatchNote, MatchTally};
 fn whatever_the_seats_do_the_standings_are_the_results_that_were_stored() {
     let mut forfeits = 0;
     for seed in 0..60 {
-        let (mut rng, mut now, mut players) = (StdRng::seed_from_u64(seed), Instant::now(), Players::default());
+        let (mut rng, mut now, mut players) =
+            (StdRng::seed_from_u64(seed), Instant::now(), Players::default());
         let game = [GameId::Liar, GameId::Pig][seed as usize % 2];
-        let mut table = Table::new(TableCode::nth(0), Terms { game, rounds: 8, clock: Duration::from_secs(9) }, now);
+        let mut table = Table::new(
+            TableCode::nth(0),
+            Terms { game, rounds: 8, clock: Duration::from_secs(9) },
+            now,
+        );
         let occupants = [0, 1, 2, 3, 4].map(|number| {
-            let (name, kind) = (Name::stored(&format!("p{number}")), *Kind::ALL.choose(&mut rng).unwrap());
-            Occupant { player: players.insert(name.clone()), name, kind, auto_ready: kind == Kind::Human, rating: None }
+            let (name, kind) =
+                (Name::stored(&format!("p{number}")), *Kind::ALL.choose(&mut rng).unwrap());
+            Occupant {
+                player: players.insert(name.clone()),
+                name,
+                kind,
+                auto_ready: kind == Kind::Human,
+                rating: None,
+            }
         });
         let (mut asked, mut stored): ([Option<Sight>; 5], _) = ([None; 5], [(0, 0); 5]);
         for step in 0.. {
             assert!(step < 100_000, "seed {seed} never ends");
-            let (id, choice) = (if step < 5 { step } else { rng.random_range(0..5) }, rng.random_range(0..200));
+            let (id, choice) =
+                (if step < 5 { step } else { rng.random_range(0..5) }, rng.random_range(0..200));
             now += Duration::from_secs(if choice == 0 { 10 } else { 0 });
             let context = &mut Context { now, rng: &mut rng, new_id: MatchId::fresh };
             if step < 5 || table.seats[id].presence == Presence::Gone {
@@ -45,7 +58,9 @@ fn whatever_the_seats_do_the_standings_are_the_results_that_were_stored() {
             }
             while let Some(output) = table.poll_output() {
                 match output {
-                    Output::Tell(Audience::Seat(id), Note::Match(MatchNote::Turn(view))) => asked[id] = Some(view),
+                    Output::Tell(Audience::Seat(id), Note::Match(MatchNote::Turn(view))) => {
+                        asked[id] = Some(view)
+                    }
                     Output::StoreMatch(it) => {
                         for (id, party) in it.seats.into_iter().zip(it.parties.unwrap()) {
                             let Some((id, played)) = id.zip(party.played()) else { continue };
@@ -59,7 +74,9 @@ fn whatever_the_seats_do_the_standings_are_the_results_that_were_stored() {
             if table.phase == Phase::Over {
                 break;
             }
-            assert!(table.phase != Phase::Asking || table.awaited > 0 && table.poll_timeout().is_some());
+            assert!(
+                table.phase != Phase::Asking || table.awaited > 0 && table.poll_timeout().is_some()
+            );
         }
         let standings = table.standings();
         assert_eq!(standings.played, 8);

@@ -69,7 +69,10 @@ impl World {
         };
         let auto_ready = profile.delivery() == Delivery::AtOnce;
         let occupant = Occupant { player, name, kind: profile.kind(), auto_ready, rating: None };
-        let seat = table.join(occupant, &mut Context { now: self.now, rng: &mut self.rng, new_id: MatchId::fresh })?;
+        let seat = table.join(
+            occupant,
+            &mut Context { now: self.now, rng: &mut self.rng, new_id: MatchId::fresh },
+        )?;
         self.clients[id].seat = Some((room, seat));
         self.clients[id].seat_notes = NoteQueue::new(profile.delivery());
         Ok(self.change_table(room, |table, _| table.listing()))
@@ -137,8 +140,10 @@ impl World {
         room: usize,
         change: impl FnOnce(&mut OpenRoom, &mut Context<'_>) -> T,
     ) -> T {
-        let value =
-            change(&mut self.rooms[room], &mut Context { now: self.now, rng: &mut self.rng, new_id: MatchId::fresh });
+        let value = change(
+            &mut self.rooms[room],
+            &mut Context { now: self.now, rng: &mut self.rng, new_id: MatchId::fresh },
+        );
         self.dispatch(room);
         value
     }
