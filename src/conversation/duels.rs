@@ -72,7 +72,15 @@ impl Conversation {
                 _ => Err(view.question().kind.wanted.to_owned()),
             },
         };
-        self.make_move(Move::Act(action.map_err(|words| Code::BadAnswer.because(words))?))
+        match action.map_err(|words| Code::BadAnswer.because(words)) {
+            Ok(action) => self.make_move(Move::Act(action)),
+            // The match may have ended meanwhile, and a bot that repeats itself must hear of that.
+            Err(refusal) if self.out.profile.delivery() == Delivery::AsReply => {
+                self.pending = Pending::BadAnswer(refusal);
+                Ok(Some(Effect::Move(Move::Resume)))
+            }
+            Err(refusal) => Err(refusal),
+        }
     }
 
     pub(super) fn show_match_note(&mut self, note: MatchNote) {

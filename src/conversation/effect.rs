@@ -9,8 +9,8 @@ use crate::game::{GameId, Position};
 use crate::house::HouseBot;
 use crate::leaderboard::{Board, Query};
 use crate::name::Name;
-use crate::protocol::Message;
 use crate::protocol::command::Credentials;
+use crate::protocol::{Message, Refusal};
 use crate::replay::MatchId;
 use crate::room::{Listing, Move, Note, Terms};
 use crate::secret::Secret;
@@ -85,6 +85,8 @@ pub enum Pending {
     Nothing,
     Login(Attempt),
     Move(Move),
+    /// The reply, if the question turns out to be still open.
+    BadAnswer(Refusal),
     /// A seat in a match of this game.
     Match(GameId),
     /// The client did not ask to leave its seat, so there is no reply.

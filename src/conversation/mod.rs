@@ -176,6 +176,8 @@ impl Conversation {
                 self.left_seat(notes, !matches!(pending, Pending::SilentLeave))
             }
             (Pending::Match(game), Ok(_)) => self.entered_match(game),
+            (Pending::BadAnswer(refusal), Err(_)) => self.conclude(Err(refusal)),
+            (Pending::BadAnswer(_), Ok(_)) => self.moved(Move::Resume, Ok(())),
             (Pending::Move(action), response) => self.moved(action, response.map(drop)),
             (_, Ok(Response::Joined(table))) => {
                 (self.was_refused, self.loaded) = (false, Loaded::default());

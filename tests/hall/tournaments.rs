@@ -93,7 +93,7 @@ async fn a_bot_that_hangs_costs_one_clock_and_may_come_back() {
     let own = row(&played[30], "hung");
     assert!(own[4..6] == ["1", "0"] && own[9].parse::<f64>().unwrap() >= 1250.0 && own[10] == "1");
     hung.reply().await;
-    assert_mentions(&hung.ask("liar").await, "FORFEIT you time");
+    assert_mentions(&hung.ask("99 9").await, "FORFEIT you time");
     assert_eq!(hung.last("again").await, format!("OK over {code}"));
 }
 
@@ -134,7 +134,7 @@ async fn a_person_who_runs_out_of_time_sits_out_until_they_press_enter() {
     ada.send("").await;
     ada.until("Your turn").await;
     ada.send("play liar").await;
-    assert_mentions(&ada.until("Rank").await.split_off(0), "Table 7TR is over after 2 rounds.");
+    assert_mentions(&ada.until("Table 7TR is over after 2 rounds.").await, "leave");
 }
 
 #[tokio::test]
