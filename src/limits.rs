@@ -257,3 +257,7 @@ pub const KEPT_MATCHES: usize = 100;
 pub const SHORT_CLOCK: Duration = Duration::from_secs(1);
 /// How long a table that has not started waits for a host who has hung up under a locked name.
 pub const HOST_RETURN: Duration = Duration::from_secs(600);
+/// A table with more seats than this tells them in turns, so that nobody else waits for them all.
+pub const LARGE_TABLE: usize = 128;
+/// The seats of large tables that are told something between two looks at the other sockets.
+pub const SEATS_PER_TURN: usize = 32;

@@ -170,6 +170,9 @@ impl<S: Stream> Connection<S> {
         let stored = self.session.hall.store.all_stored(mail.receipts);
         let stored = before_shutdown(self.session.mailbox().dismissed(), stored).await;
         stored.and_then(Result::ok).ok_or(CloseReason::Bye(ByeReason::Storage))?;
+        if !mail.notes.is_empty() {
+            self.session.wait_for_turn().await;
+        }
         match self.conversation.deliver(mail.notes) {
             Some(effect) => self.carry_out(effect).await,
             None => Ok(()),

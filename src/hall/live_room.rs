@@ -9,7 +9,7 @@ use tokio::time::{Instant, sleep, timeout_at};
 use super::accounts::NamePin;
 use super::mailbox::Mailbox;
 use super::queue::{Receipt, StoreQueue};
-use crate::limits::STANDINGS_GAP;
+use crate::limits::{LARGE_TABLE, STANDINGS_GAP};
 use crate::replay::MatchId;
 use crate::room::{Audience, Context, Move, Note, Output, Room, RoomError, SeatId};
 
@@ -112,6 +112,10 @@ impl<R: Room + ?Sized> LiveRoom<R> {
     /// Says whether this was its host.
     pub(super) fn lose_host(&self, mailbox: &Arc<Mailbox>) -> bool {
         self.inner.lock().host.take_if(|host| Arc::ptr_eq(host, mailbox)).is_some()
+    }
+
+    pub(super) fn is_large(&self) -> bool {
+        self.inner.lock().mailboxes.len() > LARGE_TABLE
     }
 
     pub(super) fn has_host(&self) -> bool {

@@ -17,6 +17,7 @@ mod replays;
 mod session;
 mod tables;
 mod throttle;
+mod turns;
 mod watchers;
 mod writer;
 
@@ -28,12 +29,13 @@ use tokio_util::task::TaskTracker;
 use crate::account::Players;
 use crate::ban::Bans;
 use crate::leaderboard::Leaderboard;
-use crate::limits::Limits;
+use crate::limits::{Limits, SEATS_PER_TURN};
 
 pub use connections::{ConnectionKind, Slot};
 pub use mailbox::{Mail, Notice};
 pub use session::Session;
 pub use tables::FoundTable;
+pub use turns::Turns;
 pub use watchers::Watcher;
 pub use writer::StoreWriter;
 
@@ -59,6 +61,8 @@ pub struct Hall {
     pub replays: replays::Replays,
     pub store: Arc<queue::StoreQueue>,
     pub metrics: Arc<metrics::Metrics>,
+    /// For the seats of large tables, which are all told of a draw at once.
+    crowds: Turns,
     watched: watchers::BoardCache,
     pub closing: CancellationToken,
     /// Those of connections and rooms, which shutdown waits for.
@@ -87,6 +91,7 @@ impl Hall {
             tables: tables::Tables::new(store.clone(), tasks.clone()),
             replays: replays::Replays::new(store.clone()),
             watched: watchers::BoardCache::default(),
+            crowds: Turns::new(SEATS_PER_TURN),
             closing: CancellationToken::new(),
             settings,
             store,

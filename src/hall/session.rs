@@ -143,6 +143,13 @@ impl Session {
         room.change(|room, context| room.act(*seat, action, context))
     }
 
+    /// Comes before a seat's notes are passed on.
+    pub async fn wait_for_turn(&self) {
+        if self.seat().is_some_and(|(room, _)| room.is_large()) {
+            self.hall.crowds.wait().await;
+        }
+    }
+
     /// Returns the seat's last mail.
     pub fn leave_seat(&mut self, how: Move) -> Mail {
         self.stop_waiting();

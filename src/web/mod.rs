@@ -9,7 +9,6 @@ mod lines;
 mod matches;
 mod pages;
 mod socket;
-mod turns;
 
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
@@ -27,8 +26,8 @@ use tokio::sync::watch;
 use tokio_io_timeout::TimeoutStream;
 
 use crate::connection::Acceptor;
-use crate::hall::{ConnectionKind, Hall, Slot};
-use crate::limits::{HTTP_HEAD_BYTES, HTTP_HEAD_TIMEOUT, WRITE_TIMEOUT};
+use crate::hall::{ConnectionKind, Hall, Slot, Turns};
+use crate::limits::{HTTP_HEAD_BYTES, HTTP_HEAD_TIMEOUT, WEB_REPLIES_PER_TURN, WRITE_TIMEOUT};
 use crate::protocol::ByeReason;
 use error::{HttpError, refusal_in_http};
 
@@ -39,7 +38,8 @@ struct Site {
     hall: Arc<Hall>,
     feeds: feed::Feeds,
     drawings: drawings::Drawings,
-    turns: turns::Turns,
+    /// Comes before each reply or event, so that the web side gives way to play.
+    turns: Turns,
     /// For the page to say how to join.
     game_port: u16,
     trusted_proxies: Vec<IpAddr>,
@@ -86,7 +86,8 @@ pub struct Web {
 
 impl Web {
     pub fn new(hall: Arc<Hall>, game_port: u16, trusted_proxies: Vec<IpAddr>) -> Self {
-        let (feeds, drawings, turns) = Default::default();
+        let (feeds, drawings) = Default::default();
+        let turns = Turns::new(WEB_REPLIES_PER_TURN);
         let site = Arc::new(Site { hall, feeds, drawings, turns, game_port, trusted_proxies });
         let router = api::routes()
             .merge(pages::routes())

@@ -7,6 +7,7 @@ use super::table::{self, Choices, MEMORIES};
 use crate::dice::Faces;
 
 /// Scales the steps of training, in the table that is shipped.
+#[cfg(feature = "internals")]
 pub const EFFORT: u32 = 40_000;
 
 /// The table for sides with up to `most_dice` each. The same arguments give the same bytes.
