@@ -26,10 +26,10 @@ def sealed_dice(seed: str) -> Iterator[str]:
 
 def check(match: list[Line]) -> int:
     """Returns how many dice were shown, or raises ValueError at the first wrong one."""
-    firsts = {line[0]: line[1] for line in match if len(line) > 1}
-    if sha256(firsts["SEED"]).hex() != firsts.get("SEAL"):
-        raise ValueError("the seed does not fit the seal")
-    dice, checked = sealed_dice(firsts["SEED"]), 0
+    seed = match[-1][1]
+    if match[1] != ["SEAL", sha256(seed).hex()]:
+        raise ValueError("the line after MATCH is not the seal of this seed")
+    dice, checked = sealed_dice(seed), 0
     left, hands = {"you": 5, "them": 5}, {}
     order = ["you", "them"] if match[0][6] == "first" else ["them", "you"]
     for line in match:
@@ -52,19 +52,16 @@ def check(match: list[Line]) -> int:
 
 
 def matches(lines: Iterable[str]) -> Iterator[list[Line]]:
-    """Each match, from its MATCH line to its SEED line, or as far as it goes."""
-    match: list[Line] = []
+    """Each match, from its MATCH line to its SEED line, and then those with no end."""
+    unfinished: list[list[Line]] = []  # A replay may be asked for in the middle of a match.
     for line in filter(None, map(str.split, lines)):
-        if line[0] == "MATCH" and match:
-            yield match
-            match = []
-        if match or line[0] == "MATCH":
-            match.append(line)
-        if match and line[0] == "SEED":
-            yield match
-            match = []
-    if match:
-        yield match
+        if line[0] == "MATCH":
+            unfinished.append([])
+        if unfinished:
+            unfinished[-1].append(line)
+            if line[0] == "SEED":
+                yield unfinished.pop()
+    yield from unfinished
 
 
 def main() -> int:

@@ -35,7 +35,7 @@ impl NoteQueue {
             Delivery::AtOnce if self.notes.len() >= WAITING_NEWS => {
                 self.notes
                     .iter()
-                    .position(Note::is_skippable)
+                    .position(|it| matches!(it, Note::News(_)) || it.is_skippable())
                     .map(|oldest| self.notes.remove(oldest));
             }
             Delivery::AtOnce => {}

@@ -95,7 +95,9 @@ impl Standings {
         // Each match is a coin's toss, with a variance of 1/4. One between the two moves the lead twice as far.
         let meetings = u64::from(first.wins_over(second)) + u64::from(second.wins_over(first));
         let variance = (first.rounds + second.rounds + 2 * meetings) as f64 / 4.0;
-        let needed = (CHANCE * variance.sqrt()) as u64 + 1;
+        // One who has played more matches is expected to have won half of the extra ones.
+        let head_start = first.rounds.saturating_sub(second.rounds) as f64 / 2.0;
+        let needed = (CHANCE * variance.sqrt() + head_start) as u64 + 1;
         (first.matches.is_some() && self.has_rounds())
             .then(|| Lead { wins: first.wins - second.wins, needed })
     }

@@ -26,7 +26,9 @@ const NAMES_PER_QUERY: usize = 32;
 /// Adds matches. It needs a write transaction.
 pub fn add(db: &mut dyn Database, matches: &[Stored]) -> Result<()> {
     let (owned, mut rows, mut trimmed) = (newest_by_owner(matches), Vec::new(), Vec::new());
-    for (owner, matches) in &owned {
+    // The admin may have removed a player since the match.
+    let present = names(db, matches)?;
+    for (owner, matches) in owned.iter().filter(|(owner, _)| present.contains_key(&owner.0.get())) {
         rows.extend(matches.iter().map(|it| (*owner, *it, replay::pack(it))));
         if rand::random_range(0..MATCHES_PER_TRIM) < matches.len() as u32 {
             trimmed.push(*owner);
@@ -117,6 +119,12 @@ fn kept_by(db: &mut dyn Database, player: PlayerId, unfolded: &[Stored]) -> Resu
 }
 
 fn with_names(db: &mut dyn Database, matches: &[Stored]) -> Result<Vec<KeptMatch<Name>>> {
+    let names = names(db, matches)?;
+    Ok(matches.iter().map(|it| it.with_players(|id| names.get(&id.get()).cloned())).collect())
+}
+
+/// Of the players in these matches, by id.
+fn names(db: &mut dyn Database, matches: &[Stored]) -> Result<HashMap<i64, Name>> {
     let ids: BTreeSet<_> = matches.iter().flat_map(Stored::clients).map(|it| it.1.get()).collect();
     let (ids, mut names) = (ids.into_iter().map(Value::from).collect::<Vec<_>>(), HashMap::new());
     for ids in ids.chunks(NAMES_PER_QUERY) {
@@ -124,5 +132,5 @@ fn with_names(db: &mut dyn Database, matches: &[Stored]) -> Result<Vec<KeptMatch
         let sql = format!("SELECT id, name FROM players WHERE id IN ({})", places.join(","));
         names.extend(db.collect(&sql, ids, |row| Ok((row.int(0)?, Name::stored(row.text(1)?))))?);
     }
-    Ok(matches.iter().map(|it| it.with_players(|id| names.get(&id.get()).cloned())).collect())
+    Ok(names)
 }

@@ -157,6 +157,13 @@ async fn the_verifier_catches_any_one_changed_die() {
     let lines = [bot.duel("play liar").await, bot.duel("play pig").await].concat();
     assert_eq!(verify(&lines).await, (true, false));
     assert_eq!(verify(&lines[..3]).await, (false, false));
+    let mut sealed_late = lines.clone();
+    sealed_late.swap(1, 2);
+    assert_eq!(verify(&sealed_late).await, (false, true));
+    let (mut nested, other) = (lines.clone(), bot.ask("replay").await);
+    nested[2] = "HAND 1 5".into();
+    nested.splice(3..3, other);
+    assert_eq!(verify(&nested).await, (false, true));
     for start in ["HAND ", "SHOWN ", "ROLLED them ", "SEAL ", "SEED "] {
         let mut changed = lines.clone();
         let line = changed.iter_mut().rfind(|it| it.starts_with(start)).unwrap();

@@ -98,6 +98,19 @@ async fn a_bot_that_hangs_costs_one_clock_and_may_come_back() {
 }
 
 #[tokio::test]
+async fn the_wait_for_a_bots_play_counts_as_its_time() {
+    let hall = Hall::start().await;
+    let mut host = hall.bot("").await;
+    let code = open(&mut host, "liar 1").await;
+    let mut slow = seated(hall.bot("slow").await, &code).await;
+    host.ask("start").await;
+    skip(15).await;
+    let played = play_out(&mut slow).await;
+    let moves = played[0].iter().filter(|it| it.starts_with("ASK")).count() as f64;
+    assert!(row(&played[1], "slow")[9].parse::<f64>().unwrap() * moves > 14_990.0);
+}
+
+#[tokio::test]
 async fn leaving_loses_the_match_and_the_seat_can_be_taken_back() {
     let hall = Hall::start().await;
     let mut host = hall.bot("").await;

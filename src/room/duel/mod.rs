@@ -90,6 +90,7 @@ impl Match {
     pub fn showings(&self) -> Option<[Showing; 2]> {
         let (winner, forfeit) = self.ending?;
         Some(Side::BOTH.map(|side| Showing {
+            was_played_out: forfeit.is_none(),
             won: side == winner,
             forfeit: forfeit.filter(|_| side != winner),
             moves: self.moves[side as usize],

@@ -106,6 +106,8 @@ pub struct MatchResult {
 pub struct Showing {
     pub won: bool,
     pub forfeit: Option<Forfeit>,
+    /// Neither side forfeited.
+    pub was_played_out: bool,
     pub moves: u64,
     pub time: Duration,
     /// The chance to win that it gave up.

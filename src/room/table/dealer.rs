@@ -268,7 +268,7 @@ impl Table {
     }
 
     fn finish_round(&mut self, now: Instant) {
-        self.played += 1;
+        (self.played, self.active_at) = (self.played + 1, now);
         self.standings_changed();
         self.draws[1] = std::mem::take(&mut self.draws[0]);
         if self.stopping || self.played == self.terms.rounds {

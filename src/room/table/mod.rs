@@ -58,7 +58,7 @@ pub struct Table {
     remind_at: Option<Instant>,
     /// When it next stops waiting for a late bot.
     give_up_at: Option<Instant>,
-    /// The opening, or the start of the last round.
+    /// The opening, the start, or the last time that a round began or ended.
     active_at: Instant,
     /// Those who have joined since the last announcement, and the earliest time for the next.
     arrivals: (NameList, Instant),
@@ -318,6 +318,9 @@ impl Room for Table {
         action: Move,
         context: &mut Context<'_>,
     ) -> Result<(), RoomError> {
+        if action == Move::Ready && self.phase == Phase::Gathering && self.awaits(&self.seats[id]) {
+            self.seats[id].note_wait(context.now - self.active_at);
+        }
         let answer = match action {
             Move::Ready => self.ready(id, Presence::Ready),
             Move::Resume => self.ready(id, Presence::Expected),

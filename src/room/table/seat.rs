@@ -1,6 +1,6 @@
 //! One seat: its own round and its tally.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::lateness::Lateness;
 use crate::game::{Answer, Forfeit, Game, GameId, Outcome, Question, Step, Verdict};
@@ -124,13 +124,19 @@ impl Seat {
         if it.forfeit.is_none() {
             self.skill_sum += 100.0 * (1.0 - it.cost / BEST_CHANCE);
         }
-        if self.occupant.kind == Kind::Bot {
-            self.lateness.note_match(it.forfeit == Some(Forfeit::Time));
+        let ran_out = it.forfeit == Some(Forfeit::Time);
+        if self.occupant.kind == Kind::Bot && (ran_out || it.was_played_out) {
+            self.lateness.note_match(ran_out);
         }
         let (tally, opponent) = (&mut self.matches, number_of(opponent));
         (tally.moves, tally.time) = (tally.moves + it.moves, tally.time + it.time);
         tally.forfeits += u64::from(it.forfeit.is_some());
         tally.set_wins_over(opponent, tally.wins_over(opponent).saturating_add(it.won.into()));
+    }
+
+    /// The table has waited this long for it to ask for a round.
+    pub fn note_wait(&mut self, time: Duration) {
+        self.matches.time += time;
     }
 
     /// That seat has been given to somebody else.
