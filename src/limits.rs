@@ -260,4 +260,15 @@ pub const HOST_RETURN: Duration = Duration::from_secs(600);
 /// A table with more seats than this tells them in turns, so that nobody else waits for them all.
 pub const LARGE_TABLE: usize = 128;
 /// The seats of large tables that are told something between two looks at the other sockets.
-pub const SEATS_PER_TURN: usize = 32;
+pub const SEATS_PER_TURN: usize = 16;
+
+/// How long the play page's session waits for its page, with its name, round and seat.
+pub const PAGE_ABSENCE: Duration = Duration::from_secs(180);
+/// The play page is sent something this often, and answers, so that both notice a dead network.
+pub const PAGE_BEAT: Duration = Duration::from_secs(3);
+/// A play page's socket that has been silent this long is closed.
+pub const PAGE_SILENCE: Duration = Duration::from_secs(30);
+/// What a session keeps of its newest lines. A long match of `pig` takes about a third of it.
+pub const PAGE_HISTORY_BYTES: usize = 32 << 10;
+/// What waits between a session and its connection, each way.
+pub const PAGE_PIPE_BYTES: usize = 4 << 10;

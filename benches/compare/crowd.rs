@@ -22,8 +22,6 @@ const MEASURED: Duration = RUN.saturating_mul(4);
 const SENT_AHEAD: usize = 300;
 /// The time between two rounds of the person.
 const PACE: Duration = Duration::from_millis(5);
-/// How long the play page shows a result.
-const RESULT_PAUSE: Duration = Duration::from_secs(2);
 
 /// Rounds are due at a fixed pace and timed from then, so that a stall counts for its whole length.
 fn person(address: SocketAddr) -> io::Result<String> {
@@ -95,24 +93,27 @@ struct Page(WebSocketStream<TcpStream>);
 impl Page {
     async fn join(hall: &Hall, code: &str, number: usize) -> io::Result<Self> {
         let (web, stream) = (hall.server.web, TcpStream::connect(hall.server.web).await?);
-        let socket = tokio_tungstenite::client_async(format!("ws://{web}/ws?kind=human"), stream);
+        let socket = tokio_tungstenite::client_async(format!("ws://{web}/ws?kind=page"), stream);
         let mut page = Self(socket.await.map_err(io::Error::other)?.0);
-        page.ask(&format!("bot p{number}")).await?;
-        page.ask(&format!("join {code}")).await?;
+        page.send("-").await?;
+        page.send(&format!("name p{number}\njoin {code}")).await?;
+        page.until("OK join").await?;
         Ok(page)
     }
 
-    /// Waits for the final line of the reply.
-    async fn ask(&mut self, request: &str) -> io::Result<()> {
-        self.0.send(Message::text(request)).await.map_err(io::Error::other)?;
+    async fn send(&mut self, request: &str) -> io::Result<()> {
+        self.0.send(Message::text(request)).await.map_err(io::Error::other)
+    }
+
+    /// Waits for a message with these words in it, and answers beats meanwhile.
+    async fn until(&mut self, words: &str) -> io::Result<()> {
         while let Some(message) = self.0.next().await {
             let text = message.and_then(Message::into_text).map_err(io::Error::other)?;
-            for line in text.lines() {
-                match line.split(' ').next() {
-                    Some("OK" | "ASK" | "RESULT") => return Ok(()),
-                    Some("ERR" | "BYE") => return Err(io::Error::other(line.to_owned())),
-                    _ => {}
-                }
+            match text.as_str() {
+                "{}" => self.send("").await?,
+                _ if text.contains("ERR ") => return Err(io::Error::other(text.to_string())),
+                _ if text.contains(words) => return Ok(()),
+                _ => {}
             }
         }
         Err(io::Error::other("the server hung up"))
@@ -122,11 +123,10 @@ impl Page {
     async fn play(mut self, number: usize) -> io::Result<()> {
         let thought = Duration::from_millis(500 + number as u64 * 7 % 1500);
         loop {
-            self.ask("play between").await?;
+            self.until("ASK ").await?;
+            self.send("rank").await?;
             sleep(thought).await;
-            self.ask("n").await?;
-            self.ask("rank").await?;
-            sleep(RESULT_PAUSE).await;
+            self.send("n").await?;
         }
     }
 }

@@ -132,8 +132,12 @@ impl<S: Stream> Connection<S> {
             if !mail.notes.is_empty() {
                 Box::pin(self.deliver(mail)).await?;
             }
+            if !self.conversation.out.bytes.is_empty() {
+                self.tell_page(None);
+            }
             let drained = self.take_turn().await?;
             self.store_rounds().await?;
+
             self.flush().await?;
             if !drained {
                 tokio::task::yield_now().await;
@@ -223,6 +227,7 @@ impl<S: Stream> Connection<S> {
             if let Some(effect) = effect {
                 Box::pin(self.perform(effect)).await?;
             }
+            self.tell_page(Some(&Message::Done));
             if self.conversation.out.bytes.len() >= OUTPUT_BYTES_PER_TURN {
                 break;
             }
@@ -263,6 +268,15 @@ impl<S: Stream> Connection<S> {
         }
         let mail = self.take_mail()?;
         self.deliver(mail).await
+    }
+
+    /// The play page is told where it stands after each request, and after anything else it is told.
+    fn tell_page(&mut self, then: Option<&Message>) {
+        if self.conversation.out.profile.is_page() {
+            let hosted = self.session.hosted_table().map(|table| table.code);
+            self.conversation.tell_whereabouts(self.session.locked_player().is_some(), hosted);
+            then.into_iter().for_each(|message| self.conversation.out.say(message));
+        }
     }
 
     /// Requests are answered in order, so none is read while a room owes a reply.

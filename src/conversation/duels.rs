@@ -126,6 +126,6 @@ pub fn hint(seat: Seat) -> Result<Message, Refusal> {
             "Hints are for practice against the house, as in: practice {}",
             seat.game
         ))),
-        (Place::Table, _) => Err(Refusal::no_hints()),
+        (Place::Table(_), _) => Err(Refusal::no_hints()),
     }
 }

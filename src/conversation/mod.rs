@@ -10,6 +10,7 @@ mod identity;
 mod seat;
 mod seated;
 mod solo;
+mod whereabouts;
 
 use std::sync::Arc;
 
@@ -183,8 +184,11 @@ impl Conversation {
                 (self.was_refused, self.loaded) = (false, Loaded::default());
                 let game = table.terms.game;
                 self.last_play = Some((game.into(), Mode::Ranked));
-                self.state =
-                    State::Seated(Seat { game, place: Place::Table, shown: Shown::Nothing });
+                self.state = State::Seated(Seat {
+                    game,
+                    place: Place::Table(table.code),
+                    shown: Shown::Nothing,
+                });
                 self.conclude(Ok(Message::Joined(table)));
             }
             (_, Ok(Response::Watching(board))) => {

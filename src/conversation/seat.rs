@@ -1,5 +1,6 @@
 //! What a client knows of its own seat.
 
+use crate::code::TableCode;
 use crate::game::{GameId, Question, View};
 
 #[derive(Clone, Copy, Debug)]
@@ -11,7 +12,7 @@ pub struct Seat {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
-    Table,
+    Table(TableCode),
     /// The seat is given up when the match ends.
     Match {
         has_hints: bool,

@@ -71,7 +71,7 @@ impl Conversation {
         }
         match self.out.profile.delivery() {
             Delivery::AsReply => self.pending = Pending::Reply,
-            Delivery::AtOnce if action == Move::Ready && *place == Place::Table => {
+            Delivery::AtOnce if action == Move::Ready && matches!(place, Place::Table(_)) => {
                 self.out.say(&Message::Seated { was_away })
             }
             Delivery::AtOnce => {}
@@ -95,13 +95,13 @@ impl Conversation {
             Play::Duel(start, opponent) => start.game() == seat.game && opponent.is_none(),
         };
         match (seat.place, seat.shown) {
-            (Place::Table, _) if !is_its_game => Err(Code::Busy
+            (Place::Table(_), _) if !is_its_game => Err(Code::Busy
                 .because(format!("This table plays {}. For another game, type: leave", seat.game))),
             _ if self.is_text() && self.opponent.is_some() => Err(Refusal::busy_playing()),
             (_, Shown::Question(_)) | (Place::Match { .. }, _) if self.is_text() => {
                 Err(Refusal::busy_playing())
             }
-            (Place::Table, _) if !context.storage_is_up => Err(Refusal::storage()),
+            (Place::Table(_), _) if !context.storage_is_up => Err(Refusal::storage()),
             // If the round has ended meanwhile, the rest of it is the reply.
             (_, Shown::Question(_) | Shown::Turn(_)) => self.make_move(Move::Resume),
             _ => self.make_move(Move::Ready),

@@ -7,13 +7,14 @@ use super::{Context, Conversation, Reply, State};
 use crate::game::{Answer, Game, GameId, Mode, Outcome, Question, Round, Step, Verdict};
 use crate::leaderboard::ScoredRound;
 use crate::protocol::{Code, Message, Refusal, Series, help};
+use crate::room::Delivery;
 use crate::solver;
 use crate::words::Words;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Solo {
     play: ScoredRound,
-    mode: Mode,
+    pub mode: Mode,
     asking: Asking,
     /// Present while a person plays a game whose rounds repeat until they stop.
     series: Option<Series>,
@@ -151,7 +152,10 @@ impl Conversation {
 
     /// Whether a round that starts now will count.
     pub(super) fn mode_for(&self, wanted: Mode, context: &Context<'_>) -> Result<Mode, Refusal> {
-        if wanted == Mode::Ranked && self.was_refused && !self.is_text() {
+        if wanted == Mode::Ranked
+            && self.was_refused
+            && self.out.profile.delivery() == Delivery::AsReply
+        {
             return Err(Code::NotAllowed.because(
                 "Your last login or join was refused. Try it again, or to play on anyway send: bot",
             ));

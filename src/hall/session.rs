@@ -231,7 +231,7 @@ impl Session {
         self.hosted.clone().ok_or(RoomError::NotTheHost)
     }
 
-    fn locked_player(&self) -> Option<PlayerRef> {
+    pub fn locked_player(&self) -> Option<PlayerRef> {
         let (player, _) = self.identity.player?;
         self.hall.accounts.read(|all| all.get(player)?.secret.as_ref().map(|_| player))
     }

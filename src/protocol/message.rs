@@ -8,6 +8,7 @@ use super::command::Topic;
 use super::refusal::Refusal;
 use super::setting::Setting;
 use crate::account::LoginOutcome;
+use crate::code::TableCode;
 use crate::game::{Answer, Event, GameId, Mode, Outcome, Question, Round};
 use crate::leaderboard::{Board, Career, Kind, Place, Query};
 use crate::name::Name;
@@ -97,8 +98,28 @@ pub enum Message {
     Matches(Name, Vec<Replay>, SystemTime),
     Replay(Box<Replay>),
 
+    /// For the play page alone.
+    Whereabouts(Box<Whereabouts>),
+    /// The play page's request has been dealt with.
+    Done,
+
     Refused(Refusal),
     Bye(ByeReason),
+}
+
+/// Who a client is, and what it is doing.
+#[derive(Clone, Debug)]
+pub struct Whereabouts {
+    pub name: Option<Name>,
+    pub is_locked: bool,
+    /// `lobby`, `solo`, `waiting`, `match`, `table` or `away`.
+    pub place: &'static str,
+    pub game: Option<GameId>,
+    /// Of a solo round.
+    pub mode: Option<Mode>,
+    pub is_asked: bool,
+    pub table: Option<TableCode>,
+    pub hosted: Option<TableCode>,
 }
 
 /// The rounds of a repeating game that a person has played in a row.

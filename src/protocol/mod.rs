@@ -7,12 +7,13 @@ pub mod help;
 mod message;
 pub mod odds;
 mod outbox;
+mod page;
 mod profile;
 mod refusal;
 mod setting;
 mod text;
 
-pub use message::{ByeReason, Message, Series};
+pub use message::{ByeReason, Message, Series, Whereabouts};
 pub use outbox::Outbox;
 pub use profile::{Profile, Voice};
 pub use refusal::{Code, Refusal, plain, quoted};

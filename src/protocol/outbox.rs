@@ -2,7 +2,7 @@
 
 use super::message::Message;
 use super::profile::{Profile, Voice};
-use super::{bot, text};
+use super::{bot, page, text};
 use crate::terminal::Page;
 
 #[derive(Debug, Default)]
@@ -17,6 +17,7 @@ impl Outbox {
     pub fn say(&mut self, message: &Message) {
         match self.profile.voice {
             Voice::Text => text::say(message, &mut Page::new(&mut self.bytes, self.color)),
+            Voice::Bot if self.profile.is_page() => page::say(message, &mut self.bytes),
             Voice::Bot => bot::say(message, &mut self.bytes),
         }
     }

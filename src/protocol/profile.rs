@@ -13,19 +13,41 @@ pub enum Voice {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Profile {
     pub voice: Voice,
-    /// A person plays in either voice: the play page uses the bot voice for them.
-    is_browser: bool,
+    client: Client,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Client {
+    #[default]
+    Terminal,
+    /// A person plays through it in either voice.
+    Browser,
+    /// The hall's own play page, which is told everything at once.
+    Page,
 }
 
 impl Profile {
-    pub const BROWSER: Self = Self { voice: Voice::Text, is_browser: true };
+    pub const BROWSER: Self = Self { voice: Voice::Text, client: Client::Browser };
+    pub const PAGE: Self = Self { voice: Voice::Bot, client: Client::Page };
+
+    pub fn is_page(self) -> bool {
+        self.client == Client::Page
+    }
 
     /// Which of a name's records its rounds go to.
     pub fn kind(self) -> Kind {
-        if self.voice == Voice::Text || self.is_browser { Kind::Human } else { Kind::Bot }
+        if self.voice == Voice::Text || self.client != Client::Terminal {
+            Kind::Human
+        } else {
+            Kind::Bot
+        }
     }
 
     pub fn delivery(self) -> Delivery {
-        if self.voice == Voice::Text { Delivery::AtOnce } else { Delivery::AsReply }
+        if self.voice == Voice::Text || self.is_page() {
+            Delivery::AtOnce
+        } else {
+            Delivery::AsReply
+        }
     }
 }

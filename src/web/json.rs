@@ -182,7 +182,8 @@ pub fn games() -> Value {
         let it = game.info();
         json!({
             "word": it.word, "title": it.title, "sides": it.sides, "has_skill": it.has_skill,
-            "is_duel": game.is_duel(),
+            "is_duel": game.is_duel(), "has_tables": it.has_tables || game.is_duel(),
+            "description": it.description, "rules": it.rules,
             "questions": it.questions.iter().map(question).collect::<Value>(),
         })
     };

@@ -7,6 +7,7 @@ mod feed;
 mod json;
 mod lines;
 mod matches;
+mod page_sessions;
 mod pages;
 mod socket;
 
@@ -37,6 +38,7 @@ const POLICY: &str =
 struct Site {
     hall: Arc<Hall>,
     feeds: feed::Feeds,
+    sessions: Arc<page_sessions::PageSessions>,
     drawings: drawings::Drawings,
     /// Comes before each reply or event, so that the web side gives way to play.
     turns: Turns,
@@ -86,9 +88,10 @@ pub struct Web {
 
 impl Web {
     pub fn new(hall: Arc<Hall>, game_port: u16, trusted_proxies: Vec<IpAddr>) -> Self {
-        let (feeds, drawings) = Default::default();
+        let (feeds, sessions, drawings) = Default::default();
         let turns = Turns::new(WEB_REPLIES_PER_TURN);
-        let site = Arc::new(Site { hall, feeds, drawings, turns, game_port, trusted_proxies });
+        let site =
+            Arc::new(Site { hall, feeds, sessions, drawings, turns, game_port, trusted_proxies });
         let router = api::routes()
             .merge(pages::routes())
             .route("/ws", get(socket::upgrade))

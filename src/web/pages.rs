@@ -22,9 +22,11 @@ macro_rules! assets {
 pub fn routes() -> Router<Arc<Site>> {
     let assets = assets! {
         "image/svg+xml": "icon.svg";
-        "text/css; charset=utf-8": "base.css", "pages.css";
+        "text/css; charset=utf-8": "base.css", "pages.css", "play.css";
         "text/javascript; charset=utf-8": "main.js", "dom.js", "api.js", "board.js", "table.js",
-            "player.js", "odds.js", "play.js", "round.js", "line.js", "games.js";
+            "player.js", "odds.js", "play.js", "round.js", "games.js", "session.js",
+            "model.js", "pace.js", "controls.js", "refusals.js", "client.js", "account.js",
+            "lobby.js", "hosting.js", "duel.js", "replay.js", "stage.js", "notices.js";
     };
     let pages =
         PAGES.into_iter().fold(Router::new(), |router, path| router.route(path, get(Html(SHELL))));

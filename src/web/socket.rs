@@ -30,14 +30,22 @@ pub async fn upgrade(
         ));
     }
     let upgrade = upgrade.map_err(|fault| HttpError(fault.status(), fault.body_text()))?;
-    let is_browser = query.is_some_and(|query| query.split('&').any(|it| it == "kind=human"));
-    let profile = if is_browser { Profile::BROWSER } else { Profile::default() };
+    let asks_for = |kind| query.iter().flat_map(|query| query.split('&')).any(|it| it == kind);
+    let profile = if asks_for("kind=human") { Profile::BROWSER } else { Profile::default() };
+    let is_page = asks_for("kind=page");
     let client = http.client(&headers);
     http.slot.send_replace(None);
     let slot = site.hall.connections.admit(client, ConnectionKind::Game)?;
     let upgrade = upgrade.max_message_size(INPUT_BYTES).max_frame_size(INPUT_BYTES);
     Ok(upgrade.read_buffer_size(REQUEST_BYTES).write_buffer_size(0).on_upgrade(
         async move |socket| {
+            if is_page {
+                return site
+                    .sessions
+                    .clone()
+                    .receive(socket, site.hall.clone(), slot, client)
+                    .await;
+            }
             connection::spawn(Lines::new(socket), &site.hall, slot, client, profile);
         },
     ))

@@ -1,54 +1,9 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { after, afterEach, beforeEach, test } from "node:test";
-import { bot, launch, serve } from "./rig.js";
+import { test } from "node:test";
+import { RESULT, bot, eachWithAHall, joinTable, press, see } from "./rig.js";
 
-const browser = await launch();
-let folder, server, context, faults;
-
-beforeEach(async () => {
-  folder = mkdtempSync(join(tmpdir(), "dicehall-"));
-  server = await serve(join(folder, "hall.db"));
-  context = await browser.newContext();
-  faults = [];
-  context.on("weberror", (fault) => faults.push(fault.error().message));
-  context.on(
-    "console",
-    (line) => line.text().includes("Security Policy") && faults.push(line.text()),
-  );
-});
-
-afterEach(async () => {
-  await context.close();
-  await server.kill();
-  rmSync(folder, { recursive: true });
-  assert.deepEqual(faults, []);
-});
-
-after(() => browser.close());
-
-async function open(path) {
-  const page = await context.newPage();
-  await page.goto(server.url + path);
-  return page;
-}
-
-const see = (within, text) => within.getByText(text).first().waitFor();
-const press = (page, name) =>
-  page.getByRole("button", { name, exact: typeof name === "string" }).click();
-const RESULT = /You (won|lost|are even)/;
-
-async function player(name) {
-  const page = await open("/play");
-  await see(page, "Pick a game");
-  await page.getByLabel("Name").fill(name);
-  await page.getByLabel("Secret").fill("hunter22");
-  await press(page, "Take this name");
-  await see(page, "Playing as");
-  return page;
-}
+const hall = await eachWithAHall();
+const { open, player } = hall;
 
 test("a person plays each game, by buttons and by keys, and is recorded as human", async () => {
   const page = await player("Mary Johnson");
@@ -75,12 +30,12 @@ test("a person plays each game, by buttons and by keys, and is recorded as human
     ],
   ]) {
     for (const [key, words] of steps) {
-      await page.keyboard.press(key);
+      await page.keyboard.press(key, { delay: 50 });
       await see(page.locator(".prompt"), new RegExp(words));
     }
   }
   await see(page, "in 4 rounds");
-  const { records } = await (await fetch(`${server.url}/api/players/Mary_Johnson`)).json();
+  const { records } = await (await fetch(`${hall.server.url}/api/players/Mary_Johnson`)).json();
   assert.deepEqual(
     records.map(({ kind, rounds }) => `${kind} ${rounds}`),
     [...Array(4).fill("human 1"), "human 4"],
@@ -96,7 +51,7 @@ test("a bot's round arrives on the board, whose tabs are kept in the URL", async
   const bots = page.getByRole("region", { name: "Bots" });
   await see(bots, "Nobody yet");
   await (
-    await bot(server, "李明")
+    await bot(hall.server, "李明")
   )("play guess 10 3");
   await see(bots, "李明");
   await page.getByRole("link", { name: "Between" }).click();
@@ -109,12 +64,11 @@ test("a bot's round arrives on the board, whose tabs are kept in the URL", async
 });
 
 test("a person sits at a table with a bot, times out once, and the projector follows", async () => {
-  const [host, rival] = [await bot(server, ""), await bot(server, "r2")];
+  const [host, rival] = [await bot(hall.server, ""), await bot(hall.server, "r2")];
   const code = (await host("host between 2 4"))[2];
   const [page, projector] = [await player("Ada"), await open(`/table/${code}`)];
   await see(projector, "Waiting for players");
-  await page.getByLabel("Table code").fill(code.toLowerCase());
-  await press(page, "Join the table");
+  await joinTable(page, code.toLowerCase());
   await see(projector, "1 seat taken");
   await rival(`join ${code}`);
   await host("start");
@@ -131,15 +85,15 @@ test("a person sits at a table with a bot, times out once, and the projector fol
   await see(projector.getByLabel("Podium"), "Ada");
   await see(page, "The table is over");
   await press(page, "Leave the table");
-  await see(page, "Pick a game");
+  await page.getByLabel("The game").waitFor({ state: "hidden" });
 });
 
 test("the pages say that they are stale, and survive a restart", async () => {
-  const [board, page] = [await open("/"), await player("Ada")];
+  const [board, page] = [await open("/"), await player("Ada", { secret: "hunter22" })];
   await see(board, "Live");
-  await server.kill();
+  await hall.server.kill();
   await Promise.all([see(board, "Stale"), see(page, "Stale")]);
-  server = await serve(join(folder, "hall.db"), new URL(server.url).host);
+  await hall.restart();
   await see(board.locator("aside"), "Ada");
   await press(page, /^Between/);
   await press(page, "No");

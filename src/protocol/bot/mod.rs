@@ -159,6 +159,8 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
         | Message::AskName
         | Message::AskSecret(_)
         | Message::Lobby
+        | Message::Whereabouts(_)
+        | Message::Done
         | Message::Challenged(..)
         | Message::TheirTurn(_)
         | Message::AfterMatch(_)

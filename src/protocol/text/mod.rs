@@ -131,6 +131,7 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
         Message::Match(note, opponent) => duels::tell(note, opponent, page),
         Message::Matches(name, matches, now) => replays::list(name, matches, *now, page),
         Message::Replay(replay) => replays::show(&replay.0, page),
+        Message::Whereabouts(_) | Message::Done => {}
         Message::Challenged(name, game) => duels::challenged(name, *game, page),
         Message::TheirTurn(name) => duels::their_turn(name, page),
         Message::AfterMatch(game) => page.say(format!(

@@ -1,7 +1,7 @@
 /** Reading the server's JSON, once or live. */
 
 /** The server repeats an event every five seconds, so this much silence means a dead line. */
-const SILENCE_MS = 12_000;
+const SILENCE_MS = 9_000;
 const RETRY_MS = 1_000;
 
 /**
@@ -19,9 +19,9 @@ export async function fetchJson(path) {
  * Shows in the header whether what is on the page is current.
  * @param {boolean} live
  */
-export function showLiveness(live) {
+export function showLiveness(live, otherwise = "Stale: reconnecting") {
   const status = /** @type {Element} */ (document.querySelector("#liveness"));
-  const words = live ? "Live" : "Stale: reconnecting";
+  const words = live ? "Live" : otherwise;
   if (status.textContent !== words) status.textContent = words;
   document.body.classList.toggle("stale", !live);
 }
@@ -30,9 +30,10 @@ export function showLiveness(live) {
  * Follows a stream of events, through any number of lost connections.
  * @param {string} path
  * @param {(data: any) => void} show
+ * @param {(live: boolean) => void} report
  * @returns {() => void} stops following
  */
-export function follow(path, show) {
+export function follow(path, show, report = showLiveness) {
   /** @type {EventSource | undefined} */
   let source;
   let timer = 0;
@@ -43,7 +44,7 @@ export function follow(path, show) {
   // EventSource gives up for good after an error status, so this does its own retrying.
   const retry = () => {
     stop();
-    showLiveness(false);
+    report(false);
     timer = setTimeout(open, RETRY_MS);
   };
   const expectMore = () => {
@@ -55,7 +56,7 @@ export function follow(path, show) {
     source.onerror = retry;
     source.onmessage = (event) => {
       expectMore();
-      showLiveness(true);
+      report(true);
       show(JSON.parse(event.data));
     };
     expectMore();

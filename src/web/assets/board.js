@@ -33,7 +33,7 @@ const SCORES = {
   rate: (score) => percent(score, 2),
   chips: signed,
   skill: (score) => score.toFixed(2),
-rating: String,
+  rating: String,
 };
 
 /** @param {HTMLElement} main */
@@ -54,10 +54,11 @@ export function boardPage(main) {
     const chosen = new URLSearchParams(location.search);
     const game = TABS.find((game) => game === chosen.get("game")) ?? "all";
     const isDuel = gameCalled(game)?.is_duel ?? false;
-const orders = Object.keys(SCORES).filter(
+    const orders = Object.keys(SCORES).filter(
       (order) => ({ skill: gameCalled(game)?.has_skill ?? true, rating: isDuel })[order] ?? true,
     );
-    const order = orders.find((order) => order === chosen.get("order")) ?? (isDuel ? "rating" : "wins");
+    const order =
+      orders.find((order) => order === chosen.get("order")) ?? (isDuel ? "rating" : "wins");
     fill(tabs, tabList("game", TABS, { game, order }), tabList("order", orders, { game, order }));
     stop();
     stop = follow(`/api/hall/events?game=${game}&order=${order}`, (/** @type {Hall} */ hall) => {
@@ -127,8 +128,12 @@ class League {
     this.#count.textContent = counted(players, "player");
     this.#invite.hidden = rows.length > 0;
     const needed =
-      { rate: "20 rounds take", skill: "20 rounds take", chips: "One bet takes", rating: "10 matches, or 200 for a bot, take" }[order] ??
-      "One round takes";
+      {
+        rate: "20 rounds take",
+        skill: "20 rounds take",
+        chips: "One bet takes",
+        rating: "10 matches, or 200 for a bot, take",
+      }[order] ?? "One round takes";
     refresh(
       this.#invite,
       el("span", "dice", sixSided(1)),

@@ -62,8 +62,7 @@ export const percent = (share, digits = 0) => `${(100 * share).toFixed(digits)}%
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @param {string} word */
-export const title = (word) =>
-  gameCalled(word)?.title ?? word[0].toUpperCase() + word.slice(1);
+export const title = (word) => gameCalled(word)?.title ?? word[0].toUpperCase() + word.slice(1);
 
 /** @param {string} name */
 export const playerLink = (name) =>

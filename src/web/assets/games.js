@@ -4,7 +4,7 @@ import { fetchJson } from "./api.js";
 
 /**
  * @typedef {{key: string, prompt: string, numbers: number[] | null, buttons: string[] | null}} Question
- * @typedef {{word: string, title: string, sides: number, has_skill: boolean, is_duel: boolean, questions: Question[]}} Game
+ * @typedef {{word: string, title: string, sides: number, has_skill: boolean, is_duel: boolean, has_tables: boolean, description: string, rules: string[], questions: Question[]}} Game
  */
 
 /** @type {Game[]} */

@@ -24,12 +24,14 @@ export async function oddsPage(main) {
   const bets =
     "In Guess and Double no face is better than another, and a bet loses half its size on average. In Double, a second bet only after a loss wins 11 rounds in 36.";
   const others = GAMES.filter((it) => it.has_skill && !["twentyone", "between"].includes(it.word));
-fill(
+  fill(
     main,
     el("h1", {}, "The best way to play"),
     el("div", "odds", chart(twentyone), grid(between)),
     el("p", "soft", bets),
-...others.map((it) => el("p", "soft", `${it.title} has no chart. Run: dicehall odds ${it.word}`)),
+    ...others.map((it) =>
+      el("p", "soft", `${it.title} has no chart. Run: dicehall odds ${it.word}`),
+    ),
   );
 }
 

@@ -87,7 +87,7 @@ export async function tablePage(main, code) {
       about,
       el("h3", {}, `${title(table.game)}, ${counted(table.rounds, "round")}`),
       el("h1", "code", table.code),
-      table.state !== "over" && (table.lead === undefined ? link : el("p", "address", `To play, type: join ${table.code}`)),
+      table.state !== "over" && link,
     );
     refresh(middle, ...centre(summarise(table)));
     refresh(time, clock(table));
@@ -101,7 +101,11 @@ export async function tablePage(main, code) {
 /** @param {Summary} table */
 function centre(table) {
   if (table.state === "over")
-    return [el("h2", {}, `Over after ${counted(table.played, "round")}`), podium(table), lead(table)];
+    return [
+      el("h2", {}, `Over after ${counted(table.played, "round")}`),
+      podium(table),
+      lead(table),
+    ];
   if (table.state === "waiting") {
     return [
       el("p", "prompt", "Waiting for players"),
@@ -113,7 +117,7 @@ function centre(table) {
     el("ol", "draws", ...table.draws.map((draw) => drawn(draw, table.game))),
     el("p", {}, waitingFor(table)),
     lastRound(table),
-lead(table),
+    lead(table),
   ];
 }
 
@@ -121,7 +125,13 @@ lead(table),
 function lead({ lead }) {
   if (!lead) return null;
   const wins = counted(lead.wins, "win");
-  return el("p", {}, lead.too_close ? `Too close to call: the lead is ${wins}, and one under ${lead.needed} may be luck.` : `A clear lead of ${wins}`);
+  return el(
+    "p",
+    {},
+    lead.too_close
+      ? `Too close to call: the lead is ${wins}, and one under ${lead.needed} may be luck.`
+      : `A clear lead of ${wins}`,
+  );
 }
 
 /** @param {Head} table */
@@ -137,7 +147,7 @@ export function waitingFor({ deciding, deciding_count }) {
   return names.length > 0 ? `Waiting for ${names.join(", ")}${more}` : "";
 }
 
-/** @param {Head} table */
+/** @param {Pick<Head, "seconds" | "seconds_left">} table */
 export function clock({ seconds, seconds_left }) {
   if (seconds_left === null) return null;
   const label = `${counted(seconds_left, "second")} left`;
@@ -172,13 +182,16 @@ export function podium({ leaders, more_tied, played }) {
  * @param {Seat} seat
  * @param {Table} table
  */
-function seatCard({ rank, name, kind, wins, skill, status, ms_per_move, forfeits }, { state, played }) {
+function seatCard(
+  { rank, name, kind, wins, skill, status, ms_per_move, forfeits },
+  { state, played },
+) {
   const isOver = state === "over";
   const facts = [
     kind === "bot" && "bot",
     played > 0 && skill !== null && `skill ${skill.toFixed(2)}`,
-played > 0 && ms_per_move !== undefined && `${ms_per_move} ms a move`,
-forfeits && counted(forfeits, "forfeit"),
+    played > 0 && ms_per_move !== undefined && `${ms_per_move} ms a move`,
+    forfeits && counted(forfeits, "forfeit"),
     !isOver && status,
   ];
   const who = el("div", {}, playerLink(name), el("small", {}, facts.filter(Boolean).join(", ")));

@@ -1,0 +1,253 @@
+/** Sends the player's requests, and keeps the model in step with the server. It draws nothing. */
+
+import { showLiveness } from "./api.js";
+import { Model, whereabouts } from "./model.js";
+import { Pace } from "./pace.js";
+import { refusal } from "./refusals.js";
+import { Session } from "./session.js";
+
+/** @typedef {import("./session.js").Line} Line */
+
+/** What this tab keeps through a reload. No secret is ever in it. */
+const KEPT = {
+  /** The name that the server last said it held, to ask for again in a new session. */
+  name: "",
+  /** What would be lost with the session, from the last STATE line. */
+  place: "lobby",
+  hosted: "",
+  /** What became of the last session, until it is dismissed. */
+  loss: "",
+  /** The lines of notices. */
+  dismissed: /** @type {string[]} */ ([]),
+  isPractice: false,
+  hasCoach: false,
+  /** The last `play` request, the last stake, and the faces picked in the last round. */
+  again: "",
+  stake: "10",
+  picked: /** @type {string[]} */ ([]),
+};
+
+/** @type {Record<string, string>} */
+const GOODBYES = {
+  idle: "You were away for too long, so the server let you go.",
+  shutdown: "The server was stopped.",
+  storage: "The server could not store your last result, so it may not have counted.",
+};
+
+export class Client {
+  model = new Model();
+  /** @type {typeof KEPT} */
+  kept = { ...KEPT, ...JSON.parse(sessionStorage.getItem("play") ?? "{}") };
+  /** The last refusal, and the part of the page that it belongs beside. */
+  error = { part: "", words: "", code: "" };
+  /** Why the page will not connect again by itself, if it will not. */
+  halt = "";
+  hasLoaded = false;
+  #pending = 0;
+  /** The one that was last accepted, in memory alone, for a new session after a restart. */
+  #secret = "";
+  #draw;
+  #pace;
+  #session = new Session({
+    opened: (isNew) => this.#opened(isNew),
+    heard: (lines, isLive) => this.#heard(lines, isLive),
+    closed: (why) => this.#closed(why === "replaced" ? "This game has moved to another tab." : ""),
+  });
+
+  /** @param {() => void} draw */
+  constructor(draw) {
+    this.#draw = () => {
+      sessionStorage.setItem("play", JSON.stringify(this.kept));
+      draw();
+    };
+    this.#pace = new Pace(this.model, this.#draw);
+  }
+
+  connect() {
+    this.halt = "";
+    this.#session.connect();
+  }
+
+  /** Whether what is on the page is all that the server has said, and all that it has been asked. */
+  get isReady() {
+    return this.#session.isOpen && this.#pending === 0 && !this.#pace.isBehind;
+  }
+
+  get isOpen() {
+    return this.#session.isOpen;
+  }
+
+  get isBehind() {
+    return this.#pace.isBehind;
+  }
+
+  skip() {
+    this.#pace.skip();
+  }
+
+  /** @param {Partial<typeof KEPT>} changes */
+  keep(changes = {}) {
+    Object.assign(this.kept, changes);
+    this.#draw();
+  }
+
+  /**
+   * @param {string} part
+   * @param {string} words
+   */
+  complain(part, words, code = "") {
+    this.error = { part, words, code };
+    this.#draw();
+  }
+
+  /**
+   * Says whether it was accepted. A refusal is shown beside `part`.
+   * @param {string} part
+   * @param {string} request
+   */
+  async send(part, request) {
+    this.#pending += 1;
+    this.#pace.hurry();
+    this.complain("", "");
+    const reply = await this.#session.ask(request);
+    const words = this.halt || request === "quit" ? "" : refusal(request, reply);
+    this.#pending -= 1;
+    this.complain(part, words, reply?.find(([keyword]) => keyword === "ERR")?.[1]);
+    return reply !== undefined && !words;
+  }
+
+  /** Asks for something that changes nothing. @param {string} request */
+  async look(request) {
+    return (await this.#session.ask(request)) ?? [];
+  }
+
+  /**
+   * @param {string} name
+   * @param {string} secret
+   */
+  async logIn(name, secret) {
+    const isIn = await this.send("account", `name ${name} ${secret}`);
+    if (isIn) this.#secret = secret;
+    return isIn;
+  }
+
+  /** @param {string} secret */
+  async lock(secret) {
+    const isLocked = await this.send("account", `secret ${secret}`);
+    if (isLocked) this.#secret = secret;
+    return isLocked;
+  }
+
+  logOut() {
+    return this.send("account", "quit");
+  }
+
+  /** Gives up a seat at a table that is over. */
+  async toLobby() {
+    return !this.model.you.table || this.send("stage", "leave");
+  }
+
+  /** @param {string} request */
+  async play(request, part = "stage") {
+    if (!this.isReady || !(await this.toLobby())) return false;
+    this.keep({ again: request, picked: [] });
+    return this.send(part, request);
+  }
+
+  /** @param {string} answer */
+  answer(answer) {
+    if (!this.isReady) return;
+    this.model.clearAdvice();
+    this.send("stage", answer);
+  }
+
+  /** @param {boolean} isNew */
+  async #opened(isNew) {
+    showLiveness(true);
+    this.error = { part: "", words: "", code: "" };
+    if (!isNew) return;
+    this.#endSession("The server restarted, or this page was away for too long.", "");
+    const { name, hasCoach } = this.kept;
+    if (name && !(await this.logIn(name, this.#secret)) && this.#session.isOpen) {
+      this.#secret = "";
+      this.keep({ name: "" });
+      this.complain(
+        "account",
+        `You are not logged in as ${name} any more. ${this.error.words}`,
+        this.error.code,
+      );
+    }
+    if (hasCoach) await this.look("coach on");
+  }
+
+  /**
+   * @param {Line[]} lines
+   * @param {boolean} isLive
+   */
+  #heard(lines, isLive) {
+    const state = lines.findLast(({ words }) => words[0] === "STATE");
+    const bye = lines.find(({ words }) => words[0] === "BYE")?.words;
+    if (state) {
+      const { name, place, hosted } = whereabouts(state.words);
+      Object.assign(this.kept, { place, hosted }, name && { name });
+    }
+    this.hasLoaded = true;
+    // The same words, said anew, are a new notice.
+    const said = isLive ? lines.map(({ words }) => words.join(" ")) : [];
+    this.kept.dismissed = this.kept.dismissed.filter((it) => !said.includes(it));
+    if (isLive && !bye) return this.#pace.add(lines);
+    this.#pace.skip(lines);
+    if (bye) this.#dismissed(bye);
+    // Whoever has missed the clock for want of a network is back now.
+    else if (this.model.you.place === "away") this.send("stage", "again");
+  }
+
+  /** @param {string[]} bye */
+  #dismissed([, reason, ...words]) {
+    const { round, you } = this.model;
+    const last = you.place !== "lobby" && round?.result;
+    const fate = last
+      ? `Your round was settled as a ${last.verdict === "win" ? "win" : "loss"}, and ${last.isRanked ? "counted" : "did not count"}.`
+      : "";
+    const cause = GOODBYES[reason] ?? words.join(" ");
+    this.#session.forget();
+    if (reason === "quit" || reason === "kicked") [this.kept.name, this.#secret] = ["", ""];
+    if (reason === "quit") Object.assign(this.kept, { place: "lobby", hosted: "", loss: "" });
+    this.#endSession(
+      cause,
+      fate || (reason === "shutdown" ? "A round that was open counts for nothing." : ""),
+    );
+    this.#closed(reason === "quit" || reason === "shutdown" ? "" : cause);
+    if (!this.halt) this.connect();
+  }
+
+  /**
+   * @param {string} cause
+   * @param {string} fate what is known of an open round
+   */
+  #endSession(cause, fate) {
+    const { place, hosted } = this.kept;
+    const unknown =
+      "After a restart an open round counts for nothing. Otherwise it was settled as if you had left.";
+    const seat = ["table", "away"].includes(place)
+      ? "Your seat is gone: join again if the table is still on."
+      : "";
+    const wasPlaying = !["lobby", "waiting"].includes(place);
+    const losses = [
+      wasPlaying && (fate || unknown),
+      seat,
+      hosted && `You no longer host table ${hosted}.`,
+    ].filter(Boolean);
+    if (losses.length > 0) this.kept.loss = [cause, ...losses].join(" ");
+    Object.assign(this.kept, { place: "lobby", hosted: "", dismissed: [] });
+    this.#pace.skip();
+    Object.assign(this.model, new Model());
+  }
+
+  /** @param {string} halt */
+  #closed(halt) {
+    this.halt = halt;
+    showLiveness(false, halt ? "Not connected" : undefined);
+    this.#draw();
+  }
+}

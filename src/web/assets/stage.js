@@ -1,0 +1,277 @@
+/** The felt: the round, the match or the wait, with what can be done about it. */
+
+import { fetchJson, follow } from "./api.js";
+import { button, redraw } from "./controls.js";
+import { counted, el, refresh, signed, title } from "./dom.js";
+import { bidding, duelScene } from "./duel.js";
+import { rules } from "./lobby.js";
+import { adviceInWords, resultInWords } from "./model.js";
+import { replay } from "./replay.js";
+import { answers, prompt, soloScene, yesAndNo } from "./round.js";
+import { clock, podium, waitingFor } from "./table.js";
+
+/** @typedef {import("./dom.js").Child} Child */
+/** @typedef {import("./model.js").Round} Round */
+
+/** The sentences of a match that stay on the page. */
+const STORY_LINES = 2;
+const HURRY_SECONDS = 10;
+
+export class Stage {
+  #client;
+  #table = el("div", "row seated");
+  #scene = el("div", "scene");
+  #story = el("div", "story");
+  #prompt = el("p", "prompt");
+  #advice = el("p", "advice");
+  #note = el("p");
+  #choices = el("div", "row choices");
+  #error = el("p", { class: "error", role: "alert" });
+  #extras = el("div", "row small");
+  #replay = el("div", "scene");
+  #rules = el("div");
+  /** What a screen reader says: each new sentence, once. */
+  #spoken = el("div", { class: "unseen", role: "log" });
+  #hurry = el("p", { class: "unseen", role: "alert" });
+  /** The box that was last given the focus. @type {unknown} */
+  #box;
+  #told = { round: /** @type {Round | undefined} */ (undefined), sentences: 0 };
+  /** What the player has begun at this question, and forgets at the next. */
+  #draft = { question: /** @type {unknown} */ (undefined), count: 0, isLeaving: false };
+  #seat = { key: "", stop: () => {}, words: /** @type {Child[]} */ ([]) };
+  section = el(
+    "section",
+    { class: "felt stage", "aria-label": "The game", tabindex: "-1" },
+    this.#table,
+    this.#scene,
+    this.#story,
+    this.#spoken,
+    this.#hurry,
+
+    el("div", { class: "said", "aria-live": "polite" }, this.#advice, this.#prompt, this.#note),
+    this.#choices,
+    this.#error,
+    this.#extras,
+    this.#replay,
+    this.#rules,
+  );
+
+  /** @param {import("./client.js").Client} client */
+  constructor(client) {
+    this.#client = client;
+    setInterval(() => client.model.round?.match?.clock && this.#drawTop(), 250);
+  }
+
+  draw() {
+    const { model, error, kept } = this.#client;
+    const { you, round } = model;
+    const [wasHidden, isNewRound] = [this.section.hidden, round !== this.#told.round];
+    this.section.hidden = you.place === "lobby" && !round;
+    if (round?.question !== this.#draft.question)
+      this.#draft = { question: round?.question, count: 0, isLeaving: false };
+    if (isNewRound) refresh(this.#replay);
+    this.#followTable();
+    this.#drawTop();
+    refresh(
+      this.#scene,
+      ...(round?.match
+        ? duelScene(round.match)
+        : round
+          ? soloScene(round, you.table ? [] : kept.picked)
+          : []),
+    );
+    refresh(
+      this.#story,
+      ...(round?.match?.story.slice(-STORY_LINES) ?? []).map((it) => el("p", {}, it)),
+    );
+    this.#speak(round);
+    const [words, note, choices] = this.#situation();
+    this.#prompt.className = `prompt ${round?.result?.verdict ?? ""}`;
+    refresh(this.#prompt, words);
+    refresh(this.#note, note);
+    refresh(this.#advice, round && adviceInWords(round, yesAndNo(round)));
+    refresh(this.#error, error.part === "stage" && error.words);
+    redraw(this.#choices, ...(this.#client.isBehind ? [] : choices));
+
+    redraw(this.#extras, ...this.#otherChoices());
+    refresh(this.#rules, you.game && rules(you.game));
+    if (this.section.hidden) return;
+    if (wasHidden || isNewRound) scrollTo(0, 0);
+    if (wasHidden) this.section.focus({ preventScroll: true });
+    // A phone's keyboard would cover the game.
+    const box = matchMedia("(hover: hover)").matches && this.#choices.querySelector("input");
+    if (box && box !== this.#box) {
+      box.focus({ preventScroll: true });
+      box.select();
+    }
+    this.#box = box;
+  }
+
+  /** @param {Round | undefined} round */
+  #speak(round) {
+    const draws = round?.draws.map(({ dice, total, house }) =>
+      house
+        ? `The house has ${house}.`
+        : `Rolled ${dice?.join(" and ")}${total ? `, for ${total}` : ""}.`,
+    );
+    const sentences = round?.match?.story ?? draws ?? [];
+    if (round !== this.#told.round) {
+      this.#told = { round, sentences: 0 };
+      refresh(this.#spoken);
+    }
+    this.#spoken.append(...sentences.slice(this.#told.sentences).map((it) => el("p", {}, it)));
+    this.#told.sentences = sentences.length;
+  }
+
+  /** @returns {[string, string, Child[]]} the prompt, a line under it, and the answers */
+  #situation() {
+    const client = this.#client;
+    const { you, round, table, awaited } = client.model;
+    const [headline, counting] = round?.result ? resultInWords(round.result) : ["", ""];
+    /** @type {(label: string, request: string) => Child} */
+    const again = (label, request) =>
+      button(label, () => client.send("stage", request), { key: "a", style: "primary" });
+    if (you.table && table.isOver)
+      return ["The table is over.", `${headline} ${counting}`.trim(), []];
+    if (you.place === "away")
+      return [
+        "You missed the clock.",
+        `${headline} ${counting} The table plays on without you.`.trim(),
+        [again("Deal me in", "again")],
+      ];
+    if (round?.result) {
+      const rating = round.match?.rating;
+      const change = rating ? ` Your rating is ${rating.points} (${signed(rating.change)}).` : "";
+      return [headline, counting + change, you.table ? [] : this.#afterwards(round)];
+    }
+    if (you.place === "waiting") {
+      const [words, note] = awaited
+        ? [`Waiting for ${awaited} to accept.`, "They have a minute."]
+        : ["Looking for an opponent.", "It takes ten seconds at most."];
+      return [words, note, [!awaited && again("Play the house now", "again")]];
+    }
+    const isAsked = you.isAsked && round?.question && !client.isBehind;
+    if (round?.match && !isAsked)
+      return [client.isBehind ? "" : `Waiting for ${round.match.opponent}.`, "", []];
+    if (!round || !isAsked)
+      return [round ? "Waiting for the others." : "Waiting for the table.", "", []];
+    if (round.match?.game !== "liar") return [prompt(round), "", answers(round, client)];
+    const { count } = this.#draft;
+    const choose = (/** @type {number} */ count) => ((this.#draft.count = count), this.draw());
+    const words = count
+      ? `${count} of which face?`
+      : round.match.bid
+        ? "Raise, or call liar."
+        : "Bid: how many?";
+    return [words, "", bidding(round.match, count, choose, (answer) => client.answer(answer))];
+  }
+
+  /** @param {Round} round */
+  #afterwards({ match, game }) {
+    const client = this.#client;
+    const repeat = () =>
+      client.play(client.kept.again.split(" ")[1] === game ? client.kept.again : `play ${game}`);
+    const show = () =>
+      fetchJson(`/api/matches/${client.model.round?.match?.id}`).then(
+        (kept) => refresh(this.#replay, replay(kept)),
+        () => client.complain("stage", "The replay could not be fetched. Try again."),
+      );
+    const label = !match ? "Again" : match.rating ? "Next match" : "Rematch";
+    const rematch = () => client.play(`play ${game} ${client.model.round?.match?.opponent}`);
+    return [
+      button(label, repeat, { key: "a", style: "primary" }),
+      match?.rating && button("Rematch, unrated", rematch, { key: "m" }),
+      match?.id && button("Replay", show, { key: "r" }),
+    ];
+  }
+
+  /** Leaving may cost a ranked round, so it has no key, and is asked twice. */
+  #otherChoices() {
+    const client = this.#client;
+    const { you, round } = client.model;
+    const skip = client.isBehind && button("Skip ahead", () => client.skip(), { key: "s" });
+    if (you.place === "lobby") return [skip];
+
+    const ask = (/** @type {boolean} */ isLeaving) => (
+      (this.#draft.isLeaving = isLeaving),
+      this.draw()
+    );
+    const leave = () => (ask(false), client.skip(), client.send("stage", "leave"));
+    if (this.#draft.isLeaving && this.#isCostly()) {
+      const cost = round?.match
+        ? "Leaving loses this match."
+        : "Leaving answers no, and settles this round.";
+      return [
+        el("p", { role: "alert" }, cost),
+        button("Stay", () => ask(false)),
+        button("Yes, leave", leave),
+      ];
+    }
+    const hasHints =
+      you.mode === "practice" ||
+      (round?.match?.mode === "practice" && round.match.kind === "house");
+    const label = you.table
+      ? "Leave the table"
+      : you.place === "waiting"
+        ? "Stop waiting"
+        : "Leave";
+    return [
+      skip ||
+        (hasHints && you.isAsked && button("Hint", () => client.answer("hint"), { key: "h" })),
+      button(label, () => (this.#isCostly() ? ask(true) : leave())),
+    ];
+  }
+
+  #isCostly() {
+    const { round } = this.#client.model;
+    return round && !round.result && (round.match || round.draws.length > 0);
+  }
+
+  #followTable() {
+    const { table, name } = this.#client.model.you;
+    const key = table && `/api/tables/${table}/summary/events?name=${encodeURIComponent(name)}`;
+    if (key === this.#seat.key) return;
+    this.#seat.stop();
+    /** @param {{table: import("./table.js").Summary, seat: import("./table.js").Seat | null}} event */
+    const show = ({ table, seat }) => {
+      const progress = {
+        waiting: "The host will start soon.",
+        playing: `Round ${table.round} of ${table.rounds}.`,
+      }[table.state];
+      const place =
+        seat &&
+        table.played > 0 &&
+        `You are number ${seat.rank} of ${table.seat_count}, with ${counted(seat.wins, "win")}.`;
+      const others = table.lead === undefined && waitingFor(table);
+      const words = el("p", {}, [progress, place, others].filter(Boolean).join(" "));
+      this.#seat.words = [
+        el("span", "code prompt", table.code),
+        words,
+        clock(table),
+        table.state === "over" && podium(table),
+      ];
+      this.#drawTop();
+    };
+    this.#seat = { key, words: [], stop: key ? follow(key, show, () => {}) : () => {} };
+  }
+
+  /** The table if there is one, the kind of round, and a match's clock. */
+  #drawTop() {
+    const { you, round } = this.#client.model;
+    const [seconds, askedAt] = [
+      round?.match?.clock,
+      you.isAsked && !round?.result && round?.question?.at,
+    ];
+    const left =
+      seconds && askedAt
+        ? Math.max(0, Math.ceil(seconds - (performance.now() - askedAt) / 1000))
+        : null;
+    const [game, mode] = [you.game || round?.game, round?.match?.mode ?? you.mode];
+    const heading =
+      !you.table && game && el("h3", {}, [title(game), mode].filter(Boolean).join(", "));
+
+    const copies = this.#seat.words.map((it) => (it instanceof Node ? it.cloneNode(true) : it));
+    refresh(this.#table, heading, ...copies, clock({ seconds: seconds ?? 0, seconds_left: left }));
+    refresh(this.#hurry, left !== null && left <= HURRY_SECONDS && "Your time is running out.");
+  }
+}

@@ -1,0 +1,103 @@
+/** Pig and Liar's dice on the play page. */
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import {
+  PHONE,
+  RESULT,
+  assertOnScreen,
+  bot,
+  eachWithAHall,
+  joinTable,
+  press,
+  relay,
+  see,
+} from "./rig.js";
+
+const hall = await eachWithAHall();
+const { open, player } = hall;
+const button = (page, name) => page.getByRole("button", { name }).first();
+
+/** Plays to the result by the keyboard alone, with the keys that `choose` gives. */
+async function playOut(page, choose) {
+  const said = page.locator(".said");
+  while (!RESULT.test(await said.textContent())) {
+    const isBehind = await button(page, "Skip ahead").isVisible();
+    for (const key of isBehind ? ["s"] : choose(await said.textContent()))
+      await page.keyboard.press(key, { delay: 20 });
+  }
+}
+
+const inLiar = (prompt) =>
+  /Raise/.test(prompt) ? ["l"] : /how many/.test(prompt) ? ["2", "6"] : [];
+
+test("liar on the ladder: only raises can be tapped, a call marks the dice, and the end has a rating", async () => {
+  const page = await open("/play", PHONE);
+  await page.getByLabel("Name", { exact: true }).fill("Eve");
+  await assertOnScreen(button(page, /^Liar's dice/));
+  await press(page, /^Liar's dice/);
+  await press(page, "Find an opponent, for a rating");
+  await assertOnScreen(page.getByRole("group", { name: "Which face" }));
+  const [, count = 0] = (await page.locator(".bid").textContent()).match(/(\d+) ×/) ?? [];
+  const face = count && Number(await page.locator(".bid .die").getAttribute("aria-label"));
+  const counts = await page.locator(".count").allTextContents();
+  assert.equal(Number(counts[0]), Math.max(1, Number(count) + (face === 6 ? 1 : 0)));
+  assert.equal(await page.locator(".face:enabled").count(), 0);
+  await press(page, `Count ${counts[0]}`);
+  assert.equal(await page.locator(".face:enabled").count(), 6 - (face % 6));
+  await press(page, "Count 10");
+  await press(page, "Bid 10 sixes");
+  await see(page.locator(".story"), "You bid 10 sixes.");
+  assert.equal(await page.locator(".die.hidden").count(), 5);
+  const verdict = await page.locator(".story p", { hasText: "in all" }).textContent();
+  assert.equal(await page.locator(".die.counts").count(), Number(verdict.match(/: (\d+) six/)[1]));
+  await playOut(page, inLiar);
+  await see(page, /it counts for Eve\. Your rating is \d+ \([+-]\d+\)/);
+  assert.match(await page.getByRole("log").textContent(), /You bid 10 sixes\..*called liar!/);
+  await press(page, "Replay");
+  await see(page.getByLabel("Replay"), "bids 10 sixes");
+  await press(page, "Next match");
+  await page.locator(".die.hidden").first().waitFor();
+});
+
+test("pig with a friend from a link, through a cut and a reload", async () => {
+  const network = await relay(hall.server.url);
+  const ada = await player("Ada", { reducedMotion: "reduce" });
+  await press(ada, /^Pig/);
+  const link = new URL(await ada.locator("code").textContent());
+  const ben = await open(link.pathname + link.search, { ...PHONE, url: network.url });
+  await ben.getByLabel("Name", { exact: true }).fill("Ben");
+  await press(ben, "Play Ada");
+  await see(ada, "Ben challenges you to Pig.");
+  await press(ada, "Accept");
+  await ben.getByRole("group", { name: "Ada" }).waitFor();
+  network.cut();
+  await ada.reload();
+  await see(ben, "Live");
+  const inPig = (prompt) =>
+    /worth \d\./.test(prompt) || /worth 1\d/.test(prompt) ? ["y", "x"] : ["n", "x"];
+  await Promise.all([playOut(ada, inPig), playOut(ben, inPig)]);
+  const scores = await Promise.all(
+    [ada, ben].map((page) => page.locator(".points").allTextContents()),
+  );
+  assert.deepEqual(scores[0], scores[1].toReversed());
+  assert.ok(Math.max(...scores[0]) >= 100);
+  await see(ada, "Practice: it does not count");
+  await press(ben, "Rematch");
+  await see(ada, "Ben challenges you to Pig.");
+  network.cut();
+});
+
+test("a tournament tells a late player at once, and deals them in again", async () => {
+  const [page, host] = [await player("Eve"), await bot(hall.server, "")];
+  await joinTable(page, (await host("host liar 2 4"))[2]);
+  await see(page, "The host will start soon");
+  await host("start");
+  await page.getByRole("timer").waitFor();
+  await see(page, "You ran out of time");
+  await press(page, "Deal me in");
+  await page.locator(".count").first().waitFor();
+  await playOut(page, inLiar);
+  await see(page.getByLabel("Podium"), "Eve");
+  assert.equal(await hall.rounds("Eve"), 2);
+});

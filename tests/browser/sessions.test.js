@@ -1,0 +1,243 @@
+/** The play page through lost networks, reloads, restarts and the admin's actions. */
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import {
+  PHONE,
+  RESULT,
+  assertOnScreen,
+  bot,
+  eachWithAHall,
+  joinTable,
+  logIn,
+  press,
+  relay,
+  see,
+} from "./rig.js";
+
+const hall = await eachWithAHall();
+const { open, player, admin } = hall;
+const asked = (page) => page.locator(".prompt", { hasText: "fall between" }).textContent();
+const isAnybody = async (page) => page.getByText("Playing as").isVisible();
+const stored = (page) =>
+  page.evaluate(
+    "JSON.stringify([sessionStorage, localStorage, [...document.querySelectorAll('input')].map((it) => it.value)])",
+  );
+
+test("a silent network is noticed, and the round and the seat are there after it", async () => {
+  const [network, host] = [await relay(hall.server.url), await bot(hall.server, "")];
+  const [solo, seated] = [
+    await player("Eve", { url: network.url }),
+    await player("Ada", { url: network.url }),
+  ];
+  await press(solo, /^Between/);
+  const question = await asked(solo);
+  await joinTable(seated, (await host("host between 2 3"))[2]);
+  await see(seated, "The host will start soon");
+  network.silence();
+  await host("start");
+  await press(solo, "No");
+  await solo.getByText("Stale").waitFor({ timeout: 10_000 });
+  network.restore();
+  await see(solo, "Live");
+  assert.equal(await asked(solo), question);
+  await press(solo, "No");
+  await see(solo, "it counts for Eve");
+  await press(seated, "No");
+  await see(seated, "The table is over");
+  assert.deepEqual([await hall.rounds("Eve"), await hall.rounds("Ada")], [1, 2]);
+  network.cut();
+});
+
+test("a reload, another page and a new tab leave all as it was", async () => {
+  const page = await player("Eve");
+  await page.getByLabel("Practice").check();
+  await press(page, /^Between/);
+  const question = await asked(page);
+  await page.reload();
+  assert.equal(await asked(page), question);
+  await page.getByRole("link", { name: "Odds" }).click();
+  await page.getByRole("link", { name: "Play" }).click();
+  await press(page, "No");
+  await see(page, "Practice: it does not count");
+  assert.ok(await page.getByLabel("Practice").isChecked());
+  await page.goto("about:blank");
+  const tab = await page.context().newPage();
+  await tab.goto(`${hall.server.url}/play`);
+  await press(tab, "Lock this name");
+  await tab.getByLabel("New secret").fill("hunter22");
+  await press(tab, "Save");
+  await see(tab, "Change secret");
+  const token = await tab.evaluate("sessionStorage.session");
+  assert.ok(!hall.server.log().includes(token) && !(await stored(tab)).includes("hunter22"));
+  await page.goto(`${hall.server.url}/play`);
+  await see(tab, "moved to another tab");
+  assert.ok(!(await isAnybody(tab)));
+});
+
+test("a restart says what became of the round, and uses only what was submitted", async () => {
+  const [page, typist] = [await player("Eve"), await open("/play")];
+  await typist.getByLabel("Name", { exact: true }).fill("Bo");
+  await typist.getByLabel("Secret (optional)").fill("half-a");
+  for (const [signal, words] of [
+    ["SIGTERM", "was open counts for nothing"],
+    ["SIGKILL", "After a restart an open round"],
+  ]) {
+    await press(page, /^Between/);
+    await asked(page);
+    await hall.restart(signal);
+    await see(page, words);
+    await see(page, "Playing as");
+    await page.reload();
+    await see(page, words);
+    await press(page, "Dismiss");
+    await page.getByText(words).waitFor({ state: "hidden" });
+  }
+  await see(typist, "Live");
+  assert.ok((await hall.json("/api/players/Bo")).error);
+  assert.equal(await hall.rounds("Eve"), 0);
+});
+
+test("an idle time-out says how the round was settled", async () => {
+  await hall.restart("SIGKILL", "--idle-timeout", "2");
+  const page = await player("Eve");
+  await press(page, /^Between/);
+  await see(page, /away for too long.*settled as a \w+, and counted/);
+  assert.ok(!(await isAnybody(page)));
+  await press(page, "Connect again");
+  await see(page, "in 1 round");
+});
+
+test("the page never shows a name that it does not hold", async () => {
+  const page = await player("Eve", { secret: "hunter22", ...PHONE });
+  admin("rename", "Eve", "Eva");
+  await page.reload();
+  await see(page, "Playing as Eva");
+  admin("say", "Five", "minutes");
+  await see(page, "From the host: Five minutes");
+  admin("reset", "Eva");
+  await press(page, "Connect again");
+  await logIn(page, "Eva");
+  await assertOnScreen(page.getByText("That name is locked. Enter its secret."));
+  assert.equal(await page.evaluate("document.activeElement.type"), "password");
+  await press(page, /^Between/);
+  await press(page, "No");
+  await see(page, "since you are a guest");
+  assert.ok(!(await isAnybody(page)));
+});
+
+test("the next student gets none of the last one's secret", async () => {
+  const page = await player("Ada", { secret: "correct-horse" });
+  await press(page, "Log out");
+  await page.getByLabel("Name", { exact: true }).waitFor();
+  assert.doesNotMatch(await stored(page), /Ada|correct-horse/);
+  await page.getByLabel("Name", { exact: true }).fill("Ben");
+  await press(page, "Take this name");
+  await see(page, "Lock this name");
+});
+
+test("two taps are one move, and no stray key gives up a round", async () => {
+  const page = await player("Eve", PHONE);
+  const tapTwice = async (name) => {
+    const button = page.getByRole("button", { name }).first();
+    await button.click({ trial: true });
+    const { x, y, width, height } = await button.boundingBox();
+    await page.touchscreen.tap(x + width / 2, y + height / 2);
+    await page.waitForTimeout(150);
+    await page.touchscreen.tap(x + width / 2, y + height / 2);
+  };
+  await tapTwice(/^Guess/);
+  await tapTwice("Bet");
+  await see(page, "which face");
+  await tapTwice("4");
+  await see(page, RESULT);
+  await page.locator(".picked").getByLabel("4").waitFor();
+  await tapTwice("Again");
+  await press(page, "Leave");
+  await press(page, /^Between/);
+  const question = await asked(page);
+  await page.keyboard.press("Escape");
+  await press(page, "Leave");
+  await press(page, "Stay");
+  assert.equal(await asked(page), question);
+  assert.equal(await hall.rounds("Eve"), 1);
+});
+
+test("a phone hosts, another joins from the link, and a podium is no obstacle to the next table", async () => {
+  const host = await open("/play", PHONE);
+  await host.getByText("Host a table").click();
+  await host.getByLabel("Game", { exact: true }).selectOption("between");
+  await host.getByLabel("Rounds").fill("1");
+  await press(host, "Open the table");
+  await press(host, "Start");
+  await assertOnScreen(host.getByText("Nobody has a seat yet"));
+  const page = await open("/play?table=7TR", { ...PHONE, viewport: { width: 320, height: 568 } });
+  await page.getByLabel("Name", { exact: true }).fill("W".repeat(20));
+  await assertOnScreen(page.getByRole("button", { name: "Join the table" }));
+  await press(page, "Join the table");
+  await host.reload();
+  await see(host.getByLabel("Who has joined"), "WWW");
+  assert.equal(
+    await host.getByRole("link", { name: "Projector" }).getAttribute("href"),
+    "/table/7TR",
+  );
+  await press(host, "Start");
+  await assertOnScreen(page.getByRole("button", { name: "No" }));
+  await press(page, "No");
+  await see(page, "The table is over");
+  await host.getByText("Host a table").click();
+  await press(host, "Open the table");
+  await see(host, "not started");
+  await joinTable(page, "9ZZ");
+  await assertOnScreen(page.getByText("There is no table with that code."));
+  await joinTable(
+    page,
+    (await hall.json("/api/tables")).tables.find((it) => it.state === "waiting").code,
+  );
+  await see(page, "The host will start soon");
+  await press(host, "Stop");
+  await press(host, "Yes, end it");
+  await see(page, "The table is over");
+});
+
+test("a session resumes behind the documented nginx with TLS, whose log has no token", async (context) => {
+  const manual = readFileSync(join(import.meta.dirname, "../../docs/hosting.md"), "utf8");
+  const locations = manual
+    .split("```nginx")[1]
+    .split("```")[0]
+    .replace("http://127.0.0.1:2122", hall.server.url);
+  const socket = join(hall.folder, "nginx.socket");
+  const options = { cwd: hall.folder, stdio: "ignore" };
+  execFileSync(
+    "openssl",
+    "req -x509 -newkey rsa:2048 -nodes -subj /CN=dice -keyout key -out cert".split(" "),
+    options,
+  );
+  const folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
+    .map((it) => `${it}_temp_path .;`)
+    .join("");
+  writeFileSync(
+    join(hall.folder, "nginx.conf"),
+    `daemon off; master_process off; pid nginx.pid; events {} http { ${folders} access_log access.log;
+     server { listen unix:${socket} ssl; ssl_certificate cert; ssl_certificate_key key; ${locations} } }`,
+  );
+  const nginx = spawn("nginx", ["-e", "stderr", "-c", "nginx.conf", "-p", hall.folder], options);
+  context.after(() => nginx.kill());
+  const network = await relay(socket);
+  const page = await player("Eve", { url: network.url.replace("http", "https") });
+  await press(page, /^Between/);
+  await asked(page);
+  network.cut();
+  await see(page, "Stale");
+  await see(page, "Live");
+  await press(page, "No");
+  await see(page, "it counts for Eve");
+  const log = readFileSync(join(hall.folder, "access.log"), "utf8");
+  assert.ok(
+    log.includes("/ws?kind=page") && !log.includes(await page.evaluate("sessionStorage.session")),
+  );
+  network.cut();
+});
