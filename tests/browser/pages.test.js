@@ -30,7 +30,7 @@ test("a person plays each game, by buttons and by keys, and is recorded as human
     ],
   ]) {
     for (const [key, words] of steps) {
-      await page.keyboard.press(key, { delay: 50 });
+      await page.keyboard.press(key, { delay: 350 });
       await see(page.locator(".prompt"), new RegExp(words));
     }
   }

@@ -35,7 +35,7 @@ test("a silent network is noticed, and the round and the seat are there after it
   ];
   await press(solo, /^Between/);
   const question = await asked(solo);
-  await joinTable(seated, (await host("host between 2 3"))[2]);
+  await joinTable(seated, (await host("host between 2 5"))[2]);
   await see(seated, "The host will start soon");
   network.silence();
   await host("start");
@@ -141,13 +141,21 @@ test("the next student gets none of the last one's secret", async () => {
 
 test("two taps are one move, and no stray key gives up a round", async () => {
   const page = await player("Eve", PHONE);
+  const input = await page.context().newCDPSession(page);
   const tapTwice = async (name) => {
     const button = page.getByRole("button", { name }).first();
     await button.click({ trial: true });
     const { x, y, width, height } = await button.boundingBox();
-    await page.touchscreen.tap(x + width / 2, y + height / 2);
-    await page.waitForTimeout(150);
-    await page.touchscreen.tap(x + width / 2, y + height / 2);
+    // The events carry their own times, so a busy machine cannot stretch the gap.
+    const [at, began] = [
+      { x: x + width / 2, y: y + height / 2, button: "left", clickCount: 1 },
+      Date.now() / 1000,
+    ];
+    for (const timestamp of [began, began + 0.15]) {
+      for (const type of ["mousePressed", "mouseReleased"])
+        await input.send("Input.dispatchMouseEvent", { ...at, type, timestamp });
+      await page.waitForTimeout(150);
+    }
   };
   await tapTwice(/^Guess/);
   await tapTwice("Bet");

@@ -362,3 +362,34 @@ async fn the_documented_proxy_carries_pages_events_and_sockets() {
         101
     );
 }
+
+#[tokio::test]
+async fn a_page_session_waits_three_minutes_for_its_token_and_then_settles() {
+    let (hall, web) = start(|_| ()).await;
+    let visit = async |messages: &[&str], last_words: &str| {
+        let stream = TcpStream::connect(web).await.unwrap();
+        let (mut socket, _) =
+            client_async(format!("ws://{web}/ws?kind=page"), stream).await.unwrap();
+        for message in messages {
+            socket.send(Message::text(*message)).await.unwrap();
+        }
+        let mut heard = Vec::new();
+        while !heard.last().is_some_and(|it: &Value| it.to_string().contains(last_words)) {
+            let text = socket.next().await.unwrap().unwrap().into_text().unwrap();
+            heard.push(serde_json::from_str(&text).unwrap());
+        }
+        heard.swap_remove(0)
+    };
+    let first = visit(&["", "name Eve", "play between"], "ASK").await;
+    let hello = format!("{} 0", first["token"].as_str().unwrap());
+    skip(170).await;
+    assert_eq!(
+        visit(&[&hello], "STATE Eve off solo between ranked").await["token"],
+        first["token"]
+    );
+    assert_ne!(visit(&["1 0", "name Eve"], "ERR name-in-use").await["token"], first["token"]);
+    skip(185).await;
+    let mut reader = hall.bot("").await;
+    eventually(async || reader.record("Eve", "human").await.rounds == 1).await;
+    assert_ne!(visit(&[&hello, "name Eve"], "OK name Eve").await["token"], first["token"]);
+}

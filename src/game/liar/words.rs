@@ -12,7 +12,7 @@ pub static INFO: Info = Info {
     rules: &[
         "You each roll five dice, and see only your own. Sixes are wild.",
         "A bid of 3 4 says that at least three of all the dice are fours or sixes.",
-        "In turn, bid higher (more dice, or as many of a higher face), or type liar.",
+        "In turn, bid higher (more dice, or as many of a higher face), or call liar.",
         "Then the dice are shown, and whoever was wrong loses one. Keep the last die to win.",
     ],
     has_skill: false,

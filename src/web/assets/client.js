@@ -1,6 +1,5 @@
 /** Sends the player's requests, and keeps the model in step with the server. It draws nothing. */
 
-import { showLiveness } from "./api.js";
 import { Model, whereabouts } from "./model.js";
 import { Pace } from "./pace.js";
 import { refusal } from "./refusals.js";
@@ -48,17 +47,19 @@ export class Client {
   #secret = "";
   #draw;
   #pace;
+  #isShown;
   #session = new Session({
     opened: (isNew) => this.#opened(isNew),
     heard: (lines, isLive) => this.#heard(lines, isLive),
     closed: (why) => this.#closed(why === "replaced" ? "This game has moved to another tab." : ""),
   });
 
-  /** @param {() => void} draw */
+  /** @param {() => void} [draw] without it, this only keeps the session going */
   constructor(draw) {
+    this.#isShown = Boolean(draw);
     this.#draw = () => {
       sessionStorage.setItem("play", JSON.stringify(this.kept));
-      draw();
+      draw?.();
     };
     this.#pace = new Pace(this.model, this.#draw);
   }
@@ -163,7 +164,6 @@ export class Client {
 
   /** @param {boolean} isNew */
   async #opened(isNew) {
-    showLiveness(true);
     this.error = { part: "", words: "", code: "" };
     if (!isNew) return;
     this.#endSession("The server restarted, or this page was away for too long.", "");
@@ -199,7 +199,7 @@ export class Client {
     this.#pace.skip(lines);
     if (bye) this.#dismissed(bye);
     // Whoever has missed the clock for want of a network is back now.
-    else if (this.model.you.place === "away") this.send("stage", "again");
+    else if (this.model.you.place === "away" && this.#isShown) this.send("stage", "again");
   }
 
   /** @param {string[]} bye */
@@ -247,7 +247,7 @@ export class Client {
   /** @param {string} halt */
   #closed(halt) {
     this.halt = halt;
-    showLiveness(false, halt ? "Not connected" : undefined);
+
     this.#draw();
   }
 }

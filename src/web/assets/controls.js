@@ -14,10 +14,10 @@ let input = "pointer";
 
 /**
  * Whether a press is a new intent. Different keys are never a double tap.
+ * @param {Event} event has the time of the press, however busy the page was
  * @param {string} step names the button, if it changes nothing on the server
  */
-function isMeant(step = "") {
-  const at = performance.now();
+function isMeant({ timeStamp: at }, step = "") {
   const isRepeat = input === last.input && (!last.step || last.step === step);
   if (isRepeat && at - last.at < DOUBLE_TAP_MS) return false;
   last = { at, input, step };
@@ -42,7 +42,7 @@ export function button(label, action, { key, style = "", name, isOff, isStep, is
   if (name) element.setAttribute("aria-label", name);
   if (isPressed !== undefined) element.setAttribute("aria-pressed", String(isPressed));
   element.disabled = Boolean(isOff);
-  element.onclick = () => isMeant(isStep ? element.textContent : "") && action();
+  element.onclick = (event) => isMeant(event, isStep ? element.textContent : "") && action();
   return element;
 }
 
@@ -55,7 +55,7 @@ export function form(style, submit, ...children) {
   const element = el("form", style, ...children);
   element.onsubmit = (event) => {
     event.preventDefault();
-    if (isMeant()) submit();
+    if (isMeant(event)) submit();
   };
   return element;
 }

@@ -14,7 +14,7 @@ export class Hosting {
   #client;
   #game = el(
     "select",
-    {},
+    { "aria-label": "Game" },
     ...GAMES.filter((it) => it.has_tables).map((it) => el("option", { value: it.word }, it.title)),
   );
   #rounds = numberBox("10", "10000");

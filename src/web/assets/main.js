@@ -3,7 +3,7 @@
 import { boardPage } from "./board.js";
 import { el, fill } from "./dom.js";
 import { oddsPage } from "./odds.js";
-import { playPage } from "./play.js";
+import { keepPlaying, playPage } from "./play.js";
 import { playerPage } from "./player.js";
 import { tablePage } from "./table.js";
 
@@ -28,6 +28,8 @@ document.querySelector("#theme")?.addEventListener("click", () => {
   localStorage.setItem("theme", root.dataset.theme);
 });
 document.querySelector(`nav a[href="/${page}"]`)?.setAttribute("aria-current", "page");
+
+if (page !== "play") keepPlaying();
 
 try {
   await PAGES[page](main, word);

@@ -1,18 +1,21 @@
 /** Playing in the browser. It knows no rules: it sends requests, and draws what the server says. */
 
 import { Account } from "./account.js";
+import { showLiveness } from "./api.js";
 import { Client } from "./client.js";
 import { listenForKeys } from "./controls.js";
 import { el, fill } from "./dom.js";
 import { Hosting } from "./hosting.js";
 import { Lobby } from "./lobby.js";
 import { drawNotices } from "./notices.js";
+import { hasSession } from "./session.js";
 import { Stage } from "./stage.js";
 
 /** @param {HTMLElement} main */
 export function playPage(main) {
   document.title = "Play - Dicehall";
   const client = new Client(() => {
+    showLiveness(client.isOpen, client.halt ? "Not connected" : undefined);
     // Without its session the page cannot tell who is playing, so it does not say.
     parts.hidden = !client.hasLoaded || Boolean(client.halt);
     parts.inert = !client.isOpen;
@@ -37,4 +40,9 @@ export function playPage(main) {
   fill(main, el("h1", "unseen", "Play"), el("div", "play", notices, parts));
   listenForKeys(main);
   client.connect();
+}
+
+/** On the other pages, a tab that has been playing keeps its name and its round. */
+export function keepPlaying() {
+  if (hasSession()) new Client().connect();
 }

@@ -16,6 +16,8 @@ const CONNECT_MS = 4_000;
 const RETRY_MS = 700;
 const KEY = "session";
 
+export const hasSession = () => sessionStorage.getItem(KEY) !== null;
+
 export class Session {
   /** @type {WebSocket | undefined} */
   #socket;
