@@ -143,7 +143,7 @@ test("two taps are one move, and no stray key gives up a round", async () => {
   const page = await player("Eve", PHONE);
   const input = await page.context().newCDPSession(page);
   const tapTwice = async (name) => {
-    const button = page.getByRole("button", { name }).first();
+    const button = page.getByRole("button", { name, exact: true }).first();
     await button.click({ trial: true });
     const { x, y, width, height } = await button.boundingBox();
     // The events carry their own times, so a busy machine cannot stretch the gap.
