@@ -34,12 +34,14 @@ struct Visitor {
     socket: WebSocket,
     /// The number of the last message that its page has had.
     seen: u64,
+    /// What the page calls itself.
+    page: u64,
 }
 
 impl connection::Stream for DuplexStream {}
 
 impl PageSessions {
-    /// The socket's first message is a token and a number. If the token is not known, it gets a
+    /// The socket's first message is a token, `seen` and `page`. If the token is not known, it gets a
     /// new session.
     pub async fn receive(
         self: Arc<Self>,
@@ -52,21 +54,29 @@ impl PageSessions {
         else {
             return;
         };
-        let (token, seen) = hello.split_once(' ').unwrap_or_default();
+        let mut words = hello.split(' ');
+        let token = words.next().unwrap_or_default();
+        let [seen, page] =
+            [(); 2].map(|()| words.next().and_then(|it| it.parse().ok()).unwrap_or(0));
         let known =
             Token::from_str_radix(token, 16).ok().and_then(|it| self.0.lock().get(&it).cloned());
-        let mut visitor = Visitor { socket, seen: seen.parse().unwrap_or(0) };
+        let mut visitor = Visitor { socket, seen, page };
         if let Some(session) = known {
             let Err(ended) = session.send(visitor).await else { return };
             visitor = ended.0;
         }
-        let (token, (sender, visitors)) = (rand::random(), mpsc::channel(1));
+        let (token, (sender, mut visitors)) = (rand::random(), mpsc::channel(1));
         let _ = sender.try_send(Visitor { seen: 0, ..visitor });
         self.0.lock().insert(token, sender);
         let (pipe, stream) = tokio::io::duplex(PAGE_PIPE_BYTES);
         connection::spawn(stream, &hall, slot, client, Profile::PAGE);
+        let closing = hall.closing.clone();
         hall.tasks.spawn(async move {
-            Relay::new(token).run(pipe, visitors).await;
+            let mut relay = Relay::new(token);
+            relay.run(pipe, &mut visitors).await;
+            closing
+                .run_until_cancelled(timeout(PAGE_ABSENCE, relay.repeat_dismissal(visitors)))
+                .await;
             self.0.lock().remove(&token);
         });
     }
@@ -85,7 +95,7 @@ impl Relay {
     }
 
     /// Returns when the connection has closed, or hangs up on it when the page has stayed away.
-    async fn run(mut self, pipe: DuplexStream, mut visitors: mpsc::Receiver<Visitor>) {
+    async fn run(&mut self, pipe: DuplexStream, visitors: &mut mpsc::Receiver<Visitor>) {
         let (mut output, mut input) = tokio::io::split(pipe);
         let (mut said, mut request, mut beat_at) =
             (Vec::new(), Bytes::new(), Instant::now() + PAGE_BEAT);
@@ -121,8 +131,20 @@ impl Relay {
         }
     }
 
-    async fn welcome(&mut self, Visitor { socket, seen }: Visitor) {
-        self.send(json!({ "replaced": true })).await;
+    /// A page that was sent away while its network was down must learn why, or it would log in again.
+    /// No client can bring these about at will, so they are bounded without a slot.
+    async fn repeat_dismissal(&mut self, mut visitors: mpsc::Receiver<Visitor>) {
+        let last_line = self.history.messages.back().and_then(|it| it.2.lines().last());
+        if last_line.is_some_and(|it| it.starts_with("BYE kicked") || it.starts_with("BYE idle"))
+            && let Some(visitor) = visitors.recv().await
+        {
+            self.welcome(visitor).await;
+            self.hang_up().await;
+        }
+    }
+
+    async fn welcome(&mut self, Visitor { socket, seen, page }: Visitor) {
+        self.send(json!({ "replacedBy": page })).await;
         (self.socket, self.heard_at) = (Some(socket), Instant::now());
         let token = format!("{:032x}", self.token);
         self.send(json!({ "token": token, "messages": self.history.since(seen) })).await;
@@ -140,8 +162,8 @@ impl Relay {
     }
 
     /// Closes so that the last words arrive.
-    async fn hang_up(self) {
-        let Some(mut socket) = self.socket else { return };
+    async fn hang_up(&mut self) {
+        let Some(mut socket) = self.socket.take() else { return };
         let close = async {
             let _ = socket.send(Message::Close(None)).await;
             while let Some(Ok(_)) = socket.recv().await {}

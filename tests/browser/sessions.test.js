@@ -129,6 +129,23 @@ test("the page never shows a name that it does not hold", async () => {
   assert.ok(!(await isAnybody(page)));
 });
 
+test("what the admin did while the page was cut off is not undone", async () => {
+  const network = await relay(hall.server.url);
+  const page = await player("Eve", { secret: "hunter22", url: network.url });
+  network.silence();
+  admin("remove", "Eve");
+  network.restore();
+  network.cut();
+  await see(page, "The host has closed your connection");
+  const other = await player("Ada", { secret: "hunter22" });
+  await see(other, "Change secret");
+  await hall.server.kill();
+  admin("rename", "Ada", "Ava");
+  await hall.restart();
+  await see(other, "The host has renamed or removed that player");
+  for (const name of ["Eve", "Ada"]) assert.ok((await hall.json(`/api/players/${name}`)).error);
+});
+
 test("the next student gets none of the last one's secret", async () => {
   const page = await player("Ada", { secret: "correct-horse" });
   await press(page, "Log out");
@@ -171,7 +188,11 @@ test("two taps are one move, and no stray key gives up a round", async () => {
   await press(page, "Leave");
   await press(page, "Stay");
   assert.equal(await asked(page), question);
-  assert.equal(await hall.rounds("Eve"), 1);
+  await press(page, "No");
+  await page.getByLabel("Practice").check();
+  await press(page, "Again");
+  await see(page, "Between, practice");
+  assert.equal(await hall.rounds("Eve"), 2);
 });
 
 test("a phone hosts, another joins from the link, and a podium is no obstacle to the next table", async () => {

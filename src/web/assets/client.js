@@ -11,6 +11,8 @@ import { Session } from "./session.js";
 const KEPT = {
   /** The name that the server last said it held, to ask for again in a new session. */
   name: "",
+  /** The name is known to be in the store, so it must not be made anew. */
+  isStored: false,
   /** What would be lost with the session, from the last STATE line. */
   place: "lobby",
   hosted: "",
@@ -20,8 +22,7 @@ const KEPT = {
   dismissed: /** @type {string[]} */ ([]),
   isPractice: false,
   hasCoach: false,
-  /** The last `play` request, the last stake, and the faces picked in the last round. */
-  again: "",
+  /** The last stake, and the faces picked in the last round. */
   stake: "10",
   picked: /** @type {string[]} */ ([]),
 };
@@ -140,6 +141,7 @@ export class Client {
   }
 
   logOut() {
+    [this.kept.name, this.#secret] = ["", ""];
     return this.send("account", "quit");
   }
 
@@ -151,7 +153,7 @@ export class Client {
   /** @param {string} request */
   async play(request, part = "stage") {
     if (!this.isReady || !(await this.toLobby())) return false;
-    this.keep({ again: request, picked: [] });
+    this.keep({ picked: [] });
     return this.send(part, request);
   }
 
@@ -163,21 +165,23 @@ export class Client {
   }
 
   /** @param {boolean} isNew */
-  async #opened(isNew) {
+  #opened(isNew) {
     this.error = { part: "", words: "", code: "" };
     if (!isNew) return;
     this.#endSession("The server restarted, or this page was away for too long.", "");
-    const { name, hasCoach } = this.kept;
-    if (name && !(await this.logIn(name, this.#secret)) && this.#session.isOpen) {
-      this.#secret = "";
-      this.keep({ name: "" });
-      this.complain(
-        "account",
-        `You are not logged in as ${name} any more. ${this.error.words}`,
-        this.error.code,
-      );
-    }
-    if (hasCoach) await this.look("coach on");
+    if (this.kept.hasCoach) this.look("coach on");
+  }
+
+  /** Asks for the name that an earlier session held. */
+  async #logInAgain() {
+    const { name, isStored } = this.kept;
+    const isGone =
+      isStored && (await this.look(`stats ${name}`)).some(([keyword]) => keyword === "ERR");
+    if (!isGone && ((await this.logIn(name, this.#secret)) || !this.#session.isOpen)) return;
+    const words = `You are not logged in as ${name} any more. ${isGone ? "The host has renamed or removed that player." : this.error.words}`;
+    this.#secret = "";
+    this.keep({ name: "", ...(!this.#isShown && { loss: words }) });
+    this.complain("account", words, this.error.code);
   }
 
   /**
@@ -188,8 +192,10 @@ export class Client {
     const state = lines.findLast(({ words }) => words[0] === "STATE");
     const bye = lines.find(({ words }) => words[0] === "BYE")?.words;
     if (state) {
-      const { name, place, hosted } = whereabouts(state.words);
-      Object.assign(this.kept, { place, hosted }, name && { name });
+      const { name, isLocked, place, hosted } = whereabouts(state.words);
+      const isOnBoard = lines.some(({ words }) => words[0] === "ROW" && words[2] === name);
+      const isStored = isLocked || isOnBoard || (this.kept.isStored && name === this.kept.name);
+      Object.assign(this.kept, { place, hosted }, name && { name, isStored });
     }
     this.hasLoaded = true;
     // The same words, said anew, are a new notice.
@@ -198,6 +204,7 @@ export class Client {
     if (isLive && !bye) return this.#pace.add(lines);
     this.#pace.skip(lines);
     if (bye) this.#dismissed(bye);
+    else if (this.kept.name && !this.model.you.name) this.#logInAgain();
     // Whoever has missed the clock for want of a network is back now.
     else if (this.model.you.place === "away" && this.#isShown) this.send("stage", "again");
   }

@@ -15,8 +15,10 @@ const SILENCE_MS = 7_000;
 const CONNECT_MS = 4_000;
 const RETRY_MS = 700;
 const KEY = "session";
+/** Set while another tab has the session. */
+const MOVED = "moved";
 
-export const hasSession = () => sessionStorage.getItem(KEY) !== null;
+export const hasSession = () => KEY in sessionStorage && !(MOVED in sessionStorage);
 
 export class Session {
   /** @type {WebSocket | undefined} */
@@ -24,6 +26,8 @@ export class Session {
   #listener;
   #token = sessionStorage.getItem(KEY) ?? localStorage.getItem(KEY) ?? "";
   #seen = 0;
+  /** Tells this page's own late socket from another tab's. */
+  #page = Math.floor(Math.random() * 2 ** 32);
   #timer = 0;
   #isStopped = false;
   /** @type {((reply: string[][] | undefined) => void)[]} */
@@ -40,7 +44,8 @@ export class Session {
       if (!this.#isStopped) localStorage.setItem(KEY, this.#token);
       this.#drop();
     });
-    addEventListener("pageshow", (event) => event.persisted && !this.#isStopped && this.connect());
+    // A page that Back has revived may remember somebody who has logged out since.
+    addEventListener("pageshow", (event) => event.persisted && location.reload());
     addEventListener("online", () => !this.#isStopped && this.connect());
   }
 
@@ -49,7 +54,7 @@ export class Session {
     this.#isStopped = false;
     if (localStorage.getItem(KEY) === this.#token) localStorage.removeItem(KEY);
     const socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws?kind=page`);
-    socket.onopen = () => socket.send(`${this.#token} ${this.#seen}`);
+    socket.onopen = () => socket.send(`${this.#token} ${this.#seen} ${this.#page}`);
     socket.onclose = () => this.#lose();
     socket.onmessage = ({ data }) => this.#hear(JSON.parse(data));
     this.#socket = socket;
@@ -81,9 +86,11 @@ export class Session {
     return new Promise((resolve) => this.#waiting.push(resolve));
   }
 
-  /** @param {{token?: string, replaced?: boolean, messages?: Message[]}} message */
-  #hear({ token, replaced, messages }) {
-    if (replaced) {
+  /** @param {{token?: string, replacedBy?: number, messages?: Message[]}} message */
+  #hear({ token, replacedBy, messages }) {
+    if (replacedBy === this.#page) return this.#lose();
+    if (replacedBy !== undefined) {
+      sessionStorage.setItem(MOVED, "");
       this.stop();
       return this.#listener.closed("replaced");
     }
@@ -95,6 +102,7 @@ export class Session {
       [this.#token, this.isOpen] = [token, true];
       if (isNew) this.#seen = 0;
       sessionStorage.setItem(KEY, token);
+      sessionStorage.removeItem(MOVED);
       this.#listener.opened(isNew);
     }
     this.#seen = messages.at(-1)?.number ?? this.#seen;

@@ -169,8 +169,12 @@ export class Stage {
   /** @param {Round} round */
   #afterwards({ match, game }) {
     const client = this.#client;
-    const repeat = () =>
-      client.play(client.kept.again.split(" ")[1] === game ? client.kept.again : `play ${game}`);
+    const repeat = () => {
+      const { match, game = "" } = client.model.round ?? {};
+      const wasLadder = match?.rating !== undefined;
+      const verb = match || !client.kept.isPractice ? "play" : "practice";
+      client.play(`${verb} ${game} ${match && !wasLadder ? match.opponent : ""}`);
+    };
     const show = () =>
       fetchJson(`/api/matches/${client.model.round?.match?.id}`).then(
         (kept) => refresh(this.#replay, replay(kept)),
@@ -196,7 +200,14 @@ export class Stage {
       (this.#draft.isLeaving = isLeaving),
       this.draw()
     );
-    const leave = () => (ask(false), client.skip(), client.send("stage", "leave"));
+    /** @param {boolean} isSure */
+    const leave = (isSure) => {
+      // The next round may have begun behind the result that is still shown.
+      client.skip();
+      ask(!isSure && Boolean(this.#isCostly()));
+      if (!this.#draft.isLeaving && client.model.you.place !== "lobby")
+        client.send("stage", "leave");
+    };
     if (this.#draft.isLeaving && this.#isCostly()) {
       const cost = round?.match
         ? "Leaving loses this match."
@@ -204,7 +215,7 @@ export class Stage {
       return [
         el("p", { role: "alert" }, cost),
         button("Stay", () => ask(false)),
-        button("Yes, leave", leave),
+        button("Yes, leave", () => leave(true)),
       ];
     }
     const hasHints =
@@ -218,7 +229,7 @@ export class Stage {
     return [
       skip ||
         (hasHints && you.isAsked && button("Hint", () => client.answer("hint"), { key: "h" })),
-      button(label, () => (this.#isCostly() ? ask(true) : leave())),
+      button(label, () => leave(false)),
     ];
   }
 
