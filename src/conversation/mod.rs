@@ -10,6 +10,7 @@ mod identity;
 mod seat;
 mod seated;
 mod solo;
+mod unstored;
 mod whereabouts;
 
 use std::sync::Arc;
@@ -19,7 +20,7 @@ use rand::Rng;
 use crate::code::TableCode;
 use crate::dice::Loaded;
 use crate::game::{GameId, Mode};
-use crate::leaderboard::{Board, Kind, Record};
+use crate::leaderboard::{Board, Kind};
 use crate::limits::{REQUEST_BYTES, ROUNDS_TO_BE_EXCUSED};
 use crate::name::Name;
 use crate::protocol::command::{self, Command, Play, Spec, When};
@@ -30,6 +31,7 @@ use effect::Pending;
 pub use effect::{Effect, MatchRequest, Response, Wanted};
 use seat::{Place, Seat, Shown};
 use solo::Solo;
+use unstored::Unstored;
 
 /// What a conversation needs from outside for one request.
 pub struct Context<'a> {
@@ -49,30 +51,6 @@ enum State {
     Playing(Solo),
     Seated(Seat),
     Watching,
-}
-
-/// Ranked rounds that the output tells of, and that are not stored yet.
-#[derive(Debug, Default)]
-pub struct Unstored {
-    pub rounds: Vec<(GameId, Record)>,
-    /// How much of the output may be sent even if they never are.
-    pub safe_bytes: usize,
-}
-
-impl Unstored {
-    /// Adds a round that the output tells of from byte `told_from` on.
-    fn add(&mut self, game: GameId, record: Record, told_from: usize) {
-        match self.rounds.last_mut() {
-            Some((last, sum)) if *last == game => return sum.add(&record),
-            Some(_) => {}
-            None => {
-                self.safe_bytes = told_from;
-                // An idle connection keeps this room, and a first push would take four times as much.
-                self.rounds.reserve_exact(1);
-            }
-        }
-        self.rounds.push((game, record));
-    }
 }
 
 #[derive(Debug, Default)]

@@ -5,7 +5,7 @@ use super::effect::{Effect, Pending};
 use super::seat::{Place, Seat, Shown};
 use super::{Context, Conversation, Reply, State};
 use crate::code::TableCode;
-use crate::game::Mode;
+use crate::game::{GameId, Mode};
 use crate::protocol::command::Play;
 use crate::protocol::{Code, Message, Refusal, command};
 use crate::room::{Delivery, Listing, MatchNote, Move, Note, RoomError};
@@ -112,7 +112,10 @@ impl Conversation {
         if let Shown::Turn(view) = shown {
             return self.answer_in_match(view, words);
         }
-        self.refuse_a_game_as_an_answer(&words)?;
+        // `liar` is also an answer, which may come a moment too late.
+        if !self.game().is_some_and(GameId::is_duel) {
+            self.refuse_a_game_as_an_answer(&words)?;
+        }
         let first = words.clone().next().unwrap_or_default();
 
         let question = match shown {
