@@ -122,11 +122,12 @@ impl Page {
     /// Each seat answers at a pace of its own, so that the table keeps changing.
     async fn play(mut self, number: usize) -> io::Result<()> {
         let thought = Duration::from_millis(500 + number as u64 * 7 % 1500);
+        self.until("ASK ").await?;
         loop {
-            self.until("ASK ").await?;
-            self.send("rank").await?;
             sleep(thought).await;
             self.send("n").await?;
+            self.until("RESULT ").await?;
+            self.send("rank").await?;
         }
     }
 }
