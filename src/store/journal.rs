@@ -13,7 +13,7 @@ use super::sql::{Database, Transaction, values};
 use super::version::{self, FORMAT};
 use crate::account::PlayerId;
 use crate::leaderboard::{Rating, Record};
-use crate::replay::{self, KeptMatch};
+use crate::replay;
 
 /// Stored with each batch. A change to [`Packed`] takes a new number, and [`fold`] must go on
 /// reading the old ones: a killed server of any release may have left them.
@@ -84,17 +84,6 @@ pub fn append(db: &mut dyn Database, additions: &Additions, version: i64) -> Res
     Ok(db.execute(&APPEND, values![batch.as_slice(), version, packed.as_deref()])? == 1)
 }
 
-/// The matches in the journal. One that is damaged costs a replay, and stops nothing.
-pub fn matches(db: &mut dyn Database) -> Result<Vec<KeptMatch<PlayerId>>> {
-    let mut all = Vec::new();
-    db.query("SELECT matches FROM journal WHERE matches IS NOT NULL", &[], &mut |row| {
-        let packed: Vec<&[u8]> = postcard::from_bytes(row.blob(0)?).unwrap_or_default();
-        all.extend(packed.into_iter().flat_map(replay::unpack));
-        Ok(())
-    })?;
-    Ok(all)
-}
-
 /// Empties the journal into the records and the kept matches. It needs a write transaction.
 pub fn fold(db: &mut dyn Database) -> Result<()> {
     let mut sums = Sums::new();
@@ -115,7 +104,7 @@ pub fn fold(db: &mut dyn Database) -> Result<()> {
         })
     })?;
     db.add_records(&sums)?;
-    let unfolded = matches(db)?;
+    let unfolded = matches::in_journal(db)?;
     matches::add(db, &unfolded)?;
     db.execute("DELETE FROM journal", &[]).map(drop)
 }

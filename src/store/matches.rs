@@ -6,9 +6,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use super::Store;
 use super::error::Result;
 use super::sql::{Database, Transaction, Value, insert_rows, values};
-use super::{Store, journal};
 use crate::account::PlayerId;
 use crate::limits::KEPT_MATCHES;
 use crate::name::Name;
@@ -48,6 +48,17 @@ pub fn add(db: &mut dyn Database, matches: &[Stored]) -> Result<()> {
     })
 }
 
+/// The matches in the journal. One that is damaged costs a replay, and stops nothing.
+pub fn in_journal(db: &mut dyn Database) -> Result<Vec<Stored>> {
+    let mut all = Vec::new();
+    db.query("SELECT matches FROM journal WHERE matches IS NOT NULL", &[], &mut |row| {
+        let packed: Vec<&[u8]> = postcard::from_bytes(row.blob(0)?).unwrap_or_default();
+        all.extend(packed.into_iter().flat_map(replay::unpack));
+        Ok(())
+    })?;
+    Ok(all)
+}
+
 /// What each record keeps of these, newest first.
 fn newest_by_owner(matches: &[Stored]) -> BTreeMap<Owner, Vec<&Stored>> {
     let mut owned = BTreeMap::<_, Vec<_>>::new();
@@ -78,7 +89,7 @@ impl Store {
             let find = "SELECT id FROM players WHERE key = $1";
             let id = db.collect(find, values![&*name.key()], |row| row.int(0))?.pop();
             let Some(player) = id.and_then(PlayerId::new) else { return Ok(Vec::new()) };
-            let unfolded = journal::matches(db)?;
+            let unfolded = in_journal(db)?;
             let kept = kept_by(db, player, &unfolded)?;
             with_names(db, &kept)
         })
@@ -86,7 +97,7 @@ impl Store {
 
     pub fn kept_match(&mut self, id: MatchId) -> Result<Option<KeptMatch<Name>>> {
         self.db.transact(Transaction::Read, |db| {
-            let (unfolded, rows) = (journal::matches(db)?, select(db, "id", id.0)?);
+            let (unfolded, rows) = (in_journal(db)?, select(db, "id", id.0)?);
             let Some(found) = rows.iter().chain(&unfolded).find(|it| it.id == id) else {
                 return Ok(None);
             };
