@@ -199,10 +199,7 @@ fn is_only_seated(db: &mut dyn Database, name: &Name) -> Result<bool> {
 }
 
 fn find(db: &mut dyn Database, name: &Name) -> Result<PlayerId> {
-    let id = db.collect("SELECT id FROM players WHERE key = $1", values![&*name.key()], |row| {
-        players::read_id(row, 0)
-    })?;
-    id.first().copied().ok_or_else(|| {
+    players::id_of(db, name)?.ok_or_else(|| {
         StoreError::new(format!("no player is called {name}; a name with no round, seat or secret can only be kicked or banned"))
     })
 }

@@ -1,7 +1,7 @@
 //! Copying a whole hall into another database.
 
 use super::error::{Result, StoreError};
-use super::sql::{Database, Row, Transaction, Value, values};
+use super::sql::{Database, Row, Transaction, Value, placeholders, values};
 use super::sqlite::Sqlite;
 use super::version::FORMAT;
 use super::{Store, migrations};
@@ -149,8 +149,6 @@ fn insert(db: &mut dyn Database, head: &str, width: usize, cells: &[Cell]) -> Re
         Cell::Text(text) => Value::Text(text.as_deref()),
         Cell::Blob(bytes) => Value::Blob(bytes.as_deref()),
     });
-    let places: Vec<String> = (1..=cells.len()).map(|number| format!("${number}")).collect();
-    let rows: Vec<String> =
-        places.chunks(width).map(|row| format!("({})", row.join(","))).collect();
-    db.execute(&format!("{head} VALUES {}", rows.join(",")), &values.collect::<Vec<_>>()).map(drop)
+    let places = placeholders(cells.len() / width, width);
+    db.execute(&format!("{head} VALUES {places}"), &values.collect::<Vec<_>>()).map(drop)
 }

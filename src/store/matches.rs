@@ -6,9 +6,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::Store;
 use super::error::Result;
-use super::sql::{Database, Transaction, Value, insert_rows, values};
+use super::sql::{Database, Transaction, Value, insert_rows, placeholders, values};
+use super::{Store, players};
 use crate::account::PlayerId;
 use crate::limits::KEPT_MATCHES;
 use crate::name::Name;
@@ -86,9 +86,7 @@ impl Store {
     /// Newest first.
     pub fn matches_of(&mut self, name: &Name) -> Result<Vec<KeptMatch<Name>>> {
         self.db.transact(Transaction::Read, |db| {
-            let find = "SELECT id FROM players WHERE key = $1";
-            let id = db.collect(find, values![&*name.key()], |row| row.int(0))?.pop();
-            let Some(player) = id.and_then(PlayerId::new) else { return Ok(Vec::new()) };
+            let Some(player) = players::id_of(db, name)? else { return Ok(Vec::new()) };
             let unfolded = in_journal(db)?;
             let kept = kept_by(db, player, &unfolded)?;
             with_names(db, &kept)
@@ -139,8 +137,8 @@ fn names(db: &mut dyn Database, matches: &[Stored]) -> Result<HashMap<i64, Name>
     let ids: BTreeSet<_> = matches.iter().flat_map(Stored::clients).map(|it| it.1.get()).collect();
     let (ids, mut names) = (ids.into_iter().map(Value::from).collect::<Vec<_>>(), HashMap::new());
     for ids in ids.chunks(NAMES_PER_QUERY) {
-        let places: Vec<_> = (1..=ids.len()).map(|number| format!("${number}")).collect();
-        let sql = format!("SELECT id, name FROM players WHERE id IN ({})", places.join(","));
+        let sql =
+            format!("SELECT id, name FROM players WHERE id IN {}", placeholders(1, ids.len()));
         names.extend(db.collect(&sql, ids, |row| Ok((row.int(0)?, Name::stored(row.text(1)?))))?);
     }
     Ok(names)

@@ -76,3 +76,9 @@ pub(super) fn read(row: &dyn Row) -> Result<StoredPlayer> {
     let (name, secret) = (Name::stored(row.text(1)?), row.optional_text(2)?.map(Box::from));
     Ok(StoredPlayer { id: read_id(row, 0)?, name, secret })
 }
+
+/// `None` if the name is not stored.
+pub(super) fn id_of(db: &mut dyn Database, name: &Name) -> Result<Option<PlayerId>> {
+    let find = "SELECT id FROM players WHERE key = $1";
+    Ok(db.collect(find, values![&*name.key()], |row| read_id(row, 0))?.pop())
+}

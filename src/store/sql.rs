@@ -210,10 +210,15 @@ pub fn insert_rows<'a, const WIDTH: usize>(
 ) -> Result<()> {
     const ROWS_PER_INSERT: usize = 32;
     rows.collect::<Vec<_>>().chunks(ROWS_PER_INSERT).try_for_each(|rows| {
-        let places: Vec<_> = (1..=rows.len() * WIDTH).map(|number| format!("${number}")).collect();
-        let places: Vec<_> =
-            places.chunks(WIDTH).map(|row| format!("({})", row.join(","))).collect();
-        let sql = format!("INSERT INTO {into} VALUES {} ON CONFLICT DO NOTHING", places.join(","));
+        let places = placeholders(rows.len(), WIDTH);
+        let sql = format!("INSERT INTO {into} VALUES {places} ON CONFLICT DO NOTHING");
         db.execute(&sql, rows.as_flattened()).map(drop)
     })
+}
+
+/// `($1,$2),($3,$4)` for two rows with a width of two.
+pub fn placeholders(rows: usize, width: usize) -> String {
+    let places: Vec<_> = (1..=rows * width).map(|number| format!("${number}")).collect();
+    let rows: Vec<_> = places.chunks(width).map(|row| format!("({})", row.join(","))).collect();
+    rows.join(",")
 }

@@ -115,14 +115,18 @@ impl Seat {
     }
 
     /// The `opponent` is `None` for the house.
-    pub fn finish_match(&mut self, round: u32, it: Showing, opponent: Option<SeatId>) {
-        /// Of a match between equals, before the lot is drawn.
-        const BEST_CHANCE: f64 = 0.5;
+    pub fn finish_match(
+        &mut self,
+        game: GameId,
+        round: u32,
+        it: Showing,
+        opponent: Option<SeatId>,
+    ) {
         (self.counted, self.rounds) = (round, self.rounds + 1);
         self.wins += u64::from(it.won);
         self.streak = if it.forfeit.is_some() { 0 } else { self.streak.saturating_add(1) };
-        if it.forfeit.is_none() {
-            self.skill_sum += 100.0 * (1.0 - it.cost / BEST_CHANCE);
+        if let Some(best) = solver::best_chance(game).filter(|_| it.forfeit.is_none()) {
+            self.skill_sum += 100.0 * (1.0 - it.cost / best);
         }
         let ran_out = it.forfeit == Some(Forfeit::Time);
         if self.occupant.kind == Kind::Bot && (ran_out || it.was_played_out) {

@@ -104,6 +104,7 @@ impl Table {
             return;
         }
         let (seats, showings, round) = (*seats, room.showings(), self.played + 1);
+        let game = self.terms.game;
         self.matches.open -= 1;
         for (side, id) in seats.into_iter().enumerate() {
             let Some(id) = id else { continue };
@@ -111,7 +112,9 @@ impl Table {
             let is_late = showing.is_some_and(|it| it.forfeit == Some(Forfeit::Time));
             self.change(id, |seat| {
                 seat.in_match = None;
-                showing.into_iter().for_each(|it| seat.finish_match(round, it, seats[1 - side]));
+                showing
+                    .into_iter()
+                    .for_each(|it| seat.finish_match(game, round, it, seats[1 - side]));
                 if is_late {
                     seat.presence = Presence::Away;
                 }
