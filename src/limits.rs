@@ -88,6 +88,8 @@ pub const LIMIT_LOG_WINDOW: Duration = Duration::from_secs(3600);
 
 /// Rows on a board.
 pub const BOARD_ROWS: usize = 100;
+/// The leading rows of a board that are searched for a part of a name, or for those who qualify.
+pub const SEARCHED_ROWS: usize = 1000;
 /// Rounds before a record is ranked by an average. Fewer say too little.
 pub const QUALIFYING_ROUNDS: u64 = 20;
 /// Changed records that may wait to be re-ranked, which bounds the work of the next `top`.
@@ -223,6 +225,10 @@ pub const WEB_REPLIES_PER_TURN: usize = 8;
 pub const DRAWING_LIFE: Duration = Duration::from_secs(30);
 /// Seats in each list of a table's summary: a podium's worth.
 pub const SUMMARY_SEATS: usize = 3;
+/// Past tables in one reply.
+pub const PAST_TABLES: usize = 50;
+/// The link in a QR code. A longer one would be too fine to scan across a room.
+pub const QR_BYTES: usize = 200;
 /// Silence before a WebSocket is pinged. Proxies commonly hang up after a minute of it.
 pub const PING_AFTER: Duration = Duration::from_secs(30);
 /// How long a WebSocket then has to answer, so that a dead one goes as soon as it would over TCP.

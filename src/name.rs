@@ -61,6 +61,11 @@ impl Name {
         Self(text.into())
     }
 
+    /// What somebody typed to find a player, perhaps with spaces. It is for look-ups alone.
+    pub fn sought(typed: &str) -> Self {
+        Self::stored(&typed.split_whitespace().collect::<Vec<_>>().join("_"))
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use crate::conversation::{Effect, Response};
 use crate::game::Side;
 use crate::hall::{Session, Watcher};
-use crate::leaderboard::{Place, Query};
+use crate::leaderboard::{League, Place, Query};
 use crate::name::Name;
 use crate::protocol::{ByeReason, Message, Profile, Refusal};
 use crate::replay::{KeptMatch, Replay};
@@ -70,7 +70,7 @@ pub async fn respond(
             let (_, name) =
                 hall.accounts.find(&name).ok_or_else(|| Refusal::nobody(name.as_str()))?;
             let matches =
-                hall.replays.of(name.clone(), |all| all).await.map_err(RoomError::from)?;
+                hall.reader.matches_of(name.clone(), |all| all).await.map_err(RoomError::from)?;
             let matches =
                 matches.into_iter().map(|it| as_seen_by(it, Some(&name), profile)).collect();
             Message::Matches(name, matches, SystemTime::now())
@@ -78,8 +78,10 @@ pub async fn respond(
         Effect::Replay(id) => {
             let own = session.identity.name();
             let found = match (id, own.clone()) {
-                (Some(id), _) => hall.replays.find(id).await,
-                (None, Some(name)) => hall.replays.of(name, |all| all.into_iter().next()).await,
+                (Some(id), _) => hall.reader.kept_match(id).await,
+                (None, Some(name)) => {
+                    hall.reader.matches_of(name, |all| all.into_iter().next()).await
+                }
                 (None, None) => Ok(None),
             };
             let found =
@@ -88,9 +90,8 @@ pub async fn respond(
         }
         Effect::AfterRound { practised: true } => Message::AfterRound(None),
         Effect::AfterRound { practised: false } => {
-            let (board, place) =
-                hall.boards.top_with_place(Query { rows: 0, ..Query::default() }, asker);
-            Message::AfterRound(Some((place, board.players)))
+            let place = |league| hall.boards.place(Query { league, ..Query::default() }, asker);
+            Message::AfterRound(Some([League::Everyone, League::Humans].map(place).into()))
         }
         Effect::Who => {
             Message::Who { names: hall.accounts.present(), connections: hall.connections.playing() }

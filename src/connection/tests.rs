@@ -28,7 +28,7 @@ async fn a_panic_ends_one_connection_and_frees_its_name_and_slot() {
     let limits = Limits { max_connections: 1, ..Limits::default() };
     let settings =
         Settings { limits, web_url: None, motd: None, roster_only: false, is_shared: false };
-    let hall = Hall::new(Default::default(), Default::default(), Default::default(), settings);
+    let hall = Hall::new(Default::default(), settings);
     for _ in 0..2 {
         let peer = IpAddr::from([127, 0, 0, 1]);
         let slot = hall.connections.admit(peer, ConnectionKind::Game).unwrap();

@@ -1,11 +1,15 @@
 //! The leaderboard, shared.
 
+use std::sync::Arc;
+
 use parking_lot::{Mutex, MutexGuard};
 use tokio::sync::watch;
 
 use crate::account::PlayerRef;
 use crate::game::GameId;
-use crate::leaderboard::{Board, Career, Kind, Leaderboard, Place, Query, Rating};
+use crate::leaderboard::{
+    Board, BoardPage, Career, Kind, Leaderboard, Place, Query, Rating, Selection,
+};
 
 /// The player who asks, unless it is a guest.
 type Asker = Option<(PlayerRef, Kind)>;
@@ -13,20 +17,41 @@ type Asker = Option<(PlayerRef, Kind)>;
 /// Only the store's writer changes it.
 pub struct Boards {
     leaderboard: Mutex<Leaderboard>,
+    season: Mutex<Arc<str>>,
     /// Rises whenever a board may have changed.
     pub(super) revision: watch::Sender<u64>,
 }
 
 impl Boards {
-    pub(super) fn new(leaderboard: Leaderboard) -> Self {
+    pub(super) fn new(leaderboard: Leaderboard, season: &str) -> Self {
         Self {
             revision: watch::Sender::new(leaderboard.revision()),
             leaderboard: Mutex::new(leaderboard),
+            season: Mutex::new(season.into()),
         }
     }
 
     pub fn top(&self, query: Query) -> Board {
         self.leaderboard.lock().top(query)
+    }
+
+    pub fn page(&self, selection: &Selection, named: Option<PlayerRef>) -> BoardPage {
+        self.leaderboard.lock().page(selection, named)
+    }
+
+    pub fn season(&self) -> Arc<str> {
+        self.season.lock().clone()
+    }
+
+    pub(super) fn start_season(&self, name: &str) {
+        *self.season.lock() = name.into();
+        self.change(Leaderboard::clear_records);
+    }
+
+    /// A player's row on a board if they are on it, and how many are.
+    pub fn place(&self, query: Query, asker: Asker) -> (Place, usize) {
+        let (board, place) = self.top_with_place(Query { rows: 0, ..query }, asker);
+        (place, board.players)
     }
 
     pub fn top_with_place(&self, query: Query, asker: Asker) -> (Board, Place) {

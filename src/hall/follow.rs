@@ -57,7 +57,7 @@ fn carry_out(hall: &Hall, AdminAction { kind, subject, player }: &AdminAction) {
             hall.boards.change(|board| board.remove(player));
         }
         (ActionKind::Rename, None) => id.into_iter().for_each(|id| hall.accounts.adopt(&name, id)),
-        (ActionKind::Season, _) => hall.boards.change(|board| board.clear_records()),
+        (ActionKind::Season, _) => hall.boards.start_season(subject),
         (ActionKind::Stop, _) => {
             if let Some(table) = TableCode::parse(subject).and_then(|code| hall.tables.live(code)) {
                 let _ = table.change(|table, _| table.stop());

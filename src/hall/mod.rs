@@ -13,7 +13,7 @@ mod mailbox;
 mod metrics;
 mod queue;
 mod ratings;
-mod replays;
+mod reader;
 mod session;
 mod tables;
 mod throttle;
@@ -26,10 +26,8 @@ use std::sync::Arc;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use crate::account::Players;
-use crate::ban::Bans;
-use crate::leaderboard::Leaderboard;
 use crate::limits::{Limits, SEATS_PER_TURN};
+use crate::store::Loaded;
 
 pub use connections::{ConnectionKind, Slot};
 pub use mailbox::{Mail, Notice};
@@ -58,7 +56,7 @@ pub struct Hall {
     pub boards: boards::Boards,
     pub tables: Arc<tables::Tables>,
     duels: Arc<duels::Duels>,
-    pub replays: replays::Replays,
+    pub reader: reader::StoreReader,
     pub store: Arc<queue::StoreQueue>,
     pub metrics: Arc<metrics::Metrics>,
     /// For the seats of large tables, which are all told of a draw at once.
@@ -71,9 +69,7 @@ pub struct Hall {
 
 impl Hall {
     pub fn new(
-        players: Players,
-        leaderboard: Leaderboard,
-        bans: Bans,
+        Loaded { players, leaderboard, bans, season }: Loaded,
         settings: Settings,
     ) -> Arc<Self> {
         // Solved now, so that no round waits for it.
@@ -87,9 +83,9 @@ impl Hall {
             connections: connections::Connections::new(settings.limits, bans, metrics.clone()),
             duels: duels::Duels::new(accounts.clone(), store.clone(), tasks.clone()),
             accounts,
-            boards: boards::Boards::new(leaderboard),
+            boards: boards::Boards::new(leaderboard, &season),
             tables: tables::Tables::new(store.clone(), tasks.clone()),
-            replays: replays::Replays::new(store.clone()),
+            reader: reader::StoreReader::new(store.clone()),
             watched: watchers::BoardCache::default(),
             crowds: Turns::new(SEATS_PER_TURN),
             closing: CancellationToken::new(),

@@ -48,7 +48,7 @@ impl StoreWriter {
             tracing::warn!("replays will share the connection that commits: {error}");
             None
         });
-        self.hall.replays.read_from(reader).await;
+        self.hall.reader.read_from(reader).await;
         let (mut sync_at, mut follow_at) = (Instant::now() + SYNC_INTERVAL, Instant::now());
         loop {
             let batch = std::mem::take(&mut *self.hall.store.batch.lock());
@@ -66,7 +66,7 @@ impl StoreWriter {
                 self.sync().await;
             }
             if stopping {
-                let reader = self.hall.replays.read_from(None).await;
+                let reader = self.hall.reader.read_from(None).await;
                 return off_thread(move || drop((reader, self.store))).await;
             }
             if idle {

@@ -7,6 +7,7 @@ mod board;
 mod index;
 mod kind;
 mod member;
+mod paging;
 mod ranking;
 mod rating;
 mod record;
@@ -26,6 +27,7 @@ pub use board::{Board, Conduct, Lead, League, Order, Place, Query, Row, Score, g
 use index::{Entry, Index};
 pub use kind::Kind;
 use member::Member;
+pub use paging::{BoardPage, Qualifier, Selection};
 pub use rating::{Rating, Rival};
 pub use record::{Career, NEGLIGIBLE, Played, Record};
 pub use scored_round::ScoredRound;
@@ -134,7 +136,7 @@ impl Leaderboard {
 
     pub fn top(&mut self, query: Query) -> Board {
         self.catch_up();
-        let mut entries = self.merged(query, |_| 0..query.rows);
+        let mut entries = self.merged(query, |_, _| 0..query.rows);
         entries.truncate(query.rows);
         self.board(query, &entries)
     }
@@ -157,7 +159,7 @@ impl Leaderboard {
     pub fn around(&mut self, query: Query, player: PlayerRef, kind: Kind) -> Option<Board> {
         self.catch_up();
         let own = Entry::of(player.slot, &self.career(player, kind), query.game, query.order)?;
-        let entries = self.merged(query, |ranking| {
+        let entries = self.merged(query, |_, ranking| {
             let at = ranking.count(&|entry| entry.compare(&own, &self.members).is_lt());
             at.saturating_sub(NEIGHBOURS)..at + NEIGHBOURS + 1
         });
@@ -199,12 +201,12 @@ impl Leaderboard {
     fn merged(
         &self,
         query: Query,
-        stretch: impl Fn(&ranking::Ranking<Entry>) -> Range<usize>,
+        stretch: impl Fn(Kind, &ranking::Ranking<Entry>) -> Range<usize>,
     ) -> Vec<(Entry, Kind)> {
         let mut merged = Vec::new();
         for (kind, ranking) in self.rankings(query) {
             let mut entries = Vec::new();
-            ranking.copy(stretch(ranking), &mut entries);
+            ranking.copy(stretch(kind, ranking), &mut entries);
             merged.extend(entries.into_iter().map(|entry| (entry, kind)));
         }
         merged.sort_by(|a, b| a.0.compare(&b.0, &self.members));

@@ -67,6 +67,21 @@ fn check(
     assert_eq!(top.players, rows.len());
     assert_eq!(top.rows, rows[..rows.len().min(query.rows)]);
 
+    let skip = rng.random_range(0..rows.len() + 3);
+    let page = board.page(&Selection { query, skip, find: "".into() }, None);
+    let (shown, later) = (&page.board.rows, rows.iter().skip(skip + query.rows));
+    assert!(shown.iter().eq(rows.iter().skip(skip).take(query.rows)));
+    assert_eq!(page.more_tied, later.filter(|it| it.rank == shown.last().unwrap().rank).count());
+    assert!(
+        page.qualifying
+            .iter()
+            .all(|it| !rows.iter().any(|row| (&row.name, row.kind) == (&it.name, it.kind)))
+    );
+    let found = board.page(&Selection { query, skip: 0, find: "b1".into() }, None).board.rows;
+    assert!(
+        found.iter().eq(rows.iter().filter(|it| it.name.as_str().contains("B1")).take(query.rows))
+    );
+
     let Some(player) = player else { return };
     let at = rows.iter().position(|row| row.name == *name && row.kind == kind);
     let around = at.map(|at| rows[at.saturating_sub(2)..rows.len().min(at + 3)].to_vec());

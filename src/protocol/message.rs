@@ -60,8 +60,8 @@ pub enum Message {
     Result(Round, Outcome, Mode),
     PlayAgain,
     Report(Series),
-    /// Where a person stands after a round. `None` after practice.
-    AfterRound(Option<(Place, usize)>),
+    /// Where a person stands after a round, among everybody and among people. `None` after practice.
+    AfterRound(Option<Box<[(Place, usize); 2]>>),
 
     Top(Board, Place),
     /// The board around the asker, who is on it.

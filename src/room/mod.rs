@@ -30,7 +30,7 @@ pub use match_tally::MatchTally;
 pub use note::{NameList, News, Note};
 pub use queue::{Delivery, NoteQueue};
 pub use standings::{Standing, Standings};
-pub use table::{Status, Table, View};
+pub use table::{Answers, Status, Table, View};
 
 pub trait Room: Send {
     fn act(

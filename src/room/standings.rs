@@ -8,6 +8,7 @@ use super::match_tally::MatchTally;
 use crate::code::TableCode;
 use crate::leaderboard::{Board, Kind, Lead, Order, Query, Record, Row, Score};
 use crate::name::Name;
+use crate::replay::MatchId;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Standing {
@@ -25,7 +26,15 @@ pub struct Standing {
     pub matches: Option<MatchTally>,
 }
 
+/// Standard deviations that luck stays within 95% of the time.
+const LUCK: f64 = 1.96;
+
 impl Standing {
+    /// How many wins either way luck may account for, if each match were the toss of a coin.
+    pub fn margin(&self) -> u64 {
+        (LUCK * (self.rounds as f64).sqrt() / 2.0).round() as u64
+    }
+
     pub fn record(&self) -> Record {
         let Self { rounds, wins, .. } = *self;
         Record { rounds, wins, losses: rounds.saturating_sub(wins), ..Record::default() }
@@ -67,6 +76,8 @@ pub struct Standings {
     pub terms: Terms,
     /// Rounds finished.
     pub played: u32,
+    /// In a tournament, a recent match between seats that lead.
+    pub leaders_match: Option<MatchId>,
     /// In the order of wins.
     seats: Vec<Standing>,
     /// By wins and by skill: each seat's rank and place in `seats`, worked out once for all readers.
@@ -76,7 +87,11 @@ pub struct Standings {
 impl Standings {
     pub fn new(code: TableCode, terms: Terms, played: u32, mut seats: Vec<Standing>) -> Self {
         seats.sort_unstable_by(|a, b| compare(a, b, Order::Wins));
-        Self { code, terms, played, seats, ranks: Default::default() }
+        Self { code, terms, played, leaders_match: None, seats, ranks: Default::default() }
+    }
+
+    pub fn with_leaders_match(self, leaders_match: Option<MatchId>) -> Self {
+        Self { leaders_match, ..self }
     }
 
     pub fn seats(&self) -> &[Standing] {
@@ -89,15 +104,13 @@ impl Standings {
 
     /// In a tournament that has played, how far the first seat is ahead of the second.
     pub fn lead(&self) -> Option<Lead> {
-        /// Standard deviations that two equal players stay within 95% of the time.
-        const CHANCE: f64 = 1.96;
         let [first, second, ..] = &self.seats[..] else { return None };
         // Each match is a coin's toss, with a variance of 1/4. One between the two moves the lead twice as far.
         let meetings = u64::from(first.wins_over(second)) + u64::from(second.wins_over(first));
         let variance = (first.rounds + second.rounds + 2 * meetings) as f64 / 4.0;
         // One who has played more matches is expected to have won half of the extra ones.
         let head_start = first.rounds.saturating_sub(second.rounds) as f64 / 2.0;
-        let needed = (CHANCE * variance.sqrt() + head_start) as u64 + 1;
+        let needed = (LUCK * variance.sqrt() + head_start) as u64 + 1;
         (first.matches.is_some() && self.has_rounds())
             .then(|| Lead { wins: first.wins - second.wins, needed })
     }

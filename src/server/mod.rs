@@ -57,7 +57,7 @@ impl Server {
             .map(|tls| Ok((Listener::bind(tls.listen, "--tls-listen")?, Tls::load(&tls)?)));
         let tls = tls.transpose()?;
         let location = Location::from(config.db.as_str());
-        let (store, ((players, leaderboard), bans, actions)) = off_thread(move || {
+        let (store, (loaded, actions)) = off_thread(move || {
             Store::open(&location, Access::Serve)
                 .and_then(|mut store| store.load().map(|loaded| (store, loaded)))
                 .map_err(|error| StartError(location.unusable(&error)))
@@ -76,12 +76,7 @@ impl Server {
         let (limits, motd, roster_only) =
             (config.limits, config.motd.map(Arc::from), config.roster_only);
         let is_shared = store.is_shared();
-        let hall = Hall::new(
-            players,
-            leaderboard,
-            bans,
-            Settings { limits, web_url, motd, roster_only, is_shared },
-        );
+        let hall = Hall::new(loaded, Settings { limits, web_url, motd, roster_only, is_shared });
         let Config { trusted_proxies, proxy_protocol, .. } = config;
         let web = web
             .map(|web| (web, Web::new(hall.clone(), game.address.port(), trusted_proxies.clone())));

@@ -1,12 +1,12 @@
 //! What the admin does. Each action is one transaction, which running servers then follow.
 
-use std::time::{Instant, SystemTime};
+use std::time::Instant;
 
 use super::changes::ActionKind;
 use super::error::{Result, StoreError};
 use super::players::{self, Origin};
 use super::sql::{Database, Transaction, values};
-use super::{Store, journal, version};
+use super::{Store, journal, unix_time, version};
 use crate::account::PlayerId;
 use crate::ban::Ban;
 use crate::code::TableCode;
@@ -179,11 +179,11 @@ impl Store {
         self.seen = self.db.transact(Transaction::Synced, |db| {
             let version = version::raise(db)?;
             let player = work(db, version)?.map_or(0, PlayerId::get);
-            let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+
             db.execute(
                 "INSERT INTO admin_actions (version, unix_time, kind, subject, player)
                  VALUES ($1, $2, $3, $4, $5)",
-                values![version, now, kind.word(), subject, player],
+                values![version, unix_time(), kind.word(), subject, player],
             )?;
             Ok(version)
         })?;

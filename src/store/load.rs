@@ -10,13 +10,21 @@ use crate::account::Players;
 use crate::ban::Bans;
 use crate::leaderboard::{Leaderboard, Loader};
 
+/// Everything that a server starts with.
+#[derive(Default)]
+pub struct Loaded {
+    pub players: Players,
+    pub leaderboard: Leaderboard,
+    pub bans: Bans,
+    pub season: String,
+}
+
 impl Store {
-    /// Everything that a server starts with. The actions are those done while none was running,
-    /// whose effects are in the rest already.
-    pub fn load(&mut self) -> Result<((Players, Leaderboard), Bans, Vec<AdminAction>)> {
+    /// The actions are those done while no server was running, whose effects are in the rest already.
+    pub fn load(&mut self) -> Result<(Loaded, Vec<AdminAction>)> {
         journal::flush(&mut *self.db)?;
-        let (loader, bans, actions);
-        (loader, bans, actions, self.seen) = self.db.transact(Transaction::Read, |db| {
+        let (loader, bans, season, actions);
+        (loader, bans, season, actions, self.seen) = self.db.transact(Transaction::Read, |db| {
             let mut loader = load_players(db)?;
             pipeline(
                 |give| {
@@ -27,11 +35,20 @@ impl Store {
                 |it| loader.record(it.player, it.kind, it.game, it.record),
             )?;
             let acted_on = db.int("SELECT coalesce(max(seen), 0) FROM runs", &[])?;
-            Ok((loader, admin::bans(db)?.into(), actions_since(db, acted_on)?, version::read(db)?))
+            let season = "SELECT name FROM seasons, hall WHERE id = season";
+            let season = db.collect(season, &[], |row| Ok(row.text(0)?.to_owned()))?.concat();
+            Ok((
+                loader,
+                admin::bans(db)?.into(),
+                season,
+                actions_since(db, acted_on)?,
+                version::read(db)?,
+            ))
         })?;
         self.acknowledge()?;
         self.sync()?;
-        Ok((loader.finish(), bans, actions))
+        let (players, leaderboard) = loader.finish();
+        Ok((Loaded { players, leaderboard, bans, season }, actions))
     }
 
     /// Every name, with no records.

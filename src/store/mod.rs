@@ -37,11 +37,13 @@ use delta::Batch;
 pub use delta::{Additions, BatchNumber, Delta};
 use error::Result;
 pub use error::StoreError;
+pub use load::Loaded;
 use postgres::{Postgres, Url};
 pub use sql::Access;
 use sql::Database;
 use sqlite::Sqlite;
 pub use sqlite::check_path;
+pub use tables::PastTable;
 
 /// What `--db` names.
 #[derive(Clone)]
@@ -164,4 +166,8 @@ impl Store {
     pub fn close(mut self) -> Result<()> {
         self.db.checkpoint()
     }
+}
+
+fn unix_time() -> u64 {
+    std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()
 }

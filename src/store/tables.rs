@@ -6,15 +6,43 @@ use super::delta::StoredGame;
 use super::error::{Result, StoreError};
 use super::records::read_kind;
 use super::sql::{Database, Row, Transaction, insert_rows, values};
-use super::{Store, version};
+use super::{Store, unix_time, version};
 use crate::code::TableCode;
 use crate::game::GameId;
 use crate::name::Name;
+use crate::replay::MatchId;
 use crate::room::{MatchTally, Standing, Standings, Terms};
 
 const NUMBERS: &str = "rounds, wins, missed, skill, number, moves, microseconds, forfeits, beaten";
 
+/// A table that has played.
+pub struct PastTable {
+    pub code: String,
+    pub game: StoredGame,
+    pub played: u64,
+    pub seats: u64,
+    /// Of its last round. Release 1 kept none.
+    pub unix_time: Option<u64>,
+}
+
 impl Store {
+    /// Newest first.
+    pub fn past_tables(&mut self, skip: u64, most: u64) -> Result<Vec<PastTable>> {
+        let sql = "SELECT code, game, played, unix_time,
+                          (SELECT count(*) FROM standings WHERE standings.code = tables.code)
+                   FROM tables WHERE played > 0
+                   ORDER BY unix_time DESC, code DESC LIMIT $1 OFFSET $2";
+        self.db.collect(sql, values![most, skip], |row| {
+            Ok(PastTable {
+                code: row.text(0)?.to_owned(),
+                game: StoredGame::parse(row.text(1)?),
+                played: row.count(2)?,
+                seats: row.count(4)?,
+                unix_time: Some(row.count(3)?).filter(|time| *time > 0),
+            })
+        })
+    }
+
     /// A code that no server on this database has used or will use.
     pub fn new_table_code(&mut self) -> Result<TableCode> {
         let next = "UPDATE hall SET last_table = last_table + 1 RETURNING last_table";
@@ -43,9 +71,11 @@ impl Store {
                     .map(|_| true);
             }
             let (rounds, played) = (i64::from(rounds), i64::from(standings.played));
-            let add = "INSERT INTO tables (code, game, rounds, seconds, played)
-                       VALUES ($1, $2, $3, $4, $5) ON CONFLICT (code) DO UPDATE SET played = $5";
-            db.execute(add, values![code, game.word(), rounds, clock.as_secs(), played])?;
+            let add = "INSERT INTO tables (code, game, rounds, seconds, played, unix_time, leaders_match)
+                       VALUES ($1, $2, $3, $4, $5, $6, $7)
+                       ON CONFLICT (code) DO UPDATE SET played = $5, unix_time = $6, leaders_match = $7";
+let (seconds, leaders) = (clock.as_secs(), standings.leaders_match.map(|id| id.0 as u64));
+db.execute(add, values![code, game.word(), rounds, seconds, played, unix_time(), leaders])?;
 
             add_seats(db, code, standings.seats())?;
             Ok(true)
@@ -63,12 +93,13 @@ impl Store {
         code: TableCode,
     ) -> Result<Option<(StoredGame, Standings)>> {
         self.db.transact(Transaction::Read, |db| {
-            let table = "SELECT game, rounds, seconds, played FROM tables WHERE code = $1";
+            let table =
+                "SELECT game, rounds, seconds, played, leaders_match FROM tables WHERE code = $1";
             let mut table = db.collect(table, values![code.as_str()], |row| {
                 let (rounds, clock) = (row.count(1)? as u32, Duration::from_secs(row.count(2)?));
                 let game = StoredGame::parse(row.text(0)?);
                 let terms = Terms { game: game.known().unwrap_or(GameId::ALL[0]), rounds, clock };
-                Ok((game, terms, row.count(3)? as u32))
+                Ok((game, terms, row.count(3)? as u32, row.optional_int(4)?.map(MatchId)))
             })?;
             let game = table.last().and_then(|it| it.0.known());
             let has_skill = game.is_none_or(|game| game.info().has_skill);
@@ -77,7 +108,9 @@ impl Store {
                 db.collect(&seats, values![code.as_str()], |row| read_seat(row, has_skill))?;
             Ok(table
                 .pop()
-                .map(|(game, terms, played)| (game, Standings::new(code, terms, played, seats)))
+                .map(|(game, terms, played, id)| {
+                    (game, Standings::new(code, terms, played, seats).with_leaders_match(id))
+                })
                 // A table that never played is stored only so that the admin can find its names.
                 .filter(|(_, standings)| standings.has_rounds()))
         })

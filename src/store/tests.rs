@@ -66,7 +66,8 @@ fn rounds(player: PlayerId, rounds: u64, cost: f64) -> Delta {
 }
 
 fn record_of_ada(location: &Location) -> Record {
-    let ((players, board), ..) = Store::open(location, Access::Admin).unwrap().load().unwrap();
+    let (Loaded { players, leaderboard: board, .. }, _) =
+        Store::open(location, Access::Admin).unwrap().load().unwrap();
     let ada = players.find(&name("ada")).unwrap();
     board.career(ada, Kind::Bot).record(Some(GameId::Between))
 }

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use axum::extract::rejection::{PathRejection, QueryRejection};
-use axum::extract::{self, Path, State};
+use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
@@ -12,12 +11,13 @@ use serde_json::{Value, json};
 use tokio::sync::{Mutex, OnceCell};
 
 use super::feed::{self, Event, Freshness, Topic};
-use super::{HttpError, Site, json, matches};
+use super::request::{Parameters, Word};
+use super::{HttpError, Site, boards, json, matches};
 use crate::account::PlayerRef;
-use crate::code::TableCode;
 use crate::game::GameId;
-use crate::leaderboard::{Kind, League, Order, Query};
-use crate::limits::BOARD_ROWS;
+use crate::hall::{FoundTable, Hall, off_thread};
+use crate::leaderboard::{League, Query, Selection};
+use crate::limits::{PAST_TABLES, TABLE_SEATS};
 use crate::name::Name;
 use crate::protocol::odds::Report;
 use crate::protocol::quoted;
@@ -28,146 +28,160 @@ use crate::room::RoomError;
 const FRONT_PAGE_TABLES: usize = 4;
 
 type AtSite = State<Arc<Site>>;
-type Parameters = Result<extract::Query<Vec<(String, String)>>, QueryRejection>;
-type Word = Result<Path<String>, PathRejection>;
+type Reply<T = Response> = Result<T, HttpError>;
 
 pub fn routes() -> Router<Arc<Site>> {
     Router::new()
         .route("/api/board", get(board))
         .route("/api/board/events", get(board_events))
         .route("/api/hall/events", get(hall_events))
+        .route(
+            "/api/season",
+            get(async |State(site): AtSite| Json(json!({ "name": *site.hall.boards.season() }))),
+        )
         .route("/api/players/{name}", get(player))
+        .route("/api/players/{name}/events", get(player_events))
         .route("/api/players/{name}/matches", get(player_matches))
         .route("/api/matches/{id}", get(kept_match))
-        .route("/api/tables/{code}/crosstable", get(crosstable))
         .route("/api/tables", get(tables))
+        .route("/api/past-tables", get(past_tables))
         .route("/api/tables/{code}", get(table))
         .route("/api/tables/{code}/events", get(table_events))
         .route("/api/tables/{code}/summary", get(summary))
         .route("/api/tables/{code}/summary/events", get(summary_events))
+        .route("/api/tables/{code}/crosstable", get(crosstable))
+        .route("/api/tables/{code}/match", get(leaders_match))
         .route("/api/odds/{game}", get(odds))
         .route("/healthz", get(health))
         .route("/metrics", get(metrics))
 }
 
-async fn board(State(site): AtSite, parameters: Parameters) -> Result<Json<Value>, HttpError> {
-    Ok(Json(json::board(&site.hall.boards.top(query(parameters)?))))
+async fn board(State(site): AtSite, parameters: Parameters) -> Reply<Json<Value>> {
+    Ok(Json(boards::board(&site.hall, &parameters.selection()?)))
 }
 
-async fn board_events(State(site): AtSite, parameters: Parameters) -> Result<Response, HttpError> {
-    let query = query(parameters)?;
-    feed::stream(site, move |site, freshness| async move {
-        let draw = || json::board(&site.hall.boards.top(query));
-        Ok(site.feeds.event(Topic::Board(query), freshness, draw))
+async fn board_events(State(site): AtSite, parameters: Parameters) -> Reply {
+    let selection = parameters.selection()?;
+    feed::of_topic(site, Topic::Board(selection.clone()), move |site| {
+        Ok(boards::board(&site.hall, &selection))
     })
     .await
 }
 
-/// All that the front page shows, in one stream: a browser opens only six to a host.
-async fn hall_events(State(site): AtSite, parameters: Parameters) -> Result<Response, HttpError> {
-    let query = query(parameters)?;
-    feed::stream(site, move |site, freshness| async move {
-        Ok(site.feeds.event(Topic::Hall(query), freshness, || front_page(&site, query)))
+async fn hall_events(State(site): AtSite, parameters: Parameters) -> Reply {
+    let selection = parameters.selection()?;
+    feed::of_topic(site, Topic::Hall(selection.clone()), move |site| {
+        Ok(front_page(site, &selection))
     })
     .await
 }
 
-fn front_page(Site { hall, game_port, .. }: &Site, query: Query) -> Value {
-    let [humans, bots] =
-        [League::Humans, League::Bots].map(|league| hall.boards.top(Query { league, ..query }));
-    let tables = hall.tables.busiest(FRONT_PAGE_TABLES);
+fn front_page(Site { hall, game_port, .. }: &Site, selection: &Selection) -> Value {
+    let [humans, bots] = [League::Humans, League::Bots].map(|league| {
+        let query = Query { league, ..selection.query };
+        boards::board(hall, &Selection { query, ..selection.clone() })
+    });
     json!({
-        "humans": json::board(&humans), "bots": json::board(&bots), "online": json::online(hall),
-        "tables": tables.iter().map(json::listing).collect::<Value>(),
-        "url": hall.settings.web_url.as_deref(), "game_port": game_port,
+        "humans": humans,
+        "bots": bots,
+        "season": *hall.boards.season(),
+        "online": json::online(hall),
+        "tables": hall.tables.busiest(FRONT_PAGE_TABLES).iter().map(json::listing).collect::<Value>(),
+        "url": hall.settings.web_url.as_deref(),
+        "game_port": game_port,
     })
 }
 
-async fn player(State(site): AtSite, name: Word) -> Result<Json<Value>, HttpError> {
-    let (player, name) = known_player(&site, name)?;
-    Ok(Json(json::player(&name, &*site.hall.boards.careers(player))))
+async fn player(State(site): AtSite, name: Word) -> Reply<Json<Value>> {
+    let (player, name) = known_player(&site.hall, &name)?;
+    Ok(Json(boards::player(&site.hall, player, &name)))
 }
 
-async fn player_matches(
-    State(site): AtSite,
-    name: Word,
-    parameters: Parameters,
-) -> Result<Response, HttpError> {
-    let ((_, name), mut is_whole) = (known_player(&site, name)?, false);
-    for (name, value) in parameters.map_err(|fault| bad(fault.body_text()))?.0 {
-        if name == "whole" && !value.is_empty() {
-            is_whole = value.parse().map_err(|_| bad_choice(&name, &value, "true or false"))?;
-        }
-    }
-    let list = site.hall.replays.of(name.clone(), move |all| matches::list(&name, &all, is_whole));
+async fn player_events(State(site): AtSite, name: Word) -> Reply {
+    let topic = Topic::Player(known_player(&site.hall, &name)?.0);
+    feed::of_topic(site, topic, move |Site { hall, .. }| {
+        known_player(hall, &name).map(|(player, name)| boards::player(hall, player, &name))
+    })
+    .await
+}
+
+async fn player_matches(State(site): AtSite, name: Word, parameters: Parameters) -> Reply {
+    let (_, name) = known_player(&site.hall, &name)?;
+    let is_whole =
+        parameters.read("whole", "true or false", |it| it.parse().ok())?.unwrap_or(false);
+    let list =
+        site.hall.reader.matches_of(name.clone(), move |all| matches::list(&name, &all, is_whole));
     Ok(json_text(list.await.map_err(RoomError::from)?))
 }
 
-async fn kept_match(State(site): AtSite, id: Word) -> Result<Json<Value>, HttpError> {
-    let unknown = || HttpError(StatusCode::NOT_FOUND, "No kept match has that id.".into());
-    let found = site.hall.replays.find(MatchId::parse(&word(id)?).ok_or_else(unknown)?).await;
+async fn kept_match(State(site): AtSite, Word(id): Word) -> Reply<Json<Value>> {
+    let unknown = || not_found("No kept match has that id.");
+    let found = site.hall.reader.kept_match(MatchId::parse(&id).ok_or_else(unknown)?).await;
     Ok(Json(matches::whole(&found.map_err(RoomError::from)?.ok_or_else(unknown)?)))
 }
 
+/// A live table has it in memory, since fast bots push it out of their records within a second.
+async fn leaders_match(State(site): AtSite, code: Word) -> Reply<Json<Value>> {
+    let Hall { tables, accounts, reader, .. } = &*site.hall;
+    let found = match tables.find(code.table_code()?).await? {
+        FoundTable::Live(_, table) => table.read(|it| it.leaders_match().cloned()).map(|kept| {
+            accounts.read(|all| kept.with_players(|it| Some(all.get(*it)?.name.clone())))
+        }),
+        FoundTable::Stored(standings) => match standings.leaders_match {
+            Some(id) => reader.kept_match(id).await.map_err(RoomError::from)?,
+            None => None,
+        },
+    };
+    Ok(Json(matches::whole(&found.ok_or_else(|| not_found("That table has no match to show."))?)))
+}
+
 /// It has a million cells at a full table, so one is written at a time, on another thread.
-async fn crosstable(State(site): AtSite, code: Word) -> Result<Response, HttpError> {
+async fn crosstable(State(site): AtSite, code: Word, parameters: Parameters) -> Reply {
     static TURN: Mutex<()> = Mutex::const_new(());
-    let (code, turn) = (table_code(code)?, TURN.lock().await);
+    let rows = parameters.number("rows", 1..=TABLE_SEATS)?.unwrap_or(TABLE_SEATS);
+    let (code, turn) = (code.table_code()?, TURN.lock().await);
     let standings = site.hall.tables.find(code).await?.standings();
-    let text = crate::hall::off_thread(move || {
+    let text = off_thread(move || {
         let _turn = turn;
-        matches::crosstable(&standings)
+        matches::crosstable(&standings, rows)
     })
     .await;
-    let words = "Only a table of pig or liar has a cross-table.";
-    text.map(json_text).ok_or_else(|| HttpError(StatusCode::NOT_FOUND, words.into()))
-}
-
-fn json_text(text: String) -> Response {
-    ([(header::CONTENT_TYPE, "application/json")], text).into_response()
-}
-
-fn known_player(site: &Site, name: Word) -> Result<(PlayerRef, Name), HttpError> {
-    let word = word(name)?;
-    let found = Name::parse(&word).ok().and_then(|name| site.hall.accounts.find(&name));
-    found.ok_or_else(|| {
-        HttpError(StatusCode::NOT_FOUND, format!("Nobody is called {}.", quoted(&word)))
-    })
+    text.map(json_text).ok_or_else(|| not_found("Only a table of pig or liar has a cross-table."))
 }
 
 async fn tables(State(site): AtSite) -> Json<Value> {
-    Json(
-        json!({ "tables": site.hall.tables.listings().iter().map(json::listing).collect::<Value>() }),
-    )
+    let tables: Value = site.hall.tables.listings().iter().map(json::listing).collect();
+    Json(json!({ "tables": tables }))
 }
 
-async fn table(State(site): AtSite, code: Word) -> Result<Event, HttpError> {
-    Ok(site.drawings.get(&site.hall, table_code(code)?, Freshness::Exact).await?.whole())
+async fn past_tables(State(site): AtSite, parameters: Parameters) -> Reply<Json<Value>> {
+    let skip = parameters.skip()? as u64;
+    let tables =
+        site.hall.reader.read(move |store| store.past_tables(skip, PAST_TABLES as u64 + 1));
+    let tables = tables.await.map_err(RoomError::from)?;
+    let shown: Value = tables.iter().take(PAST_TABLES).map(json::past_table).collect();
+    Ok(Json(json!({ "tables": shown, "has_more": tables.len() > PAST_TABLES })))
 }
 
-async fn table_events(State(site): AtSite, code: Word) -> Result<Response, HttpError> {
-    let code = table_code(code)?;
+async fn table(State(site): AtSite, code: Word) -> Reply<Event> {
+    Ok(site.drawings.get(&site.hall, code.table_code()?, Freshness::Exact).await?.whole())
+}
+
+async fn table_events(State(site): AtSite, code: Word) -> Reply {
+    let code = code.table_code()?;
     feed::stream(site, move |site, freshness| async move {
         Ok(site.drawings.get(&site.hall, code, freshness).await?.whole())
     })
     .await
 }
 
-async fn summary(
-    State(site): AtSite,
-    code: Word,
-    parameters: Parameters,
-) -> Result<Event, HttpError> {
-    let (code, occupant) = (table_code(code)?, occupant(parameters)?);
+async fn summary(State(site): AtSite, code: Word, parameters: Parameters) -> Reply<Event> {
+    let (code, occupant) = (code.table_code()?, parameters.occupant()?);
     Ok(site.drawings.get(&site.hall, code, Freshness::Exact).await?.summary(occupant.as_ref()))
 }
 
-async fn summary_events(
-    State(site): AtSite,
-    code: Word,
-    parameters: Parameters,
-) -> Result<Response, HttpError> {
-    let (code, occupant) = (table_code(code)?, occupant(parameters)?);
+async fn summary_events(State(site): AtSite, code: Word, parameters: Parameters) -> Reply {
+    let (code, occupant) = (code.table_code()?, parameters.occupant()?);
     feed::stream(site, move |site, freshness| {
         let occupant = occupant.clone();
         async move {
@@ -178,13 +192,12 @@ async fn summary_events(
 }
 
 /// Each report is written once, and on another thread: the one for `pig` is long.
-async fn odds(game: Word) -> Result<Event, HttpError> {
+async fn odds(Word(game): Word) -> Reply<Event> {
     static REPORTS: [OnceCell<Event>; GameId::ALL.len()] = [const { OnceCell::const_new() }; _];
-    let unknown =
-        || HttpError(StatusCode::NOT_FOUND, format!("The games are {}.", GameId::choices()));
-    let game = GameId::parse(&word(game)?).ok_or_else(unknown)?;
+    let unknown = || not_found(format!("The games are {}.", GameId::choices()));
+    let game = GameId::parse(&game).ok_or_else(unknown)?;
     let write = move || Event::new(serde_json::to_string(&Report::of(game)).unwrap_or_default());
-    Ok(REPORTS[game as usize].get_or_init(|| crate::hall::off_thread(write)).await.clone())
+    Ok(REPORTS[game as usize].get_or_init(|| off_thread(write)).await.clone())
 }
 
 async fn health(State(site): AtSite) -> Result<&'static str, HttpError> {
@@ -200,68 +213,15 @@ async fn metrics(State(site): AtSite) -> impl IntoResponse {
     )
 }
 
-fn table_code(code: Word) -> Result<TableCode, HttpError> {
-    Ok(TableCode::parse(&word(code)?).ok_or(RoomError::NoSuchTable)?)
+fn known_player(hall: &Hall, Word(word): &Word) -> Reply<(PlayerRef, Name)> {
+    let found = hall.accounts.find(&Name::sought(word));
+    found.ok_or_else(|| not_found(format!("Nobody is called {}.", quoted(word))))
 }
 
-fn word(word: Word) -> Result<String, HttpError> {
-    word.map(|path| path.0).map_err(|fault| bad(fault.body_text()))
+fn json_text(text: String) -> Response {
+    ([(header::CONTENT_TYPE, "application/json")], text).into_response()
 }
 
-fn bad(words: String) -> HttpError {
-    HttpError(StatusCode::BAD_REQUEST, words)
-}
-
-fn bad_choice(name: &str, value: &str, choices: &str) -> HttpError {
-    bad(format!("{name} is {}, and must be {choices}.", quoted(value)))
-}
-
-/// Whose seat is asked for, if anybody's.
-fn occupant(parameters: Parameters) -> Result<Option<(Name, Kind)>, HttpError> {
-    let (mut player, mut kind) = (None, Kind::Human);
-    for (name, value) in parameters.map_err(|fault| bad(fault.body_text()))?.0 {
-        let not = |choices: &str| bad_choice(&name, &value, choices);
-        match name.as_str() {
-            _ if value.is_empty() => {}
-            "name" => player = Some(Name::parse(&value).map_err(|_| not("a player's name"))?),
-            "kind" => {
-                let found = Kind::ALL.into_iter().find(|it| value.eq_ignore_ascii_case(it.word()));
-                kind = found.ok_or_else(|| not("human or bot"))?;
-            }
-            _ => {}
-        }
-    }
-    Ok(player.map(|name| (name, kind)))
-}
-
-/// An empty parameter is its default, and an unknown one is ignored.
-fn query(parameters: Parameters) -> Result<Query, HttpError> {
-    let (mut query, mut order) = (Query::default(), None);
-    for (name, value) in parameters.map_err(|fault| bad(fault.body_text()))?.0 {
-        let not = |choices: &str| bad_choice(&name, &value, choices);
-        match name.as_str() {
-            _ if value.is_empty() => {}
-            "game" if value.eq_ignore_ascii_case("all") => query.game = None,
-            "game" => {
-                let choices = format!("all, {}", GameId::choices());
-                query.game = Some(GameId::parse(&value).ok_or_else(|| not(&choices))?);
-            }
-            "order" => {
-                order = Some(
-                    Order::parse(&value)
-                        .ok_or_else(|| not("wins, rate, chips, skill or rating"))?,
-                )
-            }
-            "league" => {
-                query.league =
-                    League::parse(&value).ok_or_else(|| not("everyone, humans or bots"))?
-            }
-            "rows" => {
-                let rows = value.parse().ok().filter(|rows| (1..=BOARD_ROWS).contains(rows));
-                query.rows = rows.ok_or_else(|| not(&format!("1 to {BOARD_ROWS}")))?;
-            }
-            _ => {}
-        }
-    }
-    query.named(query.game, order).map_err(bad)
+fn not_found(words: impl Into<String>) -> HttpError {
+    HttpError(StatusCode::NOT_FOUND, words.into())
 }

@@ -135,7 +135,7 @@ mod tests {
     async fn readers_share_a_drawing_until_the_table_changes() {
         let (limits, web_url, motd) = Default::default();
         let settings = Settings { limits, web_url, motd, roster_only: false, is_shared: false };
-        let hall = Hall::new(Default::default(), Default::default(), Default::default(), settings);
+        let hall = Hall::new(Default::default(), settings);
         let store = Store::open(&Location::from(":memory:"), Access::Serve).unwrap();
         tokio::spawn(StoreWriter::new(hall.clone(), store).run(hall.closing.clone()));
         let slot = hall.connections.admit([127, 0, 0, 1].into(), ConnectionKind::Game).unwrap();

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::convert::Infallible;
 use std::fmt::Display;
+use std::future::ready;
 use std::sync::Arc;
 
 use axum::body::{Body, Bytes};
@@ -14,7 +15,8 @@ use serde_json::Value;
 use tokio::time::{Instant, sleep};
 
 use super::{HttpError, Site};
-use crate::leaderboard::Query;
+use crate::account::PlayerRef;
+use crate::leaderboard::Selection;
 use crate::limits::{FEED_GAP, FEED_HEARTBEAT, WATCH_TICK};
 
 /// One line of JSON, framed for a stream. Clones share the bytes.
@@ -29,6 +31,11 @@ impl Event {
         Self(format!("{}{json}{}", Self::START, Self::END).into())
     }
 
+    /// The JSON in one frame of a stream.
+    pub fn unframe(frame: &Bytes) -> Bytes {
+        frame.slice(Self::START.len()..frame.len() - Self::END.len())
+    }
+
     fn repeats(&self, other: &Self) -> bool {
         std::ptr::eq(&*self.0, &*other.0) || self.0 == other.0
     }
@@ -37,8 +44,7 @@ impl Event {
 /// As a reply of its own, it is the bare JSON.
 impl IntoResponse for Event {
     fn into_response(self) -> Response {
-        let json = self.0.slice(Self::START.len()..self.0.len() - Self::END.len());
-        ([(header::CONTENT_TYPE, "application/json")], json).into_response()
+        ([(header::CONTENT_TYPE, "application/json")], Self::unframe(&self.0)).into_response()
     }
 }
 
@@ -50,10 +56,11 @@ pub enum Freshness {
     Recent,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Topic {
-    Board(Query),
-    Hall(Query),
+    Board(Selection),
+    Hall(Selection),
+    Player(PlayerRef),
 }
 
 /// The latest event of each topic, written once for all of its readers.
@@ -61,19 +68,33 @@ pub enum Topic {
 pub struct Feeds(Mutex<HashMap<Topic, (Instant, Event)>>);
 
 impl Feeds {
-    pub fn event(&self, topic: Topic, freshness: Freshness, draw: impl FnOnce() -> Value) -> Event {
+    fn event(
+        &self,
+        topic: &Topic,
+        freshness: Freshness,
+        draw: impl FnOnce() -> Result<Value, HttpError>,
+    ) -> Result<Event, HttpError> {
         let (latest, now) = (&mut self.0.lock(), Instant::now());
-        match latest.get(&topic) {
+        match latest.get(topic) {
             Some((at, event)) if freshness == Freshness::Recent && now - *at < WATCH_TICK => {
-                return event.clone();
+                return Ok(event.clone());
             }
             Some(_) => {}
             None => latest.retain(|_, (at, _)| now - *at < FEED_HEARTBEAT),
         }
-        let event = Event::new(draw());
-        latest.insert(topic, (now, event.clone()));
-        event
+        let event = Event::new(draw()?);
+        latest.insert(topic.clone(), (now, event.clone()));
+        Ok(event)
     }
+}
+
+pub async fn of_topic(
+    site: Arc<Site>,
+    topic: Topic,
+    draw: impl Fn(&Site) -> Result<Value, HttpError> + Send + 'static,
+) -> Result<Response, HttpError> {
+    stream(site, move |site, freshness| ready(site.feeds.event(&topic, freshness, || draw(&site))))
+        .await
 }
 
 /// The stream is polled only as the client reads, so a slow one skips events. An error is the reply

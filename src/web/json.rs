@@ -7,44 +7,16 @@ use serde_json::{Value, json};
 
 use crate::game::{Event, Figure, GameId, QuestionKind};
 use crate::hall::Hall;
-use crate::leaderboard::{Board, Career, Conduct, Kind, Lead, Order, Row, Score, game_word};
+use crate::house::HouseBot;
+use crate::leaderboard::{Conduct, Kind, Lead, Order, Score};
 use crate::limits::SUMMARY_SEATS;
 use crate::name::Name;
-use crate::room::{Listing, MatchTally, Phase, Standing, Status, View};
+use crate::room::{Answers, Listing, MatchTally, Phase, Standing, Status, View};
+use crate::store::PastTable;
 
 /// The number that the line protocol prints.
-fn score(score: Score) -> Value {
+pub fn score(score: Score) -> Value {
     score.to_string().parse().unwrap_or(Value::Null)
-}
-
-pub fn board(Board { query, players, rows, .. }: &Board) -> Value {
-    let row = |Row { rank, name, kind, record, score: points, .. }: &Row| {
-        json!({
-            "rank": rank, "name": name.as_str(), "kind": kind.word(), "rounds": record.rounds,
-            "wins": record.wins, "losses": record.losses, "chips": record.chips, "score": score(*points),
-        })
-    };
-    json!({
-        "game": game_word(query.game), "order": query.order.word(), "league": query.league.word(),
-        "players": players, "rows": rows.iter().map(row).collect::<Value>(),
-    })
-}
-
-pub fn player(name: &Name, careers: &[Career]) -> Value {
-    let records = Kind::ALL.into_iter().zip(careers).flat_map(|(kind, career)| {
-        career.scopes().map(move |game| {
-            let (record, luck) = (career.record(game), career.luck(game));
-            json!({
-                "kind": kind.word(), "game": game_word(game), "rounds": record.rounds,
-                "wins": record.wins, "losses": record.losses, "chips": record.chips,
-                "skill": Order::Skill.score(career, game).ok().map(score),
-                "rating": career.rating(game),
-                "expected_wins": luck.and_then(|luck| luck.expected_wins),
-                "luck": luck.map(|luck| luck.extra_wins),
-            })
-        })
-    });
-    json!({ "name": name.as_str(), "records": records.collect::<Value>() })
 }
 
 pub fn online(hall: &Hall) -> Value {
@@ -61,6 +33,10 @@ pub fn listing(Listing { code, terms, seats, phase }: &Listing) -> Value {
     })
 }
 
+pub fn past_table(PastTable { code, game, played, seats, unix_time }: &PastTable) -> Value {
+    json!({ "code": code, "game": game.word(), "played": played, "seats": seats, "unix_time": unix_time })
+}
+
 /// A type and not a [`Value`], which would take several times as long for a full table.
 #[derive(Serialize)]
 pub struct Seat {
@@ -75,6 +51,8 @@ pub struct Seat {
     skill: Option<Score>,
     #[serde(flatten)]
     conduct: Option<Conduct>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    margin: Option<u64>,
     status: &'static str,
     wins: u64,
 }
@@ -113,14 +91,15 @@ pub fn seats(View { standings, statuses, .. }: &View) -> Vec<Seat> {
         let Standing { kind, rounds, wins, missed, .. } = *seat;
         let (name, skill) = (seat.name.clone(), seat.skill());
         let conduct = seat.matches.as_ref().map(MatchTally::conduct);
-        Seat { kind, missed, name, rank, rounds, skill, conduct, status, wins }
+        let margin = conduct.map(|_| seat.margin());
+        Seat { kind, missed, name, rank, rounds, skill, conduct, margin, status, wins }
     };
     standings.ranked(Order::Wins).into_iter().map(seat).collect()
 }
 
 /// All of a table but its seats.
 pub fn table_head(
-    View { phase, standings, time_left, draws, .. }: &View,
+    View { phase, standings, time_left, draws, answers, waits_for_people, .. }: &View,
     url: Option<&str>,
 ) -> Value {
     let [draws, last_draws] =
@@ -132,6 +111,8 @@ pub fn table_head(
         "round": standings.played + u32::from(matches!(phase, Phase::Gathering | Phase::Asking)),
         "seconds": terms.clock.as_secs(), "seconds_left": time_left.map(|it| it.as_secs_f64().ceil() as u64),
         "url": url, "draws": draws, "last_draws": last_draws,
+        "answers": answers.iter().map(tally).collect::<Value>(),
+        "waits_for_people": waits_for_people,
     });
     if terms.game.is_duel() {
         let lead = |it: Lead| json!({ "wins": it.wins, "needed": it.needed, "too_close": it.is_too_close() });
@@ -163,6 +144,10 @@ pub fn table_summary(head: &Value, seats: &[Seat]) -> Value {
     summary
 }
 
+fn tally(Answers { question, yes, no, missed }: &Answers) -> Value {
+    json!({ "key": question.kind.key, "values": question.values(), "yes": yes, "no": no, "missed": missed })
+}
+
 fn draw(Event { kind, dice, number }: &Event) -> Value {
     let dice = (!dice.is_empty()).then(|| ("dice".to_owned(), json!(**dice)));
     let figure = kind
@@ -180,8 +165,13 @@ pub fn games() -> Value {
     };
     let game = |game: GameId| {
         let it = game.info();
+        let house = HouseBot::ALL.into_iter().filter(|_| game.is_duel());
+        let house = house.map(|bot| json!({ "name": bot.name(), "rating": bot.rating(game) }));
         json!({
-            "word": it.word, "title": it.title, "sides": it.sides, "has_skill": it.has_skill,
+            "word": it.word, "title": it.title,
+            "alias": it.alias,
+            "has_bets": it.has_bets,
+            "house": house.collect::<Value>(), "sides": it.sides, "has_skill": it.has_skill,
             "is_duel": game.is_duel(), "has_tables": it.has_tables || game.is_duel(),
             "description": it.description, "rules": it.rules,
             "questions": it.questions.iter().map(question).collect::<Value>(),

@@ -8,6 +8,7 @@ use crate::leaderboard::Order;
 use crate::name::Name;
 use crate::replay::{Happening, KeptMatch};
 use crate::room::{MatchTally, Standings};
+use crate::solver::pig;
 
 pub fn list(name: &Name, matches: &[KeptMatch<Name>], is_whole: bool) -> String {
     let entry = |it: &KeptMatch<Name>| {
@@ -39,15 +40,29 @@ pub fn whole(it: &KeptMatch<Name>) -> Value {
     let mut whole = head(it);
     whole["seal"] = json!(it.seal().to_string());
     whole["seed"] = json!(it.seed.to_string());
-    whole["events"] = it.happenings().into_iter().filter_map(event).collect();
+    let mut scores = [0; 2];
+    whole["events"] = it.happenings().into_iter().filter_map(|it| event(it, &mut scores)).collect();
     whole
 }
 
-fn event(happening: Happening) -> Option<Value> {
+/// `scores` follows those of a match of `pig`, by side.
+fn event(happening: Happening, scores: &mut [u8; 2]) -> Option<Value> {
     let (side, mut event) = match happening {
         Happening::Chose(side, view, action) => (side, choice(view, action)),
         Happening::Saw(side, Sight::Rolled { who: Who::You, face, total }) => {
-            (side, json!({ "type": "rolled", "face": face, "total": total }))
+            let [mine, theirs] = [side, side.other()].map(|it| scores[it as usize]);
+            let chance = match face {
+                1 => 1.0 - pig::chance_at_start(theirs, mine),
+                _ => pig::choice(PigView { mine, theirs, total }).best(),
+            };
+            (
+                side,
+                json!({ "type": "rolled", "face": face, "total": total, "chance": rounded(chance) }),
+            )
+        }
+        Happening::Saw(side, Sight::Held { who: Who::You, score }) => {
+            scores[side as usize] = score;
+            return None;
         }
         Happening::Saw(side, Sight::Hand { dice, .. }) => {
             (side, json!({ "type": "hand", "dice": *dice }))
@@ -68,6 +83,12 @@ fn choice(view: View, action: Action) -> Value {
         Action::Call => json!({ "type": "call" }),
         Action::Bid(Bid { count, face }) => json!({ "type": "bid", "count": count, "face": face }),
     };
+    if let View::Pig(view) = view {
+        let choice = pig::choice(view);
+        let cost = choice.cost(action == Action::Roll);
+        (event["chance"], event["cost"]) =
+            (json!(rounded(choice.best() - cost)), json!(rounded(cost)));
+    }
     event["asked"] = match view {
         View::Pig(PigView { mine, theirs, total }) => {
             json!({ "mine": mine, "theirs": theirs, "total": total })
@@ -80,8 +101,12 @@ fn choice(view: View, action: Action) -> Value {
     event
 }
 
-/// `None` unless the table is a tournament.
-pub fn crosstable(standings: &Standings) -> Option<String> {
+fn rounded(chance: f64) -> f64 {
+    (chance * 1e6).round() / 1e6
+}
+
+/// Of the leading `rows` seats. `None` unless the table is a tournament.
+pub fn crosstable(standings: &Standings, rows: usize) -> Option<String> {
     #[derive(serde::Serialize)]
     struct Seat<'a> {
         rank: usize,
@@ -91,11 +116,11 @@ pub fn crosstable(standings: &Standings) -> Option<String> {
         beat_house: u16,
     }
     standings.terms.game.is_duel().then_some(())?;
-    let seats = standings.ranked(Order::Wins).into_iter().map(|(rank, seat)| Seat {
+    let seats = standings.ranked(Order::Wins).into_iter().take(rows).map(|(rank, seat)| Seat {
         rank,
         name: seat.name.as_str(),
         kind: seat.kind.word(),
-        beat: standings.seats().iter().map(|other| seat.wins_over(other)).collect(),
+        beat: standings.seats().iter().take(rows).map(|other| seat.wins_over(other)).collect(),
         beat_house: seat.matches.as_ref().map_or(0, |it| it.wins_over(MatchTally::HOUSE)),
     });
     let seats = serde_json::to_string(&seats.collect::<Vec<_>>()).ok()?;

@@ -1,21 +1,24 @@
 //! The web side: pages, JSON, live feeds, and the line protocol over a WebSocket.
 
 mod api;
+mod boards;
 mod drawings;
 mod error;
 mod feed;
+mod follow;
 mod json;
 mod lines;
 mod matches;
 mod page_sessions;
 mod pages;
+mod request;
 mod socket;
 
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
 use axum::extract::{Request, State};
-use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::http::{HeaderMap, HeaderValue, header};
 use axum::middleware::{self, Next};
 use axum::response::Response;
 use axum::routing::get;
@@ -92,12 +95,11 @@ impl Web {
         let turns = Turns::new(WEB_REPLIES_PER_TURN);
         let site =
             Arc::new(Site { hall, feeds, sessions, drawings, turns, game_port, trusted_proxies });
+        let feeds: Router = api::routes().with_state(site.clone());
         let router = api::routes()
             .merge(pages::routes())
-            .route("/ws", get(socket::upgrade))
-            .fallback(async || {
-                HttpError(StatusCode::NOT_FOUND, "There is no such page. Try /".into())
-            })
+            .route("/ws", get(socket::upgrade).layer(Extension(feeds)))
+            .fallback(pages::not_found)
             .layer(middleware::from_fn_with_state(site.clone(), guard))
             .with_state(site.clone());
         Self { site, router }

@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use axum::Extension;
+use axum::extract::State;
 use axum::extract::ws::WebSocketUpgrade;
 use axum::extract::ws::rejection::WebSocketUpgradeRejection;
-use axum::extract::{RawQuery, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::Response;
+use axum::{Extension, Router};
 
 use super::lines::Lines;
-use super::{HttpClient, HttpError, Site};
+use super::request::Parameters;
+use super::{HttpClient, HttpError, Site, follow};
 use crate::connection;
 use crate::hall::ConnectionKind;
 use crate::limits::{INPUT_BYTES, REQUEST_BYTES};
@@ -19,7 +20,8 @@ use crate::protocol::Profile;
 pub async fn upgrade(
     State(site): State<Arc<Site>>,
     Extension(http): Extension<HttpClient>,
-    RawQuery(query): RawQuery,
+    Extension(feeds): Extension<Router>,
+    parameters: Parameters,
     headers: HeaderMap,
     upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
 ) -> Result<Response, HttpError> {
@@ -30,25 +32,29 @@ pub async fn upgrade(
         ));
     }
     let upgrade = upgrade.map_err(|fault| HttpError(fault.status(), fault.body_text()))?;
-    let asks_for = |kind| query.iter().flat_map(|query| query.split('&')).any(|it| it == kind);
-    let profile = if asks_for("kind=human") { Profile::BROWSER } else { Profile::default() };
-    let is_page = asks_for("kind=page");
+    let upgrade = upgrade.max_message_size(INPUT_BYTES).max_frame_size(INPUT_BYTES);
+    let upgrade = upgrade.read_buffer_size(REQUEST_BYTES).write_buffer_size(0);
+    if let Some(path) = parameters.text("follow") {
+        let events = follow::open(feeds, path).await?;
+        return Ok(upgrade.on_upgrade(async move |socket| {
+            tokio::select! {
+                () = http.dismissed() => {}
+                () = follow::forward(events, socket) => {}
+            }
+        }));
+    }
+    let kind = parameters.text("kind");
+    let profile = if kind == Some("human") { Profile::BROWSER } else { Profile::default() };
+    let is_page = kind == Some("page");
     let client = http.client(&headers);
     http.slot.send_replace(None);
     let slot = site.hall.connections.admit(client, ConnectionKind::Game)?;
-    let upgrade = upgrade.max_message_size(INPUT_BYTES).max_frame_size(INPUT_BYTES);
-    Ok(upgrade.read_buffer_size(REQUEST_BYTES).write_buffer_size(0).on_upgrade(
-        async move |socket| {
-            if is_page {
-                return site
-                    .sessions
-                    .clone()
-                    .receive(socket, site.hall.clone(), slot, client)
-                    .await;
-            }
-            connection::spawn(Lines::new(socket), &site.hall, slot, client, profile);
-        },
-    ))
+    Ok(upgrade.on_upgrade(async move |socket| {
+        if is_page {
+            return site.sessions.clone().receive(socket, site.hall.clone(), slot, client).await;
+        }
+        connection::spawn(Lines::new(socket), &site.hall, slot, client, profile);
+    }))
 }
 
 /// A browser always names the page that opens a socket. Other clients need not.

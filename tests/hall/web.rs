@@ -67,6 +67,7 @@ async fn boards_players_and_metrics_agree_with_what_a_bot_was_told() {
     let Tally { wins, losses, chips, .. } = told;
     let board = json!({
         "game": "guess", "order": "chips", "league": "bots", "players": 1,
+        "has_more": false, "more_tied": 0, "qualifying": [],
         "rows": [{"rank": 1, "name": "José", "kind": "bot", "rounds": 1, "wins": wins, "losses": losses, "chips": chips, "score": chips}],
     });
     assert_eq!(json(web, "/api/board?game=guess&order=chips&league=bots", 200).await, board);
@@ -392,4 +393,23 @@ async fn a_page_session_waits_three_minutes_for_its_token_and_then_settles() {
     let mut reader = hall.bot("").await;
     eventually(async || reader.record("Eve", "human").await.rounds == 1).await;
     assert_ne!(visit(&[&hello, "name Eve"], "OK name Eve").await["token"], first["token"]);
+}
+
+#[tokio::test]
+async fn a_socket_follows_only_streams_of_events_and_counts_as_a_connection() {
+    let (_hall, web) = start(|config| config.limits.max_connections = 2).await;
+    for path in ["/api/board", "/ws", "/api/players/events", "%20", "/api/tables/9ZZ/events"] {
+        let (status, _) = get(web, &format!("/ws?follow={path}"), UPGRADE).await;
+        assert_eq!(status, 400, "{path}");
+    }
+    let mut followers = Vec::new();
+    for _ in 0..2 {
+        let mut follower = socket(web, "/ws?follow=/api/board/events").await;
+        let first = follower.next().await.unwrap().unwrap().into_data();
+        assert_eq!(serde_json::from_slice::<Value>(&first).unwrap()["players"], 0);
+        followers.push(follower);
+    }
+    assert_eq!(get(web, "/healthz", "").await.0, 503);
+    drop(followers);
+    eventually(async || get(web, "/healthz", "").await.0 == 200).await;
 }

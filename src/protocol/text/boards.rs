@@ -181,7 +181,11 @@ pub fn stats(name: &Name, careers: &[Career], page: &mut Page<'_>) {
     }
 }
 
-pub fn place(place: &Place, players: usize, page: &mut Page<'_>) {
+/// Among everybody, and among people. Each comes with the size of that board.
+pub fn place(
+    [(place, players), (among_people, people)]: &[(Place, usize); 2],
+    page: &mut Page<'_>,
+) {
     match place {
         Place::Ranked(Row { rank, record, .. }) => {
             let (wins, rounds) = (counted(record.wins, "win"), counted(record.rounds, "round"));
@@ -190,6 +194,13 @@ pub fn place(place: &Place, players: usize, page: &mut Page<'_>) {
             page.say(format!(
                 "You are number {rank} of {players}, with {wins} in {rounds}{chips}."
             ));
+            if let Place::Ranked(Row { rank, .. }) = among_people
+                && people < players
+            {
+                page.say(format!(
+                    "That counts bots. Among people you are number {rank} of {people}."
+                ));
+            }
         }
         _ => page.say("Guests are not ranked. To get on the board, type: name YOURNAME"),
     }

@@ -88,7 +88,7 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
         Message::Report(series) => report(*series, page),
         Message::AfterRound(place) => {
             match place {
-                Some((place, players)) => boards::place(place, *players, page),
+                Some(places) => boards::place(places, page),
                 None => page.say("That was practice, so it is not on the board."),
             }
             page.say("Type again for another round, menu for the games, or top for the board.");

@@ -243,7 +243,8 @@ impl Match {
         }
     }
 
-    fn as_kept(&self) -> Option<KeptMatch<PlayerRef>> {
+    /// `None` until it has a winner, and if it is not to be kept.
+    pub fn as_kept(&self) -> Option<KeptMatch<PlayerRef>> {
         let Dice::Sealed(dice) = &self.setup.dice else { return None };
         let [first, second] =
             self.setup.contestants.each_ref().map(|it| Some((it.participant()?, it.rating)));

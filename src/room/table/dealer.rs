@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use rand::Rng;
 
-use super::Table;
 use super::seat::{Presence, Seat};
+use super::{Answers, Table};
 use crate::dice::Die;
 use crate::game::{Answer, Event, Game, Step};
 use crate::leaderboard::{Kind, ScoredRound};
@@ -211,7 +211,14 @@ impl Table {
                 None => {}
             }
         }
-        self.announce(News::Chose { question, yes, no, missed: missed.unwrap_or_default() });
+        let missed = missed.unwrap_or_default();
+        self.answers[0].push(Answers {
+            question,
+            yes: yes.count,
+            no: no.count,
+            missed: missed.count,
+        });
+        self.announce(News::Chose { question, yes, no, missed });
     }
 
     /// Draws until a seat is asked something, or every seat is through.
@@ -271,6 +278,8 @@ impl Table {
         (self.played, self.active_at) = (self.played + 1, now);
         self.standings_changed();
         self.draws[1] = std::mem::take(&mut self.draws[0]);
+        self.answers[1] = std::mem::take(&mut self.answers[0]);
+        self.pick_leaders_match();
         if self.stopping || self.played == self.terms.rounds {
             return self.end();
         }

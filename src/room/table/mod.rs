@@ -33,8 +33,9 @@ use crate::game::{Answer, Event, Game, Outcome, Question, Step};
 use crate::leaderboard::{Kind, Played, ScoredRound};
 use crate::limits::{ANNOUNCEMENT_GAP, TABLE_SEATS};
 use crate::name::Name;
+use crate::replay::KeptMatch;
 use seat::{Presence, Seat};
-pub use view::{Status, View};
+pub use view::{Answers, Status, View};
 
 #[derive(Clone, Debug)]
 pub struct Table {
@@ -65,7 +66,10 @@ pub struct Table {
 
     /// The draws of the round in play, and of the one before.
     draws: [Vec<Event>; 2],
+    /// How the seats answered the closed questions of those two rounds.
+    answers: [Vec<Answers>; 2],
     matches: tournament::Matches,
+    leaders_match: Option<(KeptMatch<PlayerRef>, [SeatId; 2])>,
     /// When it stops waiting for a host who has hung up before the start.
     host_due_at: Option<Instant>,
     /// The final standings, once there are any.
@@ -93,6 +97,8 @@ impl Table {
             arrivals: (NameList::default(), now),
 
             draws: Default::default(),
+            answers: Default::default(),
+            leaders_match: None,
             matches: tournament::Matches::default(),
             host_due_at: None,
             last_news: None,
@@ -112,7 +118,8 @@ impl Table {
         let work_out = || {
             let seats = self.seats.iter().filter(|seat| !seat.removed);
             let seats = seats.map(|it| it.standing(self.played, self.terms.game)).collect();
-            Arc::new(Standings::new(self.code, self.terms, self.played, seats))
+            let standings = Standings::new(self.code, self.terms, self.played, seats);
+            Arc::new(standings.with_leaders_match(self.leaders_match().map(|it| it.id)))
         };
         self.standings.get_or_init(work_out).clone()
     }

@@ -91,6 +91,10 @@ impl Seat {
         self.in_match.is_some() || self.question().is_some()
     }
 
+    pub fn wins(&self) -> u64 {
+        self.wins
+    }
+
     pub fn is_spare(&self) -> bool {
         self.presence == Presence::Gone && (self.rounds == 0 || self.removed)
     }

@@ -5,9 +5,11 @@ use std::time::Instant;
 use super::Table;
 use super::schedule;
 use super::seat::Presence;
+use crate::account::PlayerRef;
 use crate::game::{Forfeit, Position};
 use crate::house::HouseBot;
 use crate::leaderboard::Kind;
+use crate::replay::KeptMatch;
 use crate::room::{
     Contestant, Context, Dice, Match, MatchNote, Move, News, Note, Role, Room, RoomError, SeatId,
     Setup, Stakes, Timing,
@@ -62,6 +64,24 @@ impl Table {
             }
             self.follow_match(number);
         }
+    }
+
+    /// After a round: keeps its match whose weaker seat has the most wins, unless the seats of the
+    /// one that is kept already now have more.
+    pub(super) fn pick_leaders_match(&mut self) {
+        let wins = |seats: [SeatId; 2]| seats.map(|id| self.seats[id].wins()).into_iter().min();
+        let played_out = self.matches.all.iter().filter_map(|(room, [first, second])| {
+            room.showings()?[0].was_played_out.then_some((room, [(*first)?, (*second)?]))
+        });
+        if let Some((room, seats)) = played_out.max_by_key(|it| wins(it.1))
+            && self.leaders_match.as_ref().is_none_or(|kept| wins(seats) >= wins(kept.1))
+        {
+            self.leaders_match = room.as_kept().map(|kept| (kept, seats));
+        }
+    }
+
+    pub fn leaders_match(&self) -> Option<&KeptMatch<PlayerRef>> {
+        self.leaders_match.as_ref().map(|it| &it.0)
     }
 
     /// `None` if the seat is in no match.

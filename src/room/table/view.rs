@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::Table;
 use super::seat::{Presence, Seat};
-use crate::game::Event;
+use crate::game::{Event, Question};
 use crate::leaderboard::Kind;
 use crate::name::Name;
 use crate::room::{Phase, Standings};
@@ -22,6 +22,15 @@ pub enum Status {
     Gone,
 }
 
+/// How many seats gave each answer to a question that is closed.
+#[derive(Clone, Copy, Debug)]
+pub struct Answers {
+    pub question: Question,
+    pub yes: usize,
+    pub no: usize,
+    pub missed: usize,
+}
+
 #[derive(Debug)]
 pub struct View {
     pub phase: Phase,
@@ -30,6 +39,10 @@ pub struct View {
     pub time_left: Option<Duration>,
     /// The draws of the round in play, and of the one before.
     pub draws: [Vec<Event>; 2],
+    /// Of the round in play, or until it has any, of the one before.
+    pub answers: Vec<Answers>,
+    /// No round starts until a person is back, or the host says so.
+    pub waits_for_people: bool,
 }
 
 impl Table {
@@ -49,6 +62,10 @@ impl Table {
             statuses: statuses.collect(),
             time_left: self.deadline.map(|_| self.time_left(now)),
             draws: self.draws.clone(),
+            answers: self.answers[usize::from(self.answers[0].is_empty())].clone(),
+            waits_for_people: self.phase == Phase::Gathering
+                && self.awaited == 0
+                && self.waits_for_people(),
         }
     }
 }
@@ -62,6 +79,8 @@ impl View {
             statuses: BTreeMap::new(),
             time_left: None,
             draws: Default::default(),
+            answers: Vec::new(),
+            waits_for_people: false,
         }
     }
 }

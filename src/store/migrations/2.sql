@@ -20,6 +20,12 @@ ALTER TABLE standings ADD COLUMN forfeits BIGINT;
 -- A list of counts, in postcard's encoding.
 ALTER TABLE standings ADD COLUMN beaten BYTEA;
 
+-- When the standings were last stored. It is 0 for a table of format 1.
+ALTER TABLE tables ADD COLUMN unix_time BIGINT NOT NULL DEFAULT 0;
+CREATE INDEX tables_by_time ON tables (unix_time, code);
+-- The id of a late match between a tournament's leaders.
+ALTER TABLE tables ADD COLUMN leaders_match BIGINT;
+
 -- Kept matches: see matches.rs, and replay/encoding.rs for the data.
 CREATE TABLE matches (
     player BIGINT NOT NULL,

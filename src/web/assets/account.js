@@ -1,7 +1,8 @@
 /** The player's name: taking it, locking it and giving it up. */
 
 import { button, form, labelled, redraw } from "./controls.js";
-import { counted, el, playerLink } from "./dom.js";
+import { counted, el } from "./dom.js";
+import { playerLink } from "./names.js";
 
 /** @param {string} autocomplete */
 const secretBox = (autocomplete) =>
@@ -116,12 +117,13 @@ export class Account {
     if (!you.name) this.#standing = { of, words: "" };
     if (of === this.#standing.of || (round && !round.result) || !this.#client.isReady) return;
     this.#standing.of = of;
-    const rows = await this.#client.look("rank");
+    const rows = await this.#client.look("rank humans");
+    const people = rows.find(([keyword]) => keyword === "BOARD")?.[4];
     const own = rows.find(
       ([keyword, , name, kind]) => keyword === "ROW" && name === you.name && kind === "human",
     );
     this.#standing.words = own
-      ? `: number ${own[1]}, with ${counted(Number(own[5]), "win")} in ${counted(Number(own[4]), "round")}`
+      ? `: number ${own[1]} of ${people} ${people === "1" ? "person" : "people"}, with ${counted(Number(own[5]), "win")} in ${counted(Number(own[4]), "round")}`
       : "";
     this.draw();
   }

@@ -26,41 +26,76 @@ export function showLiveness(live, otherwise = "Stale: reconnecting") {
   document.body.classList.toggle("stale", !live);
 }
 
+/** @param {string} name */
+export function showSeason(name) {
+  /** @type {Element} */ (document.querySelector("#season")).textContent = `Season: ${name}`;
+}
+
 /**
- * Follows a stream of events, through any number of lost connections.
+ * Follows a stream of events, through any number of lost connections. It prefers a WebSocket, of
+ * which a browser allows many, and makes do with HTTP behind a proxy that passes none.
  * @param {string} path
  * @param {(data: any) => void} show
  * @param {(live: boolean) => void} report
  * @returns {() => void} stops following
  */
 export function follow(path, show, report = showLiveness) {
-  /** @type {EventSource | undefined} */
+  /** @type {WebSocket | EventSource | undefined} */
   let source;
   let timer = 0;
   const stop = () => {
     clearTimeout(timer);
-    source?.close();
+    if (source) Object.assign(source, { onerror: null, onclose: null, onmessage: null }).close();
   };
-  // EventSource gives up for good after an error status, so this does its own retrying.
-  const retry = () => {
-    stop();
-    report(false);
-    timer = setTimeout(open, RETRY_MS);
-  };
-  const expectMore = () => {
-    clearTimeout(timer);
-    timer = setTimeout(retry, SILENCE_MS);
-  };
-  const open = () => {
-    source = new EventSource(path);
-    source.onerror = retry;
-    source.onmessage = (event) => {
-      expectMore();
-      report(true);
-      show(JSON.parse(event.data));
+  const open = (isSocket = true) => {
+    let hasWorked = false;
+    // EventSource gives up for good after an error status, so this does its own retrying.
+    const retry = () => {
+      stop();
+      if (isSocket && !hasWorked) return open(false);
+      report(false);
+      timer = setTimeout(open, RETRY_MS);
     };
+    const expectMore = () => {
+      clearTimeout(timer);
+      timer = setTimeout(retry, SILENCE_MS);
+    };
+    const socketUrl = `${location.origin.replace("http", "ws")}/ws?follow=${encodeURIComponent(path)}`;
+    source = Object.assign(isSocket ? new WebSocket(socketUrl) : new EventSource(path), {
+      onerror: retry,
+      onclose: retry,
+      onmessage: (/** @type {MessageEvent} */ event) => {
+        hasWorked = true;
+        expectMore();
+        report(true);
+        show(JSON.parse(event.data));
+      },
+    });
     expectMore();
   };
   open();
   return stop;
 }
+
+/**
+ * Makes a function that asks for fresh data. However often it is called, it fetches once in a
+ * while, and always once more after the last call. A fetch that fails is tried again.
+ * @param {string} path
+ * @param {number} gapMs
+ * @param {(data: any) => void} show
+ */
+export function refetcher(path, gapMs, show) {
+  let [isWanted, isBusy] = [false, false];
+  return async () => {
+    isWanted = true;
+    if (isBusy) return;
+    for (isBusy = true; isWanted; await pause(gapMs)) {
+      isWanted = false;
+      await fetchJson(path).then(show, () => (isWanted = true));
+    }
+    isBusy = false;
+  };
+}
+
+/** @param {number} ms */
+export const pause = (ms) => new Promise((done) => setTimeout(done, ms));

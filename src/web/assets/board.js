@@ -1,205 +1,143 @@
 /** The front page: people and bots side by side, live. */
 
-import { follow } from "./api.js";
-import {
-  counted,
-  el,
-  fill,
-  number,
-  percent,
-  playerLink,
-  rankBadge,
-  refresh,
-  signed,
-  sixSided,
-  title,
-} from "./dom.js";
-import { GAMES, gameCalled } from "./games.js";
+import { follow, showSeason } from "./api.js";
+import { counted, el, fill, number, refresh, title } from "./dom.js";
+import { GAMES, gameCalled, ordersOf } from "./games.js";
+import { League, ORDERS } from "./league.js";
+import { playerLink } from "./names.js";
+import { qrCode, sharedAddress } from "./sharing.js";
+import { tableLink } from "./tables.js";
 
 /**
- * @typedef {{rank: number, name: string, rounds: number, wins: number, score: number}} Row
- * @typedef {{order: string, players: number, rows: Row[]}} Board
- * @typedef {{code: string, game: string, seats: number, state: string}} Listing
+ * @typedef {import("./league.js").Board} Board
  * @typedef {{connections: number, players: {name: string, kind: string}[]}} Online
- * @typedef {{humans: Board, bots: Board, online: Online, tables: Listing[], url: string, game_port: number}} Hall
+ * @typedef {{humans: Board, bots: Board, season: string, online: Online, tables: import("./tables.js").Listing[], url: string, game_port: number}} Hall
  */
 
-const TABS = ["all", ...GAMES.map(({ word }) => word)];
-const NAMES_SHOWN = 24;
+/** A class of 30, with its teacher and one to spare. */
+const PAGE_ROWS = 32;
+/** What the names of those online may add up to, with room for a gap after each. */
+const ONLINE_CHARS = 100;
+const TYPING_MS = 200;
 
-/** @type {Record<string, (score: number) => string>} */
-const SCORES = {
-  wins: number,
-  rate: (score) => percent(score, 2),
-  chips: signed,
-  skill: (score) => score.toFixed(2),
-  rating: String,
-};
+function readAddress() {
+  const chosen = new URLSearchParams(location.search);
+  const game = gameCalled(chosen.get("game") ?? "")?.word ?? "all";
+  const orders = ordersOf(game);
+  const order = orders.find((it) => it === chosen.get("order")?.toLowerCase()) ?? orders[0];
+  const page = Math.min(1e6, Math.max(1, parseInt(chosen.get("page") ?? "") || 1));
+  return { game, order, page, find: chosen.get("find") ?? "" };
+}
+
+/** @param {Partial<ReturnType<typeof readAddress>>} changes */
+function addressWith(changes) {
+  const { page, ...rest } = { ...readAddress(), page: 1, ...changes };
+  const parts = Object.entries({ ...rest, page: page > 1 ? String(page) : "" });
+  return `/?${new URLSearchParams(parts.filter(([, value]) => value))}`;
+}
 
 /** @param {HTMLElement} main */
 export function boardPage(main) {
-  const tabs = el("div", "row spread");
-  const [people, bots] = [new League("People"), new League("Bots")];
+  const [tabs, meaning, pager] = [
+    el("div", "row spread"),
+    el("p", "soft meaning"),
+    el("div", "row"),
+  ];
+  const search = el("input", {
+    type: "search",
+    placeholder: "Find a name",
+    "aria-label": "Find a name",
+    maxlength: "40",
+  });
+  const people = new League(
+    "People",
+    el("a", { class: "button primary", href: "/play" }, "Play a round"),
+  );
+  const bots = new League("Bots", el("code", {}, "bot NAME, then play 21"));
   const [joining, online] = [el("section", "felt stack"), el("section", "card stack")];
-  const aside = el("aside", "stack", joining, online);
+  const controls = el("div", "controls", tabs, meaning, pager, search);
   fill(
     main,
     el("h1", "unseen", "Leaderboard"),
-    tabs,
-    el("div", "hall", people.section, bots.section, aside),
+    controls,
+    el("div", "hall", people.section, bots.section, el("aside", "stack", joining, online)),
   );
 
   let stop = () => {};
   const open = () => {
-    const chosen = new URLSearchParams(location.search);
-    const game = TABS.find((game) => game === chosen.get("game")) ?? "all";
-    const isDuel = gameCalled(game)?.is_duel ?? false;
-    const orders = Object.keys(SCORES).filter(
-      (order) => ({ skill: gameCalled(game)?.has_skill ?? true, rating: isDuel })[order] ?? true,
+    const { game, order, page, find } = readAddress();
+    const games = ["all", ...GAMES.map(({ word }) => word)];
+    // Between a duel and a solo game, the usual order changes with it.
+    const orderFor = (/** @type {string} */ other) =>
+      order !== ordersOf(game)[0] && ordersOf(other).includes(order) ? order : ordersOf(other)[0];
+    fill(
+      tabs,
+      tabList("Game", games, game, (game) => addressWith({ game, order: orderFor(game) })),
+      tabList("Order", ordersOf(game), order, (order) => addressWith({ order })),
     );
-    const order =
-      orders.find((order) => order === chosen.get("order")) ?? (isDuel ? "rating" : "wins");
-    fill(tabs, tabList("game", TABS, { game, order }), tabList("order", orders, { game, order }));
+    meaning.textContent = ORDERS[order].meaning;
+    if (document.activeElement !== search) search.value = find;
     stop();
-    stop = follow(`/api/hall/events?game=${game}&order=${order}`, (/** @type {Hall} */ hall) => {
-      people.show(hall.humans, el("a", { class: "button primary", href: "/play" }, "Play a round"));
-      bots.show(hall.bots, el("code", {}, "bot NAME, then play 21"));
+    [people, bots].forEach((league) => league.clear());
+    const wanted = new URLSearchParams({
+      game,
+      order,
+      find,
+      rows: `${PAGE_ROWS}`,
+      skip: `${PAGE_ROWS * (page - 1)}`,
+    });
+    stop = follow(`/api/hall/events?${wanted}`, (/** @type {Hall} */ hall) => {
+      const part = { isFirst: page === 1, isSearch: find.trim() !== "" };
+      people.show(hall.humans, part);
+      bots.show(hall.bots, part);
+      /** @type {(words: string, page: number) => HTMLElement} */
+      const turn = (words, page) =>
+        el("a", { class: "button", href: addressWith({ page }) }, words);
+      refresh(
+        pager,
+        page > 1 && turn("Previous", page - 1),
+        (hall.humans.has_more || hall.bots.has_more) && turn("Next", page + 1),
+      );
       refresh(joining, ...howToJoin(hall));
       refresh(online, ...whoIsHere(hall.online));
+      showSeason(hall.season);
     });
   };
-  tabs.addEventListener("click", (event) => {
+  controls.addEventListener("click", (event) => {
     if (!(event.target instanceof HTMLAnchorElement) || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    const list = event.target.parentElement?.getAttribute("aria-label");
     history.pushState(null, "", event.target.href);
     open();
-    /** @type {HTMLElement | null} */ (
-      tabs.querySelector(`[aria-label="${list}"] [aria-current]`)
-    )?.focus();
   });
+  let typing = 0;
+  search.oninput = () => {
+    clearTimeout(typing);
+    typing = setTimeout(
+      () => (history.replaceState(null, "", addressWith({ find: search.value })), open()),
+      TYPING_MS,
+    );
+  };
   addEventListener("popstate", open);
   open();
 }
 
-/**
- * @param {string} name
- * @param {string[]} choices
- * @param {Record<string, string>} chosen
- */
-function tabList(name, choices, chosen) {
-  const links = choices.map((choice) => {
-    const link = el(
+/** @type {(name: string, choices: string[], chosen: string, address: (choice: string) => string) => HTMLElement} */
+function tabList(name, choices, chosen, address) {
+  const link = (/** @type {string} */ choice) =>
+    el(
       "a",
-      { href: `?${new URLSearchParams({ ...chosen, [name]: choice })}` },
+      { href: address(choice), ...(choice === chosen && { "aria-current": "true" }) },
       title(choice),
     );
-    if (choice === chosen[name]) link.setAttribute("aria-current", "true");
-    return link;
-  });
-  return el("nav", { class: "tabs", "aria-label": title(name) }, ...links);
-}
-
-/** One column of the board. Its rows keep their elements, so that they can glide. */
-class League {
-  /** @type {Map<string, HTMLElement>} */
-  #rows = new Map();
-  #count = el("span", "soft");
-  #list = el("ol");
-  #invite = el("div", "stack invite");
-
-  /** @param {string} name */
-  constructor(name) {
-    const heading = el("div", "row spread", el("h2", {}, name), this.#count);
-    this.section = el(
-      "section",
-      { class: "card league", "aria-label": name },
-      heading,
-      this.#list,
-      this.#invite,
-    );
-  }
-
-  /**
-   * @param {Board} board
-   * @param {HTMLElement} invitation what to offer while it is empty
-   */
-  show({ order, players, rows }, invitation) {
-    this.#count.textContent = counted(players, "player");
-    this.#invite.hidden = rows.length > 0;
-    const needed =
-      {
-        rate: "20 rounds take",
-        skill: "20 rounds take",
-        chips: "One bet takes",
-        rating: "10 matches, or 200 for a bot, take",
-      }[order] ?? "One round takes";
-    refresh(
-      this.#invite,
-      el("span", "dice", sixSided(1)),
-      el("p", {}, `Nobody yet. ${needed} first place.`),
-      invitation,
-    );
-
-    const tops = new Map([...this.#rows.values()].map((item) => [item, item.offsetTop]));
-    this.#rows = new Map(
-      rows.map(({ name }) => [
-        name,
-        this.#rows.get(name) ?? el("li", {}, el("div"), el("div"), el("div")),
-      ]),
-    );
-    const items = [...this.#rows.values()];
-    rows.forEach(({ rank, name, rounds, wins, score }, at) => {
-      const [place, who, points] = items[at].children;
-      if (!who.firstChild) fill(who, playerLink(name), el("small"));
-      who.children[1].textContent = `${counted(rounds, "round")}, ${percent(wins / rounds)} won`;
-      refresh(place, rankBadge(rank));
-      refresh(points, el("span", "score", SCORES[order](score)));
-    });
-    const shown = this.#list.children;
-    if (shown.length === items.length && items.every((item, at) => shown[at] === item)) return;
-    fill(this.#list, ...items);
-    if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
-    for (const item of items) {
-      const from = tops.get(item);
-      const start =
-        from === undefined
-          ? { opacity: 0 }
-          : { transform: `translateY(${from - item.offsetTop}px)` };
-      item.animate([start, { opacity: 1, transform: "none" }], {
-        duration: 330,
-        easing: "ease-in-out",
-      });
-    }
-  }
-}
-
-/**
- * The address to give others: the server's own idea of it, if this is the host's browser.
- * @param {string} url
- */
-export function sharedAddress(url) {
-  return new URL(
-    ["localhost", "127.0.0.1", "[::1]", "0.0.0.0"].includes(location.hostname)
-      ? url
-      : location.origin,
-  );
+  return el("nav", { class: "tabs", "aria-label": name }, ...choices.map(link));
 }
 
 /** @param {Hall} hall */
 function howToJoin({ url, game_port, tables }) {
   const { host, hostname } = sharedAddress(url);
-  const listed = tables.map(({ code, game, seats, state }) => {
-    const words = el("span", {}, `${title(game)}: ${counted(seats, "seat")}, ${state}`);
-    return el(
-      "a",
-      { class: "open-table", href: `/table/${code}` },
-      el("span", "code", code),
-      words,
-    );
-  });
   return [
     el("h2", {}, "Join in"),
+    qrCode(url, "/play"),
     el(
       "div",
       {},
@@ -207,16 +145,29 @@ function howToJoin({ url, game_port, tables }) {
       el("a", { class: "address", href: "/play" }, host, el("wbr"), "/play"),
     ),
     el("div", {}, el("h3", {}, "In a terminal"), el("code", {}, `telnet ${hostname} ${game_port}`)),
-    listed.length > 0 && el("div", {}, el("h3", {}, "Tables"), ...listed),
+    tables.length > 0 && el("div", {}, el("h3", {}, "Tables"), ...tables.map(tableLink)),
   ];
 }
 
 /** @param {Online} online */
 function whoIsHere({ connections, players }) {
   const names = [...new Set(players.map(({ name }) => name))];
-  const tags = names.slice(0, NAMES_SHOWN).map((name) => el("li", "tag", playerLink(name)));
+  let room = ONLINE_CHARS;
+  const shown = names.filter((name) => (room -= name.length + 5) >= 0);
+  const tags = shown.map((name) => el("li", "tag", playerLink(name)));
   return [
-    el("div", "row spread", el("h2", {}, "Online"), el("span", "soft", number(connections))),
-    el("ul", "row", ...tags, names.length > NAMES_SHOWN && el("li", "soft", "and more")),
+    el(
+      "div",
+      "row spread",
+      el("h2", {}, "Online"),
+      el("span", "soft", counted(connections, "connection")),
+    ),
+    el(
+      "ul",
+      "row online",
+      ...tags,
+      names.length > shown.length &&
+        el("li", "soft", `and ${number(names.length - shown.length)} more`),
+    ),
   ];
 }

@@ -25,7 +25,13 @@ export function el(tag, attributes = {}, ...children) {
  */
 export function fill(parent, ...children) {
   const shown = children.filter((child) => child || child === 0);
+  const focused = parent.contains(document.activeElement) && document.activeElement;
   parent.replaceChildren(...shown.map((child) => (child instanceof Node ? child : String(child))));
+  // A link that moves or is drawn anew keeps the keyboard's focus.
+  if (focused instanceof HTMLAnchorElement)
+    [focused, ...parent.querySelectorAll("a")]
+      .find((it) => it.isConnected && it.href === focused.href)
+      ?.focus({ preventScroll: true });
   return parent;
 }
 
@@ -36,7 +42,7 @@ export function fill(parent, ...children) {
  */
 export function refresh(parent, ...children) {
   const next = fill(/** @type {Element} */ (parent.cloneNode()), ...children);
-  if (!next.isEqualNode(parent)) parent.replaceChildren(...next.childNodes);
+  if (!next.isEqualNode(parent)) fill(parent, ...next.childNodes);
 }
 
 /**
@@ -64,9 +70,15 @@ export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ?
 /** @param {string} word */
 export const title = (word) => gameCalled(word)?.title ?? word[0].toUpperCase() + word.slice(1);
 
-/** @param {string} name */
-export const playerLink = (name) =>
-  el("a", { href: `/player/${encodeURIComponent(name)}`, dir: "auto" }, name);
+const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
+/** @type {Record<string, string>} */
+const ENDINGS = { one: "st", two: "nd", few: "rd", other: "th" };
+/** @param {number} rank */
+export const ordinal = (rank) => number(rank) + ENDINGS[ORDINALS.select(rank)];
+
+/** @param {number} unixTime */
+export const moment = (unixTime) =>
+  new Date(1000 * unixTime).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 /** @param {number} rank */
 export const rankBadge = (rank) => el("span", { class: "rank", "data-rank": String(rank) }, rank);

@@ -20,7 +20,7 @@ function side({ opponent, theirRating, mover }, who, ...children) {
   const label = el(
     "p",
     {},
-    el("b", { dir: "auto" }, name),
+    el("b", {}, el("bdi", {}, name)),
     who === "them" && theirRating && el("small", {}, ` ${theirRating}`),
   );
   return el(
@@ -38,17 +38,8 @@ export const duelScene = (match) => (match.game === "pig" ? pig(match) : liar(ma
 function pig(match) {
   const { scores, turn, mover } = match;
   /** @param {Who} who */
-  const track = (who) => {
-    const atRisk = who === mover && !turn.isOver ? turn.total : 0;
-    const bar = (/** @type {string} */ style, /** @type {number} */ points) =>
-      withShare(el("i", style), Math.min(1, points / PIG_GOAL));
-    return side(
-      match,
-      who,
-      el("b", "points", scores[who]),
-      el("div", "track", bar("risked", scores[who] + atRisk), bar("banked", scores[who])),
-    );
-  };
+  const track = (who) =>
+    side(match, who, ...pigScore(scores[who], who === mover && !turn.isOver ? turn.total : 0));
   const dice = turn.rolls.map((face, at) =>
     el(
       "span",
@@ -63,13 +54,7 @@ function pig(match) {
 function liar(match) {
   const { hand, bid } = match;
   const isShown = hand.shown.length > 0;
-  /** @param {number} face */
-  const die = (face) => {
-    const [element, counts] = [sixSided(face), face === bid?.face || face === 6];
-    if (isShown) element.classList.add(counts ? "counts" : "spare");
-    if (isShown && counts) element.ariaLabel = `${face}, which counts`;
-    return element;
-  };
+  const die = (/** @type {number} */ face) => shownDie(face, isShown ? bid : null);
   const hidden = Array.from({ length: hand.theirs }, () => el("span", "die hidden"));
   const theirs = isShown
     ? el("div", "dice fresh", ...hand.shown.map(die))
@@ -132,4 +117,25 @@ export function bidding({ hand, bid }, count, choose, answer) {
       el("div", { class: "row faces", role: "group", "aria-label": "Which face" }, ...faces),
     bid && button("Liar!", () => answer("liar"), { key: "l", style: "primary" }),
   ];
+}
+
+/** @type {(score: number, atRisk: number) => HTMLElement[]} */
+export function pigScore(score, atRisk) {
+  /** @type {(style: string, points: number) => HTMLElement} */
+  const bar = (style, points) => withShare(el("i", style), Math.min(1, points / PIG_GOAL));
+  return [
+    el("b", "points", score),
+    el("div", "track", bar("risked", score + atRisk), bar("banked", score)),
+  ];
+}
+
+/**
+ * @param {number} face
+ * @param {{face: number} | null | undefined} called the bid, once it is called
+ */
+export function shownDie(face, called) {
+  const [element, counts] = [sixSided(face), face === called?.face || face === 6];
+  if (called) element.classList.add(counts ? "counts" : "spare");
+  if (called && counts) element.ariaLabel = `${face}, which counts`;
+  return element;
 }

@@ -1,10 +1,12 @@
 /** Opening a table, and running it. */
 
 import { follow } from "./api.js";
-import { sharedAddress } from "./board.js";
+
 import { button, form, labelled, redraw } from "./controls.js";
 import { counted, el, title } from "./dom.js";
 import { GAMES } from "./games.js";
+import { label } from "./names.js";
+import { sharedAddress } from "./sharing.js";
 
 /** @type {(value: string, max: string) => HTMLInputElement} */
 const numberBox = (value, max) =>
@@ -122,7 +124,7 @@ export class Hosting {
       el(
         "ul",
         { class: "row", "aria-label": "Who has joined" },
-        ...here.map(({ name }) => el("li", { class: "tag", dir: "auto" }, name)),
+        ...here.map((seat) => el("li", "tag", label(seat))),
       ),
     ];
   }

@@ -1,19 +1,24 @@
 /** Picks the page by the path, and runs the header. */
 
+import { fetchJson, showSeason } from "./api.js";
 import { boardPage } from "./board.js";
 import { el, fill } from "./dom.js";
+import { matchPage } from "./match.js";
 import { oddsPage } from "./odds.js";
 import { keepPlaying, playPage } from "./play.js";
 import { playerPage } from "./player.js";
 import { tablePage } from "./table.js";
+import { tablesPage } from "./tables.js";
 
 /** @type {Record<string, (main: HTMLElement, word: string) => void | Promise<void>>} */
 const PAGES = {
   "": boardPage,
   play: playPage,
   odds: oddsPage,
-  table: tablePage,
-  player: playerPage,
+  tables: tablesPage,
+  table: (main, code) => (code ? tablePage(main, code) : tablesPage(main)),
+  player: (main, name) => (name ? playerPage(main, name) : boardPage(main)),
+  match: (main, id) => (id ? matchPage(main, id) : boardPage(main)),
 };
 
 const root = document.documentElement;
@@ -30,8 +35,13 @@ document.querySelector("#theme")?.addEventListener("click", () => {
 document.querySelector(`nav a[href="/${page}"]`)?.setAttribute("aria-current", "page");
 
 if (page !== "play") keepPlaying();
+fetchJson("/api/season").then(
+  ({ name }) => showSeason(name),
+  () => {},
+);
 
 try {
+  if (!Object.hasOwn(PAGES, page)) throw new Error("There is no such page.");
   await PAGES[page](main, word);
 } catch (error) {
   const words = error instanceof Error ? error.message : "Something went wrong.";

@@ -1,7 +1,9 @@
-/** One player's records. */
+/** One player's records, places and matches, live. */
 
-import { fetchJson } from "./api.js";
-import { el, fill, number, percent, signed, title } from "./dom.js";
+import { fetchJson, follow, refetcher, showSeason } from "./api.js";
+import { el, fill, moment, number, ordinal, percent, refresh, signed, title } from "./dom.js";
+import { ordersOf } from "./games.js";
+import { label, nameplate } from "./names.js";
 
 /**
  * @typedef {object} Entry
@@ -13,7 +15,14 @@ import { el, fill, number, percent, signed, title } from "./dom.js";
  * @property {number | null} skill
  * @property {number | null} expected_wins
  * @property {number | null} luck
+ * @property {number | null} rating
+ * @property {Record<string, {rank: number, of: number}>} places
+ * @typedef {{name: string, season: string, records: Entry[]}} Player
+ * @typedef {{id: string, game: string, mode: string, unix_time: number, opponent: string, kind: string, result: string}} Played
  */
+
+const MATCHES_GAP_MS = 5_000;
+const FIRST_MATCHES = 12;
 
 const KINDS = { human: "Played by hand", bot: "Played by bot" };
 
@@ -22,6 +31,7 @@ const COLUMNS = {
   Rounds: ({ rounds }) => number(rounds),
   Won: ({ wins, rounds }) => percent(wins / rounds, 1),
   Skill: ({ skill }) => skill?.toFixed(2),
+  Rating: ({ rating }) => rating?.toString(),
   Luck: ({ luck }) => (luck === null ? undefined : signed(Math.round(luck * 10) / 10)),
   Wins: ({ wins }) => number(wins),
   "Expected wins": ({ expected_wins }) => expected_wins?.toFixed(1),
@@ -33,24 +43,88 @@ const COLUMNS = {
  * @param {string} word the name, as it stands in the path
  */
 export async function playerPage(main, word) {
-  /** @type {{name: string, records: Entry[]}} */
-  const { name, records } = await fetchJson(`/api/players/${word}`);
-  document.title = `${name} - Dicehall`;
-  const careers = Object.entries(KINDS).map(([kind, heading]) => {
-    return career(
-      heading,
-      records.filter((entry) => entry.kind === kind),
-    );
-  });
+  const [heading, careers, matches] = [el("h1"), el("div", "stack"), el("div", "stack")];
   const legend =
     "Skill is 100 for best play, whatever the dice do, and shows after 20 rounds of a game. " +
     "Luck is the wins beyond those that the same decisions bring on average.";
-  fill(
-    main,
-    el("h1", {}, name),
-    ...careers,
-    el("p", "soft", records.length > 0 ? legend : "No ranked round yet."),
+  const fetchMatches = refetcher(`/api/players/${word}/matches`, MATCHES_GAP_MS, (list) =>
+    listMatches(matches, list.matches),
   );
+  let rounds = -1;
+  /** @param {Player} player */
+  const show = ({ name, season, records }) => {
+    document.title = `${name} - Dicehall`;
+    showSeason(season);
+    refresh(heading, nameplate({ name }));
+    const cards = Object.entries(KINDS).map(([kind, heading]) =>
+      career(
+        heading,
+        records.filter((entry) => entry.kind === kind),
+      ),
+    );
+    refresh(
+      careers,
+      ...cards,
+      el("p", "soft", records.length > 0 ? legend : "No ranked round yet."),
+    );
+    const now = records.reduce((sum, it) => sum + it.rounds, 0);
+    if (now !== rounds) fetchMatches();
+    rounds = now;
+  };
+  show(await fetchJson(`/api/players/${word}`));
+  fill(main, heading, careers, matches);
+  follow(`/api/players/${word}/events`, show);
+}
+
+/**
+ * @param {HTMLElement} parent
+ * @param {Played[]} matches
+ */
+function listMatches(parent, matches) {
+  const shown = parent.dataset.all ? matches : matches.slice(0, FIRST_MATCHES);
+  const links = shown.map(({ id, game, mode, unix_time, opponent, kind, result }) =>
+    el(
+      "li",
+      {},
+      el(
+        "a",
+        { href: `/match/${id}` },
+        el("b", result === "win" ? "good" : "bad", result === "win" ? "Beat " : "Lost to "),
+        label({ name: opponent, kind }),
+        el("small", "soft", `${title(game)}, ${mode}, ${moment(unix_time)}`),
+      ),
+    ),
+  );
+  const onclick = () => ((parent.dataset.all = "yes"), listMatches(parent, matches));
+  const more =
+    shown.length < matches.length &&
+    el("div", {}, Object.assign(el("button", {}, `Show all ${matches.length}`), { onclick }));
+  refresh(
+    parent,
+    matches.length > 0 &&
+      el(
+        "section",
+        { class: "card stack", "aria-label": "Matches" },
+        el("h2", {}, "Matches"),
+        el("ol", "played", ...links),
+        more,
+      ),
+  );
+}
+
+/** @param {Entry} entry */
+function places({ game, kind, places }) {
+  return ordersOf(game)
+    .filter((order) => places[order])
+    .map((order) => {
+      const { rank, of } = places[order];
+      const among = (kind === "bot" ? ["bots", "bot"] : ["people", "person"])[Number(of === 1)];
+      return el(
+        "a",
+        { class: "tag", href: `/?game=${game}&order=${order}` },
+        `${ordinal(rank)} of ${number(of)} ${among} by ${order}`,
+      );
+    });
 }
 
 /**
@@ -63,12 +137,20 @@ function career(heading, entries) {
   const tiles = ["Rounds", "Won", "Skill", "Luck"].map((label) => {
     return el("div", "felt", el("h3", {}, label), el("b", {}, COLUMNS[label](all) ?? "-"));
   });
-  const headings = ["Game", ...Object.keys(COLUMNS)].map((label) =>
+  const headings = ["Game", ...Object.keys(COLUMNS), "Places"].map((label) =>
     el("th", { scope: "col" }, label),
   );
   const rows = entries.map((entry) => {
-    const cells = Object.values(COLUMNS).map((cell) => el("td", {}, cell(entry) ?? "-"));
-    return el("tr", {}, el("th", { scope: "row" }, title(entry.game)), ...cells);
+    const cells = Object.entries(COLUMNS).map(([label, cell]) =>
+      el("td", { "data-label": label }, cell(entry) ?? "-"),
+    );
+    return el(
+      "tr",
+      {},
+      el("th", { scope: "row" }, title(entry.game)),
+      ...cells,
+      el("td", "places", el("div", "row", ...places(entry))),
+    );
   });
   const table = el(
     "table",
@@ -76,10 +158,6 @@ function career(heading, entries) {
     el("thead", {}, el("tr", {}, ...headings)),
     el("tbody", {}, ...rows),
   );
-  const scroller = el(
-    "div",
-    { class: "scroll", tabindex: "0", role: "group", "aria-label": heading },
-    table,
-  );
-  return el("section", "card stack", el("h2", {}, heading), el("div", "tiles", ...tiles), scroller);
+
+  return el("section", "card stack", el("h2", {}, heading), el("div", "tiles", ...tiles), table);
 }

@@ -2,10 +2,11 @@
 
 import { el, sixSided } from "./dom.js";
 import { bidInWords } from "./model.js";
+import { label } from "./names.js";
 
 /**
- * @typedef {{type: string, player: number, face: number, count: number, total: number, left: number, dice: number[], asked: {mine: number, total: number}}} Event
- * @typedef {{players: {name: string}[], events: Event[], winner: number, forfeit: string | null}} Kept
+ * @typedef {{type: string, player: number, face: number, count: number, total: number, left: number, dice: number[], chance?: number, cost?: number, asked: {mine: number, total: number}}} Event
+ * @typedef {{id: string, game: string, mode: string, unix_time: number, seal: string, seed: string, players: {name: string, kind: string}[], events: Event[], winner: number, forfeit: string | null}} Kept
  */
 
 /** @param {Kept} match */
@@ -13,7 +14,7 @@ export function replay({ players, events, winner, forfeit }) {
   const list = el("ol", { class: "replay", "aria-label": "Replay", tabindex: "0" });
   /** @type {(player: number, style: string, ...rest: import("./dom.js").Child[]) => HTMLElement} */
   const add = (player, style, ...rest) =>
-    list.appendChild(el("li", style, el("b", { dir: "auto" }, players[player].name), ...rest));
+    list.appendChild(el("li", style, el("b", {}, label(players[player])), ...rest));
   /** The line of the turn in play. @type {HTMLElement | undefined} */
   let turn;
   for (const event of events) {

@@ -2,7 +2,7 @@
 
 import { button, form } from "./controls.js";
 import { drawn, el, sixSided, title } from "./dom.js";
-import { gameCalled } from "./games.js";
+import { gameCalled, promptInWords } from "./games.js";
 
 /** @typedef {import("./client.js").Client} Client */
 /** @typedef {import("./model.js").Round} Round */
@@ -34,7 +34,8 @@ export function soloScene({ draws, game }, picked) {
 /** @param {Round} round */
 export function prompt(round) {
   const [, key, ...fields] = round.question?.words ?? [];
-  return kindOf(round)?.prompt.replace(/\{(\d)\}/g, (_, at) => fields[at]) ?? `${key}?`;
+  const kind = kindOf(round);
+  return kind ? promptInWords(kind, fields) : `${key}?`;
 }
 
 /**

@@ -6,9 +6,10 @@ import { counted, el, refresh, signed, title } from "./dom.js";
 import { bidding, duelScene } from "./duel.js";
 import { rules } from "./lobby.js";
 import { adviceInWords, resultInWords } from "./model.js";
+import { podium } from "./podium.js";
 import { replay } from "./replay.js";
 import { answers, prompt, soloScene, yesAndNo } from "./round.js";
-import { clock, podium, waitingFor } from "./table.js";
+import { clock, waitingFor } from "./table.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 /** @typedef {import("./model.js").Round} Round */
@@ -252,8 +253,8 @@ export class Stage {
       const place =
         seat &&
         table.played > 0 &&
-        `You are number ${seat.rank} of ${table.seat_count}, with ${counted(seat.wins, "win")}.`;
-      const others = table.lead === undefined && waitingFor(table);
+        `You are number ${seat.rank} of ${table.seat_count} at this table, with ${counted(seat.wins, "win")}.`;
+      const others = (table.lead === undefined || table.waits_for_people) && waitingFor(table);
       const words = el("p", {}, [progress, place, others].filter(Boolean).join(" "));
       this.#seat.words = [
         el("span", "code prompt", table.code),

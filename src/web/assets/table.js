@@ -1,22 +1,17 @@
 /** One table, for the projector. */
 
 import { fetchJson, follow } from "./api.js";
-import { sharedAddress } from "./board.js";
-import {
-  counted,
-  drawn,
-  el,
-  fill,
-  playerLink,
-  rankBadge,
-  refresh,
-  title,
-  withShare,
-} from "./dom.js";
+import { counted, drawn, el, fill, rankBadge, refresh, title, withShare } from "./dom.js";
+import { gameCalled, promptInWords } from "./games.js";
+import { label, nameplate } from "./names.js";
+import { lead, podium } from "./podium.js";
+import { qrCode, sharedAddress } from "./sharing.js";
+import { Tournament } from "./tournament.js";
 
 /**
- * @typedef {{rank: number, name: string, kind: string, wins: number, skill: number | null, status: string, ms_per_move?: number, forfeits?: number}} Seat
+ * @typedef {{rank: number, name: string, kind: string, wins: number, skill: number | null, status: string, ms_per_move?: number, forfeits?: number, margin?: number, rounds: number}} Seat
  * @typedef {import("./dom.js").Draw} Draw
+ * @typedef {{key: string, values: number[], yes: number, no: number, missed: number}} Answers
  * @typedef {object} Head
  * @property {string} code
  * @property {string} game
@@ -27,6 +22,8 @@ import {
  * @property {number} played
  * @property {number} seconds
  * @property {number | null} seconds_left
+ * @property {boolean} waits_for_people
+ * @property {Answers[]} answers
  * @property {Draw[]} draws
  * @property {Draw[]} last_draws
  * @property {{wins: number, needed: number, too_close: boolean} | null} [lead]
@@ -72,29 +69,46 @@ function summarise({ seats, ...head }) {
  * @param {string} code
  */
 export async function tablePage(main, code) {
-  const [about, middle, time] = [el("div", "stack"), el("div", "middle"), el("div")];
+  const [about, middle, aside] = [
+    el("div", "stack about"),
+    el("div", "middle"),
+    el("div", "stack table-side"),
+  ];
   const seats = el("ol", { class: "seats", "aria-label": "Seats" });
+  const [top, page] = [el("section", "felt table-top", about, middle, aside), el("div")];
+  /** @type {Tournament | undefined} */
+  let tournament;
   /** @param {Table} table */
   const show = (table) => {
     document.title = `Table ${table.code} - Dicehall`;
-    const address = `${sharedAddress(table.url).host}/play`;
-    const link = el(
-      "a",
-      { class: "address", href: `/play?table=${table.code}` },
-      `Join at ${address}`,
-    );
+    if (table.lead !== undefined && table.played > 0 && !tournament) {
+      tournament = new Tournament(table.code);
+      top.append(tournament.screen);
+      top.after(tournament.standings);
+    }
+    page.className = `table-page ${tournament ? "tournament" : ""} ${table.state}`;
+    const path = `/play?table=${table.code}`;
     refresh(
       about,
       el("h3", {}, `${title(table.game)}, ${counted(table.rounds, "round")}`),
       el("h1", "code", table.code),
-      table.state !== "over" && link,
+      table.state !== "over" &&
+        el("a", { class: "address", href: path }, `Join at ${sharedAddress(table.url).host}/play`),
     );
     refresh(middle, ...centre(summarise(table)));
-    refresh(time, clock(table));
-    refresh(seats, ...table.seats.map((seat) => seatCard(seat, table)));
+    const isOn = table.state === "playing" && !tournament;
+    refresh(
+      aside,
+      table.state === "waiting" && qrCode(table.url, path),
+      isOn && clock(table),
+      isOn && answers(table),
+    );
+    const others = tournament?.show(table) ?? table.seats;
+    refresh(seats, ...others.map((seat) => seatCard(seat, table)));
   };
+  fill(page, top, seats);
   show(await fetchJson(`/api/tables/${code}`));
-  fill(main, el("section", "felt table-top", about, middle, time), seats);
+  fill(main, page);
   follow(`/api/tables/${code}/events`, show);
 }
 
@@ -106,31 +120,45 @@ function centre(table) {
       podium(table),
       lead(table),
     ];
-  if (table.state === "waiting") {
+  if (table.state === "waiting")
     return [
       el("p", "prompt", "Waiting for players"),
       el("p", {}, `${counted(table.seat_count, "seat")} taken`),
     ];
-  }
+  const isDuel = table.lead !== undefined;
   return [
     el("p", "prompt", `Round ${table.round} of ${table.rounds}`),
-    el("ol", "draws", ...table.draws.map((draw) => drawn(draw, table.game))),
-    el("p", {}, waitingFor(table)),
+    !isDuel && el("ol", "draws", ...table.draws.map((draw) => drawn(draw, table.game))),
+    el("p", "awaited", waitingFor(table)),
     lastRound(table),
     lead(table),
   ];
 }
 
-/** @param {Head} table */
-function lead({ lead }) {
-  if (!lead) return null;
-  const wins = counted(lead.wins, "win");
+/** How the class chose, at the last question that is closed. @param {Head} table */
+function answers({ answers, game }) {
+  const last = answers.at(-1);
+  const question = gameCalled(game)?.questions.find(({ key }) => key === last?.key);
+  if (!last || !question?.buttons) return null;
+  const { values, yes, no, missed } = last;
+  /** @type {(words: string, count: number) => HTMLElement} */
+  const bar = (words, count) =>
+    withShare(
+      el("li", {}, el("span", {}, words), el("b", {}, count)),
+      count / Math.max(1, yes + no + missed),
+    );
   return el(
-    "p",
-    {},
-    lead.too_close
-      ? `Too close to call: the lead is ${wins}, and one under ${lead.needed} may be luck.`
-      : `A clear lead of ${wins}`,
+    "div",
+    { class: "answers", role: "group", "aria-label": "How the class chose" },
+    el("h3", {}, "How the class chose"),
+    el("p", {}, promptInWords(question, values)),
+    el(
+      "ul",
+      {},
+      bar(question.buttons[0], yes),
+      bar(question.buttons[1], no),
+      missed > 0 && bar("Out of time", missed),
+    ),
   );
 }
 
@@ -141,8 +169,11 @@ function lastRound({ last_draws, game }) {
 }
 
 /** @param {Summary} table */
-export function waitingFor({ deciding, deciding_count }) {
-  const names = deciding.map(({ name, kind }) => (kind === "bot" ? `${name} (bot)` : name));
+export function waitingFor({ deciding, deciding_count, waits_for_people, state, seconds_left }) {
+  if (waits_for_people) return "Every person is away, so the table waits. The host can send it on.";
+  if (state === "playing" && deciding_count === 0 && seconds_left === null)
+    return "Nobody is ready, so the table waits.";
+  const names = deciding.map(label);
   const more = deciding_count > names.length ? ` and ${deciding_count - names.length} more` : "";
   return names.length > 0 ? `Waiting for ${names.join(", ")}${more}` : "";
 }
@@ -157,27 +188,6 @@ export function clock({ seconds, seconds_left }) {
   );
 }
 
-/** @param {Summary} table */
-export function podium({ leaders, more_tied, played }) {
-  const steps = (played > 0 ? leaders : []).map(({ rank, name, wins, skill }) => {
-    return el(
-      "li",
-      {},
-      el("strong", {}, name),
-      counted(wins, "win") + (skill === null ? "" : `, skill ${skill.toFixed(2)}`),
-      rankBadge(rank),
-    );
-  });
-  const tied = played > 0 ? more_tied : 0;
-  const list = el("ol", { class: "podium", "aria-label": "Podium" }, ...steps);
-  return el(
-    "div",
-    "middle winners",
-    list,
-    tied > 0 && `and ${tied} more in place ${leaders.at(-1)?.rank}`,
-  );
-}
-
 /**
  * @param {Seat} seat
  * @param {Table} table
@@ -188,13 +198,17 @@ function seatCard(
 ) {
   const isOver = state === "over";
   const facts = [
-    kind === "bot" && "bot",
     played > 0 && skill !== null && `skill ${skill.toFixed(2)}`,
     played > 0 && ms_per_move !== undefined && `${ms_per_move} ms a move`,
     forfeits && counted(forfeits, "forfeit"),
     !isOver && status,
   ];
-  const who = el("div", {}, playerLink(name), el("small", {}, facts.filter(Boolean).join(", ")));
+  const who = el(
+    "div",
+    {},
+    nameplate({ name, kind }),
+    el("small", {}, facts.filter(Boolean).join(", ")),
+  );
   const score = el("b", {}, wins, el("span", "unseen", " wins"));
   return el(
     "li",

@@ -1,4 +1,4 @@
-//! Reads kept matches on a connection of its own, so that no commit waits for a reader.
+//! Reads kept matches and past tables on a connection of its own, so that no commit waits for a reader.
 
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use crate::name::Name;
 use crate::replay::{KeptMatch, MatchId};
 use crate::store::{Store, StoreError};
 
-pub struct Replays {
+pub struct StoreReader {
     /// Readers take turns at it, in order of arrival.
     reader: Arc<Mutex<Option<Reader>>>,
     /// For a database in memory, which has only the one connection.
@@ -26,7 +26,7 @@ struct Reader {
     rests_until: Instant,
 }
 
-impl Replays {
+impl StoreReader {
     pub(super) fn new(writer: Arc<StoreQueue>) -> Self {
         Self { reader: Arc::default(), writer }
     }
@@ -38,7 +38,7 @@ impl Replays {
     }
 
     /// Gives `look` a name's matches, newest first, on another thread.
-    pub async fn of<T: Send + 'static>(
+    pub async fn matches_of<T: Send + 'static>(
         &self,
         name: Name,
         look: impl Fn(Vec<KeptMatch<Name>>) -> T + Send + Sync + 'static,
@@ -46,11 +46,11 @@ impl Replays {
         self.read(move |store| store.matches_of(&name).map(&look)).await
     }
 
-    pub async fn find(&self, id: MatchId) -> Result<Option<KeptMatch<Name>>, StoreDown> {
+    pub async fn kept_match(&self, id: MatchId) -> Result<Option<KeptMatch<Name>>, StoreDown> {
         self.read(move |store| store.kept_match(id)).await
     }
 
-    async fn read<T: Send + 'static>(
+    pub async fn read<T: Send + 'static>(
         &self,
         work: impl Fn(&mut Store) -> Result<T, StoreError> + Send + Sync + 'static,
     ) -> Result<T, StoreDown> {
@@ -69,7 +69,7 @@ impl Replays {
                 let value = work(&mut reader.store).or_else(|_| work(&mut reader.store));
                 reader.rests_until = Instant::now() + began.elapsed().min(STORAGE_PATIENCE / 5);
                 value.map_err(|error| {
-                    tracing::debug!(%error, "cannot read kept matches");
+                    tracing::debug!(%error, "cannot read the store");
                     StoreDown
                 })
             })

@@ -1,0 +1,50 @@
+/** Names, whole and in any script. */
+
+import { el } from "./dom.js";
+
+const ruler = /** @type {CanvasRenderingContext2D} */ (
+  document.createElement("canvas").getContext("2d")
+);
+ruler.font = `700 100px ${getComputedStyle(document.documentElement).fontFamily}`;
+/** Letters at a small size are a little wider than their share of a large one. */
+const SLACK = 1.06;
+const BOT_MARK_EMS = 1.8;
+/** The room above and below the baseline, in ems. */
+const [INK_ABOVE, INK_BELOW] = [1, 0.3];
+const SMALLEST_SCALE = 0.7;
+
+/** @param {string} name */
+export const playerPath = (name) => `/player/${encodeURIComponent(name)}`;
+
+/** For a sentence. @param {string} name */
+export const playerLink = (name) => el("a", { href: playerPath(name) }, el("bdi", {}, name));
+
+/**
+ * A name on one line, which shrinks if it would not fit the box. The house and a removed player
+ * have no page.
+ * @param {{name: string, kind?: string}} player
+ */
+export function nameplate({ name, kind }) {
+  const mark = kind === "bot" && el("sup", {}, "bot");
+  const line = el("span", {}, /^[@-]/.test(name) ? el("bdi", {}, name) : playerLink(name), mark);
+  const {
+    width,
+    actualBoundingBoxAscent: above,
+    actualBoundingBoxDescent: below,
+  } = ruler.measureText(name);
+  // Some scripts stack marks far above and below the line.
+  const scale = Math.min(
+    1,
+    INK_ABOVE / (above / 100),
+    INK_BELOW / Math.max(INK_BELOW, below / 100),
+  );
+  line.style.setProperty("--scale", Math.max(scale, SMALLEST_SCALE).toFixed(2));
+  const ems = (SLACK * width) / 100 + (mark ? BOT_MARK_EMS : 0);
+  line.style.setProperty("--ems", ems.toFixed(2));
+  return el("div", "nameplate", line);
+}
+
+/** For plain text. The name is set apart, so that one from right to left moves no other word.
+ * @param {{name: string, kind?: string}} player */
+export const label = ({ name, kind }) =>
+  (/^[ -~]*$/.test(name) ? name : `\u2068${name}\u2069`) + (kind === "bot" ? " (bot)" : "");
