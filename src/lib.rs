@@ -34,12 +34,14 @@ mod account;
 mod ban;
 mod game;
 mod secret;
+mod spelling;
 
 mod solver;
 
 mod house;
 mod leaderboard;
 
+mod activity;
 mod pairing;
 mod replay;
 mod room;
@@ -47,6 +49,7 @@ mod room;
 mod protocol;
 
 mod conversation;
+mod overview;
 mod roster;
 
 // With I/O.

@@ -248,6 +248,24 @@ pub const SERVERS_CATCH_UP: Duration = Duration::from_secs(3);
 pub const ROSTER_BYTES: u64 = 10_000_000;
 /// Faults of a class list that are shown. The wrong file may have one on every line.
 pub const ROSTER_FAULTS: usize = 200;
+/// The columns of a class list that are kept.
+pub const LIST_COLUMNS: usize = 16;
+/// The characters that are kept of each of their cells.
+pub const LIST_CELL_CHARS: usize = 200;
+/// A question that a person has left open this long, or a bot, shows them as stuck.
+pub const STUCK_AFTER: [Duration; 2] = [Duration::from_secs(60), Duration::from_secs(5)];
+/// How often a server stores who has come and gone, and their last errors.
+pub const ACTIVITY_GAP: Duration = Duration::from_secs(1);
+/// The players of whom it does so each time, so that a flood of logins leaves room for rounds.
+pub const ACTIVITY_PER_SAVE: usize = 256;
+/// Those who may wait for that. Past it, news of others is dropped.
+pub const UNSAVED_ACTIVITY: usize = 32_768;
+/// Connections that went away with no name and an error. Past it, the oldest is forgotten.
+pub const FAILED_VISITS: usize = 256;
+/// How long the admin is shown those.
+pub const FAILED_VISIT_LIFE: Duration = Duration::from_secs(600);
+/// How long `stats` waits for a bot's last error.
+pub const LAST_ERROR_WAIT: Duration = Duration::from_millis(500);
 /// The message of the day, which every new connection is sent.
 pub const MOTD_BYTES: u64 = 4000;
 /// Characters in a notice.

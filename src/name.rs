@@ -10,6 +10,8 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 use unicode_security::{GeneralSecurityProfile, RestrictionLevel, RestrictionLevelDetection};
 
+use unicode_width::UnicodeWidthChar;
+
 use crate::limits::NAME_CHARS;
 
 /// A player's name as first typed. Two names are equal when their [keys](Name::key) are.
@@ -27,6 +29,8 @@ pub enum BadName {
     Start,
     #[error("A name has only letters, digits, _ - and . in it.")]
     Character,
+    #[error("That has a rare form of a letter, which many keyboards and fonts lack.")]
+    RareLetter,
     #[error("A name keeps to one alphabet.")]
     MixedScripts,
 }
@@ -41,19 +45,14 @@ impl Name {
         if !first.is_alphabetic() || is_combining_mark(first) {
             return Err(BadName::Start);
         }
-        if !normal.chars().all(belongs_in_a_name) {
-            return Err(BadName::Character);
+        if let Some(other) = normal.chars().find(|c| !belongs_in_a_name(*c)) {
+            let is_letter = other.is_alphabetic() && other.width().is_some_and(|width| width > 0);
+            return Err(if is_letter { BadName::RareLetter } else { BadName::Character });
         }
         if !normal.as_str().check_restriction_level(RestrictionLevel::HighlyRestrictive) {
             return Err(BadName::MixedScripts);
         }
         Ok(Self(typed.into()))
-    }
-
-    /// A valid name that is `typed` with characters left out, if there is one.
-    pub fn nearest(typed: &str) -> Option<Self> {
-        let kept = typed.nfkc().filter(|c| belongs_in_a_name(*c)).take(NAME_CHARS);
-        Self::parse(kept.collect::<String>().trim_end_matches('_')).ok()
     }
 
     /// A name from the store. It is not judged again: newer Unicode tables must not lose a player.
@@ -87,7 +86,7 @@ impl Name {
     }
 }
 
-fn belongs_in_a_name(c: char) -> bool {
+pub fn belongs_in_a_name(c: char) -> bool {
     matches!(c, '_' | '-' | '.')
         || c.identifier_allowed() && (c.is_alphanumeric() || is_combining_mark(c))
 }
@@ -172,6 +171,7 @@ mod tests {
             ("a\u{200d}b", BadName::Character),
             ("a\u{202e}b", BadName::Character),
             ("a\u{9b}b", BadName::Character),
+            ("山﨑", BadName::RareLetter),
             ("pаypal", BadName::MixedScripts),
         ] {
             assert_eq!(Name::parse(text), Err(fault), "{text:?}");

@@ -19,6 +19,10 @@ pub enum LoginOutcome {
 pub enum LoginError {
     Banned,
     NotListed,
+    Misspelt {
+        listed: Name,
+        is_roster_only: bool,
+    },
     LookAlike,
     TooManyNewNames,
     Locked(Name),

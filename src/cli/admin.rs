@@ -1,17 +1,17 @@
 //! `dicehall admin`. It works through the database alone, so only those who can use that can.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 
 use clap::Subcommand;
 
 use super::common::{Failure, await_servers, open, open_readable};
+use super::rows::{Format, date};
 use crate::ban::Ban;
 use crate::code::TableCode;
 use crate::limits::{NOTICE_CHARS, SEASON_CHARS};
 use crate::name::Name;
 use crate::secret::{Hasher, Secret};
-use crate::store::{Access, Acknowledged, Location, Store};
+use crate::store::{Access, Acknowledged, Location, PastTable, Store};
 use crate::terminal::counted;
 
 #[derive(Subcommand)]
@@ -37,10 +37,15 @@ pub enum Action {
     /// Lock a name with a new secret, and print that
     Reset { name: Name },
     /// Create locked names from a class list, and print their secrets as CSV
-    Roster {
-        /// One name a line, or CSV with a column called name
-        file: PathBuf,
+    Roster(super::roster::Flags),
+    /// Show who is stuck, absent or online
+    Players {
+        /// For a program or a spreadsheet
+        #[arg(long)]
+        format: Option<Format>,
     },
+    /// List the tables that have played, newest first
+    Tables,
     /// Start a season with empty boards; names and old seasons are kept
     Season {
         #[arg(value_parser = |text: &str| one_line(text, SEASON_CHARS))]
@@ -67,10 +72,10 @@ fn one_line(text: &str, most: usize) -> Result<String, String> {
 }
 
 pub fn run(action: Action, location: &Location) -> Result<(), Failure> {
-    if let Action::Roster { file } = action {
-        return super::roster::run(&file, location);
+    if let Action::Roster(flags) = action {
+        return super::roster::run(flags, location);
     }
-    let is_query = matches!(action, Action::Bans | Action::Seasons);
+    let is_query = matches!(action, Action::Bans | Action::Seasons | Action::Tables);
     let mut store = if is_query { open_readable(location) } else { open(location, Access::Admin) }?;
     let (store, out) = (&mut store, &mut io::stdout());
     let is_for_the_connected =
@@ -111,7 +116,22 @@ pub fn run(action: Action, location: &Location) -> Result<(), Failure> {
             }
             return Ok(());
         }
-        Action::Roster { .. } => unreachable!("handled above"),
+        Action::Players { format } => return super::players::run(store, format),
+        Action::Tables => {
+            for PastTable { code, game, played, seats, unix_time } in
+                store.past_tables(0, i64::MAX as u64)?
+            {
+                let (when, game) = (unix_time.map_or("-".to_owned(), date), game.word());
+                writeln!(
+                    out,
+                    "{code:<5} {when:<20}  {game}, {}, {}",
+                    counted(played, "round"),
+                    counted(seats, "seat")
+                )?;
+            }
+            return Ok(());
+        }
+        Action::Roster(_) => unreachable!("handled above"),
     };
     let is_moot = await_servers(store) == Acknowledged::NoServer && is_for_the_connected;
     Ok(writeln!(

@@ -30,11 +30,6 @@ pub fn await_servers(store: &mut Store) -> Acknowledged {
     outcome
 }
 
-/// Excel reads CSV as UTF-8 only after this mark. It trips some programs, so ASCII goes without.
-pub fn byte_order_mark(has_wide_names: bool) -> &'static str {
-    if has_wide_names { "\u{feff}" } else { "" }
-}
-
 /// Reads a file, but never more than `most` bytes of it.
 pub fn read_file(path: &Path, most: u64) -> Result<Vec<u8>, Failure> {
     let mut bytes = Vec::new();

@@ -1,46 +1,38 @@
 //! `dicehall export`.
 
-use std::io::{self, BufWriter, Seek, Write};
+use std::io::{self, Seek, Write};
 
-use clap::{Args, ValueEnum};
-use serde::Serializer;
-use serde_json::value::{RawValue, to_raw_value};
+use clap::Args;
 
-use super::common::{Failure, byte_order_mark, open_readable};
+use super::common::{Failure, open_readable};
+use super::gradebook;
+use super::rows::{Cell, Format, RowWriter, any_number, number, text};
 use crate::code::TableCode;
 use crate::house::HouseBot;
 use crate::leaderboard::{Career, Conduct, Kind, Order, Record, Score};
 use crate::limits::EXPORT_MEMORY_BYTES;
 use crate::name::Name;
 use crate::room::{MatchTally, Standings};
-use crate::store::{Location, Store};
+use crate::store::{Location, Seasons, Store};
 
-const COLUMNS: [&str; 10] =
-    ["name", "kind", "game", "rounds", "wins", "losses", "chips", "skill", "rank", "missed"];
-/// The first columns are words, and the rest are numbers.
-const WORDS: usize = 3;
-/// Those after these are a table's alone.
-const RECORD_COLUMNS: usize = 8;
+const COLUMNS: [&str; 8] = ["name", "kind", "game", "rounds", "wins", "losses", "chips", "skill"];
 
 #[derive(Args)]
 pub struct Flags {
-    /// An earlier season, instead of the present one
+    /// An earlier season instead of the present one, or all
     #[arg(long, env = "DICEHALL_SEASON", value_name = "NAME")]
     season: Option<String>,
-    /// The standings of a table that has ended
+    /// The standings of a table
     #[arg(long, env = "DICEHALL_TABLE", value_name = "CODE", conflicts_with = "season")]
     table: Option<String>,
+    /// One row for each student, with the class list's own columns
+    #[arg(long, env = "DICEHALL_GRADEBOOK", conflicts_with = "crosstable")]
+    gradebook: bool,
     /// With --table, of a tournament: each seat's time per move, forfeits and wins over each other
     #[arg(long, env = "DICEHALL_CROSSTABLE", requires = "table")]
     crosstable: bool,
     #[arg(long, env = "DICEHALL_FORMAT", default_value = "csv")]
     format: Format,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Csv,
-    Json,
 }
 
 /// The rows are gathered before any is printed. A slow reader would otherwise hold the database's
@@ -60,30 +52,36 @@ pub fn run(flags: &Flags, location: &Location) -> Result<(), Failure> {
 }
 
 fn gather(flags: &Flags, store: &mut Store, out: &mut dyn Write) -> Result<(), Failure> {
-    let Some(code) = &flags.table else { return records(flags, store, out) };
+    let Some(code) = &flags.table else {
+        let seasons = store.seasons_called(flags.season.as_deref())?;
+        let write = if flags.gradebook { gradebook::of_seasons } else { records };
+        return write(store, &seasons, flags.format, out);
+    };
     let standings =
         TableCode::parse(code).map(|code| store.standings_of_any_game(code)).transpose()?;
-    let (game, standings) = standings.flatten().ok_or(format!(
-        "no table {code} has played and ended; check the code, or use: dicehall admin stop {code}"
-    ))?;
-    let has_wide_names = standings.seats().iter().any(|seat| !seat.name.as_str().is_ascii());
+    let (game, standings) = standings
+        .flatten()
+        .ok_or(format!("no table {code} has played and ended; see: dicehall admin tables"))?;
+    if flags.gradebook {
+        return gradebook::of_table(store, game.word(), &standings, flags.format, out);
+    }
     if flags.crosstable {
-        return crosstable(&standings, game.word(), flags.format, has_wide_names, out);
+        return crosstable(&standings, game.word(), flags.format, out);
     }
-    let mut writer = RowWriter::begin(out, flags.format, &COLUMNS, has_wide_names)?;
-    for (rank, seat) in standings.ranked(Order::Wins) {
-        let record = cells(&seat.name, seat.kind, game.word(), &seat.record(), seat.skill());
-        writer.row(&[&record[..], &[rank.to_string(), seat.missed.to_string()]].concat())?;
-    }
-    Ok(writer.end()?)
+    let rows = standings.ranked(Order::Wins).into_iter().map(|(rank, seat)| {
+        let mut row = cells(&seat.name, seat.kind, game.word(), &seat.record(), seat.skill());
+        row.extend([number(rank), number(seat.missed)]);
+        row
+    });
+    let columns = [&COLUMNS[..], &["rank", "missed"]].concat();
+    Ok(RowWriter::all(out, flags.format, &columns, &rows.collect::<Vec<_>>())?)
 }
 
-/// A heading starts with `vs`, so that none is a formula or the name of another column.
+/// A heading starts with `vs`, so that none is the name of another column.
 fn crosstable(
     standings: &Standings,
     game: &str,
     format: Format,
-    has_wide_names: bool,
     out: &mut dyn Write,
 ) -> Result<(), Failure> {
     let tallies: Option<Vec<_>> = standings.seats().iter().map(|it| it.matches.as_ref()).collect();
@@ -98,98 +96,57 @@ fn crosstable(
         .chain(opponents)
         .chain([format!("vs {}", HouseBot::Regular.name())])
         .collect();
-    let mut writer = RowWriter::begin(out, format, &columns, has_wide_names)?;
+
+    let is_wide = columns.iter().any(|it| !it.is_ascii());
+    let mut writer = RowWriter::begin(out, format, &columns, is_wide)?;
     for ((rank, seat), own) in standings.ranked(Order::Wins).into_iter().zip(&tallies) {
         let Conduct { ms_per_move, forfeits } = own.conduct();
-        let cells: [&dyn ToString; 7] =
-            [&seat.name, &seat.kind.word(), &game, &rank, &seat.wins, &ms_per_move, &forfeits];
-        let numbers = tallies.iter().map(|other| other.number).chain([MatchTally::HOUSE]);
-        let wins = numbers.map(|number| {
-            if number == own.number { String::new() } else { own.wins_over(number).to_string() }
-        });
-        writer.row(&cells.map(ToString::to_string).into_iter().chain(wins).collect::<Vec<_>>())?;
+        let mut row = vec![
+            text(&seat.name),
+            text(seat.kind.word()),
+            text(game),
+            number(rank),
+            number(seat.wins),
+            number(ms_per_move),
+            number(forfeits),
+        ];
+        let others = tallies.iter().map(|other| other.number).chain([MatchTally::HOUSE]);
+        row.extend(others.map(|it| any_number((it != own.number).then(|| own.wins_over(it)))));
+        writer.row(&row)?;
     }
     Ok(writer.end()?)
 }
 
-fn records(flags: &Flags, store: &mut Store, out: &mut dyn Write) -> Result<(), Failure> {
-    let season = store.season(flags.season.as_deref())?;
-    let mut writer =
-        RowWriter::begin(out, flags.format, &COLUMNS[..RECORD_COLUMNS], store.has_wide_names()?)?;
-    let mut written = Ok(());
-    store.export(season, |name, it| {
-        let skill = it.game.known().and_then(|game| {
-            let mut career = Career::default();
-            *career.record_mut(game) = it.record;
-            Order::Skill.score(&career, None).ok()
-        });
-        written = writer.row(&cells(name, it.kind, it.game.word(), &it.record, skill));
-        written.is_ok()
-    })?;
-    Ok(written.and_then(|()| writer.end())?)
-}
-
-fn cells(
-    name: &Name,
-    kind: Kind,
-    game: &str,
-    it: &Record,
-    skill: Option<Score>,
-) -> [String; RECORD_COLUMNS] {
-    let skill = skill.map(|skill| skill.to_string()).unwrap_or_default();
-    let cells: [&dyn ToString; RECORD_COLUMNS] =
-        [name, &kind.word(), &game, &it.rounds, &it.wins, &it.losses, &it.chips, &skill];
-    cells.map(ToString::to_string)
-}
-
-/// Writes rows as they come. No name can be a formula: see [`Name`].
-enum RowWriter<'a> {
-    Csv(Box<csv::Writer<&'a mut dyn Write>>),
-    Json { out: BufWriter<&'a mut dyn Write>, keys: Vec<String>, is_empty: bool },
-}
-
-impl<'a> RowWriter<'a> {
-    fn begin(
-        out: &'a mut dyn Write,
-        format: Format,
-        columns: &[impl AsRef<str>],
-        has_wide_names: bool,
-    ) -> io::Result<Self> {
-        if let Format::Json = format {
-            let keys = columns.iter().map(|it| it.as_ref().to_owned()).collect();
-            return write!(out, "[").map(|()| Self::Json {
-                out: BufWriter::new(out),
-                keys,
-                is_empty: true,
+fn records(
+    store: &mut Store,
+    seasons: &Seasons,
+    format: Format,
+    out: &mut dyn Write,
+) -> Result<(), Failure> {
+    let columns: Vec<_> = COLUMNS.into_iter().chain(seasons.are_all.then_some("season")).collect();
+    let is_wide = store.has_wide_names()?
+        || seasons.are_all && seasons.list.iter().any(|it| !it.1.is_ascii());
+    let mut writer = RowWriter::begin(out, format, &columns, is_wide)?;
+    for (id, season) in &seasons.list {
+        let mut written = Ok(());
+        store.export(*id, |name, it| {
+            let skill = it.game.known().and_then(|game| {
+                let mut career = Career::default();
+                *career.record_mut(game) = it.record;
+                Order::Skill.score(&career, None).ok()
             });
-        }
-        write!(out, "{}", byte_order_mark(has_wide_names))?;
-        let mut writer = Self::Csv(Box::new(csv::Writer::from_writer(out)));
-        writer.row(columns).map(|()| writer)
+            let mut row = cells(name, it.kind, it.game.word(), &it.record, skill);
+            row.extend(seasons.are_all.then(|| text(season)));
+            written = writer.row(&row);
+            written.is_ok()
+        })?;
+        written?;
     }
+    Ok(writer.end()?)
+}
 
-    fn row(&mut self, cells: &[impl AsRef<str>]) -> io::Result<()> {
-        let cells = cells.iter().map(AsRef::as_ref);
-        match self {
-            Self::Csv(out) => Ok(out.write_record(cells)?),
-            Self::Json { out, keys, is_empty } => {
-                // A number goes in as it is written, so that 100.00 keeps its decimals.
-                let values = cells.enumerate().map(|(at, cell)| match cell {
-                    "" => to_raw_value(&()),
-                    _ if at < WORDS => to_raw_value(cell),
-                    _ => RawValue::from_string(cell.to_owned()),
-                });
-                let values = values.collect::<Result<Vec<_>, _>>()?;
-                writeln!(out, "{}", if std::mem::take(is_empty) { "" } else { "," })?;
-                Ok(serde_json::Serializer::new(out).collect_map(keys.iter().zip(values))?)
-            }
-        }
-    }
-
-    fn end(self) -> io::Result<()> {
-        match self {
-            Self::Csv(mut out) => out.flush(),
-            Self::Json { mut out, .. } => writeln!(out, "\n]").and_then(|()| out.flush()),
-        }
-    }
+fn cells(name: &Name, kind: Kind, game: &str, it: &Record, skill: Option<Score>) -> Vec<Cell> {
+    let words = [name.as_str(), kind.word(), game].map(text).into_iter();
+    let counts = [it.rounds, it.wins, it.losses].map(number);
+    words.chain(counts).chain([number(it.chips), any_number(skill)]).collect()
 }

@@ -5,8 +5,11 @@ mod bench;
 mod common;
 mod copy;
 mod export;
+mod gradebook;
 mod odds;
+mod players;
 mod roster;
+mod rows;
 mod serve;
 
 use std::io::{self, Write};
@@ -24,8 +27,9 @@ Examples:
   dicehall                               serve this machine
   dicehall --public                      let the whole network join
   dicehall admin roster class.csv        give a class its names and secrets
+  dicehall admin players                 see who is stuck
   dicehall admin rename rudeword Sam     works while the server runs
-  dicehall export > marks.csv            every record, for a spreadsheet
+  dicehall export --gradebook            a row for each student
   dicehall odds twentyone                the best way to play";
 
 /// A multiplayer dice server for people and bots, with a live leaderboard.

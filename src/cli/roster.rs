@@ -1,83 +1,161 @@
 //! `dicehall admin roster`.
 
-use std::fmt::Write as _;
-use std::io::{self, Write};
-use std::path::Path;
+use std::io;
+use std::path::PathBuf;
 
-use super::common::{Failure, await_servers, byte_order_mark, open, progress, read_file};
+use clap::Args;
+use encoding_rs::Encoding;
 
+use super::common::{Failure, await_servers, open, open_readable, progress, read_file};
+use super::rows::{Cell, Format, RowWriter, headings, text};
+use crate::account::Players;
 use crate::limits::{ROSTER_BYTES, ROSTER_FAULTS};
 use crate::name::Name;
+use crate::protocol::quoted;
+use crate::roster::{self, DetailKind, Enrolled, Options, Outcome, Student};
 use crate::secret::{Hasher, Secret, hashes_at_once};
-use crate::store::{Access, Location, Store};
+use crate::store::{Access, Location};
 
-pub fn run(file: &Path, location: &Location) -> Result<(), Failure> {
-    let refuse = |faults: Vec<String>| {
-        let more = faults
-            .len()
-            .checked_sub(ROSTER_FAULTS + 1)
-            .map(|more| format!("and {} more", more + 1));
-        let faults: Vec<_> = faults.into_iter().take(ROSTER_FAULTS).chain(more).collect();
-        format!("nothing was imported from {}:\n  {}", file.display(), faults.join("\n  "))
+#[derive(Args)]
+pub struct Flags {
+    /// The school's CSV file, or one name a line
+    file: PathBuf,
+    /// The heading or number of the names' column; give it twice for first and last names
+    #[arg(long, value_name = "HEADING")]
+    column: Vec<String>,
+    /// The file's encoding, such as windows-1250, if it is not UTF-8
+    #[arg(long, value_name = "LABEL", value_parser = |label: &str| {
+        Encoding::for_label_no_replacement(label.as_bytes()).ok_or("give one such as windows-1250")
+    })]
+    encoding: Option<&'static Encoding>,
+    /// Show what would happen, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+pub fn run(
+    Flags { file, column, encoding, dry_run }: Flags,
+    location: &Location,
+) -> Result<(), Failure> {
+    let list =
+        roster::parse(&read_file(&file, ROSTER_BYTES)?, &Options { columns: column, encoding })
+            .map_err(|faults| {
+                format!(
+                    "nothing was imported from {}:\n  {}",
+                    file.display(),
+                    abridged(faults).join("\n  ")
+                )
+            })?;
+    let new_file = match location {
+        Location::File(path) if !path.exists() => Some(std::path::absolute(path)?),
+        _ => None,
     };
-    let listed = crate::roster::parse(&read_file(file, ROSTER_BYTES)?).map_err(refuse)?;
-    if let Location::File(path) = location
-        && !path.exists()
-    {
-        let path = std::path::absolute(path)?;
-        eprintln!("Creating {}. If your server uses another, give that with --db.", path.display());
-    }
-    let (count, store) = (listed.len(), &mut open(location, Access::Create)?);
-    let names = newcomers(store, listed)?.map_err(refuse)?;
+    let mut store = match (&new_file, dry_run) {
+        (Some(_), true) => None,
+        (None, true) => Some(open_readable(location)?),
+        (_, false) => Some(open(location, Access::Create)?),
+    };
+    let (mut players, enrolled) = match &mut store {
+        Some(store) => (store.names()?, store.enrolled()?),
+        None => Default::default(),
+    };
+    let outcomes = roster::assign_names(&list.students, &enrolled, &mut players);
+    let students: Vec<_> = list.students.iter().zip(outcomes).collect();
+    let notes = students.iter().filter_map(|(student, outcome)| note(student, outcome, &players));
+    abridged(list.notes.iter().cloned().chain(notes).collect())
+        .iter()
+        .for_each(|note| eprintln!("{note}"));
 
-    let secrets: Vec<Secret> = names.iter().map(|_| Secret::easy()).collect();
-    let hashes = hash_all(&secrets);
-    let roster: Vec<_> =
-        names.iter().zip(&hashes).map(|(name, hash)| (name, Some(&**hash))).collect();
-    let added = if roster.is_empty() { Vec::new() } else { store.add_roster(&roster)? };
-
-    let mut csv =
-        format!("{}name,secret\n", byte_order_mark(names.iter().any(|it| !it.as_str().is_ascii())));
-    for at in &added {
-        writeln!(csv, "{},{}", names[*at], secrets[*at].expose())?;
-    }
-    io::stdout().write_all(csv.as_bytes()).map_err(|error| {
+    let new: Vec<_> = students
+        .iter()
+        .filter_map(|(student, outcome)| match outcome {
+            Outcome::New(name) => Some((*student, name)),
+            Outcome::Known(..) => None,
+        })
+        .collect();
+    let Some(store) = store.as_mut().filter(|_| !dry_run) else {
+        print(&list.students, new.iter().map(|(student, name)| (*student, *name, "")))?;
+        eprintln!(
+            "Nothing was changed. Would be new: {}. There already: {}.",
+            new.len(),
+            students.len() - new.len()
+        );
+        return Ok(());
+    };
+    new_file.inspect(|path| {
+        eprintln!("Creating {}. If your server uses another, give that with --db.", path.display())
+    });
+    let secrets: Vec<Secret> = new.iter().map(|_| Secret::easy()).collect();
+    let made = new.iter().zip(hash_all(&secrets)).map(|((student, name), hash)| {
+        (Enrolled { name: (*name).clone(), entry: student.entry.clone() }, Some(hash))
+    });
+    let updated = students.iter().filter_map(|(student, outcome)| {
+        let Outcome::Known(name, earlier) = outcome else { return None };
+        let entry = student.entry.updating(&earlier.clone().unwrap_or_default());
+        (earlier.as_ref() != Some(&entry)).then(|| (Enrolled { name: name.clone(), entry }, None))
+    });
+    let changes: Vec<_> = made.chain(updated).collect();
+    let added = if changes.is_empty() { Vec::new() } else { store.enrol(&changes)? };
+    print(&list.students, added.iter().map(|at| (new[*at].0, new[*at].1, secrets[*at].expose())))
+        .map_err(|error| {
         format!(
             "the names are added, but their secrets could not be written ({error}); use admin reset"
         )
     })?;
-    if !added.is_empty() {
+    if !changes.is_empty() {
         await_servers(store);
     }
-    eprintln!("New in {location}: {}. There already: {}.", added.len(), count - added.len());
+    eprintln!(
+        "New in {location}: {}. There already: {}.",
+        added.len(),
+        students.len() - added.len()
+    );
     Ok(())
 }
 
-/// The listed names that are not in the store yet, or the lines of those that look like another.
-fn newcomers(
-    store: &mut Store,
-    listed: Vec<(usize, Name)>,
-) -> Result<Result<Vec<Name>, Vec<String>>, Failure> {
-    let (mut known, mut names, mut faults) = (store.names()?, Vec::new(), Vec::new());
-    for (line, name) in listed {
-        let players = &known;
-        match players.find(&name).and_then(|player| players.get(player)) {
-            Some(player) if player.secret.is_none() => {
-                eprintln!(
-                    "line {line}: {name} exists, with no secret. To lock it: dicehall admin reset {name}"
-                );
-            }
-            Some(_) => {}
-            None if players.has_look_alike(&name) => {
-                faults.push(format!("line {line}: {name} looks like another name. Change it."));
-            }
-            None => {
-                known.insert(name.clone());
-                names.push(name);
-            }
+/// Whatever is not as the admin would expect from the list.
+fn note(student: &Student, outcome: &Outcome, players: &Players) -> Option<String> {
+    let (written, plain) = (quoted(&student.written), Name::sought(&student.written));
+    let is_open = |name| {
+        players.find(name).and_then(|it| players.get(it)).is_some_and(|it| it.secret.is_none())
+    };
+    let words = match outcome {
+        Outcome::New(name) if *name != student.name => {
+            format!("{written} becomes {name}, as another has that name")
         }
-    }
-    Ok(if faults.is_empty() { Ok(names) } else { Err(faults) })
+        Outcome::New(name) if *name != plain => format!("{written} becomes {name}"),
+        Outcome::Known(name, _) if is_open(name) => {
+            format!("{name} exists, with no secret. To lock it: dicehall admin reset {name}")
+        }
+        Outcome::Known(name, Some(earlier))
+            if earlier.key != student.entry.key
+                || earlier.groups().zip(student.entry.groups()).any(|(old, new)| old != new) =>
+        {
+            format!("{written} is taken to be {name}, who was listed with another name or group")
+        }
+        _ => return None,
+    };
+    Some(format!("line {}: {words}", student.line))
+}
+
+fn print<'a>(
+    all: &[Student],
+    new: impl Iterator<Item = (&'a Student, &'a Name, &'a str)>,
+) -> io::Result<()> {
+    let details = all.iter().flat_map(|it| &it.entry.details);
+    let own = headings(details.filter(|it| it.kind != DetailKind::Name));
+    let row = |(student, name, secret): (&Student, &Name, &str)| -> Vec<Cell> {
+        let details = own.iter().map(|heading| student.entry.text_under(heading));
+        [name.as_str(), secret].into_iter().chain(details).map(text).collect()
+    };
+    let columns = [&["name", "secret"], &own[..]].concat();
+    RowWriter::all(&mut io::stdout(), Format::Csv, &columns, &new.map(row).collect::<Vec<_>>())
+}
+
+fn abridged(mut lines: Vec<String>) -> Vec<String> {
+    let more = lines.split_off(lines.len().min(ROSTER_FAULTS)).len();
+    lines.extend((more > 0).then(|| format!("and {more} more")));
+    lines
 }
 
 fn hash_all(secrets: &[Secret]) -> Vec<Box<str>> {

@@ -131,7 +131,7 @@ impl Flags {
                 cert,
                 key,
             }),
-            motd: motd.map(|bytes| crate::roster::decode(&bytes)),
+            motd: motd.map(|bytes| crate::roster::decode(&bytes, None).text),
             roster_only: self.roster_only,
         })
     }

@@ -2,12 +2,14 @@
 
 use std::time::SystemTime;
 
+use crate::account::LoginError;
+use crate::activity::Trouble;
 use crate::conversation::{Effect, Response};
 use crate::game::Side;
-use crate::hall::{Session, Watcher};
-use crate::leaderboard::{League, Place, Query};
+use crate::hall::{Hall, Session, Watcher, activity};
+use crate::leaderboard::{Kind, League, Place, Query};
 use crate::name::Name;
-use crate::protocol::{ByeReason, Message, Profile, Refusal};
+use crate::protocol::{ByeReason, Message, Profile, Refusal, Voice};
 use crate::replay::{KeptMatch, Replay};
 use crate::room::{Move, Phase, RoomError};
 
@@ -32,6 +34,9 @@ pub async fn respond(
     let message = match effect {
         Effect::Login(credentials) => {
             let answer = session.identity.log_in(&credentials, profile.kind()).await;
+            if let Err(error) = &answer {
+                note_refused_login(&hall, &credentials.name, profile.kind(), error);
+            }
             let (name, outcome) = answer.map_err(Refusal::from).inspect_err(|refusal| {
                 // The name is left out: it may be a secret that was typed in the wrong place.
                 tracing::debug!(code = refusal.code.word(), "login refused");
@@ -64,7 +69,10 @@ pub async fn respond(
         Effect::Stats(name) => {
             let (player, name) =
                 hall.accounts.find(&name).ok_or_else(|| Refusal::nobody(name.as_str()))?;
-            Message::Stats(name, hall.boards.careers(player))
+            let is_own = profile.voice == Voice::Text && asker.is_some_and(|it| it.0 == player);
+            let bot =
+                if is_own { Some(activity::of_bot(&hall, player).await.into()) } else { None };
+            Message::Stats(name, hall.boards.careers(player), bot)
         }
         Effect::Matches(name) => {
             let (_, name) =
@@ -134,6 +142,17 @@ pub async fn respond(
         }
     };
     Ok(Response::Say(message))
+}
+
+/// Against the player whose name was wanted, if there is one.
+fn note_refused_login(hall: &Hall, name: &Name, kind: Kind, error: &LoginError) {
+    let (name, code) = match error {
+        LoginError::Misspelt { listed, .. } => (listed, "misspelt"),
+        other => (name, Refusal::from(other.clone()).code.word()),
+    };
+    if let Some((player, _)) = hall.accounts.find(name) {
+        hall.activity.note((player, kind), Some(Trouble::now(code)), Some(false));
+    }
 }
 
 /// From the side of this name, or else from the first player's.

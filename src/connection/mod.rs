@@ -5,6 +5,7 @@ mod acceptor;
 mod effects;
 mod input;
 mod output;
+mod reporting;
 #[cfg(test)]
 mod tests;
 mod waiting;
@@ -20,8 +21,9 @@ use tokio::time::{Instant, sleep_until, timeout};
 
 use tracing::Instrument;
 
+use crate::activity::Awaiting;
 use crate::conversation::{Context, Conversation, Effect};
-use crate::hall::{Hall, Mail, Notice, Session, Slot, Watcher};
+use crate::hall::{Hall, Mail, Notice, Session, Slot, Status, Watcher};
 use crate::leaderboard::Kind;
 use crate::limits::{GREETING_DELAY, KEPT_OUTPUT_BYTES, OUTPUT_BYTES_PER_TURN, REQUESTS_PER_TURN};
 use crate::protocol::codec::{Foreign, Frame, NO_TIMING_MARK};
@@ -31,6 +33,7 @@ pub use acceptor::Acceptor;
 use effects::Failure;
 use input::Input;
 use output::{hang_up, send};
+use reporting::Stage;
 use waiting::{LineEndHint, before_shutdown};
 
 pub trait Stream: AsyncRead + AsyncWrite + Unpin + Send {
@@ -75,6 +78,7 @@ struct Connection<S> {
     watcher: Option<Box<Watcher>>,
 
     has_written: bool,
+    stage: Stage,
     /// The last whole request, or the asking of the question that is open.
     active_at: Instant,
     question: Option<u64>,
@@ -94,6 +98,7 @@ pub fn spawn(
     profile: Profile,
 ) {
     let span = tracing::debug_span!("connection", id = slot.id, %peer);
+    *slot.mailbox.status.lock() = Some(Status::new(peer));
     let connection = Connection {
         stream,
         input: Input::default(),
@@ -102,6 +107,7 @@ pub fn spawn(
         watcher: None,
 
         has_written: false,
+        stage: Stage::Silent,
         active_at: Instant::now(),
         question: None,
         waited: false,
@@ -137,7 +143,7 @@ impl<S: Stream> Connection<S> {
             }
             let drained = self.take_turn().await?;
             self.store_rounds().await?;
-
+            self.report(Awaiting::Reader);
             self.flush().await?;
             if !drained {
                 tokio::task::yield_now().await;
@@ -220,6 +226,9 @@ impl<S: Stream> Connection<S> {
                 break;
             };
             heard |= !matches!(frame, Frame::Negotiation(_));
+            if heard {
+                self.stage = self.stage.max(Stage::HasSpoken);
+            }
             let effect = self.hear(frame)?;
             if !self.conversation.is_watching() {
                 self.watcher = None;
@@ -336,6 +345,7 @@ impl<S: Stream> Connection<S> {
     }
 
     async fn close(mut self: Box<Self>, mut cause: CloseReason) {
+        self.report_departure(cause);
         self.session.identity.announce_leaving();
         if !matches!(cause, CloseReason::Bye(ByeReason::Shutdown | ByeReason::Storage)) {
             let sent_away = matches!(

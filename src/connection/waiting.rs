@@ -27,6 +27,7 @@ impl<S: Stream> Connection<S> {
     pub(super) async fn wait(&mut self, mut timer: Pin<&mut Sleep>) -> Result<(), CloseReason> {
         self.note_waiting();
         self.note_unended_line();
+        self.report(self.awaiting());
         let wake_at = self.wake_at();
         // The timer is put later only when it rings, which is cheaper than at every request.
         if let Some(at) = wake_at.filter(|at| *at < timer.deadline()) {

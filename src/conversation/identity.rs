@@ -127,7 +127,7 @@ impl Conversation {
                 format!("That reads as a yes or no. If it is your name, type: name {first}");
             Err(Code::NoQuestion.because(words))
         } else {
-            let name = Name::parse(first).map_err(Refusal::from);
+            let name = Name::parse(first).map_err(|fault| Refusal::bad_name(first, fault));
             self.take_name(name.map(|name| Credentials { name, secret: None }))
         })
     }

@@ -124,6 +124,12 @@ impl Conversation {
         is_open.then_some(self.questions_asked)
     }
 
+    /// At a table too.
+    pub fn is_asked(&self) -> bool {
+        self.open_question().is_some()
+            || matches!(self.state, State::Seated(Seat { shown: Shown::Question(_), .. }))
+    }
+
     /// Handles one request.
     pub fn hear(&mut self, line: &str, context: &mut Context<'_>) -> Option<Effect> {
         self.route(Words::of(line), context).unwrap_or_else(|refusal| {

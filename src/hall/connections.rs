@@ -9,6 +9,7 @@ use tokio::sync::Semaphore;
 
 use super::mailbox::{Mailbox, Notice};
 use super::metrics::Metrics;
+use super::status::Status;
 use super::throttle::LimitLog;
 use crate::ban::Bans;
 use crate::limits::Limits;
@@ -123,6 +124,15 @@ impl Connections {
             source,
             hash_permits,
         })
+    }
+
+    pub(super) fn statuses(&self) -> Vec<Status> {
+        self.state
+            .lock()
+            .open
+            .values()
+            .filter_map(|(mailbox, _)| mailbox.status.lock().clone())
+            .collect()
     }
 
     pub(super) fn close(&self) {

@@ -9,9 +9,9 @@ use crate::name::Name;
 use crate::protocol::ByeReason;
 use crate::store::{ActionKind, AdminAction, Changes, Delta};
 
-pub fn apply(hall: &Hall, Changes { actions, mut players, records, bans }: Changes) {
+pub fn apply(hall: &Hall, Changes { actions, mut players, records, bans, listed }: Changes) {
     // Removals first and new players last, so that a name is free before it is given again.
-    for action in &actions {
+    for action in actions.iter().filter(|it| it.kind != ActionKind::Report) {
         tracing::info!(deed = action.kind.word(), subject = ?action.subject, "done by the host");
         carry_out(hall, action);
     }
@@ -34,6 +34,7 @@ pub fn apply(hall: &Hall, Changes { actions, mut players, records, bans }: Chang
             }
         }
     });
+    listed.into_iter().for_each(|names| hall.accounts.set_listed(names));
     if let Some(bans) = bans.map(Arc::new) {
         hall.connections.enforce(bans.clone());
         hall.accounts.enforce(bans);

@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 use tokio::sync::Notify;
 
 use super::queue::Receipt;
+use super::status::Status;
 use crate::game::GameId;
 use crate::limits::WAITING_NOTICES;
 use crate::name::Name;
@@ -18,6 +19,8 @@ use crate::room::{Delivery, Note, NoteQueue};
 pub struct Mailbox {
     arrived: Notify,
     contents: Mutex<Contents>,
+    /// The one thing that goes the other way. Only a game connection has it.
+    pub status: Mutex<Option<Status>>,
 }
 
 #[derive(Debug, Default)]

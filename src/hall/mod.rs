@@ -3,6 +3,7 @@
 //! Locks are short, and never held across an `await`.
 
 mod accounts;
+pub mod activity;
 mod boards;
 mod connections;
 mod duels;
@@ -15,6 +16,7 @@ mod queue;
 mod ratings;
 mod reader;
 mod session;
+mod status;
 mod tables;
 mod throttle;
 mod turns;
@@ -32,6 +34,7 @@ use crate::store::Loaded;
 pub use connections::{ConnectionKind, Slot};
 pub use mailbox::{Mail, Notice};
 pub use session::Session;
+pub use status::Status;
 pub use tables::FoundTable;
 pub use turns::Turns;
 pub use watchers::Watcher;
@@ -58,6 +61,7 @@ pub struct Hall {
     duels: Arc<duels::Duels>,
     pub reader: reader::StoreReader,
     pub store: Arc<queue::StoreQueue>,
+    pub activity: activity::ActivityLog,
     pub metrics: Arc<metrics::Metrics>,
     /// For the seats of large tables, which are all told of a draw at once.
     crowds: Turns,
@@ -69,7 +73,7 @@ pub struct Hall {
 
 impl Hall {
     pub fn new(
-        Loaded { players, leaderboard, bans, season }: Loaded,
+        Loaded { players, leaderboard, bans, season, listed }: Loaded,
         settings: Settings,
     ) -> Arc<Self> {
         // Solved now, so that no round waits for it.
@@ -79,6 +83,7 @@ impl Hall {
             (Arc::<queue::StoreQueue>::default(), Arc::new(metrics::Metrics::new()));
         let (bans, tasks) = (Arc::new(bans), TaskTracker::new());
         let accounts = accounts::Accounts::new(players, bans.clone(), &settings, store.clone());
+        accounts.set_listed(listed);
         Arc::new(Self {
             connections: connections::Connections::new(settings.limits, bans, metrics.clone()),
             duels: duels::Duels::new(accounts.clone(), store.clone(), tasks.clone()),
@@ -87,6 +92,7 @@ impl Hall {
             tables: tables::Tables::new(store.clone(), tasks.clone()),
             reader: reader::StoreReader::new(store.clone()),
             watched: watchers::BoardCache::default(),
+            activity: Default::default(),
             crowds: Turns::new(SEATS_PER_TURN),
             closing: CancellationToken::new(),
             settings,

@@ -9,14 +9,14 @@ use tokio_util::sync::CancellationToken;
 
 use super::health::{Health, Operation};
 use super::queue::{Batch, Job, Work};
-use super::{Hall, follow, off_thread, ratings};
+use super::{Hall, activity, follow, off_thread, ratings};
 use crate::leaderboard::Played;
 use crate::limits::{
-    FOLLOW_INTERVAL, JOBS_PER_TURN, SLOW_COMMIT, SLOW_DISK_PAUSE, STORAGE_PATIENCE, STORAGE_RETRY,
-    SYNC_INTERVAL,
+    ACTIVITY_GAP, ACTIVITY_PER_SAVE, FOLLOW_INTERVAL, JOBS_PER_TURN, SLOW_COMMIT, SLOW_DISK_PAUSE,
+    STORAGE_PATIENCE, STORAGE_RETRY, SYNC_INTERVAL,
 };
 use crate::name::Name;
-use crate::store::{Additions, BatchNumber, Changes, Delta, Store, StoreError};
+use crate::store::{ActionKind, Additions, BatchNumber, Changes, Delta, Store, StoreError};
 
 pub struct StoreWriter {
     hall: Arc<Hall>,
@@ -25,6 +25,7 @@ pub struct StoreWriter {
     /// The work whose failure keeps the store down.
     given_up: Option<Work>,
     owes_acknowledgement: bool,
+    owes_report: bool,
     off_thread_until: Instant,
     batches: BatchNumber,
 }
@@ -37,6 +38,7 @@ impl StoreWriter {
             health: Health::default(),
             given_up: None,
             owes_acknowledgement: false,
+            owes_report: false,
             off_thread_until: Instant::now(),
             batches: 0,
         }
@@ -50,6 +52,7 @@ impl StoreWriter {
         });
         self.hall.reader.read_from(reader).await;
         let (mut sync_at, mut follow_at) = (Instant::now() + SYNC_INTERVAL, Instant::now());
+        let mut save_at = Instant::now() + ACTIVITY_GAP;
         loop {
             let batch = std::mem::take(&mut *self.hall.store.batch.lock());
             let idle = batch.is_empty() && self.hall.store.jobs.lock().is_empty();
@@ -60,6 +63,10 @@ impl StoreWriter {
                 follow_at = Instant::now() + FOLLOW_INTERVAL;
                 let result = self.follow().await;
                 self.note(Operation::Follow, &result);
+            }
+            if stopping || Instant::now() >= save_at {
+                save_at = Instant::now() + ACTIVITY_GAP;
+                self.save_activity(if stopping { usize::MAX } else { ACTIVITY_PER_SAVE }).await;
             }
             if stopping || Instant::now() >= sync_at {
                 sync_at = Instant::now() + SYNC_INTERVAL;
@@ -118,11 +125,26 @@ impl StoreWriter {
 
     async fn follow(&mut self) -> Result<(), StoreError> {
         self.change(|_| Ok(())).await?;
+        if self.owes_report {
+            let report = activity::report(&self.hall);
+            self.call(move |store| store.answer_with(&report)).await?;
+            self.owes_report = false;
+        }
         if self.owes_acknowledgement {
             self.call(Store::acknowledge).await?;
             self.owes_acknowledgement = false;
         }
         Ok(())
+    }
+
+    /// Nothing is promised of it, so a failure is left for other work to find.
+    async fn save_activity(&mut self, most: usize) {
+        let taken = activity::take(&self.hall, if self.health.is_well() { most } else { 0 });
+        if !taken.is_empty()
+            && let Err(error) = self.call(move |store| store.add_activity(&taken)).await
+        {
+            tracing::debug!(%error, "cannot store who has come and gone");
+        }
     }
 
     /// While the store is down, this is also what notices that it has been mended. The sync proves
@@ -226,6 +248,7 @@ impl StoreWriter {
 
     fn take_in(&mut self, changes: Changes) {
         self.owes_acknowledgement |= !changes.actions.is_empty();
+        self.owes_report |= changes.actions.iter().any(|it| it.kind == ActionKind::Report);
         follow::apply(&self.hall, changes);
     }
 

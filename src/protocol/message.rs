@@ -8,6 +8,7 @@ use super::command::Topic;
 use super::refusal::Refusal;
 use super::setting::Setting;
 use crate::account::LoginOutcome;
+use crate::activity::Activity;
 use crate::code::TableCode;
 use crate::game::{Answer, Event, GameId, Mode, Outcome, Question, Round};
 use crate::leaderboard::{Board, Career, Kind, Place, Query};
@@ -68,7 +69,8 @@ pub enum Message {
     Rank(Board, Place),
     /// The asker is not on the board that they asked about.
     Unranked(Query, Place),
-    Stats(Name, Box<[Career; Kind::ALL.len()]>),
+    /// With the activity of the name's bot, if a person asks about their own.
+    Stats(Name, Box<[Career; Kind::ALL.len()]>, Option<Box<Activity>>),
     Watching,
     /// A board sent to a watcher, who may have a row of their own in it.
     Watched(Arc<Board>, Option<Name>),

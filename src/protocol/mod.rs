@@ -9,6 +9,7 @@ pub mod odds;
 mod outbox;
 mod page;
 mod profile;
+mod progress;
 mod refusal;
 mod setting;
 mod text;

@@ -2,6 +2,7 @@
 
 use super::message::Message;
 use super::profile::{Profile, Voice};
+use super::progress::Progress;
 use super::{bot, page, text};
 use crate::terminal::Page;
 
@@ -9,12 +10,14 @@ use crate::terminal::Page;
 pub struct Outbox {
     pub profile: Profile,
     pub color: bool,
+    pub progress: Progress,
     /// Whole lines, and answers to telnet's options.
     pub bytes: Vec<u8>,
 }
 
 impl Outbox {
     pub fn say(&mut self, message: &Message) {
+        self.progress.note(message);
         match self.profile.voice {
             Voice::Text => text::say(message, &mut Page::new(&mut self.bytes, self.color)),
             Voice::Bot if self.profile.is_page() => page::say(message, &mut self.bytes),

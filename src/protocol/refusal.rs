@@ -7,6 +7,7 @@ use crate::dice::BadLoad;
 use crate::limits::{CONNECTIONS_PER_LOCKED_NAME, ECHO_CHARS, TABLE_SEATS};
 use crate::name::BadName;
 use crate::room::RoomError;
+use crate::spelling;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Code {
@@ -69,6 +70,14 @@ impl Refusal {
         })
     }
 
+    pub fn bad_name(typed: &str, fault: BadName) -> Self {
+        let mend = match spelling::mend(typed, "") {
+            Some(name) if fault == BadName::RareLetter => format!("Spell it: {name}"),
+            _ => "Choose one like Ada or mary_jane.".to_owned(),
+        };
+        Code::BadName.because(format!("{fault} {mend}"))
+    }
+
     pub fn nobody(name: &str) -> Self {
         Code::NotFound.because(format!("Nobody is called {}. Type top for names.", quoted(name)))
     }
@@ -93,12 +102,6 @@ impl Refusal {
     }
 }
 
-impl From<BadName> for Refusal {
-    fn from(fault: BadName) -> Self {
-        Code::BadName.because(format!("{fault} Choose one like Ada or mary_jane."))
-    }
-}
-
 impl From<BadLoad> for Refusal {
     fn from(BadLoad { value, die }: BadLoad) -> Self {
         let (low, high) = die.faces().into_inner();
@@ -115,7 +118,9 @@ impl From<LoginError> for Refusal {
         match error {
 LoginError::Banned => NotAllowed.because("The host has banned that name. Choose another."),
 LoginError::NotListed => NotAllowed.because("That name is not on the class list. Check its spelling, or ask the host."),
-LoginError::LookAlike => BadName.because("That looks like another player's name. Choose another."),
+LoginError::Misspelt { listed, is_roster_only } => if is_roster_only { NotAllowed } else { BadName }
+                .because(format!("The class list spells that name: {listed}")),
+            LoginError::LookAlike => BadName.because("That looks like another player's name. Choose another."),
 LoginError::TooManyNewNames => Limit.because("Too many new names from your address. Use one that you have, or wait an hour."),
 LoginError::Locked(name) => NameLocked.because(format!("The name {name} is locked. Put its secret after it.")),
 LoginError::WrongSecret => WrongSecret.because("That is the wrong secret. Try again, or ask the host."),

@@ -6,8 +6,9 @@ use super::changes::ActionKind;
 use super::error::{Result, StoreError};
 use super::players::{self, Origin};
 use super::sql::{Database, Transaction, values};
-use super::{Store, journal, unix_time, version};
+use super::{Store, journal, version};
 use crate::account::PlayerId;
+use crate::activity::unix_time;
 use crate::ban::Ban;
 use crate::code::TableCode;
 use crate::limits::{FOLLOW_INTERVAL, SERVERS_CATCH_UP};
@@ -100,7 +101,9 @@ impl Store {
             let records =
                 "DELETE FROM records WHERE season IN (SELECT id FROM seasons) AND player = $1";
             db.execute(records, values![id.get()])?;
-            db.execute("DELETE FROM matches WHERE player = $1", values![id.get()])?;
+            for table in ["matches", "listed", "activity"] {
+                db.execute(&format!("DELETE FROM {table} WHERE player = $1"), values![id.get()])?;
+            }
             db.execute("DELETE FROM players WHERE id = $1", values![id.get()]).map(|_| Some(id))
         })
     }
@@ -111,16 +114,6 @@ impl Store {
                 (find(db, name)?, "UPDATE players SET secret = $1, version = $2 WHERE id = $3");
             db.execute(lock, values![hash, version, id.get()]).map(|_| Some(id))
         })
-    }
-
-    /// Adds locked names. Returns the places of those that were new.
-    pub fn add_roster(&mut self, roster: &[(&Name, Option<&str>)]) -> Result<Vec<usize>> {
-        let (mut added, run) = (Vec::new(), self.run);
-        self.action(ActionKind::Roster, &format!("{} names", roster.len()), |db, version| {
-            added = players::add(db, roster, Origin { run, version })?;
-            Ok(None)
-        })?;
-        Ok(added)
     }
 
     pub fn start_season(&mut self, name: &str) -> Result<()> {
@@ -170,7 +163,7 @@ impl Store {
     }
 
     /// Does `work` at a new version, and notes it with the player that `work` names.
-    fn action(
+    pub(super) fn action(
         &mut self,
         kind: ActionKind,
         subject: &str,

@@ -14,6 +14,8 @@ pub struct Changes {
     pub records: Vec<Delta>,
     /// All of them, if they may have changed.
     pub bans: Option<Bans>,
+    /// Likewise, the names from class lists.
+    pub listed: Option<Vec<Name>>,
 }
 
 pub struct Committed {
@@ -42,10 +44,11 @@ pub enum ActionKind {
     Season,
     Say,
     Stop,
+    Report,
 }
 
 impl ActionKind {
-    const WORDS: [(Self, &str); 10] = [
+    const WORDS: [(Self, &str); 11] = [
         (Self::Kick, "kick"),
         (Self::Ban, "ban"),
         (Self::Unban, "unban"),
@@ -56,6 +59,7 @@ impl ActionKind {
         (Self::Season, "season"),
         (Self::Say, "say"),
         (Self::Stop, "stop"),
+        (Self::Report, "report"),
     ];
 
     pub fn word(self) -> &'static str {

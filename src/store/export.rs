@@ -6,6 +6,13 @@ use super::sql::values;
 use super::{Store, journal, records};
 use crate::name::Name;
 
+/// The seasons that an export is to cover.
+pub struct Seasons {
+    /// By id and name, oldest first.
+    pub list: Vec<(i64, String)>,
+    pub are_all: bool,
+}
+
 impl Store {
     /// Whether any name is more than ASCII.
     pub fn has_wide_names(&mut self) -> Result<bool> {
@@ -16,15 +23,28 @@ impl Store {
             > 0)
     }
 
-    /// A season's id by its name, or the present one's.
-    pub fn season(&mut self, name: Option<&str>) -> Result<i64> {
-        let Some(name) = name else { return self.db.int("SELECT season FROM hall", &[]) };
-        let id = self
-            .db
-            .collect("SELECT id FROM seasons WHERE name = $1", values![name], |row| row.int(0))?
-            .pop();
-        id.ok_or_else(|| {
-            StoreError::new(format!("no season is called {name}; see: dicehall admin seasons"))
+    /// With no name, the present one. `all` is every season, unless one has that name.
+    pub fn seasons_called(&mut self, name: Option<&str>) -> Result<Seasons> {
+        let present = self.db.int("SELECT season FROM hall", &[])?;
+        let all = self.db.collect("SELECT id, name FROM seasons ORDER BY id", &[], |row| {
+            Ok((row.int(0)?, row.text(1)?.to_owned()))
+        })?;
+        match (
+            all.iter().find(|it| name.map_or(it.0 == present, |name| it.1 == name)),
+            name.unwrap_or_default(),
+        ) {
+            (Some(season), _) => Ok(Seasons { list: vec![season.clone()], are_all: false }),
+            (None, "all") => Ok(Seasons { list: all, are_all: true }),
+            (None, name) => Err(StoreError::new(format!(
+                "no season is called {name}; see: dicehall admin seasons"
+            ))),
+        }
+    }
+
+    /// In the order of their keys.
+    pub fn all_names(&mut self) -> Result<Vec<Name>> {
+        self.db.collect("SELECT name FROM players ORDER BY key", &[], |row| {
+            row.text(0).map(Name::stored)
         })
     }
 

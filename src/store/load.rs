@@ -4,11 +4,12 @@ use super::changes::{ActionKind, AdminAction, Changes};
 use super::error::Result;
 use super::pipeline::pipeline;
 use super::sql::{Database, Transaction, values};
-use super::{Store, admin, journal, players, records, version};
+use super::{Store, admin, journal, players, records, roster, version};
 use crate::account::PlayerId;
 use crate::account::Players;
 use crate::ban::Bans;
 use crate::leaderboard::{Leaderboard, Loader};
+use crate::name::Name;
 
 /// Everything that a server starts with.
 #[derive(Default)]
@@ -17,6 +18,7 @@ pub struct Loaded {
     pub leaderboard: Leaderboard,
     pub bans: Bans,
     pub season: String,
+    pub listed: Vec<Name>,
 }
 
 impl Store {
@@ -48,7 +50,8 @@ impl Store {
         self.acknowledge()?;
         self.sync()?;
         let (players, leaderboard) = loader.finish();
-        Ok((Loaded { players, leaderboard, bans, season }, actions))
+        let listed = roster::listed_names(&mut *self.db)?;
+        Ok((Loaded { players, leaderboard, bans, season, listed }, actions))
     }
 
     /// Every name, with no records.
@@ -87,8 +90,15 @@ pub(super) fn changes_since(db: &mut dyn Database, seen: i64) -> Result<Changes>
         values![seen],
         players::read,
     )?;
-    let bans = if actions.is_empty() { None } else { Some(admin::bans(db)?.into()) };
-    Ok(Changes { actions, players, records: db.records_since(seen)?, bans })
+    let has = |kinds: &[ActionKind]| actions.iter().any(|it| kinds.contains(&it.kind));
+    let bans = if actions.iter().all(|it| it.kind == ActionKind::Report) {
+        None
+    } else {
+        Some(admin::bans(db)?.into())
+    };
+    let listed = has(&[ActionKind::Roster, ActionKind::Rename, ActionKind::Remove]);
+    let listed = listed.then(|| roster::listed_names(db)).transpose()?;
+    Ok(Changes { actions, players, records: db.records_since(seen)?, bans, listed })
 }
 
 /// A kind that only a later release knows is left out.

@@ -3,6 +3,7 @@
 //! The database is the truth, and the hall's memory follows it: after a write, the hall learns
 //! what happened by reading the [`Changes`].
 
+mod activity;
 mod admin;
 mod changes;
 mod copy;
@@ -17,6 +18,7 @@ mod pipeline;
 mod players;
 mod postgres;
 mod records;
+mod roster;
 mod sql;
 mod sqlite;
 mod tables;
@@ -37,6 +39,7 @@ use delta::Batch;
 pub use delta::{Additions, BatchNumber, Delta};
 use error::Result;
 pub use error::StoreError;
+pub use export::Seasons;
 pub use load::Loaded;
 use postgres::{Postgres, Url};
 pub use sql::Access;
@@ -166,8 +169,4 @@ impl Store {
     pub fn close(mut self) -> Result<()> {
         self.db.checkpoint()
     }
-}
-
-fn unix_time() -> u64 {
-    std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()
 }

@@ -4,4 +4,4 @@ mod dice;
 mod page;
 
 pub use dice::{side_by_side, six_sided, twelve_sided};
-pub use page::{Column, DASHES, Page, Style, counted};
+pub use page::{Column, DASHES, Page, Style, ago, counted, duration};

@@ -35,11 +35,17 @@ impl Style {
 pub struct Page<'a> {
     bytes: &'a mut Vec<u8>,
     color: bool,
+    width: usize,
 }
 
 impl<'a> Page<'a> {
     pub fn new(bytes: &'a mut Vec<u8>, color: bool) -> Self {
-        Self { bytes, color }
+        Self { bytes, color, width: TEXT_COLUMNS }
+    }
+
+    /// For the admin's own terminal, where a table's rows are better long than broken.
+    pub fn unwrapped(bytes: &'a mut Vec<u8>) -> Self {
+        Self { bytes, color: false, width: usize::MAX / 2 }
     }
 
     pub fn say(&mut self, text: impl AsRef<str>) {
@@ -49,11 +55,10 @@ impl<'a> Page<'a> {
     /// Long text goes on with an indent, so that no word of it can pass for a keyword.
     pub fn styled(&mut self, style: Style, text: impl AsRef<str>) {
         let text = text.as_ref();
-        if text.len() <= TEXT_COLUMNS {
+        if text.len() <= self.width {
             return self.line(style, text);
         }
-        for line in
-            textwrap::wrap(text, textwrap::Options::new(TEXT_COLUMNS).subsequent_indent("  "))
+        for line in textwrap::wrap(text, textwrap::Options::new(self.width).subsequent_indent("  "))
         {
             self.line(style, &line);
         }
@@ -90,7 +95,7 @@ impl<'a> Page<'a> {
         let mut shown: Vec<(usize, usize)> =
             (0..columns.len()).map(|at| (at, widest(at))).collect();
         while shown.iter().map(|(_, width)| width + GAP.len()).sum::<usize>()
-            > TEXT_COLUMNS + GAP.len()
+            > self.width + GAP.len()
             && let Some(spare) = shown.iter().rposition(|(at, _)| columns[*at].spare)
         {
             shown.remove(spare);
@@ -130,6 +135,17 @@ impl Column {
     pub fn spare_if(self, spare: bool) -> Self {
         Self { spare, ..self }
     }
+}
+
+/// "40 seconds", "3 days".
+pub fn duration(seconds: u64) -> String {
+    let units = [(86_400, "day"), (3600, "hour"), (60, "minute")];
+    let (size, unit) = units.into_iter().find(|it| seconds >= 2 * it.0).unwrap_or((1, "second"));
+    counted(seconds / size, unit)
+}
+
+pub fn ago(seconds: u64) -> String {
+    format!("{} ago", duration(seconds))
 }
 
 /// "1 round", "2 rounds".

@@ -15,7 +15,7 @@ use super::request::{Parameters, Word};
 use super::{HttpError, Site, boards, json, matches};
 use crate::account::PlayerRef;
 use crate::game::GameId;
-use crate::hall::{FoundTable, Hall, off_thread};
+use crate::hall::{FoundTable, Hall, activity, off_thread};
 use crate::leaderboard::{League, Query, Selection};
 use crate::limits::{PAST_TABLES, TABLE_SEATS};
 use crate::name::Name;
@@ -41,6 +41,7 @@ pub fn routes() -> Router<Arc<Site>> {
         )
         .route("/api/players/{name}", get(player))
         .route("/api/players/{name}/events", get(player_events))
+        .route("/api/players/{name}/error", get(bots_error))
         .route("/api/players/{name}/matches", get(player_matches))
         .route("/api/matches/{id}", get(kept_match))
         .route("/api/tables", get(tables))
@@ -103,6 +104,13 @@ async fn player_events(State(site): AtSite, name: Word) -> Reply {
         known_player(hall, &name).map(|(player, name)| boards::player(hall, player, &name))
     })
     .await
+}
+
+async fn bots_error(State(site): AtSite, name: Word) -> Reply<Json<Value>> {
+    let bot = activity::of_bot(&site.hall, known_player(&site.hall, &name)?.0).await;
+    let is_mended = bot.open_trouble().is_none();
+    let error = bot.trouble.map(|it| json!({ "code": it.code, "words": it.explain(), "unix_time": it.unix_time, "is_mended": is_mended }));
+    Ok(Json(json!({ "last_error": error })))
 }
 
 async fn player_matches(State(site): AtSite, name: Word, parameters: Parameters) -> Reply {

@@ -38,7 +38,8 @@ pub fn routes() -> Router<Arc<Site>> {
         PAGES.into_iter().fold(Router::new(), |router, path| router.route(path, get(Html(SHELL))));
     let pages = pages
         .route("/assets/games.json", get(Json(json::games())))
-        .route("/assets/qr.svg", get(qr_code));
+        .route("/assets/qr.svg", get(qr_code))
+        .route("/bot.py", get(include_str!("../../examples/bot.py")));
     assets.into_iter().fold(pages, |router, (path, kind, text)| {
         router.route(path, get(([(header::CONTENT_TYPE, kind)], text)))
     })

@@ -170,3 +170,12 @@ test("a player's page leads to a match of liar, which shows both hands and plays
   await press(page, "Back");
   await see(page.locator(".caption"), "starts.");
 });
+
+test("a player's page shows their bot's last error, until a round mends it", async () => {
+  const ask = await bot(hall.server, "r2");
+  const page = await hall.open("/player/r2");
+  await ask("<b>jump</b>");
+  await see(page, /last error.*unknown-command/);
+  await ask("play guess 1 1");
+  await see(page, "It has finished a round since");
+});

@@ -1,5 +1,6 @@
 //! The admin's commands, beside a real server.
 
+pub use crate::classroom::{a_list_goes_in_and_marks_come_out, the_admin_sees_who_is_stuck};
 pub use crate::duel_faults::{
     kill_9_in_a_busy_ladder_keeps_both_results_and_ratings,
     the_admin_in_mid_match_leaves_both_sides_told,
@@ -20,6 +21,8 @@ macro_rules! suite {
         $runner!(
             kicks_bans_and_notices,
             renames_and_resets,
+            a_list_goes_in_and_marks_come_out,
+            the_admin_sees_who_is_stuck,
             removals_under_load,
             kill_9_in_a_busy_ladder_keeps_both_results_and_ratings,
             the_admin_in_mid_match_leaves_both_sides_told,
@@ -191,8 +194,8 @@ pub async fn a_reset_lifts_the_lock_out(db: &Db) {
 }
 
 pub async fn class_lists(db: &Db) {
-    db.write("bad.csv", "Ada\nO'Neil\nada\n");
-    db.refuses("admin roster bad.csv", "line 3: ada is on line 1").await;
+    db.write("bad.csv", "Ada\nNguy?n\n");
+    db.refuses("admin roster bad.csv", "line 2: ").await;
     db.write("huge.csv", vec![b'a'; 10_000_001]);
     db.refuses("admin roster huge.csv", "over 10").await;
     db.write("class.csv", "Class 7B\r\nNr;Name\r\n1; Mary Jane\r\n");

@@ -4,6 +4,7 @@ mod admin;
 mod balancer;
 mod bench;
 mod boards;
+mod classroom;
 mod clients;
 mod dialogue;
 mod duel_faults;

@@ -58,6 +58,17 @@ crate::admin::suite!(on_postgres);
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL: see tests/cluster.sh"]
+async fn the_admin_sees_the_connections_of_every_server() {
+    let db = database().await;
+    let (a, mut b) = tokio::join!(db.serve(), db.serve());
+    let _bots = (a.bot("here").await, b.bot("there").await);
+    assert!(db.run("admin players").await.starts_with("2 players, 2 online"));
+    b.kill().await;
+    assert!(db.run("admin players").await.starts_with("1 player, 1 online"));
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL: see tests/cluster.sh"]
 async fn two_servers_start_together_and_share_one_hall() {
     let db = database().await;
     let (a, b) = tokio::join!(db.serve(), db.serve());

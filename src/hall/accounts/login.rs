@@ -153,9 +153,13 @@ impl Identity {
         if registry.bans.cover_name(name) {
             return Err(LoginError::Banned);
         }
+        let is_roster_only = self.accounts.roster_only;
         let player = match registry.players.find(name) {
             Some(player) => player,
-            None if self.accounts.roster_only => return Err(LoginError::NotListed),
+            None if let Some(listed) = registry.meant_by(name, is_roster_only) => {
+                return Err(LoginError::Misspelt { listed: listed.clone(), is_roster_only });
+            }
+            None if is_roster_only => return Err(LoginError::NotListed),
             None => {
                 self.accounts.store.require_up()?;
                 login.outcome = LoginOutcome::New;

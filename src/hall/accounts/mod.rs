@@ -20,6 +20,7 @@ use crate::leaderboard::Kind;
 use crate::limits::{NEW_NAME_WINDOW, WHO_NAMES, WRONG_SECRET_WINDOW, WRONG_SECRETS};
 use crate::name::Name;
 use crate::protocol::ByeReason;
+use crate::spelling::loose_key;
 use crate::store::StoredPlayer;
 pub use login::Identity;
 use registry::Registry;
@@ -54,6 +55,7 @@ impl Accounts {
         let registry = Mutex::new(Registry {
             players,
             in_use: HashMap::new(),
+            listed: HashMap::new(),
             bans,
             wrong_secrets: Throttle::new(WRONG_SECRETS, WRONG_SECRET_WINDOW),
             new_names: Throttle::new(settings.limits.max_new_names, NEW_NAME_WINDOW),
@@ -115,6 +117,11 @@ impl Accounts {
         if registry.players.get(player).is_some() {
             registry.players.remove(player);
         }
+    }
+
+    pub(super) fn set_listed(&self, names: Vec<Name>) {
+        let listed = names.into_iter().map(|name| (loose_key(&name), name)).collect();
+        self.registry.lock().listed = listed;
     }
 
     pub(super) fn enforce(&self, bans: Arc<Bans>) {

@@ -13,6 +13,7 @@ use crate::leaderboard::Kind;
 use crate::limits::CONNECTIONS_PER_LOCKED_NAME;
 use crate::name::Name;
 use crate::protocol::ByeReason;
+use crate::spelling::loose_key;
 
 pub struct Holder {
     pub id: ConnectionId,
@@ -49,6 +50,8 @@ pub struct Registry {
     pub players: Players,
     pub in_use: HashMap<PlayerRef, NameUse>,
     pub bans: Arc<Bans>,
+    /// The names from class lists, by their loose keys.
+    pub listed: HashMap<String, Name>,
     pub wrong_secrets: Throttle<(PlayerRef, Source)>,
     pub new_names: Throttle<Source>,
     /// The hashes of those, so that one that is forgotten and made again counts once.
@@ -69,6 +72,13 @@ impl Registry {
             return Err(LoginError::TooManyNewNames);
         }
         Ok(self.players.insert(name.clone()))
+    }
+
+    /// The listed name that was probably meant by one that nobody has. Where names may be made up, one
+    /// outside ASCII is taken to be meant as it is.
+    pub fn meant_by(&self, name: &Name, is_roster_only: bool) -> Option<&Name> {
+        let may_be_a_slip = !self.listed.is_empty() && (is_roster_only || name.as_str().is_ascii());
+        self.listed.get(&may_be_a_slip.then(|| loose_key(name))?)
     }
 
     pub fn obstacle(&self, player: PlayerRef, kind: Kind, id: ConnectionId) -> Option<Obstacle> {

@@ -94,7 +94,7 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
         Message::Unranked(query, place) => {
             line!(out, "ERR", Code::NotFound.word(), help::absence(*query, place));
         }
-        Message::Stats(name, careers) => {
+        Message::Stats(name, careers, _) => {
             for (kind, career) in Kind::ALL.into_iter().zip(careers.iter()) {
                 for game in career.scopes() {
                     let (skill, rating) =

@@ -190,7 +190,8 @@ pub fn secret(word: &str) -> Result<Secret, Refusal> {
 pub fn credentials(words: &mut Words<'_>) -> Result<Credentials, Refusal> {
     const ONE_WORD: &str = "A name is one word, like Mary_Jane.";
     let (name, given, spare) = (words.next(), words.next(), words.count());
-    let name = Name::parse(name.ok_or_else(|| bad("Say which name, as in: name Ada".into()))?)?;
+    let name = name.ok_or_else(|| bad("Say which name, as in: name Ada".into()))?;
+    let name = Name::parse(name).map_err(|fault| Refusal::bad_name(name, fault))?;
     if spare > 0 {
         return Err(bad(format!("Give a name and at most a secret. {ONE_WORD}")));
     }

@@ -1,12 +1,13 @@
 //! Boards and records as aligned tables.
 
+use crate::activity::{Activity, unix_time};
 use crate::leaderboard::{
     Board, Career, Conduct, Kind, Lead, League, Order, Place, Record, Row, game_word,
 };
 use crate::limits::{QUALIFYING_MATCHES, QUALIFYING_ROUNDS};
 use crate::name::Name;
 use crate::protocol::help;
-use crate::terminal::{Column, Page, Style, counted};
+use crate::terminal::{Column, Page, Style, ago, counted};
 
 /// A board, with the asker's own row marked, and added if it is not among the rows.
 pub fn with_place(board: &Board, place: &Place, page: &mut Page<'_>) {
@@ -179,6 +180,16 @@ pub fn stats(name: &Name, careers: &[Career], page: &mut Page<'_>) {
             "Expected is the wins that these decisions bring on average; luck is the rest.",
         );
     }
+}
+
+pub fn last_error(bot: &Activity, page: &mut Page<'_>) {
+    let Some(trouble) = &bot.trouble else { return };
+    let (code, when) = (&trouble.code, ago(unix_time().saturating_sub(trouble.unix_time)));
+    let since = if bot.open_trouble().is_none() { " It has finished a round since." } else { "" };
+    page.styled(
+        Style::Notice,
+        format!("Your bot's last error, {when}: {code} ({}).{since}", trouble.explain()),
+    );
 }
 
 /// Among everybody, and among people. Each comes with the size of that board.

@@ -98,7 +98,10 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
             boards::with_place(board, place, page);
         }
         Message::Unranked(query, place) => page.say(help::absence(*query, place)),
-        Message::Stats(name, careers) => boards::stats(name, careers.as_slice(), page),
+        Message::Stats(name, careers, bot) => {
+            boards::stats(name, careers.as_slice(), page);
+            bot.iter().for_each(|bot| boards::last_error(bot, page));
+        }
         Message::NoLineEnd => page.styled(Style::Notice, help::NO_LINE_END),
         Message::Watching | Message::BotReady(_) | Message::NowLocked(_) => {}
         Message::Watched(board, own) => {

@@ -26,6 +26,37 @@ CREATE INDEX tables_by_time ON tables (unix_time, code);
 -- The id of a late match between a tournament's leaders.
 ALTER TABLE tables ADD COLUMN leaders_match BIGINT;
 
+-- Players from a class list: see roster/student.rs. No server reads `key` or `details`.
+CREATE TABLE listed (
+    player  BIGINT PRIMARY KEY,
+    key     TEXT NOT NULL,
+    details TEXT NOT NULL
+);
+-- Format 1 shows them only by the run that made them.
+INSERT INTO listed (player, key, details)
+SELECT id, key, '[]' FROM players WHERE creator IN (
+    SELECT creator FROM players
+    WHERE version IN (SELECT version FROM admin_actions WHERE kind = 'roster')
+);
+
+-- See activity.rs.
+CREATE TABLE activity (
+    player       BIGINT NOT NULL,
+    kind         TEXT NOT NULL,
+    seen         BIGINT NOT NULL,
+    trouble      TEXT,
+    trouble_time BIGINT,
+    is_mended    BIGINT,
+    PRIMARY KEY (player, kind)
+);
+-- Servers' answers to the admin, as JSON, until they are read.
+CREATE TABLE reports (
+    run     BIGINT NOT NULL,
+    version BIGINT NOT NULL,
+    report  TEXT NOT NULL,
+    PRIMARY KEY (run, version)
+);
+
 -- Kept matches: see matches.rs, and replay/encoding.rs for the data.
 CREATE TABLE matches (
     player BIGINT NOT NULL,

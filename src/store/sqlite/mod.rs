@@ -85,6 +85,10 @@ impl Sqlite {
         let mut db = Self::new(Connection::open_with_flags(&path, flags)?, access)?;
         db.connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
         db.connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")?;
+        // What `remove` deletes must not linger in the file's free pages.
+        if access != Access::Serve {
+            db.connection.execute_batch("PRAGMA secure_delete = ON")?;
+        }
         // On macOS, a plain sync stops at the drive's cache.
         db.connection.execute_batch("PRAGMA fullfsync = ON")?;
         // A checkpoint syncs, so it is left to `sync` and never falls on a commit.

@@ -1,6 +1,6 @@
 /** One player's records, places and matches, live. */
 
-import { fetchJson, follow, refetcher, showSeason } from "./api.js";
+import { fetchJson, follow, pause, refetcher, showSeason } from "./api.js";
 import { el, fill, moment, number, ordinal, percent, refresh, signed, title } from "./dom.js";
 import { ordersOf } from "./games.js";
 import { label, nameplate } from "./names.js";
@@ -22,6 +22,7 @@ import { label, nameplate } from "./names.js";
  */
 
 const MATCHES_GAP_MS = 5_000;
+const ERROR_GAP_MS = 3_000;
 const FIRST_MATCHES = 12;
 
 const KINDS = { human: "Played by hand", bot: "Played by bot" };
@@ -72,8 +73,34 @@ export async function playerPage(main, word) {
     rounds = now;
   };
   show(await fetchJson(`/api/players/${word}`));
-  fill(main, heading, careers, matches);
+  fill(main, heading, botsError(word), careers, matches);
   follow(`/api/players/${word}/events`, show);
+}
+
+/** @param {string} word */
+function botsError(word) {
+  const line = el("p", { role: "status", hidden: "" });
+  const look = async () => {
+    const { last_error } = await fetchJson(`/api/players/${word}/error`);
+    line.hidden = !last_error;
+    if (!last_error) return;
+    const { code, words, unix_time, is_mended } = last_error;
+    line.className = is_mended ? "soft" : "card bad";
+    refresh(
+      line,
+      `The bot's last error, ${moment(unix_time)}: `,
+      el("code", {}, code),
+      ` (${words}).`,
+      is_mended && " It has finished a round since.",
+    );
+  };
+  (async () => {
+    for (;;)
+      await look()
+        .catch(() => {})
+        .then(() => pause(ERROR_GAP_MS));
+  })();
+  return line;
 }
 
 /**

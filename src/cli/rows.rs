@@ -1,0 +1,134 @@
+//! Rows as CSV or JSON.
+
+use std::io::{self, BufWriter, Write};
+
+use clap::ValueEnum;
+use serde::Serializer;
+use serde_json::value::{RawValue, to_raw_value};
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    Csv,
+    Json,
+}
+
+pub enum Cell {
+    Empty,
+    Text(String),
+    /// As it is written, so that 100.00 keeps its decimals.
+    Number(String),
+}
+
+pub fn text(value: impl ToString) -> Cell {
+    Some(value.to_string()).filter(|it| !it.is_empty()).map_or(Cell::Empty, Cell::Text)
+}
+
+pub fn number(value: impl ToString) -> Cell {
+    Cell::Number(value.to_string())
+}
+
+pub fn any_number(value: Option<impl ToString>) -> Cell {
+    value.map_or(Cell::Empty, number)
+}
+
+/// Writes rows as they come.
+pub enum RowWriter<'a> {
+    Csv(Box<csv::Writer<&'a mut dyn Write>>),
+    Json { out: BufWriter<&'a mut dyn Write>, keys: Vec<String>, is_empty: bool },
+}
+
+impl<'a> RowWriter<'a> {
+    /// Excel reads CSV as UTF-8 only after a byte order mark. That trips some programs, so it is left
+    /// out unless the text `is_wide`, which is to say more than ASCII.
+    pub fn begin(
+        out: &'a mut dyn Write,
+        format: Format,
+        columns: &[impl AsRef<str>],
+        is_wide: bool,
+    ) -> io::Result<Self> {
+        let mut keys: Vec<String> = Vec::new();
+        for column in columns.iter().map(AsRef::as_ref) {
+            // A class list's own heading may be one of ours.
+            let is_taken = keys.iter().any(|key| key.eq_ignore_ascii_case(column));
+            keys.push(if is_taken { format!("{column} (list)") } else { column.to_owned() });
+        }
+        if let Format::Json = format {
+            return write!(out, "[").map(|()| Self::Json {
+                out: BufWriter::new(out),
+                keys,
+                is_empty: true,
+            });
+        }
+        write!(out, "{}", if is_wide { "\u{feff}" } else { "" })?;
+        let mut writer = Self::Csv(Box::new(csv::Writer::from_writer(out)));
+        writer.row(&keys.iter().map(text).collect::<Vec<_>>()).map(|()| writer)
+    }
+
+    /// Writes rows that are all at hand.
+    pub fn all(
+        out: &'a mut dyn Write,
+        format: Format,
+        columns: &[impl AsRef<str>],
+        rows: &[Vec<Cell>],
+    ) -> io::Result<()> {
+        let is_wide = columns.iter().any(|it| !it.as_ref().is_ascii())
+            || rows.iter().flatten().any(|it| matches!(it, Cell::Text(text) if !text.is_ascii()));
+        let mut writer = Self::begin(out, format, columns, is_wide)?;
+        rows.iter().try_for_each(|row| writer.row(row))?;
+        writer.end()
+    }
+
+    pub fn row(&mut self, cells: &[Cell]) -> io::Result<()> {
+        match self {
+            Self::Csv(out) => Ok(out.write_record(cells.iter().map(|cell| match cell {
+                Cell::Empty => String::new(),
+                Cell::Text(text) => never_a_formula(text),
+                Cell::Number(number) => number.clone(),
+            }))?),
+            Self::Json { out, keys, is_empty } => {
+                let values = cells.iter().map(|cell| match cell {
+                    Cell::Empty => to_raw_value(&()),
+                    Cell::Text(text) => to_raw_value(text),
+                    Cell::Number(number) => RawValue::from_string(number.clone()),
+                });
+                let values = values.collect::<Result<Vec<_>, _>>()?;
+                writeln!(out, "{}", if std::mem::take(is_empty) { "" } else { "," })?;
+                Ok(serde_json::Serializer::new(out).collect_map(keys.iter().zip(values))?)
+            }
+        }
+    }
+
+    pub fn end(self) -> io::Result<()> {
+        match self {
+            Self::Csv(mut out) => out.flush(),
+            Self::Json { mut out, .. } => writeln!(out, "\n]").and_then(|()| out.flush()),
+        }
+    }
+}
+
+/// In many countries a spreadsheet starts a cell at each semicolon too.
+fn never_a_formula(text: &str) -> String {
+    let is_formula =
+        |part: &str| part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
+    let parts =
+        text.split(';').map(|part| format!("{}{part}", if is_formula(part) { "'" } else { "" }));
+    parts.collect::<Vec<_>>().join(";")
+}
+
+/// The headings of class lists' columns, each once, in order of appearance.
+pub fn headings<'a>(details: impl Iterator<Item = &'a crate::roster::Detail>) -> Vec<&'a str> {
+    let mut headings = Vec::new();
+    for heading in details.map(|it| it.heading.as_str()) {
+        if !headings.contains(&heading) {
+            headings.push(heading);
+        }
+    }
+    headings
+}
+
+/// As in `2026-03-01T09:30:00Z`.
+pub fn date(unix_time: u64) -> String {
+    let time = std::time::SystemTime::UNIX_EPOCH
+        + std::time::Duration::from_secs(unix_time.min(u32::MAX.into()));
+    humantime::format_rfc3339_seconds(time).to_string()
+}

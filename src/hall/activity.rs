@@ -1,0 +1,89 @@
+//! Who has come and gone, and with what trouble, until that is stored. A round costs it nothing.
+
+use std::collections::{HashMap, VecDeque};
+
+use parking_lot::Mutex;
+use tokio::time::{Instant, timeout};
+
+use super::Hall;
+use super::status::Status;
+use crate::account::{PlayerId, PlayerRef};
+use crate::activity::{Activity, ConnectionReport, Report, Trouble, unix_time};
+use crate::leaderboard::Kind;
+use crate::limits::{FAILED_VISIT_LIFE, FAILED_VISITS, LAST_ERROR_WAIT, UNSAVED_ACTIVITY};
+
+#[derive(Default)]
+pub struct ActivityLog {
+    unsaved: Mutex<HashMap<(PlayerRef, Kind), Activity>>,
+    /// Connections that closed with trouble and no name, oldest first.
+    failed: Mutex<VecDeque<Status>>,
+}
+
+impl ActivityLog {
+    pub fn note(&self, who: (PlayerRef, Kind), trouble: Option<Trouble>, is_mended: Option<bool>) {
+        let unsaved = &mut self.unsaved.lock();
+        if unsaved.len() < UNSAVED_ACTIVITY || unsaved.contains_key(&who) {
+            unsaved.entry(who).or_default().add(Activity { seen: unix_time(), trouble, is_mended });
+        }
+    }
+
+    pub fn note_failed_visit(&self, status: Status) {
+        let failed = &mut self.failed.lock();
+        if failed.len() == FAILED_VISITS {
+            failed.pop_front();
+        }
+        failed.push_back(Status { since: Instant::now(), ..status });
+    }
+}
+
+/// Takes some for the store. That of a name which is not stored yet stays.
+pub(super) fn take(hall: &Hall, most: usize) -> Vec<(PlayerId, Kind, Activity)> {
+    let mut taken = Vec::new();
+    hall.accounts.read(|players| {
+        hall.activity.unsaved.lock().retain(|(player, kind), it| {
+            match players.get(*player).map(|it| it.id) {
+                Some(Some(id)) if taken.len() < most => {
+                    taken.push((id, *kind, std::mem::take(it)));
+                    false
+                }
+                known => known.is_some(),
+            }
+        });
+    });
+    taken
+}
+
+pub(super) fn report(hall: &Hall) -> Report {
+    let open = hall.connections.statuses().into_iter().map(|it| (it, true));
+    let failed = hall.activity.failed.lock().clone().into_iter();
+    let failed = failed.filter(|it| it.since.elapsed() < FAILED_VISIT_LIFE).map(|it| (it, false));
+    hall.accounts.read(|players| {
+        let name = |player| players.get(player).map(|it| it.name.to_string());
+        let connections = open.chain(failed).map(|(it, is_open)| ConnectionReport {
+            name: it.player.and_then(name),
+            kind: it.kind,
+            address: it.address,
+            awaiting: is_open.then_some(it.awaiting),
+            seconds: it.since.elapsed().as_secs(),
+            trouble: it.trouble,
+        });
+        let unsaved = hall.activity.unsaved.lock();
+        let unsaved = unsaved
+            .iter()
+            .filter_map(|((player, kind), it)| Some((name(*player)?, *kind, it.clone())));
+        Report { connections: connections.collect(), unsaved: unsaved.collect() }
+    })
+}
+
+/// On any server. If the store is slow, it makes do with what this one has in memory.
+pub async fn of_bot(hall: &Hall, player: PlayerRef) -> Activity {
+    let unsaved = hall.activity.unsaved.lock().get(&(player, Kind::Bot)).cloned();
+    let mut activity = Activity::default();
+    if let Some(id) = hall.accounts.read(|players| players.get(player)?.id) {
+        let stored = hall.reader.read(move |store| store.activity(id, Kind::Bot));
+        activity =
+            timeout(LAST_ERROR_WAIT, stored).await.ok().and_then(Result::ok).unwrap_or_default();
+    }
+    activity.add(unsaved.unwrap_or_default());
+    activity
+}

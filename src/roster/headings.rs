@@ -1,0 +1,101 @@
+//! What schools call the columns and rows of a list.
+
+/// Headings of a whole name, the likeliest first. Release 1 knew these, so they go before all others.
+pub const NAME_HEADINGS: [&str; 6] =
+    ["name", "names", "full name", "student name", "student", "username"];
+const OTHER_NAME_HEADINGS: &str = "students|pupil|pupil name|learner|learner name|participant|display name|fullname|\
+    schüler|schülerin|schüler in|élève|nom complet|nom et prénom|nom prénom|alumno|alumno a|estudiante|nombre completo|\
+    nombre y apellidos|apellidos y nombre|aluno|nome completo|naam|leerling|navn|namn|nimi|imię i nazwisko|фио|ученик|\
+    氏名|名前|姓名|이름|성명|họ và tên|họ tên|ad soyad|adı soyadı";
+const GIVEN: &str = "first name|firstname|first|given name|given names|givenname|forename|forenames|legal forename|\
+    preferred name|vorname|vornamen|rufname|prénom|prenom|nombre|nombres|nome|voornaam|fornavn|förnamn|etunimi|imię|\
+    jméno|keresztnév|имя|ім я|名|tên|ad|adı";
+const FAMILY: &str = "last name|lastname|last|surname|legal surname|family name|familyname|nachname|familienname|nom|\
+    nom de famille|apellido|apellidos|apellido s|cognome|sobrenome|apelido|achternaam|efternavn|etternavn|efternamn|\
+    sukunimi|nazwisko|příjmení|vezetéknév|фамилия|прізвище|姓|họ|soyad|soyadı";
+
+/// A heading is kept if it has one of these words, and otherwise only [`FILLERS`]. So `Group` is
+/// kept, and `Group project`, which holds marks, is not.
+const IDENTIFIERS: &str = "id|identifier|email|mail|emailaddress|username|userid|studentid|login|number|upn|matriculation|\
+    matrikelnummer|schülernummer|nummer|anmeldename|benutzername|courriel|identifiant|numéro|correo|número|matrícula|\
+    matricola|studentnummer|leerlingnummer|почта|логин|学籍番号|メールアドレス|学号|邮箱|학번";
+const GROUPS: &str = "group|groups|class|section|sections|period|form|year|homeroom|cohort|team|klasse|gruppe|gruppen|kurs|\
+    classe|groupe|groupes|grupo|grupos|clase|turma|klas|groep|klass|класс|группа|группы|クラス|組|班级|반";
+const FILLERS: &str = "e|address|student|pupil|school|sis|user|github|google|admission|candidate|roll|registration|reg|\
+    tutor|name|code|adresse|de|d|identification|étudiant|dirección|electrónico|endereço|электронная|адрес|электронной|почты";
+
+const ROLES: &str = "role|roles|rolle|rôle|rol|user type";
+const STAFF: &str = "teacher|teachers|editingteacher|non editing teacher|staff|instructor|instructors|ta|tas|teaching assistant|\
+    teaching assistants|observer|organizer|owner|lehrer|lehrerin|lehrkraft|lehrkräfte|trainer in|enseignant|enseignants|profesor|profesores";
+const STUDENTS: &str =
+    "students|pupils|learners|classmates|participants|schüler|élèves|alumnos|estudiantes";
+const SUMS: &str = "points possible|test student|student test|total|totals|sum|count|average|averages|class average|\
+    overall average|group average|median|maximum|minimum|max points|points|date|summe|gesamt|anzahl|durchschnitt|mittelwert|\
+    moyenne|promedio|итого|всего|合計|平均";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Heading {
+    Whole,
+    Given,
+    Family,
+    Identifier,
+    Group,
+    Role,
+}
+
+impl Heading {
+    pub fn of(cell: &str) -> Option<Self> {
+        let text = plain(cell);
+        let whole = [
+            (OTHER_NAME_HEADINGS, Self::Whole),
+            (GIVEN, Self::Given),
+            (FAMILY, Self::Family),
+            (ROLES, Self::Role),
+        ];
+        let bare = text.strip_prefix("student ").unwrap_or(&text);
+        let words: Vec<_> = text.split(' ').filter(|word| !is_in(FILLERS, word)).collect();
+        let has_only = |list| !words.is_empty() && words.iter().all(|word| is_in(list, word));
+        match whole.into_iter().find(|it| is_in(it.0, bare)) {
+            Some((_, heading)) => Some(heading),
+            None if has_only(IDENTIFIERS)
+                || ["student no", "адрес электронной почты"].contains(&&*text) =>
+            {
+                Some(Self::Identifier)
+            }
+            None if has_only(GROUPS) => Some(Self::Group),
+            None => NAME_HEADINGS.contains(&&*text).then_some(Self::Whole),
+        }
+    }
+}
+
+/// In lower case, with one space between the words and no punctuation.
+pub fn plain(cell: &str) -> String {
+    let words = cell.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join(" ").to_lowercase()
+}
+
+pub fn is_staff(cell: &str) -> bool {
+    is_in(STAFF, &without_count(cell))
+}
+
+/// A row of totals, or an account that a system makes up.
+pub fn is_no_person(name: &str) -> bool {
+    is_in(SUMS, &plain(name)) || name.split_once(':').is_some_and(|it| is_in(SUMS, &plain(it.0)))
+}
+
+/// As in `Students`, `Class 7B` or `Notes:`.
+pub fn is_title(cell: &str) -> bool {
+    let text = plain(cell);
+    let is_a_group = text.split_once(' ').is_some_and(|(first, rest)| {
+        is_in(GROUPS, first) && (rest.chars().count() == 1 || rest.contains(char::is_numeric))
+    });
+    is_a_group || cell.ends_with(':') || is_in(STUDENTS, &without_count(cell))
+}
+
+fn without_count(cell: &str) -> String {
+    plain(cell.split('(').next().unwrap_or_default())
+}
+
+fn is_in(list: &str, text: &str) -> bool {
+    list.split('|').any(|it| it == text)
+}

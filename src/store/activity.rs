@@ -1,0 +1,121 @@
+//! Who has come and gone, and the servers' reports of who is here.
+
+use super::changes::ActionKind;
+use super::error::{Result, StoreError};
+use super::records::read_kind;
+use super::sql::{Row, Transaction, placeholders, values};
+use super::{Acknowledged, Store, journal, version};
+use crate::account::PlayerId;
+use crate::activity::{Activity, Attendance, Report, Trouble, unix_time};
+use crate::leaderboard::Kind;
+use crate::limits::SERVERS_CATCH_UP;
+use crate::name::Name;
+
+const ROWS_PER_INSERT: usize = 32;
+
+impl Store {
+    /// [`Activity::add`] as a statement. A player who has been removed is left out.
+    pub fn add_activity(&mut self, all: &[(PlayerId, Kind, Activity)]) -> Result<()> {
+        self.db.transact(Transaction::Write, |db| {
+            version::lock(db)?;
+            for some in all.chunks(ROWS_PER_INSERT) {
+                let cells = some.iter().flat_map(|(player, kind, Activity { seen, trouble, is_mended })| {
+                    let (code, time) = trouble.as_ref().map(|it| (&*it.code, it.unix_time)).unzip();
+                    *values![player.get(), kind.word(), *seen, code, time, is_mended.map(u64::from)]
+                });
+                let sql = format!(
+                    "INSERT INTO activity AS old (player, kind, seen, trouble, trouble_time, is_mended)
+                     SELECT * FROM (VALUES {}) AS new WHERE (SELECT true FROM players WHERE id = column1)
+                     ON CONFLICT (player, kind) DO UPDATE SET seen = excluded.seen,
+                         trouble = coalesce(excluded.trouble, old.trouble),
+                         trouble_time = coalesce(excluded.trouble_time, old.trouble_time),
+                         is_mended = coalesce(excluded.is_mended, old.is_mended)",
+                    placeholders(some.len(), 6)
+                );
+                db.execute(&sql, &cells.collect::<Vec<_>>())?;
+            }
+            Ok(())
+        })
+    }
+
+    pub fn activity(&mut self, player: PlayerId, kind: Kind) -> Result<Activity> {
+        let sql = "SELECT seen, trouble, trouble_time, is_mended FROM activity WHERE player = $1 AND kind = $2";
+        Ok(self
+            .db
+            .collect(sql, values![player.get(), kind.word()], read)?
+            .pop()
+            .unwrap_or_default())
+    }
+
+    /// Of every player, in the order of their names.
+    pub fn attendance(&mut self) -> Result<Vec<Attendance>> {
+        journal::flush(&mut *self.db)?;
+        let sql = "SELECT seen, trouble, trouble_time, is_mended, kinds.column1, name, listed.player,
+                          (SELECT CAST(sum(rounds) AS BIGINT) FROM records
+                           WHERE records.season = hall.season AND player = id AND kind = kinds.column1)
+                   FROM hall CROSS JOIN players CROSS JOIN (VALUES ('human'), ('bot')) AS kinds
+                   LEFT JOIN listed ON listed.player = id
+                   LEFT JOIN activity ON activity.player = id AND activity.kind = kinds.column1
+                   ORDER BY players.key";
+        let mut all: Vec<Attendance> = Vec::new();
+        self.db.query(sql, &[], &mut |row| {
+            let (kind, name) = (read_kind(row.text(4)?)? as usize, row.text(5)?);
+            if all.last().is_none_or(|last| last.name.as_str() != name) {
+                let (name, is_listed) = (Name::stored(name), row.optional_int(6)?.is_some());
+                all.push(Attendance {
+                    name,
+                    is_listed,
+                    rounds: [0; 2],
+                    activity: Default::default(),
+                });
+            }
+            let last = all.last_mut().expect("one has been added");
+            (last.rounds[kind], last.activity[kind]) =
+                (row.optional_int(7)?.unwrap_or(0) as u64, read(row)?);
+            Ok(())
+        })?;
+        Ok(all)
+    }
+
+    /// Asks each running server who is connected. The question and its answers are then deleted,
+    /// with any that an interrupted command has left.
+    pub fn gather_reports(&mut self) -> Result<(Vec<Report>, Acknowledged)> {
+        if self.db.servers()? == 0 {
+            return Ok((Vec::new(), Acknowledged::NoServer));
+        }
+        self.action(ActionKind::Report, "", |_, _| Ok(None))?;
+        let (outcome, asked) = (self.wait_for_servers()?, self.seen);
+        self.db.transact(Transaction::Write, |db| {
+            version::lock(db)?;
+            let reports = db.collect("SELECT report FROM reports WHERE version = $1", values![asked], |row| {
+                serde_json::from_str(row.text(0)?).map_err(StoreError::damaged)
+            })?;
+            let long_ago = unix_time().saturating_sub(10 * SERVERS_CATCH_UP.as_secs());
+            db.execute("DELETE FROM admin_actions WHERE kind = 'report' AND (version = $1 OR unix_time < $2)", values![asked, long_ago])?;
+            db.execute("DELETE FROM reports WHERE version NOT IN (SELECT version FROM admin_actions)", &[])?;
+            Ok((reports, outcome))
+        })
+    }
+
+    /// Answers every such question that is open, and that this server has read.
+    pub fn answer_with(&mut self, report: &Report) -> Result<()> {
+        let report = serde_json::to_string(report).map_err(StoreError::damaged)?;
+        let answer = "INSERT INTO reports (run, version, report)
+                      SELECT $1, version, $2 FROM admin_actions WHERE kind = 'report' AND version <= $3
+                      ON CONFLICT DO NOTHING";
+        self.db.transact(Transaction::Write, |db| {
+            version::lock(db)?;
+            db.execute(answer, values![self.run, &*report, self.seen]).map(drop)
+        })
+    }
+}
+
+fn read(row: &dyn Row) -> Result<Activity> {
+    let trouble = row.optional_text(1)?.zip(row.optional_int(2)?);
+    Ok(Activity {
+        seen: row.optional_int(0)?.unwrap_or(0) as u64,
+        trouble: trouble
+            .map(|(code, time)| Trouble { code: code.to_owned().into(), unix_time: time as u64 }),
+        is_mended: row.optional_int(3)?.map(|it| it != 0),
+    })
+}

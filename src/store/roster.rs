@@ -1,0 +1,53 @@
+//! The players who came from a class list, and what the list says of them.
+
+use super::Store;
+use super::changes::ActionKind;
+use super::error::{Result, StoreError};
+use super::players::{self, Origin};
+use super::sql::{Database, values};
+use crate::name::Name;
+use crate::roster::{Enrolled, Entry};
+
+impl Store {
+    /// Lists players, each with the hash of a secret if they are to be made. Returns the places of
+    /// those that were new.
+    pub fn enrol(&mut self, roster: &[(Enrolled, Option<Box<str>>)]) -> Result<Vec<usize>> {
+        let (mut added, run) = (Vec::new(), self.run);
+        let new: Vec<_> = roster
+            .iter()
+            .enumerate()
+            .filter_map(|(at, (it, hash))| Some((at, (&it.name, Some(hash.as_deref()?)))))
+            .collect();
+        let (places, new): (Vec<_>, Vec<_>) = new.into_iter().unzip();
+        self.action(ActionKind::Roster, &format!("{} names", new.len()), |db, version| {
+            added = players::add(db, &new, Origin { run, version })?;
+            let list = "INSERT INTO listed (player, key, details) SELECT id, $2, $3 FROM players WHERE key = $1
+                        ON CONFLICT (player) DO UPDATE SET key = $2, details = $3";
+            for (Enrolled { name, entry }, _) in roster {
+                let details = serde_json::to_string(&entry.details).map_err(StoreError::damaged)?;
+                db.execute(list, values![&*name.key(), &*entry.key, &*details])?;
+            }
+            Ok(None)
+        })?;
+        Ok(added.into_iter().map(|at| places[at]).collect())
+    }
+
+    /// In the order in which they were made.
+    pub fn enrolled(&mut self) -> Result<Vec<Enrolled>> {
+        let sql =
+            "SELECT name, listed.key, details FROM listed JOIN players ON id = player ORDER BY id";
+        self.db.collect(sql, &[], |row| {
+            let details = serde_json::from_str(row.text(2)?).map_err(StoreError::damaged)?;
+            Ok(Enrolled {
+                name: Name::stored(row.text(0)?),
+                entry: Entry { key: row.text(1)?.to_owned(), details },
+            })
+        })
+    }
+}
+
+/// All that a server knows of the lists.
+pub(super) fn listed_names(db: &mut dyn Database) -> Result<Vec<Name>> {
+    let sql = "SELECT name FROM listed CROSS JOIN players WHERE id = player ORDER BY player DESC";
+    db.collect(sql, &[], |row| row.text(0).map(Name::stored))
+}

@@ -1,0 +1,171 @@
+//! A teacher's commands: the class list, who is stuck, and marks.
+
+use serde_json::Value;
+use tokio::io::AsyncWriteExt;
+
+use crate::support::*;
+
+const LIST: &str = "Surname;Forename;Student number;E-mail;Group;Quiz 1
+Jensen;Søren;00417;sj@example.org;=A1;9
+O'Neil;Pat;00418;pat@example.org;B;7
+Ray;Al;00419;al1@example.org;B;5
+Ray;Al;00420;al2@example.org;B;6
+Lee;Kim;00421;kim@example.org;B;6
+Fox;Jo;00422;jo@example.org;B;6
+";
+
+/// Imports it, and returns each student's `NAME SECRET`.
+async fn logins(db: &Db) -> Vec<String> {
+    db.write("class.csv", LIST);
+    let sheet = db.run("admin roster class.csv").await;
+    assert!(
+        sheet.starts_with("\u{feff}name,secret,Student number,E-mail,Group\nSøren_Jensen,"),
+        "{sheet}"
+    );
+    sheet
+        .lines()
+        .skip(1)
+        .map(|line| line.split(',').take(2).collect::<Vec<_>>().join(" "))
+        .collect()
+}
+
+async fn rows(db: &Db, words: &str) -> Vec<Value> {
+    serde_json::from_str(&db.run(&format!("{words} --format json")).await).unwrap()
+}
+
+fn column(rows: &[Value], name: &str) -> String {
+    rows.iter().map(|row| row[name].to_string().replace('"', "")).collect::<Vec<_>>().join(" ")
+}
+
+pub async fn a_list_goes_in_and_marks_come_out(db: &Db) {
+    let server = db.serve().await;
+    db.write("class.csv", LIST);
+    assert!(db.run("admin roster class.csv --dry-run").await.contains("Al_Ray_2,,00420,"));
+    let logins = logins(db).await;
+    assert_eq!(logins.len(), 6);
+    let (mut bot, mut told) = (server.bot(&logins[0]).await, Tally::default());
+    for _ in 0..20 {
+        told.hear(&bot.play("between").await);
+    }
+    let (mut host, mut visitor) = (server.bot("").await, server.bot("visitor").await);
+    visitor.play("21").await;
+    assert_eq!(
+        host.last("name Soren_Jensen hunter2").await,
+        "ERR bad-name The class list spells that name: Søren_Jensen"
+    );
+    assert!(host.last("name 山﨑").await.ends_with("Spell it: 山崎"));
+
+    db.run("admin rename Pat_ONeil Patty").await;
+    db.write(
+        "class.csv",
+        LIST.replace("Ray;Al;00419", "Ray;Al;00423;al3@example.org;B;1\nRay;Al;00419"),
+    );
+    let second = db.run("admin roster class.csv").await;
+    assert!(second.lines().count() == 2 && second.contains("\nAl_Ray_3,"), "{second}");
+    db.run("admin remove Jo_Fox").await;
+    db.run("admin season spring").await;
+    host.ask("host between 1").await;
+    bot.ask("join 7TR").await;
+    host.ask("start").await;
+    bot.play("between").await;
+    bot.ask("again").await;
+
+    let marks = rows(db, "export --gradebook --season first").await;
+    assert_eq!(column(&marks, "name"), "Søren_Jensen Patty Al_Ray Al_Ray_2 Kim_Lee Al_Ray_3");
+    assert_eq!(column(&marks, "between_bot_wins"), format!("{} 0 0 0 0 0", told.wins));
+    assert!(marks[0]["between_bot_skill"].is_number() && marks[0]["pig_bot_rating"].is_null());
+    assert!(
+        marks[1]["Surname"] == "O'Neil"
+            && marks[0]["Group"] == "=A1"
+            && marks[0].get("Quiz 1").is_none()
+    );
+    let sheet = db.run("export --gradebook --table 7TR").await;
+    assert!(
+        sheet.contains("\nSøren_Jensen,Jensen,Søren,00417,sj@example.org,'=A1,0,0,,,1,,1,"),
+        "{sheet}"
+    );
+    assert_eq!(rows(db, "export --gradebook --season all").await.len(), 12);
+    assert_eq!(column(&rows(db, "export --season all").await, "season"), "first first spring");
+    let tables = db.run("admin tables").await;
+    assert!(
+        tables.starts_with("7TR   20") && tables.ends_with("Z  between, 1 round, 1 seat\n"),
+        "{tables}"
+    );
+
+    db.run("backup copy.db").await;
+    let copy = std::fs::read(db.folder.path().join("copy.db")).unwrap();
+    let copy = String::from_utf8_lossy(&copy);
+    assert!(copy.contains("kim@example.org") && !copy.contains("jo@example.org"));
+    assert!(!server.log().contains("example.org"));
+}
+
+pub async fn the_admin_sees_who_is_stuck(db: &Db) {
+    let logins = logins(db).await;
+    let mut server = db.serve().await;
+    let mut good = server.bot(&logins[0]).await;
+    good.refused("jump", "unknown-command").await;
+    good.play("21").await;
+    server.bot("").await.refused("bot Pat_ONeil swordfish", "wrong-secret").await;
+    let mut silent = server.bot(&logins[2]).await;
+    silent.ask("play between").await;
+    let mut crashed = server.bot(&logins[3]).await;
+    crashed.ask("play between").await;
+    crashed.finish().await;
+    let mut kim = Client::person(server.address).await;
+    kim.send(&format!("name {}\nguess 1 1", logins[4])).await;
+    kim.until("You are number").await;
+    let mut unended = Client::connect(server.address).await;
+    unended.0.write_all(b"bot Jo_Fox swordfish").await.unwrap();
+
+    let mut found = Vec::new();
+    eventually(async || {
+        found = rows(db, "admin players").await;
+        found[0]["name"] == "Al_Ray"
+    })
+    .await;
+    assert_eq!(
+        column(&found, "name"),
+        "Al_Ray Al_Ray_2 Pat_ONeil Jo_Fox Kim_Lee Søren_Jensen null null"
+    );
+    assert_eq!(column(&found, "state"), "stuck stuck stuck absent no-bot online closed no-name");
+    assert_eq!(column(&found, "waiting_for"), "answer null null null null null null line-end");
+    assert_eq!(
+        column(&found, "last_error"),
+        "null hung-up wrong-secret null null unknown-command wrong-secret no-line-end"
+    );
+    let words = db.run("admin players").await;
+    assert!(words.starts_with("6 players, 3 stuck, 1 absent, 1 no-bot, 1 online\n"), "{words}");
+    assert!(words.contains("127.0.0.1") && !words.contains("swordfish") && !words.contains("jump"));
+
+    server.kill().await;
+    let server = db.serve().await;
+    let mut pat = Client::person(server.address).await;
+    pat.send(&format!("name {}\nstats", logins[1])).await;
+    assert_mentions(&pat.until("Your bot's last error").await, "wrong-secret");
+    server.bot(&logins[1]).await.play("21").await;
+    let found = rows(db, "admin players").await;
+    assert_eq!(found.iter().find(|it| it["name"] == "Pat_ONeil").unwrap()["state"], "online");
+}
+
+#[tokio::test]
+async fn the_commands_of_the_four_weeks_work_in_their_order() {
+    let db = Db::file();
+    db.write("class.csv", LIST);
+    let mut server = None;
+    for line in crate::manual::blocks("docs/classroom.md", "sh").concat().lines() {
+        let Some(words) = line.split(['>', '#']).next().unwrap().trim().strip_prefix("dicehall ")
+        else {
+            continue;
+        };
+        if words.starts_with("--public") {
+            let running = server.insert(db.serve().await);
+            let mut bot = running.bot("r2").await;
+            for request in ["host between 1", "join 7TR", "start", "again", "n", "again"] {
+                bot.ask(request).await;
+            }
+        } else {
+            assert_ne!(db.run(words).await, "", "{words}");
+        }
+    }
+    assert!(server.is_some());
+}
