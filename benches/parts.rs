@@ -59,7 +59,7 @@ fn board(criterion: &mut Criterion) {
     let players: Vec<_> = (0..100_000).map(add).collect();
     for player in &players {
         let record = Record { rounds: 500, wins: rng.random_range(0..500), ..Record::default() };
-        board.record_mut(*player, Kind::Bot, GameId::Guess).unwrap().add(&record);
+        board.change_record(*player, Kind::Bot, GameId::Guess, |it| it.add(&record));
     }
     criterion.bench_function("board/top of 100,000", |b| b.iter(|| board.top(Query::default())));
     criterion.bench_function("board/a win and rank among 100,000", |b| {
@@ -68,7 +68,7 @@ fn board(criterion: &mut Criterion) {
                 *players.choose(&mut rng).unwrap(),
                 Record { rounds: 1, wins: 1, ..Record::default() },
             );
-            board.record_mut(player, Kind::Bot, GameId::Guess).unwrap().add(&win);
+            board.change_record(player, Kind::Bot, GameId::Guess, |it| it.add(&win));
             board.around(Query::default(), player, Kind::Bot)
         });
     });

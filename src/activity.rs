@@ -39,6 +39,7 @@ impl Trouble {
             "name-in-use" => "the name was in use",
             "misspelt" => "misspelt the name",
             "bad-name" => "gave a name that breaks a rule",
+            "not-allowed" => "gave a name that is not let in, or did what it may not",
             "unknown-command" => "sent no known command",
             "bad-argument" => "gave a command the wrong words",
             "bad-answer" => "gave no valid answer",
@@ -48,7 +49,7 @@ impl Trouble {
             "no-line-end" => "sent bytes with no line end",
             "timeout" => "ran out of time",
             "idle" => "fell silent, and was let go",
-            "hung-up" => "hung up in its first round",
+            "hung-up" => "hung up in its first round of a game",
 
             _ => "was refused",
         }

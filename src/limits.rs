@@ -44,6 +44,8 @@ pub const REQUESTS_PER_TURN: usize = 64;
 pub const OUTPUT_BYTES_PER_TURN: usize = 16 * 1024;
 /// Room for output that a connection keeps between replies. A bot's round fits.
 pub const KEPT_OUTPUT_BYTES: usize = 56;
+/// The same while a question is open. A move in a duel fits.
+pub const ASKED_OUTPUT_BYTES: usize = 256;
 /// The kernel's buffers for one socket, each way. Left alone they grow to megabytes.
 pub const SOCKET_BUFFER_BYTES: usize = 128 * 1024;
 /// Characters of a client's own words that an error repeats.
@@ -283,6 +285,8 @@ pub const SHORT_CLOCK: Duration = Duration::from_secs(1);
 pub const HOST_RETURN: Duration = Duration::from_secs(600);
 /// A table with more seats than this tells them in turns, so that nobody else waits for them all.
 pub const LARGE_TABLE: usize = 128;
+/// With more game connections than this, seated bots take such turns too.
+pub const BUSY_SERVER: usize = 200;
 /// The seats of large tables that are told something between two looks at the other sockets.
 pub const SEATS_PER_TURN: usize = 16;
 

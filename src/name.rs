@@ -82,7 +82,8 @@ impl Name {
     /// How the name looks (UTS #39), as typed and as folded. Folding can hide a likeness, as with
     /// Cyrillic `ТОМ`, or reveal one.
     pub fn skeletons(&self) -> [CompactString; 2] {
-        [skeleton(&self.0), skeleton(&self.key())]
+        let (typed, key) = (skeleton(&self.0), self.key());
+        if key == self.0 { [typed.clone(), typed] } else { [typed, skeleton(&key)] }
     }
 }
 

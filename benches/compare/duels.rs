@@ -3,35 +3,65 @@
 use std::io;
 use std::time::{Duration, Instant};
 
-use dicehall::internals::load::Client;
+use dicehall::internals::load::{Client, Duelist};
 use tokio::task::JoinSet;
 
-use crate::rig::{Hall, median};
+use crate::rig::{Hall, RUN, RUNS, median};
 
-/// Adds one to the count until it passes half of the dice, which makes about 30 moves a match.
 /// Returns the matches that it has played by the end of the table, or by `until`.
-async fn play(mut bot: Client, request: &str, until: Option<Instant>) -> io::Result<u64> {
-    let mut matches = 0;
-    bot.send(request).await?;
-    while until.is_none_or(|end| Instant::now() < end) {
-        let line = String::from_utf8_lossy(bot.line().await?);
-        let reply = match line.split(' ').collect::<Vec<_>>()[..] {
-            ["ASK", _, count, face, theirs, dice] => {
-                let [count, face, theirs] = [count, face, theirs].map(|it| it.parse().unwrap_or(0));
-                let is_high = (count + 1) * 2 > theirs + dice.len();
-                if is_high { "liar\n".into() } else { format!("{} {}\n", count + 1, face.max(2)) }
+async fn play(bot: Client, request: &str, until: Option<Instant>) -> io::Result<u64> {
+    let mut bot = Duelist::new(bot, request);
+    while until.is_none_or(|end| Instant::now() < end) && bot.play_match(drop).await? {}
+    Ok(bot.matches)
+}
+
+/// The person plays the house, so that only the server's time is in a move.
+pub async fn person_beside_the_ladder() -> io::Result<()> {
+    let (hall, mut bots) = (Hall::start()?, JoinSet::new());
+    let address = hall.server.address;
+    let mut person = Client::connect(address).await?;
+    person.ask("Ada\n", "Type a game").await?;
+    // On a thread of its own, or it would wait for this process's other clients.
+    let crowd = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let until = Instant::now() + RUN * (RUNS as u32 + 2);
+    let crowd = std::thread::spawn(move || {
+        crowd.block_on(async {
+            for number in 0..1000 {
+                bots.spawn(play(
+                    Client::bot(address, &format!("p{number}")).await?,
+                    "play liar",
+                    Some(until),
+                ));
             }
-            ["RESULT", ..] => {
-                matches += 1;
-                request.into()
-            }
-            ["OK", "over", ..] => break,
-            ["ERR", ..] => return Err(io::Error::other(line.into_owned())),
-            _ => continue,
-        };
-        bot.send(&reply).await?;
+            bots.join_all().await.into_iter().sum::<io::Result<u64>>()
+        })
+    });
+    tokio::time::sleep(RUN).await;
+    let mut runs = Vec::new();
+    for _ in 0..RUNS {
+        let (began, mut waits, mut request) = (Instant::now(), Vec::new(), "play pig @regular\n");
+        while began.elapsed() < RUN || request == "h\n" {
+            let sent = Instant::now();
+            person.send(request).await?;
+            request = loop {
+                match person.line().await? {
+                    line if line.ends_with(b"(r/h)") => break "h\n",
+                    line if line.starts_with(b"Type again") => break "play pig @regular\n",
+                    _ => {}
+                }
+            };
+            waits.push(sent.elapsed().as_secs_f64() * 1e3);
+            tokio::time::sleep(Duration::from_millis(2)).await;
+        }
+        waits.sort_by(f64::total_cmp);
+        runs.push(waits[waits.len() * 99 / 100]);
     }
-    Ok(matches)
+    let results = crowd.join().expect("the bots do not panic")?;
+    println!(
+        "a person's move beside 1000 bots on the ladder ({results} results): p99 {:.1} ms",
+        median(runs)
+    );
+    Ok(())
 }
 
 async fn seconds_a_round(seats: usize, rounds: u32) -> io::Result<f64> {
@@ -42,7 +72,7 @@ async fn seconds_a_round(seats: usize, rounds: u32) -> io::Result<f64> {
     for number in 0..seats {
         let mut bot = Client::bot(hall.server.address, &format!("p{number}")).await?;
         bot.ask(&format!("join {code}\n"), "OK").await?;
-        bots.spawn(play(bot, "play liar\n", None));
+        bots.spawn(play(bot, "play liar", None));
     }
     let began = Instant::now();
     host.ask("start\n", "OK").await?;
@@ -73,7 +103,7 @@ pub async fn ladder_soak() -> io::Result<()> {
     let (hall, mut bots) = (Hall::start()?, JoinSet::new());
     let until = Instant::now() + Duration::from_secs(MINUTES * 60);
     for number in 0..=30 {
-        let request = if number == 30 { "practice liar\n" } else { "play liar\n" };
+        let request = if number == 30 { "practice liar" } else { "play liar" };
         let bot = Client::bot(hall.server.address, &format!("p{number}")).await?;
         bots.spawn(play(bot, request, Some(until)));
     }

@@ -12,8 +12,10 @@ mod size;
 mod tables;
 
 /// What runs when no part is named.
-const USUAL: [&str; 11] = [
+const USUAL: [&str; 13] = [
     "peer",
+    "duels",
+    "beside",
     "idle",
     "players",
     "watchers",
@@ -37,6 +39,8 @@ async fn main() -> std::io::Result<()> {
     for part in parts {
         match part.as_str() {
             "peer" => peer::compare().await?,
+            "duels" => peer::duels().await?,
+            "beside" => duels::person_beside_the_ladder().await?,
             "idle" => size::idle().await?,
             "players" => size::players().await?,
             "watchers" => company::watchers().await?,

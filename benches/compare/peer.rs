@@ -5,7 +5,8 @@ use std::net::{SocketAddr, TcpListener};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use dicehall::internals::load::{Child, Client, Load, Measured};
+use dicehall::internals::game::GameId;
+use dicehall::internals::load::{Child, Client, Duels, Load, Measured};
 use tempfile::TempDir;
 
 use crate::rig::{self, Hall, RUN, RUNS, median};
@@ -58,7 +59,7 @@ impl Peer {
     }
 }
 
-async fn scorers(address: SocketAddr, count: usize) -> io::Result<Vec<(Client, String)>> {
+async fn scorers(address: SocketAddr, count: usize, pipeline: usize) -> io::Result<Side> {
     let mut clients = Vec::new();
     for number in 0..count {
         let member = format!("p{number}");
@@ -66,56 +67,77 @@ async fn scorers(address: SocketAddr, count: usize) -> io::Result<Vec<(Client, S
             ["ZINCRBY", "board", "1", &member].map(|word| format!("${}\r\n{word}\r\n", word.len()));
         clients.push((Client::connect(address).await?, format!("*4\r\n{}", words.concat())));
     }
-    Ok(clients)
+    // The reply is a length, then the new score.
+    let ends_reply = |line: &[u8]| line.first().is_some_and(u8::is_ascii_digit);
+    Ok(Side::Requests(Load { pipeline, duration: RUN / SLICES, ends_reply }, clients))
 }
 
-/// One run of each side, a slice at a time.
-async fn take_turns(sides: &mut [(Load, Vec<(Client, String)>)]) -> io::Result<Vec<Measured>> {
-    let mut sums: Vec<Measured> = Vec::new();
-    for _ in 0..SLICES {
-        for (side, (load, clients)) in sides.iter_mut().enumerate() {
-            let slice = load.run(clients).await?;
-            match sums.get_mut(side) {
+enum Side {
+    Requests(Load, Vec<(Client, String)>),
+    Moves(Duels),
+}
+
+/// Each side's replies a second and its median wait in microseconds. They take turns, a slice at a time.
+async fn take_turns<const N: usize>(mut sides: [Side; N]) -> io::Result<[(f64, f64); N]> {
+    let mut runs = [(); N].map(|()| Vec::<Measured>::new());
+    for slice in 0..RUNS as u32 * SLICES {
+        for (side, runs) in sides.iter_mut().zip(&mut runs) {
+            let measured = match side {
+                Side::Requests(load, clients) => load.run(clients).await?,
+                Side::Moves(duels) => duels.run(RUN / SLICES).await?,
+            };
+            match runs.last_mut().filter(|_| slice % SLICES > 0) {
                 Some(sum) => {
-                    sum.replies += slice.replies;
-                    sum.elapsed += slice.elapsed;
-                    sum.waits += slice.waits;
+                    sum.replies += measured.replies;
+                    sum.elapsed += measured.elapsed;
+                    sum.waits += measured.waits;
                 }
-                None => sums.push(slice),
+                None => runs.push(measured),
             }
         }
     }
-    Ok(sums)
+    Ok(runs.map(|runs| {
+        (
+            median(runs.iter().map(Measured::per_second).collect()),
+            median(runs.iter().map(|it| 1e3 * it.milliseconds(0.5)).collect()),
+        )
+    }))
+}
+
+pub async fn duels() -> io::Result<()> {
+    let names: Vec<_> = (0..100).map(|number| format!("p{number}")).collect();
+    for (game, in_pairs) in
+        [false, true].into_iter().flat_map(|it| [(GameId::Pig, it), (GameId::Liar, it)])
+    {
+        let (hall, peer) = (Hall::start()?, Peer::start().await?);
+        let ours = Side::Moves(Duels::connect(hall.server.address, game, &names, in_pairs).await?);
+        let [(rate, _), (peer_rate, _)] =
+            take_turns([ours, scorers(peer.server.address, names.len(), 1).await?]).await?;
+        let whom = if in_pairs { "in 50 pairs" } else { "against the house" };
+        println!(
+            "{game}, 100 connections {whom}: {rate:.0} moves/s against {} {peer_rate:.0}/s, {:.2}x",
+            peer.program,
+            rate / peer_rate
+        );
+    }
+    Ok(())
 }
 
 pub async fn compare() -> io::Result<()> {
     for (connections, pipeline) in [(50, 1), (1000, 1), (50, 32), (1, 1)] {
         let (hall, peer) = (Hall::start()?, Peer::start().await?);
         let ours = rig::rounds(pipeline, RUN / SLICES);
-        // The reply is a length, then the new score.
-        let theirs =
-            Load { ends_reply: |line| line.first().is_some_and(u8::is_ascii_digit), ..ours };
         let pings = Load { ends_reply: |_| true, ..ours };
         let mut pingers = Vec::new();
         for _ in 0..connections {
             pingers.push((Client::bot(hall.server.address, "").await?, "ping\n".into()));
         }
-        let mut sides = [
-            (pings, pingers),
-            (ours, rig::bots(hall.server.address, 0..connections).await?),
-            (theirs, scorers(peer.server.address, connections).await?),
-        ];
-        let mut runs = Vec::new();
-        for _ in 0..RUNS {
-            runs.push(take_turns(&mut sides).await?);
-        }
-        let [(ceiling, _), (rate, wait), (peer_rate, peer_wait)] = [0, 1, 2].map(|side| {
-            let rates = runs.iter().map(|run| run[side].per_second()).collect();
-            (
-                median(rates),
-                median(runs.iter().map(|run| 1e3 * run[side].milliseconds(0.5)).collect()),
-            )
-        });
+        let [(ceiling, _), (rate, wait), (peer_rate, peer_wait)] = take_turns([
+            Side::Requests(pings, pingers),
+            Side::Requests(ours, rig::bots(hall.server.address, 0..connections).await?),
+            scorers(peer.server.address, connections, pipeline).await?,
+        ])
+        .await?;
         println!(
             "{connections} connections, {pipeline} ahead: {rate:.0}/s against {} {peer_rate:.0}/s, {:.2}x; \
              median {wait:.0} us against {peer_wait:.0} us, {:.2}x; ping alone {ceiling:.0}/s",

@@ -3,7 +3,7 @@
 mod players;
 
 use crate::name::Name;
-pub use players::{PlayerId, PlayerRef, Players, Slot};
+pub use players::{PlayerId, PlayerRef, Players, Slot, StoredPlayer};
 
 /// How a login found its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

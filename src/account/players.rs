@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 use std::num::NonZeroI64;
 
-use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
+use hashbrown::{DefaultHashBuilder, HashTable};
 
 use crate::name::Name;
 
@@ -18,6 +18,21 @@ pub type Slot = u32;
 pub struct PlayerRef {
     pub slot: Slot,
     generation: u32,
+}
+
+impl PlayerRef {
+    pub const NOBODY: Self = Self::first_in(Slot::MAX);
+
+    pub const fn first_in(slot: Slot) -> Self {
+        Self { slot, generation: 0 }
+    }
+}
+
+#[derive(Debug)]
+pub struct StoredPlayer {
+    pub id: PlayerId,
+    pub name: Name,
+    pub secret: Option<Box<str>>,
 }
 
 #[derive(Debug)]
@@ -38,19 +53,26 @@ pub struct Players {
     hasher: DefaultHashBuilder,
     by_name: HashTable<Slot>,
     by_id: HashTable<Slot>,
-    /// How many names have each skeleton, by its hash: those in ASCII, then the others.
-    looks: HashMap<u64, [u32; 2]>,
+    /// By the hash of each of a name's skeletons: twice its slot, plus which skeleton it is.
+    looks: HashTable<u32>,
 }
 
 impl Players {
-    pub fn with_room(players: usize) -> Self {
-        Self {
-            slots: Vec::with_capacity(players),
-            by_name: HashTable::with_capacity(players),
-            by_id: HashTable::with_capacity(players),
-            looks: HashMap::with_capacity(players),
+    /// Each gets the slot of their place in `stored`.
+    pub fn of(stored: Vec<StoredPlayer>) -> Self {
+        let [by_name, by_id, looks] = [(); 3].map(|()| HashTable::with_capacity(stored.len()));
+        let mut players = Self {
+            slots: Vec::with_capacity(stored.len()),
+            by_name,
+            by_id,
+            looks,
             ..Self::default()
+        };
+        for StoredPlayer { id, name, secret } in stored {
+            let player = players.insert(name);
+            players.update(player, id, secret);
         }
+        players
     }
 
     pub fn get(&self, player: PlayerRef) -> Option<&Player> {
@@ -70,8 +92,14 @@ impl Players {
     /// Whether a new name could pass for a known one. Two ASCII names never count, or `Ian` would
     /// bar `lan`.
     pub fn has_look_alike(&self, name: &Name) -> bool {
-        let mut counts = self.looks_of(name).filter_map(|look| self.looks.get(&look));
-        counts.any(|[ascii, other]| *other > 0 || *ascii > 0 && !name.as_str().is_ascii())
+        name.skeletons().iter().any(|own| {
+            let is_alike = |look: &u32| {
+                let other = self.name(look / 2);
+                !(name.as_str().is_ascii() && other.as_str().is_ascii())
+                    && other.skeletons().contains(own)
+            };
+            self.looks.find(self.hasher.hash_one(own), is_alike).is_some()
+        })
     }
 
     fn name(&self, slot: Slot) -> &Name {
@@ -128,16 +156,22 @@ impl Players {
         PlayerRef { slot, generation: self.slots[slot as usize].generation }
     }
 
-    fn looks_of(&self, name: &Name) -> impl Iterator<Item = u64> + use<> {
-        name.skeletons().map(|skeleton| self.hasher.hash_one(skeleton)).into_iter()
+    fn looks_of(&self, slot: Slot) -> impl Iterator<Item = (u64, u32)> + use<> {
+        let [typed, folded] = self.name(slot).skeletons().map(|it| self.hasher.hash_one(it));
+        [(typed, 2 * slot), (folded, 2 * slot + 1)]
+            .into_iter()
+            .take(1 + usize::from(typed != folded))
     }
 
     fn list_name(&mut self, slot: Slot) {
         let hash = |slot: &Slot| self.hasher.hash_one(self.slots[*slot as usize].name.key());
         self.by_name.insert_unique(hash(&slot), slot, hash);
-        let script = usize::from(!self.name(slot).as_str().is_ascii());
-        for look in self.looks_of(self.name(slot)) {
-            self.looks.entry(look).or_default()[script] += 1;
+        for (hash, look) in self.looks_of(slot) {
+            let rehash = |look: &u32| {
+                self.hasher
+                    .hash_one(&self.slots[*look as usize / 2].name.skeletons()[*look as usize % 2])
+            };
+            self.looks.insert_unique(hash, look, rehash);
         }
     }
 
@@ -146,12 +180,9 @@ impl Players {
         if let Ok(entry) = self.by_name.find_entry(hash, |other| *other == slot) {
             entry.remove();
         }
-        let script = usize::from(!self.name(slot).as_str().is_ascii());
-        for look in self.looks_of(self.name(slot)) {
-            let counts = self.looks.entry(look).or_default();
-            counts[script] -= 1;
-            if *counts == [0, 0] {
-                self.looks.remove(&look);
+        for (hash, look) in self.looks_of(slot) {
+            if let Ok(entry) = self.looks.find_entry(hash, |other| *other == look) {
+                entry.remove();
             }
         }
     }

@@ -8,6 +8,7 @@ use super::common::{Failure, await_servers, open, open_readable};
 use super::rows::{Format, date};
 use crate::ban::Ban;
 use crate::code::TableCode;
+use crate::game::GameId;
 use crate::limits::{NOTICE_CHARS, SEASON_CHARS};
 use crate::name::Name;
 use crate::secret::{Hasher, Secret};
@@ -40,6 +41,9 @@ pub enum Action {
     Roster(super::roster::Flags),
     /// Show who is stuck, absent or online
     Players {
+        /// Count the rounds of this game alone
+        #[arg(long, value_parser = super::odds::game)]
+        game: Option<GameId>,
         /// For a program or a spreadsheet
         #[arg(long)]
         format: Option<Format>,
@@ -116,7 +120,7 @@ pub fn run(action: Action, location: &Location) -> Result<(), Failure> {
             }
             return Ok(());
         }
-        Action::Players { format } => return super::players::run(store, format),
+        Action::Players { game, format } => return super::players::run(store, game, format),
         Action::Tables => {
             for PastTable { code, game, played, seats, unix_time } in
                 store.past_tables(0, i64::MAX as u64)?

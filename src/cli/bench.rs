@@ -8,7 +8,8 @@ use clap::Args;
 
 use super::Failure;
 use crate::game::GameId;
-use crate::load::{self, Child, Client, Load, Measured};
+use crate::limits::KEPT_MATCHES;
+use crate::load::{self, Child, Client, Duels, Load, Measured};
 
 #[derive(Args)]
 pub struct Flags {
@@ -23,6 +24,9 @@ pub struct Flags {
     /// The game that they play
     #[arg(long, env = "DICEHALL_GAME", default_value = "guess", value_parser = scripted_game)]
     game: GameId,
+    /// In a duel, they play each other and not the house
+    #[arg(long, env = "DICEHALL_PAIRS")]
+    pairs: bool,
     /// How long they play
     #[arg(long, env = "DICEHALL_SECONDS", default_value = "5", value_parser = seconds)]
     seconds: Duration,
@@ -37,7 +41,7 @@ pub struct Flags {
 fn scripted_game(word: &str) -> Result<GameId, String> {
     let game = super::odds::game(word)?;
     let refusal = format!("a round of {game} cannot be sent ahead; choose another, such as guess");
-    game.info().script.map(|_| game).ok_or(refusal)
+    (game.is_duel() || game.info().script.is_some()).then_some(game).ok_or(refusal)
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -51,48 +55,81 @@ fn address(text: &str) -> io::Result<SocketAddr> {
     address.ok_or_else(|| io::Error::other("it has no address"))
 }
 
+struct Figures {
+    /// Of rounds, or in a duel of moves.
+    measured: Measured,
+    /// In a duel, each name's apart, since a name keeps only its newest.
+    results: Vec<u64>,
+    stored: u64,
+}
+
 pub fn run(flags: Flags) -> Result<(), Failure> {
+    match (flags.game.is_duel(), flags.pairs) {
+        (true, _) if flags.pipeline > 1 => {
+            return Err("a duel cannot be sent ahead; leave out --pipeline".into());
+        }
+        (true, true) if flags.connections % 2 == 1 => {
+            return Err("--pairs needs an even number of --connections".into());
+        }
+        (false, true) => return Err("--pairs needs --game pig or --game liar".into()),
+        _ => {}
+    }
     let _ = rlimit::increase_nofile_limit(u64::MAX);
-    let (measured, stored) = super::block_on(async {
+    let figures = super::block_on(async {
         tokio::select! {
             biased;
             _ = tokio::signal::ctrl_c() => Err("interrupted".into()),
             figures = measure(&flags) => Ok(figures.map_err(|error| format!("the benchmark failed: {error}"))?),
         }
     })?;
-    report(&flags, &measured, stored)?;
-    if stored != measured.replies {
-        return Err(format!(
-            "{} results were received, but {stored} rounds are stored",
-            measured.replies
-        )
-        .into());
+    report(&flags, &figures)?;
+    let most = if flags.game.is_duel() { KEPT_MATCHES as u64 } else { u64::MAX };
+    let (due, stored) =
+        (figures.results.iter().map(|it| most.min(*it)).sum::<u64>(), figures.stored);
+    if stored != due {
+        return Err(format!("{due} results should be stored, but {stored} are").into());
     }
     Ok(())
 }
 
-/// The figures, and how many rounds the server then has on record.
-async fn measure(flags: &Flags) -> io::Result<(Measured, u64)> {
+async fn measure(flags: &Flags) -> io::Result<Figures> {
     let run: u32 = rand::random();
     let names: Vec<_> = (0..flags.connections).map(|bot| format!("bench-{run:x}-{bot}")).collect();
     if let Some(address) = flags.addr {
-        return Ok((play(flags, address, &names).await?, stored(address, &names).await?));
+        let (measured, results) = play(flags, address, &names).await?;
+        return Ok(Figures { measured, results, stored: stored(flags, address, &names).await? });
     }
     let folder = tempfile::tempdir()?;
     let serve = || Child::serve(&std::env::current_exe()?, folder.path().join("bench.db"));
     let server = serve()?;
-    let measured = play(flags, server.address, &names).await?;
+    let (measured, results) = play(flags, server.address, &names).await?;
     // After a kill, whatever a new server finds was truly stored.
     drop(server);
-    Ok((measured, stored(serve()?.address, &names).await?))
+    Ok(Figures { measured, results, stored: stored(flags, serve()?.address, &names).await? })
 }
 
-async fn play(flags: &Flags, address: SocketAddr, names: &[String]) -> io::Result<Measured> {
-    let (mut clients, script) = (Vec::new(), flags.game.info().script.unwrap_or_default());
+async fn play(
+    flags: &Flags,
+    address: SocketAddr,
+    names: &[String],
+) -> io::Result<(Measured, Vec<u64>)> {
+    let (pipeline, duration) = (flags.pipeline.into(), flags.seconds);
+    let Some(script) = flags.game.info().script else {
+        let mut duels = Duels::connect(address, flags.game, names, flags.pairs).await?;
+        let measured = with_progress(duration, duels.run(duration)).await?;
+        return Ok((measured, duels.0.iter().flatten().map(|it| it.matches).collect()));
+    };
+    let mut clients = Vec::new();
     for name in names {
         clients.push((Client::bot(address, name).await?, script.to_owned()));
     }
-    let (pipeline, duration) = (flags.pipeline.into(), flags.seconds);
+    let load = Load { pipeline, duration, ends_reply: load::is_ranked_result };
+    let measured = with_progress(duration, load.run(&mut clients)).await?;
+    let results = vec![measured.replies];
+    Ok((measured, results))
+}
+
+async fn with_progress<T>(duration: Duration, work: impl Future<Output = T>) -> T {
     let bar = super::progress("Playing", duration.as_millis() as u64);
     let show_progress = async {
         loop {
@@ -100,37 +137,49 @@ async fn play(flags: &Flags, address: SocketAddr, names: &[String]) -> io::Resul
             bar.set_position(bar.elapsed().as_millis() as u64);
         }
     };
-    tokio::select! {
-        measured = Load { pipeline, duration, ends_reply: load::is_ranked_result }.run(&mut clients) => measured,
-        never = show_progress => never,
-    }
+    tokio::select! { value = work => value, never = show_progress => never }
 }
 
-async fn stored(address: SocketAddr, names: &[String]) -> io::Result<u64> {
+async fn stored(flags: &Flags, address: SocketAddr, names: &[String]) -> io::Result<u64> {
     let (mut reader, mut rounds) = (Client::bot(address, "").await?, 0);
     for name in names {
-        rounds += reader.rounds_of(name).await?;
+        rounds += if flags.game.is_duel() {
+            reader.matches_of(name).await?
+        } else {
+            reader.rounds_of(name).await?
+        };
     }
     Ok(rounds)
 }
 
-fn report(flags: &Flags, measured: &Measured, stored: u64) -> io::Result<()> {
+fn report(flags: &Flags, Figures { measured, results, stored }: &Figures) -> io::Result<()> {
     let Flags { connections, pipeline, game, .. } = flags;
-    let (rate, rounds) = (measured.per_second().round(), measured.replies);
+    let (rate, rounds, seconds) = (
+        measured.per_second().round(),
+        results.iter().sum::<u64>(),
+        measured.elapsed.as_secs_f64(),
+    );
     let [p50, p99, p999] = [0.5, 0.99, 0.999].map(|quantile| measured.milliseconds(quantile));
     let out = &mut io::stdout();
     if flags.json {
         let figures = serde_json::json!({
             "game": game.word(), "connections": connections, "pipeline": pipeline,
-            "seconds": measured.elapsed.as_secs_f64(), "rounds": rounds, "stored": stored,
-            "rounds_per_second": rate, "p50_ms": p50, "p99_ms": p99, "p999_ms": p999,
+            "seconds": seconds, "rounds": rounds, "stored": stored,
+            "rounds_per_second": (rounds as f64 / seconds).round(),
+            "moves_per_second": game.is_duel().then_some(rate),
+            "p50_ms": p50, "p99_ms": p99, "p999_ms": p999,
         });
         return writeln!(out, "{figures}");
     }
-    writeln!(
-        out,
-        "{rate} rounds a second ({game}, {connections} connections, pipeline {pipeline})"
-    )?;
+    let (unit, how, kept) = match game.is_duel() {
+        true => (
+            "moves",
+            if flags.pairs { "in pairs" } else { "against the house" }.to_owned(),
+            "matches kept",
+        ),
+        false => ("rounds", format!("pipeline {pipeline}"), "rounds stored"),
+    };
+    writeln!(out, "{rate} {unit} a second ({game}, {connections} connections, {how})")?;
     writeln!(out, "p50 {p50:.3} ms, p99 {p99:.3} ms, p99.9 {p999:.3} ms")?;
-    writeln!(out, "{rounds} results received, {stored} rounds stored")
+    writeln!(out, "{rounds} results received, {stored} {kept}")
 }

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use super::common::Failure;
 use super::rows::{Cell, Format, RowWriter, any_number, date, number, text};
 use crate::activity::{Awaiting, ConnectionReport, Trouble, unix_time};
+use crate::game::GameId;
 use crate::leaderboard::Kind;
 use crate::overview::{self, Nameless, Player};
 use crate::store::{Acknowledged, Store};
@@ -25,7 +26,7 @@ const COLUMNS: [&str; 12] = [
     "address",
 ];
 
-pub fn run(store: &mut Store, format: Option<Format>) -> Result<(), Failure> {
+pub fn run(store: &mut Store, game: Option<GameId>, format: Option<Format>) -> Result<(), Failure> {
     let (reports, answered) = store.gather_reports()?;
     match answered {
         Acknowledged::NoServer => eprintln!("No server is running, so nobody is connected."),
@@ -34,7 +35,7 @@ pub fn run(store: &mut Store, format: Option<Format>) -> Result<(), Failure> {
         }
         Acknowledged::ByAll => {}
     }
-    let (players, nameless) = overview::gather(store.attendance()?, reports);
+    let (players, nameless) = overview::gather(store.attendance(game)?, reports);
     let out = &mut io::stdout();
     let Some(format) = format else {
         return Ok(out.write_all(in_words(&players, &nameless).as_bytes())?);

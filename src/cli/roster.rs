@@ -131,7 +131,9 @@ fn note(student: &Student, outcome: &Outcome, players: &Players) -> Option<Strin
             if earlier.key != student.entry.key
                 || earlier.groups().zip(student.entry.groups()).any(|(old, new)| old != new) =>
         {
-            format!("{written} is taken to be {name}, who was listed with another name or group")
+            format!(
+                "{written} is taken to be {name}, who had another name or group. If that is somebody else, add a column of e-mail addresses"
+            )
         }
         _ => return None,
     };

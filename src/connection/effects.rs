@@ -11,7 +11,7 @@ use crate::leaderboard::{Kind, League, Place, Query};
 use crate::name::Name;
 use crate::protocol::{ByeReason, Message, Profile, Refusal, Voice};
 use crate::replay::{KeptMatch, Replay};
-use crate::room::{Move, Phase, RoomError};
+use crate::room::{Phase, RoomError};
 
 pub enum Failure {
     Refused(Refusal),
@@ -130,7 +130,7 @@ pub async fn respond(
             return Ok(session.enter_match(request, profile).map(|()| Response::Moved)?);
         }
         Effect::Quit => return Err(Failure::Close(ByeReason::Quit)),
-        Effect::Move(how @ (Move::Leave | Move::HangUp)) => {
+        Effect::Move(how) if how.leaves_the_seat() => {
             let mail = session.leave_seat(how);
             let stored = hall.store.all_stored(mail.receipts).await;
             return stored

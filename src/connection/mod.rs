@@ -22,17 +22,19 @@ use tokio::time::{Instant, sleep_until, timeout};
 use tracing::Instrument;
 
 use crate::activity::Awaiting;
-use crate::conversation::{Context, Conversation, Effect};
+use crate::conversation::{Context, Conversation, Effect, Response};
 use crate::hall::{Hall, Mail, Notice, Session, Slot, Status, Watcher};
 use crate::leaderboard::Kind;
-use crate::limits::{GREETING_DELAY, KEPT_OUTPUT_BYTES, OUTPUT_BYTES_PER_TURN, REQUESTS_PER_TURN};
+use crate::limits::{
+    ASKED_OUTPUT_BYTES, GREETING_DELAY, KEPT_OUTPUT_BYTES, OUTPUT_BYTES_PER_TURN, REQUESTS_PER_TURN,
+};
 use crate::protocol::codec::{Foreign, Frame, NO_TIMING_MARK};
 use crate::protocol::{ByeReason, Message, Profile, web_pointer};
 use crate::words::{Words, is_one_of};
 pub use acceptor::Acceptor;
 use effects::Failure;
 use input::Input;
-use output::{hang_up, send};
+use output::{hang_up, let_others_read, send};
 use reporting::Stage;
 use waiting::{LineEndHint, before_shutdown};
 
@@ -135,13 +137,16 @@ impl<S: Stream> Connection<S> {
         let mut idle = pin!(sleep_until(self.idle_at()));
         loop {
             let mail = self.take_mail()?;
-            if !mail.notes.is_empty() {
-                Box::pin(self.deliver(mail)).await?;
-            }
+            self.deliver(mail).await?;
             if !self.conversation.out.bytes.is_empty() {
                 self.tell_page(None);
             }
             let drained = self.take_turn().await?;
+            if self.conversation.unstored.rounds.is_empty()
+                && !self.conversation.out.bytes.is_empty()
+            {
+                let_others_read().await;
+            }
             self.store_rounds().await?;
             self.report(Awaiting::Reader);
             self.flush().await?;
@@ -177,14 +182,20 @@ impl<S: Stream> Connection<S> {
 
     /// Passes on a room's notes, once what they tell of is stored.
     async fn deliver(&mut self, mail: Mail) -> Result<(), CloseReason> {
-        let stored = self.session.hall.store.all_stored(mail.receipts);
-        let stored = before_shutdown(self.session.mailbox().dismissed(), stored).await;
-        stored.and_then(Result::ok).ok_or(CloseReason::Bye(ByeReason::Storage))?;
-        if !mail.notes.is_empty() {
-            self.session.wait_for_turn().await;
+        if mail.notes.is_empty() {
+            return Ok(());
+        }
+        if !mail.receipts.is_empty() {
+            let stored = self.session.hall.store.all_stored(mail.receipts);
+            let stored =
+                Box::pin(before_shutdown(self.session.mailbox().dismissed(), stored)).await;
+            stored.and_then(Result::ok).ok_or(CloseReason::Bye(ByeReason::Storage))?;
+        }
+        if self.session.is_in_a_crowd(self.conversation.out.profile.kind()) {
+            Box::pin(self.session.hall.crowds.wait()).await;
         }
         match self.conversation.deliver(mail.notes) {
-            Some(effect) => self.carry_out(effect).await,
+            Some(effect) => Box::pin(self.carry_out(effect)).await,
             None => Ok(()),
         }
     }
@@ -195,11 +206,9 @@ impl<S: Stream> Connection<S> {
         let mailbox = self.session.mailbox().clone();
         tokio::select! {
             biased;
-            done = self.carry_out(effect) => done?,
-            reason = mailbox.dismissed() => return Err(CloseReason::Bye(reason)),
+            done = self.carry_out(effect) => done,
+            reason = mailbox.dismissed() => Err(CloseReason::Bye(reason)),
         }
-        let mail = self.take_mail()?;
-        self.deliver(mail).await
     }
 
     async fn carry_out(&mut self, effect: Effect) -> Result<(), CloseReason> {
@@ -234,7 +243,17 @@ impl<S: Stream> Connection<S> {
                 self.watcher = None;
             }
             if let Some(effect) = effect {
-                Box::pin(self.perform(effect)).await?;
+                match effect {
+                    // The commonest effect never waits, and is spared the state of those that do.
+                    Effect::Move(action) if !action.leaves_the_seat() => {
+                        let moved = self.session.act(action, self.conversation.out.profile);
+                        self.conversation
+                            .resume(moved.map(|()| Response::Moved).map_err(Into::into));
+                    }
+                    effect => Box::pin(self.perform(effect)).await?,
+                }
+                let mail = self.take_mail()?;
+                self.deliver(mail).await?;
             }
             self.tell_page(Some(&Message::Done));
             if self.conversation.out.bytes.len() >= OUTPUT_BYTES_PER_TURN {
@@ -334,12 +353,14 @@ impl<S: Stream> Connection<S> {
     }
 
     async fn flush(&mut self) -> io::Result<()> {
+        let kept =
+            if self.conversation.is_asked() { ASKED_OUTPUT_BYTES } else { KEPT_OUTPUT_BYTES };
         let bytes = &mut self.conversation.out.bytes;
         if !bytes.is_empty() {
             self.has_written = true;
             send(&mut self.stream, bytes).await?;
             bytes.clear();
-            bytes.shrink_to(KEPT_OUTPUT_BYTES);
+            bytes.shrink_to(kept);
         }
         Ok(())
     }

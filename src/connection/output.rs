@@ -1,7 +1,9 @@
 //! Writing to a client, and hanging up on it.
 
+use std::future::poll_fn;
 use std::io;
 use std::pin::pin;
+use std::task::Poll;
 
 use tokio::io::AsyncWriteExt;
 use tokio::time::timeout;
@@ -37,4 +39,19 @@ pub async fn hang_up(mut stream: impl Stream, last_words: &[u8]) {
         };
         let _ = timeout(CLOSING_DRAIN, drain).await;
     }
+}
+
+/// Goes behind the tasks that are ready now, without a look at the sockets as `yield_now` would take.
+/// All their reads then come before all their writes, as they do around a commit. That keeps the
+/// processor's caches warm, and wakes a client with many connections once and not for each.
+pub async fn let_others_read() {
+    let mut has_waited = false;
+    poll_fn(|context| {
+        if std::mem::replace(&mut has_waited, true) {
+            return Poll::Ready(());
+        }
+        context.waker().wake_by_ref();
+        Poll::Pending
+    })
+    .await;
 }

@@ -58,7 +58,8 @@ impl<S: Stream> Connection<S> {
         let awaiting = self.awaiting();
         self.report(awaiting);
         let Some(mut status) = self.session.mailbox().status.lock().take() else { return };
-        let has_failed = status.kind == Kind::Bot && self.stage < Stage::HasPlayed;
+        let has_failed = status.kind == Kind::Bot
+            && (self.stage < Stage::HasPlayed || self.conversation.has_turned_to_a_new_game());
         let code = match (cause, awaiting) {
             _ if status.trouble.is_some() => None,
             (CloseReason::Bye(ByeReason::Idle), Awaiting::Answer) => Some("idle"),

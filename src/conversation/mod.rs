@@ -124,10 +124,19 @@ impl Conversation {
         is_open.then_some(self.questions_asked)
     }
 
+    /// Whether it has finished ranked rounds, but none of the game in play.
+    pub fn has_turned_to_a_new_game(&self) -> bool {
+        self.game().is_some_and(|game| self.finished[game as usize] == 0)
+            && self.finished.iter().any(|it| *it > 0)
+    }
+
     /// At a table too.
     pub fn is_asked(&self) -> bool {
-        self.open_question().is_some()
-            || matches!(self.state, State::Seated(Seat { shown: Shown::Question(_), .. }))
+        matches!(
+            self.state,
+            State::Playing(_)
+                | State::Seated(Seat { shown: Shown::Question(_) | Shown::Turn(_), .. })
+        )
     }
 
     /// Handles one request.

@@ -78,7 +78,9 @@ impl Boards {
         let leaderboard = &mut self.leaderboard.lock();
         change(leaderboard);
         let now = leaderboard.revision();
-        self.revision.send_if_modified(|told| std::mem::replace(told, now) != now);
+        self.revision.send_if_modified(|told| {
+            std::mem::replace(told, now) != now && self.revision.receiver_count() > 0
+        });
     }
 
     fn with_place(&self, query: Query, asker: Asker) -> (MutexGuard<'_, Leaderboard>, Place) {

@@ -29,9 +29,9 @@ pub fn apply(hall: &Hall, Changes { actions, mut players, records, bans, listed 
         hall.accounts.read(|known| records.iter().map(|it| known.find_id(it.player)).collect());
     hall.boards.change(|board| {
         for (player, Delta { kind, game, record, .. }) in players.into_iter().zip(records) {
-            if let Some(total) = player.and_then(|it| board.record_mut(it, kind, game)) {
-                *total = record;
-            }
+            player
+                .into_iter()
+                .for_each(|it| board.change_record(it, kind, game, |total| *total = record));
         }
     });
     listed.into_iter().for_each(|names| hall.accounts.set_listed(names));

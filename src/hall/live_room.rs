@@ -168,7 +168,11 @@ impl<R: Room + ?Sized> LiveRoom<R> {
         if inner.room.poll_timeout() < inner.alarm {
             self.reset_alarm.notify_one();
         }
-        self.revision.send_modify(|revision| *revision += 1);
+        // Waking nobody is dear, and most rooms have no watcher.
+        self.revision.send_if_modified(|revision| {
+            *revision += 1;
+            self.revision.receiver_count() > 0
+        });
         value
     }
 

@@ -2,6 +2,7 @@
 //! holds nobody up.
 
 use std::collections::VecDeque;
+use std::pin::pin;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -103,6 +104,10 @@ impl Mailbox {
         it.bye.map_or(Ok(()), Err)?;
         let notes = if is_in_lobby { it.lobby.take(false) } else { it.seat.take(awaits_reply) };
         let receipts = if notes.is_empty() { Vec::new() } else { std::mem::take(&mut it.receipts) };
+        if it.seat.is_empty() && it.lobby.is_empty() {
+            // A client's own move leaves mail, which need not wake it once more.
+            pin!(self.arrived.notified()).enable();
+        }
         Ok(Mail {
             new_name: it.new_name.take(),
             notices: std::mem::take(&mut it.notices),

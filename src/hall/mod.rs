@@ -64,7 +64,7 @@ pub struct Hall {
     pub activity: activity::ActivityLog,
     pub metrics: Arc<metrics::Metrics>,
     /// For the seats of large tables, which are all told of a draw at once.
-    crowds: Turns,
+    pub crowds: Turns,
     watched: watchers::BoardCache,
     pub closing: CancellationToken,
     /// Those of connections and rooms, which shutdown waits for.

@@ -16,8 +16,8 @@ use crate::account::PlayerRef;
 use crate::code::TableCode;
 use crate::conversation::{MatchRequest, Wanted};
 use crate::game::GameId;
-use crate::leaderboard::{Played, Record};
-use crate::limits::{HANDOVER_WAIT, HOST_RETURN};
+use crate::leaderboard::{Kind, Played, Record};
+use crate::limits::{BUSY_SERVER, HANDOVER_WAIT, HOST_RETURN};
 use crate::protocol::Profile;
 use crate::room::{Delivery, Listing, Move, Occupant, Phase, Room, RoomError, Table, Terms};
 
@@ -143,11 +143,12 @@ impl Session {
         room.change(|room, context| room.act(*seat, action, context))
     }
 
-    /// Comes before a seat's notes are passed on.
-    pub async fn wait_for_turn(&self) {
-        if self.seat().is_some_and(|(room, _)| room.is_large()) {
-            self.hall.crowds.wait().await;
-        }
+    /// Whether its seat's notes must wait for [`Hall::crowds`]. Those of a large table do, and on a busy
+    /// server those of bots' matches, so that a person's move never queues behind them all.
+    pub fn is_in_a_crowd(&self, kind: Kind) -> bool {
+        self.seat().is_some_and(|(room, _)| {
+            room.is_large() || kind == Kind::Bot && self.hall.connections.playing() > BUSY_SERVER
+        })
     }
 
     /// Returns the seat's last mail.

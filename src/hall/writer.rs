@@ -186,9 +186,7 @@ impl StoreWriter {
         }
         self.hall.boards.change(|board| {
             for Played { player, kind, game, record } in rounds {
-                if let Some(total) = board.record_mut(*player, *kind, *game) {
-                    total.add(record);
-                }
+                board.change_record(*player, *kind, *game, |total| total.add(record));
             }
         });
         Ok(())

@@ -37,8 +37,9 @@ impl Order {
     }
 
     /// Equal scores are listed by this, smallest first: fewer rounds for wins, otherwise more.
-    pub fn tie_break(self, rounds: u64) -> i64 {
-        if self == Self::Wins { rounds.cast_signed() } else { -rounds.cast_signed() }
+    pub fn tie_break(self, rounds: u64) -> u32 {
+        let rounds = u32::try_from(rounds).unwrap_or(u32::MAX);
+        if self == Self::Wins { rounds } else { u32::MAX - rounds }
     }
 
     fn decimals(self) -> u32 {

@@ -12,12 +12,12 @@ use crate::game::GameId;
 
 const SCOPES: usize = GameId::ALL.len() + 1;
 
-/// One record's position on one board. Packed, since a million players make six million of them.
+/// One record's position on one board. Small, since a million players make six million of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(Rust, packed(4))]
+
 pub struct Entry {
     pub score: i64,
-    tie: i64,
+    tie: u32,
     pub slot: Slot,
 }
 
@@ -27,7 +27,7 @@ impl Entry {
         Some(Self { score, tie: order.tie_break(career.record(game).rounds), slot })
     }
 
-    fn by_numbers(&self) -> (std::cmp::Reverse<i64>, i64) {
+    fn by_numbers(&self) -> (std::cmp::Reverse<i64>, u32) {
         (std::cmp::Reverse(self.score), self.tie)
     }
 
@@ -37,9 +37,9 @@ impl Entry {
     }
 }
 
-/// A ranking for each game, order and kind. The `everyone` league merges two when it is read.
+/// A ranking for each order, game and kind. The `everyone` league merges two when it is read.
 #[derive(Debug, Default)]
-pub struct Index([[[Ranking<Entry>; Kind::ALL.len()]; Order::ALL.len()]; SCOPES]);
+pub struct Index([[[Ranking<Entry>; Kind::ALL.len()]; SCOPES]; Order::ALL.len()]);
 
 fn scope(game: Option<GameId>) -> usize {
     game.map_or(SCOPES - 1, |game| game as usize)
@@ -49,33 +49,51 @@ fn scopes() -> impl Iterator<Item = Option<GameId>> {
     GameId::ALL.into_iter().map(Some).chain([None])
 }
 
+/// They sort as the text does, and are quicker to compare.
+fn leading_bytes(text: &str) -> u64 {
+    u64::from_be_bytes(std::array::from_fn(|at| text.as_bytes().get(at).copied().unwrap_or(0)))
+}
+
 impl Index {
-    /// Ranks many careers at once. They come in the order of their names, which stable sorts keep.
-    pub fn build(careers: impl Iterator<Item = (Slot, Kind, Career)>) -> Self {
-        let mut lists = <[[[Vec<Entry>; Kind::ALL.len()]; Order::ALL.len()]; SCOPES]>::default();
-        for (slot, kind, career) in careers {
-            for game in career.scopes() {
-                for order in Order::ALL {
-                    let list = &mut lists[scope(game)][order as usize][kind as usize];
-                    list.extend(Entry::of(slot, &career, game, order));
+    /// Ranks everybody at once.
+    pub fn build(members: &[Member]) -> Self {
+        let mut by_name: Vec<Slot> = (0..members.len() as Slot).collect();
+        by_name.sort_by_cached_key(|slot| {
+            let key = members[*slot as usize].name.key();
+            (leading_bytes(&key), key)
+        });
+        let mut places = vec![0; members.len()];
+        by_name.iter().zip(0..).for_each(|(slot, place)| places[*slot as usize] = place);
+
+        // Until a list is sorted, each entry has its name's place where its slot belongs.
+        let rank = |order: Order| {
+            let mut lists = <[[Vec<Entry>; Kind::ALL.len()]; SCOPES]>::default();
+            for (Member { records, .. }, place) in members.iter().zip(&places) {
+                for kind in records.kinds() {
+                    let career = records.career(kind);
+                    for game in career.scopes() {
+                        lists[scope(game)][kind as usize]
+                            .extend(Entry::of(*place, &career, game, order));
+                    }
                 }
             }
-        }
-        std::thread::scope(|threads| {
-            for lists in &mut lists {
-                threads.spawn(|| {
-                    lists
-                        .as_flattened_mut()
-                        .iter_mut()
-                        .for_each(|list| list.sort_by_key(Entry::by_numbers))
+            let sorted = |mut list: Vec<Entry>| {
+                list.sort_unstable_by_key(|it| {
+                    i128::from(!it.score) << 64 | i128::from(it.tie) << 32 | i128::from(it.slot)
                 });
-            }
-        });
-        Self(lists.map(|orders| orders.map(|kinds| kinds.map(|list| Ranking::from_sorted(&list)))))
+                list.iter_mut().for_each(|it| it.slot = by_name[it.slot as usize]);
+                Ranking::from_sorted(&list)
+            };
+            lists.map(|kinds| kinds.map(sorted))
+        };
+        Self(std::thread::scope(|threads| {
+            let work = Order::ALL.map(|order| threads.spawn(move || rank(order)));
+            work.map(|thread| thread.join().expect("ranking does not panic"))
+        }))
     }
 
     pub fn ranking(&self, game: Option<GameId>, order: Order, kind: Kind) -> &Ranking<Entry> {
-        &self.0[scope(game)][order as usize][kind as usize]
+        &self.0[order as usize][scope(game)][kind as usize]
     }
 
     /// Moves a career from where `old` stood to where `new` belongs, on every board.
@@ -96,7 +114,7 @@ impl Index {
             if old == new {
                 continue;
             }
-            let ranking = &mut self.0[scope(game)][order as usize][kind as usize];
+            let ranking = &mut self.0[order as usize][scope(game)][kind as usize];
             if let Some(old) = old {
                 ranking.remove(&|entry| entry.compare(&old, members).is_lt());
             }

@@ -6,6 +6,7 @@
 mod board;
 mod index;
 mod kind;
+mod loader;
 mod member;
 mod paging;
 mod ranking;
@@ -19,14 +20,15 @@ use std::ops::Range;
 
 use hashbrown::HashMap;
 
-use crate::account::{PlayerId, PlayerRef, Players, Slot};
+use crate::account::{PlayerRef, Slot};
 use crate::game::GameId;
 use crate::limits::STALE_RECORDS;
 use crate::name::Name;
 pub use board::{Board, Conduct, Lead, League, Order, Place, Query, Row, Score, game_word};
 use index::{Entry, Index};
 pub use kind::Kind;
-use member::Member;
+pub use loader::Loader;
+use member::{Member, Records};
 pub use paging::{BoardPage, Qualifier, Selection};
 pub use rating::{Rating, Rival};
 pub use record::{Career, NEGLIGIBLE, Played, Record};
@@ -45,39 +47,6 @@ pub struct Leaderboard {
     revision: u64,
 }
 
-/// Takes in what the store holds, and ranks it once at the end.
-pub struct Loader(Players, Leaderboard);
-
-impl Loader {
-    pub fn with_room(players: usize) -> Self {
-        let board = Leaderboard { members: Vec::with_capacity(players), ..Leaderboard::default() };
-        Self(Players::with_room(players), board)
-    }
-
-    pub fn player(&mut self, id: PlayerId, name: Name, secret: Option<Box<str>>) {
-        let player = self.0.insert(name.clone());
-        self.0.update(player, id, secret);
-        self.1.set_name(player, name);
-    }
-
-    pub fn record(&mut self, id: PlayerId, kind: Kind, game: GameId, record: Record) {
-        if let Some(player) = self.0.find_id(id) {
-            *self.1.members[player.slot as usize].record_mut(kind, game) = record;
-        }
-    }
-
-    pub fn finish(self) -> (Players, Leaderboard) {
-        let Self(players, mut board) = self;
-        let mut slots: Vec<Slot> = (0..board.members.len() as Slot).collect();
-        slots.sort_by_cached_key(|slot| board.members[*slot as usize].name.key());
-        board.index = Index::build(slots.into_iter().flat_map(|slot| {
-            let member = &board.members[slot as usize];
-            member.kinds().map(move |kind| (slot, kind, member.career(kind)))
-        }));
-        (players, board)
-    }
-}
-
 impl Leaderboard {
     /// Changes whenever a board may have.
     pub fn revision(&self) -> u64 {
@@ -92,7 +61,7 @@ impl Leaderboard {
         if !records.is_empty() {
             self.stale.extend(Kind::ALL.map(|kind| ((player.slot, kind), Career::default())));
         }
-        self.members[slot] = Member { player: Some(player), name, records };
+        self.members[slot] = Member { player, name, records };
     }
 
     pub fn remove(&mut self, player: PlayerRef) {
@@ -103,35 +72,37 @@ impl Leaderboard {
 
     /// Empties every board, and keeps the players.
     pub fn clear_records(&mut self) {
-        self.members.iter_mut().for_each(|member| member.records = Box::default());
+        self.members.iter_mut().for_each(|member| member.records = Records::default());
         (self.index, self.stale) = Default::default();
         self.revision += 1;
     }
 
-    /// The record to change, unless the player is gone.
-    pub fn record_mut(
+    /// Does nothing if the player is gone.
+    pub fn change_record(
         &mut self,
         player: PlayerRef,
         kind: Kind,
         game: GameId,
-    ) -> Option<&mut Record> {
-        self.member(player)?;
+        change: impl FnOnce(&mut Record),
+    ) {
+        if self.member(player).is_none() {
+            return;
+        }
         if self.stale.len() >= STALE_RECORDS {
             self.catch_up();
         }
         self.revision += 1;
-        let member = &mut self.members[player.slot as usize];
-        self.stale.entry((player.slot, kind)).or_insert_with(|| member.career(kind));
-        Some(member.record_mut(kind, game))
+        let records = &mut self.members[player.slot as usize].records;
+        self.stale.entry((player.slot, kind)).or_insert_with(|| records.career(kind));
+        records.change(kind, game, change);
     }
 
     pub fn rating(&self, player: PlayerRef, kind: Kind, game: GameId) -> Rating {
-        let mut records = self.member(player).into_iter().flat_map(|member| &member.records);
-        records.find(|it| (it.0, it.1) == (kind, game)).map(|it| it.2.rating).unwrap_or_default()
+        self.member(player).map(|it| it.records.get(kind, game).rating).unwrap_or_default()
     }
 
     pub fn career(&self, player: PlayerRef, kind: Kind) -> Career {
-        self.member(player).map(|member| member.career(kind)).unwrap_or_default()
+        self.member(player).map(|member| member.records.career(kind)).unwrap_or_default()
     }
 
     pub fn top(&mut self, query: Query) -> Board {
@@ -170,7 +141,7 @@ impl Leaderboard {
 
     fn catch_up(&mut self) {
         for ((slot, kind), old) in self.stale.drain() {
-            let new = self.members[slot as usize].career(kind);
+            let new = self.members[slot as usize].records.career(kind);
             self.index.shift(slot, kind, &old, &new, &self.members);
         }
     }
@@ -181,7 +152,8 @@ impl Leaderboard {
         if !member.records.is_empty() {
             self.revision += 1;
             for kind in Kind::ALL {
-                let ranked = self.stale.remove(&(slot, kind)).unwrap_or(member.career(kind));
+                let ranked =
+                    self.stale.remove(&(slot, kind)).unwrap_or(member.records.career(kind));
                 self.index.shift(slot, kind, &ranked, &Career::default(), &self.members);
             }
         }
@@ -189,7 +161,7 @@ impl Leaderboard {
     }
 
     fn member(&self, player: PlayerRef) -> Option<&Member> {
-        self.members.get(player.slot as usize).filter(|member| member.player == Some(player))
+        self.members.get(player.slot as usize).filter(|member| member.player == player)
     }
 
     fn rankings(&self, query: Query) -> impl Iterator<Item = (Kind, &ranking::Ranking<Entry>)> {
@@ -224,7 +196,7 @@ impl Leaderboard {
             rank,
             name: self.members[slot as usize].name.clone(),
             kind,
-            record: self.members[slot as usize].career(kind).record(query.game),
+            record: self.members[slot as usize].records.career(kind).record(query.game),
             score: Score { units, order: query.order },
         }
     }

@@ -103,7 +103,7 @@ impl Leaderboard {
         let fitting = leading.into_iter().filter(|(entry, _)| self.fits(entry, selection));
         let qualifiers = fitting.filter_map(|(entry, kind)| {
             let member = &self.members[entry.slot as usize];
-            let career = member.career(kind);
+            let career = member.records.career(kind);
             let needs = query.order.score(&career, query.game).err()?;
             Some(Qualifier {
                 name: member.name.clone(),

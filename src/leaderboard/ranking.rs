@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 /// The most items in a leaf, and children in a branch.
-const WIDTH: usize = if cfg!(test) { 8 } else { 32 };
+const WIDTH: usize = if cfg!(test) { 8 } else { 64 };
 
 #[derive(Debug)]
 pub enum Ranking<T> {

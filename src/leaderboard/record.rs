@@ -113,10 +113,13 @@ impl Career {
     pub fn record(&self, game: Option<GameId>) -> Record {
         match game {
             Some(game) => self.0[game as usize],
-            None => self.0.iter().fold(Record::default(), |mut sum, record| {
-                sum.add(record);
-                sum
-            }),
+            None => self.0.iter().filter(|it| it.rounds > 0).fold(
+                Record::default(),
+                |mut sum, record| {
+                    sum.add(record);
+                    sum
+                },
+            ),
         }
     }
 

@@ -6,6 +6,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 
 use super::*;
+use crate::account::{PlayerId, Players, StoredPlayer};
 
 type Model = BTreeMap<(Name, Kind), Career>;
 
@@ -99,17 +100,23 @@ fn boards_match_a_sorted_list() {
         let names: Vec<Name> = (0..90)
             .map(|n| Name::parse(&format!("{}{n}", ["a", "B", "é"][n % 3])).unwrap())
             .collect();
-        let (mut model, mut loader) = (Model::new(), Loader::with_room(10));
+        let stored = (1..).zip(&names[..60]).map(|(id, name)| StoredPlayer {
+            id: PlayerId::new(id).unwrap(),
+            name: name.clone(),
+            secret: None,
+        });
+        let stored: Vec<_> = stored.collect();
+        let (mut model, mut loader) = (Model::new(), Loader::new(&stored));
         for (id, name) in (1..).zip(&names[..60]) {
             let (id, record) = (PlayerId::new(id).unwrap(), some_rounds(&mut rng));
-            loader.player(id, name.clone(), None);
+
             loader.record(id, Kind::Bot, GameId::Guess, record);
             *model
                 .entry((name.clone(), Kind::Bot))
                 .or_insert(Career::new(Kind::Bot))
                 .record_mut(GameId::Guess) = record;
         }
-        let (mut players, mut board) = loader.finish();
+        let (mut players, mut board) = (Players::of(stored), loader.finish());
         for _ in 0..1200 {
             let name = names.choose(&mut rng).unwrap();
             let kind = *Kind::ALL.choose(&mut rng).unwrap();
@@ -122,7 +129,7 @@ fn boards_match_a_sorted_list() {
                 board.remove(player);
                 players.remove(player);
                 model.retain(|key, _| key.0 != *name);
-                assert!(board.record_mut(player, kind, GameId::Guess).is_none());
+                board.change_record(player, kind, GameId::Guess, |_| panic!("the player is gone"));
             } else if let other = names.choose(&mut rng).unwrap()
                 && players.find(other).is_none()
             {
@@ -134,7 +141,7 @@ fn boards_match_a_sorted_list() {
             } else {
                 let (game, record) =
                     (*GameId::ALL.choose(&mut rng).unwrap(), some_rounds(&mut rng));
-                board.record_mut(player, kind, game).unwrap().add(&record);
+                board.change_record(player, kind, game, |it| it.add(&record));
                 model
                     .entry((name.clone(), kind))
                     .or_insert(Career::new(kind))

@@ -1,18 +1,22 @@
 //! A client that puts a server under load, for `dicehall bench` and the benchmarks.
 
 mod child;
+mod duels;
 
 use std::io;
 use std::net::SocketAddr;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use hdrhistogram::Histogram;
+use parking_lot::Mutex;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::TcpStream;
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 
 pub use child::Child;
+pub use duels::{Duelist, Duels};
 
 /// Longer than the server holds a result.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -36,8 +40,8 @@ impl Client {
         Ok(client)
     }
 
-    pub async fn send(&mut self, requests: &str) -> io::Result<()> {
-        self.stream.write_all(requests.as_bytes()).await
+    pub async fn send(&mut self, requests: impl AsRef<[u8]>) -> io::Result<()> {
+        self.stream.write_all(requests.as_ref()).await
     }
 
     /// The next line. A refusal or a goodbye is an error.
@@ -62,6 +66,11 @@ impl Client {
                 .push(String::from_utf8_lossy(timeout(PATIENCE, self.line()).await??).into_owned());
         }
         Ok(lines)
+    }
+
+    /// How many of a name's matches the server keeps.
+    pub async fn matches_of(&mut self, name: &str) -> io::Result<u64> {
+        Ok(self.ask(&format!("matches {name}\n"), "OK matches").await?.len() as u64 - 1)
     }
 
     /// The rounds that the server has on record for a bot.
@@ -105,35 +114,55 @@ impl Measured {
 impl Load {
     /// The clients can be used again, unless it fails.
     pub async fn run(self, clients: &mut Vec<(Client, String)>) -> io::Result<Measured> {
-        let waits =
-            Histogram::new_with_max(PATIENCE.as_nanos() as u64, 3).map_err(io::Error::other)?;
-        let waits = std::sync::Arc::new(parking_lot::Mutex::new(waits));
-        let (began, mut tasks) = (Instant::now(), JoinSet::new());
-        for (mut client, request) in clients.drain(..) {
-            let (batch, waits) = (request.repeat(self.pipeline), waits.clone());
-            tasks.spawn(async move {
-                let mut sent = Instant::now();
+        let measured = side_by_side(
+            clients,
+            self.duration,
+            |(mut client, request), waits, until| async move {
+                let (batch, mut sent) = (request.repeat(self.pipeline), Instant::now());
                 loop {
                     client.send(&batch).await?;
                     for _ in 0..self.pipeline {
                         while !(self.ends_reply)(client.line().await?) {}
                     }
                     let now = Instant::now();
-                    waits.lock().saturating_record((now - sent).as_nanos() as u64);
-                    if now - began >= self.duration {
-                        return io::Result::Ok((client, request));
+                    waits.record(now - std::mem::replace(&mut sent, now));
+                    if now >= until {
+                        return Ok((client, request));
                     }
-                    sent = now;
                 }
-            });
-        }
-        let ended = timeout(self.duration + PATIENCE, tasks.join_all()).await?;
-        *clients = ended.into_iter().collect::<io::Result<_>>()?;
-        let waits = waits.lock().clone();
-        Ok(Measured {
-            replies: waits.len() * self.pipeline as u64,
-            elapsed: began.elapsed(),
-            waits,
-        })
+            },
+        )
+        .await?;
+        Ok(Measured { replies: measured.replies * self.pipeline as u64, ..measured })
     }
+}
+
+#[derive(Clone)]
+struct Waits(Arc<Mutex<Histogram<u64>>>);
+
+impl Waits {
+    fn record(&self, wait: Duration) {
+        self.0.lock().saturating_record(wait.as_nanos() as u64);
+    }
+}
+
+/// Gives each of `all` to a task, with the time at which to hand it back.
+async fn side_by_side<T: Send + 'static, F>(
+    all: &mut Vec<T>,
+    duration: Duration,
+    work: impl Fn(T, Waits, Instant) -> F,
+) -> io::Result<Measured>
+where
+    F: Future<Output = io::Result<T>> + Send + 'static,
+{
+    let waits = Histogram::new_with_max(PATIENCE.as_nanos() as u64, 3).map_err(io::Error::other)?;
+    let (waits, began) = (Waits(Arc::new(Mutex::new(waits))), Instant::now());
+    let tasks: JoinSet<_> =
+        all.drain(..).map(|it| work(it, waits.clone(), began + duration)).collect();
+    *all = timeout(duration + PATIENCE, tasks.join_all())
+        .await?
+        .into_iter()
+        .collect::<io::Result<_>>()?;
+    let waits = waits.0.lock().clone();
+    Ok(Measured { replies: waits.len(), elapsed: began.elapsed(), waits })
 }

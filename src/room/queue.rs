@@ -45,6 +45,10 @@ impl NoteQueue {
         is_due
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.notes.is_empty()
+    }
+
     pub fn take(&mut self, awaits_reply: bool) -> Vec<Note> {
         let count = match self.delivery {
             Delivery::AtOnce => self.notes.len(),

@@ -3,13 +3,15 @@
 /// Headings of a whole name, the likeliest first. Release 1 knew these, so they go before all others.
 pub const NAME_HEADINGS: [&str; 6] =
     ["name", "names", "full name", "student name", "student", "username"];
-const OTHER_NAME_HEADINGS: &str = "students|pupil|pupil name|learner|learner name|participant|display name|fullname|\
+const OTHER_NAME_HEADINGS: &str = "students|pupil|pupil name|pupils name|pupil s name|student s name|learner|learner name|participant|display name|fullname|\
     schüler|schülerin|schüler in|élève|nom complet|nom et prénom|nom prénom|alumno|alumno a|estudiante|nombre completo|\
-    nombre y apellidos|apellidos y nombre|aluno|nome completo|naam|leerling|navn|namn|nimi|imię i nazwisko|фио|ученик|\
+    nombre y apellido s|primer apellido|segundo apellido|apellido paterno|apellido materno|\
+    apellidos y nombre|aluno|nome completo|naam|leerling|navn|namn|nimi|imię i nazwisko|фио|ученик|\
     氏名|名前|姓名|이름|성명|họ và tên|họ tên|ad soyad|adı soyadı";
 const GIVEN: &str = "first name|firstname|first|given name|given names|givenname|forename|forenames|legal forename|\
-    preferred name|vorname|vornamen|rufname|prénom|prenom|nombre|nombres|nome|voornaam|fornavn|förnamn|etunimi|imię|\
+    primer nombre|vorname|vornamen|rufname|prénom|prenom|nombre|nombres|nome|voornaam|fornavn|förnamn|etunimi|imię|\
     jméno|keresztnév|имя|ім я|名|tên|ad|adı";
+const CALLED: &str = "preferred name|preferred forename|known as|roepnaam";
 const FAMILY: &str = "last name|lastname|last|surname|legal surname|family name|familyname|nachname|familienname|nom|\
     nom de famille|apellido|apellidos|apellido s|cognome|sobrenome|apelido|achternaam|efternavn|etternavn|efternamn|\
     sukunimi|nazwisko|příjmení|vezetéknév|фамилия|прізвище|姓|họ|soyad|soyadı";
@@ -18,11 +20,12 @@ const FAMILY: &str = "last name|lastname|last|surname|legal surname|family name|
 /// kept, and `Group project`, which holds marks, is not.
 const IDENTIFIERS: &str = "id|identifier|email|mail|emailaddress|username|userid|studentid|login|number|upn|matriculation|\
     matrikelnummer|schülernummer|nummer|anmeldename|benutzername|courriel|identifiant|numéro|correo|número|matrícula|\
-    matricola|studentnummer|leerlingnummer|почта|логин|学籍番号|メールアドレス|学号|邮箱|학번";
+    matricola|studentnummer|stamnummer|adno|albumu|mailadres|postadress|post|\
+    leerlingnummer|почта|логин|学籍番号|メールアドレス|学号|邮箱|학번";
 const GROUPS: &str = "group|groups|class|section|sections|period|form|year|homeroom|cohort|team|klasse|gruppe|gruppen|kurs|\
-    classe|groupe|groupes|grupo|grupos|clase|turma|klas|groep|klass|класс|группа|группы|クラス|組|班级|반";
+    classe|groupe|groupes|grupo|grupos|clase|turma|klas|klasa|gruppi|groep|klass|класс|группа|группы|クラス|組|班级|반";
 const FILLERS: &str = "e|address|student|pupil|school|sis|user|github|google|admission|candidate|roll|registration|reg|\
-    tutor|name|code|adresse|de|d|identification|étudiant|dirección|electrónico|endereço|электронная|адрес|электронной|почты";
+    name|code|nr|adres|indirizzo|adresse|de|d|identification|étudiant|dirección|electrónico|endereço|электронная|адрес|электронной|почты";
 
 const ROLES: &str = "role|roles|rolle|rôle|rol|user type";
 const STAFF: &str = "teacher|teachers|editingteacher|non editing teacher|staff|instructor|instructors|ta|tas|teaching assistant|\
@@ -37,6 +40,8 @@ const SUMS: &str = "points possible|test student|student test|total|totals|sum|c
 pub enum Heading {
     Whole,
     Given,
+    /// What they like to be called.
+    Called,
     Family,
     Identifier,
     Group,
@@ -49,6 +54,7 @@ impl Heading {
         let whole = [
             (OTHER_NAME_HEADINGS, Self::Whole),
             (GIVEN, Self::Given),
+            (CALLED, Self::Called),
             (FAMILY, Self::Family),
             (ROLES, Self::Role),
         ];
@@ -62,7 +68,7 @@ impl Heading {
             {
                 Some(Self::Identifier)
             }
-            None if has_only(GROUPS) => Some(Self::Group),
+            None if has_only(GROUPS) || text == "tutor group" => Some(Self::Group),
             None => NAME_HEADINGS.contains(&&*text).then_some(Self::Whole),
         }
     }
@@ -76,6 +82,12 @@ pub fn plain(cell: &str) -> String {
 
 pub fn is_staff(cell: &str) -> bool {
     is_in(STAFF, &without_count(cell))
+}
+
+/// As in `Teachers` or `Teacher:`. A bare `Ta` is somebody's name.
+pub fn is_staff_title(cell: &str) -> bool {
+    is_staff(cell)
+        && (cell.ends_with([':', ')', 's', 'S']) || is_in("staff|lehrer|lehrkräfte", &plain(cell)))
 }
 
 /// A row of totals, or an account that a system makes up.

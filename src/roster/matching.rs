@@ -56,24 +56,25 @@ fn recognise<'a>(students: &[Student], enrolled: &'a [Enrolled]) -> Vec<Option<&
         clues(&it.name, &it.entry).for_each(|clue| by_clue.entry(clue).or_default().push(at));
     }
     let is_namesake = |new: &Student, old: &Enrolled| new.entry.key == old.entry.key;
-    let verdict = |new: &Student, old: &Enrolled| new.entry.is_same_person(&old.entry);
-    let shares_a_word = |new: &Student, old: &Enrolled| {
-        new.entry.key.split('_').any(|word| old.entry.key.split('_').any(|it| it == word))
+    let compare = |new: &Student, old: &Enrolled| new.entry.compare(&old.entry);
+    let is_alike = |new: &Student, old: &Enrolled| {
+        strsim::normalized_levenshtein(&new.entry.key, &old.entry.key) > 0.8
     };
     let tests: [Test<'_>; 5] = [
-        &|new, old| verdict(new, old) == Some(true) && is_namesake(new, old),
+        &|new, old| compare(new, old).0 && is_namesake(new, old),
         // The school has corrected the name. Two lists may both count from 1001, so a number alone will not do.
         &|new, old| {
-            verdict(new, old) == Some(true)
-                && (shares_a_word(new, old) || shares_an_address(new, old))
+            compare(new, old) == (true, false)
+                && (is_alike(new, old) || shares_an_address(new, old))
         },
         &|new, old| {
-            verdict(new, old).is_none()
+            !compare(new, old).1
                 && is_namesake(new, old)
                 && new.entry.groups().eq(old.entry.groups())
         },
-        &|new, old| verdict(new, old).is_none() && is_namesake(new, old),
-        &|new, old| verdict(new, old) != Some(false) && new.name == old.name,
+        &|new, old| !compare(new, old).1 && is_namesake(new, old),
+        // Release 1 kept nothing of a list.
+        &|new, old| old.entry.details.is_empty() && new.name == old.name,
     ];
     let (mut found, mut taken) = (vec![None; students.len()], HashSet::new());
     for test in tests {

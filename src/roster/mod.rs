@@ -2,6 +2,7 @@
 
 mod encoding;
 mod headings;
+mod line;
 mod matching;
 mod sheet;
 mod student;
@@ -12,17 +13,13 @@ use std::collections::HashSet;
 
 use encoding_rs::Encoding;
 
-use crate::limits::LIST_CELL_CHARS;
-use crate::name::Name;
-use crate::protocol::{plain, quoted};
-use crate::spelling;
+use crate::protocol::quoted;
 pub use encoding::decode;
-use headings::{Heading, is_no_person, is_staff, is_title};
+use headings::{is_staff_title, is_title};
+use line::{Line, read_line};
 pub use matching::{Enrolled, Outcome, assign_names};
-use sheet::{Layout, Row, UNCLOSED};
+use sheet::Layout;
 pub use student::{Detail, DetailKind, Entry, Student};
-
-const CHOOSE_A_COLUMN: &str = "choose the names' column with --column";
 
 #[derive(Default)]
 pub struct Options {
@@ -38,11 +35,6 @@ pub struct ClassList {
     pub notes: Vec<String>,
 }
 
-enum Line {
-    Student(Student),
-    Skipped(&'static str),
-}
-
 /// The list, or every fault, each as a sentence.
 pub fn parse(bytes: &[u8], options: &Options) -> Result<ClassList, Vec<String>> {
     let mut list = ClassList::default();
@@ -50,24 +42,43 @@ pub fn parse(bytes: &[u8], options: &Options) -> Result<ClassList, Vec<String>> 
     let (rows, header_at, mut layout) =
         sheet::read(&text, &options.columns).map_err(|fault| vec![fault])?;
     let (lines, mut seen): (Vec<_>, _) = (text.lines().collect(), HashSet::new());
-    let (mut faults, mut is_among_staff) = (Vec::new(), false);
+    let headers: Vec<_> = rows
+        .iter()
+        .enumerate()
+        .map(|(at, row)| {
+            let is_header = header_at.is_some_and(|first| {
+                at == first || row.cells == rows[first].cells || row.headings() > 1
+            });
+            is_header.then(|| Layout::of(row, &options.columns)).flatten()
+        })
+        .collect();
+    // In a list of teams, "Team 1" is a name.
+    let has_titles =
+        2 * rows.iter().filter(|row| row.lone_cell().is_some_and(is_title)).count() < rows.len();
+    // How many rows have followed a title such as "Teachers".
+    let (mut faults, mut staff) = (Vec::new(), None);
     for (at, row) in rows.iter().enumerate() {
-        let whole_line = lines.get(row.line - 1).copied().unwrap_or_default();
-        let title = row.lone_cell().filter(|it| is_staff(it) || is_title(it));
-        is_among_staff = title.map_or(is_among_staff, is_staff);
-        let later_header = Layout::of(row, &options.columns).filter(|_| {
-            row.cells == layout.header
-                || row.filled().filter(|it| Heading::of(it).is_some()).count() > 1
-        });
-        let line = match later_header {
-            Some((_, next)) => {
-                layout = next;
-                continue;
+        if let Some((_, next)) = &headers[at] {
+            if next.header != layout.header {
+                layout = next.clone();
             }
-            None if header_at.is_some_and(|header| at <= header) => continue,
-            None if title.is_some() => Ok(Line::Skipped("a title")),
-            None if is_among_staff => Ok(Line::Skipped("staff")),
-            None => read_line(row, whole_line, &layout),
+            staff = staff.filter(|rows| *rows == 0);
+            continue;
+        }
+        let is_above_a_header = layout.header.len() > 1
+            && headers.get(at + 1).is_some_and(Option::is_some)
+            && row.cell(0).starts_with(char::is_numeric);
+        let title = row
+            .lone_cell()
+            .filter(|it| is_staff_title(it) || has_titles && is_title(it) || is_above_a_header);
+        staff = title.map_or(staff.map(|rows| rows + 1), |it| is_staff_title(it).then_some(0));
+        let line = match title {
+            Some(_) => Ok(Line::Skipped("a title")),
+            None if header_at.is_some_and(|header| at < header) => {
+                Ok(Line::Skipped("above the header"))
+            }
+            None if staff.is_some() => Ok(Line::Skipped("staff")),
+            None => read_line(row, lines.get(row.line - 1).copied().unwrap_or_default(), &layout),
         };
         let why = match line {
             Ok(Line::Student(student)) => {
@@ -89,8 +100,46 @@ pub fn parse(bytes: &[u8], options: &Options) -> Result<ClassList, Vec<String>> 
     }
     if list.students.is_empty() && faults.is_empty() {
         faults.push("There are no names in it. Put one on each line.".to_owned());
+        faults.append(&mut list.notes);
     }
+    list.notes.extend(how_it_was_read(&list.students, &layout));
+    demote_shared_identifiers(&mut list.students);
     if faults.is_empty() { Ok(list) } else { Err(faults) }
+}
+
+fn how_it_was_read(students: &[Student], layout: &Layout) -> Option<String> {
+    let first = students.first()?;
+    if layout.header.is_empty() {
+        return Some(format!(
+            "It has no header that is known, so {} is the first student.",
+            quoted(&first.written)
+        ));
+    }
+    let is_kept = |heading: &String| {
+        students.iter().any(|it| it.entry.details.iter().any(|it| it.heading == *heading))
+    };
+    let list = |headings: Vec<&String>| {
+        headings.into_iter().map(|it| quoted(it)).collect::<Vec<_>>().join(", ")
+    };
+    let names = list(layout.names.iter().filter_map(|at| layout.header.get(*at)).collect());
+    let dropped = list(layout.header.iter().filter(|it| !it.is_empty() && !is_kept(it)).collect());
+    let dropped = if dropped.is_empty() { dropped } else { format!(" Not kept: {dropped}.") };
+    (layout.header.len() > 1).then(|| format!("Names are from {names}.{dropped}"))
+}
+
+/// A column in which two students have the same, such as the school's own number, tells nobody apart.
+fn demote_shared_identifiers(students: &mut [Student]) {
+    let (mut seen, mut shared) = (HashSet::new(), HashSet::new());
+    for identifier in students.iter().flat_map(|it| it.entry.identifiers()) {
+        if !seen.insert(identifier.clone()) {
+            shared.insert(identifier.0);
+        }
+    }
+    for detail in students.iter_mut().flat_map(|it| &mut it.entry.details) {
+        if shared.contains(&detail.heading.to_lowercase()) {
+            detail.kind = DetailKind::Group;
+        }
+    }
 }
 
 fn text_of(
@@ -130,121 +179,4 @@ fn text_of(
         }
     }
     Ok(it.text)
-}
-
-fn read_line(row: &Row, whole_line: &str, layout: &Layout) -> Result<Line, String> {
-    if row.cells.iter().any(|cell| cell.contains(UNCLOSED)) {
-        return Err("A quotation mark is never closed. Close it, or take it out.".to_owned());
-    }
-    let [given, family] = name_parts(row, whole_line, layout)?;
-    let written = format!("{given} {family}").split_whitespace().collect::<Vec<_>>().join(" ");
-    let has_a_role = |at| row.cell(at).split(',').any(is_staff);
-    if layout.columns_of(&[Heading::Role]).any(has_a_role) {
-        return Ok(Line::Skipped("staff"));
-    }
-    let has_an_identifier =
-        layout.columns_of(&[Heading::Identifier]).any(|at| !row.cell(at).is_empty());
-    let is_a_sum =
-        row.filled().next().is_some_and(is_no_person) && (written.is_empty() || !has_an_identifier);
-    if is_no_person(&written) || is_a_sum || written.is_empty() && !has_an_identifier {
-        return Ok(Line::Skipped("no student"));
-    }
-    if written.is_empty() {
-        return Err(format!("The name is missing. Fill it in, or {CHOOSE_A_COLUMN}."));
-    }
-    if written.contains(['?', '\u{fffd}']) {
-        return Err(format!(
-            "{} has lost letters. Save the list again, as CSV UTF-8.",
-            quoted(&written)
-        ));
-    }
-    let name = spelling::mend(&given, &family).ok_or_else(|| {
-        format!("{} is no name. Mend it, or {CHOOSE_A_COLUMN}.", quoted(&written))
-    })?;
-    let entry = Entry {
-        key: Name::sought(&cut(&written)).key().into(),
-        details: details(row, layout, &written),
-    };
-    Ok(Line::Student(Student { line: row.line, written, name, entry }))
-}
-
-/// The given name, or the whole one, and the family name.
-fn name_parts(row: &Row, whole_line: &str, layout: &Layout) -> Result<[String; 2], String> {
-    let is_names_alone = layout.header.len() <= 1 && layout.names.iter().all(|at| *at == 0);
-    // Nobody puts quotes round "Lovelace, Ada" in a list that they type.
-    let is_typed_with_a_comma = row.cells.len() == 2
-        && whole_line.contains(", ")
-        && !whole_line.contains(|c: char| c.is_numeric() || "\";\t@".contains(c));
-    let cell = match (&layout.names[..], row.lone_cell()) {
-        _ if is_names_alone && is_typed_with_a_comma => whole_line,
-        ([], Some(cell)) if !cell.contains('\n') => cell,
-        ([], _) => {
-            return Err(format!("It has more than a name. Add a header row, or {CHOOSE_A_COLUMN}."));
-        }
-        _ if !layout.header.is_empty()
-            && row.cells.iter().skip(layout.header.len()).any(|it| !it.is_empty()) =>
-        {
-            return Err(
-                "It has more cells than the header. Take out the extra separator.".to_owned()
-            );
-        }
-        ([whole], _) => row.cell(*whole),
-        ([given, family @ ..], _) => {
-            let (given, family) = (
-                row.cell(*given),
-                family.iter().map(|at| row.cell(*at)).collect::<Vec<_>>().join(" "),
-            );
-            let has = |whole: &str, part: &str| {
-                !part.is_empty()
-                    && whole != part
-                    && format!(" {} ", whole.replace(',', " ")).contains(&format!(" {part} "))
-            };
-            // A column called "Name" may hold the whole name after all.
-            let is_bare = |at: usize| {
-                layout.header.get(layout.names[at]).is_some_and(|it| headings::plain(it) == "name")
-            };
-            if is_bare(1) && has(&family, given) {
-                row.cell(layout.names[1])
-            } else if is_bare(0) && has(given, &family) {
-                given
-            } else {
-                return Ok([given.to_owned(), family]);
-            }
-        }
-    };
-    let is_a_suffix =
-        |text: &str| ["jr", "sr", "ii", "iii", "iv"].contains(&&*headings::plain(text));
-    Ok(match cell.split_once(',') {
-        Some((family, given)) if !is_a_suffix(given) => {
-            [given.split(',').next().unwrap_or(given), family]
-        }
-        // The rest of an address is not for the board.
-        _ => [cell.split_once('@').map_or(cell, |it| it.0), ""],
-    }
-    .map(|part| part.trim().to_owned()))
-}
-
-fn details(row: &Row, layout: &Layout, written: &str) -> Vec<Detail> {
-    let kinds =
-        [Heading::Whole, Heading::Given, Heading::Family, Heading::Identifier, Heading::Group];
-    let detail = |at: usize| {
-        let kind = match Heading::of(&layout.header[at]) {
-            Some(Heading::Identifier) => DetailKind::Identifier,
-            Some(Heading::Group) => DetailKind::Group,
-            _ => DetailKind::Name,
-        };
-        Detail { kind, heading: cut(&layout.header[at]), text: cut(row.cell(at)) }
-    };
-    if layout.header.len() <= 1 {
-        return vec![Detail {
-            kind: DetailKind::Name,
-            heading: "name".to_owned(),
-            text: cut(written),
-        }];
-    }
-    layout.columns_of(&kinds).map(detail).collect()
-}
-
-fn cut(text: &str) -> String {
-    plain(text).chars().take(LIST_CELL_CHARS).collect()
 }

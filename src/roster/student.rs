@@ -46,18 +46,15 @@ impl Entry {
         all.map(|it| (it.heading.to_lowercase(), it.text.trim_start_matches('0').to_lowercase()))
     }
 
-    /// Whether their identifiers show them to be one person, or two. `None` if they do not say.
-    pub fn is_same_person(&self, other: &Self) -> Option<bool> {
-        let mut verdict = None;
-        for (own, others) in
+    /// Whether any of their identifiers agree, and whether any under one heading differ.
+    pub fn compare(&self, other: &Self) -> (bool, bool) {
+        let pairs = || {
             self.identifiers().flat_map(|own| other.identifiers().map(move |it| (own.clone(), it)))
-        {
-            if own.1 == others.1 {
-                return Some(true);
-            }
-            verdict = verdict.or((own.0 == others.0).then_some(false));
-        }
-        verdict
+        };
+        (
+            pairs().any(|(own, it)| own.1 == it.1),
+            pairs().any(|(own, it)| own.0 == it.0 && own.1 != it.1),
+        )
     }
 
     pub fn groups(&self) -> impl Iterator<Item = &str> {

@@ -17,6 +17,13 @@ fn names(list: &ClassList) -> Vec<&str> {
 fn every_way_of_saving_gives_the_same_names() {
     let texts = [
         "Mary Jane\nJosé\n",
+        "Name,Preferred name\nMary Jane,May\nJosé,\n",
+        "Naam;Voornaam\nJane;Mary\n;José\n",
+        "Teacher:\nMr X\nName,Email\nMary Jane,\nJosé,\n",
+        "Student,First name,Last name\n100234,Mary,Jane\n100235,José,\n",
+        "Mary Jane <m@example.org>\nJosé\n",
+        "name\n\"Jane, Jr., Mary\"\nJosé\n",
+        "2. Participants\nName,Email\nMary Jane,m@example.org\nJosé,j@example.org\n3. Activities\nName,Joined,Email\nJosé,9:00,j@example.org\n",
         "\u{feff}Mary Jane\r\n\r\n  José  ",
         "Mary\u{a0}Jane,,\r,,\rJosé,,\r",
         "Class 7B\n\nName\nMary  Jane\nJosé\n",
@@ -26,7 +33,7 @@ fn every_way_of_saving_gives_the_same_names() {
         "sep=;\nClass 7B, maths;;\n;;\nNr; NAME ;Mark\n1;Mary Jane;1,5\nNr;NAME;Mark\n2;José;2\n",
         "Students\nLast_Name,E-mail,First Name\nJane,m@example.org,Mary\n,j@example.org,José\n",
         "Name;Vorname\nJane;Mary\n;José\nAnzahl: 2;\n",
-        "Name,First name\nMary Jane,Mary\nJosé,\n",
+        "Name,First name\nMary Jane,Mary\nJosé,\nTotal: 2,\n",
         "Nom\tPrénom\nJane\tMary\n\tJosé\n",
         "username,first name,last name\nMary_Jane,M,J\nJosé,J,K\n",
         "Student,ID,Quiz\n,,Manual\n  Points Possible,,10\n\"Jane, Mary\",1,9\nJosé,2,8\n\"Student, Test\",3,\n",
@@ -45,6 +52,19 @@ fn every_way_of_saving_gives_the_same_names() {
             read(&file).unwrap_or_else(|faults| panic!("{}: {faults:?}", file.escape_ascii()));
         assert_eq!(names(&list), ["Mary_Jane", "José"], "{}", file.escape_ascii());
     }
+}
+
+#[test]
+fn a_student_who_reads_like_something_else_is_kept() {
+    for (file, expected) in [
+        ("Ada\nNimi\nTa\nteacher\nCarl\n", &["Ada", "Nimi", "Ta", "teacher", "Carl"][..]),
+        ("Last name,First name\nDate,Kimiko\n山田,太郎\n", &["Kimiko_Date", "山田_太郎"]),
+        ("Team 1\nTeam 2\nReds\n", &["Team_1", "Team_2", "Reds"]),
+        ("Nombre,Primer apellido,Segundo apellido\nAna,Gil,Paz\n", &["Ana_Gil_Paz"]),
+    ] {
+        assert_eq!(names(&read(file).unwrap()), expected);
+    }
+    assert!(read("Ada,Student\nBo,Student\n").is_err());
 }
 
 #[test]
@@ -74,6 +94,7 @@ fn columns_can_be_chosen_by_heading_or_by_number() {
     for (file, columns, expected) in [
         ("identifier,name\ns1001,\n", &["Identifier"][..], "s1001"),
         ("x,y\nLovelace,Ada\n", &["y", "x"], "Ada_Lovelace"),
+        ("Ada,Lovelace,student\n", &["1", "2"], "Ada_Lovelace"),
         ("Lovelace,Ada\n", &["2", "1"], "Ada_Lovelace"),
         ("id,Email\n7,ada@example.org\n", &["2"], "ada"),
     ] {
@@ -143,6 +164,14 @@ fn after(first: &str, second: &str) -> Vec<String> {
 
 #[test]
 fn a_second_import_adds_only_latecomers() {
+    assert_eq!(
+        after("name,School ID,id\nAl Ray,9001,1001\n", "name,School ID,id\nAl Rey,9001,1002\n"),
+        ["+Al_Rey"]
+    );
+    assert_eq!(
+        after("Maximilian Schwarzenberger\n", "Maximilian Schwarzenegger\n"),
+        ["+Maximilian_S_2"]
+    );
     assert_eq!(after("Al\nAl\n", "Bo\nAl\nAl\nAl\n"), ["+Bo", "Al", "Al_2", "+Al_3"]);
     assert_eq!(
         after("name,id\nAl,01001\nAl,1002\n", "name,id\nAl,1003\nAl,1002\nAl,1001\n"),

@@ -7,6 +7,7 @@ use super::sql::{Row, Transaction, placeholders, values};
 use super::{Acknowledged, Store, journal, version};
 use crate::account::PlayerId;
 use crate::activity::{Activity, Attendance, Report, Trouble, unix_time};
+use crate::game::GameId;
 use crate::leaderboard::Kind;
 use crate::limits::SERVERS_CATCH_UP;
 use crate::name::Name;
@@ -47,18 +48,19 @@ impl Store {
             .unwrap_or_default())
     }
 
-    /// Of every player, in the order of their names.
-    pub fn attendance(&mut self) -> Result<Vec<Attendance>> {
+    /// Of every player, in the order of their names, with the rounds of one game or of all.
+    pub fn attendance(&mut self, game: Option<GameId>) -> Result<Vec<Attendance>> {
         journal::flush(&mut *self.db)?;
         let sql = "SELECT seen, trouble, trouble_time, is_mended, kinds.column1, name, listed.player,
                           (SELECT CAST(sum(rounds) AS BIGINT) FROM records
-                           WHERE records.season = hall.season AND player = id AND kind = kinds.column1)
+                           WHERE records.season = hall.season AND player = id AND kind = kinds.column1
+                             AND game = coalesce($1, game))
                    FROM hall CROSS JOIN players CROSS JOIN (VALUES ('human'), ('bot')) AS kinds
                    LEFT JOIN listed ON listed.player = id
                    LEFT JOIN activity ON activity.player = id AND activity.kind = kinds.column1
                    ORDER BY players.key";
         let mut all: Vec<Attendance> = Vec::new();
-        self.db.query(sql, &[], &mut |row| {
+        self.db.query(sql, values![game.map(GameId::word)], &mut |row| {
             let (kind, name) = (read_kind(row.text(4)?)? as usize, row.text(5)?);
             if all.last().is_none_or(|last| last.name.as_str() != name) {
                 let (name, is_listed) = (Name::stored(name), row.optional_int(6)?.is_some());

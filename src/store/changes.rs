@@ -1,7 +1,7 @@
 //! What a server learns when it follows the database.
 
 use super::delta::Delta;
-use crate::account::PlayerId;
+use crate::account::{PlayerId, StoredPlayer};
 use crate::ban::Bans;
 use crate::name::Name;
 
@@ -23,13 +23,6 @@ pub struct Committed {
     pub changes: Changes,
     /// An earlier try had succeeded unseen, so the changes hold the batch's rounds already.
     pub was_repeat: bool,
-}
-
-#[derive(Debug)]
-pub struct StoredPlayer {
-    pub id: PlayerId,
-    pub name: Name,
-    pub secret: Option<Box<str>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,7 +9,7 @@ use super::delta::{Additions, Delta, StoredGame, Sums};
 use super::error::{Result, StoreError};
 use super::matches;
 use super::records::read_kind;
-use super::sql::{Database, Transaction, values};
+use super::sql::{Database, Transaction, Value, values};
 use super::version::{self, FORMAT};
 use crate::account::PlayerId;
 use crate::leaderboard::{Rating, Record};
@@ -69,7 +69,11 @@ fn unpack(encoding: i64, mut batch: &[u8], mut each: impl FnMut(Delta<StoredGame
 }
 
 /// Appends a batch if the hall is still at `version` and in this format, and says whether it was.
-pub fn append(db: &mut dyn Database, additions: &Additions, version: i64) -> Result<bool> {
+pub fn append(
+    execute: impl FnOnce(&str, &[Value<'_>]) -> Result<u64>,
+    additions: &Additions,
+    version: i64,
+) -> Result<bool> {
     static APPEND: LazyLock<String> = LazyLock::new(|| {
         format!(
             "INSERT INTO journal (encoding, batch, matches)
@@ -81,7 +85,7 @@ pub fn append(db: &mut dyn Database, additions: &Additions, version: i64) -> Res
     let matches: Vec<_> = additions.matches.iter().map(replay::pack).collect();
     let packed = (!matches.is_empty()).then(|| postcard::to_extend(&matches, Vec::new()));
     let packed = packed.transpose().map_err(StoreError::damaged)?;
-    Ok(db.execute(&APPEND, values![batch.as_slice(), version, packed.as_deref()])? == 1)
+    Ok(execute(&APPEND, values![batch.as_slice(), version, packed.as_deref()])? == 1)
 }
 
 /// Empties the journal into the records and the kept matches. It needs a write transaction.

@@ -2,11 +2,10 @@
 
 use super::changes::{ActionKind, AdminAction, Changes};
 use super::error::Result;
-use super::pipeline::pipeline;
+
 use super::sql::{Database, Transaction, values};
 use super::{Store, admin, journal, players, records, roster, version};
-use crate::account::PlayerId;
-use crate::account::Players;
+use crate::account::{PlayerId, Players, StoredPlayer};
 use crate::ban::Bans;
 use crate::leaderboard::{Leaderboard, Loader};
 use crate::name::Name;
@@ -25,38 +24,30 @@ impl Store {
     /// The actions are those done while no server was running, whose effects are in the rest already.
     pub fn load(&mut self) -> Result<(Loaded, Vec<AdminAction>)> {
         journal::flush(&mut *self.db)?;
-        let (loader, bans, season, actions);
-        (loader, bans, season, actions, self.seen) = self.db.transact(Transaction::Read, |db| {
-            let mut loader = load_players(db)?;
-            pipeline(
-                |give| {
-                    db.query(&records::select_present(), &[], &mut |row| {
-                        records::read_known(row).map(|it| it.into_iter().for_each(&mut *give))
-                    })
-                },
-                |it| loader.record(it.player, it.kind, it.game, it.record),
-            )?;
+        let (loaded, actions);
+        (loaded, actions, self.seen) = self.db.transact(Transaction::Read, |db| {
+            let stored = stored_players(db)?;
+            let loader = Loader::new(&stored);
+            let (players, leaderboard) = std::thread::scope(|threads| {
+                let players = threads.spawn(|| Players::of(stored));
+                let leaderboard = load_records(db, loader);
+                (players.join().expect("indexing names does not panic"), leaderboard)
+            });
             let acted_on = db.int("SELECT coalesce(max(seen), 0) FROM runs", &[])?;
             let season = "SELECT name FROM seasons, hall WHERE id = season";
             let season = db.collect(season, &[], |row| Ok(row.text(0)?.to_owned()))?.concat();
-            Ok((
-                loader,
-                admin::bans(db)?.into(),
-                season,
-                actions_since(db, acted_on)?,
-                version::read(db)?,
-            ))
+            let (bans, listed) = (admin::bans(db)?.into(), roster::listed_names(db)?);
+            let loaded = Loaded { players, leaderboard: leaderboard?, bans, season, listed };
+            Ok((loaded, actions_since(db, acted_on)?, version::read(db)?))
         })?;
         self.acknowledge()?;
         self.sync()?;
-        let (players, leaderboard) = loader.finish();
-        let listed = roster::listed_names(&mut *self.db)?;
-        Ok((Loaded { players, leaderboard, bans, season, listed }, actions))
+        Ok((loaded, actions))
     }
 
     /// Every name, with no records.
     pub fn names(&mut self) -> Result<Players> {
-        self.db.transact(Transaction::Read, load_players).map(|loader| loader.finish().0)
+        stored_players(&mut *self.db).map(Players::of)
     }
 
     pub fn changes(&mut self) -> Result<Changes> {
@@ -111,12 +102,15 @@ fn actions_since(db: &mut dyn Database, seen: i64) -> Result<Vec<AdminAction>> {
     Ok(actions.into_iter().flatten().collect())
 }
 
-fn load_players(db: &mut dyn Database) -> Result<Loader> {
-    let mut loader = Loader::with_room(db.int("SELECT count(*) FROM players", &[])? as usize);
-    let all = "SELECT id, name, secret FROM players";
-    pipeline(
-        |give| db.query(all, &[], &mut |row| players::read(row).map(&mut *give)),
-        |it| loader.player(it.id, it.name, it.secret),
-    )?;
-    Ok(loader)
+fn stored_players(db: &mut dyn Database) -> Result<Vec<StoredPlayer>> {
+    db.collect("SELECT id, name, secret FROM players ORDER BY id", &[], players::read)
+}
+
+fn load_records(db: &mut dyn Database, mut loader: Loader) -> Result<Leaderboard> {
+    db.query(&records::select_present(), &[], &mut |row| {
+        let known = records::read_known(row)?;
+        known.into_iter().for_each(|it| loader.record(it.player, it.kind, it.game, it.record));
+        Ok(())
+    })?;
+    Ok(loader.finish())
 }

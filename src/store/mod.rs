@@ -14,7 +14,7 @@ mod journal;
 mod load;
 mod matches;
 mod migrations;
-mod pipeline;
+
 mod players;
 mod postgres;
 mod records;
@@ -33,7 +33,7 @@ use percent_encoding::percent_decode_str;
 
 pub use admin::Acknowledged;
 use changes::Committed;
-pub use changes::{ActionKind, AdminAction, Changes, StoredPlayer};
+pub use changes::{ActionKind, AdminAction, Changes};
 pub use copy::CopyFormat;
 use delta::Batch;
 pub use delta::{Additions, BatchNumber, Delta};

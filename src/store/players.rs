@@ -1,10 +1,9 @@
 //! Names and their secrets, as a server stores them.
 
-use super::changes::StoredPlayer;
 use super::error::{Result, StoreError};
 use super::sql::{Database, Row, Transaction, values};
 use super::{Store, version};
-use crate::account::PlayerId;
+use crate::account::{PlayerId, StoredPlayer};
 use crate::name::Name;
 
 impl Store {

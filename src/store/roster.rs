@@ -38,10 +38,8 @@ impl Store {
             "SELECT name, listed.key, details FROM listed JOIN players ON id = player ORDER BY id";
         self.db.collect(sql, &[], |row| {
             let details = serde_json::from_str(row.text(2)?).map_err(StoreError::damaged)?;
-            Ok(Enrolled {
-                name: Name::stored(row.text(0)?),
-                entry: Entry { key: row.text(1)?.to_owned(), details },
-            })
+            let key = Name::stored(row.text(1)?.split(' ').next().unwrap_or_default()).key().into();
+            Ok(Enrolled { name: Name::stored(row.text(0)?), entry: Entry { key, details } })
         })
     }
 }

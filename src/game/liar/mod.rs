@@ -2,6 +2,8 @@
 
 pub mod words;
 
+use std::sync::LazyLock;
+
 use super::duel::{Action, Bid, Duel, LiarView, Side, Sight, Turn, View};
 use crate::dice::Faces;
 
@@ -94,15 +96,25 @@ impl Bid {
 
     /// The chance that at least `needed` of some unseen dice fit a bid on this face.
     pub fn chance_to_find(face: u8, needed: u8, unseen: u8) -> f64 {
-        let fits = if face == WILD { 1.0 / 6.0 } else { 2.0 / 6.0 };
-        match (needed, unseen) {
-            (0, _) => 1.0,
-            _ if needed > unseen => 0.0,
-            _ => {
-                fits * Self::chance_to_find(face, needed - 1, unseen - 1)
-                    + (1.0 - fits) * Self::chance_to_find(face, needed, unseen - 1)
-            }
-        }
+        const COUNTS: usize = Faces::MOST + 1;
+        /// For a plain face and for sixes, by the unseen dice and the needed ones.
+        static CHANCES: LazyLock<[[[f64; COUNTS]; COUNTS]; 2]> = LazyLock::new(|| {
+            [2.0 / 6.0, 1.0 / 6.0].map(|fits| {
+                let mut chances = [std::array::from_fn(|needed| f64::from(needed == 0)); COUNTS];
+                for (unseen, needed) in
+                    (1..COUNTS).flat_map(|unseen| (1..=unseen).map(move |it| (unseen, it)))
+                {
+                    let fewer: [f64; COUNTS] = chances[unseen - 1];
+                    chances[unseen][needed] =
+                        fits * fewer[needed - 1] + (1.0 - fits) * fewer[needed];
+                }
+                chances
+            })
+        });
+        CHANCES[usize::from(face == WILD)][usize::from(unseen)]
+            .get(usize::from(needed))
+            .copied()
+            .unwrap_or(0.0)
     }
 }
 

@@ -31,14 +31,22 @@ pub fn rookie(view: LiarView, rng: &mut dyn Rng) -> Action {
 /// Supposes that one of their dice fits their bid. Then it makes the raise that is likeliest to
 /// hold, by lot among equals, unless a call is likelier to win.
 pub fn regular(view: LiarView, rng: &mut dyn Rng) -> Action {
+    let held = [0, 1, 2, 3, 4, 5, 6].map(|face| Bid { count: 0, face }.found_in(&view.dice));
     let chance = |bid: Bid| {
         let supposed = u8::from(view.bid.is_some_and(|theirs| theirs.face == bid.face));
-        let needed = bid.count.saturating_sub(bid.found_in(&view.dice) + supposed);
+        let needed = bid.count.saturating_sub(held[usize::from(bid.face)] + supposed);
         Bid::chance_to_find(bid.face, needed, view.theirs - supposed)
     };
-    let best = view.raises().map(chance).fold(0.0, f64::max);
+    // A higher count is never likelier, so the lowest raise on each face is among the best.
+    let best = view.raises().take(6).map(chance).fold(0.0, f64::max);
     let is_worth_it = view.bid.is_none_or(|bid| best > 1.0 - chance(bid));
-    let likeliest = view.raises().filter(|bid| is_worth_it && chance(*bid) == best);
+    // Past the first count that may be bid on every face, only a certain bid can be as likely.
+    let certain = held.into_iter().max().unwrap_or(0) + 1;
+    let highest = certain.max(view.bid.map_or(1, |bid| bid.count + 1));
+    let likeliest = view
+        .raises()
+        .take_while(|bid| is_worth_it && bid.count <= highest)
+        .filter(|bid| chance(*bid) == best);
     likeliest.choose(rng).map_or(Action::Call, Action::Bid)
 }
 

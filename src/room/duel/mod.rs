@@ -21,6 +21,9 @@ use clock::Clock;
 pub use clock::Timing;
 pub use setup::{Contestant, Dice, MatchResult, Party, Role, Setup, Showing, Stakes};
 
+/// Room for a match of `liar`.
+const USUAL_MOVES: usize = 32;
+
 #[derive(Clone, Debug)]
 pub struct Match {
     setup: Setup,
@@ -52,7 +55,7 @@ impl Match {
             clocks,
             costs: [0.0; 2],
             id: None,
-            actions: Vec::new(),
+            actions: Vec::with_capacity(USUAL_MOVES),
             moves: [0; 2],
             ending: None,
             is_over: false,

@@ -32,9 +32,13 @@ CREATE TABLE listed (
     key     TEXT NOT NULL,
     details TEXT NOT NULL
 );
--- Format 1 shows them only by the run that made them.
+-- Format 1 shows them only by the run that made them. A renaming is noted as "OLD to NEW", and
+-- the reader takes the first word.
 INSERT INTO listed (player, key, details)
-SELECT id, key, '[]' FROM players WHERE creator IN (
+SELECT id, coalesce((
+    SELECT subject FROM admin_actions WHERE kind = 'rename' AND player = id ORDER BY version LIMIT 1
+), key), '[]'
+FROM players WHERE creator IN (
     SELECT creator FROM players
     WHERE version IN (SELECT version FROM admin_actions WHERE kind = 'roster')
 );

@@ -31,6 +31,8 @@ const LOG_KEPT_BYTES: i64 = 64 << 20;
 /// Pages that a reader may hold back in the log before the admin is warned: 256 MiB.
 const LOG_WARNING_PAGES: i64 = 1 << 16;
 
+const OPEN_READ: &str = "SELECT 1 FROM hall";
+
 pub struct Sqlite {
     connection: Connection,
     /// The open transaction syncs when it commits.
@@ -40,6 +42,8 @@ pub struct Sqlite {
     /// A write has failed, perhaps for want of room in the log, which only a checkpoint gives back.
     needs_checkpoint: bool,
     is_log_held: bool,
+    /// See [`keep_reading`](Self::keep_reading).
+    is_reading: bool,
     /// A server's watch on its files, and on its lock's.
     watch: Option<(Watch, NamedFile)>,
     /// Why nothing more may be written.
@@ -123,6 +127,7 @@ impl Sqlite {
             is_rehearsing: false,
             needs_checkpoint: false,
             is_log_held: false,
+            is_reading: false,
             watch: None,
             loss: None,
             busy_wait,
@@ -145,9 +150,34 @@ impl Sqlite {
             self.syncing && self.connection.pragma_update(None, "synchronous", "NORMAL").is_err();
     }
 
+    /// Leaves a read open, which spares each commit in a row four of its six calls for locks. Any other
+    /// statement must [end it](Self::stop_reading) first, or it would not see other processes' writes. A
+    /// commit that comes after one of those fails, and is tried again the slow way.
+    fn keep_reading(&mut self) -> Result<()> {
+        if !std::mem::replace(&mut self.is_reading, true) {
+            self.connection.busy_timeout(Duration::ZERO)?;
+            let mut statement = self.connection.prepare_cached(OPEN_READ)?;
+            let mut rows = statement.raw_query();
+            rows.next()?;
+            // Dropping the rows is what would reset the statement.
+            std::mem::forget(rows);
+        }
+        Ok(())
+    }
+
+    fn stop_reading(&mut self) -> Result<()> {
+        if self.is_reading {
+            drop(self.connection.prepare_cached(OPEN_READ)?.raw_query());
+            self.connection.busy_timeout(self.busy_wait)?;
+            self.is_reading = false;
+        }
+        Ok(())
+    }
+
     /// SQLite numbers `$1` by where it first appears, but `?1` by its number.
     fn statement(&self, sql: &str, values: &[Value<'_>]) -> Result<CachedStatement<'_>> {
-        let mut statement = self.connection.prepare_cached(&sql.replace('$', "?"))?;
+        let sql = if sql.contains('$') { &sql.replace('$', "?") } else { sql };
+        let mut statement = self.connection.prepare_cached(sql)?;
         for (index, value) in (1..).zip(values) {
             match *value {
                 Value::Int(number) => statement.raw_bind_parameter(index, number)?,
@@ -162,6 +192,7 @@ impl Sqlite {
 
 impl Database for Sqlite {
     fn begin(&mut self, kind: Transaction) -> Result<()> {
+        self.stop_reading()?;
         if kind != Transaction::Read {
             self.loss.clone().map_or(Ok(()), Err)?;
             if std::mem::take(&mut self.needs_checkpoint) {
@@ -200,21 +231,22 @@ impl Database for Sqlite {
         (self as &mut dyn Database).transact(Transaction::Write, |db| {
             let version = version::read(db)?;
             version::stop_if_rewound(version, batch.seen);
-            journal::append(db, batch.additions, version)?;
+            journal::append(|sql, values| db.execute(sql, values), batch.additions, version)?;
             let changes = load::changes_since(db, batch.seen)?;
             Ok((Committed { changes, was_repeat: false }, version))
         })
     }
 
     fn commit_batch_at_once(&mut self, additions: &Additions, seen: i64) -> bool {
-        if self.loss.is_some() || self.connection.busy_timeout(Duration::ZERO).is_err() {
+        if self.loss.is_some() || self.keep_reading().is_err() {
             return false;
         }
         self.unsynced = true;
-        let is_stored = journal::append(self, additions, seen);
+        let append = |sql: &str, values: &[Value<'_>]| {
+            Ok(self.statement(sql, values)?.raw_execute()? as u64)
+        };
+        let is_stored = journal::append(append, additions, seen);
         self.needs_checkpoint |= is_stored.is_err();
-        // A failure here must not have stored rounds committed a second time.
-        let _ = self.connection.busy_timeout(self.busy_wait);
         is_stored.unwrap_or(false)
     }
 
@@ -282,6 +314,7 @@ impl Database for Sqlite {
     }
 
     fn check_files(&mut self) -> Result<()> {
+        self.stop_reading()?;
         if let Some(loss) = &self.loss {
             return Err(loss.clone());
         }
@@ -349,6 +382,7 @@ impl Database for Sqlite {
     }
 
     fn execute(&mut self, sql: &str, values: &[Value<'_>]) -> Result<u64> {
+        self.stop_reading()?;
         Ok(self.statement(sql, values)?.raw_execute()? as u64)
     }
 
@@ -358,6 +392,7 @@ impl Database for Sqlite {
         values: &[Value<'_>],
         each: &mut dyn FnMut(&dyn Row) -> Result<()>,
     ) -> Result<()> {
+        self.stop_reading()?;
         let mut statement = self.statement(sql, values)?;
         let mut rows = statement.raw_query();
         while let Some(row) = rows.next()? {
