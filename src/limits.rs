@@ -287,7 +287,7 @@ pub const HOST_RETURN: Duration = Duration::from_secs(600);
 pub const LARGE_TABLE: usize = 128;
 /// With more game connections than this, seated bots take such turns too.
 pub const BUSY_SERVER: usize = 200;
-/// The seats of large tables that are told something between two looks at the other sockets.
+/// The seats that take turns, and are told something between two looks at the other sockets.
 pub const SEATS_PER_TURN: usize = 16;
 
 /// How long the play page's session waits for its page, with its name, round and seat.

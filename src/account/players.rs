@@ -45,6 +45,19 @@ pub struct Player {
     generation: u32,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Look {
+    short_hash: u32,
+    slot: Slot,
+}
+
+impl Look {
+    /// A table goes by both ends of a hash.
+    fn hash(&self) -> u64 {
+        u64::from(self.short_hash) << 32 | u64::from(self.short_hash)
+    }
+}
+
 /// A method that changes a player takes only one that [`get`](Self::get) finds.
 #[derive(Debug, Default)]
 pub struct Players {
@@ -53,14 +66,15 @@ pub struct Players {
     hasher: DefaultHashBuilder,
     by_name: HashTable<Slot>,
     by_id: HashTable<Slot>,
-    /// By the hash of each of a name's skeletons: twice its slot, plus which skeleton it is.
-    looks: HashTable<u32>,
+    /// For each of a name's skeletons. The hash is kept, since a skeleton is slow to make again.
+    looks: HashTable<Look>,
 }
 
 impl Players {
     /// Each gets the slot of their place in `stored`.
     pub fn of(stored: Vec<StoredPlayer>) -> Self {
-        let [by_name, by_id, looks] = [(); 3].map(|()| HashTable::with_capacity(stored.len()));
+        let [by_name, by_id] = [(); 2].map(|()| HashTable::with_capacity(stored.len()));
+        let looks = HashTable::with_capacity(stored.len());
         let mut players = Self {
             slots: Vec::with_capacity(stored.len()),
             by_name,
@@ -93,12 +107,12 @@ impl Players {
     /// bar `lan`.
     pub fn has_look_alike(&self, name: &Name) -> bool {
         name.skeletons().iter().any(|own| {
-            let is_alike = |look: &u32| {
-                let other = self.name(look / 2);
+            let is_alike = |look: &Look| {
+                let other = self.name(look.slot);
                 !(name.as_str().is_ascii() && other.as_str().is_ascii())
                     && other.skeletons().contains(own)
             };
-            self.looks.find(self.hasher.hash_one(own), is_alike).is_some()
+            self.looks.find(self.look(own, 0).hash(), is_alike).is_some()
         })
     }
 
@@ -156,22 +170,20 @@ impl Players {
         PlayerRef { slot, generation: self.slots[slot as usize].generation }
     }
 
-    fn looks_of(&self, slot: Slot) -> impl Iterator<Item = (u64, u32)> + use<> {
-        let [typed, folded] = self.name(slot).skeletons().map(|it| self.hasher.hash_one(it));
-        [(typed, 2 * slot), (folded, 2 * slot + 1)]
-            .into_iter()
-            .take(1 + usize::from(typed != folded))
+    fn look(&self, skeleton: &str, slot: Slot) -> Look {
+        Look { short_hash: self.hasher.hash_one(skeleton) as u32, slot }
+    }
+
+    fn looks_of(&self, slot: Slot) -> impl Iterator<Item = Look> + use<> {
+        let looks = self.name(slot).skeletons().map(|it| self.look(&it, slot));
+        looks.into_iter().take(1 + usize::from(looks[0] != looks[1]))
     }
 
     fn list_name(&mut self, slot: Slot) {
         let hash = |slot: &Slot| self.hasher.hash_one(self.slots[*slot as usize].name.key());
         self.by_name.insert_unique(hash(&slot), slot, hash);
-        for (hash, look) in self.looks_of(slot) {
-            let rehash = |look: &u32| {
-                self.hasher
-                    .hash_one(&self.slots[*look as usize / 2].name.skeletons()[*look as usize % 2])
-            };
-            self.looks.insert_unique(hash, look, rehash);
+        for look in self.looks_of(slot) {
+            self.looks.insert_unique(look.hash(), look, Look::hash);
         }
     }
 
@@ -180,8 +192,8 @@ impl Players {
         if let Ok(entry) = self.by_name.find_entry(hash, |other| *other == slot) {
             entry.remove();
         }
-        for (hash, look) in self.looks_of(slot) {
-            if let Ok(entry) = self.looks.find_entry(hash, |other| *other == look) {
+        for look in self.looks_of(slot) {
+            if let Ok(entry) = self.looks.find_entry(look.hash(), |other| *other == look) {
                 entry.remove();
             }
         }

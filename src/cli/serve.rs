@@ -194,3 +194,22 @@ fn connections_that_fit(wanted: usize) -> usize {
     let descriptors = usize::try_from(descriptors).unwrap_or(usize::MAX);
     wanted.min(descriptors.saturating_sub(SPARE_DESCRIPTORS).max(descriptors / 4))
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::FromArgMatches;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_server_starts_without_pages_if_the_usual_web_port_is_taken() {
+        let command =
+            Flags::augment_args(clap::Command::new("dicehall")).mut_args(|it| it.env(None));
+        let matches = command.get_matches_from(["dicehall", "--listen", "127.0.0.1:0"]);
+        let config = Flags::from_arg_matches(&matches).unwrap().config(":memory:".into()).unwrap();
+        assert_eq!(config.web, Some(USUAL_WEB));
+        let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+        let server = Server::bind(Config { web: taken.local_addr().ok(), ..config }).await.unwrap();
+        assert_eq!(server.web_address(), None);
+    }
+}

@@ -3,7 +3,7 @@
 use std::time::SystemTime;
 
 use crate::account::LoginError;
-use crate::activity::Trouble;
+use crate::activity::{Trouble, unix_time};
 use crate::conversation::{Effect, Response};
 use crate::game::Side;
 use crate::hall::{Hall, Session, Watcher, activity};
@@ -11,7 +11,7 @@ use crate::leaderboard::{Kind, League, Place, Query};
 use crate::name::Name;
 use crate::protocol::{ByeReason, Message, Profile, Refusal, Voice};
 use crate::replay::{KeptMatch, Replay};
-use crate::room::{Phase, RoomError};
+use crate::room::{Move, Phase, RoomError};
 
 pub enum Failure {
     Refused(Refusal),
@@ -70,8 +70,11 @@ pub async fn respond(
             let (player, name) =
                 hall.accounts.find(&name).ok_or_else(|| Refusal::nobody(name.as_str()))?;
             let is_own = profile.voice == Voice::Text && asker.is_some_and(|it| it.0 == player);
-            let bot =
-                if is_own { Some(activity::of_bot(&hall, player).await.into()) } else { None };
+            let bot = if is_own {
+                Some(Box::new((activity::of_bot(&hall, player).await, unix_time())))
+            } else {
+                None
+            };
             Message::Stats(name, hall.boards.careers(player), bot)
         }
         Effect::Matches(name) => {
@@ -130,18 +133,20 @@ pub async fn respond(
             return Ok(session.enter_match(request, profile).map(|()| Response::Moved)?);
         }
         Effect::Quit => return Err(Failure::Close(ByeReason::Quit)),
-        Effect::Move(how) if how.leaves_the_seat() => {
+        Effect::LeaveSeat(how) => {
             let mail = session.leave_seat(how);
             let stored = hall.store.all_stored(mail.receipts).await;
             return stored
                 .map(|()| Response::LeftSeat(mail.notes))
                 .map_err(|_| Failure::Close(ByeReason::Storage));
         }
-        Effect::Move(action) => {
-            return Ok(session.act(action, profile).map(|()| Response::Moved)?);
-        }
+        Effect::Move(action) => return Ok(make_move(session, action, profile)?),
     };
     Ok(Response::Say(message))
+}
+
+pub fn make_move(session: &Session, action: Move, profile: Profile) -> Result<Response, Refusal> {
+    Ok(session.act(action, profile).map(|()| Response::Moved)?)
 }
 
 /// Against the player whose name was wanted, if there is one.

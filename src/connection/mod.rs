@@ -22,7 +22,7 @@ use tokio::time::{Instant, sleep_until, timeout};
 use tracing::Instrument;
 
 use crate::activity::Awaiting;
-use crate::conversation::{Context, Conversation, Effect, Response};
+use crate::conversation::{Context, Conversation, Effect};
 use crate::hall::{Hall, Mail, Notice, Session, Slot, Status, Watcher};
 use crate::leaderboard::Kind;
 use crate::limits::{
@@ -136,8 +136,7 @@ impl<S: Stream> Connection<S> {
         );
         let mut idle = pin!(sleep_until(self.idle_at()));
         loop {
-            let mail = self.take_mail()?;
-            self.deliver(mail).await?;
+            self.deliver_mail().await?;
             if !self.conversation.out.bytes.is_empty() {
                 self.tell_page(None);
             }
@@ -180,8 +179,9 @@ impl<S: Stream> Connection<S> {
         Ok(mail)
     }
 
-    /// Passes on a room's notes, once what they tell of is stored.
-    async fn deliver(&mut self, mail: Mail) -> Result<(), CloseReason> {
+    /// Passes on the mail. A room's notes wait until what they tell of is stored.
+    async fn deliver_mail(&mut self) -> Result<(), CloseReason> {
+        let mail = self.take_mail()?;
         if mail.notes.is_empty() {
             return Ok(());
         }
@@ -191,8 +191,8 @@ impl<S: Stream> Connection<S> {
                 Box::pin(before_shutdown(self.session.mailbox().dismissed(), stored)).await;
             stored.and_then(Result::ok).ok_or(CloseReason::Bye(ByeReason::Storage))?;
         }
-        if self.session.is_in_a_crowd(self.conversation.out.profile.kind()) {
-            Box::pin(self.session.hall.crowds.wait()).await;
+        if let Some(crowd) = self.session.crowd(self.conversation.out.profile.kind()) {
+            Box::pin(crowd.wait()).await;
         }
         match self.conversation.deliver(mail.notes) {
             Some(effect) => Box::pin(self.carry_out(effect)).await,
@@ -245,15 +245,17 @@ impl<S: Stream> Connection<S> {
             if let Some(effect) = effect {
                 match effect {
                     // The commonest effect never waits, and is spared the state of those that do.
-                    Effect::Move(action) if !action.leaves_the_seat() => {
-                        let moved = self.session.act(action, self.conversation.out.profile);
-                        self.conversation
-                            .resume(moved.map(|()| Response::Moved).map_err(Into::into));
+                    Effect::Move(action) => {
+                        let profile = self.conversation.out.profile;
+                        self.conversation.resume(effects::make_move(
+                            &self.session,
+                            action,
+                            profile,
+                        ));
                     }
                     effect => Box::pin(self.perform(effect)).await?,
                 }
-                let mail = self.take_mail()?;
-                self.deliver(mail).await?;
+                self.deliver_mail().await?;
             }
             self.tell_page(Some(&Message::Done));
             if self.conversation.out.bytes.len() >= OUTPUT_BYTES_PER_TURN {
@@ -294,8 +296,7 @@ impl<S: Stream> Connection<S> {
         if is_going || self.input.has_ended() {
             self.session.stop_waiting();
         }
-        let mail = self.take_mail()?;
-        self.deliver(mail).await
+        self.deliver_mail().await
     }
 
     /// The play page is told where it stands after each request, and after anything else it is told.

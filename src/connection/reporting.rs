@@ -58,8 +58,7 @@ impl<S: Stream> Connection<S> {
         let awaiting = self.awaiting();
         self.report(awaiting);
         let Some(mut status) = self.session.mailbox().status.lock().take() else { return };
-        let has_failed = status.kind == Kind::Bot
-            && (self.stage < Stage::HasPlayed || self.conversation.has_turned_to_a_new_game());
+        let has_failed = status.kind == Kind::Bot && self.conversation.is_new_to_its_game();
         let code = match (cause, awaiting) {
             _ if status.trouble.is_some() => None,
             (CloseReason::Bye(ByeReason::Idle), Awaiting::Answer) => Some("idle"),

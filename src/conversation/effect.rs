@@ -43,6 +43,8 @@ pub enum Effect {
     Join(TableCode),
     Match(MatchRequest),
     Move(Move),
+    /// By `Leave` or `HangUp`.
+    LeaveSeat(Move),
     Quit,
 }
 

@@ -124,10 +124,9 @@ impl Conversation {
         is_open.then_some(self.questions_asked)
     }
 
-    /// Whether it has finished ranked rounds, but none of the game in play.
-    pub fn has_turned_to_a_new_game(&self) -> bool {
-        self.game().is_some_and(|game| self.finished[game as usize] == 0)
-            && self.finished.iter().any(|it| *it > 0)
+    /// Whether it has yet to finish a round of the game in play, of any sort.
+    pub fn is_new_to_its_game(&self) -> bool {
+        self.game().is_some_and(|game| !self.out.progress.has_finished(game))
     }
 
     /// At a table too.

@@ -27,7 +27,7 @@ impl Conversation {
     pub fn leave_seat(&mut self) -> Option<Effect> {
         let State::Seated(..) = self.state else { return None };
         self.pending = Pending::SilentLeave;
-        Some(Effect::Move(Move::HangUp))
+        Some(Effect::LeaveSeat(Move::HangUp))
     }
 
     /// Requests are answered in order, so none may be passed in while this holds.
@@ -56,7 +56,11 @@ impl Conversation {
 
     pub(super) fn make_move(&mut self, action: Move) -> Reply {
         self.pending = Pending::Move(action);
-        Ok(Some(Effect::Move(action)))
+        Ok(Some(if action == Move::Leave {
+            Effect::LeaveSeat(action)
+        } else {
+            Effect::Move(action)
+        }))
     }
 
     pub(super) fn moved(&mut self, action: Move, answer: Result<(), Refusal>) {

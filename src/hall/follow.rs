@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::Hall;
 use crate::account::PlayerRef;
 use crate::code::TableCode;
-use crate::name::Name;
+
 use crate::protocol::ByeReason;
-use crate::store::{ActionKind, AdminAction, Changes, Delta};
+use crate::store::{ActionKind, AdminAction, Changes, Delta, name_in};
 
 pub fn apply(hall: &Hall, Changes { actions, mut players, records, bans, listed }: Changes) {
     // Removals first and new players last, so that a name is free before it is given again.
@@ -42,8 +42,7 @@ pub fn apply(hall: &Hall, Changes { actions, mut players, records, bans, listed 
 }
 
 fn carry_out(hall: &Hall, AdminAction { kind, subject, player }: &AdminAction) {
-    // A rename's subject starts with the old name.
-    let name = Name::stored(subject.split(' ').next().unwrap_or_default());
+    let name = name_in(subject);
     let (id, player) = (
         *player,
         hall.accounts

@@ -63,8 +63,8 @@ pub struct Hall {
     pub store: Arc<queue::StoreQueue>,
     pub activity: activity::ActivityLog,
     pub metrics: Arc<metrics::Metrics>,
-    /// For the seats of large tables, which are all told of a draw at once.
-    pub crowds: Turns,
+    /// See [`Session::crowd`].
+    crowds: Turns,
     watched: watchers::BoardCache,
     pub closing: CancellationToken,
     /// Those of connections and rooms, which shutdown waits for.

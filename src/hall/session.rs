@@ -12,6 +12,7 @@ use super::live_room::Seat;
 use super::mailbox::{Mail, Mailbox};
 use super::queue::Receipt;
 use super::tables::LiveTable;
+use super::turns::Turns;
 use crate::account::PlayerRef;
 use crate::code::TableCode;
 use crate::conversation::{MatchRequest, Wanted};
@@ -143,12 +144,12 @@ impl Session {
         room.change(|room, context| room.act(*seat, action, context))
     }
 
-    /// Whether its seat's notes must wait for [`Hall::crowds`]. Those of a large table do, and on a busy
-    /// server those of bots' matches, so that a person's move never queues behind them all.
-    pub fn is_in_a_crowd(&self, kind: Kind) -> bool {
-        self.seat().is_some_and(|(room, _)| {
-            room.is_large() || kind == Kind::Bot && self.hall.connections.playing() > BUSY_SERVER
-        })
+    /// The turns that its seat's notes must take, if any. Those of a large table do, and on a busy server
+    /// those of every bot, so that a person's move never queues behind them all.
+    pub fn crowd(&self, kind: Kind) -> Option<&Turns> {
+        let is_crowded = self.seat()?.0.is_large()
+            || kind == Kind::Bot && self.hall.connections.playing() > BUSY_SERVER;
+        is_crowded.then_some(&self.hall.crowds)
     }
 
     /// Returns the seat's last mail.

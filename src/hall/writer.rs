@@ -1,4 +1,4 @@
-//! The one task that talks to the store. One commit serves every connection that is waiting.
+//! The one task that writes to the store. One commit serves every connection that is waiting.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;

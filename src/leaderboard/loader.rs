@@ -17,6 +17,7 @@ pub struct Loader {
 impl Loader {
     /// They must be in the order of their ids, and get the slots that `Players::of` gives them.
     pub fn new(players: &[StoredPlayer]) -> Self {
+        assert!(players.is_sorted_by_key(|it| it.id));
         let member = |(it, slot): (&StoredPlayer, _)| Member {
             player: PlayerRef::first_in(slot),
             name: it.name.clone(),

@@ -82,11 +82,12 @@ impl Records {
 }
 
 fn tag(kind: Kind, game: GameId) -> u8 {
-    game as u8 * 2 + kind as u8
+    const { assert!(GameId::ALL.len() * Kind::ALL.len() <= 256) };
+    (game as usize * Kind::ALL.len() + kind as usize) as u8
 }
 
 fn untag(tag: u8) -> (Kind, GameId) {
-    (Kind::ALL[usize::from(tag % 2)], GameId::ALL[usize::from(tag / 2)])
+    (Kind::ALL[usize::from(tag) % Kind::ALL.len()], GameId::ALL[usize::from(tag) / Kind::ALL.len()])
 }
 
 fn pack<'a>(it: &Record, buffer: &'a mut [u8]) -> &'a [u8] {

@@ -69,8 +69,8 @@ pub enum Message {
     Rank(Board, Place),
     /// The asker is not on the board that they asked about.
     Unranked(Query, Place),
-    /// With the activity of the name's bot, if a person asks about their own.
-    Stats(Name, Box<[Career; Kind::ALL.len()]>, Option<Box<Activity>>),
+    /// With the activity of the name's bot and the Unix time, if a person asks about their own.
+    Stats(Name, Box<[Career; Kind::ALL.len()]>, Option<Box<(Activity, u64)>>),
     Watching,
     /// A board sent to a watcher, who may have a row of their own in it.
     Watched(Arc<Board>, Option<Name>),

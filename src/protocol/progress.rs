@@ -1,7 +1,7 @@
 //! What the messages to a client show of how it is getting on.
 
 use super::message::Message;
-use crate::game::{Forfeit, Who};
+use crate::game::{Forfeit, GameId, Who};
 use crate::room::MatchNote;
 
 /// Since it was last taken.
@@ -13,15 +13,15 @@ pub struct Progress {
     pub has_finished_a_round: bool,
     /// The next result is that of a round which was not played out.
     is_cut_short: bool,
+    /// By game, for the whole connection.
+    finished: [bool; GameId::ALL.len()],
 }
 
 impl Progress {
     pub fn note(&mut self, message: &Message) {
         let code = match message {
-            Message::Result(..) | Message::Match(MatchNote::Result { .. }, _) => {
-                self.has_finished_a_round |= !std::mem::take(&mut self.is_cut_short);
-                return;
-            }
+            Message::Result(round, ..) => return self.finish(round.game()),
+            Message::Match(MatchNote::Result { game, .. }, _) => return self.finish(*game),
             Message::Timeout | Message::Match(MatchNote::Forfeit(Who::You, Forfeit::Time), _) => {
                 self.is_cut_short = true;
                 "timeout"
@@ -33,7 +33,17 @@ impl Progress {
         (self.trouble, self.has_finished_a_round) = (Some(code), false);
     }
 
+    pub fn has_finished(&self, game: GameId) -> bool {
+        self.finished[game as usize]
+    }
+
     pub fn take(&mut self) -> Self {
-        std::mem::replace(self, Self { is_cut_short: self.is_cut_short, ..Self::default() })
+        std::mem::replace(self, Self { trouble: None, has_finished_a_round: false, ..*self })
+    }
+
+    fn finish(&mut self, game: GameId) {
+        if !std::mem::take(&mut self.is_cut_short) {
+            (self.has_finished_a_round, self.finished[game as usize]) = (true, true);
+        }
     }
 }

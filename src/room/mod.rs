@@ -91,12 +91,6 @@ pub enum Move {
     Drop,
 }
 
-impl Move {
-    pub fn leaves_the_seat(self) -> bool {
-        matches!(self, Self::Leave | Self::HangUp)
-    }
-}
-
 /// Whatever is to be stored comes before the notes that tell of it.
 #[derive(Clone, Debug)]
 pub enum Output {

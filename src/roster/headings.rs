@@ -3,38 +3,51 @@
 /// Headings of a whole name, the likeliest first. Release 1 knew these, so they go before all others.
 pub const NAME_HEADINGS: [&str; 6] =
     ["name", "names", "full name", "student name", "student", "username"];
-const OTHER_NAME_HEADINGS: &str = "students|pupil|pupil name|pupils name|pupil s name|student s name|learner|learner name|participant|display name|fullname|\
-    schüler|schülerin|schüler in|élève|nom complet|nom et prénom|nom prénom|alumno|alumno a|estudiante|nombre completo|\
-    nombre y apellido s|primer apellido|segundo apellido|apellido paterno|apellido materno|\
-    apellidos y nombre|aluno|nome completo|naam|leerling|navn|namn|nimi|imię i nazwisko|фио|ученик|\
-    氏名|名前|姓名|이름|성명|họ và tên|họ tên|ad soyad|adı soyadı";
-const GIVEN: &str = "first name|firstname|first|given name|given names|givenname|forename|forenames|legal forename|\
-    primer nombre|vorname|vornamen|rufname|prénom|prenom|nombre|nombres|nome|voornaam|fornavn|förnamn|etunimi|imię|\
-    jméno|keresztnév|имя|ім я|名|tên|ad|adı";
+const OTHER_NAME_HEADINGS: &str = "\
+    students|pupil|pupil name|pupils name|pupil s name|student s name|learner|learner name|\
+    participant|display name|fullname|schüler|schülerin|schüler in|élève|nom complet|\
+    nom et prénom|nom prénom|alumno|alumno a|estudiante|nombre completo|nombre y apellidos|\
+    apellidos y nombre|aluno|nome completo|naam|leerling|navn|namn|nimi|imię i nazwisko|фио|\
+    ученик|氏名|名前|姓名|이름|성명|họ và tên|họ tên|ad soyad|adı soyadı";
+const GIVEN: &str = "\
+    first name|firstname|first|given name|given names|givenname|forename|forenames|\
+    legal forename|primer nombre|vorname|vornamen|rufname|prénom|prenom|nombre|nombres|nome|\
+    voornaam|fornavn|förnamn|etunimi|imię|jméno|keresztnév|имя|ім я|名|tên|ad|adı";
 const CALLED: &str = "preferred name|preferred forename|known as|roepnaam";
-const FAMILY: &str = "last name|lastname|last|surname|legal surname|family name|familyname|nachname|familienname|nom|\
-    nom de famille|apellido|apellidos|apellido s|cognome|sobrenome|apelido|achternaam|efternavn|etternavn|efternamn|\
-    sukunimi|nazwisko|příjmení|vezetéknév|фамилия|прізвище|姓|họ|soyad|soyadı";
+const FAMILY: &str = "\
+    last name|lastname|last|surname|legal surname|family name|familyname|nachname|\
+    familienname|nom|nom de famille|apellido|apellidos|apellido s|cognome|sobrenome|apelido|\
+    achternaam|efternavn|etternavn|efternamn|primer apellido|segundo apellido|\
+    apellido paterno|apellido materno|sukunimi|nazwisko|příjmení|vezetéknév|фамилия|прізвище|\
+    姓|họ|soyad|soyadı";
 
 /// A heading is kept if it has one of these words, and otherwise only [`FILLERS`]. So `Group` is
 /// kept, and `Group project`, which holds marks, is not.
-const IDENTIFIERS: &str = "id|identifier|email|mail|emailaddress|username|userid|studentid|login|number|upn|matriculation|\
-    matrikelnummer|schülernummer|nummer|anmeldename|benutzername|courriel|identifiant|numéro|correo|número|matrícula|\
-    matricola|studentnummer|stamnummer|adno|albumu|mailadres|postadress|post|\
-    leerlingnummer|почта|логин|学籍番号|メールアドレス|学号|邮箱|학번";
-const GROUPS: &str = "group|groups|class|section|sections|period|form|year|homeroom|cohort|team|klasse|gruppe|gruppen|kurs|\
-    classe|groupe|groupes|grupo|grupos|clase|turma|klas|klasa|gruppi|groep|klass|класс|группа|группы|クラス|組|班级|반";
-const FILLERS: &str = "e|address|student|pupil|school|sis|user|github|google|admission|candidate|roll|registration|reg|\
-    name|code|nr|adres|indirizzo|adresse|de|d|identification|étudiant|dirección|electrónico|endereço|электронная|адрес|электронной|почты";
+const IDENTIFIERS: &str = "\
+    id|identifier|email|mail|emailaddress|username|userid|studentid|login|number|upn|\
+    matriculation|matrikelnummer|schülernummer|nummer|anmeldename|benutzername|courriel|\
+    identifiant|numéro|correo|número|matrícula|matricola|studentnummer|stamnummer|adno|\
+    albumu|mailadres|postadress|post|leerlingnummer|почта|логин|学籍番号|メールアドレス|学号|邮箱|학번";
+const GROUPS: &str = "\
+    group|groups|class|section|sections|period|form|year|homeroom|cohort|team|klasse|gruppe|\
+    gruppen|kurs|classe|groupe|groupes|grupo|grupos|clase|turma|klas|klasa|gruppi|groep|\
+    klass|класс|группа|группы|クラス|組|班级|반";
+const FILLERS: &str = "\
+    e|address|student|pupil|school|sis|user|github|google|admission|candidate|roll|\
+    registration|reg|name|code|nr|adres|indirizzo|adresse|de|d|identification|étudiant|\
+    dirección|electrónico|endereço|электронная|адрес|электронной|почты";
 
 const ROLES: &str = "role|roles|rolle|rôle|rol|user type";
-const STAFF: &str = "teacher|teachers|editingteacher|non editing teacher|staff|instructor|instructors|ta|tas|teaching assistant|\
-    teaching assistants|observer|organizer|owner|lehrer|lehrerin|lehrkraft|lehrkräfte|trainer in|enseignant|enseignants|profesor|profesores";
+const STAFF: &str = "\
+    teacher|teachers|editingteacher|non editing teacher|staff|instructor|instructors|ta|tas|\
+    teaching assistant|teaching assistants|observer|organizer|owner|lehrer|lehrerin|\
+    lehrkraft|lehrkräfte|trainer in|enseignant|enseignants|profesor|profesores";
 const STUDENTS: &str =
     "students|pupils|learners|classmates|participants|schüler|élèves|alumnos|estudiantes";
-const SUMS: &str = "points possible|test student|student test|total|totals|sum|count|average|averages|class average|\
-    overall average|group average|median|maximum|minimum|max points|points|date|summe|gesamt|anzahl|durchschnitt|mittelwert|\
-    moyenne|promedio|итого|всего|合計|平均";
+const SUMS: &str = "\
+    points possible|test student|student test|total|totals|sum|count|average|averages|\
+    class average|overall average|group average|median|maximum|minimum|max points|points|\
+    date|summe|gesamt|anzahl|durchschnitt|mittelwert|moyenne|promedio|итого|всего|合計|平均";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Heading {
@@ -50,7 +63,7 @@ pub enum Heading {
 
 impl Heading {
     pub fn of(cell: &str) -> Option<Self> {
-        let text = plain(cell);
+        let text = folded(cell);
         let whole = [
             (OTHER_NAME_HEADINGS, Self::Whole),
             (GIVEN, Self::Given),
@@ -75,7 +88,7 @@ impl Heading {
 }
 
 /// In lower case, with one space between the words and no punctuation.
-pub fn plain(cell: &str) -> String {
+pub fn folded(cell: &str) -> String {
     let words = cell.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join(" ").to_lowercase()
 }
@@ -87,17 +100,17 @@ pub fn is_staff(cell: &str) -> bool {
 /// As in `Teachers` or `Teacher:`. A bare `Ta` is somebody's name.
 pub fn is_staff_title(cell: &str) -> bool {
     is_staff(cell)
-        && (cell.ends_with([':', ')', 's', 'S']) || is_in("staff|lehrer|lehrkräfte", &plain(cell)))
+        && (cell.ends_with([':', ')', 's', 'S']) || is_in("staff|lehrer|lehrkräfte", &folded(cell)))
 }
 
 /// A row of totals, or an account that a system makes up.
 pub fn is_no_person(name: &str) -> bool {
-    is_in(SUMS, &plain(name)) || name.split_once(':').is_some_and(|it| is_in(SUMS, &plain(it.0)))
+    is_in(SUMS, &folded(name)) || name.split_once(':').is_some_and(|it| is_in(SUMS, &folded(it.0)))
 }
 
 /// As in `Students`, `Class 7B` or `Notes:`.
 pub fn is_title(cell: &str) -> bool {
-    let text = plain(cell);
+    let text = folded(cell);
     let is_a_group = text.split_once(' ').is_some_and(|(first, rest)| {
         is_in(GROUPS, first) && (rest.chars().count() == 1 || rest.contains(char::is_numeric))
     });
@@ -105,7 +118,7 @@ pub fn is_title(cell: &str) -> bool {
 }
 
 fn without_count(cell: &str) -> String {
-    plain(cell.split('(').next().unwrap_or_default())
+    folded(cell.split('(').next().unwrap_or_default())
 }
 
 fn is_in(list: &str, text: &str) -> bool {

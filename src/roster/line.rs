@@ -92,7 +92,7 @@ fn name_parts(row: &Row, whole_line: &str, layout: &Layout) -> Result<[String; 2
         }
     };
     let is_a_suffix =
-        |text: &&str| ["jr", "sr", "ii", "iii", "iv"].contains(&&*headings::plain(text));
+        |text: &&str| ["jr", "sr", "ii", "iii", "iv"].contains(&&*headings::folded(text));
     // An address is not for the board. If it is all there is, its first part must do.
     let words: Vec<_> = cell.split_whitespace().filter(|word| !word.contains('@')).collect();
     let cell = if words.is_empty() {

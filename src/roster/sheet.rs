@@ -1,6 +1,6 @@
 //! From text to rows of cells, and which of the columns hold what.
 
-use super::headings::{Heading, NAME_HEADINGS, is_title, plain};
+use super::headings::{Heading, NAME_HEADINGS, folded, is_title};
 
 use crate::protocol::quoted;
 
@@ -49,7 +49,7 @@ impl Layout {
     pub fn of(row: &Row, chosen: &[String]) -> Option<(usize, Self)> {
         let found = |rank, names| Some((rank, Self { header: row.cells.clone(), names }));
         let called = |heading: &str| {
-            row.cells.iter().position(|cell| !cell.is_empty() && plain(cell) == plain(heading))
+            row.cells.iter().position(|cell| !cell.is_empty() && folded(cell) == folded(heading))
         };
         let column = |kind| row.cells.iter().position(|cell| Heading::of(cell) == Some(kind));
         if !chosen.is_empty() {
@@ -61,7 +61,7 @@ impl Layout {
             NAME_HEADINGS.into_iter().enumerate().find_map(|(rank, it)| Some((rank, called(it)?)));
         let whole = usual.or(column(Heading::Whole).map(|at| (NAME_HEADINGS.len() + 1, at)));
         let is_bare =
-            whole.is_some_and(|(_, at)| ["name", "naam"].contains(&&*plain(row.cell(at))));
+            whole.is_some_and(|(_, at)| ["name", "naam"].contains(&&*folded(row.cell(at))));
         let with_family = |given| {
             let family = (0..row.cells.len())
                 .filter(|at| Heading::of(row.cell(*at)) == Some(Heading::Family));

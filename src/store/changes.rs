@@ -64,6 +64,11 @@ impl ActionKind {
     }
 }
 
+/// The name that an action was about. The subject of a renaming is `OLD to NEW`.
+pub fn name_in(subject: &str) -> Name {
+    Name::stored(subject.split(' ').next().unwrap_or_default())
+}
+
 #[derive(Debug)]
 pub struct AdminAction {
     pub kind: ActionKind,

@@ -69,6 +69,7 @@ fn unpack(encoding: i64, mut batch: &[u8], mut each: impl FnMut(Delta<StoredGame
 }
 
 /// Appends a batch if the hall is still at `version` and in this format, and says whether it was.
+/// It is in SQLite's dialect, where `OR FAIL` saves keeping a way to undo half a statement.
 pub fn append(
     execute: impl FnOnce(&str, &[Value<'_>]) -> Result<u64>,
     additions: &Additions,
@@ -76,9 +77,8 @@ pub fn append(
 ) -> Result<bool> {
     static APPEND: LazyLock<String> = LazyLock::new(|| {
         format!(
-            "INSERT INTO journal (encoding, batch, matches)
-
-             SELECT {ENCODING}, $1, $3 FROM hall WHERE version = $2 AND format = {FORMAT}"
+            "INSERT OR FAIL INTO journal (encoding, batch, matches)
+             SELECT {ENCODING}, ?1, ?3 FROM hall WHERE version = ?2 AND format = {FORMAT}"
         )
     });
     let batch = pack(&additions.deltas).map_err(StoreError::damaged)?;

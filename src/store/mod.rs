@@ -33,7 +33,7 @@ use percent_encoding::percent_decode_str;
 
 pub use admin::Acknowledged;
 use changes::Committed;
-pub use changes::{ActionKind, AdminAction, Changes};
+pub use changes::{ActionKind, AdminAction, Changes, name_in};
 pub use copy::CopyFormat;
 use delta::Batch;
 pub use delta::{Additions, BatchNumber, Delta};

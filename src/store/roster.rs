@@ -1,7 +1,7 @@
 //! The players who came from a class list, and what the list says of them.
 
 use super::Store;
-use super::changes::ActionKind;
+use super::changes::{ActionKind, name_in};
 use super::error::{Result, StoreError};
 use super::players::{self, Origin};
 use super::sql::{Database, values};
@@ -38,7 +38,7 @@ impl Store {
             "SELECT name, listed.key, details FROM listed JOIN players ON id = player ORDER BY id";
         self.db.collect(sql, &[], |row| {
             let details = serde_json::from_str(row.text(2)?).map_err(StoreError::damaged)?;
-            let key = Name::stored(row.text(1)?.split(' ').next().unwrap_or_default()).key().into();
+            let key = name_in(row.text(1)?).key().into();
             Ok(Enrolled { name: Name::stored(row.text(0)?), entry: Entry { key, details } })
         })
     }

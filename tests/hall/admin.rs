@@ -33,8 +33,6 @@ macro_rules! suite {
             the_admin_and_a_backup_reach_kept_matches,
             a_reset_lifts_the_lock_out,
             class_lists,
-            a_login_in_progress_takes_no_listed_name,
-            a_rename_during_a_login_stays_with_its_player,
             seasons_and_exports,
             backups_under_load
         );
@@ -218,40 +216,6 @@ pub async fn class_lists(db: &Db) {
     assert!(second.starts_with("\u{feff}name,secret\nJosé,") && second.lines().count() == 2);
     bot.refused("name José", "name-locked").await;
     server.bot(&login).await;
-}
-
-/// Leaves the admin time to act in the middle of the next login.
-async fn keep_hashes_waiting(server: &Process) -> Vec<Client> {
-    let mut bots = futures::future::join_all((0..40).map(|_| server.bot(""))).await;
-    for (number, bot) in bots.iter_mut().enumerate() {
-        bot.send(&format!("name p{number} hunter2")).await;
-    }
-    bots
-}
-
-pub async fn a_rename_during_a_login_stays_with_its_player(db: &Db) {
-    let server = db.serve().await;
-    let mut bot = server.bot("Ada").await;
-    bot.play("21").await;
-    let _crowd = keep_hashes_waiting(&server).await;
-    bot.send("name Bob hunter2").await;
-    db.run("admin rename Ada Eve").await;
-    assert_eq!(bot.reply().await.last().unwrap(), "OK name Bob");
-    assert_eq!(bot.last("stats").await, "OK stats Bob");
-}
-
-pub async fn a_login_in_progress_takes_no_listed_name(db: &Db) {
-    let server = db.serve().await;
-    let (mut reader, mut rival) = (server.bot("").await, server.bot("").await);
-    let _crowd = keep_hashes_waiting(&server).await;
-    rival.send("name Ada hunter2").await;
-    eventually(async || reader.last("stats Ada").await.starts_with("OK")).await;
-    db.write("class.csv", "Ada\n");
-    let sheet = db.run("admin roster class.csv").await;
-    let listed = sheet.lines().nth(1).map(|line| line.replace(',', " "));
-    let answer = if listed.is_some() { "ERR wrong-secret" } else { "OK name Ada" };
-    assert!(rival.reply().await.last().unwrap().starts_with(answer), "{sheet}");
-    server.bot(listed.as_deref().unwrap_or("Ada hunter2")).await;
 }
 
 pub async fn seasons_and_exports(db: &Db) {

@@ -35,3 +35,17 @@ async fn it_loads_another_server_and_reports_a_refusal() {
             && String::from_utf8(refused.stderr).unwrap().contains("ERR limit")
     );
 }
+
+#[tokio::test]
+async fn it_finds_its_matches_kept_against_the_house_and_in_pairs() {
+    for flags in [&["--game", "pig"][..], &["--game", "liar", "--pairs"]] {
+        let mut command = dicehall();
+        command.args(["bench", "--json", "--seconds=0.1", "--connections=4"]).args(flags);
+        let figures: serde_json::Value =
+            serde_json::from_str(&printed(&mut command).await).unwrap();
+        assert!(
+            figures["stored"].as_u64().unwrap() >= 4
+                && figures["moves_per_second"].as_f64().unwrap() > 0.0
+        );
+    }
+}

@@ -19,19 +19,53 @@ async fn grind(mut bot: Client, game: &str, most: usize) -> Vec<(String, bool, i
     told
 }
 
+/// The seats of a tournament that has started, and its code.
+async fn tournament(server: &Process, names: [&str; 4]) -> (Vec<Client>, String) {
+    let (mut host, mut seats) = (server.bot("").await, Vec::new());
+    let code = host.last("host pig 10000").await.replace("OK host ", "");
+    for name in names {
+        seats.push(server.bot(name).await);
+        seats.last_mut().unwrap().ask(&format!("join {code}")).await;
+    }
+    host.ask("start").await;
+    (seats, code)
+}
+
+/// Plays at a table until the server is gone. Returns the id of each match whose result it was told.
+async fn sit(mut bot: Client) -> Vec<String> {
+    let mut told = Vec::new();
+    loop {
+        let lines = bot.duel("again").await;
+        if fields(&lines, "RESULT").is_none() {
+            return told;
+        }
+        told.push(fields(&lines, "MATCH").unwrap()[0].to_owned());
+    }
+}
+
+/// `KILLS=1000 cargo test --test hall sqlite::kill_9_in_a_busy` runs it at length.
 pub async fn kill_9_in_a_busy_ladder_keeps_both_results_and_ratings(db: &Db) {
     let kills = std::env::var("KILLS").map_or(3, |kills| kills.parse().unwrap());
     let names = ["a", "b", "c", "d", "e"];
     let (mut server, mut before) = (db.serve().await, [(0, 0, 1500); 5]);
+    let (seated, mut seats_before) = (["s", "t", "u", "v"], [0; 4]);
     for kill in 0..kills {
         let mut bots = Vec::new();
+        let began = std::time::Instant::now();
+        let (seats, code) = tournament(&server, seated).await;
+        let seats = futures::future::join_all(seats.into_iter().map(sit));
         for name in names {
             bots.push(grind(server.bot(name).await, "liar", usize::MAX));
         }
-        let (told, ()) = tokio::join!(futures::future::join_all(bots), async {
+        let (told, told_seats, ()) = tokio::join!(futures::future::join_all(bots), seats, async {
             let mut reader = server.bot("").await;
             eventually(async || reader.rating("e", "liar").await.0 >= before[4].0 + 2 + kill % 4)
                 .await;
+            // Some runs last long enough to be killed in a sync.
+            eventually(async || {
+                kill % 4 < 3 || began.elapsed().as_millis() > 740 + kill as u128 % 60
+            })
+            .await;
             server.kill().await;
         });
         server = db.serve().await;
@@ -53,6 +87,22 @@ pub async fn kill_9_in_a_busy_ladder_keeps_both_results_and_ratings(db: &Db) {
             }
             *before = stored;
         }
+        let (mut rounds, mut wins, top) = (0, 0, reader.ask(&format!("top {code}")).await);
+        for ((name, told), before) in seated.into_iter().zip(told_seats).zip(&mut seats_before) {
+            let stored = reader.rating(name, "pig").await;
+            let new = stored.0 - std::mem::replace(before, stored.0);
+            assert!((0..=1).contains(&(new - told.len() as i64)), "{name}");
+            (rounds, wins) = (rounds + stored.0, wins + stored.1);
+            let row = top
+                .iter()
+                .map(|it| it.split(' ').collect::<Vec<_>>())
+                .find(|it| it[0] == "ROW" && it[2] == name);
+            assert!(row.is_none_or(|row| row[4].parse::<i64>().unwrap() <= new), "{top:?}");
+            if let Some(id) = told.last() {
+                assert!(reader.last(&format!("replay {id}")).await.starts_with("OK replay"));
+            }
+        }
+        assert_eq!(rounds, 2 * wins, "a match has one result stored, and not the other");
     }
 }
 

@@ -12,6 +12,7 @@ mod duels;
 mod embedding;
 #[cfg(target_os = "linux")]
 mod faults;
+mod format_2;
 mod limits;
 mod manual;
 #[cfg(unix)]

@@ -45,14 +45,9 @@ async fn every_transcript_is_what_the_server_says() {
     let transcripts: Vec<_> = pages().iter().flat_map(|page| blocks(page, "transcript")).collect();
     assert!(transcripts.len() >= 5);
     for transcript in transcripts {
-        // A ranked round cannot be loaded, so a transcript may leave one die to chance.
-        let mut result = replay(&transcript).await;
-        for _ in 0..150 {
-            if result.is_err() {
-                result = replay(&transcript).await;
-            }
-        }
-        result.unwrap_or_else(|said| panic!("written:\n{transcript}\nsaid:\n{said}"));
+        replay(&transcript)
+            .await
+            .unwrap_or_else(|said| panic!("written:\n{transcript}\nsaid:\n{said}"));
     }
 }
 

@@ -47,6 +47,14 @@ async fn postgres_format_1() -> Db {
     db
 }
 
+#[tokio::test]
+#[ignore = "needs PostgreSQL: see tests/cluster.sh"]
+async fn format_2_opens_whole_from_postgres() {
+    let db = crate::postgres::database().await;
+    execute(&db, include_str!("../fixtures/format-2.sql")).await;
+    crate::format_2::assert_is_whole(&db).await;
+}
+
 fn killed_format_1() -> Db {
     let db = Db::file();
     db.write("hall.db", include_bytes!("../fixtures/format-1-killed.db"));

@@ -323,13 +323,8 @@ async fn a_browser_on_the_game_port_is_pointed_to_the_page() {
 }
 
 #[tokio::test]
-async fn only_a_web_port_that_was_asked_for_must_be_free() {
-    // If this fails, something else has the port, which is just as good.
-    let _taken = std::net::TcpListener::bind("127.0.0.1:2122");
-    let server =
-        Process::spawn(dicehall().env_remove("DICEHALL_WEB").args(["--db", ":memory:"])).await;
-    assert!(server.web.is_none() && server.log().contains("WARN"));
-    assert!(server.bot("r2").await.play("21").await.ends_with("ranked"));
+async fn a_web_port_that_was_asked_for_must_be_free() {
+    let server = Process::serve(":memory:").await;
     let refused = dicehall()
         .args(["--db", ":memory:", "--web", &server.address.to_string()])
         .output()

@@ -3,6 +3,8 @@
 mod login;
 mod registry;
 mod secrets;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashMap;
 use std::sync::Arc;

@@ -1,6 +1,6 @@
 //! Boards and records as aligned tables.
 
-use crate::activity::{Activity, unix_time};
+use crate::activity::Activity;
 use crate::leaderboard::{
     Board, Career, Conduct, Kind, Lead, League, Order, Place, Record, Row, game_word,
 };
@@ -182,9 +182,9 @@ pub fn stats(name: &Name, careers: &[Career], page: &mut Page<'_>) {
     }
 }
 
-pub fn last_error(bot: &Activity, page: &mut Page<'_>) {
+pub fn last_error((bot, now): &(Activity, u64), page: &mut Page<'_>) {
     let Some(trouble) = &bot.trouble else { return };
-    let (code, when) = (&trouble.code, ago(unix_time().saturating_sub(trouble.unix_time)));
+    let (code, when) = (&trouble.code, ago(now.saturating_sub(trouble.unix_time)));
     let since = if bot.open_trouble().is_none() { " It has finished a round since." } else { "" };
     page.styled(
         Style::Notice,

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use crate::game::{Action, Forfeit, Side, Sight, Who};
 use crate::name::Name;
 use crate::replay::{Happening, KeptMatch, Replay};
-use crate::terminal::{Column, Page, Style, counted};
+use crate::terminal::{Column, Page, Style, duration};
 
 const LISTED_MATCHES: usize = 15;
 
@@ -18,7 +18,7 @@ pub fn list(name: &Name, matches: &[Replay], now: SystemTime, page: &mut Page<'_
     let row = |(it, side): &Replay| {
         let (result, ago) = (
             if it.winner == *side { "won" } else { "lost" },
-            age(now.saturating_sub(it.unix_time())),
+            duration(now.saturating_sub(it.unix_time())),
         );
         let cells: [&dyn ToString; 6] =
             [&it.id, &it.game, &it.player(side.other()).name(), &result, &it.mode.word(), &ago];
@@ -32,14 +32,6 @@ pub fn list(name: &Name, matches: &[Replay], now: SystemTime, page: &mut Page<'_
         page.say(format!("And {} more.", matches.len() - LISTED_MATCHES));
     }
     page.say(format!("To see one, type replay and its id, as in: replay {}", matches[0].0.id));
-}
-
-fn age(seconds: u64) -> String {
-    match seconds {
-        0..3600 => counted(seconds / 60, "minute"),
-        3600..86_400 => counted(seconds / 3600, "hour"),
-        _ => counted(seconds / 86_400, "day"),
-    }
 }
 
 /// A line for each turn of `pig`, and a few for each hand of `liar`, with both players' dice.

@@ -1,5 +1,4 @@
--- Format 1 to format 2, for both databases. Use the types that both take: BIGINT, DOUBLE PRECISION,
--- TEXT and BYTEA. `copy` and `backup` learn the tables and columns from this file.
+-- Format 1 to format 2, for both databases. It is released, so it never changes.
 
 ALTER TABLE chores RENAME TO admin_actions;
 ALTER TABLE admin_actions RENAME COLUMN deed TO kind;

@@ -6,6 +6,7 @@ use super::sql::{Database, Script, Transaction, values};
 use super::version::FORMAT;
 
 /// Entry `n` takes format `n` to format `n + 1`. Format 0 is an empty database.
+/// A new one uses the types that both databases take: BIGINT, DOUBLE PRECISION, TEXT and BYTEA.
 const MIGRATIONS: [Script; FORMAT as usize] = [
     Script { sqlite: include_str!("1-sqlite.sql"), postgres: include_str!("1-postgres.sql") },
     Script::portable(include_str!("2.sql")),

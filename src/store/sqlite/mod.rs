@@ -238,16 +238,16 @@ impl Database for Sqlite {
     }
 
     fn commit_batch_at_once(&mut self, additions: &Additions, seen: i64) -> bool {
-        if self.loss.is_some() || self.keep_reading().is_err() {
+        if self.loss.is_some() {
             return false;
         }
         self.unsynced = true;
+        let is_reading = self.keep_reading().is_ok();
         let append = |sql: &str, values: &[Value<'_>]| {
             Ok(self.statement(sql, values)?.raw_execute()? as u64)
         };
-        let is_stored = journal::append(append, additions, seen);
-        self.needs_checkpoint |= is_stored.is_err();
-        is_stored.unwrap_or(false)
+        // The slow way finds out why it failed, and makes room in the log if that is the cause.
+        is_reading && journal::append(append, additions, seen).unwrap_or(false)
     }
 
     fn add_records(&mut self, sums: &Sums) -> Result<()> {
@@ -360,6 +360,7 @@ impl Database for Sqlite {
     }
 
     fn run_script(&mut self, script: &Script) -> Result<()> {
+        self.stop_reading()?;
         Ok(self.connection.execute_batch(script.sqlite)?)
     }
 

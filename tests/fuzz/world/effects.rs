@@ -39,9 +39,7 @@ impl World {
                 Response::Say(Message::Left)
             }
             Effect::Match(request) => self.enter_match(id, request).map(|()| Response::Moved)?,
-            Effect::Move(how @ (Move::Leave | Move::HangUp)) => {
-                Response::LeftSeat(self.leave_seat(id, how))
-            }
+            Effect::LeaveSeat(how) => Response::LeftSeat(self.leave_seat(id, how)),
             Effect::Move(action) => self.act(id, action).map(|()| Response::Moved)?,
             _ => self.verdict().map(|()| Response::Say(Message::Pong))?,
         })

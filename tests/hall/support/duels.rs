@@ -36,7 +36,11 @@ impl Client {
     pub async fn rating(&mut self, name: &str, game: &str) -> (i64, i64, i64) {
         let lines = self.ask(&format!("stats {name}")).await;
         let line = lines.iter().find(|it| it.starts_with(&format!("STAT {game} ")));
-        let field = |at, or| line.map_or(or, |it| it.split(' ').nth(at).unwrap().parse().unwrap());
+        let field = |at, or| {
+            line.map(|it| it.split(' ').nth(at).unwrap())
+                .filter(|it| *it != "-")
+                .map_or(or, |it| it.parse().unwrap())
+        };
         (field(2, 0), field(3, 0), field(8, 1500))
     }
 }
