@@ -63,12 +63,11 @@ impl Player {
         self.connections.iter().filter(is_held_up).max_by_key(|it| it.seconds)
     }
 
-    /// People mistype and go on, so theirs counts only if it has kept them from playing.
+    /// People mistype and go on, so theirs counts only if it has kept them out.
     pub fn is_stopped_by_trouble(&self, kind: Kind) -> bool {
-        let Attendance { rounds, activity, .. } = &self.attendance;
-        activity[kind as usize]
+        self.attendance.activity[kind as usize]
             .open_trouble()
-            .is_some_and(|it| kind == Kind::Bot || it.is_at_login() || *rounds == [0; 2])
+            .is_some_and(|it| kind == Kind::Bot || it.is_at_login())
     }
 
     fn judge(&self, bots_are_due: bool) -> State {

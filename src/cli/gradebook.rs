@@ -155,14 +155,7 @@ pub fn of_table(
                     number(it.missed),
                     any_number(it.matches.as_ref().map(|it| it.forfeits)),
                 ],
-                None => [
-                    number(0),
-                    number(0),
-                    Cell::Empty,
-                    Cell::Empty,
-                    number(standings.played),
-                    Cell::Empty,
-                ],
+                None => [number(0), number(0), Cell::Empty, Cell::Empty, Cell::Empty, Cell::Empty],
             });
         }
         writer.row(&row)?;

@@ -1,6 +1,7 @@
 //! Any stretch of a board, a search of it, and those who are not on it yet.
 
 use compact_str::CompactString;
+use deunicode::deunicode;
 
 use super::index::Entry;
 use super::{Board, Kind, Leaderboard, Order, Place, Query, Record, Row};
@@ -116,6 +117,10 @@ impl Leaderboard {
     }
 
     fn fits(&self, entry: &Entry, Selection { find, .. }: &Selection) -> bool {
-        find.is_empty() || self.members[entry.slot as usize].name.key().contains(find.as_str())
+        let key = || self.members[entry.slot as usize].name.key();
+        let has_it = |key: &str| {
+            key.contains(find.as_str()) || !key.is_ascii() && deunicode(key).contains(find.as_str())
+        };
+        find.is_empty() || has_it(&key())
     }
 }

@@ -16,7 +16,9 @@ use tokio::task::JoinSet;
 use tokio::time::timeout;
 
 pub use child::Child;
-pub use duels::{Duelist, Duels};
+#[cfg(feature = "internals")]
+pub use duels::Duelist;
+pub use duels::Duels;
 
 /// Longer than the server holds a result.
 const PATIENCE: Duration = Duration::from_secs(30);

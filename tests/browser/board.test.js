@@ -25,6 +25,8 @@ test("everybody is found, by paging or by search, and their place is the same on
     new RegExp(`^${rank}\\w\\w of 40 people by wins`),
   );
 
+  await see((await hall.open("/?find=soren")).locator(".league"), "Søren");
+
   const [eve, rival] = [await hall.player("Eve"), await bot(hall.server, "r2")];
   await rival("play guess 1 1");
   const own = await hall.open("/player/Eve");

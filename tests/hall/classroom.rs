@@ -81,7 +81,7 @@ pub async fn a_list_goes_in_and_marks_come_out(db: &Db) {
     );
     let sheet = db.run("export --gradebook --table 7TR").await;
     assert!(
-        sheet.contains("\nSøren_Jensen,Jensen,Søren,00417,sj@example.org,'=A1,0,0,,,1,,1,"),
+        sheet.contains("\nSøren_Jensen,Jensen,Søren,00417,sj@example.org,'=A1,0,0,,,,,1,"),
         "{sheet}"
     );
     assert_eq!(rows(db, "export --gradebook --season all").await.len(), 12);

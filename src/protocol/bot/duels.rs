@@ -14,7 +14,7 @@ pub fn tell(note: &MatchNote, out: &mut Vec<u8>) {
             out,
             "ERR",
             Code::NotFound.word(),
-            "No opponent came, and nothing is lost. Try again."
+            "No opponent came, and nothing is lost. Try again, or name a house bot with its @."
         ),
         MatchNote::Begin(it) => {
             let kind = it.kind.map_or("house", Kind::word);

@@ -1,7 +1,7 @@
 /** One kept match, to step through or to play. */
 
 import { fetchJson } from "./api.js";
-import { el, fill, moment, percent, refresh, title } from "./dom.js";
+import { counted, el, fill, moment, percent, refresh, title } from "./dom.js";
 import { label } from "./names.js";
 import { Playback, costInWords } from "./playback.js";
 import { replay } from "./replay.js";
@@ -110,10 +110,12 @@ function chanceChart({ players }, playback) {
     ...line,
     ...dots,
   );
+  const isHouse = (/** @type {number} */ side) => Number(players[side].kind === "house");
   const listed = mistakes
-    .toSorted((a, b) => (b.cost ?? 0) - (a.cost ?? 0))
+    .toSorted((a, b) => isHouse(a.mover) - isHouse(b.mover) || (b.cost ?? 0) - (a.cost ?? 0))
     .map(({ at, mover, cost = 0 }) => {
-      const words = `${label(players[mover])} ${steps[at].words} It cost ${costInWords(cost)}.`;
+      const { scores } = steps[at - 1];
+      const words = `At ${scores[mover]} to ${scores[1 - mover]}, ${label(players[mover])} ${steps[at].words} It cost ${costInWords(cost)}.`;
       return el(
         "li",
         {},
@@ -132,7 +134,11 @@ function chanceChart({ players }, playback) {
       picture,
       el("small", "soft", `Bottom: ${second} wins`),
     ),
-    el("h3", {}, listed.length > 0 ? "Mistakes, the worst first" : "No mistakes"),
+    el(
+      "h3",
+      {},
+      listed.length > 0 ? `${counted(listed.length, "mistake")}, the worst first` : "No mistakes",
+    ),
     el("ol", { class: "mistakes", "aria-label": "Mistakes" }, ...listed),
   );
   /** @param {number} at */

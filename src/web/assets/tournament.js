@@ -38,7 +38,7 @@ export class Tournament {
     el(
       "p",
       "soft",
-      "± is what luck may account for. A square is the row's wins over that place: ",
+      "± is what luck may account for, and pace is per move.  A square is the row's wins over that place: ",
       el("span", "key ahead", "ahead"),
       " or ",
       el("span", "key behind", "behind"),
@@ -84,7 +84,7 @@ export class Tournament {
       el("span"),
       el("span"),
       el("span", "wins", "Wins"),
-      el("small", {}, "A move"),
+      el("small", {}, "Pace"),
       el("div", "squares", ...seats.map(({ rank }) => el("span", {}, el("span", {}, rank)))),
     );
     refresh(
