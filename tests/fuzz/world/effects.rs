@@ -4,7 +4,7 @@ use dicehall::internals::account::LoginOutcome;
 use dicehall::internals::conversation::{Effect, Response};
 use dicehall::internals::name::Name;
 use dicehall::internals::protocol::{Code, Message, Refusal};
-use dicehall::internals::room::{Move, RoomError};
+use dicehall::internals::room::RoomError;
 use rand::RngExt;
 
 use super::World;
