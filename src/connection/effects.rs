@@ -1,7 +1,5 @@
 //! Carries out what a conversation asks of the hall.
 
-use std::time::SystemTime;
-
 use crate::account::LoginError;
 use crate::activity::{Trouble, unix_time};
 use crate::conversation::{Effect, Response};
@@ -84,7 +82,7 @@ pub async fn respond(
                 hall.reader.matches_of(name.clone(), |all| all).await.map_err(RoomError::from)?;
             let matches =
                 matches.into_iter().map(|it| as_seen_by(it, Some(&name), profile)).collect();
-            Message::Matches(name, matches, SystemTime::now())
+            Message::Matches(name, matches, unix_time())
         }
         Effect::Replay(id) => {
             let own = session.identity.name();

@@ -107,9 +107,7 @@ impl Leaderboard {
 
     pub fn top(&mut self, query: Query) -> Board {
         self.catch_up();
-        let mut entries = self.merged(query, |_, _| 0..query.rows);
-        entries.truncate(query.rows);
-        self.board(query, &entries)
+        self.board(query, &self.stretch(query, 0, query.rows))
     }
 
     pub fn place(&mut self, query: Query, player: PlayerRef, kind: Kind) -> Place {

@@ -61,7 +61,7 @@ impl Leaderboard {
         BoardPage { board, has_more, more_tied, qualifying }
     }
 
-    fn stretch(&self, query: Query, skip: usize, rows: usize) -> Vec<(Entry, Kind)> {
+    pub(super) fn stretch(&self, query: Query, skip: usize, rows: usize) -> Vec<(Entry, Kind)> {
         // Each kind's share of the skipped rows, by bisection.
         let skipped = |own: Kind| {
             let ranking = self.index.ranking(query.game, query.order, own);

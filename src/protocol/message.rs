@@ -1,7 +1,6 @@
 //! Everything that the server can say, apart from how a voice words it.
 
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use super::codec::Foreign;
 use super::command::Topic;
@@ -97,7 +96,7 @@ pub enum Message {
     TheirTurn(Name),
     AfterMatch(GameId),
     /// With the present time.
-    Matches(Name, Vec<Replay>, SystemTime),
+    Matches(Name, Vec<Replay>, u64),
     Replay(Box<Replay>),
 
     /// For the play page alone.

@@ -1,7 +1,5 @@
 //! Kept matches, for a person.
 
-use std::time::SystemTime;
-
 use crate::game::{Action, Forfeit, Side, Sight, Who};
 use crate::name::Name;
 use crate::replay::{Happening, KeptMatch, Replay};
@@ -9,12 +7,11 @@ use crate::terminal::{Column, Page, Style, duration};
 
 const LISTED_MATCHES: usize = 15;
 
-pub fn list(name: &Name, matches: &[Replay], now: SystemTime, page: &mut Page<'_>) {
+pub fn list(name: &Name, matches: &[Replay], now: u64, page: &mut Page<'_>) {
     if matches.is_empty() {
         return page.say(format!("{name} has no kept match yet. To play one, type: play pig"));
     }
     page.styled(Style::Strong, format!("The matches of {name}, newest first"));
-    let now = now.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs();
     let row = |(it, side): &Replay| {
         let (result, ago) = (
             if it.winner == *side { "won" } else { "lost" },
