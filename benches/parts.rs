@@ -4,13 +4,14 @@ use std::hint::black_box;
 
 use bytes::BytesMut;
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use dicehall::internals::account::{LoginOutcome, Players};
-use dicehall::internals::conversation::{Context, Conversation, Response};
-use dicehall::internals::game::GameId;
-use dicehall::internals::leaderboard::{Kind, Leaderboard, Query, Record};
-use dicehall::internals::name::Name;
+use dicehall::internals::engine::GameId;
+use dicehall::internals::play::leaderboard::{Leaderboard, Query, Record};
+use dicehall::internals::player::{Kind, LoginOutcome, Name, Players};
 use dicehall::internals::protocol::codec::Codec;
-use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
+use dicehall::internals::protocol::conversation::{Context, Conversation, Response};
+use rand::rngs::StdRng;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
 use tokio_util::codec::Decoder;
 
 fn codec(criterion: &mut Criterion) {

@@ -2,9 +2,10 @@
 //!
 //! `cargo bench --features internals --bench skill`. docs/skill.md has the method and the result.
 
-use dicehall::internals::game::{Game, GameId, Step};
-use dicehall::internals::leaderboard::{Career, Order, ScoredRound};
-use rand::{SeedableRng, rngs::StdRng};
+use dicehall::internals::engine::{Game, GameId, Step};
+use dicehall::internals::play::leaderboard::{Career, Order, ScoredRound};
+use rand::SeedableRng;
+use rand::rngs::StdRng;
 
 const TRIALS: u64 = 1000;
 const NEEDED: u64 = TRIALS * 95 / 100;

@@ -17,109 +17,44 @@
 
 #![cfg_attr(feature = "internals", allow(missing_docs))]
 
-// Each module imports only from those above it. docs/architecture.md gives the reasons.
-
-// Pure: no sockets, files or clocks.
+// The layers, lowest first. A module imports only from those before it, which tests/hall/layers.rs
+// checks.
 mod limits;
 
-mod code;
 mod crypto;
-mod dice;
-mod name;
-mod seal;
-mod terminal;
-mod words;
 
-mod account;
-mod ban;
-mod game;
-mod secret;
-mod spelling;
+mod text;
 
-mod solver;
+mod player;
 
-mod house;
-mod leaderboard;
+mod engine;
 
-mod activity;
-mod pairing;
-mod replay;
-mod room;
+mod play;
 
 mod protocol;
 
-mod conversation;
-mod overview;
-mod roster;
-
-// With I/O.
-mod load;
 mod store;
 
 mod hall;
 
-mod connection;
-
-mod web;
-
-mod server;
+mod net;
 
 #[doc(hidden)]
 pub mod cli;
 
 pub use limits::Limits;
-pub use server::{Config, Server, StartError};
+pub use net::server::{Config, Server, StartError};
 
+/// Private modules, opened for the fuzz targets and benchmarks. Nothing here is promised.
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals {
-    pub mod account {
-        pub use crate::account::*;
+    macro_rules! open {
+        ($($layer:ident),+) => {$(
+            pub mod $layer {
+                pub use crate::$layer::*;
+            }
+        )+};
     }
-    pub mod code {
-        pub use crate::code::*;
-    }
-    pub mod conversation {
-        pub use crate::conversation::*;
-    }
-    pub mod dice {
-        pub use crate::dice::*;
-    }
-    pub mod game {
-        pub use crate::game::*;
-    }
-    pub mod house {
-        pub use crate::house::*;
-    }
-    pub mod leaderboard {
-        pub use crate::leaderboard::*;
-    }
-    pub mod limits {
-        pub use crate::limits::*;
-    }
-    pub mod load {
-        pub use crate::load::*;
-    }
-    pub mod name {
-        pub use crate::name::*;
-    }
-    pub mod seal {
-        pub use crate::seal::*;
-    }
-    pub mod solver {
-        pub use crate::solver::*;
-    }
-    pub mod pairing {
-        pub use crate::pairing::*;
-    }
-    pub mod replay {
-        pub use crate::replay::*;
-    }
-    pub mod room {
-        pub use crate::room::*;
-    }
-    pub mod protocol {
-        pub use crate::protocol::*;
-        pub use crate::words::Words;
-    }
+    open!(limits, text, player, engine, play, protocol, cli);
 }

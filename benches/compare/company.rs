@@ -4,7 +4,7 @@ use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use dicehall::internals::load::{Client, Load};
+use dicehall::internals::cli::load::{Client, Load};
 use parking_lot::Mutex;
 use tokio::task::JoinSet;
 

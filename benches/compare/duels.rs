@@ -3,7 +3,7 @@
 use std::io;
 use std::time::{Duration, Instant};
 
-use dicehall::internals::load::{Client, Duelist};
+use dicehall::internals::cli::load::{Client, Duelist};
 use tokio::task::JoinSet;
 
 use crate::rig::{Hall, RUN, RUNS, median};

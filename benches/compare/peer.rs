@@ -5,8 +5,8 @@ use std::net::{SocketAddr, TcpListener};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use dicehall::internals::game::GameId;
-use dicehall::internals::load::{Child, Client, Duels, Load, Measured};
+use dicehall::internals::cli::load::{Child, Client, Duels, Load, Measured};
+use dicehall::internals::engine::GameId;
 use tempfile::TempDir;
 
 use crate::rig::{self, Hall, RUN, RUNS, median};

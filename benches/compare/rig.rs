@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use dicehall::internals::load::{self, Child, Client, Load, Measured};
+use dicehall::internals::cli::load::{self, Child, Client, Load, Measured};
 use tempfile::TempDir;
 
 pub const RUNS: usize = 5;

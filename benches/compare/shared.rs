@@ -4,7 +4,7 @@ use std::io;
 use std::process::Command;
 use std::time::Instant;
 
-use dicehall::internals::load::Client;
+use dicehall::internals::cli::load::Client;
 
 use crate::rig::{self, RUN, RUNS, median};
 

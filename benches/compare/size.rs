@@ -4,8 +4,9 @@ use std::io;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use dicehall::internals::load::Client;
-use rand::{RngExt, SeedableRng, rngs::StdRng};
+use dicehall::internals::cli::load::Client;
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
 
 use crate::peer::Peer;
 use crate::rig::{self, Hall, RUNS, median, memory};

@@ -3,7 +3,7 @@
 use std::io;
 use std::time::Instant;
 
-use dicehall::internals::load::Client;
+use dicehall::internals::cli::load::Client;
 use tokio::task::JoinSet;
 
 use crate::rig::{Hall, RUNS, median};

@@ -5,10 +5,9 @@
 mod exploiter;
 mod simple;
 
-use dicehall::internals::game::{Action, GameId, LiarView, Start, View};
-use dicehall::internals::house::trial::{self, Player};
-use dicehall::internals::house::{HouseBot, liar};
-use dicehall::internals::solver;
+use dicehall::internals::engine::house::liar;
+use dicehall::internals::engine::house::trial::{self, Player};
+use dicehall::internals::engine::{Action, GameId, HouseBot, LiarView, Start, View, solver};
 
 use exploiter::Exploiter;
 

@@ -1,6 +1,6 @@
 //! Bots for `liar` of the kind that people write first.
 
-use dicehall::internals::game::{Action, Bid, LiarView};
+use dicehall::internals::engine::{Action, Bid, LiarView};
 use rand::seq::IteratorRandom;
 use rand::{Rng, RngExt};
 

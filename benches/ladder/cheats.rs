@@ -1,7 +1,8 @@
 //! What a bot gains from names that lose to it on purpose.
 
-use dicehall::internals::leaderboard::{Kind, Rating};
-use dicehall::internals::pairing::simulation::{Pace, Simulation};
+use dicehall::internals::play::leaderboard::Rating;
+use dicehall::internals::play::pairing::simulation::{Pace, Simulation};
+use dicehall::internals::player::Kind;
 
 use crate::mean;
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use dicehall::internals::pairing::simulation::{Pace, Simulation};
+use dicehall::internals::play::pairing::simulation::{Pace, Simulation};
 
 const COUNTS: [usize; 3] = [2, 3, 30];
 

@@ -1,6 +1,6 @@
 //! How near a rating comes to a bot's true strength, and how soon.
 
-use dicehall::internals::pairing::simulation::{Pace, Simulation};
+use dicehall::internals::play::pairing::simulation::{Pace, Simulation};
 
 use crate::mean;
 

@@ -6,14 +6,12 @@ use clap::Subcommand;
 
 use super::common::{Failure, await_servers, open, open_readable};
 use super::rows::{Format, date};
-use crate::ban::Ban;
-use crate::code::TableCode;
-use crate::game::GameId;
+use crate::engine::GameId;
 use crate::limits::{NOTICE_CHARS, SEASON_CHARS};
-use crate::name::Name;
-use crate::secret::{Hasher, Secret};
+use crate::play::TableCode;
+use crate::player::{Ban, Hasher, Name, Secret};
 use crate::store::{Access, Acknowledged, Location, PastTable, Store};
-use crate::terminal::counted;
+use crate::text::counted;
 
 #[derive(Subcommand)]
 pub enum Action {
@@ -70,7 +68,7 @@ pub enum Action {
 }
 
 fn one_line(text: &str, most: usize) -> Result<String, String> {
-    let line = crate::protocol::plain(text).trim().to_owned();
+    let line = crate::text::plain(text).trim().to_owned();
     let fits = (1..=most).contains(&line.chars().count());
     fits.then_some(line).ok_or(format!("give 1 to {most} characters of text"))
 }

@@ -7,9 +7,9 @@ use std::time::Duration;
 use clap::Args;
 
 use super::Failure;
-use crate::game::GameId;
+use crate::cli::load::{self, Child, Client, Duels, Load, Measured};
+use crate::engine::GameId;
 use crate::limits::KEPT_MATCHES;
-use crate::load::{self, Child, Client, Duels, Load, Measured};
 
 #[derive(Args)]
 pub struct Flags {

@@ -7,12 +7,12 @@ use clap::Args;
 use super::common::{Failure, open_readable};
 use super::gradebook;
 use super::rows::{Cell, Format, RowWriter, any_number, number, text};
-use crate::code::TableCode;
-use crate::house::HouseBot;
-use crate::leaderboard::{Career, Conduct, Kind, Order, Record, Score};
+use crate::engine::HouseBot;
 use crate::limits::EXPORT_MEMORY_BYTES;
-use crate::name::Name;
-use crate::room::{MatchTally, Standings};
+use crate::play::TableCode;
+use crate::play::leaderboard::{Career, Conduct, Order, Record, Score};
+use crate::play::room::{MatchTally, Standings};
+use crate::player::{Kind, Name};
 use crate::store::{Location, Seasons, Store};
 
 const COLUMNS: [&str; 8] = ["name", "kind", "game", "rounds", "wins", "losses", "chips", "skill"];

@@ -5,13 +5,13 @@ use std::io::Write;
 
 use super::common::Failure;
 use super::rows::{Cell, Format, RowWriter, any_number, headings, number, text};
-use crate::game::GameId;
-use crate::leaderboard::{Career, Kind, Order, Record};
-use crate::name::Name;
-use crate::room::Standings;
-use crate::roster::{Enrolled, Entry};
+use crate::engine::GameId;
+use crate::play::leaderboard::{Career, Order, Record};
+use crate::play::room::Standings;
+use crate::player::roster::{Enrolled, Entry};
+use crate::player::{Kind, Name};
 use crate::store::{Seasons, Store};
-use crate::terminal::counted;
+use crate::text::counted;
 
 const KIND_WORDS: [&str; 2] = ["hand", "bot"];
 

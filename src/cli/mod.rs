@@ -6,7 +6,12 @@ mod common;
 mod copy;
 mod export;
 mod gradebook;
+#[cfg(feature = "internals")]
+pub mod load;
+#[cfg(not(feature = "internals"))]
+mod load;
 mod odds;
+mod overview;
 mod players;
 mod roster;
 mod rows;
@@ -18,7 +23,7 @@ use std::process::ExitCode;
 use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::server::Config;
+use crate::net::server::Config;
 use crate::store::Location;
 use common::{Failure, block_on, progress, read_file};
 

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use clap::{Args, ValueEnum};
 
 use super::Failure;
-use crate::game::{Answer, GameId, PIG_GOAL};
-use crate::solver::pig;
+use crate::engine::solver::pig;
+use crate::engine::{Answer, GameId, PIG_GOAL};
 
 use crate::protocol::odds::{Decision, Plan, Report};
 

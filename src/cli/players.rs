@@ -4,12 +4,12 @@ use std::io::{self, Write};
 
 use super::common::Failure;
 use super::rows::{Cell, Format, RowWriter, any_number, date, number, text};
-use crate::activity::{Awaiting, ConnectionReport, Trouble, unix_time};
-use crate::game::GameId;
-use crate::leaderboard::Kind;
-use crate::overview::{self, Nameless, Player};
+use crate::cli::overview::{self, Nameless, Player};
+use crate::engine::GameId;
+use crate::player::Kind;
+use crate::player::activity::{Awaiting, ConnectionReport, Trouble, unix_time};
 use crate::store::{Acknowledged, Store};
-use crate::terminal::{Column, Page, Style, ago, counted, duration};
+use crate::text::{Column, Page, Style, ago, counted, duration};
 
 const COLUMNS: [&str; 12] = [
     "name",

@@ -8,13 +8,11 @@ use encoding_rs::Encoding;
 
 use super::common::{Failure, await_servers, open, open_readable, progress, read_file};
 use super::rows::{Cell, Format, RowWriter, headings, text};
-use crate::account::Players;
 use crate::limits::{ROSTER_BYTES, ROSTER_FAULTS};
-use crate::name::Name;
-use crate::protocol::quoted;
-use crate::roster::{self, DetailKind, Enrolled, Options, Outcome, Student};
-use crate::secret::{Hasher, Secret, hashes_at_once};
+use crate::player::roster::{self, DetailKind, Enrolled, Options, Outcome, Student};
+use crate::player::{Hasher, Name, Players, Secret, hashes_at_once};
 use crate::store::{Access, Location};
+use crate::text::quoted;
 
 #[derive(Args)]
 pub struct Flags {

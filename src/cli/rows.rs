@@ -116,7 +116,9 @@ fn never_a_formula(text: &str) -> String {
 }
 
 /// The headings of class lists' columns, each once, in order of appearance.
-pub fn headings<'a>(details: impl Iterator<Item = &'a crate::roster::Detail>) -> Vec<&'a str> {
+pub fn headings<'a>(
+    details: impl Iterator<Item = &'a crate::player::roster::Detail>,
+) -> Vec<&'a str> {
     let mut headings = Vec::new();
     for heading in details.map(|it| it.heading.as_str()) {
         if !headings.contains(&heading) {

@@ -13,7 +13,7 @@ use tracing_subscriber::prelude::*;
 use super::Failure;
 use super::common::stop_signal;
 use crate::limits::{Limits, MOTD_BYTES, SPARE_DESCRIPTORS};
-use crate::server::{Config, Port, Server, TlsConfig, reachable};
+use crate::net::server::{Config, Port, Server, TlsConfig, reachable};
 
 const USUAL_WEB: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 2122);
 
@@ -131,7 +131,7 @@ impl Flags {
                 cert,
                 key,
             }),
-            motd: motd.map(|bytes| crate::roster::decode(&bytes, None).text),
+            motd: motd.map(|bytes| crate::player::roster::decode(&bytes, None).text),
             roster_only: self.roster_only,
         })
     }

@@ -7,10 +7,9 @@ use tokio::time::{Instant, timeout};
 
 use super::Hall;
 use super::status::Status;
-use crate::account::{PlayerId, PlayerRef};
-use crate::activity::{Activity, ConnectionReport, Report, Trouble, unix_time};
-use crate::leaderboard::Kind;
 use crate::limits::{FAILED_VISIT_LIFE, FAILED_VISITS, LAST_ERROR_WAIT, UNSAVED_ACTIVITY};
+use crate::player::activity::{Activity, ConnectionReport, Report, Trouble, unix_time};
+use crate::player::{Kind, PlayerId, PlayerRef};
 
 #[derive(Default)]
 pub struct ActivityLog {

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use parking_lot::{Mutex, MutexGuard};
 use tokio::sync::watch;
 
-use crate::account::PlayerRef;
-use crate::game::GameId;
-use crate::leaderboard::{
-    Board, BoardPage, Career, Kind, Leaderboard, Place, Query, Rating, Selection,
+use crate::engine::GameId;
+use crate::play::leaderboard::{
+    Board, BoardPage, Career, Leaderboard, Place, Query, Rating, Selection,
 };
+use crate::player::{Kind, PlayerRef};
 
 /// The player who asks, unless it is a guest.
 type Asker = Option<(PlayerRef, Kind)>;

@@ -11,10 +11,9 @@ use super::mailbox::{Mailbox, Notice};
 use super::metrics::Metrics;
 use super::status::Status;
 use super::throttle::LimitLog;
-use crate::ban::Bans;
 use crate::limits::Limits;
+use crate::player::{Bans, hashes_at_once};
 use crate::protocol::ByeReason;
-use crate::secret::hashes_at_once;
 
 pub type ConnectionId = u64;
 

@@ -12,16 +12,12 @@ use super::live_room::{LiveRoom, Seat};
 use super::mailbox::{Mailbox, Notice};
 use super::queue::StoreQueue;
 use super::throttle::Throttle;
-use crate::account::PlayerRef;
-use crate::dice::Loaded;
-use crate::game::{GameId, Position};
-use crate::house::HouseBot;
-use crate::leaderboard::{Kind, Rating};
+use crate::engine::{GameId, HouseBot, Loaded, Position, SealedDice};
 use crate::limits::{CHALLENGE_NOTICE_WINDOW, CHALLENGE_NOTICES, PAIRING_GAP};
-use crate::name::Name;
-use crate::pairing::{Challenges, Entrant, Ladder, Pairing, Ticket};
-use crate::room::{Contestant, Dice, Match, MatchNote, Note, Role, Setup, Stakes, Timing};
-use crate::seal::SealedDice;
+use crate::play::leaderboard::Rating;
+use crate::play::pairing::{Challenges, Entrant, Ladder, Pairing, Ticket};
+use crate::play::room::{Contestant, Dice, Match, MatchNote, Note, Role, Setup, Stakes, Timing};
+use crate::player::{Kind, Name, PlayerRef};
 
 /// A client who wants a match.
 pub struct Applicant {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::Hall;
-use crate::account::PlayerRef;
-use crate::code::TableCode;
+use crate::play::TableCode;
+use crate::player::PlayerRef;
 
 use crate::protocol::ByeReason;
 use crate::store::{ActionKind, AdminAction, Changes, Delta, name_in};

@@ -10,8 +10,8 @@ use super::accounts::NamePin;
 use super::mailbox::Mailbox;
 use super::queue::{Receipt, StoreQueue};
 use crate::limits::{LARGE_TABLE, STANDINGS_GAP};
-use crate::replay::MatchId;
-use crate::room::{Audience, Context, Move, Note, Output, Room, RoomError, SeatId};
+use crate::play::replay::MatchId;
+use crate::play::room::{Audience, Context, Move, Note, Output, Room, RoomError, SeatId};
 
 pub type Seat = (Arc<LiveRoom<dyn Room>>, SeatId);
 

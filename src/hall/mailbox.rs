@@ -10,11 +10,11 @@ use tokio::sync::Notify;
 
 use super::queue::Receipt;
 use super::status::Status;
-use crate::game::GameId;
+use crate::engine::GameId;
 use crate::limits::WAITING_NOTICES;
-use crate::name::Name;
+use crate::play::room::{Delivery, Note, NoteQueue};
+use crate::player::Name;
 use crate::protocol::ByeReason;
-use crate::room::{Delivery, Note, NoteQueue};
 
 #[derive(Debug, Default)]
 pub struct Mailbox {

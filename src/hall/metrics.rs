@@ -8,8 +8,8 @@ use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
-use crate::game::{GameId, Verdict};
-use crate::leaderboard::Played;
+use crate::engine::{GameId, Verdict};
+use crate::play::leaderboard::Played;
 
 type Labels<const N: usize> = Family<[(&'static str, &'static str); N], Counter>;
 

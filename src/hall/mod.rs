@@ -77,8 +77,8 @@ impl Hall {
         settings: Settings,
     ) -> Arc<Self> {
         // Solved now, so that no round waits for it.
-        crate::solver::strategy(crate::game::GameId::TwentyOne);
-        std::thread::spawn(|| crate::solver::pig::chance_at_start(0, 0));
+        crate::engine::solver::strategy(crate::engine::GameId::TwentyOne);
+        std::thread::spawn(|| crate::engine::solver::pig::chance_at_start(0, 0));
         let (store, metrics) =
             (Arc::<queue::StoreQueue>::default(), Arc::new(metrics::Metrics::new()));
         let (bans, tasks) = (Arc::new(bans), TaskTracker::new());

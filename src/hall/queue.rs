@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use std::time::{Duration, SystemTime};
 
@@ -10,11 +11,11 @@ use parking_lot::Mutex;
 use tokio::sync::{Notify, SetOnce};
 use tokio::time::{Instant, timeout};
 
-use crate::account::{LoginError, PlayerRef};
-use crate::leaderboard::Played;
 use crate::limits::STORAGE_PATIENCE;
-use crate::replay::KeptMatch;
-use crate::room::{MatchResult, Party, RatingChanges, RoomError};
+use crate::play::leaderboard::Played;
+use crate::play::replay::KeptMatch;
+use crate::play::room::{MatchResult, Party, RatingChanges, RoomError};
+use crate::player::{LoginError, PlayerRef};
 use crate::store::{Store, StoreError};
 
 /// The store refuses writes.

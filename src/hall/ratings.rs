@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::boards::Boards;
 use super::queue::RatedMatch;
-use crate::leaderboard::{Played, Rival};
-use crate::room::Party;
+use crate::play::leaderboard::{Played, Rival};
+use crate::play::room::Party;
 
 pub fn rate(matches: Vec<RatedMatch>, rounds: &mut [Played], boards: &Boards) {
     let mut ratings = HashMap::new();

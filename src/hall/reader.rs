@@ -8,8 +8,8 @@ use tokio::time::{Instant, sleep_until, timeout};
 use super::off_thread;
 use super::queue::{StoreDown, StoreQueue};
 use crate::limits::STORAGE_PATIENCE;
-use crate::name::Name;
-use crate::replay::{KeptMatch, MatchId};
+use crate::play::replay::{KeptMatch, MatchId};
+use crate::player::Name;
 use crate::store::{Store, StoreError};
 
 pub struct StoreReader {

@@ -13,14 +13,14 @@ use super::mailbox::{Mail, Mailbox};
 use super::queue::Receipt;
 use super::tables::LiveTable;
 use super::turns::Turns;
-use crate::account::PlayerRef;
-use crate::code::TableCode;
-use crate::conversation::{MatchRequest, Wanted};
-use crate::game::GameId;
-use crate::leaderboard::{Kind, Played, Record};
+use crate::engine::GameId;
 use crate::limits::{BUSY_SERVER, HANDOVER_WAIT, HOST_RETURN};
+use crate::play::TableCode;
+use crate::play::leaderboard::{Played, Record};
+use crate::play::room::{Delivery, Listing, Move, Occupant, Phase, Room, RoomError, Table, Terms};
+use crate::player::{Kind, PlayerRef};
 use crate::protocol::Profile;
-use crate::room::{Delivery, Listing, Move, Occupant, Phase, Room, RoomError, Table, Terms};
+use crate::protocol::conversation::{MatchRequest, Wanted};
 
 /// Dropping it gives all of those up, even in a panic.
 pub struct Session {

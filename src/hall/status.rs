@@ -4,9 +4,8 @@ use std::net::IpAddr;
 
 use tokio::time::Instant;
 
-use crate::account::PlayerRef;
-use crate::activity::{Awaiting, Trouble};
-use crate::leaderboard::Kind;
+use crate::player::activity::{Awaiting, Trouble};
+use crate::player::{Kind, PlayerRef};
 
 #[derive(Clone, Debug)]
 pub struct Status {

@@ -11,11 +11,10 @@ use tokio_util::task::TaskTracker;
 use super::live_room::LiveRoom;
 use super::mailbox::Mailbox;
 use super::queue::StoreQueue;
-use crate::account::PlayerRef;
-use crate::code::TableCode;
 use crate::limits::{FINISHED_TABLES, UNFINISHED_TABLES};
-use crate::name::Name;
-use crate::room::{Listing, Phase, RoomError, Standings, Table, Terms, View};
+use crate::play::TableCode;
+use crate::play::room::{Listing, Phase, RoomError, Standings, Table, Terms, View};
+use crate::player::{Name, PlayerRef};
 
 pub type LiveTable = Arc<LiveRoom<Table>>;
 

@@ -10,9 +10,9 @@ use parking_lot::Mutex;
 
 use super::Hall;
 use super::tables::FoundTable;
-use crate::code::TableCode;
-use crate::leaderboard::{Board, Query};
 use crate::limits::{WATCH_GAP, WATCH_HEARTBEAT, WATCH_LONGEST_GAP, WATCH_SPACING, WATCH_TICK};
+use crate::play::TableCode;
+use crate::play::leaderboard::{Board, Query};
 
 /// The boards that are being watched, each drawn once for all of its watchers.
 #[derive(Default)]

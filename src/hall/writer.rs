@@ -10,12 +10,12 @@ use tokio_util::sync::CancellationToken;
 use super::health::{Health, Operation};
 use super::queue::{Batch, Job, Work};
 use super::{Hall, activity, follow, off_thread, ratings};
-use crate::leaderboard::Played;
 use crate::limits::{
     ACTIVITY_GAP, ACTIVITY_PER_SAVE, FOLLOW_INTERVAL, JOBS_PER_TURN, SLOW_COMMIT, SLOW_DISK_PAUSE,
     STORAGE_PATIENCE, STORAGE_RETRY, SYNC_INTERVAL,
 };
-use crate::name::Name;
+use crate::play::leaderboard::Played;
+use crate::player::Name;
 use crate::store::{ActionKind, Additions, BatchNumber, Changes, Delta, Store, StoreError};
 
 pub struct StoreWriter {

@@ -1,7 +1,7 @@
 //! Explanations that both voices share.
 
-use crate::game::GameId;
-use crate::leaderboard::{Order, Place, Query};
+use crate::engine::GameId;
+use crate::play::leaderboard::{Order, Place, Query};
 
 pub const BETTING_HINT: &str =
     "No face is better than another, and a bet loses half its size on average.";

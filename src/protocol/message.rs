@@ -6,15 +6,14 @@ use super::codec::Foreign;
 use super::command::Topic;
 use super::refusal::Refusal;
 use super::setting::Setting;
-use crate::account::LoginOutcome;
-use crate::activity::Activity;
-use crate::code::TableCode;
-use crate::game::{Answer, Event, GameId, Mode, Outcome, Question, Round};
-use crate::leaderboard::{Board, Career, Kind, Place, Query};
-use crate::name::Name;
-use crate::replay::Replay;
-use crate::room::{Listing, MatchNote, News};
-use crate::solver::Odds;
+use crate::engine::solver::Odds;
+use crate::engine::{Answer, Event, GameId, Mode, Outcome, Question, Round};
+use crate::play::TableCode;
+use crate::play::leaderboard::{Board, Career, Place, Query};
+use crate::play::replay::Replay;
+use crate::play::room::{Listing, MatchNote, News};
+use crate::player::activity::Activity;
+use crate::player::{Kind, LoginOutcome, Name};
 
 #[derive(Clone, Debug)]
 pub enum Message {

@@ -3,6 +3,7 @@
 mod bot;
 pub mod codec;
 pub mod command;
+pub mod conversation;
 pub mod help;
 mod message;
 pub mod odds;
@@ -17,6 +18,6 @@ mod text;
 pub use message::{ByeReason, Message, Series, Whereabouts};
 pub use outbox::Outbox;
 pub use profile::{Profile, Voice};
-pub use refusal::{Code, Refusal, plain, quoted};
+pub use refusal::{Code, Refusal};
 pub use setting::Setting;
 pub use text::web_pointer;

@@ -2,9 +2,8 @@
 
 use serde::Serialize;
 
-use crate::dice::Faces;
-use crate::game::{Answer, Bid, GameId, PIG_GOAL, Position, Question, Round, Start};
-use crate::solver::{self, Odds};
+use crate::engine::solver::{self, Odds};
+use crate::engine::{Answer, Bid, Faces, GameId, PIG_GOAL, Position, Question, Round, Start};
 
 #[derive(Serialize)]
 #[serde(untagged)]

@@ -4,7 +4,7 @@ use super::message::Message;
 use super::profile::{Profile, Voice};
 use super::progress::Progress;
 use super::{bot, page, text};
-use crate::terminal::Page;
+use crate::text::Page;
 
 #[derive(Debug, Default)]
 pub struct Outbox {

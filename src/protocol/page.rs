@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::bot;
 use super::message::{Message, Whereabouts};
-use crate::room::{MatchNote, News};
+use crate::play::room::{MatchNote, News};
 
 pub fn say(message: &Message, out: &mut Vec<u8>) {
     let or_dash = |it: Option<String>| it.unwrap_or_else(|| "-".into());

@@ -1,7 +1,7 @@
 //! How a client is spoken to, and whose record it plays for.
 
-use crate::leaderboard::Kind;
-use crate::room::Delivery;
+use crate::play::room::Delivery;
+use crate::player::Kind;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Voice {

@@ -1,8 +1,8 @@
 //! What the messages to a client show of how it is getting on.
 
 use super::message::Message;
-use crate::game::{Forfeit, GameId, Who};
-use crate::room::MatchNote;
+use crate::engine::{Forfeit, GameId, Who};
+use crate::play::room::MatchNote;
 
 /// Since it was last taken.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -2,12 +2,11 @@
 
 use std::borrow::Cow;
 
-use crate::account::LoginError;
-use crate::dice::BadLoad;
-use crate::limits::{CONNECTIONS_PER_LOCKED_NAME, ECHO_CHARS, TABLE_SEATS};
-use crate::name::BadName;
-use crate::room::RoomError;
-use crate::spelling;
+use crate::engine::BadLoad;
+use crate::limits::{CONNECTIONS_PER_LOCKED_NAME, TABLE_SEATS};
+use crate::play::room::RoomError;
+use crate::player::{BadName, LoginError, spelling};
+use crate::text::quoted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Code {
@@ -180,19 +179,4 @@ RoomError::QuestionOpen => {
             RoomError::StoreDown => Self::storage(),
         }
     }
-}
-
-/// A client's words in quotes, cut short, with nothing that a terminal would act on.
-pub fn quoted(words: &str) -> String {
-    let mut shown: String = words.chars().take(ECHO_CHARS).collect();
-    if shown.len() < words.len() {
-        shown.push_str("...");
-    }
-    format!("\"{}\"", shown.escape_debug()).replace("\\'", "'")
-}
-
-/// The admin's words, with a space for anything that a terminal would act on.
-pub fn plain(words: &str) -> String {
-    let reorders = |c| matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    words.replace(|c: char| c.is_control() || reorders(c), " ")
 }

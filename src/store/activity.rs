@@ -5,12 +5,10 @@ use super::error::{Result, StoreError};
 use super::records::read_kind;
 use super::sql::{Row, Transaction, placeholders, values};
 use super::{Acknowledged, Store, journal, version};
-use crate::account::PlayerId;
-use crate::activity::{Activity, Attendance, Report, Trouble, unix_time};
-use crate::game::GameId;
-use crate::leaderboard::Kind;
+use crate::engine::GameId;
 use crate::limits::SERVERS_CATCH_UP;
-use crate::name::Name;
+use crate::player::activity::{Activity, Attendance, Report, Trouble, unix_time};
+use crate::player::{Kind, Name, PlayerId};
 
 const ROWS_PER_INSERT: usize = 32;
 

@@ -7,12 +7,10 @@ use super::error::{Result, StoreError};
 use super::players::{self, Origin};
 use super::sql::{Database, Transaction, values};
 use super::{Store, journal, version};
-use crate::account::PlayerId;
-use crate::activity::unix_time;
-use crate::ban::Ban;
-use crate::code::TableCode;
 use crate::limits::{FOLLOW_INTERVAL, SERVERS_CATCH_UP};
-use crate::name::Name;
+use crate::play::TableCode;
+use crate::player::activity::unix_time;
+use crate::player::{Ban, Name, PlayerId};
 
 pub struct Season {
     pub name: String,

@@ -1,9 +1,7 @@
 //! What a server learns when it follows the database.
 
 use super::delta::Delta;
-use crate::account::{PlayerId, StoredPlayer};
-use crate::ban::Bans;
-use crate::name::Name;
+use crate::player::{Bans, Name, PlayerId, StoredPlayer};
 
 /// What has changed since a store last looked.
 #[derive(Debug, Default)]

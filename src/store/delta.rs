@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::account::PlayerId;
-use crate::game::GameId;
-use crate::leaderboard::{Kind, Record};
-use crate::replay::KeptMatch;
+use crate::engine::GameId;
+use crate::play::leaderboard::Record;
+use crate::play::replay::KeptMatch;
+use crate::player::{Kind, PlayerId};
 
 /// Rounds of one player, kind and game.
 #[derive(Clone, Copy, Debug, PartialEq)]

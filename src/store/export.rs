@@ -4,7 +4,7 @@ use super::delta::{Delta, StoredGame};
 use super::error::{Result, StoreError};
 use super::sql::values;
 use super::{Store, journal, records};
-use crate::name::Name;
+use crate::player::Name;
 
 /// The seasons that an export is to cover.
 pub struct Seasons {

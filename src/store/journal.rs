@@ -11,9 +11,9 @@ use super::matches;
 use super::records::read_kind;
 use super::sql::{Database, Transaction, Value, values};
 use super::version::{self, FORMAT};
-use crate::account::PlayerId;
-use crate::leaderboard::{Rating, Record};
-use crate::replay;
+use crate::play::leaderboard::{Rating, Record};
+use crate::play::replay;
+use crate::player::PlayerId;
 
 /// Stored with each batch. A change to [`Packed`] takes a new number, and [`fold`] must go on
 /// reading the old ones: a killed server of any release may have left them.
@@ -128,8 +128,8 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-    use crate::game::GameId;
-    use crate::leaderboard::Kind;
+    use crate::engine::GameId;
+    use crate::player::Kind;
 
     fn delta() -> impl Strategy<Value = Delta> {
         let cost = || prop_oneof![Just(0.0), 0.0..9.0];

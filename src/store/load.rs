@@ -5,10 +5,8 @@ use super::error::Result;
 
 use super::sql::{Database, Transaction, values};
 use super::{Store, admin, journal, players, records, roster, version};
-use crate::account::{PlayerId, Players, StoredPlayer};
-use crate::ban::Bans;
-use crate::leaderboard::{Leaderboard, Loader};
-use crate::name::Name;
+use crate::play::leaderboard::{Leaderboard, Loader};
+use crate::player::{Bans, Name, PlayerId, Players, StoredPlayer};
 
 /// Everything that a server starts with.
 #[derive(Default)]

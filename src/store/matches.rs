@@ -9,10 +9,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use super::error::Result;
 use super::sql::{Database, Transaction, Value, insert_rows, placeholders, values};
 use super::{Store, players};
-use crate::account::PlayerId;
 use crate::limits::KEPT_MATCHES;
-use crate::name::Name;
-use crate::replay::{self, KeptMatch, MatchId};
+use crate::play::replay::{self, KeptMatch, MatchId};
+use crate::player::{Name, PlayerId};
 
 type Stored = KeptMatch<PlayerId>;
 

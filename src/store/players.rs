@@ -3,8 +3,7 @@
 use super::error::{Result, StoreError};
 use super::sql::{Database, Row, Transaction, values};
 use super::{Store, version};
-use crate::account::{PlayerId, StoredPlayer};
-use crate::name::Name;
+use crate::player::{Name, PlayerId, StoredPlayer};
 
 impl Store {
     /// Stores open names. Those that are there already stay as they are.

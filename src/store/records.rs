@@ -4,7 +4,8 @@ use super::delta::{Delta, StoredGame};
 use super::error::{Result, StoreError};
 use super::players::read_id;
 use super::sql::Row;
-use crate::leaderboard::{Kind, NEGLIGIBLE, Rating, Record};
+use crate::play::leaderboard::{NEGLIGIBLE, Rating, Record};
+use crate::player::Kind;
 
 /// What [`read`] expects.
 pub const COLUMNS: &str = "player, kind, game, rounds, wins, losses, chips, judged, recent_cost, \

@@ -5,8 +5,8 @@ use super::changes::{ActionKind, name_in};
 use super::error::{Result, StoreError};
 use super::players::{self, Origin};
 use super::sql::{Database, values};
-use crate::name::Name;
-use crate::roster::{Enrolled, Entry};
+use crate::player::Name;
+use crate::player::roster::{Enrolled, Entry};
 
 impl Store {
     /// Lists players, each with the hash of a secret if they are to be made. Returns the places of

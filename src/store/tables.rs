@@ -7,12 +7,12 @@ use super::error::{Result, StoreError};
 use super::records::read_kind;
 use super::sql::{Database, Row, Transaction, insert_rows, values};
 use super::{Store, version};
-use crate::activity::unix_time;
-use crate::code::TableCode;
-use crate::game::GameId;
-use crate::name::Name;
-use crate::replay::MatchId;
-use crate::room::{MatchTally, Standing, Standings, Terms};
+use crate::engine::GameId;
+use crate::play::TableCode;
+use crate::play::replay::MatchId;
+use crate::play::room::{MatchTally, Standing, Standings, Terms};
+use crate::player::Name;
+use crate::player::activity::unix_time;
 
 const NUMBERS: &str = "rounds, wins, missed, skill, number, moves, microseconds, forfeits, beaten";
 

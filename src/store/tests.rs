@@ -1,10 +1,9 @@
 //! One suite for both databases. `tests/hall` has those that need whole servers.
 
 use super::*;
-use crate::account::PlayerId;
-use crate::game::GameId;
-use crate::leaderboard::{Kind, Record};
-use crate::name::Name;
+use crate::engine::GameId;
+use crate::play::leaderboard::Record;
+use crate::player::{Kind, Name, PlayerId};
 
 macro_rules! on_both {
     ($($test:ident),*) => {$(
@@ -60,7 +59,7 @@ fn rounds(player: PlayerId, rounds: u64, cost: f64) -> Delta {
         judged: rounds,
         recent_cost: cost,
         total_cost: cost,
-        rating: crate::leaderboard::Rating { matches: 1, gain: -1234, certainty: 56 },
+        rating: crate::play::leaderboard::Rating { matches: 1, gain: -1234, certainty: 56 },
     };
     Delta { player, kind: Kind::Bot, game: GameId::Between, record }
 }

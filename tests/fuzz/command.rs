@@ -1,9 +1,9 @@
 //! Any words parse or are refused in clean words, and any valid name is harmless.
 #![no_main]
 
-use dicehall::internals::name::Name;
-use dicehall::internals::protocol::Words;
+use dicehall::internals::player::Name;
 use dicehall::internals::protocol::command::{COMMANDS, unknown};
+use dicehall::internals::text::Words;
 
 libfuzzer_sys::fuzz_target!(|line: &str| {
     let refusals = COMMANDS.iter().filter_map(|spec| spec.parse(Words::of(line)).err());

@@ -13,6 +13,7 @@ mod embedding;
 #[cfg(target_os = "linux")]
 mod faults;
 mod format_2;
+mod layers;
 mod limits;
 mod manual;
 #[cfg(unix)]

@@ -1,7 +1,8 @@
 //! Random conversations, from fixed seeds.
 
+use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
-use rand::{RngExt, SeedableRng, rngs::StdRng};
+use rand::{RngExt, SeedableRng};
 
 use crate::support::*;
 

@@ -6,14 +6,12 @@ use std::sync::Arc;
 
 use super::Accounts;
 use super::registry::{Holder, NameUse, Obstacle, Registry};
-use crate::account::{LoginError, LoginOutcome, PlayerRef};
 use crate::hall::connections::Slot;
-use crate::leaderboard::Kind;
 use crate::limits::{CREATED_NAMES, HANDOVER_WAIT};
-use crate::name::Name;
+use crate::player::{Kind, LoginError, LoginOutcome, Name, PlayerRef};
 use crate::protocol::command::Credentials;
 
-use crate::secret::Secret;
+use crate::player::Secret;
 
 /// Who one connection is. Dropping it frees its name, even in a panic.
 pub struct Identity {

@@ -16,13 +16,10 @@ use super::Settings;
 use super::mailbox::Mailbox;
 use super::queue::StoreQueue;
 use super::throttle::{LimitLog, Throttle};
-use crate::account::{PlayerId, PlayerRef, Players, StoredPlayer};
-use crate::ban::Bans;
-use crate::leaderboard::Kind;
 use crate::limits::{NEW_NAME_WINDOW, WHO_NAMES, WRONG_SECRET_WINDOW, WRONG_SECRETS};
-use crate::name::Name;
+use crate::player::spelling::loose_key;
+use crate::player::{Bans, Kind, Name, PlayerId, PlayerRef, Players, StoredPlayer};
 use crate::protocol::ByeReason;
-use crate::spelling::loose_key;
 
 pub use login::Identity;
 use registry::Registry;

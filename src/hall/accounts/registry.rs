@@ -4,16 +4,13 @@ use std::collections::HashMap;
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use crate::account::{LoginError, PlayerRef, Players};
-use crate::ban::Bans;
 use crate::hall::connections::{ConnectionId, Source};
 use crate::hall::mailbox::Mailbox;
 use crate::hall::throttle::{LimitLog, Throttle};
-use crate::leaderboard::Kind;
 use crate::limits::CONNECTIONS_PER_LOCKED_NAME;
-use crate::name::Name;
+use crate::player::spelling::loose_key;
+use crate::player::{Bans, Kind, LoginError, Name, PlayerRef, Players};
 use crate::protocol::ByeReason;
-use crate::spelling::loose_key;
 
 pub struct Holder {
     pub id: ConnectionId,

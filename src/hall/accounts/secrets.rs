@@ -9,7 +9,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::hall::off_thread;
 use crate::limits::REMEMBERED_SECRETS;
-use crate::secret::{Hasher, Secret, hashes_at_once};
+use crate::player::{Hasher, Secret, hashes_at_once};
 
 type Fingerprint = [u8; 32];
 

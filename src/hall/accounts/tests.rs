@@ -4,12 +4,11 @@ use futures::FutureExt;
 use tokio_util::sync::CancellationToken;
 
 use super::*;
-use crate::account::{LoginError, LoginOutcome};
 use crate::hall::{ConnectionKind, Hall, StoreWriter};
 use crate::limits::Limits;
+use crate::player::roster::{Enrolled, Entry};
+use crate::player::{Hasher, LoginError, LoginOutcome, Secret, hashes_at_once};
 use crate::protocol::command::Credentials;
-use crate::roster::{Enrolled, Entry};
-use crate::secret::{Hasher, Secret, hashes_at_once};
 use crate::store::{Access, Location, Store};
 
 fn name(text: &str) -> Name {

@@ -1,12 +1,11 @@
 //! A match, in the bot voice.
 
 use super::fields::{Field, write_line as line};
-use crate::game::{Bid, LiarView, Outcome, PigView, Side, Sight, View};
-use crate::leaderboard::Kind;
-use crate::name::Name;
+use crate::engine::{Bid, LiarView, Outcome, PigView, Side, Sight, View};
+use crate::play::replay::Replay;
+use crate::play::room::MatchNote;
+use crate::player::{Kind, Name};
 use crate::protocol::refusal::{Code, Refusal};
-use crate::replay::Replay;
-use crate::room::MatchNote;
 
 pub fn tell(note: &MatchNote, out: &mut Vec<u8>) {
     match note {

@@ -1,9 +1,8 @@
 //! Writing a line of fields.
 
-use crate::dice::Faces;
-use crate::leaderboard::Score;
-use crate::replay::MatchId;
-use crate::seal::Hex;
+use crate::engine::{Faces, Hex};
+use crate::play::leaderboard::Score;
+use crate::play::replay::MatchId;
 
 /// Written without `format!`, because every round passes through here.
 pub trait Field {

@@ -9,11 +9,11 @@ use super::message::Message;
 use fields::{Field, write_line as line};
 
 use super::refusal::Code;
-use crate::game::{Event, Figure, GameId, Outcome};
-use crate::leaderboard::{Board, Conduct, Kind, Order, Query, game_word};
+use crate::engine::{Event, Figure, GameId, Outcome};
 use crate::limits::BOARD_ROWS;
-use crate::name::Name;
-use crate::room::{Listing, News};
+use crate::play::leaderboard::{Board, Conduct, Order, Query, game_word};
+use crate::play::room::{Listing, News};
+use crate::player::{Kind, Name};
 
 const PROTOCOL: u8 = 1;
 

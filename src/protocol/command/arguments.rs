@@ -3,19 +3,17 @@
 use std::time::Duration;
 
 use super::{Command, Credentials, Opponent, Play, Spec, Topic};
-use crate::code::TableCode;
-use crate::game::{Answer, Game, GameId, Mode, Start, Step};
-use crate::house::HouseBot;
-use crate::leaderboard::{League, Order, Query};
+use crate::engine::{Answer, Game, GameId, HouseBot, Mode, Start, Step};
 use crate::limits::{BOARD_ROWS, LOADED_DRAWS, SECRET_CHARS, TABLE_CLOCK, TABLE_ROUNDS};
-use crate::name::Name;
+use crate::play::TableCode;
+use crate::play::leaderboard::{League, Order, Query};
+use crate::play::replay::MatchId;
+use crate::play::room::{RoomError, Terms};
+use crate::player::{Name, Secret};
 use crate::protocol::profile::Voice;
-use crate::protocol::refusal::{Code, Refusal, quoted};
+use crate::protocol::refusal::{Code, Refusal};
 use crate::protocol::setting::Setting;
-use crate::replay::MatchId;
-use crate::room::{RoomError, Terms};
-use crate::secret::Secret;
-use crate::words::{Words, number};
+use crate::text::{Words, number, quoted};
 
 pub const BOARD_WORDS: &str = "A board is named by any of: a game or all; wins, rate, chips, skill or rating; \
     everyone, humans or bots; 1 to 100 rows. For example: top between rate humans 20";

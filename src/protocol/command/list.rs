@@ -2,7 +2,7 @@
 
 use super::When::{Always, AtTable, InLobby};
 use super::{Command, Spec, arguments};
-use crate::game::Mode;
+use crate::engine::Mode;
 use crate::protocol::setting::Setting;
 
 /// In the order that `help` lists them.

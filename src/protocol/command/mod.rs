@@ -4,17 +4,15 @@ mod arguments;
 mod list;
 
 use super::profile::Voice;
-use super::refusal::{Code, Refusal, quoted};
+use super::refusal::{Code, Refusal};
 use super::setting::Setting;
-use crate::code::TableCode;
-use crate::game::{GameId, Mode, Position, Round, Start};
-use crate::house::HouseBot;
-use crate::leaderboard::Query;
-use crate::name::Name;
-use crate::replay::MatchId;
-use crate::room::Terms;
-use crate::secret::Secret;
-use crate::words::{Words, is_one_of};
+use crate::engine::{GameId, HouseBot, Mode, Position, Round, Start};
+use crate::play::TableCode;
+use crate::play::leaderboard::Query;
+use crate::play::replay::MatchId;
+use crate::play::room::Terms;
+use crate::player::{Name, Secret};
+use crate::text::{Words, is_one_of, quoted};
 pub use arguments::game_in_menu;
 pub use list::COMMANDS;
 

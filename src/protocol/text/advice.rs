@@ -1,8 +1,8 @@
 //! Hints and the coach, in words that teach.
 
-use crate::game::Answer;
-use crate::solver::Odds;
-use crate::terminal::{Page, Style};
+use crate::engine::Answer;
+use crate::engine::solver::Odds;
+use crate::text::{Page, Style};
 
 pub fn hint(odds: &Odds, page: &mut Page<'_>) {
     page.say(comparison(odds));

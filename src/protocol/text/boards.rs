@@ -1,13 +1,13 @@
 //! Boards and records as aligned tables.
 
-use crate::activity::Activity;
-use crate::leaderboard::{
-    Board, Career, Conduct, Kind, Lead, League, Order, Place, Record, Row, game_word,
-};
 use crate::limits::{QUALIFYING_MATCHES, QUALIFYING_ROUNDS};
-use crate::name::Name;
+use crate::play::leaderboard::{
+    Board, Career, Conduct, Lead, League, Order, Place, Record, Row, game_word,
+};
+use crate::player::activity::Activity;
+use crate::player::{Kind, Name};
 use crate::protocol::help;
-use crate::terminal::{Column, Page, Style, ago, counted};
+use crate::text::{Column, Page, Style, ago, counted};
 
 /// A board, with the asker's own row marked, and added if it is not among the rows.
 pub fn with_place(board: &Board, place: &Place, page: &mut Page<'_>) {

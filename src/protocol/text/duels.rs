@@ -1,12 +1,11 @@
 //! A match, for a person.
 
-use crate::game::{Forfeit, GameId, LiarView, Mode, Side, Sight, View, Who};
-use crate::leaderboard::Kind;
+use crate::engine::{Forfeit, GameId, LiarView, Mode, Side, Sight, View, Who};
 use crate::limits::{CHALLENGE_WAIT, PERSON_WAIT};
-use crate::name::Name;
+use crate::play::room::{Introduction, MatchNote};
+use crate::player::{Kind, Name};
 use crate::protocol::refusal::Refusal;
-use crate::room::{Introduction, MatchNote};
-use crate::terminal::{Page, Style, counted, six_sided};
+use crate::text::{Page, Style, counted, six_sided};
 
 pub fn intro(game: GameId, page: &mut Page<'_>) {
     page.styled(Style::Strong, game.info().title);

@@ -11,15 +11,12 @@ use super::codec::Foreign;
 use super::command::{COMMANDS, Topic};
 use super::help;
 use super::message::{ByeReason, Message, Series};
-use super::refusal::{Code, plain};
+use super::refusal::Code;
 use super::setting::Setting;
-use crate::account::LoginOutcome;
-use crate::game::{GameId, Verdict};
-use crate::leaderboard::Kind;
+use crate::engine::{GameId, Verdict};
 use crate::limits::TEXT_COLUMNS;
-use crate::name::Name;
-use crate::terminal::{DASHES, Page, Style, counted, side_by_side, six_sided};
-use crate::words::NUMERALS;
+use crate::player::{Kind, LoginOutcome, Name};
+use crate::text::{DASHES, NUMERALS, Page, Style, counted, plain, side_by_side, six_sided};
 
 const NEXT: &str = "Type a game's number to play, top for the leaderboard, or help for more.";
 

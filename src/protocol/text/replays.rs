@@ -1,9 +1,9 @@
 //! Kept matches, for a person.
 
-use crate::game::{Action, Forfeit, Side, Sight, Who};
-use crate::name::Name;
-use crate::replay::{Happening, KeptMatch, Replay};
-use crate::terminal::{Column, Page, Style, duration};
+use crate::engine::{Action, Forfeit, Side, Sight, Who};
+use crate::play::replay::{Happening, KeptMatch, Replay};
+use crate::player::Name;
+use crate::text::{Column, Page, Style, duration};
 
 const LISTED_MATCHES: usize = 15;
 

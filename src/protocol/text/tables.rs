@@ -2,13 +2,13 @@
 
 use super::boards::{conduct_cells, conduct_columns, lead};
 use super::label;
-use crate::terminal::{Column, Page, Style, counted};
+use crate::text::{Column, Page, Style, counted};
 
-use crate::game::YesNo;
-use crate::leaderboard::{Kind, Order};
+use crate::engine::YesNo;
 use crate::limits::NAMES_IN_A_LINE;
-use crate::name::Name;
-use crate::room::{Listing, NameList, News, Phase, Standing, Standings, Terms};
+use crate::play::leaderboard::Order;
+use crate::play::room::{Listing, NameList, News, Phase, Standing, Standings, Terms};
+use crate::player::{Kind, Name};
 
 const PODIUM_ROWS: usize = 10;
 const LISTED_TABLES: usize = 20;

@@ -20,7 +20,7 @@ use super::delta::{Additions, Batch, Delta, StoredGame, Sums};
 use super::error::{Result, StoreError};
 use super::sql::{Access, Database, Row, Script, Transaction, Value, values};
 use super::{load, matches, records, version};
-use crate::leaderboard::Record;
+use crate::play::leaderboard::Record;
 use connection::{Connection, Parameter, TIMEOUT};
 use hosts::Hosts;
 pub use url::Url;

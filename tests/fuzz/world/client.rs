@@ -2,13 +2,11 @@
 
 use std::collections::VecDeque;
 
-use dicehall::internals::account::PlayerRef;
-use dicehall::internals::conversation::Conversation;
-use dicehall::internals::game::View;
-use dicehall::internals::leaderboard::Kind;
-use dicehall::internals::name::Name;
+use dicehall::internals::engine::View;
+use dicehall::internals::play::room::{MatchNote, Note, NoteQueue, SeatId};
+use dicehall::internals::player::{Kind, Name, PlayerRef};
+use dicehall::internals::protocol::conversation::Conversation;
 use dicehall::internals::protocol::{Profile, Voice};
-use dicehall::internals::room::{MatchNote, Note, NoteQueue, SeatId};
 use unicode_width::UnicodeWidthStr;
 
 #[derive(Default)]

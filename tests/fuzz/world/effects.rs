@@ -1,10 +1,9 @@
 //! Carries out a conversation's effects. What needs no room is agreed to or refused at random.
 
-use dicehall::internals::account::LoginOutcome;
-use dicehall::internals::conversation::{Effect, Response};
-use dicehall::internals::name::Name;
+use dicehall::internals::play::room::RoomError;
+use dicehall::internals::player::{LoginOutcome, Name};
+use dicehall::internals::protocol::conversation::{Effect, Response};
 use dicehall::internals::protocol::{Code, Message, Refusal};
-use dicehall::internals::room::RoomError;
 use rand::RngExt;
 
 use super::World;

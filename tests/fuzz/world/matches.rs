@@ -3,20 +3,16 @@
 use std::collections::BTreeMap;
 use std::time::Instant;
 
-use dicehall::internals::conversation::{MatchRequest, Wanted};
-use dicehall::internals::dice::Loaded;
-use dicehall::internals::game::Position;
-use dicehall::internals::house::HouseBot;
-use dicehall::internals::leaderboard::Kind;
+use dicehall::internals::engine::{HouseBot, Loaded, Position, SealedDice};
 use dicehall::internals::limits::PAIRING_GAP;
-use dicehall::internals::name::Name;
-use dicehall::internals::pairing::{Challenges, Entrant, Ladder, Pairing, Ticket};
-use dicehall::internals::replay::MatchId;
-use dicehall::internals::room::{
+use dicehall::internals::play::pairing::{Challenges, Entrant, Ladder, Pairing, Ticket};
+use dicehall::internals::play::replay::MatchId;
+use dicehall::internals::play::room::{
     Contestant, Context, Dice, Match, MatchNote, Note, NoteQueue, Role, RoomError, Setup, Stakes,
     Timing,
 };
-use dicehall::internals::seal::SealedDice;
+use dicehall::internals::player::{Kind, Name};
+use dicehall::internals::protocol::conversation::{MatchRequest, Wanted};
 use rand::RngExt;
 
 use super::World;

@@ -14,9 +14,9 @@ mod rooms;
 use std::time::{Duration, Instant};
 
 use client::Client;
-use dicehall::internals::account::Players;
-use dicehall::internals::conversation::{Context, Conversation, Effect};
+use dicehall::internals::player::Players;
 use dicehall::internals::protocol::Profile;
+use dicehall::internals::protocol::conversation::{Context, Conversation, Effect};
 use matches::Waits;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};

@@ -2,9 +2,9 @@
 
 use std::time::Instant;
 
-use dicehall::internals::code::TableCode;
-use dicehall::internals::replay::MatchId;
-use dicehall::internals::room::{
+use dicehall::internals::play::TableCode;
+use dicehall::internals::play::replay::MatchId;
+use dicehall::internals::play::room::{
     Audience, Context, Delivery, Listing, Match, Move, Note, NoteQueue, Occupant, Output, Phase,
     Room, RoomError, Table, Terms,
 };

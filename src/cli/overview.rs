@@ -1,0 +1,148 @@
+//! Who needs help: what the store and the running servers know, put together.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::net::IpAddr;
+
+use crate::limits::{LINE_END_WAIT, STUCK_AFTER};
+use crate::player::activity::{Attendance, Awaiting, ConnectionReport, Report, Trouble};
+use crate::player::{Kind, Name};
+
+/// Those who most need help come first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum State {
+    Stuck,
+    /// Never seen.
+    Absent,
+    /// Their bot has no round this season, though others' bots have.
+    NoBot,
+    Away,
+    Online,
+}
+
+impl State {
+    pub fn word(self) -> &'static str {
+        ["stuck", "absent", "no-bot", "away", "online"][self as usize]
+    }
+}
+
+pub struct Player {
+    pub attendance: Attendance,
+    pub connections: Vec<ConnectionReport>,
+    pub state: State,
+}
+
+impl Player {
+    pub fn last_seen(&self) -> Option<u64> {
+        self.attendance.activity.iter().map(|it| it.seen).max().filter(|seen| *seen > 0)
+    }
+
+    /// The newest that is not mended, or else the newest.
+    pub fn last_trouble(&self) -> Option<(Kind, &Trouble)> {
+        let each = Kind::ALL.into_iter().zip(&self.attendance.activity);
+        let troubles = each.filter_map(|(kind, it)| Some((kind, it.trouble.as_ref()?)));
+        troubles.max_by_key(|(kind, it)| (self.is_stopped_by_trouble(*kind), it.unix_time))
+    }
+
+    /// The connection that has been held up longest.
+    pub fn held_up(&self) -> Option<&ConnectionReport> {
+        // A bot that has yet to play is also stuck if it asks for nothing.
+        let is_idle = |it: &ConnectionReport| {
+            it.kind == Kind::Bot
+                && it.awaiting == Some(Awaiting::Request)
+                && self.attendance.rounds[Kind::Bot as usize] == 0
+        };
+        let is_held_up = |it: &&ConnectionReport| match it.awaiting {
+            Some(Awaiting::LineEnd) => it.seconds >= LINE_END_WAIT.as_secs(),
+            awaiting => {
+                (is_idle(it) || matches!(awaiting, Some(Awaiting::Answer | Awaiting::Reader)))
+                    && it.seconds >= STUCK_AFTER[it.kind as usize].as_secs()
+            }
+        };
+        self.connections.iter().filter(is_held_up).max_by_key(|it| it.seconds)
+    }
+
+    /// People mistype and go on, so theirs counts only if it has kept them out.
+    pub fn is_stopped_by_trouble(&self, kind: Kind) -> bool {
+        self.attendance.activity[kind as usize]
+            .open_trouble()
+            .is_some_and(|it| kind == Kind::Bot || it.is_at_login())
+    }
+
+    fn judge(&self, bots_are_due: bool) -> State {
+        let rounds = self.attendance.rounds;
+        if self.held_up().is_some()
+            || Kind::ALL.into_iter().any(|kind| self.is_stopped_by_trouble(kind))
+        {
+            State::Stuck
+        } else if self.connections.is_empty() && self.last_seen().is_none() && rounds == [0; 2] {
+            State::Absent
+        } else if bots_are_due && self.attendance.is_listed && rounds[Kind::Bot as usize] == 0 {
+            State::NoBot
+        } else if self.connections.is_empty() {
+            State::Away
+        } else {
+            State::Online
+        }
+    }
+}
+
+/// Connections with no name, which are alike in all but their age.
+pub struct Nameless {
+    /// The oldest that is open, or the last to close.
+    pub example: ConnectionReport,
+    pub count: usize,
+}
+
+/// With a class list: those on it, and whoever else is connected. Without one, every player.
+pub fn gather(stored: Vec<Attendance>, reports: Vec<Report>) -> (Vec<Player>, Vec<Nameless>) {
+    let has_a_list = stored.iter().any(|it| it.is_listed);
+    let bots_are_due = stored.iter().any(|it| it.is_listed && it.rounds[Kind::Bot as usize] > 0);
+    let player = |attendance| Player { attendance, connections: Vec::new(), state: State::Away };
+    let mut players: BTreeMap<Name, Player> =
+        stored.into_iter().map(|it| (it.name.clone(), player(it))).collect();
+    let mut nameless = BTreeMap::<(IpAddr, _, _), Nameless>::new();
+    for Report { connections, unsaved } in reports {
+        for connection in connections {
+            let Some(name) = connection.name.as_deref().map(Name::stored) else {
+                let ConnectionReport { address, awaiting, seconds, .. } = connection;
+                let key = (
+                    address,
+                    Reverse(connection.trouble.as_ref().map(|it| it.code.clone())),
+                    awaiting.map(|it| it as u8),
+                );
+                let group = nameless
+                    .entry(key)
+                    .or_insert_with(|| Nameless { example: connection.clone(), count: 0 });
+                group.count += 1;
+                if (seconds > group.example.seconds) == awaiting.is_some() {
+                    group.example = connection;
+                }
+                continue;
+            };
+            let unstored = || {
+                player(Attendance {
+                    name: name.clone(),
+                    is_listed: false,
+                    rounds: [0; 2],
+                    activity: Default::default(),
+                })
+            };
+            players.entry(name.clone()).or_insert_with(unstored).connections.push(connection);
+        }
+        for (name, kind, later) in unsaved {
+            let known = players
+                .get_mut(&Name::stored(&name))
+                .map(|it| &mut it.attendance.activity[kind as usize]);
+            if let Some(known) = known.filter(|it| it.seen <= later.seen) {
+                known.add(later);
+            }
+        }
+    }
+    let is_shown =
+        |it: &Player| !has_a_list || it.attendance.is_listed || !it.connections.is_empty();
+    let mut players: Vec<_> = players.into_values().filter(is_shown).collect();
+    players.iter_mut().for_each(|it| it.state = it.judge(bots_are_due));
+    players.sort_by_key(|it| (it.state, it.last_seen().filter(|_| it.state == State::Away)));
+    (players, nameless.into_values().collect())
+}

@@ -1,0 +1,56 @@
+//! How the house plays `liar`. docs/house.md has the measurements.
+
+#[cfg(test)]
+mod openspiel_tests;
+#[cfg(any(test, feature = "internals"))]
+mod regret;
+mod table;
+#[cfg(test)]
+mod tests;
+#[cfg(any(test, feature = "internals"))]
+pub mod train;
+
+use rand::seq::IteratorRandom;
+use rand::{Rng, RngExt};
+
+use crate::engine::{Action, Bid, LiarView};
+pub use table::Table;
+
+/// Of `@rookie`, `@regular` and `@shark`.
+pub const RATINGS: [i32; 3] = [961, 1500, 1565];
+
+/// Rebuilt by `cargo bench --features internals --bench shark -- --write`.
+pub static SHARK: Table = Table(include_bytes!("shark.bin"));
+
+/// Makes one of the next few raises, whatever its dice are, and calls only a long shot.
+pub fn rookie(view: LiarView, rng: &mut dyn Rng) -> Action {
+    let believes = view.bid.is_none_or(|bid| view.chance(bid) >= 0.05);
+    view.raises().take(5).choose(rng).filter(|_| believes).map_or(Action::Call, Action::Bid)
+}
+
+/// Supposes that one of their dice fits their bid. Then it makes the raise that is likeliest to
+/// hold, by lot among equals, unless a call is likelier to win.
+pub fn regular(view: LiarView, rng: &mut dyn Rng) -> Action {
+    let held = [0, 1, 2, 3, 4, 5, 6].map(|face| Bid { count: 0, face }.found_in(&view.dice));
+    let chance = |bid: Bid| {
+        let supposed = u8::from(view.bid.is_some_and(|theirs| theirs.face == bid.face));
+        let needed = bid.count.saturating_sub(held[usize::from(bid.face)] + supposed);
+        Bid::chance_to_find(bid.face, needed, view.theirs - supposed)
+    };
+    // A higher count is never likelier, so the lowest raise on each face is among the best.
+    let best = view.raises().take(6).map(chance).fold(0.0, f64::max);
+    let is_worth_it = view.bid.is_none_or(|bid| best > 1.0 - chance(bid));
+    // Past the first count that may be bid on every face, only a certain bid can be as likely.
+    let certain = held.into_iter().max().unwrap_or(0) + 1;
+    let highest = certain.max(view.bid.map_or(1, |bid| bid.count + 1));
+    let likeliest = view
+        .raises()
+        .take_while(|bid| is_worth_it && bid.count <= highest)
+        .filter(|bid| chance(*bid) == best);
+    likeliest.choose(rng).map_or(Action::Call, Action::Bid)
+}
+
+pub fn shark(view: LiarView, rng: &mut dyn Rng) -> Action {
+    let moves = SHARK.moves(view);
+    moves[rng.random_range(..moves.len())]
+}

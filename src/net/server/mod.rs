@@ -1,0 +1,157 @@
+//! A whole server: its listeners, its hall and its store, from start to shutdown.
+
+mod config;
+mod listener;
+mod proxy;
+mod reachable;
+mod tls;
+
+use std::net::{IpAddr, SocketAddr};
+use std::sync::Arc;
+
+use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
+
+use crate::hall::{Hall, Settings, StoreWriter, off_thread};
+use crate::limits::{SHUTDOWN_GOODBYES, SHUTDOWN_SYNC};
+use crate::net::connection::Acceptor;
+use crate::net::web::Web;
+use crate::store::{Access, Location, Store};
+pub use config::{Config, Port};
+use listener::Listener;
+use proxy::Balancers;
+pub use reachable::reachable;
+use tls::Tls;
+pub use tls::TlsConfig;
+
+/// Why a server could not start. It prints as one line that names the cause and the mend.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct StartError(String);
+
+/// A server that has its ports and its database, and is ready to [run](Server::run).
+pub struct Server {
+    game: Listener,
+    web: Option<(Listener, Web)>,
+    tls: Option<(Listener, Tls)>,
+    trusted_proxies: Vec<IpAddr>,
+    proxy_protocol: Vec<Port>,
+    hall: Arc<Hall>,
+    store: Store,
+}
+
+impl Server {
+    /// Takes the ports, then opens the database, which is created if there is none.
+    ///
+    /// # Errors
+    /// If a port is taken, or the database is in use, unwritable, damaged or too new. The database
+    /// is then left as it was.
+    pub async fn bind(config: Config) -> Result<Self, StartError> {
+        let game = Listener::bind(config.listen, "--listen")?;
+        let (web, web_fault) = match config.web.map(|address| Listener::bind(address, "--web")) {
+            Some(Err(fault)) if config.web_is_optional => (None, Some(fault)),
+            web => (web.transpose()?, None),
+        };
+        let tls = config
+            .tls
+            .map(|tls| Ok((Listener::bind(tls.listen, "--tls-listen")?, Tls::load(&tls)?)));
+        let tls = tls.transpose()?;
+        let location = Location::from(config.db.as_str());
+        let (store, (loaded, actions)) = off_thread(move || {
+            Store::open(&location, Access::Serve)
+                .and_then(|mut store| store.load().map(|loaded| (store, loaded)))
+                .map_err(|error| StartError(location.unusable(&error)))
+        })
+        .await?;
+        for action in actions {
+            tracing::info!(deed = action.kind.word(), subject = ?action.subject, "done by the host while stopped");
+        }
+        if let Some(fault) = web_fault {
+            tracing::warn!("no web pages: {fault}");
+        }
+        let web_url = web.as_ref().map(|web| match &config.web_url {
+            Some(url) => url.trim_end_matches('/').to_owned(),
+            None => format!("http://{}", reachable(web.address)),
+        });
+        let (limits, motd, roster_only) =
+            (config.limits, config.motd.map(Arc::from), config.roster_only);
+        let is_shared = store.is_shared();
+        let hall = Hall::new(loaded, Settings { limits, web_url, motd, roster_only, is_shared });
+        let Config { trusted_proxies, proxy_protocol, .. } = config;
+        let web = web
+            .map(|web| (web, Web::new(hall.clone(), game.address.port(), trusted_proxies.clone())));
+        Ok(Self { game, web, tls, trusted_proxies, proxy_protocol, hall, store })
+    }
+
+    /// The game port's real address.
+    pub fn address(&self) -> SocketAddr {
+        self.game.address
+    }
+
+    /// The web port's real address, if there is one.
+    pub fn web_address(&self) -> Option<SocketAddr> {
+        self.web.as_ref().map(|(listener, _)| listener.address)
+    }
+
+    pub(crate) fn tls_address(&self) -> Option<SocketAddr> {
+        self.tls.as_ref().map(|(listener, _)| listener.address)
+    }
+
+    pub(crate) fn web_url(&self) -> Option<&str> {
+        self.hall.settings.web_url.as_deref()
+    }
+
+    /// Serves until `shutdown` completes. Then it says goodbye to every client, syncs the database
+    /// and returns, within five seconds.
+    ///
+    /// If the future is dropped, the same shutdown goes on in the background of the runtime.
+    pub async fn run(self, shutdown: impl Future<Output = ()>) {
+        let Self { game, web, tls, trusted_proxies, proxy_protocol, hall, store } = self;
+        let stop = CancellationToken::new();
+        let mut open_hall = tokio::spawn(keep_open(hall.clone(), store, stop.clone()));
+        let stop_on_drop = stop.drop_guard();
+        let acceptor = Acceptor::new(hall.clone());
+        let balancers = |port| {
+            let addresses = proxy_protocol.contains(&port).then(|| trusted_proxies.clone());
+            Balancers::new(hall.clone(), addresses.unwrap_or_default())
+        };
+        let pages = async {
+            let Some((listener, web)) = web else { return std::future::pending().await };
+            listener
+                .serve(balancers(Port::Web), |stream, peer| web.open(&acceptor, stream, peer))
+                .await;
+        };
+        let encrypted = async {
+            let Some((listener, tls)) = tls else { return std::future::pending().await };
+            listener
+                .serve(balancers(Port::Tls), |stream, peer| tls.open(&hall, stream, peer))
+                .await;
+        };
+        tokio::select! {
+            () = shutdown => {}
+            () = game.serve(balancers(Port::Game), |stream, peer| acceptor.open(stream, peer)) => {}
+            () = pages => {}
+            () = encrypted => {}
+            // Better to stop, and be restarted, than to stay up and store nothing.
+            _ = &mut open_hall => panic!("the store's task ended"),
+        }
+        drop(stop_on_drop);
+        let _ = open_hall.await;
+    }
+}
+
+/// Runs the store until `stop`, and then closes the hall. It ends early only if the store does.
+async fn keep_open(hall: Arc<Hall>, store: Store, stop: CancellationToken) {
+    let stop_writer = CancellationToken::new();
+    let mut writer = tokio::spawn(StoreWriter::new(hall.clone(), store).run(stop_writer.clone()));
+    if stop.run_until_cancelled(&mut writer).await.is_some() {
+        return hall.close();
+    }
+    tracing::info!("shutting down");
+    hall.close();
+    let _ = timeout(SHUTDOWN_GOODBYES, hall.tasks.wait()).await;
+    stop_writer.cancel();
+    if timeout(SHUTDOWN_SYNC, writer).await.is_err() {
+        tracing::error!("the store did not finish in time");
+    }
+}

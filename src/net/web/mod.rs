@@ -1,0 +1,174 @@
+//! The web side: pages, JSON, live feeds, and the line protocol over a WebSocket.
+
+mod api;
+mod boards;
+mod drawings;
+mod error;
+mod feed;
+mod follow;
+mod json;
+mod lines;
+mod matches;
+mod page_sessions;
+mod pages;
+mod request;
+mod socket;
+
+use std::net::{IpAddr, SocketAddr};
+use std::sync::Arc;
+
+use axum::extract::{Request, State};
+use axum::http::{HeaderMap, HeaderValue, header};
+use axum::middleware::{self, Next};
+use axum::response::Response;
+use axum::routing::get;
+use axum::{Extension, Router};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use tokio::net::TcpStream;
+use tokio::sync::watch;
+use tokio_io_timeout::TimeoutStream;
+
+use crate::hall::{ConnectionKind, Hall, Slot, Turns};
+use crate::limits::{HTTP_HEAD_BYTES, HTTP_HEAD_TIMEOUT, WEB_REPLIES_PER_TURN, WRITE_TIMEOUT};
+use crate::net::connection::Acceptor;
+use crate::protocol::ByeReason;
+use error::{HttpError, refusal_in_http};
+
+const POLICY: &str =
+    "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+struct Site {
+    hall: Arc<Hall>,
+    feeds: feed::Feeds,
+    sessions: Arc<page_sessions::PageSessions>,
+    drawings: drawings::Drawings,
+    /// Comes before each reply or event, so that the web side gives way to play.
+    turns: Turns,
+    /// For the page to say how to join.
+    game_port: u16,
+    trusted_proxies: Vec<IpAddr>,
+}
+
+/// One HTTP connection's place among the hall's connections.
+#[derive(Clone)]
+struct HttpClient {
+    peer: SocketAddr,
+    is_proxy: bool,
+    /// A proxy's changes with each request, to that of the client whom it speaks for.
+    slot: watch::Sender<Option<Slot>>,
+}
+
+impl HttpClient {
+    /// Whom the limits count. A trusted proxy adds the last address, and a client may forge the rest.
+    fn client(&self, headers: &HeaderMap) -> IpAddr {
+        let forwarded = || {
+            let last = headers.get_all("x-forwarded-for").iter().next_back()?.to_str().ok()?;
+            let last = last.rsplit(',').next()?.trim();
+            last.parse().ok().or_else(|| Some(last.parse::<SocketAddr>().ok()?.ip()))
+        };
+        self.is_proxy.then(forwarded).flatten().unwrap_or(self.peer.ip())
+    }
+
+    /// Waits until the hall sends away whoever has the connection, as it does at a ban.
+    async fn dismissed(&self) {
+        let mut slot = self.slot.subscribe();
+        loop {
+            let mailbox = slot.borrow_and_update().as_ref().map(|it| it.mailbox.clone());
+            let dismissal = async { Some(mailbox?.dismissed().await) };
+            tokio::select! {
+                Some(_) = dismissal => return,
+                _ = slot.changed() => {}
+            }
+        }
+    }
+}
+
+pub struct Web {
+    site: Arc<Site>,
+    router: Router,
+}
+
+impl Web {
+    pub fn new(hall: Arc<Hall>, game_port: u16, trusted_proxies: Vec<IpAddr>) -> Self {
+        let (feeds, sessions, drawings) = Default::default();
+        let turns = Turns::new(WEB_REPLIES_PER_TURN);
+        let site =
+            Arc::new(Site { hall, feeds, sessions, drawings, turns, game_port, trusted_proxies });
+        let feeds: Router = api::routes().with_state(site.clone());
+        let router = api::routes()
+            .merge(pages::routes())
+            .route("/ws", get(socket::upgrade).layer(Extension(feeds)))
+            .fallback(pages::not_found)
+            .layer(middleware::from_fn_with_state(site.clone(), guard))
+            .with_state(site.clone());
+        Self { site, router }
+    }
+
+    /// Serves one connection in a task of its own, or turns it away.
+    pub fn open(
+        &self,
+        acceptor: &Acceptor,
+        stream: TcpStream,
+        peer: Result<SocketAddr, ByeReason>,
+    ) {
+        let hall = &self.site.hall;
+        let http = match peer.and_then(|peer| self.admit(peer)) {
+            Ok(http) => http,
+            Err(reason) => return acceptor.turn_away(stream, refusal_in_http(reason)),
+        };
+        let service = TowerToHyperService::new(tower_layer::Layer::layer(
+            &Extension(http.clone()),
+            self.router.clone(),
+        ));
+        let mut stream = TimeoutStream::new(stream);
+        stream.set_write_timeout(Some(WRITE_TIMEOUT));
+        let connection = hyper::server::conn::http1::Builder::new()
+            .timer(TokioTimer::new())
+            .header_read_timeout(HTTP_HEAD_TIMEOUT)
+            .max_buf_size(HTTP_HEAD_BYTES)
+            .serve_connection(TokioIo::new(Box::pin(stream)), service)
+            .with_upgrades();
+        hall.tasks.spawn(hall.closing.clone().run_until_cancelled_owned(async move {
+            tokio::select! {
+                biased;
+                () = http.dismissed() => {}
+                _ = connection => {}
+            }
+        }));
+    }
+
+    fn admit(&self, peer: SocketAddr) -> Result<HttpClient, ByeReason> {
+        let Site { hall, trusted_proxies, .. } = &*self.site;
+        let is_proxy =
+            trusted_proxies.iter().any(|it| it.to_canonical() == peer.ip().to_canonical());
+        let kind = if is_proxy { ConnectionKind::Proxy } else { ConnectionKind::Page };
+        let slot = watch::Sender::new(Some(hall.connections.admit(peer.ip(), kind)?));
+        Ok(HttpClient { peer, is_proxy, slot })
+    }
+}
+
+/// Makes a request wait its turn, counts a proxy's against its real client, and sets the headers
+/// that every reply has.
+async fn guard(
+    State(site): State<Arc<Site>>,
+    Extension(http): Extension<HttpClient>,
+    request: Request,
+    next: Next,
+) -> Result<Response, HttpError> {
+    site.turns.wait().await;
+    if http.is_proxy {
+        http.slot.send_replace(None);
+        let client = http.client(request.headers());
+        http.slot.send_replace(Some(site.hall.connections.admit(client, ConnectionKind::Page)?));
+    }
+    let mut response = next.run(request).await;
+    for (name, value) in [
+        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::CACHE_CONTROL, "no-cache"),
+    ] {
+        response.headers_mut().insert(name, HeaderValue::from_static(value));
+    }
+    Ok(response)
+}

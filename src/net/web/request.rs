@@ -1,0 +1,103 @@
+//! Reading a request's path and parameters. An empty parameter is its default, and an unknown one is
+//! ignored.
+
+use std::ops::RangeInclusive;
+
+use axum::extract::{FromRequestParts, Path, Query as QueryString};
+use axum::http::StatusCode;
+use axum::http::request::Parts;
+
+use super::HttpError;
+use crate::engine::GameId;
+use crate::limits::{BOARD_ROWS, NAME_CHARS};
+use crate::play::TableCode;
+use crate::play::leaderboard::{League, Order, Query, Selection};
+use crate::play::room::RoomError;
+use crate::player::{Kind, Name};
+use crate::text::quoted;
+
+/// The one variable part of the path.
+pub struct Word(pub String);
+
+impl<S: Send + Sync> FromRequestParts<S> for Word {
+    type Rejection = HttpError;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, HttpError> {
+        let path = Path::from_request_parts(parts, state).await;
+        path.map(|path| Self(path.0)).map_err(|fault| bad(fault.body_text()))
+    }
+}
+
+impl Word {
+    pub fn table_code(&self) -> Result<TableCode, HttpError> {
+        Ok(TableCode::parse(&self.0).ok_or(RoomError::NoSuchTable)?)
+    }
+}
+
+pub struct Parameters(Vec<(String, String)>);
+
+impl<S: Send + Sync> FromRequestParts<S> for Parameters {
+    type Rejection = HttpError;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, HttpError> {
+        let query = QueryString::try_from_uri(&parts.uri);
+        query.map(|query| Self(query.0)).map_err(|fault| bad(fault.body_text()))
+    }
+}
+
+impl Parameters {
+    pub fn text(&self, name: &str) -> Option<&str> {
+        self.0.iter().rfind(|it| it.0 == name && !it.1.is_empty()).map(|it| it.1.as_str())
+    }
+
+    pub fn read<T>(
+        &self,
+        name: &str,
+        choices: &str,
+        parse: impl Fn(&str) -> Option<T>,
+    ) -> Result<Option<T>, HttpError> {
+        let fault = |value| bad(format!("{name} is {}, and must be {choices}.", quoted(value)));
+        self.text(name).map(|value| parse(value).ok_or_else(|| fault(value))).transpose()
+    }
+
+    pub fn number(
+        &self,
+        name: &str,
+        range: RangeInclusive<usize>,
+    ) -> Result<Option<usize>, HttpError> {
+        let choices = format!("{} to {}", range.start(), range.end());
+        self.read(name, &choices, |value| value.parse().ok().filter(|it| range.contains(it)))
+    }
+
+    pub fn skip(&self) -> Result<usize, HttpError> {
+        Ok(self.number("skip", 0..=i32::MAX as usize)?.unwrap_or(0))
+    }
+
+    /// Whose seat is asked for, if anybody's.
+    pub fn occupant(&self) -> Result<Option<(Name, Kind)>, HttpError> {
+        let name = self.read("name", "a player's name", |it| Name::parse(it).ok())?;
+        let kind = self.read("kind", "human or bot", |it| Kind::parse(&it.to_lowercase()))?;
+        Ok(name.map(|name| (name, kind.unwrap_or_default())))
+    }
+
+    pub fn selection(&self) -> Result<Selection, HttpError> {
+        let game = self.read("game", &format!("all, {}", GameId::choices()), |it| {
+            if it.eq_ignore_ascii_case("all") { Some(None) } else { GameId::parse(it).map(Some) }
+        })?;
+        let order = self.read("order", "wins, rate, chips, skill or rating", Order::parse)?;
+        let league = self.read("league", "everyone, humans or bots", League::parse)?;
+        let rows = self.number("rows", 1..=BOARD_ROWS)?.unwrap_or(Query::default().rows);
+        let query = Query { league: league.unwrap_or_default(), rows, ..Query::default() };
+        let find: String =
+            self.text("find").unwrap_or_default().chars().take(2 * NAME_CHARS).collect();
+        Ok(Selection {
+            query: query.named(game.flatten(), order).map_err(bad)?,
+            skip: self.skip()?,
+            find: Name::sought(&find).key(),
+        })
+    }
+}
+
+pub fn bad(words: String) -> HttpError {
+    HttpError(StatusCode::BAD_REQUEST, words)
+}

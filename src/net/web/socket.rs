@@ -1,0 +1,68 @@
+//! `/ws`: lets a WebSocket into the same connection loop as TCP.
+
+use std::sync::Arc;
+
+use axum::extract::State;
+use axum::extract::ws::WebSocketUpgrade;
+use axum::extract::ws::rejection::WebSocketUpgradeRejection;
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::Response;
+use axum::{Extension, Router};
+
+use super::lines::Lines;
+use super::request::Parameters;
+use super::{HttpClient, HttpError, Site, follow};
+use crate::hall::ConnectionKind;
+use crate::limits::{INPUT_BYTES, REQUEST_BYTES};
+use crate::net::connection;
+use crate::protocol::Profile;
+
+pub async fn upgrade(
+    State(site): State<Arc<Site>>,
+    Extension(http): Extension<HttpClient>,
+    Extension(feeds): Extension<Router>,
+    parameters: Parameters,
+    headers: HeaderMap,
+    upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
+) -> Result<Response, HttpError> {
+    if !is_own_origin(&headers, http.is_proxy) {
+        return Err(HttpError(
+            StatusCode::FORBIDDEN,
+            "Pages of other sites may not play here.".into(),
+        ));
+    }
+    let upgrade = upgrade.map_err(|fault| HttpError(fault.status(), fault.body_text()))?;
+    let upgrade = upgrade.max_message_size(INPUT_BYTES).max_frame_size(INPUT_BYTES);
+    let upgrade = upgrade.read_buffer_size(REQUEST_BYTES).write_buffer_size(0);
+    if let Some(path) = parameters.text("follow") {
+        let events = follow::open(feeds, path).await?;
+        return Ok(upgrade.on_upgrade(async move |socket| {
+            tokio::select! {
+                () = http.dismissed() => {}
+                () = follow::forward(events, socket) => {}
+            }
+        }));
+    }
+    let kind = parameters.text("kind");
+    let profile = if kind == Some("human") { Profile::BROWSER } else { Profile::default() };
+    let is_page = kind == Some("page");
+    let client = http.client(&headers);
+    http.slot.send_replace(None);
+    let slot = site.hall.connections.admit(client, ConnectionKind::Game)?;
+    Ok(upgrade.on_upgrade(async move |socket| {
+        if is_page {
+            return site.sessions.clone().receive(socket, site.hall.clone(), slot, client).await;
+        }
+        connection::spawn(Lines::new(socket), &site.hall, slot, client, profile);
+    }))
+}
+
+/// A browser always names the page that opens a socket. Other clients need not.
+fn is_own_origin(headers: &HeaderMap, is_proxy: bool) -> bool {
+    let Some(origin) = headers.get(header::ORIGIN) else { return true };
+    let origin = origin.to_str().ok().and_then(|origin| origin.split_once("://"));
+    let hosts = [headers.get(header::HOST), headers.get("x-forwarded-host").filter(|_| is_proxy)];
+    let is_origin =
+        |host: &[u8]| origin.is_some_and(|(_, from)| from.as_bytes().eq_ignore_ascii_case(host));
+    hosts.into_iter().flatten().any(|host| is_origin(host.as_bytes()))
+}

@@ -1,0 +1,125 @@
+//! Any stretch of a board, a search of it, and those who are not on it yet.
+
+use compact_str::CompactString;
+use deunicode::deunicode;
+
+use super::index::Entry;
+use super::{Board, Kind, Leaderboard, Order, Place, Query, Record, Row};
+use crate::limits::SEARCHED_ROWS;
+use crate::player::{Name, PlayerRef};
+
+/// Which of a board's rows are wanted.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Selection {
+    pub query: Query,
+    pub skip: usize,
+    /// A part of a name's key, or empty for every row.
+    pub find: CompactString,
+}
+
+pub struct BoardPage {
+    pub board: Board,
+    /// Whether a later page has anybody.
+    pub has_more: bool,
+    /// The later rows that share the last row's rank.
+    pub more_tied: usize,
+    /// They follow the last row of all, as far as the page has room.
+    pub qualifying: Vec<Qualifier>,
+}
+
+pub struct Qualifier {
+    pub name: Name,
+    pub kind: Kind,
+    pub record: Record,
+    /// More rounds, or more ladder matches.
+    pub needs: u64,
+}
+
+impl Leaderboard {
+    /// A search looks through the leading rows, and finds the player who is `named` anywhere.
+    pub fn page(&mut self, selection: &Selection, named: Option<PlayerRef>) -> BoardPage {
+        self.catch_up();
+        let Selection { query, skip, ref find } = *selection;
+        let mut board = self.board(query, &[]);
+        let (mut total, mut more_tied) = (board.players, 0);
+        if find.is_empty() {
+            let entries = self.stretch(query, skip, query.rows);
+            board = self.board(query, &entries);
+            if let Some((last, _)) = entries.last() {
+                more_tied = self.rank(query, last.score - 1) - 1 - skip - entries.len();
+            }
+        } else {
+            let found = self.search(selection, named);
+            total = found.len();
+            board.rows = found.into_iter().skip(skip).take(query.rows).collect();
+        }
+        let room = query.rows - board.rows.len();
+        let mut qualifying = self.qualifying(selection, skip.saturating_sub(total), room + 1);
+        let more_qualifying = qualifying.split_off(room.min(qualifying.len())).len();
+        let has_more = total > skip + board.rows.len() || more_qualifying > 0;
+        BoardPage { board, has_more, more_tied, qualifying }
+    }
+
+    pub(super) fn stretch(&self, query: Query, skip: usize, rows: usize) -> Vec<(Entry, Kind)> {
+        // Each kind's share of the skipped rows, by bisection.
+        let skipped = |own: Kind| {
+            let ranking = self.index.ranking(query.game, query.order, own);
+            ranking.count(&|entry| {
+                let ahead = self.rankings(query).map(|(kind, other)| {
+                    other.count(&|it| it.compare(entry, &self.members).then(kind.cmp(&own)).is_lt())
+                });
+                ahead.sum::<usize>() < skip
+            })
+        };
+        let mut entries = self.merged(query, |kind, _| {
+            let start = if skip == 0 { 0 } else { skipped(kind) };
+            start..start + rows
+        });
+        entries.truncate(rows);
+        entries
+    }
+
+    fn search(&mut self, selection: &Selection, named: Option<PlayerRef>) -> Vec<Row> {
+        let query = selection.query;
+        let mut entries = self.stretch(query, 0, SEARCHED_ROWS);
+        entries.retain(|(entry, _)| self.fits(entry, selection));
+        let mut rows = self.board(query, &entries).rows;
+        for (player, kind) in named.into_iter().flat_map(|it| Kind::ALL.map(|kind| (it, kind))) {
+            match self.place(query, player, kind) {
+                Place::Ranked(row) if !rows.contains(&row) => rows.push(row),
+                _ => {}
+            }
+        }
+        rows
+    }
+
+    /// In the order of wins, which puts the nearest to qualifying first, more or less.
+    fn qualifying(&self, selection: &Selection, skip: usize, most: usize) -> Vec<Qualifier> {
+        let query = selection.query;
+        if matches!(query.order, Order::Wins | Order::Chips) {
+            return Vec::new();
+        }
+        let leading = self.stretch(Query { order: Order::Wins, ..query }, 0, SEARCHED_ROWS);
+        let fitting = leading.into_iter().filter(|(entry, _)| self.fits(entry, selection));
+        let qualifiers = fitting.filter_map(|(entry, kind)| {
+            let member = &self.members[entry.slot as usize];
+            let career = member.records.career(kind);
+            let needs = query.order.score(&career, query.game).err()?;
+            Some(Qualifier {
+                name: member.name.clone(),
+                kind,
+                record: career.record(query.game),
+                needs,
+            })
+        });
+        qualifiers.skip(skip).take(most).collect()
+    }
+
+    fn fits(&self, entry: &Entry, Selection { find, .. }: &Selection) -> bool {
+        let key = || self.members[entry.slot as usize].name.key();
+        let has_it = |key: &str| {
+            key.contains(find.as_str()) || !key.is_ascii() && deunicode(key).contains(find.as_str())
+        };
+        find.is_empty() || has_it(&key())
+    }
+}

@@ -1,0 +1,163 @@
+//! The ladder of one duel and one kind of player.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use rand::{Rng, RngExt};
+
+use super::Ticket;
+use crate::engine::{GameId, HouseBot};
+use crate::limits::{BOT_WAIT, FREE_TIME, LADDER_MEMORY, PERSON_WAIT};
+use crate::player::{Kind, PlayerRef};
+
+/// Ratings are blurred by up to this much, so that near ones are likelier to meet but all can.
+const BLUR: i32 = 300;
+/// After this many players in a row comes the house, which ties every rating to one scale.
+const PLAYERS_IN_A_ROW: u8 = 3;
+/// A bot that kept its opponent waiting meets only the house for this many times as long.
+const SLOW_PENALTY: u32 = 3;
+/// Up to one part in this many longer is not slow, since equal bots give unequal numbers of answers.
+const SLOW_MARGIN: u32 = 2;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Entrant {
+    pub ticket: Ticket,
+    pub player: PlayerRef,
+    pub rating: i32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pairing {
+    Players(Ticket, Ticket),
+    House(Ticket, HouseBot),
+}
+
+#[derive(Clone, Copy, Debug)]
+struct History {
+    paired_at: Instant,
+    players_in_a_row: u8,
+    house_only_until: Instant,
+}
+
+#[derive(Debug)]
+pub struct Ladder {
+    game: GameId,
+    kind: Kind,
+    /// Each with the time at which it gets the house instead.
+    waiting: Vec<(Entrant, Instant)>,
+    histories: HashMap<PlayerRef, History>,
+    /// The two names that are expected back the latest, and by when. Two, so that one is another's.
+    expected: Vec<(PlayerRef, Instant)>,
+    forget_at: Instant,
+}
+
+impl Ladder {
+    pub fn new(game: GameId, kind: Kind, now: Instant) -> Self {
+        let (waiting, histories, expected) = Default::default();
+        Self { game, kind, waiting, histories, expected, forget_at: now + LADDER_MEMORY }
+    }
+
+    /// Gives the house at once to one who is alone, and lets others wait for [`pair`](Self::pair).
+    /// The ladder knows who has used it lately, and the caller whether others `are_about`.
+    pub fn enter(
+        &mut self,
+        entrant: Entrant,
+        are_about: bool,
+        now: Instant,
+        rng: &mut dyn Rng,
+    ) -> Option<Pairing> {
+        if now >= self.forget_at {
+            self.histories.retain(|_, it| now < it.paired_at + LADDER_MEMORY);
+            self.forget_at = now + LADDER_MEMORY;
+        }
+        let history = self.histories.get(&entrant.player).copied();
+        if history.is_some_and(|it| now < it.house_only_until) {
+            return Some(self.with_house(entrant, now, rng));
+        }
+        let last_match = history.map_or(Duration::ZERO, |it| now - it.paired_at).min(BOT_WAIT);
+        let has_company = self.expect(entrant.player, now + BOT_WAIT + 2 * last_match, now);
+        if !(are_about || has_company || !self.waiting.is_empty()) {
+            return Some(self.with_house(entrant, now, rng));
+        }
+        self.waiting
+            .push((entrant, now + if self.kind == Kind::Human { PERSON_WAIT } else { last_match }));
+        None
+    }
+
+    /// Takes one who waits off the ladder.
+    pub fn withdraw(&mut self, ticket: Ticket) -> Option<Entrant> {
+        let at = self.waiting.iter().position(|it| it.0.ticket == ticket)?;
+        Some(self.waiting.swap_remove(at).0)
+    }
+
+    /// To be called at every pairing gap. `next` is the time of the call after this one.
+    pub fn pair(&mut self, now: Instant, next: Instant, rng: &mut dyn Rng) -> Vec<Pairing> {
+        let is_due_the_house = |it: &mut (Entrant, Instant)| {
+            self.histories
+                .get(&it.0.player)
+                .is_some_and(|it| it.players_in_a_row >= PLAYERS_IN_A_ROW)
+        };
+        let mut for_house: Vec<_> = self.waiting.extract_if(.., is_due_the_house).collect();
+        let mut rest = std::mem::take(&mut self.waiting);
+        // Drawn by lot, or it would always be the one at an end of the ratings.
+        let odd = (rest.len() % 2 == 1).then(|| rest.swap_remove(rng.random_range(..rest.len())));
+        rest.sort_by_cached_key(|it| it.0.rating + rng.random_range(-BLUR..=BLUR));
+        let mut pairings = Vec::new();
+        for entry in rest.into_iter().chain(odd) {
+            let Some((other, _)) = self.waiting.pop_if(|it| it.0.player != entry.0.player) else {
+                self.waiting.push(entry);
+                continue;
+            };
+            for player in [other.player, entry.0.player] {
+                self.paired(player, now).players_in_a_row += 1;
+            }
+            pairings.push(Pairing::Players(other.ticket, entry.0.ticket));
+        }
+        for_house.extend(self.waiting.extract_if(.., |it| it.1 < next));
+        pairings.extend(for_house.into_iter().map(|it| self.with_house(it.0, now, rng)));
+        pairings
+    }
+
+    pub fn with_house(&mut self, entrant: Entrant, now: Instant, rng: &mut dyn Rng) -> Pairing {
+        self.paired(entrant.player, now).players_in_a_row = 0;
+        let aim = entrant.rating + rng.random_range(-BLUR..=BLUR);
+        let nearest =
+            HouseBot::ALL.into_iter().min_by_key(|bot| bot.rating(self.game).abs_diff(aim));
+        Pairing::House(entrant.ticket, nearest.unwrap_or(HouseBot::Regular))
+    }
+
+    /// Takes note of how long each player of a match took.
+    pub fn report(&mut self, times: [(PlayerRef, Duration); 2], now: Instant) {
+        if self.kind == Kind::Human {
+            return;
+        }
+        for [(player, own), (_, other)] in [times, [times[1], times[0]]] {
+            if let Some(history) = self.histories.get_mut(&player)
+                && own > other + FREE_TIME.max(other / SLOW_MARGIN)
+            {
+                history.house_only_until =
+                    history.house_only_until.max(now + SLOW_PENALTY * (own - other));
+                self.expected.retain(|it| it.0 != player);
+            } else {
+                // Or after a long match, the first one back would seem to be alone.
+                self.expect(player, now + BOT_WAIT, now);
+            }
+        }
+    }
+
+    /// Notes that a name will be back by then, and says whether another is expected too.
+    fn expect(&mut self, player: PlayerRef, until: Instant, now: Instant) -> bool {
+        self.expected.retain(|it| it.0 != player && now < it.1);
+        self.expected.sort_by_key(|it| std::cmp::Reverse(it.1));
+        self.expected.truncate(1);
+        self.expected.push((player, until));
+        self.expected.len() > 1
+    }
+
+    fn paired(&mut self, player: PlayerRef, now: Instant) -> &mut History {
+        let new = History { paired_at: now, players_in_a_row: 0, house_only_until: now };
+        let history = self.histories.entry(player).or_insert(new);
+        history.paired_at = now;
+        history
+    }
+}

@@ -1,0 +1,103 @@
+//! The ladder's promises, in virtual time.
+
+use std::time::{Duration, Instant};
+
+use rand::SeedableRng;
+use rand::rngs::StdRng;
+
+use super::simulation::{Pace, Simulation};
+use super::*;
+use crate::engine::GameId;
+use crate::limits::PAIRING_GAP;
+use crate::player::{Kind, Name, Players};
+
+fn entrants<const N: usize>(list: [(&str, i32); N]) -> [Entrant; N] {
+    let (mut players, mut tickets) = (Players::default(), 0..);
+    list.map(|(name, rating)| {
+        let name = Name::stored(name);
+        let player = players.find(&name).unwrap_or_else(|| players.insert(name));
+        Entrant { ticket: tickets.next().unwrap(), player, rating }
+    })
+}
+
+/// Enters them all with others about, and gives each pairing with the wait for it.
+fn pairings(kind: Kind, entrants: &[Entrant], seed: u64) -> Vec<(Pairing, Duration)> {
+    let (start, rng) = (Instant::now(), &mut StdRng::seed_from_u64(seed));
+    let mut ladder = Ladder::new(GameId::Pig, kind, start);
+    entrants.iter().for_each(|it| assert_eq!(ladder.enter(*it, true, start, rng), None));
+    let pair = |wait| {
+        let found = ladder.pair(start + wait, start + wait + PAIRING_GAP, rng);
+        found.into_iter().map(move |it| (it, wait))
+    };
+    (1..=120).map(|gaps| gaps * PAIRING_GAP).flat_map(pair).collect()
+}
+
+#[test]
+fn somebody_alone_gets_the_house_at_once() {
+    let ([ada], rng) = (entrants([("Ada", 1500)]), &mut StdRng::seed_from_u64(0));
+    for kind in Kind::ALL {
+        let start = Instant::now();
+        let mut ladder = Ladder::new(GameId::Pig, kind, start);
+        for seconds in 0..5 {
+            let pairing = ladder.enter(ada, false, start + Duration::from_secs(seconds), rng);
+            assert!(matches!(pairing, Some(Pairing::House(0, _))));
+        }
+    }
+}
+
+#[test]
+fn a_person_waits_ten_seconds_for_another_and_no_more() {
+    let found = pairings(Kind::Human, &entrants([("Ada", 1500)]), 0);
+    assert!(matches!(found[..], [(Pairing::House(..), wait)] if wait == Duration::from_secs(10)));
+    let found = pairings(Kind::Human, &entrants([("Ada", 900), ("Bo", 2100)]), 0);
+    assert!(matches!(found[..], [(Pairing::Players(..), PAIRING_GAP)]));
+}
+
+#[test]
+fn no_name_meets_itself() {
+    let all = entrants([("Ada", 1500), ("Ada", 1500), ("Ada", 1500), ("Bo", 1500)]);
+    for seed in 0..50 {
+        let found = pairings(Kind::Bot, &all, seed);
+        assert!(matches!(found[0].0, Pairing::Players(3, _) | Pairing::Players(_, 3)));
+        assert!(matches!(found[1..], [(Pairing::House(..), _), (Pairing::House(..), _)]));
+    }
+}
+
+#[test]
+fn near_ratings_are_likelier_but_far_ones_meet_too() {
+    let all = entrants([("a", 1300), ("b", 1400), ("c", 1600), ("d", 1700)]);
+    let mut met = [0; 4];
+    for (pairing, _) in (0..200).flat_map(|seed| pairings(Kind::Bot, &all, seed)) {
+        if let Pairing::Players(0, other) | Pairing::Players(other, 0) = pairing {
+            met[other as usize] += 1;
+        }
+    }
+    assert!(met[1] > 2 * met[2].max(met[3]) && met[2].min(met[3]) > 0, "{met:?}");
+}
+
+#[test]
+fn equally_fast_bots_meet_each_other_and_the_house() {
+    for pace in [Pace::FAST, Pace::millis(20), Pace::millis(240)] {
+        for count in [2, 3, 30] {
+            let mut ladder = Simulation::new(1, vec![(1500.0, pace); count]);
+            ladder.run_until(|it| it.bots[0].rating.matches >= 200);
+            let (least, most) = ladder.house_shares();
+            assert!(least >= 0.2 && most <= 0.6, "{count} at {pace:?}: {least} to {most}");
+        }
+    }
+}
+
+#[test]
+fn a_slow_name_takes_at_most_half_of_another_bots_time() {
+    for pace in [Pace::millis(240), Pace::Stalling] {
+        for (others, connections) in [(1, 1), (2, 1), (1, 4), (2, 4)] {
+            let bots = [vec![(1500.0, pace); connections], vec![(1500.0, Pace::FAST); others]];
+            let mut ladder = Simulation::new(2, bots.concat());
+            let name = ladder.bots[0].player;
+            ladder.bots[..connections].iter_mut().for_each(|it| it.player = name);
+            ladder.run_until(|it| it.elapsed() >= Duration::from_secs(60));
+            let taken = ladder.time_taken_by(0);
+            assert!(taken > 0.0 && taken <= 0.5, "{others}, {connections} at {pace:?}: {taken}");
+        }
+    }
+}

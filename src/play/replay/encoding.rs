@@ -1,0 +1,87 @@
+//! The bytes of a kept match. Every later release must read them, so they are pinned by a fixture.
+
+use super::{KeptMatch, MatchId, Participant};
+use crate::engine::{Action, Bid, Forfeit, GameId, Hex, HouseBot, Mode, Side};
+use crate::player::{Kind, PlayerId};
+
+/// The first byte. Any change to [`Packed`], to a game's rules or to the order in which it takes its
+/// dice needs a new one, and [`unpack`] must go on reading the old.
+const VERSION: u8 = 1;
+
+/// In postcard's encoding: the id, the end, the game, whether it was ranked, the players, the seed,
+/// the moves, whether the first player won, and the forfeit.
+type Packed<'a> =
+    (i64, u64, &'a str, bool, [PackedPlayer<'a>; 2], [u8; 32], &'a [u8], bool, &'a str);
+
+/// The kind or the house bot's name, the id and the rating.
+type PackedPlayer<'a> = (&'a str, Option<PlayerId>, Option<i32>);
+
+/// It is damaged, or from a later release.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Unreadable;
+
+pub fn pack(it: &KeptMatch<PlayerId>) -> Vec<u8> {
+    let players = it.players.each_ref().map(|(player, rating)| match player {
+        Participant::House(bot) => (bot.name(), None, *rating),
+        Participant::Client(id, kind) => (kind.word(), Some(*id), *rating),
+        Participant::Removed(kind) => (kind.word(), None, *rating),
+    });
+    let moves: Vec<u8> = it.actions.iter().map(|action| pack_action(*action)).collect();
+    let (is_ranked, forfeit) = (it.mode == Mode::Ranked, it.forfeit.map_or("", Forfeit::word));
+    let first_won = it.winner == Side::First;
+    let packed: Packed<'_> = (
+        it.id.0,
+        it.ended,
+        it.game.word(),
+        is_ranked,
+        players,
+        it.seed.0,
+        &moves,
+        first_won,
+        forfeit,
+    );
+    postcard::to_extend(&packed, vec![VERSION]).expect("a vector has room")
+}
+
+pub fn unpack(bytes: &[u8]) -> Result<KeptMatch<PlayerId>, Unreadable> {
+    let [VERSION, rest @ ..] = bytes else { return Err(Unreadable) };
+    let (id, ended, game, is_ranked, players, seed, moves, first_won, forfeit): Packed<'_> =
+        postcard::from_bytes(rest).map_err(|_| Unreadable)?;
+    let [first, second] = players.map(|(word, id, rating)| {
+        let player = match (Kind::ALL.into_iter().find(|kind| kind.word() == word), id) {
+            (Some(kind), Some(id)) => Participant::Client(id, kind),
+            (Some(kind), None) => Participant::Removed(kind),
+            (None, _) => Participant::House(HouseBot::parse(word).ok_or(Unreadable)?),
+        };
+        Ok((player, rating))
+    });
+    Ok(KeptMatch {
+        id: MatchId(id),
+        ended,
+        game: GameId::parse(game).ok_or(Unreadable)?,
+        mode: if is_ranked { Mode::Ranked } else { Mode::Practice },
+        players: [first?, second?],
+        seed: Hex(seed),
+        actions: moves.iter().map(|byte| unpack_action(*byte)).collect(),
+        winner: if first_won { Side::First } else { Side::Second },
+        forfeit: [Forfeit::Left, Forfeit::Time].into_iter().find(|it| it.word() == forfeit),
+    })
+}
+
+fn pack_action(action: Action) -> u8 {
+    match action {
+        Action::Roll => 0,
+        Action::Hold => 1,
+        Action::Call => 2,
+        Action::Bid(Bid { count, face }) => count * 8 + face,
+    }
+}
+
+fn unpack_action(byte: u8) -> Action {
+    match byte {
+        0 => Action::Roll,
+        1 => Action::Hold,
+        2 => Action::Call,
+        _ => Action::Bid(Bid { count: byte / 8, face: byte % 8 }),
+    }
+}

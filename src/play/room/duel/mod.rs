@@ -1,0 +1,334 @@
+//! A match of a duel, between two clients or a client and the house.
+
+mod clock;
+mod setup;
+#[cfg(test)]
+mod tests;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::match_note::{Introduction, MatchNote, RatingChanges};
+use super::{Audience, Context, Move, Note, Output, Room, RoomError, SeatId, Standings};
+use crate::engine::{Action, Die, Duel, Forfeit, Outcome, Position, Side, Turn, View, solver};
+use crate::play::leaderboard::{Played, Record};
+use crate::play::replay::{KeptMatch, MatchId};
+use crate::player::PlayerRef;
+use clock::Clock;
+pub use clock::Timing;
+pub use setup::{Contestant, Dice, MatchResult, Party, Role, Setup, Showing, Stakes};
+
+/// Room for a match of `liar`.
+const USUAL_MOVES: usize = 32;
+
+#[derive(Clone, Debug)]
+pub struct Match {
+    setup: Setup,
+    position: Position,
+    clocks: [Clock; 2],
+    /// The chance to win that each side has given up.
+    costs: [f64; 2],
+    /// Set at the start, if the match is to be kept.
+    id: Option<MatchId>,
+    actions: Vec<Action>,
+    /// By side.
+    moves: [u64; 2],
+    /// The winner, and how the loser forfeited.
+    ending: Option<(Side, Option<Forfeit>)>,
+    is_over: bool,
+    outputs: VecDeque<Output>,
+}
+
+impl Match {
+    /// Nothing happens until it is [started](Self::start).
+    pub fn new(setup: Setup) -> Self {
+        let clocks = Side::BOTH.map(|side| {
+            let kind = setup.contestants[side as usize].kind();
+            kind.map(|kind| Clock::new(kind, setup.timing, side)).unwrap_or_default()
+        });
+        Self {
+            position: setup.start,
+            setup,
+            clocks,
+            costs: [0.0; 2],
+            id: None,
+            actions: Vec::with_capacity(USUAL_MOVES),
+            moves: [0; 2],
+            ending: None,
+            is_over: false,
+            outputs: VecDeque::new(),
+        }
+    }
+
+    pub fn start(&mut self, context: &mut Context<'_>) {
+        let seal = if let Dice::Sealed(dice) = &self.setup.dice { Some(dice.seal()) } else { None };
+        let has_no_guest = self.setup.contestants.iter().all(|it| it.participant().is_some());
+        self.id = (seal.is_some() && has_no_guest).then(context.new_id);
+        for side in Side::BOTH {
+            let other = self.contestant(side.other());
+            let introduction = Introduction {
+                id: self.id,
+                game: self.position.game(),
+                opponent: other.name.clone(),
+                kind: other.kind(),
+                rating: other.rating,
+                side,
+                mode: self.setup.stakes.mode(),
+                clock: self.clocks[side as usize].allowed,
+            };
+            self.tell(side, MatchNote::Begin(introduction.into()));
+            seal.into_iter().for_each(|seal| self.tell(side, MatchNote::Seal(seal)));
+        }
+        self.play_on(context);
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.is_over
+    }
+
+    /// By side. `None` until it has a winner.
+    pub fn showings(&self) -> Option<[Showing; 2]> {
+        let (winner, forfeit) = self.ending?;
+        Some(Side::BOTH.map(|side| Showing {
+            was_played_out: forfeit.is_none(),
+            won: side == winner,
+            forfeit: forfeit.filter(|_| side != winner),
+            moves: self.moves[side as usize],
+            time: self.clocks[side as usize].used,
+            cost: self.costs[side as usize],
+        }))
+    }
+
+    /// Ends it as if this seat's time were up.
+    pub fn run_out(&mut self, seat: SeatId, now: Instant) {
+        if !self.is_over {
+            self.forfeit(self.side_of(seat), Forfeit::Time, false, now);
+        }
+    }
+
+    /// How long each side has taken over its answers, if both have a name.
+    pub fn times(&self) -> Option<[(PlayerRef, Duration); 2]> {
+        let [first, second] = Side::BOTH.map(|side| match self.contestant(side).role {
+            Role::Client { player, .. } => Some((player?, self.clocks[side as usize].used)),
+            Role::House(_) => None,
+        });
+        Some([first?, second?])
+    }
+
+    /// Draws, and lets the house move, until a client is asked or the match is over.
+    fn play_on(&mut self, context: &mut Context<'_>) {
+        while !self.is_over {
+            match self.position.turn() {
+                Turn::WonBy(side) => self.finish(side, None, [true; 2]),
+                Turn::Draw => self.draw(context),
+                Turn::Ask(side) => {
+                    let view = self.position.view(side);
+                    let Role::House(bot) = self.contestant(side).role else {
+                        self.clocks[side as usize].start(context.now);
+                        return self.tell(side, MatchNote::Turn(view));
+                    };
+                    self.apply(bot.choose(view, context.rng))
+                        .expect("the house moves by the rules");
+                }
+            }
+        }
+    }
+
+    fn draw(&mut self, context: &mut Context<'_>) {
+        let face = match &mut self.setup.dice {
+            Dice::Sealed(dice) => Ok(dice.roll()),
+            Dice::Loaded(dice) => dice.draw(Die::SIX, context.rng),
+        };
+        match face {
+            Ok(face) => {
+                self.position =
+                    self.position.draw(face, &mut |side, it| self.tell(side, MatchNote::Sight(it)))
+            }
+            Err(fault) => {
+                self.is_over = true;
+                Side::BOTH.into_iter().for_each(|side| self.tell(side, MatchNote::BadLoad(fault)));
+            }
+        }
+    }
+
+    fn apply(&mut self, action: Action) -> Option<()> {
+        self.position =
+            self.position.act(action, &mut |side, it| self.tell(side, MatchNote::Sight(it)))?;
+        self.actions.push(action);
+        Some(())
+    }
+
+    fn answer(
+        &mut self,
+        side: Side,
+        action: Action,
+        context: &mut Context<'_>,
+    ) -> Result<(), RoomError> {
+        if self.is_over
+            || self.position.turn() != Turn::Ask(side)
+            || self.position.act(action, &mut |_, _| ()).is_none()
+        {
+            return Err(RoomError::NoQuestion);
+        }
+        if let View::Pig(view) = self.position.view(side)
+            && let cost = solver::pig::choice(view).cost(action == Action::Roll)
+            && cost > 0.0
+        {
+            self.costs[side as usize] += cost;
+            self.send(
+                side,
+                Note::Coach(solver::pig::odds(view).into(), (action == Action::Roll).into()),
+            );
+        }
+        self.clocks[side as usize].stop(context.now);
+        self.moves[side as usize] += 1;
+        self.apply(action);
+        self.play_on(context);
+        Ok(())
+    }
+
+    /// Only the one who walks away is judged, and they give up all the chance that they had.
+    fn forfeit(&mut self, side: Side, why: Forfeit, is_chosen: bool, now: Instant) {
+        self.clocks.iter_mut().for_each(|clock| clock.stop(now));
+        if let Turn::Ask(asked) = self.position.turn()
+            && let View::Pig(view) = self.position.view(asked)
+        {
+            let chance = solver::pig::choice(view).best();
+            self.costs[side as usize] += if asked == side { chance } else { 1.0 - chance };
+        }
+        let is_excused = !is_chosen
+            && matches!(self.contestant(side).role, Role::Client { may_be_excused: true, .. });
+        for viewer in Side::BOTH {
+            self.tell(viewer, MatchNote::Forfeit(side.seen_by(viewer), why));
+        }
+        self.finish(side.other(), Some(why), Side::BOTH.map(|it| it == side && !is_excused));
+    }
+
+    fn finish(&mut self, winner: Side, forfeit: Option<Forfeit>, are_judged: [bool; 2]) {
+        (self.is_over, self.ending) = (true, Some((winner, forfeit)));
+        let (game, stakes) = (self.position.game(), self.setup.stakes);
+        let rating_changes = (stakes == Stakes::Rated).then(RatingChanges::default);
+        let party = |side: Side| match self.contestant(side).role {
+            Role::Client { player: Some(player), kind, .. } => {
+                let is_judged = are_judged[side as usize] && game.info().has_skill;
+                let record = Record::of_outcome(Outcome::of_play(side == winner))
+                    .at_cost(self.costs[side as usize], is_judged);
+                Party::Player(Played { player, kind, game, record })
+            }
+            _ => Party::House(self.contestant(side).rating.unwrap_or_default()),
+        };
+        let (parties, kept) =
+            ((stakes != Stakes::Practice).then(|| Side::BOTH.map(party)), self.as_kept());
+        if parties.is_some() || kept.is_some() {
+            let result = MatchResult {
+                parties,
+                kept,
+                seats: self.setup.contestants.each_ref().map(Contestant::seat),
+                rating_changes: rating_changes.clone(),
+            };
+            self.outputs.push_back(Output::StoreMatch(result.into()));
+        }
+        for side in Side::BOTH {
+            self.tell(
+                side,
+                match &self.setup.dice {
+                    Dice::Sealed(dice) => MatchNote::Seed(dice.seed),
+                    Dice::Loaded(rest) => MatchNote::Unused(rest.clone()),
+                },
+            );
+            rating_changes
+                .iter()
+                .for_each(|it| self.tell(side, MatchNote::Rating(it.clone(), side)));
+            self.tell(side, MatchNote::Result { game, won: side == winner, mode: stakes.mode() });
+        }
+    }
+
+    /// `None` until it has a winner, and if it is not to be kept.
+    pub fn as_kept(&self) -> Option<KeptMatch<PlayerRef>> {
+        let Dice::Sealed(dice) = &self.setup.dice else { return None };
+        let [first, second] =
+            self.setup.contestants.each_ref().map(|it| Some((it.participant()?, it.rating)));
+        let (winner, forfeit) = self.ending?;
+        Some(KeptMatch {
+            id: self.id?,
+            ended: 0,
+            game: self.position.game(),
+            mode: self.setup.stakes.mode(),
+            players: [first?, second?],
+            seed: dice.seed,
+            actions: self.actions.clone(),
+            winner,
+            forfeit,
+        })
+    }
+
+    fn side_of(&self, seat: SeatId) -> Side {
+        if self.contestant(Side::First).seat() == Some(seat) { Side::First } else { Side::Second }
+    }
+
+    fn contestant(&self, side: Side) -> &Contestant {
+        &self.setup.contestants[side as usize]
+    }
+
+    fn tell(&mut self, side: Side, note: MatchNote) {
+        self.send(side, Note::Match(note));
+    }
+
+    fn send(&mut self, side: Side, note: Note) {
+        self.outputs.extend(
+            self.contestant(side).seat().map(|seat| Output::Tell(Audience::Seat(seat), note)),
+        );
+    }
+}
+
+impl Room for Match {
+    fn act(
+        &mut self,
+        seat: SeatId,
+        action: Move,
+        context: &mut Context<'_>,
+    ) -> Result<(), RoomError> {
+        let side = self.side_of(seat);
+        // The clock's task may be behind, and an answer must not slip in after the deadline.
+        self.tick(context);
+        match action {
+            Move::Act(action) => return self.answer(side, action, context),
+            Move::Answer(_) => return Err(RoomError::NoQuestion),
+            _ if self.is_over => {}
+            Move::Ready => {}
+            Move::Resume => return Err(RoomError::QuestionOpen),
+            Move::Leave | Move::HangUp => {
+                self.forfeit(side, Forfeit::Left, action == Move::Leave, context.now)
+            }
+            Move::Drop => self.is_over = true,
+        }
+        Ok(())
+    }
+
+    fn tick(&mut self, context: &mut Context<'_>) {
+        let (Turn::Ask(side), false) = (self.position.turn(), self.is_over) else { return };
+        let (clock, now) = (&mut self.clocks[side as usize], context.now);
+        let Some(deadline) = clock.deadline() else { return };
+        if now >= deadline {
+            self.forfeit(side, Forfeit::Time, false, now);
+        } else if clock.warn_at.take_if(|at| now >= *at).is_some() {
+            self.tell(side, MatchNote::Hurry((deadline - now).as_secs_f64().round() as u64));
+        }
+    }
+
+    fn poll_output(&mut self) -> Option<Output> {
+        self.outputs.pop_front()
+    }
+
+    fn poll_timeout(&self) -> Option<Instant> {
+        self.clocks
+            .iter()
+            .find_map(|clock| clock.warn_at.or(clock.deadline()))
+            .filter(|_| !self.is_over)
+    }
+
+    fn standings(&self) -> Option<Arc<Standings>> {
+        None
+    }
+}

@@ -1,0 +1,124 @@
+//! What a match starts from, and what it leaves to be stored.
+
+use std::time::Duration;
+
+use super::clock::Timing;
+use crate::engine::{Forfeit, GameId, HouseBot, Loaded, Mode, Position, SealedDice};
+use crate::play::leaderboard::Played;
+use crate::play::replay::{KeptMatch, Participant};
+use crate::play::room::SeatId;
+use crate::play::room::match_note::RatingChanges;
+use crate::player::{Kind, Name, PlayerRef};
+
+#[derive(Clone, Debug)]
+pub struct Setup {
+    pub start: Position,
+    /// By side.
+    pub contestants: [Contestant; 2],
+    pub stakes: Stakes,
+    pub timing: Timing,
+    pub dice: Dice,
+}
+
+#[derive(Clone, Debug)]
+pub struct Contestant {
+    pub name: Name,
+    pub rating: Option<i32>,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Role {
+    House(HouseBot),
+    Client {
+        seat: SeatId,
+        /// `None` for a guest.
+        player: Option<PlayerRef>,
+        kind: Kind,
+        /// A hang-up or a time-out would be left out of its skill.
+        may_be_excused: bool,
+    },
+}
+
+impl Contestant {
+    pub fn house(bot: HouseBot, game: GameId) -> Self {
+        Self {
+            name: Name::stored(bot.name()),
+            rating: Some(bot.rating(game)),
+            role: Role::House(bot),
+        }
+    }
+
+    pub fn seat(&self) -> Option<SeatId> {
+        if let Role::Client { seat, .. } = self.role { Some(seat) } else { None }
+    }
+
+    /// `None` for a guest.
+    pub fn participant(&self) -> Option<Participant<PlayerRef>> {
+        match self.role {
+            Role::House(bot) => Some(Participant::House(bot)),
+            Role::Client { player, kind, .. } => Some(Participant::Client(player?, kind)),
+        }
+    }
+
+    /// `None` for the house.
+    pub fn kind(&self) -> Option<Kind> {
+        if let Role::Client { kind, .. } = self.role { Some(kind) } else { None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stakes {
+    Practice,
+    Ranked,
+    /// It is ranked, and moves the rating.
+    Rated,
+}
+
+impl Stakes {
+    pub fn mode(self) -> Mode {
+        if self == Self::Practice { Mode::Practice } else { Mode::Ranked }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Dice {
+    Sealed(SealedDice),
+    Loaded(Loaded),
+}
+
+/// Both results and the match itself, which go into one commit.
+#[derive(Clone, Debug)]
+pub struct MatchResult {
+    /// By side. `None` for practice.
+    pub parties: Option<[Party; 2]>,
+    pub kept: Option<KeptMatch<PlayerRef>>,
+    pub seats: [Option<SeatId>; 2],
+    pub rating_changes: Option<RatingChanges>,
+}
+
+/// How one side did, for a tournament's standings.
+#[derive(Clone, Copy, Debug)]
+pub struct Showing {
+    pub won: bool,
+    pub forfeit: Option<Forfeit>,
+    /// Neither side forfeited.
+    pub was_played_out: bool,
+    pub moves: u64,
+    pub time: Duration,
+    /// The chance to win that it gave up.
+    pub cost: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Party {
+    /// With its rating.
+    House(i32),
+    Player(Played),
+}
+
+impl Party {
+    pub fn played(&self) -> Option<Played> {
+        if let Self::Player(played) = self { Some(*played) } else { None }
+    }
+}

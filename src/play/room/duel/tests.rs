@@ -1,0 +1,164 @@
+//! Clocks, forfeits and secrecy, in virtual time.
+
+use rand::rngs::StdRng;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+
+use super::*;
+use crate::engine::{GameId, HouseBot, Loaded, Sight, Start, Who};
+use crate::player::{Kind, Name, Players};
+
+struct Rig {
+    room: Match,
+    now: Instant,
+    rng: StdRng,
+}
+
+impl Rig {
+    fn new(game: GameId, contestants: [Contestant; 2], dice: &[u32]) -> Self {
+        let Start::Duel(start) = game.start() else { unreachable!() };
+        let dice = Dice::Loaded(Loaded::new(dice.to_vec()));
+        let room = Match::new(Setup {
+            start,
+            contestants,
+            stakes: Stakes::Rated,
+            timing: Timing::Usual,
+            dice,
+        });
+        let mut rig = Self { room, now: Instant::now(), rng: StdRng::seed_from_u64(0) };
+        rig.room.start(&mut Context { now: rig.now, rng: &mut rig.rng, new_id: MatchId::fresh });
+        rig
+    }
+
+    fn act(&mut self, seat: SeatId, action: Move) -> Result<(), RoomError> {
+        self.room.act(
+            seat,
+            action,
+            &mut Context { now: self.now, rng: &mut self.rng, new_id: MatchId::fresh },
+        )
+    }
+
+    fn wait(&mut self, milliseconds: u64) {
+        self.now += Duration::from_millis(milliseconds);
+        self.room.tick(&mut Context { now: self.now, rng: &mut self.rng, new_id: MatchId::fresh });
+    }
+
+    fn told(&self, seat: SeatId) -> Vec<&MatchNote> {
+        let notes = self.room.outputs.iter().filter_map(|output| match output {
+            Output::Tell(audience, Note::Match(note)) if *audience == Audience::Seat(seat) => {
+                Some(note)
+            }
+            _ => None,
+        });
+        notes.collect()
+    }
+
+    fn records(&self) -> Option<[Record; 2]> {
+        let record = |party| {
+            if let Party::Player(played) = party { played.record } else { Record::default() }
+        };
+        self.room.outputs.iter().find_map(|it| {
+            if let Output::StoreMatch(it) = it { it.parties.map(|it| it.map(record)) } else { None }
+        })
+    }
+}
+
+fn clients(kind: Kind, may_be_excused: bool) -> [Contestant; 2] {
+    let mut players = Players::default();
+    [0, 1].map(|seat| {
+        let name = Name::stored(["a", "b"][seat]);
+        let player = Some(players.insert(name.clone()));
+        Contestant { name, rating: None, role: Role::Client { seat, player, kind, may_be_excused } }
+    })
+}
+
+#[test]
+fn a_bot_has_ten_seconds_a_match_and_a_free_quarter_for_each_answer() {
+    let mut rig = Rig::new(GameId::Pig, clients(Kind::Bot, false), &[2; 60]);
+    for milliseconds in [[250; 40].as_slice(), &[5250, 5249]].concat() {
+        rig.wait(milliseconds);
+        rig.act(0, Move::Act(Action::Roll)).unwrap();
+    }
+    rig.now += Duration::from_millis(251);
+    assert_eq!(rig.act(0, Move::Act(Action::Hold)), Err(RoomError::NoQuestion));
+    assert!(
+        rig.told(1).iter().any(|it| matches!(it, MatchNote::Forfeit(Who::Them, Forfeit::Time)))
+    );
+    assert_eq!(rig.records().unwrap().map(|it| it.wins), [0, 1]);
+}
+
+#[test]
+fn a_person_has_thirty_seconds_a_question_and_is_warned() {
+    let mut rig = Rig::new(GameId::Pig, clients(Kind::Human, false), &[2; 9]);
+    for _ in 0..3 {
+        rig.wait(20_000);
+        assert!(matches!(rig.told(0).last(), Some(MatchNote::Hurry(10))));
+        rig.wait(9_999);
+        rig.act(0, Move::Act(Action::Roll)).unwrap();
+    }
+    rig.wait(30_000);
+    assert!(rig.records().is_some() && rig.room.poll_timeout().is_none());
+}
+
+#[test]
+fn a_forfeit_is_judged_only_for_the_one_who_walks_away() {
+    for (how, may_be_excused, judged) in
+        [(Move::Leave, true, 1), (Move::HangUp, false, 1), (Move::HangUp, true, 0)]
+    {
+        let mut rig = Rig::new(GameId::Pig, clients(Kind::Bot, may_be_excused), &[2]);
+        rig.act(1, how).unwrap();
+        rig.act(0, Move::Leave).unwrap();
+        let [stays, goes] = rig.records().unwrap();
+        assert_eq!((stays.wins, stays.judged, goes.judged), (1, 0, judged));
+        assert!((0.45..0.5).contains(&goes.total_cost));
+    }
+    let mut rig = Rig::new(GameId::Pig, clients(Kind::Bot, false), &[2]);
+    rig.act(0, Move::Drop).unwrap();
+    rig.act(1, Move::HangUp).unwrap();
+    assert!(rig.records().is_none());
+}
+
+/// In two worlds one side has other dice and makes the same bids. Until a call, the other side is
+/// told the same, and a house bot there does the same.
+#[test]
+fn nothing_that_a_side_is_given_depends_on_dice_that_it_may_not_see() {
+    let (mut rng, mut compared) = (StdRng::seed_from_u64(4), 0);
+    for trial in 0..400 {
+        let (varied, mut contestants) = (trial % 2, clients(Kind::Bot, false));
+        if let Some(bot) = HouseBot::ALL.get(trial / 2 % 4) {
+            contestants[1 - varied] = Contestant::house(*bot, GameId::Liar);
+        }
+        let dice = [0; 20].map(|_| rng.random_range(1..=6));
+        let mut other = dice;
+        other[5 * varied..][..5].fill_with(|| rng.random_range(1..=6));
+        other[10..].fill_with(|| rng.random_range(1..=6));
+        let mut worlds =
+            [dice, other].map(|dice| Rig::new(GameId::Liar, contestants.clone(), &dice));
+        loop {
+            let [a, b] = worlds.each_ref().map(|world| {
+                let is_open =
+                    |note: &&MatchNote| !matches!(note, MatchNote::Sight(Sight::Shown { .. }));
+                let is_public = |note: &&MatchNote| {
+                    matches!(note, MatchNote::Sight(Sight::Bid { .. } | Sight::Called { .. }))
+                };
+                let blind: Vec<_> =
+                    world.told(1 - varied).into_iter().take_while(is_open).collect();
+                let moves: Vec<_> =
+                    world.told(varied).into_iter().take_while(is_open).filter(is_public).collect();
+                format!("{blind:?} {moves:?}")
+            });
+            assert_eq!(a, b);
+            compared += 1;
+            let Turn::Ask(side) = worlds[0].room.position.turn() else { unreachable!() };
+            let View::Liar(view) = worlds[0].room.position.view(side) else { unreachable!() };
+            let raises: Vec<_> = view.raises().take(4).collect();
+            let Some(bid) = raises.choose(&mut rng).filter(|_| !a.contains("Called")) else {
+                break;
+            };
+            worlds
+                .iter_mut()
+                .for_each(|world| world.act(side as usize, Move::Act(Action::Bid(*bid))).unwrap());
+        }
+    }
+    assert!(compared > 2000, "{compared}");
+}

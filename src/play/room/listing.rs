@@ -1,0 +1,42 @@
+//! What a table is set to play, and how far it has come.
+
+use std::time::Duration;
+
+use crate::engine::GameId;
+use crate::play::TableCode;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Terms {
+    pub game: GameId,
+    pub rounds: u32,
+    /// The time for each question, and for a bot to ask for each round.
+    pub clock: Duration,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Waiting,
+    /// Between rounds, waiting for bots to ask for the next.
+    Gathering,
+    Asking,
+    Over,
+}
+
+impl Phase {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Waiting => "waiting",
+            Self::Gathering | Self::Asking => "playing",
+            Self::Over => "over",
+        }
+    }
+}
+
+/// A table in a list of tables.
+#[derive(Clone, Copy, Debug)]
+pub struct Listing {
+    pub code: TableCode,
+    pub terms: Terms,
+    pub seats: usize,
+    pub phase: Phase,
+}

@@ -1,0 +1,129 @@
+//! Rooms: where clients take seats and play together.
+//!
+//! A room is a pure state machine. It is given moves and the time, and gives back what to tell
+//! whom, what to store, and when to call again. It knows nothing of voices or of replies.
+
+mod duel;
+mod listing;
+mod match_note;
+mod match_tally;
+mod note;
+mod queue;
+mod standings;
+mod table;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use rand::Rng;
+
+use crate::engine::{Action, Answer};
+use crate::play::TableCode;
+use crate::play::leaderboard::Played;
+use crate::play::replay::MatchId;
+use crate::player::{Kind, Name, PlayerRef};
+pub use duel::{Contestant, Dice, Match, MatchResult, Party, Role, Setup, Showing, Stakes, Timing};
+pub use listing::{Listing, Phase, Terms};
+pub use match_note::{Introduction, MatchNote, RatingChanges};
+pub use match_tally::MatchTally;
+pub use note::{NameList, News, Note};
+pub use queue::{Delivery, NoteQueue};
+pub use standings::{Standing, Standings};
+pub use table::{Answers, Status, Table, View};
+
+pub trait Room: Send {
+    fn act(
+        &mut self,
+        seat: SeatId,
+        action: Move,
+        context: &mut Context<'_>,
+    ) -> Result<(), RoomError>;
+
+    /// Does whatever is due.
+    fn tick(&mut self, context: &mut Context<'_>);
+
+    /// To be called after each change, until it gives `None`.
+    fn poll_output(&mut self) -> Option<Output>;
+
+    /// When [`tick`](Self::tick) next has something to do. `None` if it has no clock, or is over.
+    fn poll_timeout(&self) -> Option<Instant>;
+
+    /// What is kept of it, besides its rounds.
+    fn standings(&self) -> Option<Arc<Standings>>;
+}
+
+/// What a room is given with each call.
+pub struct Context<'a> {
+    pub now: Instant,
+    pub rng: &'a mut dyn Rng,
+    pub new_id: fn() -> MatchId,
+}
+
+/// Seats are never removed, so a number stays good.
+pub type SeatId = usize;
+
+/// Who takes a seat. The seat belongs to the player and kind.
+#[derive(Clone, Debug)]
+pub struct Occupant {
+    pub player: PlayerRef,
+    pub name: Name,
+    pub kind: Kind,
+    /// It is dealt into each round without a [`Move::Ready`].
+    pub auto_ready: bool,
+    /// In the table's game, when it sat down.
+    pub rating: Option<i32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Move {
+    /// Deal me in.
+    Ready,
+    /// I missed a question, but wait for my `Ready`.
+    Resume,
+    Answer(Answer),
+    /// In a match.
+    Act(Action),
+    Leave,
+    /// A `Leave` that the client may not have chosen.
+    HangUp,
+    /// The server is stopping, so what is open counts for nobody.
+    Drop,
+}
+
+/// Whatever is to be stored comes before the notes that tell of it.
+#[derive(Clone, Debug)]
+pub enum Output {
+    Tell(Audience, Note),
+    Store(SeatId, Played),
+    StoreMatch(Box<MatchResult>),
+    /// The standings have changed, and should be stored soon.
+    Save,
+    /// The room is over.
+    Ended,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Audience {
+    Seat(SeatId),
+    Host,
+    Everyone,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RoomError {
+    NoSuchTable,
+    TooManyTables,
+    AlreadyHosting(TableCode),
+    NotTheHost,
+    NeedsName,
+    Full,
+    SeatInUse,
+    Over,
+    Started,
+    NoSeats,
+    /// A host has asked for a round that only their own `start` could bring.
+    NotStarted,
+    QuestionOpen,
+    NoQuestion,
+    StoreDown,
+}

@@ -1,0 +1,110 @@
+//! What a room tells: news for everybody, and notes for one seat.
+
+use std::sync::Arc;
+
+use super::Occupant;
+use super::match_note::MatchNote;
+use super::standings::Standings;
+use crate::engine::solver::Odds;
+use crate::engine::{Answer, Event, Outcome, Question, Round};
+use crate::limits::NAMES_IN_A_LINE;
+use crate::player::{Kind, Name};
+
+/// Some players: a few by name, and how many in all.
+#[derive(Clone, Debug, Default)]
+pub struct NameList {
+    pub names: Vec<(Name, Kind)>,
+    pub count: usize,
+}
+
+impl NameList {
+    pub(super) fn add(&mut self, occupant: &Occupant) {
+        self.count += 1;
+        if self.names.len() < NAMES_IN_A_LINE {
+            self.names.push((occupant.name.clone(), occupant.kind));
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum News {
+    Joined {
+        who: NameList,
+        seats: usize,
+    },
+    Round {
+        number: u32,
+        of: u32,
+        players: usize,
+        seconds: u64,
+    },
+    Drew(Event),
+    Waiting {
+        on: NameList,
+        seconds: u64,
+    },
+    /// A question is closed. Those who `missed` it answered no.
+    Chose {
+        question: Question,
+        yes: NameList,
+        no: NameList,
+        missed: NameList,
+    },
+    /// Of the round in play, for one whose own has ended.
+    MatchesLeft(usize),
+    /// No seat is ready, so no round starts.
+    Stalled,
+    /// Only bots are ready, so no round starts until a person is or the host says so.
+    WaitsForPeople,
+    Standings(Arc<Standings>),
+    Over(Arc<Standings>),
+}
+
+#[derive(Clone, Debug)]
+pub enum Note {
+    News(Arc<News>),
+    Event(Event),
+    Ask(Question),
+    Coach(Box<Odds>, Answer),
+    Timeout,
+    Result(Round, Outcome),
+    Match(MatchNote),
+}
+
+impl From<News> for Note {
+    fn from(news: News) -> Self {
+        Self::News(Arc::new(news))
+    }
+}
+
+impl Note {
+    /// Whether it makes the final line of a reply.
+    pub fn is_final(&self) -> bool {
+        self.is_over() || self.is_question() || self.is_result() || self.ends_a_match()
+    }
+
+    pub fn is_question(&self) -> bool {
+        matches!(self, Self::Ask(_) | Self::Match(MatchNote::Turn(_)))
+    }
+
+    pub fn is_result(&self) -> bool {
+        matches!(self, Self::Result(..) | Self::Match(MatchNote::Result { .. }))
+    }
+
+    /// Or the wait for one.
+    pub fn ends_a_match(&self) -> bool {
+        matches!(
+            self,
+            Self::Match(MatchNote::Result { .. } | MatchNote::NoOpponent | MatchNote::BadLoad(_))
+        )
+    }
+
+    /// News that a client can do without.
+    pub fn is_skippable(&self) -> bool {
+        matches!(self, Self::News(_) | Self::Match(MatchNote::Hurry(_))) && !self.is_over()
+    }
+
+    pub fn is_over(&self) -> bool {
+        matches!(self, Self::News(news) if matches!(**news, News::Over(_)))
+    }
+}

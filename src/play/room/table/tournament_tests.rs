@@ -1,0 +1,92 @@
+//! Tournaments under random joins, moves, departures and waits, in virtual time.
+
+use std::time::Duration;
+
+use rand::rngs::StdRng;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+
+use super::*;
+use crate::engine::{GameId, HouseBot, View as Sight};
+use crate::play::replay::MatchId;
+use crate::play::room::{MatchNote, MatchTally};
+use crate::player::Players;
+
+#[test]
+fn whatever_the_seats_do_the_standings_are_the_results_that_were_stored() {
+    let mut forfeits = 0;
+    for seed in 0..60 {
+        let (mut rng, mut now, mut players) =
+            (StdRng::seed_from_u64(seed), Instant::now(), Players::default());
+        let game = [GameId::Liar, GameId::Pig][seed as usize % 2];
+        let mut table = Table::new(
+            TableCode::nth(0),
+            Terms { game, rounds: 8, clock: Duration::from_secs(9) },
+            now,
+        );
+        let occupants = [0, 1, 2, 3, 4].map(|number| {
+            let (name, kind) =
+                (Name::stored(&format!("p{number}")), *Kind::ALL.choose(&mut rng).unwrap());
+            Occupant {
+                player: players.insert(name.clone()),
+                name,
+                kind,
+                auto_ready: kind == Kind::Human,
+                rating: None,
+            }
+        });
+        let (mut asked, mut stored): ([Option<Sight>; 5], _) = ([None; 5], [(0, 0); 5]);
+        for step in 0.. {
+            assert!(step < 100_000, "seed {seed} never ends");
+            let (id, choice) =
+                (if step < 5 { step } else { rng.random_range(0..5) }, rng.random_range(0..200));
+            now += Duration::from_secs(if choice == 0 { 10 } else { 0 });
+            let context = &mut Context { now, rng: &mut rng, new_id: MatchId::fresh };
+            if step < 5 || table.seats[id].presence == Presence::Gone {
+                table.join(occupants[id].clone(), context).unwrap();
+            } else {
+                let _ = table.start(context);
+                let action = match (choice, asked[id].take()) {
+                    (1, _) => Move::HangUp,
+                    (_, Some(view)) => Move::Act(HouseBot::Regular.choose(view, context.rng)),
+                    _ => Move::Ready,
+                };
+                let _ = table.act(id, action, context);
+            }
+            if table.poll_timeout().is_some_and(|at| at <= now) {
+                table.tick(context);
+            }
+            while let Some(output) = table.poll_output() {
+                match output {
+                    Output::Tell(Audience::Seat(id), Note::Match(MatchNote::Turn(view))) => {
+                        asked[id] = Some(view)
+                    }
+                    Output::StoreMatch(it) => {
+                        for (id, party) in it.seats.into_iter().zip(it.parties.unwrap()) {
+                            let Some((id, played)) = id.zip(party.played()) else { continue };
+                            stored[id] = (stored[id].0 + 1, stored[id].1 + played.record.wins);
+                        }
+                    }
+                    _ => {}
+                }
+            }
+            assert_eq!(table.awaited, table.seats.iter().filter(|it| table.awaits(it)).count());
+            if table.phase == Phase::Over {
+                break;
+            }
+            assert!(
+                table.phase != Phase::Asking || table.awaited > 0 && table.poll_timeout().is_some()
+            );
+        }
+        let standings = table.standings();
+        assert_eq!(standings.played, 8);
+        for seat in standings.seats() {
+            let tally = seat.matches.as_ref().unwrap();
+            assert_eq!((seat.rounds, seat.wins), stored[tally.number - 1], "seed {seed}");
+            let wins: u16 = standings.seats().iter().map(|other| seat.wins_over(other)).sum();
+            assert_eq!(u64::from(wins + tally.wins_over(MatchTally::HOUSE)), seat.wins);
+            forfeits += tally.forfeits;
+        }
+    }
+    assert!(forfeits > 100);
+}

@@ -1,0 +1,138 @@
+//! Who the client is: the greeting's question, logins and the switch of voice.
+
+use super::effect::{Attempt, Effect, Pending};
+use super::{Conversation, Reply, State};
+use crate::play::TableCode;
+use crate::player::{LoginOutcome, Name, Secret};
+use crate::protocol::command::Credentials;
+use crate::protocol::{Code, Message, Refusal, Voice};
+use crate::text::{self, Words};
+
+pub fn not_a_secret() -> Refusal {
+    Code::WrongSecret.because("That is not the secret: it is one word of 6 or more characters.")
+}
+
+impl Conversation {
+    pub(super) fn logged_in(
+        &mut self,
+        attempt: Attempt,
+        answer: Result<(Name, LoginOutcome), Refusal>,
+    ) {
+        self.was_refused = answer.is_err();
+        let answer = match (answer, attempt) {
+            (Ok((name, outcome)), attempt) => {
+                self.state = State::Lobby;
+                (self.name, self.finished) = (Some(name.clone()), Default::default());
+                if outcome == LoginOutcome::Locked {
+                    self.out.say(&Message::NowLocked(name.clone()));
+                }
+                Ok(match attempt {
+                    Attempt::Name(_) => Message::Named(name, outcome),
+                    _ => Message::BotReady(Some(name)),
+                })
+            }
+            (Err(refusal), Attempt::Name(name)) if self.is_text() => match refusal.code {
+                Code::NameLocked => {
+                    let words = format!("The name {name} is locked.");
+                    self.state = State::Unlocking(name);
+                    Err(refusal.code.because(words))
+                }
+                // Whatever comes next may be the secret again, and must not become a name.
+                Code::WrongSecret | Code::Limit | Code::Storage
+                    if self.asked_for_secret(&refusal) =>
+                {
+                    self.state = State::Unlocking(name);
+                    Err(refusal)
+                }
+                _ => {
+                    self.stop_unlocking();
+                    Err(refusal)
+                }
+            },
+            (Err(refusal), Attempt::BareBot) => {
+                self.name = None;
+                Err(refusal)
+            }
+            (Err(refusal), _) => Err(refusal),
+        };
+        self.conclude(answer);
+    }
+
+    fn asked_for_secret(&self, refusal: &Refusal) -> bool {
+        refusal.code == Code::WrongSecret || matches!(self.state, State::Unlocking(_))
+    }
+
+    pub(super) fn become_bot(
+        &mut self,
+        credentials: Option<Result<Credentials, Refusal>>,
+    ) -> Reply {
+        self.out.profile.voice = Voice::Bot;
+        self.state = State::Lobby;
+        match (credentials, &self.name) {
+            (Some(credentials), _) => self.log_in(credentials, |_| Attempt::Bot),
+            (None, Some(_)) => {
+                self.pending = Pending::Login(Attempt::BareBot);
+                Ok(Some(Effect::SwitchKind))
+            }
+            (None, None) => {
+                self.was_refused = false;
+                self.conclude(Ok(Message::BotReady(None)));
+                Ok(None)
+            }
+        }
+    }
+
+    pub(super) fn take_name(&mut self, credentials: Result<Credentials, Refusal>) -> Reply {
+        self.log_in(credentials, |name| Attempt::Name(name.clone()))
+    }
+
+    fn log_in(
+        &mut self,
+        credentials: Result<Credentials, Refusal>,
+        attempt: impl FnOnce(&Name) -> Attempt,
+    ) -> Reply {
+        self.was_refused = true;
+        let credentials = credentials?;
+        self.pending = Pending::Login(attempt(&credentials.name));
+        Ok(Some(Effect::Login(credentials)))
+    }
+
+    /// While a secret is asked for, any word that could be one is one, even a command's name.
+    pub(super) fn as_secret(&mut self, words: &Words<'_>) -> Option<Effect> {
+        let State::Unlocking(name) = &self.state else { return None };
+        let secret = Secret::parse(words.clone().lone()?)?;
+        self.take_name(Ok(Credentials { name: name.clone(), secret: Some(secret) })).ok()?
+    }
+
+    /// Reads words that are no command and no game as the answer to "What is your name?".
+    pub(super) fn as_name(&mut self, first: &str, lone: bool) -> Option<Reply> {
+        if lone && first.eq_ignore_ascii_case("guest") && self.name.is_none() {
+            self.state = State::Lobby;
+            self.out.say(&Message::Guest);
+            return Some(Ok(None));
+        }
+        if !matches!(self.state, State::Naming) {
+            return None;
+        }
+        Some(if !lone {
+            Err(Code::BadName.because("A name is one word. Join two like this: Mary_Jane"))
+        } else if TableCode::parse(first).is_some() {
+            Err(Code::BadName.because(
+                "A name starts with a letter. Type your name first, and a table's code after.",
+            ))
+        } else if text::is_yes_or_no(first) {
+            let words =
+                format!("That reads as a yes or no. If it is your name, type: name {first}");
+            Err(Code::NoQuestion.because(words))
+        } else {
+            let name = Name::parse(first).map_err(|fault| Refusal::bad_name(first, fault));
+            self.take_name(name.map(|name| Credentials { name, secret: None }))
+        })
+    }
+
+    pub(super) fn stop_unlocking(&mut self) {
+        if matches!(self.state, State::Unlocking(_)) {
+            self.state = if self.name.is_some() { State::Lobby } else { State::Naming };
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! Plain text, in and out: the words of a request, and lines and pictures for a terminal.
+
+mod dice;
+mod escape;
+mod page;
+mod words;
+
+pub use dice::{side_by_side, six_sided, twelve_sided};
+pub use escape::{plain, quoted};
+pub use page::{Column, DASHES, Page, Style, ago, counted, duration};
+pub use words::{NUMERALS, Vocabulary, Words, is_one_of, is_yes_or_no, number};
