@@ -1,6 +1,8 @@
 //! What the games for two share: sides, turns, and what each side may know.
 
-use crate::engine::Faces;
+use crate::engine::answers::{self, AnswerStyle, Reading};
+use crate::engine::{Answer, Faces, solver};
+use crate::text::Words;
 
 /// The rules of one match: a small value that owns no generator or clock. All its dice have six
 /// sides.
@@ -79,6 +81,28 @@ pub struct Bid {
 pub enum View {
     Pig(PigView),
     Liar(LiarView),
+}
+
+impl View {
+    /// The move that the words name. If it is none, or not allowed, says what would do.
+    pub fn read(self, words: Words<'_>, style: AnswerStyle) -> Result<Action, String> {
+        match self {
+            Self::Liar(view) => view.read(words, style != AnswerStyle::Bot),
+            Self::Pig(view) => match answers::at_question(view.question(), words, style) {
+                Reading::Answer(Answer::Yes) => Ok(Action::Roll),
+                Reading::Answer(_) => Ok(Action::Hold),
+                _ => Err(view.question().kind.wanted.to_owned()),
+            },
+        }
+    }
+
+    /// The odds of each move or, in a game that is not solved, words.
+    pub fn hint(self) -> Result<Box<solver::Odds>, String> {
+        match self {
+            Self::Pig(view) => Ok(solver::pig::odds(view).into()),
+            Self::Liar(view) => Err(view.hint()),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,5 +1,6 @@
 //! The games and their dice, with best play and the house's bots.
 
+pub mod answers;
 mod dice;
 mod duel;
 #[cfg(test)]

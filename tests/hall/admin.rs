@@ -175,8 +175,7 @@ pub async fn a_table_outlives_kill_9(db: &Db) {
     server.kill().await;
     let server = db.serve().await;
     assert_eq!(server.bot("").await.ask(&format!("top {code}")).await, standings);
-    let page =
-        crate::web::get(server.web.unwrap(), &format!("/api/tables/{code}"), "").await.1;
+    let page = crate::web::get(server.web.unwrap(), &format!("/api/tables/{code}"), "").await.1;
     assert!(page.contains(r#""state":"over""#), "{page}");
 }
 

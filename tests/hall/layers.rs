@@ -34,7 +34,8 @@ fn forbidden_imports(source: &str, depth: usize, allowed: &[String]) -> Vec<Stri
     };
     let code = outer.replace(&"super::".repeat(depth), "crate::")
         + &tests.replace(&"super::".repeat(depth + 1), "crate::");
-    let first_name = |path: &str| path.split(|c: char| !c.is_alphanumeric()).next().map(String::from);
+    let first_name =
+        |path: &str| path.split(|c: char| !c.is_alphanumeric()).next().map(String::from);
     let names = code.split("crate::").skip(1).filter_map(first_name);
     names.filter(|name| !allowed.contains(name)).collect()
 }

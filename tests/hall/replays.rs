@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use tokio::process::Command;
 
 use crate::duels::match_of_pig;
-use crate::web::{json, start};
 use crate::support::*;
+use crate::web::{json, start};
 
 fn id_of(lines: &[String]) -> String {
     fields(lines, "MATCH").unwrap()[0].to_owned()

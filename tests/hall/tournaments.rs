@@ -3,8 +3,8 @@
 use futures::future::join_all;
 use serde_json::json;
 
-use crate::web::{json, start};
 use crate::support::*;
+use crate::web::{json, start};
 
 async fn open(host: &mut Client, terms: &str) -> String {
     host.last(&format!("host {terms}")).await.replace("OK host ", "")

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use axum::extract::Path;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
 use axum::{Json, Router};
 use fast_qr::convert::svg::SvgBuilder;
 use fast_qr::{ECL, QRBuilder};
+use include_dir::{Dir, include_dir};
 
 use super::request::{Parameters, bad};
 use super::{HttpError, Site, json};
@@ -18,31 +20,29 @@ const SHELL: &str = include_str!("assets/index.html");
 const PAGES: [&str; 7] =
     ["/", "/play", "/odds", "/tables", "/table/{code}", "/player/{name}", "/match/{id}"];
 
-macro_rules! assets {
-    ($($kind:literal: $($file:literal),+;)+) => {
-        [$($((concat!("/assets/", $file), $kind, include_str!(concat!("assets/", $file)))),+),+]
-    };
-}
+static ASSETS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/net/web/assets");
 
 pub fn routes() -> Router<Arc<Site>> {
-    let assets = assets! {
-        "image/svg+xml": "icon.svg";
-        "text/css; charset=utf-8": "base.css", "board.css", "table.css", "pages.css", "play.css";
-        "text/javascript; charset=utf-8": "main.js", "dom.js", "api.js", "board.js", "table.js",
-            "player.js", "odds.js", "play.js", "round.js", "games.js", "session.js",
-            "model.js", "pace.js", "controls.js", "refusals.js", "client.js", "account.js",
-            "lobby.js", "hosting.js", "duel.js", "replay.js", "stage.js", "notices.js", "names.js", "league.js",
-            "tournament.js", "tables.js", "podium.js", "match.js", "playback.js", "sharing.js";
-    };
     let pages =
         PAGES.into_iter().fold(Router::new(), |router, path| router.route(path, get(Html(SHELL))));
-    let pages = pages
+    pages
         .route("/assets/games.json", get(Json(json::games())))
         .route("/assets/qr.svg", get(qr_code))
-        .route("/bot.py", get(include_str!("../../../examples/bot.py")));
-    assets.into_iter().fold(pages, |router, (path, kind, text)| {
-        router.route(path, get(([(header::CONTENT_TYPE, kind)], text)))
-    })
+        .route("/assets/{*path}", get(asset))
+        .route("/bot.py", get(include_str!("../../../examples/bot.py")))
+}
+
+async fn asset(Path(path): Path<String>, headers: HeaderMap) -> Response {
+    let kind = match path.rsplit('.').next() {
+        Some("js") => Some("text/javascript; charset=utf-8"),
+        Some("css") => Some("text/css; charset=utf-8"),
+        Some("svg") => Some("image/svg+xml"),
+        _ => None,
+    };
+    match kind.zip(ASSETS.get_file(&path)) {
+        Some((kind, file)) => ([(header::CONTENT_TYPE, kind)], file.contents()).into_response(),
+        None => not_found(headers).await,
+    }
 }
 
 /// A browser gets the shell, which makes the best of a path such as `/odds/`.

@@ -1,10 +1,9 @@
 //! Asking for a match, and playing it.
 
-use super::answers::{self, AnswerStyle, Reading};
 use super::effect::{Effect, MatchRequest, Pending, Wanted};
 use super::seat::{Place, Seat, Shown};
 use super::{Context, Conversation, Reply, State};
-use crate::engine::{Action, Answer, GameId, HouseBot, Mode, Position, View, solver};
+use crate::engine::{GameId, HouseBot, Mode, Position, View};
 use crate::play::room::{Delivery, MatchNote, Move};
 use crate::player::Name;
 use crate::protocol::command::Opponent;
@@ -60,17 +59,8 @@ impl Conversation {
     }
 
     pub(super) fn answer_in_match(&mut self, view: View, words: Words<'_>) -> Reply {
-        let style = self.answer_style();
-        let action = match view {
-            View::Liar(view) => view.read(words, style != AnswerStyle::Bot),
-            View::Pig(view) => match answers::at_question(view.question(), words, style) {
-                Reading::Answer(answer) => {
-                    Ok(if answer == Answer::Yes { Action::Roll } else { Action::Hold })
-                }
-                _ => Err(view.question().kind.wanted.to_owned()),
-            },
-        };
-        match action.map_err(|words| Code::BadAnswer.because(words)) {
+        match view.read(words, self.answer_style()).map_err(|words| Code::BadAnswer.because(words))
+        {
             Ok(action) => self.make_move(Move::Act(action)),
             // The match may have ended meanwhile, and a bot that repeats itself must hear of that.
             Err(refusal) if self.out.profile.delivery() == Delivery::AsReply => {
@@ -114,12 +104,7 @@ impl Conversation {
 
 pub fn hint(seat: Seat) -> Result<Message, Refusal> {
     match (seat.place, seat.shown) {
-        (Place::Match { has_hints: true }, Shown::Turn(View::Pig(view))) => {
-            Ok(Message::Hint(Ok(solver::pig::odds(view).into())))
-        }
-        (Place::Match { has_hints: true }, Shown::Turn(View::Liar(view))) => {
-            Ok(Message::Hint(Err(view.hint())))
-        }
+        (Place::Match { has_hints: true }, Shown::Turn(view)) => Ok(Message::Hint(view.hint())),
         (Place::Match { .. }, _) => Err(Code::NotAllowed.because(format!(
             "Hints are for practice against the house, as in: practice {}",
             seat.game

@@ -3,7 +3,6 @@
 //! It does no I/O. What needs the rest of the hall comes out as an [`Effect`]; the connection
 //! carries that out and brings the [`Response`] back, before it passes on another request.
 
-mod answers;
 mod duels;
 mod effect;
 mod identity;

@@ -1,9 +1,9 @@
 //! In a seat. The room has the seat's state; this only passes moves in and notes out.
 
-use super::answers::{self, Reading};
 use super::effect::{Effect, Pending};
 use super::seat::{Place, Seat, Shown};
 use super::{Context, Conversation, Reply, State};
+use crate::engine::answers::{self, Reading};
 use crate::engine::{GameId, Mode};
 use crate::play::TableCode;
 use crate::play::room::{Delivery, Listing, MatchNote, Move, Note, RoomError};

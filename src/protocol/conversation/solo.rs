@@ -1,8 +1,8 @@
 //! Playing alone: runs a round of the engine, with the extra questions that people get around it.
 
-use super::answers::{self, AnswerStyle, Reading};
 use super::effect::Effect;
 use super::{Context, Conversation, Reply, State};
+use crate::engine::answers::{self, AnswerStyle, Reading};
 
 use crate::engine::{Answer, Game, GameId, Mode, Outcome, Question, Round, Step, Verdict, solver};
 use crate::play::leaderboard::ScoredRound;

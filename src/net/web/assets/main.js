@@ -1,14 +1,14 @@
 /** Picks the page by the path, and runs the header. */
 
-import { fetchJson, showSeason } from "./api.js";
-import { boardPage } from "./board.js";
-import { el, fill } from "./dom.js";
-import { matchPage } from "./match.js";
-import { oddsPage } from "./odds.js";
-import { keepPlaying, playPage } from "./play.js";
-import { playerPage } from "./player.js";
-import { tablePage } from "./table.js";
-import { tablesPage } from "./tables.js";
+import { fetchJson, showSeason } from "./shared/api.js";
+import { boardPage } from "./board/board.js";
+import { el, fill } from "./shared/dom.js";
+import { matchPage } from "./match/match.js";
+import { oddsPage } from "./odds/odds.js";
+import { keepPlaying, playPage } from "./play/play.js";
+import { playerPage } from "./player/player.js";
+import { tablePage } from "./table/table.js";
+import { tablesPage } from "./tables/tables.js";
 
 /** @type {Record<string, (main: HTMLElement, word: string) => void | Promise<void>>} */
 const PAGES = {

@@ -1,7 +1,7 @@
 /** Who leads a table, and by how much. */
 
-import { counted, el, ordinal, rankBadge } from "./dom.js";
-import { nameplate } from "./names.js";
+import { counted, el, ordinal, rankBadge } from "../shared/dom.js";
+import { nameplate } from "../shared/names.js";
 
 /** Those who tie share a step. @param {import("./table.js").Summary} table */
 export function podium({ leaders, more_tied, played }) {

@@ -1,10 +1,10 @@
 /** A kept match, step by step, with both hands shown. */
 
-import { pause } from "./api.js";
-import { el, percent, refresh, sixSided } from "./dom.js";
-import { pigScore, shownDie } from "./duel.js";
-import { bidInWords } from "./model.js";
-import { label, nameplate } from "./names.js";
+import { pause } from "../shared/api.js";
+import { el, percent, refresh, sixSided } from "../shared/dom.js";
+import { pigScore, shownDie } from "../play/duel.js";
+import { bidInWords } from "../play/model.js";
+import { label, nameplate } from "../shared/names.js";
 
 /**
  * @typedef {import("./replay.js").Kept} Kept

@@ -1,17 +1,17 @@
 /** The front page: people and bots side by side, live. */
 
-import { follow, showSeason } from "./api.js";
-import { counted, el, fill, number, refresh, title } from "./dom.js";
-import { GAMES, gameCalled, ordersOf } from "./games.js";
+import { follow, showSeason } from "../shared/api.js";
+import { counted, el, fill, number, refresh, title } from "../shared/dom.js";
+import { GAMES, gameCalled, ordersOf } from "../shared/games.js";
 import { League, ORDERS } from "./league.js";
-import { playerLink } from "./names.js";
-import { qrCode, sharedAddress } from "./sharing.js";
-import { tableLink } from "./tables.js";
+import { playerLink } from "../shared/names.js";
+import { qrCode, sharedAddress } from "../shared/sharing.js";
+import { tableLink } from "../tables/tables.js";
 
 /**
  * @typedef {import("./league.js").Board} Board
  * @typedef {{connections: number, players: {name: string, kind: string}[]}} Online
- * @typedef {{humans: Board, bots: Board, season: string, online: Online, tables: import("./tables.js").Listing[], url: string, game_port: number}} Hall
+ * @typedef {{humans: Board, bots: Board, season: string, online: Online, tables: import("../tables/tables.js").Listing[], url: string, game_port: number}} Hall
  */
 
 /** A class of 30, with its teacher and one to spare. */

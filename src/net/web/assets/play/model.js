@@ -1,6 +1,6 @@
 /** What the play page knows. All of it follows from the server's lines, so a reload loses none. */
 
-import { counted, percent, signed } from "./dom.js";
+import { counted, percent, signed } from "../shared/dom.js";
 
 /**
  * @typedef {import("./session.js").Line} Line
@@ -106,7 +106,7 @@ export class Match {
 
 export class Round {
   game = "";
-  /** @type {import("./dom.js").Draw[]} */
+  /** @type {import("../shared/dom.js").Draw[]} */
   draws = [];
   /** @type {string[][]} */
   advice = [];

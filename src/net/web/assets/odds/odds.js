@@ -1,11 +1,11 @@
 /** The best way to play each game, with every figure in view. */
 
-import { fetchJson } from "./api.js";
-import { el, fill, percent, signed, title, withShare } from "./dom.js";
-import { GAMES } from "./games.js";
+import { fetchJson } from "../shared/api.js";
+import { el, fill, percent, signed, title, withShare } from "../shared/dom.js";
+import { GAMES } from "../shared/games.js";
 
 /**
- * @typedef {import("./dom.js").Child} Child
+ * @typedef {import("../shared/dom.js").Child} Child
  * @typedef {{total: number, low: number, high: number, yes: number, no: number, best: string, toss_up: boolean}} Decision
  * @typedef {{best_chance: number, decisions: Decision[]}} Strategy
  * @typedef {{plans: {plan: string, expected_chips: number, win_chance: number}[]}} Bets

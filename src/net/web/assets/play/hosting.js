@@ -1,12 +1,12 @@
 /** Opening a table, and running it. */
 
-import { follow } from "./api.js";
+import { follow } from "../shared/api.js";
 
-import { button, form, labelled, redraw } from "./controls.js";
-import { counted, el, title } from "./dom.js";
-import { GAMES } from "./games.js";
-import { label } from "./names.js";
-import { sharedAddress } from "./sharing.js";
+import { button, form, labelled, redraw } from "../shared/controls.js";
+import { counted, el, title } from "../shared/dom.js";
+import { GAMES } from "../shared/games.js";
+import { label } from "../shared/names.js";
+import { sharedAddress } from "../shared/sharing.js";
 
 /** @type {(value: string, max: string) => HTMLInputElement} */
 const numberBox = (value, max) =>
@@ -37,7 +37,7 @@ export class Hosting {
   #running = el("div", "stack");
   #error = el("p", { class: "error", role: "alert" });
   #followed = { code: "", stop: () => {} };
-  /** @type {import("./table.js").Table | undefined} */
+  /** @type {import("../table/table.js").Table | undefined} */
   #table;
   #isStopping = false;
   section = el(
@@ -65,7 +65,7 @@ export class Hosting {
     if (hosted !== this.#followed.code) {
       this.#followed.stop();
       [this.#table, this.#isStopping] = [undefined, false];
-      /** @param {import("./table.js").Table} table */
+      /** @param {import("../table/table.js").Table} table */
       const show = (table) => ((this.#table = table), this.draw());
       this.#followed = {
         code: hosted,
@@ -81,7 +81,7 @@ export class Hosting {
     redraw(this.#running, ...(this.#table ? this.#controls(this.#table) : []));
   }
 
-  /** @param {import("./table.js").Table} table */
+  /** @param {import("../table/table.js").Table} table */
   #controls({ code, game, rounds, round, state, seats, url }) {
     const client = this.#client;
     const progress =

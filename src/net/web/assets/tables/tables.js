@@ -1,7 +1,7 @@
 /** The tables that are open, and those of the past. */
 
-import { fetchJson, pause } from "./api.js";
-import { counted, el, moment, refresh, title } from "./dom.js";
+import { fetchJson, pause } from "../shared/api.js";
+import { counted, el, moment, refresh, title } from "../shared/dom.js";
 
 /**
  * @typedef {{code: string, game: string, seats: number, state: string}} Listing

@@ -1,8 +1,8 @@
 /** One kept match, to step through or to play. */
 
-import { fetchJson } from "./api.js";
-import { counted, el, fill, moment, percent, refresh, title } from "./dom.js";
-import { label } from "./names.js";
+import { fetchJson } from "../shared/api.js";
+import { counted, el, fill, moment, percent, refresh, title } from "../shared/dom.js";
+import { label } from "../shared/names.js";
 import { Playback, costInWords } from "./playback.js";
 import { replay } from "./replay.js";
 

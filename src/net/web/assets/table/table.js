@@ -1,16 +1,16 @@
 /** One table, for the projector. */
 
-import { fetchJson, follow } from "./api.js";
-import { counted, drawn, el, fill, rankBadge, refresh, title, withShare } from "./dom.js";
-import { gameCalled, promptInWords } from "./games.js";
-import { label, nameplate } from "./names.js";
+import { fetchJson, follow } from "../shared/api.js";
+import { counted, drawn, el, fill, rankBadge, refresh, title, withShare } from "../shared/dom.js";
+import { gameCalled, promptInWords } from "../shared/games.js";
+import { label, nameplate } from "../shared/names.js";
 import { lead, podium } from "./podium.js";
-import { qrCode, sharedAddress } from "./sharing.js";
+import { qrCode, sharedAddress } from "../shared/sharing.js";
 import { Tournament } from "./tournament.js";
 
 /**
  * @typedef {{rank: number, name: string, kind: string, wins: number, skill: number | null, status: string, ms_per_move?: number, forfeits?: number, margin?: number, rounds: number}} Seat
- * @typedef {import("./dom.js").Draw} Draw
+ * @typedef {import("../shared/dom.js").Draw} Draw
  * @typedef {{key: string, values: number[], yes: number, no: number, missed: number}} Answers
  * @typedef {object} Head
  * @property {string} code

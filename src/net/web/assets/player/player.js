@@ -1,9 +1,9 @@
 /** One player's records, places and matches, live. */
 
-import { fetchJson, follow, pause, refetcher, showSeason } from "./api.js";
-import { el, fill, moment, number, ordinal, percent, refresh, signed, title } from "./dom.js";
-import { ordersOf } from "./games.js";
-import { label, nameplate } from "./names.js";
+import { fetchJson, follow, pause, refetcher, showSeason } from "../shared/api.js";
+import { el, fill, moment, number, ordinal, percent, refresh, signed, title } from "../shared/dom.js";
+import { ordersOf } from "../shared/games.js";
+import { label, nameplate } from "../shared/names.js";
 
 /**
  * @typedef {object} Entry

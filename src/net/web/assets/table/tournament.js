@@ -1,9 +1,9 @@
 /** A tournament in play or over: its standings, who beat whom, and a match to watch. */
 
-import { fetchJson, pause, refetcher } from "./api.js";
-import { counted, el, number, rankBadge, refresh, withShare } from "./dom.js";
-import { label, nameplate } from "./names.js";
-import { Playback } from "./playback.js";
+import { fetchJson, pause, refetcher } from "../shared/api.js";
+import { counted, el, number, rankBadge, refresh, withShare } from "../shared/dom.js";
+import { label, nameplate } from "../shared/names.js";
+import { Playback } from "../match/playback.js";
 
 /**
  * @typedef {import("./table.js").Seat} Seat

@@ -11,9 +11,9 @@ import {
   refresh,
   signed,
   sixSided,
-} from "./dom.js";
-import { gameCalled } from "./games.js";
-import { nameplate } from "./names.js";
+} from "../shared/dom.js";
+import { gameCalled } from "../shared/games.js";
+import { nameplate } from "../shared/names.js";
 
 /**
  * @typedef {{name: string, rounds: number, wins: number}} Counts

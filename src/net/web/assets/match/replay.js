@@ -1,8 +1,8 @@
 /** A kept match, with both players' dice. */
 
-import { el, sixSided } from "./dom.js";
-import { bidInWords } from "./model.js";
-import { label } from "./names.js";
+import { el, sixSided } from "../shared/dom.js";
+import { bidInWords } from "../play/model.js";
+import { label } from "../shared/names.js";
 
 /**
  * @typedef {{type: string, player: number, face: number, count: number, total: number, left: number, dice: number[], chance?: number, cost?: number, asked: {mine: number, total: number}}} Event
@@ -12,7 +12,7 @@ import { label } from "./names.js";
 /** @param {Kept} match */
 export function replay({ players, events, winner, forfeit }) {
   const list = el("ol", { class: "replay", "aria-label": "Replay", tabindex: "0" });
-  /** @type {(player: number, style: string, ...rest: import("./dom.js").Child[]) => HTMLElement} */
+  /** @type {(player: number, style: string, ...rest: import("../shared/dom.js").Child[]) => HTMLElement} */
   const add = (player, style, ...rest) =>
     list.appendChild(el("li", style, el("b", {}, label(players[player])), ...rest));
   /** The line of the turn in play. @type {HTMLElement | undefined} */

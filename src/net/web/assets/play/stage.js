@@ -1,17 +1,17 @@
 /** The felt: the round, the match or the wait, with what can be done about it. */
 
-import { fetchJson, follow } from "./api.js";
-import { button, redraw } from "./controls.js";
-import { counted, el, refresh, signed, title } from "./dom.js";
+import { fetchJson, follow } from "../shared/api.js";
+import { button, redraw } from "../shared/controls.js";
+import { counted, el, refresh, signed, title } from "../shared/dom.js";
 import { bidding, duelScene } from "./duel.js";
 import { rules } from "./lobby.js";
 import { adviceInWords, resultInWords } from "./model.js";
-import { podium } from "./podium.js";
-import { replay } from "./replay.js";
+import { podium } from "../table/podium.js";
+import { replay } from "../match/replay.js";
 import { answers, prompt, soloScene, yesAndNo } from "./round.js";
-import { clock, waitingFor } from "./table.js";
+import { clock, waitingFor } from "../table/table.js";
 
-/** @typedef {import("./dom.js").Child} Child */
+/** @typedef {import("../shared/dom.js").Child} Child */
 /** @typedef {import("./model.js").Round} Round */
 
 /** The sentences of a match that stay on the page. */
@@ -244,7 +244,7 @@ export class Stage {
     const key = table && `/api/tables/${table}/summary/events?name=${encodeURIComponent(name)}`;
     if (key === this.#seat.key) return;
     this.#seat.stop();
-    /** @param {{table: import("./table.js").Summary, seat: import("./table.js").Seat | null}} event */
+    /** @param {{table: import("../table/table.js").Summary, seat: import("../table/table.js").Seat | null}} event */
     const show = ({ table, seat }) => {
       const progress = {
         waiting: "The host will start soon.",

@@ -1,8 +1,8 @@
 /** A round of a solo game: its dice, and the answers to its question. */
 
-import { button, form } from "./controls.js";
-import { drawn, el, sixSided, title } from "./dom.js";
-import { gameCalled, promptInWords } from "./games.js";
+import { button, form } from "../shared/controls.js";
+import { drawn, el, sixSided, title } from "../shared/dom.js";
+import { gameCalled, promptInWords } from "../shared/games.js";
 
 /** @typedef {import("./client.js").Client} Client */
 /** @typedef {import("./model.js").Round} Round */

@@ -1,8 +1,8 @@
 /** The player's name: taking it, locking it and giving it up. */
 
-import { button, form, labelled, redraw } from "./controls.js";
-import { counted, el } from "./dom.js";
-import { playerLink } from "./names.js";
+import { button, form, labelled, redraw } from "../shared/controls.js";
+import { counted, el } from "../shared/dom.js";
+import { playerLink } from "../shared/names.js";
 
 /** @param {string} autocomplete */
 const secretBox = (autocomplete) =>

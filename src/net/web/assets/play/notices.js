@@ -1,7 +1,7 @@
 /** What the player has to be told, until they dismiss it. */
 
-import { button, redraw } from "./controls.js";
-import { el, title } from "./dom.js";
+import { button, redraw } from "../shared/controls.js";
+import { el, title } from "../shared/dom.js";
 
 const CHALLENGE_MS = 60_000;
 const SHOWN_NOTICES = 3;
@@ -13,7 +13,7 @@ const SHOWN_NOTICES = 3;
  */
 export function drawNotices(parent, client, lobby) {
   const { model, kept, halt } = client;
-  /** @type {(words: string, ...buttons: import("./dom.js").Child[]) => HTMLElement} */
+  /** @type {(words: string, ...buttons: import("../shared/dom.js").Child[]) => HTMLElement} */
   const notice = (words, ...buttons) =>
     el("div", "notice row spread", el("p", {}, words), el("div", "row small", ...buttons));
   const open = model.notices.filter(

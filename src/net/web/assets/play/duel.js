@@ -1,7 +1,7 @@
 /** A match of Pig or Liar's dice: both sides, and the way to bid. */
 
-import { button } from "./controls.js";
-import { el, sixSided, withShare } from "./dom.js";
+import { button } from "../shared/controls.js";
+import { el, sixSided, withShare } from "../shared/dom.js";
 import { bidInWords } from "./model.js";
 
 /** @typedef {import("./model.js").Match} Match */
@@ -13,7 +13,7 @@ const FACES = [1, 2, 3, 4, 5, 6];
 /**
  * @param {Match} match
  * @param {Who} who
- * @param {import("./dom.js").Child[]} children
+ * @param {import("../shared/dom.js").Child[]} children
  */
 function side({ opponent, theirRating, mover }, who, ...children) {
   const name = who === "you" ? "You" : opponent;

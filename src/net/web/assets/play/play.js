@@ -1,10 +1,10 @@
 /** Playing in the browser. It knows no rules: it sends requests, and draws what the server says. */
 
 import { Account } from "./account.js";
-import { showLiveness } from "./api.js";
+import { showLiveness } from "../shared/api.js";
 import { Client } from "./client.js";
-import { listenForKeys } from "./controls.js";
-import { el, fill } from "./dom.js";
+import { listenForKeys } from "../shared/controls.js";
+import { el, fill } from "../shared/dom.js";
 import { Hosting } from "./hosting.js";
 import { Lobby } from "./lobby.js";
 import { drawNotices } from "./notices.js";

@@ -1,8 +1,8 @@
 /** Choosing a game, an opponent or a table. */
 
-import { button, form, labelled, redraw } from "./controls.js";
-import { el, title } from "./dom.js";
-import { GAMES, gameCalled } from "./games.js";
+import { button, form, labelled, redraw } from "../shared/controls.js";
+import { el, title } from "../shared/dom.js";
+import { GAMES, gameCalled } from "../shared/games.js";
 
 const HOUSE = { "@rookie": "easy", "@regular": "fair", "@shark": "hard" };
 const LISTED_PLAYERS = 40;
