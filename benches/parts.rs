@@ -7,8 +7,8 @@ use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use dicehall::internals::engine::GameId;
 use dicehall::internals::play::leaderboard::{Leaderboard, Query, Record};
 use dicehall::internals::player::{Kind, LoginOutcome, Name, Players};
-use dicehall::internals::protocol::codec::Codec;
-use dicehall::internals::protocol::conversation::{Context, Conversation, Response};
+use dicehall::internals::protocol::codec::{Codec, Frame};
+use dicehall::internals::protocol::conversation::{Context, Conversation, Effect, Input, Reply};
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -31,18 +31,24 @@ fn codec(criterion: &mut Criterion) {
 fn round(criterion: &mut Criterion) {
     let mut context = Context { rng: &mut StdRng::seed_from_u64(1), storage_is_up: true };
     let mut conversation = Conversation::default();
-    conversation.hear("bot r2", &mut context);
-    conversation.resume(Ok(Response::LoggedIn(Name::parse("r2").unwrap(), LoginOutcome::New)));
+    let request = |line: &str| Input::Frame(Frame::Line(line.into()));
+    let Some(Effect::Login(login, attempt)) = conversation.handle(request("bot r2"), &mut context)
+    else {
+        panic!("`bot` asks for a login");
+    };
+    let reply = Reply::Login(attempt, Ok((login.name, LoginOutcome::New)));
+    conversation.handle(Input::Reply(reply), &mut context);
     for (name, requests) in
         [("round/guess", &["play guess 10 3"][..]), ("round/twentyone", &["play 21", "n"])]
     {
         criterion.bench_function(name, |b| {
             b.iter(|| {
-                conversation.out.bytes.clear();
-                conversation.unstored.rounds.clear();
-                requests
-                    .iter()
-                    .for_each(|request| drop(conversation.hear(black_box(request), &mut context)));
+                for line in requests {
+                    conversation.handle(request(black_box(line)), &mut context);
+                }
+                let mut transmit = conversation.transmit();
+                transmit.take_rounds();
+                transmit.sent();
             });
         });
     }

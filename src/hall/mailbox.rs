@@ -20,7 +20,7 @@ use crate::protocol::ByeReason;
 pub struct Mailbox {
     arrived: Notify,
     contents: Mutex<Contents>,
-    /// The one thing that goes the other way. Only a game connection has it.
+    /// What a game connection reports of itself to the hall. Other connections have none.
     pub status: Mutex<Option<Status>>,
 }
 
@@ -29,7 +29,7 @@ struct Contents {
     bye: Option<ByeReason>,
     new_name: Option<Name>,
     notices: VecDeque<Notice>,
-    /// From the room in which the client has a seat.
+    /// Notes from the room in which the client has a seat.
     seat: NoteQueue,
     receipts: Vec<Receipt>,
     /// News that waits until the client is in the lobby.
@@ -48,7 +48,7 @@ pub struct Mail {
     pub new_name: Option<Name>,
     pub notices: VecDeque<Notice>,
     pub notes: Vec<Note>,
-    /// For what the notes tell of, which must be stored first.
+    /// The commits that must finish before the notes may be shown.
     pub receipts: Vec<Receipt>,
 }
 
@@ -74,7 +74,7 @@ impl Mailbox {
         self.arrived.notify_one();
     }
 
-    /// Makes it ready for the notes of a new seat.
+    /// Starts an empty queue for the notes of a new seat.
     pub fn open_seat(&self, delivery: Delivery) {
         self.contents.lock().seat = NoteQueue::new(delivery);
     }
@@ -93,19 +93,19 @@ impl Mailbox {
     /// Keeps the next notes from the client until this is stored.
     pub fn hold_for(&self, receipt: Receipt) {
         let receipts = &mut self.contents.lock().receipts;
-        // A bot that hosts one table after another takes no notes.
+        // A bot that only hosts tables never takes notes, so its receipts would pile up.
         receipts.retain(|it| !it.is_optional);
         receipts.push(receipt);
     }
 
-    /// Whatever is due to a client in this state, unless it is to close.
+    /// Takes the mail that is due to a client in this state, or else says why it must close.
     pub fn take(&self, awaits_reply: bool, is_in_lobby: bool) -> Result<Mail, ByeReason> {
         let it = &mut *self.contents.lock();
         it.bye.map_or(Ok(()), Err)?;
         let notes = if is_in_lobby { it.lobby.take(false) } else { it.seat.take(awaits_reply) };
         let receipts = if notes.is_empty() { Vec::new() } else { std::mem::take(&mut it.receipts) };
         if it.seat.is_empty() && it.lobby.is_empty() {
-            // A client's own move leaves mail, which need not wake it once more.
+            // All the mail is taken, so use up any wake-up that it left, as after the client's own move.
             pin!(self.arrived.notified()).enable();
         }
         Ok(Mail {
@@ -128,12 +128,14 @@ impl Mailbox {
         self.arrived.notified().await;
     }
 
-    /// Waits to be told to close. If it is dropped first, it passes on any arrival that it heard.
+    /// Waits to be told to close. If the future is dropped first, any wake-up that it took is restored.
     pub async fn dismissed(&self) -> ByeReason {
         struct NotifyAgain<'a>(Option<&'a Notify>);
         impl Drop for NotifyAgain<'_> {
             fn drop(&mut self) {
-                self.0.iter().for_each(|arrived| arrived.notify_one());
+                if let Some(arrived) = self.0 {
+                    arrived.notify_one();
+                }
             }
         }
         let mut heard = NotifyAgain(None);

@@ -4,16 +4,16 @@ use super::message::Message;
 use crate::engine::{Forfeit, GameId, Who};
 use crate::play::room::MatchNote;
 
-/// Since it was last taken.
+/// The errors and results that a client was told of since this was last taken.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Progress {
-    /// The code of the last one.
+    /// The code of the last error or time-out.
     pub trouble: Option<&'static str>,
-    /// After any trouble.
+    /// The client has finished a round since that trouble, if there was any.
     pub has_finished_a_round: bool,
     /// The next result is that of a round which was not played out.
     is_cut_short: bool,
-    /// By game, for the whole connection.
+    /// The games of which the client has finished a round. `take` does not reset it.
     finished: [bool; GameId::ALL.len()],
 }
 

@@ -1,71 +1,102 @@
 //! Carries out what a conversation asks of the hall.
 
+use super::{CloseReason, Connection, Stream};
 use crate::engine::Side;
 use crate::hall::{Hall, Session, Watcher, activity};
 use crate::play::leaderboard::{League, Place, Query};
 use crate::play::replay::{KeptMatch, Replay};
 use crate::play::room::{Move, Phase, RoomError};
 use crate::player::activity::{Trouble, unix_time};
-use crate::player::{Kind, LoginError, Name};
-use crate::protocol::conversation::{Effect, Response};
+use crate::player::{Kind, LoginError, LoginOutcome, Name};
+use crate::protocol::command::Credentials;
+use crate::protocol::conversation::{Call, Effect, Input, Reply, Rollback};
 use crate::protocol::{ByeReason, Message, Profile, Refusal, Voice};
 
-pub enum Failure {
-    Refused(Refusal),
-    Close(ByeReason),
-}
+impl<S: Stream> Connection<S> {
+    pub(super) fn make_move(&mut self, action: Move, rollback: Rollback) {
+        if let Err(error) = self.session.act(action, self.conversation.summary().profile) {
+            self.inform(Input::Reply(Reply::Move(rollback, error)));
+        }
+    }
 
-impl<E: Into<Refusal>> From<E> for Failure {
-    fn from(error: E) -> Self {
-        Self::Refused(error.into())
+    /// Carries out an effect, and hands any reply to the conversation.
+    pub(super) async fn carry_out(&mut self, effect: Effect) -> Result<(), CloseReason> {
+        let (session, profile) = (&mut self.session, self.conversation.summary().profile);
+        let reply = match effect {
+            Effect::Call(call) => Reply::Call(answer(call, session, profile).await),
+            Effect::Login(credentials, attempt) => {
+                Reply::Login(attempt, log_in(session, &credentials, profile.kind()).await)
+            }
+            Effect::SwitchKind => {
+                let result = session.identity.switch_kind(profile.kind()).await;
+                Reply::SwitchKind(result.map_err(Refusal::from))
+            }
+            Effect::Watch(code, query) => {
+                let table = match code {
+                    Some(code) => session.hall.tables.find(code).await.map(Some),
+                    None => Ok(None),
+                };
+                let watcher = table.map(|table| Watcher::new(session.hall.clone(), table, query));
+                Reply::Watch(watcher.map(|it| self.watcher.insert(Box::new(it)).first()))
+            }
+            Effect::Host(terms) => {
+                Reply::Host(session.host(terms).await, session.hall.settings.web_url.clone())
+            }
+            Effect::Join(code) => Reply::Join(session.join(code, profile).await),
+            Effect::Match(request) => {
+                Reply::Match(request.start.game(), session.enter_match(request, profile))
+            }
+            Effect::Move(action, rollback) => {
+                self.make_move(action, rollback);
+                return Ok(());
+            }
+            Effect::LeaveSeat(how) => {
+                let mail = session.leave_seat(how);
+                let stored = session.hall.store.all_stored(mail.receipts).await;
+                stored.map_err(|_| CloseReason::Bye(ByeReason::Storage))?;
+                Reply::LeaveSeat(how, mail.notes)
+            }
+            Effect::PlayHouse => {
+                session.hurry();
+                return Ok(());
+            }
+            Effect::Defer { frame, stops_waiting } => {
+                self.input.defer(frame);
+                if stops_waiting {
+                    session.stop_waiting();
+                }
+                return Ok(());
+            }
+            Effect::Close(reason) => return Err(CloseReason::Bye(reason)),
+        };
+        self.inform(Input::Reply(reply));
+        Ok(())
     }
 }
 
-pub async fn respond(
-    effect: Effect,
-    session: &mut Session,
-    profile: Profile,
-    watcher: &mut Option<Box<Watcher>>,
-) -> Result<Response, Failure> {
+async fn answer(call: Call, session: &mut Session, profile: Profile) -> Result<Message, Refusal> {
     let (hall, asker) = (session.hall.clone(), session.identity.player);
-    let message = match effect {
-        Effect::Login(credentials) => {
-            let answer = session.identity.log_in(&credentials, profile.kind()).await;
-            if let Err(error) = &answer {
-                note_refused_login(&hall, &credentials.name, profile.kind(), error);
-            }
-            let (name, outcome) = answer.map_err(Refusal::from).inspect_err(|refusal| {
-                // The name is left out: it may be a secret that was typed in the wrong place.
-                tracing::debug!(code = refusal.code.word(), "login refused");
-                hall.metrics.count_refusal(refusal.code.word());
-            })?;
-            tracing::debug!(%name, "logged in");
-            return Ok(Response::LoggedIn(name, outcome));
-        }
-        Effect::SwitchKind => {
-            let (name, outcome) = session.identity.switch_kind(profile.kind()).await?;
-            return Ok(Response::LoggedIn(name, outcome));
-        }
-        Effect::ChangeSecret(secret) => {
+    let find = |name: Name| hall.accounts.find(&name).ok_or_else(|| Refusal::nobody(name.as_str()));
+    Ok(match call {
+        Call::ChangeSecret(secret) => {
             session.identity.change_secret(&secret).await.map(|()| Message::SecretChanged)?
         }
-        Effect::Top(None, query) => {
+        Call::Top(None, query) => {
             let (board, place) = hall.boards.top_with_place(query, asker);
             Message::Top(board, place)
         }
-        Effect::Top(Some(code), query) => {
+        Call::Top(Some(code), query) => {
             let standings = hall.tables.find(code).await?.standings();
             let own = session.identity.name().zip(asker.map(|(_, kind)| kind));
             let row = own.and_then(|(name, kind)| standings.row_of(&name, kind, query.order));
             Message::Top(standings.board(query), row.map_or(Place::Guest, Place::Ranked))
         }
-        Effect::Rank(query) => match hall.boards.around(query, asker) {
+        Call::Rank(query) => match hall.boards.around(query, asker) {
             (Some(board), place) => Message::Rank(board, place),
             (None, place) => Message::Unranked(query, place),
         },
-        Effect::Stats(name) => {
-            let (player, name) =
-                hall.accounts.find(&name).ok_or_else(|| Refusal::nobody(name.as_str()))?;
+        Call::Stats(name) => {
+            let (player, name) = find(name)?;
             let is_own = profile.voice == Voice::Text && asker.is_some_and(|it| it.0 == player);
             let bot = if is_own {
                 Some(Box::new((activity::of_bot(&hall, player).await, unix_time())))
@@ -74,16 +105,15 @@ pub async fn respond(
             };
             Message::Stats(name, hall.boards.careers(player), bot)
         }
-        Effect::Matches(name) => {
-            let (_, name) =
-                hall.accounts.find(&name).ok_or_else(|| Refusal::nobody(name.as_str()))?;
+        Call::Matches(name) => {
+            let (_, name) = find(name)?;
             let matches =
                 hall.reader.matches_of(name.clone(), |all| all).await.map_err(RoomError::from)?;
             let matches =
                 matches.into_iter().map(|it| as_seen_by(it, Some(&name), profile)).collect();
             Message::Matches(name, matches, unix_time())
         }
-        Effect::Replay(id) => {
+        Call::Replay(id) => {
             let own = session.identity.name();
             let found = match (id, own.clone()) {
                 (Some(id), _) => hall.reader.kept_match(id).await,
@@ -96,68 +126,55 @@ pub async fn respond(
                 found.map_err(RoomError::from)?.ok_or_else(|| Refusal::no_replay(id.is_some()))?;
             Message::Replay(Box::new(as_seen_by(found, own.as_ref(), profile)))
         }
-        Effect::AfterRound { practised: true } => Message::AfterRound(None),
-        Effect::AfterRound { practised: false } => {
+        Call::AfterRound { practised: true } => Message::AfterRound(None),
+        Call::AfterRound { practised: false } => {
             let place = |league| hall.boards.place(Query { league, ..Query::default() }, asker);
             Message::AfterRound(Some([League::Everyone, League::Humans].map(place).into()))
         }
-        Effect::Who => {
+        Call::Who => {
             Message::Who { names: hall.accounts.present(), connections: hall.connections.playing() }
         }
-        Effect::Watch(code, query) => {
-            let table = match code {
-                Some(code) => Some(hall.tables.find(code).await?),
-                None => None,
-            };
-            let watcher = watcher.insert(Box::new(Watcher::new(hall, table, query)));
-            return Ok(Response::Watching(watcher.first()));
-        }
-        Effect::Tables => Message::Tables(hall.tables.listings()),
-        Effect::Host(terms) => {
-            return Ok(Response::Hosted(session.host(terms).await?, hall.settings.web_url.clone()));
-        }
-        Effect::Start => session.start_table().map(|()| Message::Started)?,
-        Effect::Stop => session.stop_table().map(|()| Message::Stopped)?,
-        Effect::StopHosting => {
+        Call::Tables => Message::Tables(hall.tables.listings()),
+        Call::Start => session.start_table().map(|()| Message::Started)?,
+        Call::Stop => session.stop_table().map(|()| Message::Stopped)?,
+        Call::StopHosting => {
             // A table in play stays its host's, who may yet want to stop it.
             if session.hosted_table().is_some_and(|table| table.phase == Phase::Waiting) {
                 session.stop_hosting();
             }
             Message::Left
         }
-        Effect::Join(code) => return Ok(Response::Joined(session.join(code, profile).await?)),
-        Effect::Match(request) => {
-            return Ok(session.enter_match(request, profile).map(|()| Response::Moved)?);
-        }
-        Effect::Quit => return Err(Failure::Close(ByeReason::Quit)),
-        Effect::LeaveSeat(how) => {
-            let mail = session.leave_seat(how);
-            let stored = hall.store.all_stored(mail.receipts).await;
-            return stored
-                .map(|()| Response::LeftSeat(mail.notes))
-                .map_err(|_| Failure::Close(ByeReason::Storage));
-        }
-        Effect::Move(action) => return Ok(make_move(session, action, profile)?),
-    };
-    Ok(Response::Say(message))
+    })
 }
 
-pub fn make_move(session: &Session, action: Move, profile: Profile) -> Result<Response, Refusal> {
-    Ok(session.act(action, profile).map(|()| Response::Moved)?)
+async fn log_in(
+    session: &mut Session,
+    credentials: &Credentials,
+    kind: Kind,
+) -> Result<(Name, LoginOutcome), Refusal> {
+    let result = session.identity.log_in(credentials, kind).await;
+    result
+        .inspect(|(name, _)| tracing::debug!(%name, "logged in"))
+        .map_err(|error| refuse_login(&session.hall, &credentials.name, kind, error))
 }
 
-/// Against the player whose name was wanted, if there is one.
-fn note_refused_login(hall: &Hall, name: &Name, kind: Kind, error: &LoginError) {
-    let (name, code) = match error {
+/// Counts a refused login, and logs it against the player whose name was wanted, if there is one.
+fn refuse_login(hall: &Hall, name: &Name, kind: Kind, error: LoginError) -> Refusal {
+    let refusal = Refusal::from(error.clone());
+    // The name is not traced, because it may be a secret that was typed in the wrong place.
+    tracing::debug!(code = refusal.code.word(), "login refused");
+    hall.metrics.count_refusal(refusal.code.word());
+    let (name, code) = match &error {
         LoginError::Misspelt { listed, .. } => (listed, "misspelt"),
-        other => (name, Refusal::from(other.clone()).code.word()),
+        _ => (name, refusal.code.word()),
     };
     if let Some((player, _)) = hall.accounts.find(name) {
         hall.activity.note((player, kind), Some(Trouble::now(code)), Some(false));
     }
+    refusal
 }
 
-/// From the side of this name, or else from the first player's.
+/// A match as this name saw it, or else as its first player did.
 fn as_seen_by(kept: KeptMatch<Name>, name: Option<&Name>, profile: Profile) -> Replay {
     let side = name.and_then(|name| kept.side_of(name, profile.kind()));
     (kept, side.unwrap_or(Side::First))

@@ -10,26 +10,30 @@ use crate::limits::{INPUT_BYTES, SMALLEST_READ};
 use crate::protocol::codec::{Codec, Frame};
 
 #[derive(Debug, Default)]
-pub struct Input {
+pub struct FrameReader {
     buffer: BytesMut,
     codec: Codec,
-    peeked: Option<Frame>,
-    /// Follows what the client sends, so that an idle one costs little and a busy one few reads.
+    /// A frame that the conversation handed back, which comes next.
+    deferred: Option<Frame>,
+    /// Twice the last read, so that an idle client costs little memory and a busy one few reads.
     next_read: usize,
     ended: bool,
     /// The last read was of one character, as from a keyboard.
     was_one_key: bool,
 }
 
-impl Input {
-    pub fn peek(&mut self) -> Option<&Frame> {
-        self.peeked = self.next();
-        self.peeked.as_ref()
+impl FrameReader {
+    pub fn defer(&mut self, frame: Frame) {
+        self.deferred = Some(frame);
+    }
+
+    pub fn has_deferred(&self) -> bool {
+        self.deferred.is_some()
     }
 
     pub fn next(&mut self) -> Option<Frame> {
-        if self.peeked.is_some() {
-            return self.peeked.take();
+        if self.deferred.is_some() {
+            return self.deferred.take();
         }
         let frame = match self.ended {
             true => self.codec.decode_eof(&mut self.buffer),
@@ -51,7 +55,7 @@ impl Input {
         self.was_one_key
     }
 
-    /// The client has closed its side behind more requests than are held.
+    /// Records that the client has closed its side, though the buffer is too full to read that far.
     pub fn end(&mut self) {
         self.ended = true;
     }

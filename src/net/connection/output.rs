@@ -21,7 +21,7 @@ pub async fn send(stream: &mut impl Stream, mut bytes: &[u8]) -> io::Result<()> 
     in_time(stream.flush()).await
 }
 
-/// Most writes finish at once, and are spared the timer.
+/// Limits the time of a write. Most writes finish at once, so the timer is set only if one waits.
 async fn in_time<T>(write: impl Future<Output = io::Result<T>>) -> io::Result<T> {
     let mut write = pin!(write);
     match futures::FutureExt::now_or_never(&mut write) {
@@ -41,9 +41,9 @@ pub async fn hang_up(mut stream: impl Stream, last_words: &[u8]) {
     }
 }
 
-/// Goes behind the tasks that are ready now, without a look at the sockets as `yield_now` would take.
-/// All their reads then come before all their writes, as they do around a commit. That keeps the
-/// processor's caches warm, and wakes a client with many connections once and not for each.
+/// Moves this task behind those that are ready now. Unlike `yield_now`, it does not poll the sockets.
+/// All of those tasks then read before any writes, as they do around a commit. That keeps the
+/// processor's caches warm, and a client with many connections is woken only once.
 pub async fn let_others_read() {
     let mut has_waited = false;
     poll_fn(|context| {

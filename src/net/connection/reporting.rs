@@ -18,47 +18,53 @@ impl<S: Stream> Connection<S> {
     pub(super) fn awaiting(&self) -> Awaiting {
         match self.stage {
             _ if self.input.is_mid_line() && !self.input.was_one_key() => Awaiting::LineEnd,
-            _ if self.conversation.is_asked() => Awaiting::Answer,
+            _ if self.conversation.summary().is_asked => Awaiting::Answer,
             _ if self.waited || self.watcher.is_some() => Awaiting::Server,
             Stage::Silent => Awaiting::FirstRequest,
             _ => Awaiting::Request,
         }
     }
 
-    /// Only a login, a trouble and the first round after either reach the hall's log.
+    /// Updates the connection's status. The hall's log is told only of a login, an error, and the
+    /// first round after either.
     pub(super) fn report(&mut self, awaiting: Awaiting) {
-        let (progress, who) = (self.conversation.out.progress.take(), self.session.identity.player);
+        let progress = self.conversation.transmit().take_progress();
+        let who = self.session.identity.player;
         let (log, mut status) = (&self.session.hall.activity, self.session.mailbox().status.lock());
         let Some(status) = &mut *status else { return };
+        let note = |who: Option<_>, trouble, is_well| {
+            if let Some(who) = who {
+                log.note(who, trouble, is_well);
+            }
+        };
         let before = status.player.map(|player| (player, status.kind));
         if before != who {
-            before.into_iter().for_each(|who| log.note(who, None, None));
-            // A person who has got in needs no more help. A bot has yet to show that it plays.
-            who.into_iter()
-                .for_each(|who| log.note(who, None, (who.1 == Kind::Human).then_some(true)));
+            note(before, None, None);
+            // A person who has logged in needs no more help. A bot has yet to show that it plays.
+            note(who, None, who.is_some_and(|it| it.1 == Kind::Human).then_some(true));
             (status.trouble, self.stage) = (None, self.stage.min(Stage::HasSpoken));
         }
         (status.player, status.kind) =
-            (who.map(|it| it.0), who.map_or(self.conversation.out.profile.kind(), |it| it.1));
+            (who.map(|it| it.0), who.map_or(self.conversation.summary().profile.kind(), |it| it.1));
         (status.awaiting, status.since) = (awaiting, self.active_at);
         if let Some(code) = progress.trouble {
             let trouble = status.trouble.insert(Trouble::now(code));
-            who.into_iter().for_each(|who| log.note(who, Some(trouble.clone()), Some(false)));
+            note(who, Some(trouble.clone()), Some(false));
         }
         if progress.has_finished_a_round
             && (status.trouble.take().is_some() || self.stage < Stage::HasPlayed)
         {
             self.stage = Stage::HasPlayed;
-            who.into_iter().for_each(|who| log.note(who, None, Some(true)));
+            note(who, None, Some(true));
         }
     }
 
-    /// Before any open round is settled.
+    /// Logs how the client left. Call it before an open round is settled, as that closes the question.
     pub(super) fn report_departure(&mut self, cause: CloseReason) {
         let awaiting = self.awaiting();
         self.report(awaiting);
         let Some(mut status) = self.session.mailbox().status.lock().take() else { return };
-        let has_failed = status.kind == Kind::Bot && self.conversation.is_new_to_its_game();
+        let has_failed = status.kind == Kind::Bot && self.conversation.summary().is_new_to_game;
         let code = match (cause, awaiting) {
             _ if status.trouble.is_some() => None,
             (CloseReason::Bye(ByeReason::Idle), Awaiting::Answer) => Some("idle"),

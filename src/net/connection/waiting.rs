@@ -11,6 +11,7 @@ use tokio::time::{Instant, Sleep, sleep, sleep_until};
 use super::{CloseReason, Connection, Stream};
 use crate::hall::Hall;
 use crate::limits::{HANG_UP_CHECK, LINE_END_WAIT, MENTION_GAP, SHUTDOWN_PATIENCE};
+use crate::protocol::conversation::Input;
 use crate::protocol::{ByeReason, Voice};
 
 /// Whether to tell the client that its request has no line end.
@@ -18,7 +19,7 @@ use crate::protocol::{ByeReason, Voice};
 pub enum LineEndHint {
     NotDue,
     DueAt(Instant),
-    /// It has been told, or is a person whose keys come one by one.
+    /// The client has been told, or is a person whose keys come one by one.
     Never,
 }
 
@@ -29,11 +30,11 @@ impl<S: Stream> Connection<S> {
         self.note_unended_line();
         self.report(self.awaiting());
         let wake_at = self.wake_at();
-        // The timer is put later only when it rings, which is cheaper than at every request.
+        // A later deadline is set only when the timer fires, which saves a reset at every request.
         if let Some(at) = wake_at.filter(|at| *at < timer.deadline()) {
             timer.as_mut().reset(at);
         }
-        let (hall, in_lobby) = (&self.session.hall, self.conversation.is_free_for_news());
+        let (hall, in_lobby) = (&self.session.hall, self.conversation.summary().is_in_lobby);
         let next_board = async {
             match &mut self.watcher {
                 Some(watcher) => Box::pin(watcher.next()).await,
@@ -52,7 +53,7 @@ impl<S: Stream> Connection<S> {
             biased;
             read = input => read?,
             () = self.session.mailbox().arrival() => {}
-            board = next_board => self.conversation.show_board(board),
+            board = next_board => self.inform(Input::Board(board)),
             () = async { Box::pin(new_table(hall, self.mentioned)).await }, if in_lobby => self.mention_a_table(),
             () = timer.as_mut(), if wake_at.is_some() => {
                 self.run_timers()?;
@@ -67,14 +68,15 @@ impl<S: Stream> Connection<S> {
         self.active_at + self.session.hall.settings.limits.idle_timeout.min(CENTURY)
     }
 
-    /// Tells a person in the lobby of the newest table that waits for players.
+    /// Tells a person in the lobby of the newest table that waits for players, once.
     pub(super) fn mention_a_table(&mut self) {
         let tables = &self.session.hall.tables;
         self.mentioned.0 = *tables.opened.borrow();
         if let Some(table) = tables.newest_waiting()
             && self.session.hosted_table().is_none_or(|own| own.code != table.code)
-            && self.conversation.mention(table)
+            && self.conversation.summary().mentioned != Some(table.code)
         {
+            self.inform(Input::TableWaits(table));
             self.mentioned.1 = Instant::now() + MENTION_GAP;
         }
     }
@@ -89,7 +91,7 @@ impl<S: Stream> Connection<S> {
         let now = Instant::now();
         if matches!(self.line_end_hint, LineEndHint::DueAt(at) if now >= at) {
             self.line_end_hint = LineEndHint::Never;
-            self.conversation.hear_no_line_end();
+            self.inform(Input::NoLineEnd);
         }
         if self.can_be_idle() && now >= self.idle_at() {
             Err(CloseReason::Bye(ByeReason::Idle))
@@ -102,7 +104,7 @@ impl<S: Stream> Connection<S> {
         self.watcher.is_none() && (!self.waited || self.question.is_some())
     }
 
-    /// The time spent waiting for a room is not idle, up to the moment that it ends.
+    /// Restarts the idle time of a client that was waiting for a room, since waiting is not idling.
     fn note_waiting(&mut self) {
         let waits = self.session.waits_for_a_room();
         if std::mem::replace(&mut self.waited, waits) && self.question.is_none() {
@@ -112,7 +114,7 @@ impl<S: Stream> Connection<S> {
 
     fn note_unended_line(&mut self) {
         let is_typed =
-            self.input.was_one_key() && self.conversation.out.profile.voice == Voice::Text;
+            self.input.was_one_key() && self.conversation.summary().profile.voice == Voice::Text;
         self.line_end_hint = match self.line_end_hint {
             LineEndHint::Never => return,
             _ if !self.input.is_mid_line() => LineEndHint::NotDue,
@@ -123,13 +125,14 @@ impl<S: Stream> Connection<S> {
     }
 }
 
-/// Waits until a table has been opened since the one that was last looked at, and it is time.
+/// Waits until more than `seen` tables have been opened, and then until `not_before`.
 async fn new_table(hall: &Hall, (seen, not_before): (u64, Instant)) {
     let _ = hall.tables.opened.subscribe().wait_for(|count| *count > seen).await;
     sleep_until(not_before).await;
 }
 
-/// A close comes behind the requests that there is no room to read, so only the socket knows of it.
+/// Waits for the client to close its side while the input buffer is full. No read can reach the end
+/// of the input then, so this asks the socket.
 async fn hung_up(stream: &mut impl Stream, is_known: bool) {
     let Some(socket) = stream.socket().filter(|_| !is_known) else { return pending().await };
     while !socket
@@ -141,7 +144,7 @@ async fn hung_up(stream: &mut impl Stream, is_known: bool) {
     }
 }
 
-/// Waits for the store, but at a shutdown only for as long as leaves time for a goodbye.
+/// Waits for `wait`, but gives up early in a shutdown, so that there is time to say goodbye.
 pub async fn before_shutdown<T>(
     dismissed: impl Future<Output = ByeReason>,
     wait: impl Future<Output = T>,

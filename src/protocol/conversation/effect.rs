@@ -1,47 +1,82 @@
-//! What a conversation asks of the rest of the server, and what comes back.
+//! What a conversation asks of the rest of the server, and the replies that come back.
 
 use std::sync::Arc;
 
+use super::room::Shown;
 use crate::engine::{GameId, HouseBot, Loaded, Position};
 use crate::play::TableCode;
 use crate::play::leaderboard::{Board, Query};
 use crate::play::replay::MatchId;
-use crate::play::room::{Listing, Move, Note, Terms};
+use crate::play::room::{Listing, Move, Note, RoomError, Terms};
 use crate::player::{LoginOutcome, Name, Secret};
+use crate::protocol::codec::Frame;
 use crate::protocol::command::Credentials;
-use crate::protocol::{Message, Refusal};
+use crate::protocol::{ByeReason, Message, Refusal};
 
-/// Work for the hall. Each but `Quit` gets a [`Response`] or a refusal, through `resume`.
+/// Work for the connection. Its [`Reply`], if it has one, must be the conversation's next input.
 #[derive(Debug)]
 pub enum Effect {
-    Login(Credentials),
-    /// Keep the name, as the other kind.
+    Call(Call),
+    Login(Credentials, Attempt),
+    /// Keep the name, but play for its record of the other kind.
     SwitchKind,
+    Watch(Option<TableCode>, Query),
+    Host(Terms),
+    Join(TableCode),
+    Match(MatchRequest),
+    /// Has a reply only if the room refuses the move. What follows from a move comes as notes.
+    Move(Move, Rollback),
+    /// By `Move::Leave` or `Move::HangUp`.
+    LeaveSeat(Move),
+    /// End a wait on the ladder with a match against the house. Has no reply.
+    PlayHouse,
+    /// Keep this frame until the room has replied. If `stops_waiting`, the client wants to go, so
+    /// end its wait for an opponent. Has no reply.
+    Defer {
+        frame: Frame,
+        stops_waiting: bool,
+    },
+    /// Has no reply.
+    Close(ByeReason),
+}
+
+/// The result of the [`Effect`] of the same name, with whatever that gave to be handed back.
+#[derive(Debug)]
+pub enum Reply {
+    Call(Result<Message, Refusal>),
+    Login(Attempt, Result<(Name, LoginOutcome), Refusal>),
+    SwitchKind(Result<(Name, LoginOutcome), Refusal>),
+    /// The first board. More are sent for as long as the conversation is watching.
+    Watch(Result<Arc<Board>, RoomError>),
+    /// With the address of the web pages, if there are any.
+    Host(Result<Listing, RoomError>, Option<String>),
+    Join(Result<Listing, RoomError>),
+    Match(GameId, Result<(), RoomError>),
+    Move(Rollback, RoomError),
+    /// With the seat's last notes.
+    LeaveSeat(Move, Vec<Note>),
+}
+
+/// Work whose result is one message for the client, and changes nothing in the conversation.
+#[derive(Debug)]
+pub enum Call {
     ChangeSecret(Secret),
     Top(Option<TableCode>, Query),
     Rank(Query),
     Stats(Name),
     Matches(Name),
-    /// With no id, the name's newest.
+    /// With no id, the newest match of the client's name.
     Replay(Option<MatchId>),
-    /// Where a person stands after a round, unless it was practice by choice.
+    /// Where a person stands on the boards after a round, unless it was practice by choice.
     AfterRound {
         practised: bool,
     },
     Who,
-    Watch(Option<TableCode>, Query),
-    Host(Terms),
     Tables,
     Start,
     Stop,
     /// A `leave` with nothing else to leave.
     StopHosting,
-    Join(TableCode),
-    Match(MatchRequest),
-    Move(Move),
-    /// By `Leave` or `HangUp`.
-    LeaveSeat(Move),
-    Quit,
 }
 
 #[derive(Debug)]
@@ -55,48 +90,23 @@ pub struct MatchRequest {
 #[derive(Debug)]
 pub enum Wanted {
     Ladder,
-    /// With any loaded draws, which come back in a note.
+    /// With any loaded draws. Those that the match does not use come back in a note.
     House(HouseBot, Loaded),
     Named(Name),
 }
 
-#[derive(Debug)]
-pub enum Response {
-    /// The reply, with nothing more to it.
-    Say(Message),
-    LoggedIn(Name, LoginOutcome),
-    /// The first board. More are sent for as long as the conversation is watching.
-    Watching(Arc<Board>),
-    /// With the address of the web pages, if there are any.
-    Hosted(Listing, Option<String>),
-    Joined(Listing),
-    /// What follows from the move comes as notes.
-    Moved,
-    /// With the seat's last notes.
-    LeftSeat(Vec<Note>),
-}
-
-/// What a conversation is waiting for, where a refusal or a response depends on it.
-#[derive(Debug, Default)]
-pub enum Pending {
-    #[default]
-    Nothing,
-    Login(Attempt),
-    Move(Move),
-    /// The reply, if the question turns out to be still open.
-    BadAnswer(Refusal),
-    /// A seat in a match of this game.
-    Match(GameId),
-    /// The client did not ask to leave its seat, so there is no reply.
-    SilentLeave,
-    /// Notes from a room, to make the reply to a request.
-    Reply,
-}
-
-/// What asked for a login.
+/// The command that asked for a login.
 #[derive(Debug)]
 pub enum Attempt {
     Name(Name),
     Bot,
-    BareBot,
+}
+
+/// A conversation goes on as if its move were accepted. This undoes that after a refusal.
+#[derive(Debug)]
+pub struct Rollback {
+    pub(super) shown: Shown,
+    pub(super) output_len: usize,
+    /// What to say in place of the room's refusal.
+    pub(super) refusal: Option<Refusal>,
 }

@@ -1,7 +1,7 @@
 //! Who the client is: the greeting's question, logins and the switch of voice.
 
-use super::effect::{Attempt, Effect, Pending};
-use super::{Conversation, Reply, State};
+use super::effect::{Attempt, Effect};
+use super::{Conversation, Handled, State};
 use crate::play::TableCode;
 use crate::player::{LoginOutcome, Name, Secret};
 use crate::protocol::command::Credentials;
@@ -28,7 +28,7 @@ impl Conversation {
                 }
                 Ok(match attempt {
                     Attempt::Name(_) => Message::Named(name, outcome),
-                    _ => Message::BotReady(Some(name)),
+                    Attempt::Bot => Message::BotReady(Some(name)),
                 })
             }
             (Err(refusal), Attempt::Name(name)) if self.is_text() => match refusal.code {
@@ -49,13 +49,15 @@ impl Conversation {
                     Err(refusal)
                 }
             },
-            (Err(refusal), Attempt::BareBot) => {
-                self.name = None;
-                Err(refusal)
-            }
             (Err(refusal), _) => Err(refusal),
         };
         self.conclude(answer);
+    }
+
+    /// The client has a name afterwards only if the switch was accepted.
+    pub(super) fn switched_kind(&mut self, result: Result<(Name, LoginOutcome), Refusal>) {
+        self.name = None;
+        self.logged_in(Attempt::Bot, result);
     }
 
     fn asked_for_secret(&self, refusal: &Refusal) -> bool {
@@ -65,15 +67,12 @@ impl Conversation {
     pub(super) fn become_bot(
         &mut self,
         credentials: Option<Result<Credentials, Refusal>>,
-    ) -> Reply {
+    ) -> Handled {
         self.out.profile.voice = Voice::Bot;
         self.state = State::Lobby;
         match (credentials, &self.name) {
             (Some(credentials), _) => self.log_in(credentials, |_| Attempt::Bot),
-            (None, Some(_)) => {
-                self.pending = Pending::Login(Attempt::BareBot);
-                Ok(Some(Effect::SwitchKind))
-            }
+            (None, Some(_)) => Ok(Some(Effect::SwitchKind)),
             (None, None) => {
                 self.was_refused = false;
                 self.conclude(Ok(Message::BotReady(None)));
@@ -82,7 +81,7 @@ impl Conversation {
         }
     }
 
-    pub(super) fn take_name(&mut self, credentials: Result<Credentials, Refusal>) -> Reply {
+    pub(super) fn take_name(&mut self, credentials: Result<Credentials, Refusal>) -> Handled {
         self.log_in(credentials, |name| Attempt::Name(name.clone()))
     }
 
@@ -90,11 +89,11 @@ impl Conversation {
         &mut self,
         credentials: Result<Credentials, Refusal>,
         attempt: impl FnOnce(&Name) -> Attempt,
-    ) -> Reply {
+    ) -> Handled {
         self.was_refused = true;
         let credentials = credentials?;
-        self.pending = Pending::Login(attempt(&credentials.name));
-        Ok(Some(Effect::Login(credentials)))
+        let attempt = attempt(&credentials.name);
+        Ok(Some(Effect::Login(credentials, attempt)))
     }
 
     /// While a secret is asked for, any word that could be one is one, even a command's name.
@@ -105,7 +104,7 @@ impl Conversation {
     }
 
     /// Reads words that are no command and no game as the answer to "What is your name?".
-    pub(super) fn as_name(&mut self, first: &str, lone: bool) -> Option<Reply> {
+    pub(super) fn as_name(&mut self, first: &str, lone: bool) -> Option<Handled> {
         if lone && first.eq_ignore_ascii_case("guest") && self.name.is_none() {
             self.state = State::Lobby;
             self.out.say(&Message::Guest);

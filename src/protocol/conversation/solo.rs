@@ -1,9 +1,8 @@
 //! Playing alone: runs a round of the engine, with the extra questions that people get around it.
 
-use super::effect::Effect;
-use super::{Context, Conversation, Reply, State};
+use super::effect::{Call, Effect};
+use super::{Context, Conversation, Handled, State};
 use crate::engine::answers::{self, AnswerStyle, Reading};
-
 use crate::engine::{Answer, Game, GameId, Mode, Outcome, Question, Round, Step, Verdict, solver};
 use crate::play::leaderboard::ScoredRound;
 use crate::play::room::Delivery;
@@ -41,7 +40,12 @@ impl Solo {
 }
 
 impl Conversation {
-    pub(super) fn start(&mut self, round: Round, wanted: Mode, context: &mut Context<'_>) -> Reply {
+    pub(super) fn start(
+        &mut self,
+        round: Round,
+        wanted: Mode,
+        context: &mut Context<'_>,
+    ) -> Handled {
         let game = round.game();
         let mode = self.mode_for(wanted, context)?;
 
@@ -61,7 +65,7 @@ impl Conversation {
         solo: Solo,
         words: Words<'_>,
         context: &mut Context<'_>,
-    ) -> Reply {
+    ) -> Handled {
         self.refuse_a_game_as_an_answer(&words)?;
         let reading = match solo.asking {
             Asking::Invitation => answers::at_invitation(words, self.answer_style()),
@@ -118,7 +122,7 @@ impl Conversation {
         solo: Solo,
         is_excused: bool,
         context: &mut Context<'_>,
-    ) -> Reply {
+    ) -> Handled {
         match (solo.asking, solo.play.abandon(is_excused).leave()) {
             (Asking::PlayAgain, _) => self.wrap_up(solo),
             (Asking::Question(_), Some(play)) => self.run(Solo { play, ..solo }, context),
@@ -130,7 +134,7 @@ impl Conversation {
         match self.state {
             State::Playing(Solo { asking: Asking::PlayAgain, .. }) => {}
             State::Playing(Solo { mode: Mode::Ranked, .. }) => return Err(Refusal::no_hints()),
-            State::Seated(seat) => return super::duels::hint(seat),
+            State::Seated(room) => return super::duels::hint(room),
             State::Playing(solo) => {
                 let odds = solver::odds(solo.play.round).map(|odds| odds.clone().into());
                 return Ok(Message::Hint(odds.ok_or(help::BETTING_HINT.to_owned())));
@@ -168,7 +172,7 @@ impl Conversation {
         }
     }
 
-    fn decide(&mut self, mut solo: Solo, answer: Answer, context: &mut Context<'_>) -> Reply {
+    fn decide(&mut self, mut solo: Solo, answer: Answer, context: &mut Context<'_>) -> Handled {
         if let Some(odds) = solo.play.answer(answer).filter(|_| self.coach) {
             self.out.say(&Message::Coach(odds.clone().into(), answer));
         }
@@ -176,7 +180,7 @@ impl Conversation {
     }
 
     /// Draws until the round asks something or ends.
-    fn run(&mut self, mut solo: Solo, context: &mut Context<'_>) -> Reply {
+    fn run(&mut self, mut solo: Solo, context: &mut Context<'_>) -> Handled {
         let told_from = self.out.bytes.len();
         loop {
             match solo.play.round.step() {
@@ -196,7 +200,7 @@ impl Conversation {
         }
     }
 
-    fn ask(&mut self, solo: Solo, asking: Asking) -> Reply {
+    fn ask(&mut self, solo: Solo, asking: Asking) -> Handled {
         let solo = Solo { asking, ..solo };
         self.out.say(&solo.question());
         self.state = State::Playing(solo);
@@ -204,7 +208,7 @@ impl Conversation {
         Ok(None)
     }
 
-    fn finish(&mut self, mut solo: Solo, outcome: Outcome, told_from: usize) -> Reply {
+    fn finish(&mut self, mut solo: Solo, outcome: Outcome, told_from: usize) -> Handled {
         self.count_finished(solo.game(), solo.mode);
         if solo.mode == Mode::Ranked {
             self.unstored.add(solo.game(), solo.play.record(outcome), told_from);
@@ -220,7 +224,7 @@ impl Conversation {
     }
 
     /// Back to the lobby after at least one round.
-    fn wrap_up(&mut self, solo: Solo) -> Reply {
+    fn wrap_up(&mut self, solo: Solo) -> Handled {
         self.state = State::Lobby;
         if !self.is_text() {
             return Ok(None);
@@ -229,11 +233,11 @@ impl Conversation {
             self.out.say(&Message::Report(series));
         }
         let practised = solo.mode == Mode::Practice && self.name.is_some();
-        Ok(Some(Effect::AfterRound { practised }))
+        Ok(Some(Effect::Call(Call::AfterRound { practised })))
     }
 
     /// Back to the lobby with no die rolled.
-    fn call_off(&mut self, message: Message) -> Reply {
+    fn call_off(&mut self, message: Message) -> Handled {
         self.state = State::Lobby;
         self.back_in_lobby(message)
     }

@@ -2,18 +2,29 @@
 
 use std::collections::VecDeque;
 
-use dicehall::internals::engine::View;
+use dicehall::internals::engine::answers::AnswerStyle;
 use dicehall::internals::play::room::{MatchNote, Note, NoteQueue, SeatId};
 use dicehall::internals::player::{Kind, Name, PlayerRef};
-use dicehall::internals::protocol::conversation::Conversation;
+use dicehall::internals::protocol::codec::Frame;
+use dicehall::internals::protocol::conversation::{Conversation, Summary};
 use dicehall::internals::protocol::{Profile, Voice};
+use dicehall::internals::text::Words;
+use rand::Rng;
+use rand::seq::IteratorRandom;
 use unicode_width::UnicodeWidthStr;
+
+/// Answers to try in a duel. One that is listed more often is given more often.
+const MOVES: [&str; 9] = ["y", "y", "y", "y", "n", "1 3", "2 4", "3 5", "liar"];
 
 #[derive(Default)]
 pub struct Client {
     pub conversation: Conversation,
     /// Requests that wait for the reply to an earlier one.
-    pub input: VecDeque<String>,
+    pub input: VecDeque<Frame>,
+    /// The conversation has handed the first of those back.
+    pub has_deferred: bool,
+    /// A request may have switched colour on.
+    pub may_have_color: bool,
     pub login: Option<(PlayerRef, Name, Kind)>,
     /// The room, and the seat in it.
     pub seat: Option<(usize, SeatId)>,
@@ -24,12 +35,12 @@ pub struct Client {
     pub is_owed: bool,
     pub is_gone: bool,
     /// A legal answer to the question that it was last shown.
-    pub answer: Option<String>,
+    pub answer: Option<&'static str>,
 }
 
 impl Client {
     pub fn profile(&self) -> Profile {
-        self.conversation.out.profile
+        self.conversation.summary().profile
     }
 
     /// After a refused `bot`, the name is still held as a person's.
@@ -37,21 +48,22 @@ impl Client {
         self.login.clone().filter(|it| it.2 == self.profile().kind()).map(|it| (it.0, it.1))
     }
 
-    pub fn take_notes(&mut self) -> Vec<Note> {
-        let notes = if self.conversation.is_free_for_news() {
+    pub fn take_notes(&mut self, rng: &mut impl Rng) -> Vec<Note> {
+        let Summary { is_in_lobby, awaits_reply, .. } = self.conversation.summary();
+        let notes = if is_in_lobby {
             self.lobby_notes.take(false)
         } else {
-            self.seat_notes.take(self.conversation.awaits_reply())
+            self.seat_notes.take(awaits_reply)
         };
         if let Some(question) = notes.iter().rfind(|it| it.is_final()) {
-            self.answer = answer(question);
+            self.answer = answer(question, rng);
         }
         notes
     }
 
     /// Checks what has been said since the last call.
     pub fn check(&mut self) {
-        let is_due = !self.conversation.awaits_reply() && std::mem::take(&mut self.is_owed);
+        let is_due = !self.conversation.summary().awaits_reply && std::mem::take(&mut self.is_owed);
         let said = self.take_lines();
         if self.profile().voice == Voice::Bot {
             let is_final = |line: &&str| {
@@ -64,11 +76,13 @@ impl Client {
 
     /// What has been said, which must be whole, clean lines.
     pub fn take_lines(&mut self) -> String {
-        let said = String::from_utf8(std::mem::take(&mut self.conversation.out.bytes)).unwrap();
+        let transmit = self.conversation.transmit();
+        let said = String::from_utf8(transmit.bytes().to_vec()).unwrap();
+        transmit.sent();
         assert!(said.is_empty() || said.ends_with('\n'), "{said}");
         if self.profile().voice == Voice::Bot {
             assert!(!said.contains(|c: char| c.is_control() && c != '\n'), "{said}");
-        } else if !self.conversation.out.color {
+        } else if !self.may_have_color {
             let is_fit = |line: &str| line.width() <= 79 && !line.contains(char::is_control);
             assert!(said.lines().all(is_fit), "{said}");
         }
@@ -76,15 +90,13 @@ impl Client {
     }
 }
 
-fn answer(note: &Note) -> Option<String> {
-    let yes_if = |it| if it { "y" } else { "n" }.to_owned();
-    Some(match note {
-        Note::Ask(question) => yes_if(question.values()[0] < 16),
-        Note::Match(MatchNote::Turn(View::Pig(view))) => yes_if(view.total < 25),
-        Note::Match(MatchNote::Turn(View::Liar(view))) => {
-            let raise = view.raises().nth(3).filter(|it| it.count <= 2);
-            raise.map_or("liar".into(), |it| format!("{} {}", it.count, it.face))
+fn answer(note: &Note, rng: &mut impl Rng) -> Option<&'static str> {
+    match note {
+        Note::Ask(question) => Some(if question.values()[0] < 16 { "y" } else { "n" }),
+        Note::Match(MatchNote::Turn(view)) => {
+            let is_legal = |it: &&str| view.read(Words::of(it), AnswerStyle::Bot).is_ok();
+            MOVES.into_iter().filter(is_legal).choose(rng)
         }
-        _ => return None,
-    })
+        _ => None,
+    }
 }

@@ -2,53 +2,86 @@
 
 use dicehall::internals::play::room::RoomError;
 use dicehall::internals::player::{LoginOutcome, Name};
-use dicehall::internals::protocol::conversation::{Effect, Response};
+use dicehall::internals::protocol::conversation::{Call, Context, Effect, Input, Reply};
 use dicehall::internals::protocol::{Code, Message, Refusal};
 use rand::RngExt;
 
 use super::World;
 
 impl World {
-    pub(super) fn carry_out(&mut self, id: usize, effect: Effect) {
-        let response = self.respond(id, effect);
-        self.clients[id].conversation.resume(response);
+    /// Gives a client's conversation an input, and carries out any effect.
+    pub(super) fn handle(&mut self, id: usize, input: Input) {
+        let storage_is_up = self.rng.random_ratio(31, 32);
+        let context = &mut Context { rng: &mut self.rng, storage_is_up };
+        if let Some(effect) = self.clients[id].conversation.handle(input, context) {
+            self.carry_out(id, effect);
+        }
     }
 
-    fn respond(&mut self, id: usize, effect: Effect) -> Result<Response, Refusal> {
-        Ok(match effect {
-            Effect::Login(login) => self.log_in(id, login.name, LoginOutcome::New)?,
+    fn carry_out(&mut self, id: usize, effect: Effect) {
+        let reply = match effect {
+            Effect::Call(call) => Reply::Call(self.answer(id, call)),
+            Effect::Login(login, attempt) => {
+                Reply::Login(attempt, self.log_in(id, login.name, LoginOutcome::New))
+            }
             Effect::SwitchKind => {
                 let (_, name, _) = self.clients[id].login.clone().expect("it has a name");
-                self.log_in(id, name, LoginOutcome::Returning)?
+                Reply::SwitchKind(self.log_in(id, name, LoginOutcome::Returning))
             }
-            Effect::Host(terms) => Response::Hosted(self.host(id, terms)?, None),
-            Effect::Join(_) => Response::Joined(self.join(id)?),
-            Effect::Start => {
-                let room = self.clients[id].hosted.ok_or(RoomError::NotTheHost)?;
-                self.change_table(room, |table, context| table.start(context))?;
-                Response::Say(Message::Started)
+            Effect::Watch(..) => Reply::Watch(Err(RoomError::NoSuchTable)),
+            Effect::Host(terms) => Reply::Host(self.host(id, terms), None),
+            Effect::Join(_) => Reply::Join(self.join(id)),
+            Effect::Match(request) => {
+                Reply::Match(request.start.game(), self.enter_match(id, request))
             }
-            Effect::Stop => {
-                let room = self.clients[id].hosted.ok_or(RoomError::NotTheHost)?;
-                self.change_table(room, |table, _| table.stop())?;
-                Response::Say(Message::Stopped)
+            Effect::Move(action, rollback) => match self.act(id, action) {
+                Ok(()) => return,
+                Err(error) => Reply::Move(rollback, error),
+            },
+            Effect::LeaveSeat(how) => Reply::LeaveSeat(how, self.leave_seat(id, how)),
+            Effect::PlayHouse => return self.play_house(id),
+            Effect::Defer { frame, stops_waiting } => {
+                self.clients[id].input.push_front(frame);
+                self.clients[id].has_deferred = true;
+                if stops_waiting {
+                    self.stop_waiting(id);
+                }
+                return;
             }
-            Effect::StopHosting => {
+            Effect::Close(_) => return self.close(id),
+        };
+        self.handle(id, Input::Reply(reply));
+    }
+
+    fn answer(&mut self, id: usize, call: Call) -> Result<Message, Refusal> {
+        let hosted = self.clients[id].hosted.ok_or(RoomError::NotTheHost);
+        Ok(match call {
+            Call::Start => {
+                self.change_table(hosted?, |table, context| table.start(context))?;
+                Message::Started
+            }
+            Call::Stop => {
+                self.change_table(hosted?, |table, _| table.stop())?;
+                Message::Stopped
+            }
+            Call::StopHosting => {
                 self.stop_hosting(id);
-                Response::Say(Message::Left)
+                Message::Left
             }
-            Effect::Match(request) => self.enter_match(id, request).map(|()| Response::Moved)?,
-            Effect::LeaveSeat(how) => Response::LeftSeat(self.leave_seat(id, how)),
-            Effect::Move(action) => self.act(id, action).map(|()| Response::Moved)?,
-            _ => self.verdict().map(|()| Response::Say(Message::Pong))?,
+            _ => self.verdict().map(|()| Message::Pong)?,
         })
     }
 
-    fn log_in(&mut self, id: usize, name: Name, how: LoginOutcome) -> Result<Response, Refusal> {
+    fn log_in(
+        &mut self,
+        id: usize,
+        name: Name,
+        how: LoginOutcome,
+    ) -> Result<(Name, LoginOutcome), Refusal> {
         self.verdict()?;
         let player = self.players.find(&name).unwrap_or_else(|| self.players.insert(name.clone()));
         self.clients[id].login = Some((player, name.clone(), self.clients[id].profile().kind()));
-        Ok(Response::LoggedIn(name, how))
+        Ok((name, how))
     }
 
     fn verdict(&mut self) -> Result<(), Refusal> {

@@ -12,7 +12,7 @@ use dicehall::internals::play::room::{
     Timing,
 };
 use dicehall::internals::player::{Kind, Name};
-use dicehall::internals::protocol::conversation::{MatchRequest, Wanted};
+use dicehall::internals::protocol::conversation::{Input, MatchRequest, Wanted};
 use rand::RngExt;
 
 use super::World;
@@ -64,11 +64,11 @@ impl World {
                     self.begin(id, None, Stakes::Practice, Loaded::default());
                     return Ok(());
                 }
-                let other = &mut self.clients[1 - id];
+                let other = &self.clients[1 - id];
                 let is_here = !other.is_gone && other.account().is_some_and(|it| it.1 == name);
                 if is_here && other.profile().kind() == Kind::Human {
-                    other.conversation.challenged(own, game);
-                    other.check();
+                    self.handle(1 - id, Input::Challenged(own, game));
+                    self.clients[1 - id].check();
                 }
                 self.begin_waiting(id, MatchNote::WaitsFor { name, game, is_here });
             }
@@ -78,7 +78,7 @@ impl World {
     }
 
     /// Ends a wait on the ladder, if there is one, with a match against the house.
-    pub(super) fn hurry(&mut self, id: usize) {
+    pub(super) fn play_house(&mut self, id: usize) {
         let with_house = |ladder: &mut Ladder| {
             ladder.withdraw(id as Ticket).map(|it| ladder.with_house(it, self.now, &mut self.rng))
         };
@@ -103,10 +103,14 @@ impl World {
         if self.waits.pair_at.is_none_or(|at| now < at) {
             return;
         }
-        self.waits.challenges.expire(now).into_iter().for_each(|it| self.stop_waiting(it as usize));
+        for ticket in self.waits.challenges.expire(now) {
+            self.stop_waiting(ticket as usize);
+        }
         let ladders = self.waits.ladders.values_mut();
         let pairings: Vec<_> = ladders.flat_map(|it| it.pair(now, next, &mut self.rng)).collect();
-        pairings.into_iter().for_each(|it| self.begin_on_ladder(it));
+        for pairing in pairings {
+            self.begin_on_ladder(pairing);
+        }
         self.waits.pair_at = self.waits.wanted.iter().any(Option::is_some).then_some(next);
     }
 

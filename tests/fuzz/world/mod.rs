@@ -16,14 +16,15 @@ use std::time::{Duration, Instant};
 use client::Client;
 use dicehall::internals::player::Players;
 use dicehall::internals::protocol::Profile;
-use dicehall::internals::protocol::conversation::{Context, Conversation, Effect};
+use dicehall::internals::protocol::codec::Frame;
+use dicehall::internals::protocol::conversation::{Conversation, Input, Summary};
 use matches::Waits;
+use rand::SeedableRng;
 use rand::rngs::StdRng;
-use rand::{RngExt, SeedableRng};
 use rooms::OpenRoom;
 
 /// How many answers each client gives for a `*`: enough for most matches.
-const ANSWERS: usize = 60;
+const ANSWERS: usize = 100;
 
 pub struct World {
     clients: [Client; 2],
@@ -51,7 +52,11 @@ impl World {
                 Some((">", request)) => self.send(1, request),
                 Some(("~", seconds)) => match seconds.parse::<u8>() {
                     Ok(seconds) => self.wait(Duration::from_secs(seconds.into())),
-                    Err(_) => self.next_alarm().into_iter().for_each(|at| self.ring(at)),
+                    Err(_) => {
+                        if let Some(at) = self.next_alarm() {
+                            self.ring(at);
+                        }
+                    }
                 },
                 Some(("*", _)) => self.answer_legally(),
                 _ => self.send(0, line),
@@ -60,21 +65,22 @@ impl World {
         // The second hangs up wherever it is, and no reply to the first may then be put off for ever.
         self.close(1);
         self.settle();
-        while self.clients[0].conversation.awaits_reply() && !self.clients[0].is_gone {
+        while self.clients[0].conversation.summary().awaits_reply && !self.clients[0].is_gone {
             self.ring(self.next_alarm().expect("a reply is owed, and no clock runs"));
         }
         self.close(0);
     }
 
     fn send(&mut self, id: usize, request: &str) {
-        self.clients[id].input.push_back(request.to_owned());
+        self.clients[id].may_have_color |= request.to_lowercase().contains("colo");
+        self.clients[id].input.push_back(Frame::Line(request.into()));
         self.settle();
     }
 
     fn answer_legally(&mut self) {
         for id in [0, 1].repeat(ANSWERS) {
             if let Some(answer) = self.clients[id].answer.take() {
-                self.send(id, &answer);
+                self.send(id, answer);
             }
         }
     }
@@ -105,55 +111,40 @@ impl World {
 
     /// Passes on some notes or one request, as a connection does. Says whether there were any.
     fn step(&mut self, id: usize) -> bool {
-        if self.clients[id].is_gone {
+        let client = &mut self.clients[id];
+        if client.is_gone {
             return false;
         }
-        self.look_past_the_wait(id);
-        let client = &mut self.clients[id];
-        let notes = client.take_notes();
-        let effect = if !notes.is_empty() {
-            client.conversation.deliver(notes)
-        } else if !client.conversation.awaits_reply()
-            && let Some(line) = client.input.pop_front()
+        let Summary { awaits_reply, awaits_opponent, .. } = client.conversation.summary();
+        let notes = client.take_notes(&mut self.rng);
+        let input = if !notes.is_empty() {
+            Input::Notes(notes)
+        } else if (!awaits_reply || awaits_opponent && !client.has_deferred)
+            && let Some(frame) = client.input.pop_front()
         {
-            client.is_owed = !is_blank(&line);
-            let storage_is_up = self.rng.random_ratio(31, 32);
-            client.conversation.hear(&line, &mut Context { rng: &mut self.rng, storage_is_up })
+            client.has_deferred = false;
+            client.is_owed |= !is_blank(&frame);
+            Input::Frame(frame)
         } else {
             return false;
         };
-        match effect {
-            Some(Effect::Quit) => self.close(id),
-            effect => {
-                effect.into_iter().for_each(|it| self.carry_out(id, it));
-                self.clients[id].check();
-            }
+        self.handle(id, input);
+        if !self.clients[id].is_gone {
+            self.clients[id].check();
         }
         true
-    }
-
-    fn look_past_the_wait(&mut self, id: usize) {
-        let client = &self.clients[id];
-        let next = client.input.iter().find(|it| !is_blank(it));
-        if client.conversation.awaits_an_opponent()
-            && next.is_some_and(|it| it == "leave" || it == "quit")
-        {
-            self.stop_waiting(id);
-        }
     }
 
     fn close(&mut self, id: usize) {
         if std::mem::replace(&mut self.clients[id].is_gone, true) {
             return;
         }
-        let conversation = &mut self.clients[id].conversation;
-        conversation.depart(false, &mut Context { rng: &mut self.rng, storage_is_up: true });
-        conversation.leave_seat().into_iter().for_each(|it| self.carry_out(id, it));
+        self.handle(id, Input::Closing(None));
         self.stop_hosting(id);
         self.clients[id].take_lines();
     }
 }
 
-fn is_blank(line: &str) -> bool {
-    line.trim_matches([' ', '\t']).is_empty()
+fn is_blank(frame: &Frame) -> bool {
+    matches!(frame, Frame::Line(line) if line.trim_matches([' ', '\t']).is_empty())
 }

@@ -81,7 +81,7 @@ impl World {
     pub(super) fn act(&mut self, id: usize, action: Move) -> Result<(), RoomError> {
         let client = &self.clients[id];
         let Some((room, seat)) = client.seat else {
-            self.hurry(id);
+            self.play_house(id);
             return Ok(());
         };
         if client.profile().delivery() == Delivery::AsReply

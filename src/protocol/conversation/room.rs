@@ -1,17 +1,17 @@
-//! What a client knows of its own seat.
+//! What a client knows of the room in which it has a seat.
 
 use crate::engine::{GameId, Question, View};
 use crate::play::TableCode;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Seat {
+pub struct RoomState {
     pub game: GameId,
-    pub place: Place,
+    pub kind: RoomKind,
     pub shown: Shown,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
+pub enum RoomKind {
     Table(TableCode),
     /// The seat is given up when the match ends.
     Match {
@@ -23,7 +23,7 @@ pub enum Place {
 #[derive(Clone, Copy, Debug)]
 pub enum Shown {
     Nothing,
-    /// It has no opponent yet.
+    /// The client has no opponent yet.
     Waiting,
     Question(Question),
     Turn(View),
