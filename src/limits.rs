@@ -96,8 +96,8 @@ pub const SEARCHED_ROWS: usize = 1000;
 pub const QUALIFYING_ROUNDS: u64 = 20;
 /// Changed records that may wait to be re-ranked, which bounds the work of the next `top`.
 pub const STALE_RECORDS: usize = 2048;
-/// How long one drawing of a watched board serves all its watchers.
-pub const WATCH_TICK: Duration = Duration::from_millis(100);
+/// How long one snapshot of a board or a table serves all who follow it, whatever has changed.
+pub const SNAPSHOT_GAP: Duration = Duration::from_millis(100);
 /// The least time between two boards to one watcher.
 pub const WATCH_GAP: Duration = Duration::from_millis(250);
 /// What each watcher adds to that gap in a large audience, so that watching leaves room for play.
@@ -217,16 +217,18 @@ pub const EXPORT_MEMORY_BYTES: usize = 8 << 20;
 pub const HTTP_HEAD_TIMEOUT: Duration = Duration::from_secs(10);
 /// The head of an HTTP request. No route reads a body.
 pub const HTTP_HEAD_BYTES: usize = 32 * 1024;
-/// How often a live page is checked for a change. With [`WATCH_TICK`], under half a second.
+/// How often a live page is checked for a change. With [`SNAPSHOT_GAP`], under half a second.
 pub const FEED_GAP: Duration = Duration::from_millis(350);
 /// An unchanged event is sent again after this long, so that a page can tell quiet from stale.
 pub const FEED_HEARTBEAT: Duration = Duration::from_secs(5);
 /// Replies and events that the web side makes before players' sockets are looked at again.
 pub const WEB_REPLIES_PER_TURN: usize = 8;
-/// How long the drawing of an unchanged table is kept. Stored standings are then read again.
-pub const DRAWING_LIFE: Duration = Duration::from_secs(30);
+/// How long the snapshot of an unchanged table is kept. Stored standings are then read again.
+pub const TABLE_SNAPSHOT_LIFE: Duration = Duration::from_secs(30);
 /// Seats in each list of a table's summary: a podium's worth.
 pub const SUMMARY_SEATS: usize = 3;
+/// Open tables that the front page names.
+pub const FRONT_PAGE_TABLES: usize = 4;
 /// Past tables in one reply.
 pub const PAST_TABLES: usize = 50;
 /// The link in a QR code. A longer one would be too fine to scan across a room.

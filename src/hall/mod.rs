@@ -16,6 +16,7 @@ mod queue;
 mod ratings;
 mod reader;
 mod session;
+mod snapshots;
 mod status;
 mod tables;
 mod throttle;
@@ -29,11 +30,15 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use crate::limits::{Limits, SEATS_PER_TURN};
+use crate::play::TableCode;
+use crate::play::leaderboard::{Board, Query};
 use crate::store::Loaded;
 
 pub use connections::{ConnectionKind, Slot};
 pub use mailbox::{Mail, Notice};
+pub use queue::StoreDown;
 pub use session::Session;
+pub use snapshots::{Freshness, Pacer, Snapshot, Snapshots};
 pub use status::Status;
 pub use tables::FoundTable;
 pub use turns::Turns;
@@ -65,9 +70,10 @@ pub struct Hall {
     pub metrics: Arc<metrics::Metrics>,
     /// See [`Session::crowd`].
     crowds: Turns,
-    watched: watchers::BoardCache,
+    /// The boards that are being watched: those of the hall, and those of tables.
+    watched: Snapshots<(Option<TableCode>, Query), Arc<Board>>,
     pub closing: CancellationToken,
-    /// Those of connections and rooms, which shutdown waits for.
+    /// The tasks of connections and rooms, which shutdown waits for.
     pub tasks: TaskTracker,
 }
 
@@ -91,7 +97,7 @@ impl Hall {
             boards: boards::Boards::new(leaderboard, &season),
             tables: tables::Tables::new(store.clone(), tasks.clone()),
             reader: reader::StoreReader::new(store.clone()),
-            watched: watchers::BoardCache::default(),
+            watched: Snapshots::new(),
             activity: Default::default(),
             crowds: Turns::new(SEATS_PER_TURN),
             closing: CancellationToken::new(),
@@ -104,7 +110,7 @@ impl Hall {
 
     /// Ends every table, asks every connection to say goodbye, and admits no more.
     pub fn close(&self) {
-        // These first, so that no seat that is left from now on is settled.
+        // The tables end before the connections do, so that leaving a seat settles no round.
         self.closing.cancel();
         self.tables.close();
         self.connections.close();

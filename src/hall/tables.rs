@@ -13,7 +13,7 @@ use super::mailbox::Mailbox;
 use super::queue::StoreQueue;
 use crate::limits::{FINISHED_TABLES, UNFINISHED_TABLES};
 use crate::play::TableCode;
-use crate::play::room::{Listing, Phase, RoomError, Standings, Table, Terms, View};
+use crate::play::room::{Listing, Phase, RoomError, Standings, Table, TableView, Terms};
 use crate::player::{Name, PlayerRef};
 
 pub type LiveTable = Arc<LiveRoom<Table>>;
@@ -53,18 +53,10 @@ impl FoundTable {
         }
     }
 
-    /// Rises with every change of a live table.
-    pub fn revision(&self) -> Option<u64> {
-        match self {
-            Self::Live(_, table) => Some(*table.revision.borrow()),
-            Self::Stored(_) => None,
-        }
-    }
-
-    pub fn view(&self) -> View {
+    pub fn view(&self) -> TableView {
         match self {
             Self::Live(_, table) => table.read(|table| table.view(Instant::now().into_std())),
-            Self::Stored(standings) => View::of_the_past(standings.clone()),
+            Self::Stored(standings) => TableView::of_the_past(standings.clone()),
         }
     }
 
@@ -114,6 +106,11 @@ impl Tables {
         stored
             .map(|standings| FoundTable::Stored(Arc::new(standings)))
             .ok_or(RoomError::NoSuchTable)
+    }
+
+    /// Rises with every change of a table that is in memory.
+    pub fn revision(&self, code: TableCode) -> Option<u64> {
+        Some(*self.live(code)?.revision.borrow())
     }
 
     pub(super) fn live(&self, code: TableCode) -> Option<LiveTable> {

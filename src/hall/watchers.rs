@@ -1,39 +1,25 @@
-//! Boards for as long as somebody watches.
+//! The boards that `watch` sends.
 
-use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use tokio::sync::watch;
-use tokio::time::{Instant, sleep_until, timeout_at};
-
-use parking_lot::Mutex;
+use tokio::time::Instant;
 
 use super::Hall;
+use super::snapshots::{Freshness, Pacer, Snapshot};
 use super::tables::FoundTable;
-use crate::limits::{WATCH_GAP, WATCH_HEARTBEAT, WATCH_LONGEST_GAP, WATCH_SPACING, WATCH_TICK};
-use crate::play::TableCode;
+use crate::limits::{WATCH_GAP, WATCH_HEARTBEAT, WATCH_LONGEST_GAP, WATCH_SPACING};
 use crate::play::leaderboard::{Board, Query};
 
-/// The boards that are being watched, each drawn once for all of its watchers.
-#[derive(Default)]
-pub struct BoardCache(Mutex<HashMap<(Option<TableCode>, Query), Snapshot>>);
-
-#[derive(Clone)]
-struct Snapshot {
-    board: Arc<Board>,
-    revision: u64,
-    at: Instant,
-}
-
-/// Asks for boards at its own pace. Nothing is queued for it, so a slow one just skips some.
 pub struct Watcher {
     hall: Arc<Hall>,
     table: Option<FoundTable>,
     query: Query,
     revisions: watch::Receiver<u64>,
-    seen: Option<Snapshot>,
-    look_at: Instant,
-    sent_at: Instant,
+    /// The revision of the last snapshot that it looked at.
+    seen: Option<u64>,
+    pacer: Pacer<Arc<Board>>,
 }
 
 impl Watcher {
@@ -42,60 +28,45 @@ impl Watcher {
             Some(FoundTable::Live(_, table)) => table.revision.subscribe(),
             _ => hall.boards.revision.subscribe(),
         };
-        let now = Instant::now();
-        Self { hall, table, query, revisions, seen: None, look_at: now, sent_at: now }
+        Self { hall, table, query, revisions, seen: None, pacer: Pacer::new(WATCH_HEARTBEAT) }
     }
 
     /// The board as it is now.
     pub fn first(&mut self) -> Arc<Board> {
-        self.look(true, Instant::now())
+        let board = self.look(Freshness::AsOf(Instant::now()));
+        self.pacer.admits(&board, self.gap());
+        board
     }
 
     /// The board once it has changed, or when it is time to repeat it. Safe to cancel.
     pub async fn next(&mut self) -> Arc<Board> {
         loop {
-            sleep_until(self.look_at).await;
-            let (seen, heartbeat) = (self.seen.clone(), self.sent_at + WATCH_HEARTBEAT);
-            let is_news =
-                |revision: &u64| seen.as_ref().is_none_or(|seen| *revision > seen.revision);
-            let _ = timeout_at(heartbeat, self.revisions.wait_for(is_news)).await;
-            let now = Instant::now();
-            let board = self.look(false, now);
-            if now >= heartbeat || seen.is_none_or(|seen| seen.board != board) {
-                self.sent_at = now;
+            self.pacer.wait(self.revisions.wait_for(|now| Some(*now) > self.seen)).await;
+            let board = self.look(Freshness::Recent);
+            if self.pacer.admits(&board, self.gap()) {
                 return board;
             }
         }
     }
 
-    fn look(&mut self, exact: bool, now: Instant) -> Arc<Board> {
+    fn gap(&self) -> Duration {
         let watchers = self.hall.boards.revision.receiver_count() as u32;
-        self.look_at = now + (WATCH_SPACING * watchers).clamp(WATCH_GAP, WATCH_LONGEST_GAP);
-        self.seen.insert(self.snapshot(exact, now)).board.clone()
+        (WATCH_SPACING * watchers).clamp(WATCH_GAP, WATCH_LONGEST_GAP)
     }
 
-    /// Unless it must be `exact`, it may be a [`WATCH_TICK`] behind.
-    fn snapshot(&self, exact: bool, now: Instant) -> Snapshot {
-        let cache = &mut self.hall.watched.0.lock();
-        // Read before the board, so that a change between the two is drawn again and not missed.
-        let revision = *self.revisions.borrow();
+    fn look(&mut self, freshness: Freshness) -> Arc<Board> {
+        // The revision is read before the board, so that a change between the two is not missed.
+        let (taken, revision) = (Instant::now(), Some(*self.revisions.borrow()));
         let key = (self.table.as_ref().map(FoundTable::code), self.query);
-        let draw = || match &self.table {
-            Some(table) => table.standings().board(self.query),
-            None => self.hall.boards.top(self.query),
-        };
-        let board = match cache.get(&key) {
-            Some(old) if old.revision == revision || !exact && now - old.at < WATCH_TICK => {
-                return old.clone();
-            }
-            Some(old) => {
-                Some(draw()).filter(|new| *new != *old.board).map_or(old.board.clone(), Arc::new)
-            }
-            None => {
-                cache.retain(|_, old| Arc::strong_count(&old.board) > 1);
-                Arc::new(draw())
-            }
-        };
-        cache.entry(key).insert_entry(Snapshot { board, revision, at: now }).get().clone()
+        let watched = &self.hall.watched;
+        let snapshot = watched.get(&key, revision, freshness).unwrap_or_else(|| {
+            let value = Arc::new(match &self.table {
+                Some(table) => table.standings().board(self.query),
+                None => self.hall.boards.top(self.query),
+            });
+            watched.insert(key, Snapshot { value, taken, revision, life: WATCH_LONGEST_GAP })
+        });
+        self.seen = snapshot.revision;
+        snapshot.value
     }
 }

@@ -2,9 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::json::score;
+use super::json::{self, score};
+use super::request::Word;
+use super::{HttpError, Site};
 use crate::engine::GameId;
 use crate::hall::Hall;
+use crate::limits::FRONT_PAGE_TABLES;
 use crate::play::leaderboard::{
     BoardPage, Career, League, Order, Place, Qualifier, Query, Record, Row, Selection, game_word,
 };
@@ -37,7 +40,27 @@ pub fn board(hall: &Hall, selection: &Selection) -> Value {
     })
 }
 
-pub fn player(hall: &Hall, player: PlayerRef, name: &Name) -> Value {
+pub fn front_page(Site { hall, game_port, .. }: &Site, selection: &Selection) -> Value {
+    let [humans, bots] = [League::Humans, League::Bots].map(|league| {
+        let query = Query { league, ..selection.query };
+        board(hall, &Selection { query, ..selection.clone() })
+    });
+    let player =
+        |(name, kind): &(Name, Kind)| json!({ "name": name.as_str(), "kind": kind.word() });
+    let players: Value = hall.accounts.present().iter().map(player).collect();
+    json!({
+        "humans": humans,
+        "bots": bots,
+        "season": *hall.boards.season(),
+        "online": { "connections": hall.connections.playing(), "players": players },
+        "tables": hall.tables.busiest(FRONT_PAGE_TABLES).iter().map(json::listing).collect::<Value>(),
+        "url": hall.settings.web_url.as_deref(),
+        "game_port": game_port,
+    })
+}
+
+pub fn player(hall: &Hall, name: &Word) -> Result<Value, HttpError> {
+    let (player, name) = name.player(hall)?;
     let entry = |career: &Career, kind, game| {
         let (mut entry, luck) = (counts(kind, &career.record(game)), career.luck(game));
         entry["game"] = json!(game_word(game));
@@ -52,10 +75,10 @@ pub fn player(hall: &Hall, player: PlayerRef, name: &Name) -> Value {
     for (kind, career) in Kind::ALL.into_iter().zip(&*careers) {
         records.extend(career.scopes().map(|game| entry(career, kind, game)));
     }
-    json!({ "name": name.as_str(), "season": *hall.boards.season(), "records": records })
+    Ok(json!({ "name": name.as_str(), "season": *hall.boards.season(), "records": records }))
 }
 
-/// By order, among the records of the same kind.
+/// The player's rank in each order, among the records of the same kind.
 fn places(hall: &Hall, player: PlayerRef, kind: Kind, game: Option<GameId>) -> Value {
     let league = if kind == Kind::Human { League::Humans } else { League::Bots };
     let place = |order: Order| {

@@ -4,6 +4,7 @@ use axum::Json;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 
+use crate::hall::StoreDown;
 use crate::play::room::RoomError;
 use crate::protocol::ByeReason;
 
@@ -30,12 +31,20 @@ impl From<ByeReason> for HttpError {
 impl From<RoomError> for HttpError {
     fn from(error: RoomError) -> Self {
         match error {
-            RoomError::NoSuchTable => {
-                Self(StatusCode::NOT_FOUND, "There is no table with that code.".into())
-            }
-            _ => Self(StatusCode::SERVICE_UNAVAILABLE, "The store is down. Try again soon.".into()),
+            RoomError::NoSuchTable => not_found("There is no table with that code."),
+            _ => StoreDown.into(),
         }
     }
+}
+
+impl From<StoreDown> for HttpError {
+    fn from(_: StoreDown) -> Self {
+        Self(StatusCode::SERVICE_UNAVAILABLE, "The store is down. Try again soon.".into())
+    }
+}
+
+pub fn not_found(words: impl Into<String>) -> HttpError {
+    HttpError(StatusCode::NOT_FOUND, words.into())
 }
 
 pub fn refusal_in_http(reason: ByeReason) -> Vec<u8> {

@@ -2,10 +2,8 @@
 
 mod api;
 mod boards;
-mod drawings;
 mod error;
 mod feed;
-mod follow;
 mod json;
 mod lines;
 mod matches;
@@ -13,6 +11,8 @@ mod page_sessions;
 mod pages;
 mod request;
 mod socket;
+mod tables;
+mod topic;
 
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
@@ -29,9 +29,10 @@ use tokio::net::TcpStream;
 use tokio::sync::watch;
 use tokio_io_timeout::TimeoutStream;
 
-use crate::hall::{ConnectionKind, Hall, Slot, Turns};
+use crate::hall::{ConnectionKind, Hall, Slot, Snapshots, Turns};
 use crate::limits::{HTTP_HEAD_BYTES, HTTP_HEAD_TIMEOUT, WEB_REPLIES_PER_TURN, WRITE_TIMEOUT};
 use crate::net::connection::Acceptor;
+use crate::play::TableCode;
 use crate::protocol::ByeReason;
 use error::{HttpError, refusal_in_http};
 
@@ -40,10 +41,10 @@ const POLICY: &str =
 
 struct Site {
     hall: Arc<Hall>,
-    feeds: feed::Feeds,
+    topics: Snapshots<topic::Topic, json::JsonText>,
+    tables: Snapshots<TableCode, Arc<tables::TableJson>>,
     sessions: Arc<page_sessions::PageSessions>,
-    drawings: drawings::Drawings,
-    /// Comes before each reply or event, so that the web side gives way to play.
+    /// Each reply or event waits for a turn, so that the web side gives way to play.
     turns: Turns,
     /// For the page to say how to join.
     game_port: u16,
@@ -55,12 +56,12 @@ struct Site {
 struct HttpClient {
     peer: SocketAddr,
     is_proxy: bool,
-    /// A proxy's changes with each request, to that of the client whom it speaks for.
+    /// A proxy's slot is replaced at each request, by one for the client whom it speaks for.
     slot: watch::Sender<Option<Slot>>,
 }
 
 impl HttpClient {
-    /// Whom the limits count. A trusted proxy adds the last address, and a client may forge the rest.
+    /// The address that the limits count. Of the forwarded ones, only the last is the proxy's own word.
     fn client(&self, headers: &HeaderMap) -> IpAddr {
         let forwarded = || {
             let last = headers.get_all("x-forwarded-for").iter().next_back()?.to_str().ok()?;
@@ -91,14 +92,13 @@ pub struct Web {
 
 impl Web {
     pub fn new(hall: Arc<Hall>, game_port: u16, trusted_proxies: Vec<IpAddr>) -> Self {
-        let (feeds, sessions, drawings) = Default::default();
+        let (topics, tables, sessions) = (Snapshots::new(), Snapshots::new(), Arc::default());
         let turns = Turns::new(WEB_REPLIES_PER_TURN);
         let site =
-            Arc::new(Site { hall, feeds, sessions, drawings, turns, game_port, trusted_proxies });
-        let feeds: Router = api::routes().with_state(site.clone());
+            Arc::new(Site { hall, topics, tables, sessions, turns, game_port, trusted_proxies });
         let router = api::routes()
             .merge(pages::routes())
-            .route("/ws", get(socket::upgrade).layer(Extension(feeds)))
+            .route("/ws", get(socket::upgrade))
             .fallback(pages::not_found)
             .layer(middleware::from_fn_with_state(site.clone(), guard))
             .with_state(site.clone());

@@ -4,19 +4,22 @@
 use std::ops::RangeInclusive;
 
 use axum::extract::{FromRequestParts, Path, Query as QueryString};
-use axum::http::StatusCode;
 use axum::http::request::Parts;
+use axum::http::{StatusCode, Uri};
 
-use super::HttpError;
+use super::error::{HttpError, not_found};
+use super::tables::SeatKey;
 use crate::engine::GameId;
+use crate::hall::Hall;
 use crate::limits::{BOARD_ROWS, NAME_CHARS};
 use crate::play::TableCode;
 use crate::play::leaderboard::{League, Order, Query, Selection};
 use crate::play::room::RoomError;
-use crate::player::{Kind, Name};
+use crate::player::{Kind, Name, PlayerRef};
 use crate::text::quoted;
 
 /// The one variable part of the path.
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Word(pub String);
 
 impl<S: Send + Sync> FromRequestParts<S> for Word {
@@ -32,6 +35,11 @@ impl Word {
     pub fn table_code(&self) -> Result<TableCode, HttpError> {
         Ok(TableCode::parse(&self.0).ok_or(RoomError::NoSuchTable)?)
     }
+
+    pub fn player(&self, hall: &Hall) -> Result<(PlayerRef, Name), HttpError> {
+        let found = hall.accounts.find(&Name::sought(&self.0));
+        found.ok_or_else(|| not_found(format!("Nobody is called {}.", quoted(&self.0))))
+    }
 }
 
 pub struct Parameters(Vec<(String, String)>);
@@ -40,12 +48,16 @@ impl<S: Send + Sync> FromRequestParts<S> for Parameters {
     type Rejection = HttpError;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, HttpError> {
-        let query = QueryString::try_from_uri(&parts.uri);
-        query.map(|query| Self(query.0)).map_err(|fault| bad(fault.body_text()))
+        Self::of(&parts.uri)
     }
 }
 
 impl Parameters {
+    pub fn of(uri: &Uri) -> Result<Self, HttpError> {
+        let query = QueryString::try_from_uri(uri);
+        query.map(|query| Self(query.0)).map_err(|fault| bad(fault.body_text()))
+    }
+
     pub fn text(&self, name: &str) -> Option<&str> {
         self.0.iter().rfind(|it| it.0 == name && !it.1.is_empty()).map(|it| it.1.as_str())
     }
@@ -74,10 +86,10 @@ impl Parameters {
     }
 
     /// Whose seat is asked for, if anybody's.
-    pub fn occupant(&self) -> Result<Option<(Name, Kind)>, HttpError> {
+    pub fn occupant(&self) -> Result<Option<SeatKey>, HttpError> {
         let name = self.read("name", "a player's name", |it| Name::parse(it).ok())?;
         let kind = self.read("kind", "human or bot", |it| Kind::parse(&it.to_lowercase()))?;
-        Ok(name.map(|name| (name, kind.unwrap_or_default())))
+        Ok(name.map(|name| (name.key(), kind.unwrap_or_default())))
     }
 
     pub fn selection(&self) -> Result<Selection, HttpError> {

@@ -1,17 +1,17 @@
-//! `/ws`: lets a WebSocket into the same connection loop as TCP.
+//! `/ws`: lets a WebSocket into the same connection loop as TCP, or sends it a feed.
 
 use std::sync::Arc;
 
+use axum::Extension;
 use axum::extract::State;
 use axum::extract::ws::WebSocketUpgrade;
 use axum::extract::ws::rejection::WebSocketUpgradeRejection;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::Response;
-use axum::{Extension, Router};
 
 use super::lines::Lines;
-use super::request::Parameters;
-use super::{HttpClient, HttpError, Site, follow};
+use super::request::{Parameters, bad};
+use super::{HttpClient, HttpError, Site, feed};
 use crate::hall::ConnectionKind;
 use crate::limits::{INPUT_BYTES, REQUEST_BYTES};
 use crate::net::connection;
@@ -20,7 +20,6 @@ use crate::protocol::Profile;
 pub async fn upgrade(
     State(site): State<Arc<Site>>,
     Extension(http): Extension<HttpClient>,
-    Extension(feeds): Extension<Router>,
     parameters: Parameters,
     headers: HeaderMap,
     upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
@@ -35,11 +34,13 @@ pub async fn upgrade(
     let upgrade = upgrade.max_message_size(INPUT_BYTES).max_frame_size(INPUT_BYTES);
     let upgrade = upgrade.read_buffer_size(REQUEST_BYTES).write_buffer_size(0);
     if let Some(path) = parameters.text("follow") {
-        let events = follow::open(feeds, path).await?;
+        let fault = || bad("follow must be the path of a stream of events.".into());
+        let uri = path.parse().map_err(|_| fault())?;
+        let feed = feed::open(site, &uri).await.map_err(|_| fault())?;
         return Ok(upgrade.on_upgrade(async move |socket| {
             tokio::select! {
                 () = http.dismissed() => {}
-                () = follow::forward(events, socket) => {}
+                () = feed::send_over(socket, feed) => {}
             }
         }));
     }

@@ -29,7 +29,7 @@ pub use match_tally::MatchTally;
 pub use note::{NameList, News, Note};
 pub use queue::{Delivery, NoteQueue};
 pub use standings::{Standing, Standings};
-pub use table::{Answers, Status, Table, View};
+pub use table::{Answers, SeatStatus, Table, TableView};
 
 pub trait Room: Send {
     fn act(

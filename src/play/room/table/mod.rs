@@ -34,7 +34,7 @@ use crate::play::leaderboard::{Played, ScoredRound};
 use crate::play::replay::KeptMatch;
 use crate::player::{Kind, Name, PlayerRef};
 use seat::{Presence, Seat};
-pub use view::{Answers, Status, View};
+pub use view::{Answers, SeatStatus, TableView};
 
 #[derive(Clone, Debug)]
 pub struct Table {

@@ -1,6 +1,5 @@
 //! A table as an onlooker may see it right now.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -10,9 +9,10 @@ use crate::engine::{Event, Question};
 use crate::play::room::{Phase, Standings};
 use crate::player::{Kind, Name};
 
-/// It never depends on what a seat answered to the question that is open.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Status {
+/// A status never shows what the seat answered to the question that is open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum SeatStatus {
     /// The table waits for this seat.
     Deciding,
     Decided,
@@ -31,10 +31,10 @@ pub struct Answers {
 }
 
 #[derive(Debug)]
-pub struct View {
+pub struct TableView {
     pub phase: Phase,
     pub standings: Arc<Standings>,
-    pub statuses: BTreeMap<(Name, Kind), Status>,
+    pub statuses: Vec<(Name, Kind, SeatStatus)>,
     pub time_left: Option<Duration>,
     /// The draws of the round in play, and of the one before.
     pub draws: [Vec<Event>; 2],
@@ -45,17 +45,17 @@ pub struct View {
 }
 
 impl Table {
-    pub fn view(&self, now: Instant) -> View {
+    pub fn view(&self, now: Instant) -> TableView {
         let status = |seat: &Seat| match seat.presence {
-            Presence::Gone => Status::Gone,
-            Presence::Away | Presence::Late { .. } => Status::Away,
-            _ if self.awaits(seat) => Status::Deciding,
-            _ if seat.choice.is_some() => Status::Decided,
-            _ => Status::Waiting,
+            Presence::Gone => SeatStatus::Gone,
+            Presence::Away | Presence::Late { .. } => SeatStatus::Away,
+            _ if self.awaits(seat) => SeatStatus::Deciding,
+            _ if seat.choice.is_some() => SeatStatus::Decided,
+            _ => SeatStatus::Waiting,
         };
         let statuses =
-            self.seats.iter().map(|it| ((it.occupant.name.clone(), it.occupant.kind), status(it)));
-        View {
+            self.seats.iter().map(|it| (it.occupant.name.clone(), it.occupant.kind, status(it)));
+        TableView {
             phase: self.phase,
             standings: self.standings(),
             statuses: statuses.collect(),
@@ -69,13 +69,13 @@ impl Table {
     }
 }
 
-impl View {
+impl TableView {
     /// Of a table that has ended, and is known only by its standings.
     pub fn of_the_past(standings: Arc<Standings>) -> Self {
         Self {
             phase: Phase::Over,
             standings,
-            statuses: BTreeMap::new(),
+            statuses: Vec::new(),
             time_left: None,
             draws: Default::default(),
             answers: Vec::new(),

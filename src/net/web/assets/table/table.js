@@ -30,7 +30,7 @@ import { Tournament } from "./tournament.js";
  */
 
 /**
- * @typedef {object} Digest
+ * @typedef {object} SummaryFields
  * @property {number} seat_count
  * @property {Seat[]} leaders
  * @property {number} more_tied
@@ -40,29 +40,8 @@ import { Tournament } from "./tournament.js";
 
 /**
  * @typedef {Head & {seats: Seat[]}} Table
- * @typedef {Head & Digest} Summary
+ * @typedef {Head & SummaryFields} Summary
  */
-
-const SUMMARY_SEATS = 3;
-
-/**
- * What the server's summary would say of a whole table.
- * @param {Table} table
- * @returns {Summary}
- */
-function summarise({ seats, ...head }) {
-  const leaders = seats.slice(0, SUMMARY_SEATS);
-  const deciding = seats.filter(({ status }) => status === "deciding");
-  return {
-    ...head,
-    seat_count: seats.length,
-    leaders,
-    more_tied: seats.slice(SUMMARY_SEATS).filter(({ rank }) => rank === leaders.at(-1)?.rank)
-      .length,
-    deciding: deciding.slice(0, SUMMARY_SEATS),
-    deciding_count: deciding.length,
-  };
-}
 
 /**
  * @param {HTMLElement} main
@@ -78,7 +57,7 @@ export async function tablePage(main, code) {
   const [top, page] = [el("section", "felt table-top", about, middle, aside), el("div")];
   /** @type {Tournament | undefined} */
   let tournament;
-  /** @param {Table} table */
+  /** @param {Table & Summary} table */
   const show = (table) => {
     document.title = `Table ${table.code} - Dicehall`;
     if (table.lead !== undefined && table.played > 0 && !tournament) {
@@ -95,7 +74,7 @@ export async function tablePage(main, code) {
       table.state !== "over" &&
         el("a", { class: "address", href: path }, `Join at ${sharedAddress(table.url).host}/play`),
     );
-    refresh(middle, ...centre(summarise(table)));
+    refresh(middle, ...centre(table));
     const isOn = table.state === "playing" && !tournament;
     refresh(
       aside,
@@ -107,9 +86,9 @@ export async function tablePage(main, code) {
     refresh(seats, ...others.map((seat) => seatCard(seat, table)));
   };
   fill(page, top, seats);
-  show(await fetchJson(`/api/tables/${code}`));
+  show(await fetchJson(`/api/tables/${code}?summary=true`));
   fill(main, page);
-  follow(`/api/tables/${code}/events`, show);
+  follow(`/api/tables/${code}/events?summary=true`, show);
 }
 
 /** @param {Summary} table */

@@ -1,0 +1,226 @@
+//! One table as JSON, written once for all of its readers. docs/web.md describes the shapes.
+
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use compact_str::CompactString;
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
+use tokio::time::{Instant, sleep_until};
+
+use super::json::{JsonText, score};
+use crate::engine::{Event, Figure};
+use crate::hall::{Freshness, Hall, Snapshot, Snapshots};
+use crate::limits::{SNAPSHOT_GAP, SUMMARY_SEATS, TABLE_SNAPSHOT_LIFE};
+use crate::play::TableCode;
+use crate::play::leaderboard::{Conduct, Lead, Order, Score};
+use crate::play::room::{Answers, MatchTally, Phase, RoomError, SeatStatus, Standing, TableView};
+use crate::player::Kind;
+
+/// The key of an occupant's name, and their kind.
+pub type SeatKey = (CompactString, Kind);
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum TablePart {
+    /// Every seat. The table's own page also asks for the fields of the summary.
+    Whole { with_summary: bool },
+    /// One seat at most, so that the size does not grow with the table.
+    Summary(Option<SeatKey>),
+}
+
+/// A full table is costly to write, so that happens at most once a [`SNAPSHOT_GAP`]. A reader that
+/// needs every change may wait that long.
+pub async fn snapshot(
+    snapshots: &Snapshots<TableCode, Arc<TableJson>>,
+    hall: &Hall,
+    code: TableCode,
+    freshness: Freshness,
+) -> Result<Arc<TableJson>, RoomError> {
+    let fresh = || snapshots.get(&code, hall.tables.revision(code), freshness);
+    if let Some(snapshot) = fresh() {
+        return Ok(snapshot.value);
+    }
+    if let Some(stale) = snapshots.latest(&code).filter(|it| it.taken.elapsed() < SNAPSHOT_GAP) {
+        sleep_until(stale.taken + SNAPSHOT_GAP).await;
+    }
+    // Another reader may take the snapshot during that wait, or while the store is read.
+    if let Some(snapshot) = fresh() {
+        return Ok(snapshot.value);
+    }
+    let (taken, revision) = (Instant::now(), hall.tables.revision(code));
+    let table = hall.tables.find(code).await?;
+    let snapshot = fresh().unwrap_or_else(|| {
+        let view = table.view();
+        let value = Arc::new(TableJson::new(&view, hall.settings.web_url.as_deref()));
+        // A running clock makes the snapshot wrong at its next second.
+        let life =
+            view.time_left.map_or(TABLE_SNAPSHOT_LIFE, |it| Duration::new(0, it.subsec_nanos()));
+        snapshots.insert(code, Snapshot { value, taken, revision, life })
+    });
+    Ok(snapshot.value)
+}
+
+pub struct TableJson {
+    head: Value,
+    /// In the order of wins.
+    seats: Vec<SeatJson>,
+    places: HashMap<SeatKey, usize>,
+    summary: String,
+    /// Without and with the fields of the summary.
+    whole: [OnceLock<JsonText>; 2],
+}
+
+impl TableJson {
+    fn new(view: &TableView, url: Option<&str>) -> Self {
+        let (head, seats) = (head(view, url), seats(view));
+        let keys = view.standings.seats().iter().map(|seat| (seat.name.key(), seat.kind));
+        let summary = summary(&head, &seats).to_string();
+        Self { head, seats, places: keys.zip(0..).collect(), summary, whole: Default::default() }
+    }
+
+    pub fn part(&self, part: &TablePart) -> JsonText {
+        match *part {
+            TablePart::Whole { with_summary } => self.whole[usize::from(with_summary)]
+                .get_or_init(|| self.whole(with_summary))
+                .clone(),
+            TablePart::Summary(ref key) => {
+                let place = key.as_ref().and_then(|key| self.places.get(key));
+                let seat = json!(place.map(|&place| &self.seats[place]));
+                JsonText::new(format!(r#"{{"seat":{seat},"table":{}}}"#, self.summary))
+            }
+        }
+    }
+
+    fn whole(&self, with_summary: bool) -> JsonText {
+        #[derive(Serialize)]
+        struct Whole<'a> {
+            #[serde(flatten)]
+            head: Value,
+            seats: &'a [SeatJson],
+        }
+        let Self { head, seats, .. } = self;
+        let head = if with_summary { summary(head, seats) } else { head.clone() };
+        JsonText::new(serde_json::to_string(&Whole { head, seats }).expect("the head is an object"))
+    }
+}
+
+/// A type and not a [`Value`], which would take several times as long for a full table.
+#[derive(Serialize)]
+struct SeatJson {
+    kind: &'static str,
+    missed: u64,
+    name: String,
+    rank: usize,
+    rounds: u64,
+    #[serde(serialize_with = "score_number")]
+    skill: Option<Score>,
+    #[serde(flatten)]
+    conduct: Option<Conduct>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    margin: Option<u64>,
+    status: SeatStatus,
+    wins: u64,
+}
+
+fn score_number<S: Serializer>(points: &Option<Score>, to: S) -> Result<S::Ok, S::Error> {
+    points.map(score).serialize(to)
+}
+
+fn seats(TableView { standings, statuses, .. }: &TableView) -> Vec<SeatJson> {
+    // Keyed by spelling, since names outside ASCII are slow to compare.
+    let statuses: HashMap<_, _> =
+        statuses.iter().map(|(name, kind, status)| ((name.as_str(), *kind), *status)).collect();
+    let seat = |(rank, seat): (usize, &Standing)| {
+        let Standing { kind, rounds, wins, missed, .. } = *seat;
+        let status = *statuses.get(&(seat.name.as_str(), kind)).unwrap_or(&SeatStatus::Gone);
+        let (name, kind, skill) = (seat.name.as_str().into(), kind.word(), seat.skill());
+        let conduct = seat.matches.as_ref().map(MatchTally::conduct);
+        let margin = conduct.map(|_| seat.margin());
+        SeatJson { kind, missed, name, rank, rounds, skill, conduct, margin, status, wins }
+    };
+    standings.ranked(Order::Wins).into_iter().map(seat).collect()
+}
+
+/// All of a table but its seats.
+fn head(
+    TableView { phase, standings, time_left, draws, answers, waits_for_people, .. }: &TableView,
+    url: Option<&str>,
+) -> Value {
+    let [draws, last_draws] =
+        draws.each_ref().map(|events| events.iter().map(draw).collect::<Value>());
+    let terms = standings.terms;
+    let mut head = json!({
+        "code": standings.code.as_str(), "game": terms.game.word(), "rounds": terms.rounds,
+        "state": phase.word(), "played": standings.played,
+        "round": standings.played + u32::from(matches!(phase, Phase::Gathering | Phase::Asking)),
+        "seconds": terms.clock.as_secs(), "seconds_left": time_left.map(|it| it.as_secs_f64().ceil() as u64),
+        "url": url, "draws": draws, "last_draws": last_draws,
+        "answers": answers.iter().map(tally).collect::<Value>(),
+        "waits_for_people": waits_for_people,
+    });
+    if terms.game.is_duel() {
+        let lead = |it: Lead| json!({ "wins": it.wins, "needed": it.needed, "too_close": it.is_too_close() });
+        head["lead"] = json!(standings.lead().map(lead));
+    }
+    head
+}
+
+fn summary(head: &Value, seats: &[SeatJson]) -> Value {
+    let (leaders, rest) = seats.split_at(seats.len().min(SUMMARY_SEATS));
+    let last_rank = leaders.last().map(|seat| seat.rank);
+    let deciding = seats.iter().filter(|seat| seat.status == SeatStatus::Deciding);
+    let mut summary = head.clone();
+    summary["seat_count"] = json!(seats.len());
+    summary["leaders"] = json!(leaders);
+    summary["more_tied"] = json!(rest.iter().take_while(|it| Some(it.rank) == last_rank).count());
+    summary["deciding_count"] = json!(deciding.clone().count());
+    summary["deciding"] = json!(deciding.take(SUMMARY_SEATS).collect::<Vec<_>>());
+    summary
+}
+
+fn tally(Answers { question, yes, no, missed }: &Answers) -> Value {
+    json!({ "key": question.kind.key, "values": question.values(), "yes": yes, "no": no, "missed": missed })
+}
+
+fn draw(Event { kind, dice, number }: &Event) -> Value {
+    let dice = (!dice.is_empty()).then(|| ("dice".to_owned(), json!(**dice)));
+    let figure = kind
+        .figure
+        .map(|(Figure::Number(name) | Figure::Chips(name))| (name.to_lowercase(), json!(number)));
+    dice.into_iter().chain(figure).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::GameId;
+    use crate::hall::{ConnectionKind, Session, Settings, StoreWriter};
+    use crate::play::room::Terms;
+    use crate::store::{Access, Location, Store};
+
+    #[tokio::test]
+    async fn readers_share_a_snapshot_until_the_table_changes() {
+        let (limits, web_url, motd) = Default::default();
+        let settings = Settings { limits, web_url, motd, roster_only: false, is_shared: false };
+        let hall = Hall::new(Default::default(), settings);
+        let store = Store::open(&Location::from(":memory:"), Access::Serve).unwrap();
+        tokio::spawn(StoreWriter::new(hall.clone(), store).run(hall.closing.clone()));
+        let slot = hall.connections.admit([127, 0, 0, 1].into(), ConnectionKind::Game).unwrap();
+        let mut host = Session::new(hall.clone(), slot);
+        let terms = Terms { game: GameId::Between, rounds: 1, clock: Duration::from_secs(9) };
+        let code = host.host(terms).await.unwrap().code;
+        let snapshots = Snapshots::new();
+        let exact = async || {
+            snapshot(&snapshots, &hall, code, Freshness::AsOf(Instant::now())).await.unwrap()
+        };
+
+        tokio::time::pause();
+        let first = exact().await;
+        tokio::time::advance(SNAPSHOT_GAP * 2).await;
+        assert!(Arc::ptr_eq(&first, &exact().await));
+        hall.close();
+        let (second, third) = tokio::join!(exact(), exact());
+        assert!(second.head["state"] == "over" && Arc::ptr_eq(&second, &third));
+    }
+}
