@@ -14,7 +14,7 @@ use crate::player::{Kind, PlayerRef};
 /// The player who asks, unless it is a guest.
 type Asker = Option<(PlayerRef, Kind)>;
 
-/// Only the store's writer changes it.
+/// Only the store's writer changes the boards.
 pub struct Boards {
     leaderboard: Mutex<Leaderboard>,
     season: Mutex<Arc<str>>,

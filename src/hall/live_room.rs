@@ -7,6 +7,7 @@ use tokio::sync::{Notify, watch};
 use tokio::time::{Instant, sleep, timeout_at};
 
 use super::accounts::NamePin;
+use super::host::Host;
 use super::mailbox::Mailbox;
 use super::queue::{Receipt, StoreQueue};
 use crate::limits::{LARGE_TABLE, STANDINGS_GAP};
@@ -31,9 +32,7 @@ struct Inner<R: ?Sized> {
     mailboxes: Vec<Option<Arc<Mailbox>>>,
     /// By seat, until the room is over and stored.
     pins: Vec<Option<NamePin>>,
-    host: Option<Arc<Mailbox>>,
-    /// A host who has a seat hears the news there.
-    hosts_seat: Option<SeatId>,
+    host: Host,
     /// When the clock's task will next wake by itself.
     alarm: Option<std::time::Instant>,
     /// Says when the last standings are stored.
@@ -44,15 +43,14 @@ struct Inner<R: ?Sized> {
 impl<R: Room + 'static> LiveRoom<R> {
     pub(super) fn new(room: R, host: Option<Arc<Mailbox>>, store: Arc<StoreQueue>) -> Arc<Self> {
         let (mailboxes, pins, last_save) = Default::default();
-        let inner = Inner { mailboxes, pins, host, hosts_seat: None, alarm: None, last_save, room };
-        let (reset_alarm, revision) = (Notify::new(), watch::Sender::new(0));
+        let host = Host { mailbox: host, ..Host::default() };
         Arc::new_cyclic(|this: &Weak<Self>| Self {
             store,
-            reset_alarm,
-            revision,
+            reset_alarm: Notify::new(),
+            revision: watch::Sender::new(0),
             unsaved: Notify::new(),
             this: this.clone(),
-            inner: Mutex::new(inner),
+            inner: Mutex::new(Inner { mailboxes, pins, host, alarm: None, last_save, room }),
         })
     }
 }
@@ -82,50 +80,35 @@ impl<R: Room + ?Sized> LiveRoom<R> {
             } else {
                 inner.pins[seat] = pin;
             }
-            if inner.host.as_ref().is_some_and(|host| Arc::ptr_eq(host, &mailbox)) {
-                inner.hosts_seat = Some(seat);
-            }
+            inner.host.is_seated |= inner.host.is(&mailbox);
             inner.mailboxes[seat] = Some(mailbox);
             Ok(seat)
         })
     }
 
-    /// In one step, since the seat may be taken again as soon as it is left.
+    /// Makes the move and disconnects the mailbox in one step, since the seat may be taken again at once.
     pub(super) fn leave(&self, seat: SeatId, how: Move) {
         self.update(|inner, context| {
             let _ = inner.room.act(seat, how, context);
             self.dispatch(inner);
-            inner.mailboxes[seat] = None;
-            inner.hosts_seat.take_if(|hosts| *hosts == seat);
+            if inner.mailboxes[seat].take().is_some_and(|mailbox| inner.host.is(&mailbox)) {
+                inner.host.is_seated = false;
+            }
         });
     }
 
-    pub(super) fn take_host(&self, mailbox: &Arc<Mailbox>) {
-        let inner = &mut *self.inner.lock();
-        inner.hosts_seat = inner
-            .mailboxes
-            .iter()
-            .position(|it| it.as_ref().is_some_and(|it| Arc::ptr_eq(it, mailbox)));
-        inner.host = Some(mailbox.clone());
-    }
-
-    /// Says whether this was its host.
-    pub(super) fn lose_host(&self, mailbox: &Arc<Mailbox>) -> bool {
-        self.inner.lock().host.take_if(|host| Arc::ptr_eq(host, mailbox)).is_some()
+    pub(super) fn with_host<T>(&self, change: impl FnOnce(&mut Host) -> T) -> T {
+        change(&mut self.inner.lock().host)
     }
 
     pub(super) fn is_large(&self) -> bool {
         self.inner.lock().mailboxes.len() > LARGE_TABLE
     }
 
-    pub(super) fn has_host(&self) -> bool {
-        self.inner.lock().host.is_some()
-    }
-
-    /// It is still on, but has no host and nobody in a seat.
+    /// Whether the room is not over, but has no host and nobody in a seat.
     pub(super) fn is_deserted(&self) -> bool {
         let inner = self.inner.lock();
-        inner.host.is_none()
+        inner.host.mailbox.is_none()
             && inner.room.poll_timeout().is_some()
             && inner.mailboxes.iter().all(Option::is_none)
     }
@@ -164,11 +147,12 @@ impl<R: Room + ?Sized> LiveRoom<R> {
             },
         );
         self.dispatch(inner);
-        // Most changes put the clock back, and then the task may as well wake early once.
+        // Most changes make the timeout later. The clock's task then wakes early once, which costs
+        // less than resetting its timer each time.
         if inner.room.poll_timeout() < inner.alarm {
             self.reset_alarm.notify_one();
         }
-        // Waking nobody is dear, and most rooms have no watcher.
+        // Notifying the channel takes time even with no receiver, and most rooms have none.
         self.revision.send_if_modified(|revision| {
             *revision += 1;
             self.revision.receiver_count() > 0
@@ -186,13 +170,16 @@ impl<R: Room + ?Sized> LiveRoom<R> {
                 Output::StoreMatch(result) => {
                     let seats = result.seats;
                     if let Some(receipt) = self.store.submit_match(*result) {
-                        seats.into_iter().flatten().for_each(|seat| inner.hold(seat, &receipt));
+                        for seat in seats.into_iter().flatten() {
+                            inner.hold(seat, &receipt);
+                        }
                     }
                 }
                 Output::Save => self.unsaved.notify_one(),
                 Output::Ended => {
-                    let everybody = inner.mailboxes.iter().chain([&inner.host]).flatten();
-                    everybody.for_each(|it| it.hold_for(inner.last_save.clone().optional()));
+                    for mailbox in inner.mailboxes.iter().chain([&inner.host.mailbox]).flatten() {
+                        mailbox.hold_for(inner.last_save.clone().optional());
+                    }
                 }
             }
         }
@@ -224,8 +211,12 @@ impl<R: Room + ?Sized> LiveRoom<R> {
 impl<R: ?Sized> Inner<R> {
     /// Keeps a seat's notes back until its round is stored.
     fn hold(&mut self, seat: SeatId, receipt: &Receipt) {
-        self.mailboxes[seat].iter().for_each(|it| it.hold_for(receipt.clone()));
-        self.pins[seat].iter_mut().for_each(|pin| pin.played = true);
+        if let Some(mailbox) = &self.mailboxes[seat] {
+            mailbox.hold_for(receipt.clone());
+        }
+        if let Some(pin) = &mut self.pins[seat] {
+            pin.played = true;
+        }
     }
 
     fn tell(&self, audience: Audience, note: Note) {
@@ -233,10 +224,12 @@ impl<R: ?Sized> Inner<R> {
             return self.mailboxes[seat].as_ref().map_or((), |mailbox| mailbox.tell(note));
         }
         if audience == Audience::Everyone {
-            self.mailboxes.iter().flatten().for_each(|mailbox| mailbox.tell(note.clone()));
+            for mailbox in self.mailboxes.iter().flatten() {
+                mailbox.tell(note.clone());
+            }
         }
-        if let Some(host) = self.host.as_ref().filter(|_| self.hosts_seat.is_none()) {
-            host.tell_in_lobby(note);
+        if let Host { mailbox: Some(mailbox), is_seated: false, .. } = &self.host {
+            mailbox.tell_in_lobby(note);
         }
     }
 }

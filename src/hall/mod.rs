@@ -9,6 +9,7 @@ mod connections;
 mod duels;
 mod follow;
 mod health;
+mod host;
 mod live_room;
 mod mailbox;
 mod metrics;
@@ -64,7 +65,7 @@ pub struct Hall {
     pub boards: boards::Boards,
     pub tables: Arc<tables::Tables>,
     duels: Arc<duels::Duels>,
-    pub reader: reader::StoreReader,
+    pub reader: Arc<reader::StoreReader>,
     pub store: Arc<queue::StoreQueue>,
     pub activity: activity::ActivityLog,
     pub metrics: Arc<metrics::Metrics>,
@@ -90,13 +91,14 @@ impl Hall {
         let (bans, tasks) = (Arc::new(bans), TaskTracker::new());
         let accounts = accounts::Accounts::new(players, bans.clone(), &settings, store.clone());
         accounts.set_listed(listed);
+        let reader = Arc::new(reader::StoreReader::new(store.clone()));
         Arc::new(Self {
             connections: connections::Connections::new(settings.limits, bans, metrics.clone()),
             duels: duels::Duels::new(accounts.clone(), store.clone(), tasks.clone()),
             accounts,
             boards: boards::Boards::new(leaderboard, &season),
-            tables: tables::Tables::new(store.clone(), tasks.clone()),
-            reader: reader::StoreReader::new(store.clone()),
+            tables: tables::Tables::new(store.clone(), reader.clone(), tasks.clone()),
+            reader,
             watched: Snapshots::new(),
             activity: Default::default(),
             crowds: Turns::new(SEATS_PER_TURN),

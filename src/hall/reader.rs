@@ -21,7 +21,7 @@ pub struct StoreReader {
 
 struct Reader {
     store: Store,
-    /// It rests for as long as it has worked. That leaves the processor to the games, and lets
+    /// The reader rests for as long as it has worked. That leaves the processor to the games, and lets
     /// SQLite start its log afresh, which it cannot do during a read.
     rests_until: Instant,
 }
@@ -31,7 +31,7 @@ impl StoreReader {
         Self { reader: Arc::default(), writer }
     }
 
-    /// Returns the one before.
+    /// Replaces the connection, and returns the old one.
     pub(super) async fn read_from(&self, store: Option<Store>) -> Option<Store> {
         let reader = store.map(|store| Reader { store, rests_until: Instant::now() });
         std::mem::replace(&mut *self.reader.lock().await, reader).map(|it| it.store)
@@ -58,7 +58,8 @@ impl StoreReader {
             let mut turn = self.reader.clone().lock_owned().await;
             let Some(rests_until) = turn.as_ref().map(|it| it.rests_until) else {
                 drop(turn);
-                return self.writer.run(work).await;
+                // The writer is not shown a failure, which it would retry while every commit waited.
+                return self.writer.run(move |store| Ok(work(store))).await?.map_err(unreadable);
             };
             if rests_until > Instant::now() {
                 sleep_until(rests_until).await;
@@ -68,13 +69,15 @@ impl StoreReader {
                 // A connection that has broken while idle is found out by the first try.
                 let value = work(&mut reader.store).or_else(|_| work(&mut reader.store));
                 reader.rests_until = Instant::now() + began.elapsed().min(STORAGE_PATIENCE / 5);
-                value.map_err(|error| {
-                    tracing::debug!(%error, "cannot read the store");
-                    StoreDown
-                })
+                value.map_err(unreadable)
             })
             .await
         };
         timeout(STORAGE_PATIENCE, turn).await.unwrap_or(Err(StoreDown))
     }
+}
+
+fn unreadable(error: StoreError) -> StoreDown {
+    tracing::debug!(%error, "cannot read the store");
+    StoreDown
 }

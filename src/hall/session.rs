@@ -14,7 +14,7 @@ use super::queue::Receipt;
 use super::tables::LiveTable;
 use super::turns::Turns;
 use crate::engine::GameId;
-use crate::limits::{BUSY_SERVER, HANDOVER_WAIT, HOST_RETURN};
+use crate::limits::{BUSY_SERVER, HANDOVER_WAIT};
 use crate::play::TableCode;
 use crate::play::leaderboard::{Played, Record};
 use crate::play::room::{Delivery, Listing, Move, Occupant, Phase, Room, RoomError, Table, Terms};
@@ -22,12 +22,13 @@ use crate::player::{Kind, PlayerRef};
 use crate::protocol::Profile;
 use crate::protocol::conversation::{MatchRequest, Wanted};
 
-/// Dropping it gives all of those up, even in a panic.
+/// Dropping a session gives up the name, the seat and the table, even in a panic.
 pub struct Session {
     pub hall: Arc<Hall>,
     pub identity: Identity,
-    /// Empty while it waits for an opponent.
+    /// The cell is empty while the client waits for an opponent.
     seat: Option<Arc<OnceLock<Seat>>>,
+    /// The table that this client last opened or took over.
     hosted: Option<LiveTable>,
 }
 
@@ -56,7 +57,7 @@ impl Session {
         let (player, kind) = player.ok_or(RoomError::NeedsName)?;
         let table = self.hall.tables.live(code).ok_or(RoomError::NoSuchTable)?;
         let auto_ready = profile.delivery() == Delivery::AtOnce;
-        // It never asks for a round, so this is where its ranked rounds are refused.
+        // Such a seat never asks for a round, so a store that is down has to refuse it here.
         if auto_ready {
             self.hall.store.require_up()?;
         }
@@ -65,10 +66,8 @@ impl Session {
             self.hall.boards.rating(player, kind, table.read(Table::listing).terms.game).shown();
         let sit = || {
             let name = self.identity.name().ok_or(RoomError::NeedsName)?;
-            let (occupant, pin) = (
-                Occupant { player, name, kind, auto_ready, rating },
-                Some(self.hall.accounts.pin(player)),
-            );
+            let occupant = Occupant { player, name, kind, auto_ready, rating };
+            let pin = Some(self.hall.accounts.pin(player));
             table.join(self.mailbox().clone(), pin, |table, context| table.join(occupant, context))
         };
         let mut seat = sit();
@@ -81,7 +80,7 @@ impl Session {
         Ok(table.read(Table::listing))
     }
 
-    /// Seats it in a match, at once or when an opponent is found. Its mailbox is told either way.
+    /// Seats the client in a match, at once or when an opponent is found. Its mailbox is told either way.
     pub fn enter_match(
         &mut self,
         request: MatchRequest,
@@ -133,19 +132,18 @@ impl Session {
             self.hurry();
             return Ok(());
         };
-        let is_own_and_waiting = |table: &LiveTable| {
-            std::ptr::addr_eq(&**table, &**room) && table.read(Table::phase) == Phase::Waiting
-        };
         if profile.delivery() == Delivery::AsReply
-            && self.hosted.as_ref().is_some_and(is_own_and_waiting)
+            && let Some(table) = &self.hosted
+            && self.is_seated_at(table)
+            && table.read(Table::phase) == Phase::Waiting
         {
             return Err(RoomError::NotStarted);
         }
         room.change(|room, context| room.act(*seat, action, context))
     }
 
-    /// The turns that its seat's notes must take, if any. Those of a large table do, and on a busy server
-    /// those of every bot, so that a person's move never queues behind them all.
+    /// The queue in which this seat waits before it is sent its notes, if any. Seats at a large table
+    /// wait, and so does every bot on a busy server, so that a person never queues behind them all.
     pub fn crowd(&self, kind: Kind) -> Option<&Turns> {
         let is_crowded = self.seat()?.0.is_large()
             || kind == Kind::Bot && self.hall.connections.playing() > BUSY_SERVER;
@@ -168,20 +166,18 @@ impl Session {
         }
         let table = self.hall.tables.open(terms, self.mailbox().clone()).await?;
         self.stop_hosting();
-        let listing = self.hosted.insert(table).read(Table::listing);
-        if let Some(player) = self.locked_player() {
-            // Whoever opens a new table has given up one that was waiting for their return.
-            self.hall
-                .tables
-                .hosted_by(player)
-                .iter()
-                .filter(|it| !it.has_host())
-                .for_each(end_if_waiting);
-            self.hall.tables.name_host(listing.code, player);
+        let player = self.locked_player();
+        // Whoever opens a new table has given up one that was waiting for their return.
+        for old in self.hall.tables.hosted_by(player) {
+            if old.with_host(|host| host.mailbox.is_none()) {
+                old.change(|table, _| table.cancel());
+            }
         }
-        Ok(listing)
+        table.with_host(|host| host.player = player);
+        Ok(self.hosted.insert(table).read(Table::listing))
     }
 
+    /// The table that this client hosts, which may be over. It costs the same at any size of table.
     pub fn hosted_table(&self) -> Option<Listing> {
         self.hosted.as_ref().map(|table| table.read(Table::listing))
     }
@@ -198,36 +194,30 @@ impl Session {
 
     /// Ends a table that has not started. One that has plays on.
     pub fn stop_hosting(&mut self) {
-        self.hosted
-            .take()
-            .filter(|table| table.lose_host(self.mailbox()))
-            .iter()
-            .for_each(end_if_waiting);
+        if let Some(table) = self.hosted.take()
+            && table.with_host(|host| host.leave(self.mailbox()))
+        {
+            table.change(|table, _| table.cancel());
+        }
     }
 
     /// As [`stop_hosting`](Self::stop_hosting), but a table waits a while for a locked name's return.
     pub fn hang_up_on_table(&mut self) {
-        let Some(Listing { code, .. }) = self.hosted_table() else { return };
-        self.locked_player()
-            .into_iter()
-            .for_each(|player| self.hall.tables.name_host(code, player));
-        if !self.hall.tables.has_named_host(code) {
-            return self.stop_hosting();
-        }
-        if let Some(table) = self.hosted.take().filter(|table| table.lose_host(self.mailbox())) {
-            table.change(|table, context| table.expect_host(Some(context.now + HOST_RETURN)));
+        let Some(table) = self.hosted.take() else { return };
+        let player = self.locked_player();
+        if table.with_host(|host| host.hang_up(self.mailbox(), player)) {
+            table.change(|table, _| table.cancel());
         }
     }
 
-    /// The table that it hosts. If that is none or over, it takes over its locked name's newest.
+    /// The table that this client hosts. If that is none or over, it takes over its locked name's newest.
     fn own_table(&mut self) -> Result<LiveTable, RoomError> {
-        if self.hosted_table().is_none_or(|table| table.phase == Phase::Over)
-            && let Some(table) =
-                self.locked_player().and_then(|it| self.hall.tables.hosted_by(it).pop())
+        if !self.is_hosting()
+            && let Some(table) = self.hall.tables.hosted_by(self.locked_player()).pop()
         {
             self.stop_hosting();
-            table.take_host(self.mailbox());
-            table.change(|table, _| table.expect_host(None));
+            let is_seated = self.is_seated_at(&table);
+            table.with_host(|host| host.take_over(self.mailbox(), is_seated));
             self.hosted = Some(table);
         }
         self.hosted.clone().ok_or(RoomError::NotTheHost)
@@ -238,11 +228,19 @@ impl Session {
         self.hall.accounts.read(|all| all.get(player)?.secret.as_ref().map(|_| player))
     }
 
-    /// Whether it waits for an opponent, has a seat in a room whose clock runs, or hosts one.
+    /// Whether the client waits for an opponent, has a seat in a room whose clock runs, or hosts one.
     pub fn waits_for_a_room(&self) -> bool {
         self.is_waiting()
             || self.seat().is_some_and(|(room, _)| room.read(Room::poll_timeout).is_some())
-            || self.hosted.iter().any(|table| table.read(Table::phase) != Phase::Over)
+            || self.is_hosting()
+    }
+
+    fn is_hosting(&self) -> bool {
+        self.hosted_table().is_some_and(|table| table.phase != Phase::Over)
+    }
+
+    fn is_seated_at(&self, table: &LiveTable) -> bool {
+        self.seat().is_some_and(|(room, _)| std::ptr::addr_eq(&**table, &**room))
     }
 
     fn seat(&self) -> Option<&Seat> {
@@ -252,10 +250,6 @@ impl Session {
     fn is_waiting(&self) -> bool {
         self.seat.is_some() && self.seat().is_none()
     }
-}
-
-fn end_if_waiting(table: &LiveTable) {
-    table.change(|table, _| (table.phase() == Phase::Waiting).then(|| table.abort()));
 }
 
 impl Drop for Session {

@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use tokio::sync::watch;
-use tokio::time::Instant;
+use tokio::time::{Instant, sleep_until};
 use tokio_util::task::TaskTracker;
 
 use super::live_room::LiveRoom;
 use super::mailbox::Mailbox;
 use super::queue::StoreQueue;
-use crate::limits::{FINISHED_TABLES, UNFINISHED_TABLES};
+use super::reader::StoreReader;
+use crate::limits::{FINISHED_TABLES, HOST_RETURN, UNFINISHED_TABLES};
 use crate::play::TableCode;
 use crate::play::room::{Listing, Phase, RoomError, Standings, Table, TableView, Terms};
 use crate::player::{Name, PlayerRef};
@@ -20,6 +21,7 @@ pub type LiveTable = Arc<LiveRoom<Table>>;
 
 pub struct Tables {
     store: Arc<StoreQueue>,
+    reader: Arc<StoreReader>,
     tasks: TaskTracker,
     state: Mutex<State>,
     /// How many have been opened, for people in the lobby to follow.
@@ -30,11 +32,9 @@ pub struct Tables {
 #[derive(Default)]
 struct State {
     by_code: HashMap<TableCode, LiveTable>,
-    /// Until their standings are stored.
+    /// A table stays here until its last standings are stored.
     unfinished: Vec<LiveTable>,
     finished: VecDeque<TableCode>,
-    /// The locked names that host unfinished tables.
-    hosts: HashMap<TableCode, PlayerRef>,
     is_closed: bool,
 }
 
@@ -69,8 +69,18 @@ impl FoundTable {
 }
 
 impl Tables {
-    pub(super) fn new(store: Arc<StoreQueue>, tasks: TaskTracker) -> Arc<Self> {
-        Arc::new(Self { store, tasks, state: Mutex::default(), opened: watch::Sender::new(0) })
+    pub(super) fn new(
+        store: Arc<StoreQueue>,
+        reader: Arc<StoreReader>,
+        tasks: TaskTracker,
+    ) -> Arc<Self> {
+        Arc::new(Self {
+            store,
+            reader,
+            tasks,
+            state: Mutex::default(),
+            opened: watch::Sender::new(0),
+        })
     }
 
     pub fn listings(&self) -> Vec<Listing> {
@@ -102,10 +112,8 @@ impl Tables {
         if let Some(table) = self.live(code) {
             return Ok(FoundTable::Live(code, table));
         }
-        let stored = self.store.run(move |store| store.standings(code)).await?;
-        stored
-            .map(|standings| FoundTable::Stored(Arc::new(standings)))
-            .ok_or(RoomError::NoSuchTable)
+        let stored = self.reader.read(move |store| store.standings(code)).await?;
+        Ok(FoundTable::Stored(Arc::new(stored.ok_or(RoomError::NoSuchTable)?)))
     }
 
     /// Rises with every change of a table that is in memory.
@@ -117,29 +125,14 @@ impl Tables {
         self.state.lock().by_code.get(&code).cloned()
     }
 
-    /// Lets this player take the table over from another connection. The first to be named stays.
-    pub(super) fn name_host(&self, code: TableCode, player: PlayerRef) {
-        let state = &mut *self.state.lock();
-        if state.by_code.get(&code).is_some_and(|table| table.read(Table::phase) != Phase::Over) {
-            state.hosts.entry(code).or_insert(player);
-        }
-    }
-
-    pub(super) fn has_named_host(&self, code: TableCode) -> bool {
-        self.state.lock().hosts.contains_key(&code)
-    }
-
-    /// The tables of this host that are not over, oldest first.
-    pub(super) fn hosted_by(&self, player: PlayerRef) -> Vec<LiveTable> {
-        let state = self.state.lock();
-        let is_own =
-            |it: Listing| it.phase != Phase::Over && state.hosts.get(&it.code) == Some(&player);
-        state
-            .unfinished
-            .iter()
-            .filter(|table| is_own(table.read(Table::listing)))
-            .cloned()
-            .collect()
+    /// The tables that a locked name hosts and that are not over, oldest first.
+    pub(super) fn hosted_by(&self, player: Option<PlayerRef>) -> Vec<LiveTable> {
+        let Some(player) = player else { return Vec::new() };
+        let is_own = |table: &&LiveTable| {
+            table.with_host(|host| host.player == Some(player))
+                && table.read(Table::phase) != Phase::Over
+        };
+        self.state.lock().unfinished.iter().filter(is_own).cloned().collect()
     }
 
     /// Lists a new table, and runs its clock until it is over.
@@ -163,7 +156,7 @@ impl Tables {
         self.opened.send_modify(|count| *count += 1);
         let (tables, running) = (self.clone(), table.clone());
         self.tasks.spawn(async move {
-            running.run().await;
+            tokio::select! { () = running.run() => {}, () = cancel_if_host_is_overdue(&running) => {} }
             tables.retire(code, &running);
         });
         Ok(table)
@@ -179,16 +172,31 @@ impl Tables {
     pub(super) fn close(&self) {
         let state = &mut self.state.lock();
         state.is_closed = true;
-        state.unfinished.iter().for_each(|table| table.change(|table, _| table.abort()));
+        for table in &state.unfinished {
+            table.change(|table, _| table.abort());
+        }
     }
 
     fn retire(&self, code: TableCode, table: &LiveTable) {
         let state = &mut *self.state.lock();
         state.unfinished.retain(|other| !Arc::ptr_eq(other, table));
-        state.hosts.remove(&code);
         state.finished.push_back(code);
-        if state.finished.len() > FINISHED_TABLES {
-            state.finished.pop_front().map(|oldest| state.by_code.remove(&oldest));
+        if state.finished.len() > FINISHED_TABLES
+            && let Some(oldest) = state.finished.pop_front()
+        {
+            state.by_code.remove(&oldest);
+        }
+    }
+}
+
+/// Never returns, and runs for as long as the table does.
+async fn cancel_if_host_is_overdue(table: &LiveTable) {
+    loop {
+        // A host who hangs up during this sleep is due after its end, so nothing has to cut it short.
+        let due_at = table.with_host(|host| host.due_at);
+        sleep_until(due_at.unwrap_or(Instant::now() + HOST_RETURN)).await;
+        if table.with_host(|host| host.due_at.take_if(|at| *at <= Instant::now())).is_some() {
+            table.change(|table, _| table.cancel());
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Boards on the wire. Their order is tested against a model in `src/leaderboard`.
+//! Boards on the wire. Their order is tested against a model in `src/play/leaderboard`.
 
 use unicode_width::UnicodeWidthStr;
 

@@ -1,4 +1,4 @@
-//! Tables, in both voices. Secrecy and odd orders of events are tested in `src/table`.
+//! Tables, in both voices. Secrecy and odd orders of events are tested in `src/play/room/table`.
 
 use crate::support::*;
 

@@ -100,9 +100,7 @@ impl Table {
 
     /// A question always has a clock of its own, which may run past the hour.
     pub(super) fn expiry(&self) -> Option<Instant> {
-        let host_due_at = self.host_due_at.filter(|_| self.phase == Phase::Waiting);
-        let life = (self.phase != Phase::Asking).then(|| self.active_at + TABLE_LIFE);
-        life.into_iter().chain(host_due_at).min()
+        (self.phase != Phase::Asking).then(|| self.active_at + TABLE_LIFE)
     }
 
     /// While matches are played, they keep the time.

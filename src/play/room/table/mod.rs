@@ -69,8 +69,6 @@ pub struct Table {
     answers: [Vec<Answers>; 2],
     matches: tournament::Matches,
     leaders_match: Option<(KeptMatch<PlayerRef>, [SeatId; 2])>,
-    /// When it stops waiting for a host who has hung up before the start.
-    host_due_at: Option<Instant>,
     /// The final standings, once there are any.
     last_news: Option<Note>,
     outputs: VecDeque<Output>,
@@ -99,7 +97,6 @@ impl Table {
             answers: Default::default(),
             leaders_match: None,
             matches: tournament::Matches::default(),
-            host_due_at: None,
             last_news: None,
             outputs: VecDeque::new(),
         }
@@ -189,9 +186,11 @@ impl Table {
         }
     }
 
-    /// With a time, a table that has not started ends then, unless this is called again.
-    pub fn expect_host(&mut self, by: Option<Instant>) {
-        self.host_due_at = by;
+    /// Ends the table if it has not started.
+    pub fn cancel(&mut self) {
+        if self.phase == Phase::Waiting {
+            self.end();
+        }
     }
 
     /// Follows the admin's renaming of a player, or with `None` their removal.
