@@ -13,8 +13,9 @@ pub struct Terms {
     pub clock: Duration,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Phase {
+    #[default]
     Waiting,
     /// Between rounds, waiting for bots to ask for the next.
     Gathering,

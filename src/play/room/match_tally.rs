@@ -7,10 +7,10 @@ use crate::play::leaderboard::Conduct;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct MatchTally {
-    /// The seat's own, by which `beaten` knows it. The house is 0.
+    /// The seat's index in every tally's `beaten`. The house is 0.
     pub number: usize,
     pub moves: u64,
-    /// With any that ran out, and the waits for it between rounds.
+    /// The time of its moves, of clocks that ran out, and of the table's waits for it between rounds.
     pub time: Duration,
     pub forfeits: u64,
     /// Its wins over each seat, by number. It is shared, so that standings are cheap to copy.

@@ -48,7 +48,7 @@ pub trait Room: Send {
     /// When [`tick`](Self::tick) next has something to do. `None` if it has no clock, or is over.
     fn poll_timeout(&self) -> Option<Instant>;
 
-    /// What is kept of it, besides its rounds.
+    /// What is stored of the room, besides its rounds.
     fn standings(&self) -> Option<Arc<Standings>>;
 }
 
@@ -68,7 +68,7 @@ pub struct Occupant {
     pub player: PlayerRef,
     pub name: Name,
     pub kind: Kind,
-    /// It is dealt into each round without a [`Move::Ready`].
+    /// The seat is dealt into each round without a [`Move::Ready`].
     pub auto_ready: bool,
     /// In the table's game, when it sat down.
     pub rating: Option<i32>,

@@ -157,7 +157,7 @@ impl Standings {
     }
 }
 
-/// As on the main boards.
+/// Seats are ordered as rows are on the main boards.
 fn compare(a: &Standing, b: &Standing, order: Order) -> std::cmp::Ordering {
     let numbers =
         |seat: &Standing| (Reverse(seat.score(order).units), order.tie_break(seat.rounds));

@@ -10,7 +10,7 @@ use crate::limits::SHORT_CLOCK;
 pub struct Lateness {
     lapses: u32,
     forfeits_due: u32,
-    /// The match in play is one of those.
+    /// The match in play is forfeited at once, and so is not a try.
     is_forfeited: bool,
 }
 

@@ -26,7 +26,9 @@ mod tests {
                 let mut seen: Vec<_> = pairs(players, round).flatten().collect();
                 seen.sort_unstable();
                 assert!(seen.into_iter().eq(0..all));
-                pairs(players, round).for_each(|[a, b]| starts[a][b] += 1);
+                for [a, b] in pairs(players, round) {
+                    starts[a][b] += 1;
+                }
                 let couples = || (0..all).flat_map(|a| (0..a).map(move |b| (a, b)));
                 assert!(couples().all(|(a, b)| starts[a][b].abs_diff(starts[b][a]) <= 1));
                 let meetings = || couples().map(|(a, b)| starts[a][b] + starts[b][a]);

@@ -3,17 +3,15 @@
 use std::time::{Duration, Instant};
 
 use super::lateness::Lateness;
-use crate::engine::{Answer, Forfeit, Game, GameId, Outcome, Question, Step, Verdict};
+use crate::engine::{Answer, Forfeit, Game, GameId, Outcome, Question, Step, Verdict, solver};
 use crate::limits::ROUNDS_TO_BE_EXCUSED;
 use crate::play::leaderboard::ScoredRound;
 use crate::play::room::{MatchTally, Occupant, SeatId, Showing, Standing};
 use crate::player::Kind;
 
-use crate::engine::solver;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Presence {
-    /// The table waits for it to ask for a round.
+    /// The table waits for the seat to ask for a round.
     Expected,
     Ready,
     /// A bot has missed the clock. The rounds after that one wait for it, but only so long.
@@ -21,7 +19,7 @@ pub enum Presence {
         missed_round: u32,
         until: Instant,
     },
-    /// It missed something, so the table does not wait for it until it is back.
+    /// The seat has missed the clock, so the table does not wait for it until it is back.
     Away,
     Gone,
 }
@@ -41,7 +39,7 @@ pub struct Seat {
     pub removed: bool,
 
     rounds: u64,
-    wins: u64,
+    pub wins: u64,
     skill_sum: f64,
     matches: MatchTally,
     /// The number of the last round in the tally.
@@ -60,9 +58,7 @@ impl Seat {
             in_match: None,
             lateness: Lateness::default(),
             matches: MatchTally { number: number_of(Some(id)), ..MatchTally::default() },
-
             removed: false,
-
             rounds: 0,
             wins: 0,
             skill_sum: 0.0,
@@ -90,10 +86,6 @@ impl Seat {
 
     pub fn holds_up_the_round(&self) -> bool {
         self.in_match.is_some() || self.question().is_some()
-    }
-
-    pub fn wins(&self) -> u64 {
-        self.wins
     }
 
     pub fn is_spare(&self) -> bool {
@@ -143,7 +135,7 @@ impl Seat {
         tally.set_wins_over(opponent, tally.wins_over(opponent).saturating_add(it.won.into()));
     }
 
-    /// The table has waited this long for it to ask for a round.
+    /// The table has waited this long for the seat to ask for a round.
     pub fn note_wait(&mut self, time: Duration) {
         self.matches.time += time;
     }

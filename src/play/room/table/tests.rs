@@ -6,9 +6,10 @@ use rand::{RngExt, SeedableRng};
 use std::time::Duration;
 
 use super::*;
-use crate::engine::GameId;
+use crate::engine::{Answer, GameId};
+use crate::limits::TABLE_SEATS;
 use crate::play::replay::MatchId;
-use crate::play::room::{Delivery, NoteQueue};
+use crate::play::room::{Audience, Delivery, Note, NoteQueue};
 use crate::player::Players;
 
 const CLOCK: Duration = Duration::from_secs(20);
@@ -64,10 +65,16 @@ fn occupants(count: usize) -> Vec<Occupant> {
     (0..count).map(occupant).collect()
 }
 
+pub fn assert_counts_are_right(seating: &Seating) {
+    let seats = || seating.seats.iter();
+    assert_eq!(seating.awaited, seats().filter(|seat| seating.awaits(seat)).count());
+    assert_eq!(seating.present, seats().filter(|seat| seat.presence != Presence::Gone).count());
+}
+
 /// All that anybody but `actor` can learn.
 fn visible(table: &Table, actor: SeatId, now: Instant) -> String {
     let is_for_others = |output: &&Output| matches!(output, Output::Tell(audience, _) if *audience != Audience::Seat(actor));
-    let told: Vec<_> = table.outputs.iter().filter(is_for_others).collect();
+    let told: Vec<_> = table.seating.outputs.iter().filter(is_for_others).collect();
     format!("{told:?} {:?} {:?} {:?}", table.view(now), table.listing(), table.waiting(now))
 }
 
@@ -80,7 +87,7 @@ fn play_at_random(seed: u64) -> usize {
     let mut clients: Vec<Client> = occupants.iter().map(|_| Client::default()).collect();
     let (mut secrets_kept, mut dealt, mut house_has_drawn) = (0, 0, false);
 
-    while table.phase != Phase::Over || clients.iter().any(|client| client.seat.is_some()) {
+    while table.phase() != Phase::Over || clients.iter().any(|client| client.seat.is_some()) {
         let (at, roll) = (rng.random_range(0..clients.len()), rng.random_range(0..100));
         let others_decide =
             (0..clients.len()).any(|other| other != at && clients[other].may_decide(now));
@@ -92,7 +99,7 @@ fn play_at_random(seed: u64) -> usize {
                 now += Duration::from_secs(rng.random_range(1..30));
                 table.tick(&mut Context { now, rng: &mut dice, new_id: MatchId::fresh });
                 assert!(
-                    table.deadline.is_none_or(|deadline| deadline > now),
+                    table.timers.deadline.is_none_or(|deadline| deadline > now),
                     "stalled past the clock"
                 );
             }
@@ -131,7 +138,7 @@ fn play_at_random(seed: u64) -> usize {
                     );
                     let drew = |output: &Output| matches!(output, Output::Tell(_, Note::Event(_)));
                     assert!(
-                        action == Move::Leave || !table.outputs.iter().any(drew),
+                        action == Move::Leave || !table.seating.outputs.iter().any(drew),
                         "seed {seed}"
                     );
                     secrets_kept += 1;
@@ -163,7 +170,7 @@ fn play_at_random(seed: u64) -> usize {
                 }
             }
         }
-        let question_began = table.deadline.map_or(now, |deadline| deadline - CLOCK);
+        let question_began = table.timers.deadline.map_or(now, |deadline| deadline - CLOCK);
         for (number, client) in clients.iter_mut().enumerate() {
             let leaves = number == at && has_left;
             client.woken |= number == at && client.seat.is_some();
@@ -180,9 +187,12 @@ fn play_at_random(seed: u64) -> usize {
             if leaves {
                 (client.seat, client.waiting, client.asked_at) = (None, false, None);
             }
-            assert!(!(client.waiting && table.phase == Phase::Over), "a request is never answered");
+            assert!(
+                !(client.waiting && table.phase() == Phase::Over),
+                "a request is never answered"
+            );
         }
-        assert_eq!(table.awaited, table.seats.iter().filter(|seat| table.awaits(seat)).count());
+        assert_counts_are_right(&table.seating);
     }
     assert_eq!(clients.iter().map(|client| client.settled).sum::<usize>(), dealt, "seed {seed}");
     assert!(clients.iter().all(|client| client.results == client.settled), "seed {seed}");
@@ -207,5 +217,5 @@ fn a_table_has_a_thousand_seats_and_announces_them_in_few_lines() {
         occupants(TABLE_SEATS + 1).into_iter().map(|it| table.join(it, context)).collect();
     assert_eq!(joined[TABLE_SEATS - 1..], [Ok(TABLE_SEATS - 1), Err(RoomError::Full)]);
     table.start(context).unwrap();
-    assert_eq!(table.outputs.iter().filter(|it| matches!(it, Output::Tell(..))).count(), 2);
+    assert_eq!(table.seating.outputs.iter().filter(|it| matches!(it, Output::Tell(..))).count(), 2);
 }

@@ -1,148 +1,143 @@
-//! A table of a duel: in each round the ready seats are paired, and each pair plays a match.
+//! A round of a duel: the ready seats are paired, and each pair plays a match.
 
 use std::time::Instant;
 
+use super::schedule;
 use super::seat::Presence;
-use super::{Table, schedule};
+use super::seating::Seating;
 use crate::engine::{Forfeit, HouseBot, Position, SealedDice};
 use crate::play::replay::KeptMatch;
 use crate::play::room::{
     Contestant, Context, Dice, Match, MatchNote, Move, News, Note, Role, Room, RoomError, SeatId,
-    Setup, Stakes, Timing,
+    Setup, Stakes, Terms, Timing,
 };
 use crate::player::{Kind, PlayerRef};
 
-/// The matches of the round in play.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Matches {
-    /// With their seats, by side. The house has none.
+    terms: Terms,
+    start: Position,
+    /// The matches of the round in play, with their seats by side. The house has no seat.
     all: Vec<(Match, [Option<SeatId>; 2])>,
     open: usize,
-    /// No match has anything to do before this. It is put later only when it rings.
+    /// No match has anything to do before this. Only [`tick`](Self::tick) makes it later.
     pub alarm: Option<Instant>,
+    pub leaders_match: Option<(Box<KeptMatch<PlayerRef>>, [SeatId; 2])>,
 }
 
-impl Table {
-    pub(super) fn deal_matches(
-        &mut self,
-        start: Position,
-        players: &[SeatId],
-        context: &mut Context<'_>,
-    ) {
-        self.matches = Matches::default();
-        for pair in schedule::pairs(players.len(), self.played as usize) {
-            let seats = pair.map(|place| players.get(place).copied());
-            let clocks = seats.map(|id| {
-                id.map_or(self.terms.clock, |id| self.seats[id].lateness.clock(self.terms.clock))
-            });
+impl Matches {
+    pub fn new(terms: Terms, start: Position) -> Self {
+        Self { terms, start, all: Vec::new(), open: 0, alarm: None, leaders_match: None }
+    }
+
+    pub fn deal(&mut self, players: &[SeatId], seating: &mut Seating, context: &mut Context<'_>) {
+        (self.all, self.alarm) = (Vec::new(), None);
+        for pair in schedule::pairs(players.len(), seating.played as usize) {
+            let (seats, usual) = (pair.map(|place| players.get(place).copied()), self.terms.clock);
+            let clocks =
+                seats.map(|id| id.map_or(usual, |id| seating.seats[id].lateness.clock(usual)));
             let setup = Setup {
-                start,
-                contestants: seats.map(|id| self.contestant(id)),
+                start: self.start,
+                contestants: seats.map(|id| self.contestant(id, seating)),
                 stakes: Stakes::Ranked,
                 timing: Timing::BySide(clocks),
                 dice: Dice::Sealed(SealedDice::fresh(context.rng)),
             };
-            seats
-                .into_iter()
-                .flatten()
-                .for_each(|id| self.seats[id].in_match = Some(self.matches.all.len()));
-            self.matches.all.push((Match::new(setup), seats));
+            for id in seats.into_iter().flatten() {
+                seating.change(id, |seat| seat.in_match = Some(self.all.len()));
+            }
+            self.all.push((Match::new(setup), seats));
         }
-        self.matches.open = self.matches.all.len();
-        self.wait_in(super::Phase::Asking, context.now);
-        for number in 0..self.matches.all.len() {
-            let (room, seats) = &mut self.matches.all[number];
+        self.open = self.all.len();
+        for number in 0..self.all.len() {
+            let (room, seats) = &mut self.all[number];
             room.start(context);
-            for id in seats.iter().flatten() {
-                if self.seats[*id].lateness.takes_a_forfeit() {
-                    room.run_out(*id, context.now);
+            for &id in seats.iter().flatten() {
+                if seating.seats[id].lateness.takes_a_forfeit() {
+                    room.run_out(id, context.now);
                 }
             }
-            self.follow_match(number);
+            self.follow(number, seating);
         }
     }
 
-    /// After a round: keeps its match whose weaker seat has the most wins, unless the seats of the
-    /// one that is kept already now have more.
-    pub(super) fn pick_leaders_match(&mut self) {
-        let wins = |seats: [SeatId; 2]| seats.map(|id| self.seats[id].wins()).into_iter().min();
-        let played_out = self.matches.all.iter().filter_map(|(room, [first, second])| {
+    /// Keeps the round's match whose weaker seat has the most wins, unless the weaker seat of the
+    /// match that is already kept has more.
+    pub fn pick_leaders_match(&mut self, seating: &Seating) {
+        let wins = |seats: [SeatId; 2]| seats.map(|id| seating.seats[id].wins).into_iter().min();
+        let played_out = self.all.iter().filter_map(|(room, [first, second])| {
             room.showings()?[0].was_played_out.then_some((room, [(*first)?, (*second)?]))
         });
         if let Some((room, seats)) = played_out.max_by_key(|it| wins(it.1))
             && self.leaders_match.as_ref().is_none_or(|kept| wins(seats) >= wins(kept.1))
         {
-            self.leaders_match = room.as_kept().map(|kept| (kept, seats));
+            self.leaders_match = room.as_kept().map(|kept| (Box::new(kept), seats));
         }
     }
 
-    pub fn leaders_match(&self) -> Option<&KeptMatch<PlayerRef>> {
-        self.leaders_match.as_ref().map(|it| &it.0)
-    }
-
-    /// `None` if the seat is in no match.
-    pub(super) fn act_in_match(
+    pub fn act(
         &mut self,
         id: SeatId,
         action: Move,
+        seating: &mut Seating,
         context: &mut Context<'_>,
-    ) -> Option<Result<(), RoomError>> {
-        let number = self.seats[id].in_match?;
-        let answer = self.matches.all[number].0.act(id, action, context);
-        self.follow_match(number);
-        Some(answer)
+    ) -> Result<(), RoomError> {
+        let number = seating.seats[id].in_match.ok_or(RoomError::NoQuestion)?;
+        let answer = self.all[number].0.act(id, action, context);
+        self.follow(number, seating);
+        answer
     }
 
-    pub(super) fn tick_matches(&mut self, context: &mut Context<'_>) {
-        self.matches.alarm = None;
-        for number in 0..self.matches.all.len() {
-            if !self.matches.all[number].0.is_over() {
-                self.matches.all[number].0.tick(context);
-                self.follow_match(number);
+    pub fn tick(&mut self, seating: &mut Seating, context: &mut Context<'_>) {
+        self.alarm = None;
+        for number in 0..self.all.len() {
+            if !self.all[number].0.is_over() {
+                self.all[number].0.tick(context);
+                self.follow(number, seating);
             }
         }
     }
 
-    fn contestant(&self, id: Option<SeatId>) -> Contestant {
+    fn contestant(&self, id: Option<SeatId>, seating: &Seating) -> Contestant {
         let Some(id) = id else { return Contestant::house(HouseBot::Regular, self.terms.game) };
-        let (it, may_be_excused) = (&self.seats[id].occupant, self.seats[id].may_be_excused());
+        let seat = &seating.seats[id];
+        let (it, may_be_excused) = (&seat.occupant, seat.may_be_excused());
         let role =
             Role::Client { seat: id, player: Some(it.player), kind: it.kind, may_be_excused };
         Contestant { name: it.name.clone(), rating: it.rating, role }
     }
 
     /// Passes on what a match that was open has done, and counts it if it has ended.
-    fn follow_match(&mut self, number: usize) {
-        let (room, seats) = &mut self.matches.all[number];
-        self.outputs.extend(std::iter::from_fn(|| room.poll_output()));
-        self.matches.alarm = self.matches.alarm.into_iter().chain(room.poll_timeout()).min();
+    fn follow(&mut self, number: usize, seating: &mut Seating) {
+        let (room, seats) = &mut self.all[number];
+        seating.outputs.extend(std::iter::from_fn(|| room.poll_output()));
+        self.alarm = self.alarm.into_iter().chain(room.poll_timeout()).min();
         if !room.is_over() {
             return;
         }
-        let (seats, showings, round) = (*seats, room.showings(), self.played + 1);
-        let game = self.terms.game;
-        self.matches.open -= 1;
+        let (seats, showings, round) = (*seats, room.showings(), seating.played + 1);
+        self.open -= 1;
         for (side, id) in seats.into_iter().enumerate() {
             let Some(id) = id else { continue };
             let showing = showings.map(|it| it[side]);
             let is_late = showing.is_some_and(|it| it.forfeit == Some(Forfeit::Time));
-            self.change(id, |seat| {
+            seating.change(id, |seat| {
                 seat.in_match = None;
-                showing
-                    .into_iter()
-                    .for_each(|it| seat.finish_match(game, round, it, seats[1 - side]));
+                if let Some(showing) = showing {
+                    seat.finish_match(self.terms.game, round, showing, seats[1 - side]);
+                }
                 if is_late {
                     seat.presence = Presence::Away;
                 }
             });
-            match self.seats[id].occupant.kind {
-                Kind::Human if is_late => self.tell(id, Note::Match(MatchNote::SentAway)),
-                Kind::Human if self.matches.open > 0 => {
-                    self.tell(id, News::MatchesLeft(self.matches.open).into())
+            match seating.seats[id].occupant.kind {
+                Kind::Human if is_late => seating.tell(id, Note::Match(MatchNote::SentAway)),
+                Kind::Human if self.open > 0 => {
+                    seating.tell(id, News::MatchesLeft(self.open).into())
                 }
                 _ => {}
             }
         }
-        self.standings_changed();
+        seating.standings_changed();
     }
 }

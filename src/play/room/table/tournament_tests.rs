@@ -6,10 +6,11 @@ use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
+use super::tests::assert_counts_are_right;
 use super::*;
 use crate::engine::{GameId, HouseBot, View as Sight};
 use crate::play::replay::MatchId;
-use crate::play::room::{MatchNote, MatchTally};
+use crate::play::room::{Audience, MatchNote, MatchTally, Note};
 use crate::player::Players;
 
 #[test]
@@ -42,7 +43,7 @@ fn whatever_the_seats_do_the_standings_are_the_results_that_were_stored() {
                 (if step < 5 { step } else { rng.random_range(0..5) }, rng.random_range(0..200));
             now += Duration::from_secs(if choice == 0 { 10 } else { 0 });
             let context = &mut Context { now, rng: &mut rng, new_id: MatchId::fresh };
-            if step < 5 || table.seats[id].presence == Presence::Gone {
+            if step < 5 || table.seating.seats[id].presence == Presence::Gone {
                 table.join(occupants[id].clone(), context).unwrap();
             } else {
                 let _ = table.start(context);
@@ -70,12 +71,13 @@ fn whatever_the_seats_do_the_standings_are_the_results_that_were_stored() {
                     _ => {}
                 }
             }
-            assert_eq!(table.awaited, table.seats.iter().filter(|it| table.awaits(it)).count());
-            if table.phase == Phase::Over {
+            assert_counts_are_right(&table.seating);
+            if table.phase() == Phase::Over {
                 break;
             }
             assert!(
-                table.phase != Phase::Asking || table.awaited > 0 && table.poll_timeout().is_some()
+                table.phase() != Phase::Asking
+                    || table.seating.awaited > 0 && table.poll_timeout().is_some()
             );
         }
         let standings = table.standings();

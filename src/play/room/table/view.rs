@@ -4,8 +4,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Table;
+use super::round::Round;
 use super::seat::{Presence, Seat};
-use crate::engine::{Event, Question};
+use super::shared_dice::Answers;
+use crate::engine::Event;
 use crate::play::room::{Phase, Standings};
 use crate::player::{Kind, Name};
 
@@ -21,15 +23,6 @@ pub enum SeatStatus {
     Gone,
 }
 
-/// How many seats gave each answer to a question that is closed.
-#[derive(Clone, Copy, Debug)]
-pub struct Answers {
-    pub question: Question,
-    pub yes: usize,
-    pub no: usize,
-    pub missed: usize,
-}
-
 #[derive(Debug)]
 pub struct TableView {
     pub phase: Phase,
@@ -38,7 +31,7 @@ pub struct TableView {
     pub time_left: Option<Duration>,
     /// The draws of the round in play, and of the one before.
     pub draws: [Vec<Event>; 2],
-    /// Of the round in play, or until it has any, of the one before.
+    /// The answers of the round in play, or until it has any, those of the one before.
     pub answers: Vec<Answers>,
     /// No round starts until a person is back, or the host says so.
     pub waits_for_people: bool,
@@ -49,28 +42,38 @@ impl Table {
         let status = |seat: &Seat| match seat.presence {
             Presence::Gone => SeatStatus::Gone,
             Presence::Away | Presence::Late { .. } => SeatStatus::Away,
-            _ if self.awaits(seat) => SeatStatus::Deciding,
+            _ if self.seating.awaits(seat) => SeatStatus::Deciding,
             _ if seat.choice.is_some() => SeatStatus::Decided,
             _ => SeatStatus::Waiting,
         };
-        let statuses =
-            self.seats.iter().map(|it| (it.occupant.name.clone(), it.occupant.kind, status(it)));
+        let statuses = self
+            .seating
+            .seats
+            .iter()
+            .map(|it| (it.occupant.name.clone(), it.occupant.kind, status(it)));
+        let (draws, answers) = match &self.round {
+            Round::SharedDice(dice) => {
+                let latest = usize::from(dice.answers[0].is_empty());
+                (dice.draws.clone(), dice.answers[latest].clone())
+            }
+            Round::Matches(_) => Default::default(),
+        };
         TableView {
-            phase: self.phase,
+            phase: self.seating.phase,
             standings: self.standings(),
             statuses: statuses.collect(),
-            time_left: self.deadline.map(|_| self.time_left(now)),
-            draws: self.draws.clone(),
-            answers: self.answers[usize::from(self.answers[0].is_empty())].clone(),
-            waits_for_people: self.phase == Phase::Gathering
-                && self.awaited == 0
+            time_left: self.timers.deadline.map(|_| self.time_left(now)),
+            draws,
+            answers,
+            waits_for_people: self.seating.phase == Phase::Gathering
+                && self.seating.awaited == 0
                 && self.waits_for_people(),
         }
     }
 }
 
 impl TableView {
-    /// Of a table that has ended, and is known only by its standings.
+    /// The view of a table that has ended, and is known only by its standings.
     pub fn of_the_past(standings: Arc<Standings>) -> Self {
         Self {
             phase: Phase::Over,

@@ -1,0 +1,109 @@
+//! What both kinds of round work on: the seats, whom the table waits for, and what it has to tell.
+
+use std::cell::OnceCell;
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::seat::{Presence, Seat};
+use crate::limits::TABLE_SEATS;
+use crate::play::room::{
+    Audience, News, Note, Occupant, Output, Phase, RoomError, SeatId, Standings,
+};
+
+#[derive(Clone, Debug, Default)]
+pub struct Seating {
+    /// A change to a seat goes through [`change`](Self::change), or else is followed by
+    /// [`enter`](Self::enter), so that the counts stay right.
+    pub seats: Vec<Seat>,
+    pub phase: Phase,
+    /// Rounds finished.
+    pub played: u32,
+    /// The seats that the phase waits for, counted so that an answer costs the same at any size of table.
+    pub awaited: usize,
+    /// The seats that have not been left.
+    pub present: usize,
+    /// Kept until they change.
+    pub standings: OnceCell<Arc<Standings>>,
+    pub outputs: VecDeque<Output>,
+}
+
+impl Seating {
+    /// Gives a new seat, or gives one back.
+    pub fn sit(&mut self, occupant: Occupant) -> Result<SeatId, RoomError> {
+        let is_own = |seat: &Seat| {
+            (seat.occupant.player, seat.occupant.kind) == (occupant.player, occupant.kind)
+        };
+        let id = match self.seats.iter().position(is_own) {
+            Some(id) if self.seats[id].presence == Presence::Gone => id,
+            Some(_) => return Err(RoomError::SeatInUse),
+            None => self.new_seat(&occupant)?,
+        };
+        self.standings_changed();
+        self.change(id, |seat| seat.sit(occupant));
+        Ok(id)
+    }
+
+    pub fn vacate(&mut self, id: SeatId) {
+        if self.phase == Phase::Waiting {
+            self.seats[id].removed = true;
+            self.standings_changed();
+        }
+        self.change(id, |seat| seat.presence = Presence::Gone);
+    }
+
+    pub fn change<T>(&mut self, id: SeatId, change: impl FnOnce(&mut Seat) -> T) -> T {
+        self.awaited -= usize::from(self.awaits(&self.seats[id]));
+        self.present -= usize::from(self.seats[id].presence != Presence::Gone);
+        let value = change(&mut self.seats[id]);
+        self.awaited += usize::from(self.awaits(&self.seats[id]));
+        self.present += usize::from(self.seats[id].presence != Presence::Gone);
+        value
+    }
+
+    pub fn enter(&mut self, phase: Phase) {
+        self.phase = phase;
+        self.awaited = self.seats.iter().filter(|seat| self.awaits(seat)).count();
+    }
+
+    pub fn awaits(&self, seat: &Seat) -> bool {
+        match self.phase {
+            Phase::Gathering => match seat.presence {
+                Presence::Late { missed_round, .. } => self.played >= missed_round,
+                other => other == Presence::Expected,
+            },
+            Phase::Asking => seat.holds_up_the_round(),
+            Phase::Waiting | Phase::Over => false,
+        }
+    }
+
+    pub fn any(&self, is_wanted: impl Fn(&Seat) -> bool) -> bool {
+        self.seats.iter().any(is_wanted)
+    }
+
+    pub fn standings_changed(&mut self) {
+        self.standings.take();
+        self.outputs.push_back(Output::Save);
+    }
+
+    pub fn tell(&mut self, id: SeatId, note: Note) {
+        self.outputs.push_back(Output::Tell(Audience::Seat(id), note));
+    }
+
+    pub fn announce(&mut self, news: News) {
+        self.outputs.push_back(Output::Tell(Audience::Everyone, news.into()));
+    }
+
+    /// At a full table, a seat that was left without a round is given to the newcomer.
+    fn new_seat(&mut self, occupant: &Occupant) -> Result<SeatId, RoomError> {
+        if self.seats.len() < TABLE_SEATS {
+            self.seats.push(Seat::new(occupant.clone(), self.seats.len()));
+            return Ok(self.seats.len() - 1);
+        }
+        let id = self.seats.iter().position(Seat::is_spare).ok_or(RoomError::Full)?;
+        self.seats[id] = Seat::new(occupant.clone(), id);
+        for seat in &mut self.seats {
+            seat.forget_opponent(id);
+        }
+        Ok(id)
+    }
+}
