@@ -1,6 +1,6 @@
 //! A room at work: the state machine, with a clock, the store and its clients' mailboxes.
 
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use parking_lot::Mutex;
 use tokio::sync::{Notify, watch};
@@ -23,7 +23,6 @@ pub struct LiveRoom<R: ?Sized> {
     pub(super) revision: watch::Sender<u64>,
     /// Wakes the task that saves the standings.
     unsaved: Notify,
-    this: Weak<LiveRoom<dyn Room>>,
     inner: Mutex<Inner<R>>,
 }
 
@@ -44,14 +43,58 @@ impl<R: Room + 'static> LiveRoom<R> {
     pub(super) fn new(room: R, host: Option<Arc<Mailbox>>, store: Arc<StoreQueue>) -> Arc<Self> {
         let (mailboxes, pins, last_save) = Default::default();
         let host = Host { mailbox: host, ..Host::default() };
-        Arc::new_cyclic(|this: &Weak<Self>| Self {
+        Arc::new(Self {
             store,
             reset_alarm: Notify::new(),
             revision: watch::Sender::new(0),
             unsaved: Notify::new(),
-            this: this.clone(),
             inner: Mutex::new(Inner { mailboxes, pins, host, alarm: None, last_save, room }),
         })
+    }
+
+    /// Runs the clock until the room is over, and returns once its standings are stored.
+    pub(super) async fn run(self: &Arc<Self>) {
+        let clock = async {
+            while let Some(alarm) = self.set_alarm() {
+                if timeout_at(alarm.into(), self.reset_alarm.notified()).await.is_err() {
+                    self.change(R::tick);
+                }
+            }
+        };
+        let saves = async {
+            loop {
+                self.unsaved.notified().await;
+                self.save().await;
+                sleep(STANDINGS_GAP).await;
+            }
+        };
+        tokio::select! { () = clock => {}, () = saves => {} }
+        self.save().await;
+        let inner = &mut self.inner.lock();
+        inner.last_save.complete(true);
+        inner.pins.clear();
+    }
+
+    /// The standings are read when the store's turn comes, so that they have the newest names.
+    async fn save(self: &Arc<Self>) {
+        while self.read(Room::standings).is_some() {
+            let room = self.clone();
+            let saved = self.store.run(move |store| {
+                let standings = room.read(Room::standings);
+                standings.map_or(Ok(true), |standings| store.keep_standings(&standings))
+            });
+            match saved.await {
+                Ok(true) => return,
+                Ok(false) => {}
+                Err(_) => sleep(STANDINGS_GAP).await,
+            }
+        }
+    }
+
+    fn set_alarm(&self) -> Option<std::time::Instant> {
+        let inner = &mut *self.inner.lock();
+        inner.alarm = inner.room.poll_timeout();
+        inner.alarm
     }
 }
 
@@ -113,29 +156,6 @@ impl<R: Room + ?Sized> LiveRoom<R> {
             && inner.mailboxes.iter().all(Option::is_none)
     }
 
-    /// Runs the clock until the room is over, and returns once its standings are stored.
-    pub(super) async fn run(&self) {
-        let clock = async {
-            while let Some(alarm) = self.set_alarm() {
-                if timeout_at(alarm.into(), self.reset_alarm.notified()).await.is_err() {
-                    self.change(R::tick);
-                }
-            }
-        };
-        let saves = async {
-            loop {
-                self.unsaved.notified().await;
-                self.save().await;
-                sleep(STANDINGS_GAP).await;
-            }
-        };
-        tokio::select! { () = clock => {}, () = saves => {} }
-        self.save().await;
-        let inner = &mut self.inner.lock();
-        inner.last_save.complete(true);
-        inner.pins.clear();
-    }
-
     fn update<T>(&self, change: impl FnOnce(&mut Inner<R>, &mut Context<'_>) -> T) -> T {
         let inner = &mut *self.inner.lock();
         let value = change(
@@ -183,28 +203,6 @@ impl<R: Room + ?Sized> LiveRoom<R> {
                 }
             }
         }
-    }
-
-    /// The standings are read when the store's turn comes, so that they have the newest names.
-    async fn save(&self) {
-        while self.read(Room::standings).is_some() {
-            let room = self.this.clone();
-            let saved = self.store.run(move |store| {
-                let standings = room.upgrade().and_then(|room| room.read(Room::standings));
-                standings.map_or(Ok(true), |standings| store.keep_standings(&standings))
-            });
-            match saved.await {
-                Ok(true) => return,
-                Ok(false) => {}
-                Err(_) => sleep(STANDINGS_GAP).await,
-            }
-        }
-    }
-
-    fn set_alarm(&self) -> Option<std::time::Instant> {
-        let inner = &mut *self.inner.lock();
-        inner.alarm = inner.room.poll_timeout();
-        inner.alarm
     }
 }
 

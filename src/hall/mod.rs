@@ -41,7 +41,6 @@ pub use queue::StoreDown;
 pub use session::Session;
 pub use snapshots::{Freshness, Pacer, Snapshot, Snapshots};
 pub use status::Status;
-pub use tables::FoundTable;
 pub use turns::Turns;
 pub use watchers::Watcher;
 pub use writer::StoreWriter;

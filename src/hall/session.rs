@@ -62,8 +62,7 @@ impl Session {
             self.hall.store.require_up()?;
         }
         self.mailbox().open_seat(profile.delivery());
-        let rating =
-            self.hall.boards.rating(player, kind, table.read(Table::listing).terms.game).shown();
+        let rating = self.hall.boards.rating(player, kind, table.listing().terms.game).shown();
         let sit = || {
             let name = self.identity.name().ok_or(RoomError::NeedsName)?;
             let occupant = Occupant { player, name, kind, auto_ready, rating };
@@ -77,7 +76,7 @@ impl Session {
             seat = sit();
         }
         self.seat = Some(Arc::new(OnceLock::from((table.clone() as _, seat?))));
-        Ok(table.read(Table::listing))
+        Ok(table.listing())
     }
 
     /// Seats the client in a match, at once or when an opponent is found. Its mailbox is told either way.
@@ -174,12 +173,12 @@ impl Session {
             }
         }
         table.with_host(|host| host.player = player);
-        Ok(self.hosted.insert(table).read(Table::listing))
+        Ok(self.hosted.insert(table).listing())
     }
 
     /// The table that this client hosts, which may be over. It costs the same at any size of table.
     pub fn hosted_table(&self) -> Option<Listing> {
-        self.hosted.as_ref().map(|table| table.read(Table::listing))
+        self.hosted.as_ref().map(|table| table.listing())
     }
 
     pub fn start_table(&mut self) -> Result<(), RoomError> {

@@ -14,7 +14,7 @@ use super::queue::StoreQueue;
 use super::reader::StoreReader;
 use crate::limits::{FINISHED_TABLES, HOST_RETURN, UNFINISHED_TABLES};
 use crate::play::TableCode;
-use crate::play::room::{Listing, Phase, RoomError, Standings, Table, TableView, Terms};
+use crate::play::room::{Listing, Phase, RoomError, Standings, Table, Terms};
 use crate::player::{Name, PlayerRef};
 
 pub type LiveTable = Arc<LiveRoom<Table>>;
@@ -38,33 +38,13 @@ struct State {
     is_closed: bool,
 }
 
-/// A table in this server's memory, or what the store has of one that has ended.
-#[derive(Clone)]
-pub enum FoundTable {
-    Live(TableCode, LiveTable),
-    Stored(Arc<Standings>),
-}
-
-impl FoundTable {
-    pub fn code(&self) -> TableCode {
-        match self {
-            Self::Live(code, _) => *code,
-            Self::Stored(standings) => standings.code,
-        }
-    }
-
-    pub fn view(&self) -> TableView {
-        match self {
-            Self::Live(_, table) => table.read(|table| table.view(Instant::now().into_std())),
-            Self::Stored(standings) => TableView::of_the_past(standings.clone()),
-        }
+impl LiveRoom<Table> {
+    pub fn listing(&self) -> Listing {
+        self.read(Table::listing)
     }
 
     pub fn standings(&self) -> Arc<Standings> {
-        match self {
-            Self::Live(_, table) => table.read(Table::standings),
-            Self::Stored(standings) => standings.clone(),
-        }
+        self.read(Table::standings)
     }
 }
 
@@ -86,17 +66,15 @@ impl Tables {
     pub fn listings(&self) -> Vec<Listing> {
         let state = self.state.lock();
         let finished = state.finished.iter().map(|code| &state.by_code[code]);
-        state.unfinished.iter().chain(finished).map(|table| table.read(Table::listing)).collect()
+        state.unfinished.iter().chain(finished).map(|table| table.listing()).collect()
     }
 
     /// Of the tables that somebody is still at, those with the most seats, and then the newest.
     pub fn busiest(&self, most: usize) -> Vec<Listing> {
         let state = self.state.lock();
         let attended = state.unfinished.iter().rev().filter(|table| !table.is_deserted());
-        let mut listings: Vec<_> = attended
-            .map(|table| table.read(Table::listing))
-            .filter(|it| it.phase != Phase::Over)
-            .collect();
+        let mut listings: Vec<_> =
+            attended.map(|table| table.listing()).filter(|it| it.phase != Phase::Over).collect();
         listings.sort_by_key(|table| std::cmp::Reverse(table.seats));
         listings.truncate(most);
         listings
@@ -104,16 +82,19 @@ impl Tables {
 
     /// The newest table that waits for players.
     pub fn newest_waiting(&self) -> Option<Listing> {
-        let waiting = |table: &Table| (table.phase() == Phase::Waiting).then(|| table.listing());
-        self.state.lock().unfinished.iter().rev().find_map(|table| table.read(waiting))
+        let state = self.state.lock();
+        state.unfinished.iter().rev().map(|it| it.listing()).find(|it| it.phase == Phase::Waiting)
     }
 
-    pub async fn find(&self, code: TableCode) -> Result<FoundTable, RoomError> {
+    /// A table in memory, or else a copy of one that has ended, made from its stored standings.
+    pub async fn find(&self, code: TableCode) -> Result<LiveTable, RoomError> {
         if let Some(table) = self.live(code) {
-            return Ok(FoundTable::Live(code, table));
+            return Ok(table);
         }
         let stored = self.reader.read(move |store| store.standings(code)).await?;
-        Ok(FoundTable::Stored(Arc::new(stored.ok_or(RoomError::NoSuchTable)?)))
+        let standings = stored.ok_or(RoomError::NoSuchTable)?;
+        let table = Table::from_standings(standings, Instant::now().into_std());
+        Ok(LiveRoom::new(table, None, self.store.clone()))
     }
 
     /// Rises with every change of a table that is in memory.
@@ -130,7 +111,7 @@ impl Tables {
         let Some(player) = player else { return Vec::new() };
         let is_own = |table: &&LiveTable| {
             table.with_host(|host| host.player == Some(player))
-                && table.read(Table::phase) != Phase::Over
+                && table.listing().phase != Phase::Over
         };
         self.state.lock().unfinished.iter().filter(is_own).cloned().collect()
     }
@@ -156,7 +137,10 @@ impl Tables {
         self.opened.send_modify(|count| *count += 1);
         let (tables, running) = (self.clone(), table.clone());
         self.tasks.spawn(async move {
-            tokio::select! { () = running.run() => {}, () = cancel_if_host_is_overdue(&running) => {} }
+            tokio::select! {
+                () = running.run() => {}
+                () = cancel_if_host_is_overdue(&running) => {}
+            }
             tables.retire(code, &running);
         });
         Ok(table)

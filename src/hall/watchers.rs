@@ -8,13 +8,13 @@ use tokio::time::Instant;
 
 use super::Hall;
 use super::snapshots::{Freshness, Pacer, Snapshot};
-use super::tables::FoundTable;
+use super::tables::LiveTable;
 use crate::limits::{WATCH_GAP, WATCH_HEARTBEAT, WATCH_LONGEST_GAP, WATCH_SPACING};
 use crate::play::leaderboard::{Board, Query};
 
 pub struct Watcher {
     hall: Arc<Hall>,
-    table: Option<FoundTable>,
+    table: Option<LiveTable>,
     query: Query,
     revisions: watch::Receiver<u64>,
     /// The revision of the last snapshot that it looked at.
@@ -23,10 +23,10 @@ pub struct Watcher {
 }
 
 impl Watcher {
-    pub fn new(hall: Arc<Hall>, table: Option<FoundTable>, query: Query) -> Self {
+    pub fn new(hall: Arc<Hall>, table: Option<LiveTable>, query: Query) -> Self {
         let revisions = match &table {
-            Some(FoundTable::Live(_, table)) => table.revision.subscribe(),
-            _ => hall.boards.revision.subscribe(),
+            Some(table) => table.revision.subscribe(),
+            None => hall.boards.revision.subscribe(),
         };
         Self { hall, table, query, revisions, seen: None, pacer: Pacer::new(WATCH_HEARTBEAT) }
     }
@@ -57,14 +57,14 @@ impl Watcher {
     fn look(&mut self, freshness: Freshness) -> Arc<Board> {
         // The revision is read before the board, so that a change between the two is not missed.
         let (taken, revision) = (Instant::now(), Some(*self.revisions.borrow()));
-        let key = (self.table.as_ref().map(FoundTable::code), self.query);
+        let key = (self.table.as_ref().map(|table| table.listing().code), self.query);
         let watched = &self.hall.watched;
         let snapshot = watched.get(&key, revision, freshness).unwrap_or_else(|| {
             let value = Arc::new(match &self.table {
                 Some(table) => table.standings().board(self.query),
                 None => self.hall.boards.top(self.query),
             });
-            watched.insert(key, Snapshot { value, taken, revision, life: WATCH_LONGEST_GAP })
+            watched.insert(key, Snapshot { value, taken, revision, life: Duration::ZERO })
         });
         self.seen = snapshot.revision;
         snapshot.value

@@ -2,17 +2,24 @@
 
 use crate::support::*;
 
+/// Returns the table's code.
+pub async fn open(host: &mut Client, terms: &str) -> String {
+    host.last(&format!("host {terms}")).await.strip_prefix("OK host ").unwrap().to_owned()
+}
+
 pub async fn host(hall: &Hall, terms: &str) -> (Client, String) {
     let mut host = hall.bot("").await;
-    let code =
-        host.last(&format!("host {terms}")).await.strip_prefix("OK host ").unwrap().to_owned();
+    let code = open(&mut host, terms).await;
     (host, code)
 }
 
-pub async fn seat(hall: &Hall, name: &str, code: &str) -> Client {
-    let mut bot = hall.bot(name).await;
+pub async fn seated(mut bot: Client, code: &str) -> Client {
     assert!(bot.last(&format!("join {code}")).await.starts_with("OK join "));
     bot
+}
+
+pub async fn seat(hall: &Hall, name: &str, code: &str) -> Client {
+    seated(hall.bot(name).await, code).await
 }
 
 /// Two bots at a started table of `between`, each with its first question open.

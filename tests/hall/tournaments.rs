@@ -4,16 +4,8 @@ use futures::future::join_all;
 use serde_json::json;
 
 use crate::support::*;
+use crate::tables::{host, open, seat, seated};
 use crate::web::{get, json, start};
-
-async fn open(host: &mut Client, terms: &str) -> String {
-    host.last(&format!("host {terms}")).await.replace("OK host ", "")
-}
-
-async fn seated(mut bot: Client, code: &str) -> Client {
-    assert!(bot.last(&format!("join {code}")).await.starts_with("OK join"));
-    bot
-}
 
 /// The lines of each match, and last the standings.
 async fn play_out(bot: &mut Client) -> Vec<Vec<String>> {
@@ -38,7 +30,7 @@ async fn three_bots_meet_each_other_and_the_house_in_turn() {
     let mut host = hall.bot("").await;
     let (code, mut bots) = (open(&mut host, "liar 12").await, Vec::new());
     for name in ["a", "b", "c"] {
-        bots.push(seated(hall.bot(name).await, &code).await);
+        bots.push(seat(&hall, name, &code).await);
     }
     host.ask("start").await;
     let played = join_all(bots.iter_mut().map(play_out)).await;
@@ -81,10 +73,8 @@ async fn three_bots_meet_each_other_and_the_house_in_turn() {
 #[tokio::test]
 async fn a_bot_that_hangs_costs_one_clock_and_may_come_back() {
     let hall = Hall::start().await;
-    let mut host = hall.bot("").await;
-    let code = open(&mut host, "liar 30 1").await;
-    let (mut good, mut hung) =
-        (seated(hall.bot("good").await, &code).await, seated(hall.bot("hung").await, &code).await);
+    let (mut host, code) = host(&hall, "liar 30 1").await;
+    let (mut good, mut hung) = (seat(&hall, "good", &code).await, seat(&hall, "hung", &code).await);
     hung.send("again").await;
     host.ask("start").await;
     let played = play_out(&mut good).await;
@@ -100,9 +90,8 @@ async fn a_bot_that_hangs_costs_one_clock_and_may_come_back() {
 #[tokio::test]
 async fn the_wait_for_a_bots_play_counts_as_its_time() {
     let hall = Hall::start().await;
-    let mut host = hall.bot("").await;
-    let code = open(&mut host, "liar 1").await;
-    let mut slow = seated(hall.bot("slow").await, &code).await;
+    let (mut host, code) = host(&hall, "liar 1").await;
+    let mut slow = seat(&hall, "slow", &code).await;
     host.ask("start").await;
     skip(15).await;
     let played = play_out(&mut slow).await;
@@ -113,10 +102,8 @@ async fn the_wait_for_a_bots_play_counts_as_its_time() {
 #[tokio::test]
 async fn leaving_loses_the_match_and_the_seat_can_be_taken_back() {
     let hall = Hall::start().await;
-    let mut host = hall.bot("").await;
-    let code = open(&mut host, "liar 100").await;
-    let (mut a, mut b) =
-        (seated(hall.bot("a").await, &code).await, seated(hall.bot("b").await, &code).await);
+    let (mut host, code) = host(&hall, "liar 100").await;
+    let (mut a, mut b) = (seat(&hall, "a", &code).await, seat(&hall, "b", &code).await);
     host.ask("start").await;
     let (lines, ()) = tokio::join!(a.duel("play liar"), async {
         b.ask("play liar").await;
@@ -124,7 +111,7 @@ async fn leaving_loses_the_match_and_the_seat_can_be_taken_back() {
         assert_mentions(&b.ask("leave").await, "FORFEIT you left");
     });
     assert_eq!(lines.last().unwrap(), "RESULT liar win 0 ranked");
-    let (mut b, mut late) = (seated(b, &code).await, seated(hall.bot("late").await, &code).await);
+    let (mut b, mut late) = (seated(b, &code).await, seat(&hall, "late", &code).await);
     let [a_played, ..] = <[_; 3]>::try_from(
         join_all([&mut a, &mut b, &mut late].map(|bot| bot.duel("again"))).await,
     )
@@ -155,7 +142,7 @@ async fn a_locked_host_can_come_back_to_start_and_stop() {
     let hall = Hall::start().await;
     let mut first = hall.bot("teacher s3cret-word").await;
     let code = open(&mut first, "pig 5").await;
-    let mut bot = seated(hall.bot("a").await, &code).await;
+    let mut bot = seat(&hall, "a", &code).await;
     first.finish().await;
     hall.bot("stranger s3cret-word").await.refused("start", "not-allowed").await;
     // This one stays connected, as it would seem to after its network was lost.
@@ -179,9 +166,8 @@ async fn a_locked_host_can_come_back_to_start_and_stop() {
 async fn a_damaged_row_of_standings_costs_only_its_reader_an_error() {
     let db = Db::file();
     let (hall, _) = start(|config| config.db = db.name.clone()).await;
-    let mut host = hall.bot("").await;
-    let code = open(&mut host, "liar 1").await;
-    let mut bot = seated(hall.bot("a").await, &code).await;
+    let (mut host, code) = host(&hall, "liar 1").await;
+    let mut bot = seat(&hall, "a", &code).await;
     host.ask("start").await;
     play_out(&mut bot).await;
     hall.stop().await;

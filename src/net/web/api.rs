@@ -17,7 +17,7 @@ use super::request::{Parameters, Word};
 use super::topic::Topic;
 use super::{HttpError, Site, feed, json, matches};
 use crate::engine::GameId;
-use crate::hall::{FoundTable, Freshness, Hall, activity, off_thread};
+use crate::hall::{Freshness, Hall, activity, off_thread};
 use crate::limits::{PAST_TABLES, TABLE_SEATS};
 use crate::play::replay::MatchId;
 use crate::protocol::odds::Report;
@@ -89,15 +89,15 @@ async fn kept_match(State(site): AtSite, Word(id): Word) -> Reply {
 /// A live table keeps this match in memory, since fast bots push it out of the store within a second.
 async fn leaders_match(State(site): AtSite, code: Word) -> Reply {
     let Hall { tables, accounts, reader, .. } = &*site.hall;
-    let found = match tables.find(code.table_code()?).await? {
-        FoundTable::Live(_, table) => table.read(|it| it.leaders_match().cloned()).map(|kept| {
-            accounts.read(|all| kept.with_players(|it| Some(all.get(*it)?.name.clone())))
-        }),
-        FoundTable::Stored(standings) => match standings.leaders_match {
-            Some(id) => reader.kept_match(id).await?,
-            None => None,
-        },
-    };
+    let table = tables.find(code.table_code()?).await?;
+    let found =
+        match (table.read(|it| it.leaders_match().cloned()), table.standings().leaders_match) {
+            (Some(kept), _) => {
+                Some(accounts.read(|all| kept.with_players(|it| Some(all.get(*it)?.name.clone()))))
+            }
+            (None, Some(id)) => reader.kept_match(id).await?,
+            (None, None) => None,
+        };
     Ok(Json(matches::whole(&found.ok_or_else(|| not_found("That table has no match to show."))?)))
 }
 

@@ -38,10 +38,10 @@ pub async fn snapshot(
     freshness: Freshness,
 ) -> Result<Arc<TableJson>, RoomError> {
     let fresh = || snapshots.get(&code, hall.tables.revision(code), freshness);
-    if let Some(snapshot) = fresh() {
-        return Ok(snapshot.value);
-    }
-    if let Some(stale) = snapshots.latest(&code).filter(|it| it.taken.elapsed() < SNAPSHOT_GAP) {
+    if fresh().is_none()
+        && let Some(stale) = snapshots.latest(&code)
+        && stale.taken.elapsed() < SNAPSHOT_GAP
+    {
         sleep_until(stale.taken + SNAPSHOT_GAP).await;
     }
     // Another reader may take the snapshot during that wait, or while the store is read.
@@ -51,7 +51,7 @@ pub async fn snapshot(
     let (taken, revision) = (Instant::now(), hall.tables.revision(code));
     let table = hall.tables.find(code).await?;
     let snapshot = fresh().unwrap_or_else(|| {
-        let view = table.view();
+        let view = table.read(|table| table.view(Instant::now().into_std()));
         let value = Arc::new(TableJson::new(&view, hall.settings.web_url.as_deref()));
         // A running clock makes the snapshot wrong at its next second.
         let life =

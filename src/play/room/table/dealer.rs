@@ -18,27 +18,24 @@ impl Table {
         if self.phase() == Phase::Over {
             return;
         }
-        if self.arrivals.count > 0 && due(Some(self.timers.announce_at)) {
+        if self.arrivals.count > 0 && due(Some(self.announce_at)) {
             self.announce_arrivals(now);
         }
         if due(self.round.alarm()) {
             self.round.tick(&mut self.seating, context);
             self.proceed(context);
         }
-        if due(self.timers.give_up_at) {
+        if due(self.give_up_at) {
             self.give_up_on_the_late(now);
             self.proceed(context);
         }
-        if due(self.timers.deadline) {
-            self.time_out(context);
+        if due(self.deadline) {
+            self.time_out(now);
             self.proceed(context);
-        } else if due(self.timers.remind_at) {
+        } else if due(self.remind_at) {
             self.seating.announce(self.waiting(now));
-            self.timers.remind_at = self
-                .timers
-                .deadline
-                .and_then(|end| end.checked_sub(REMINDER))
-                .filter(|at| *at > now);
+            self.remind_at =
+                self.deadline.and_then(|end| end.checked_sub(REMINDER)).filter(|at| *at > now);
         } else if due(self.expiry()) {
             self.end();
         }
@@ -61,7 +58,7 @@ impl Table {
             self.ask_or_finish(context.now);
         }
         // A bot has joined a table that had stalled, or only late ones are waited for.
-        if self.timers.deadline.is_none() && self.has_clock() {
+        if self.deadline.is_none() && self.has_clock() {
             self.wait_in(self.seating.phase, context.now);
         }
     }
@@ -73,16 +70,19 @@ impl Table {
             on.add(&seat.occupant);
         }
         on.count = self.seating.awaited;
-        News::Waiting { on, seconds: self.time_left(now).as_secs_f64().round() as u64 }
+        News::Waiting {
+            on,
+            seconds: self.time_left(now).unwrap_or_default().as_secs_f64().round() as u64,
+        }
     }
 
-    pub(super) fn time_left(&self, now: Instant) -> Duration {
-        self.timers.deadline.map_or(Duration::ZERO, |end| end.saturating_duration_since(now))
+    pub(super) fn time_left(&self, now: Instant) -> Option<Duration> {
+        self.deadline.map(|end| end.saturating_duration_since(now))
     }
 
     pub(super) fn end(&mut self) {
         self.seating.enter(Phase::Over);
-        (self.timers.deadline, self.timers.remind_at) = (None, None);
+        (self.deadline, self.remind_at) = (None, None);
         let over = Note::from(News::Over(self.standings()));
         self.seating.outputs.extend([Output::Ended, Output::Tell(Audience::Host, over.clone())]);
         for (id, seat) in self.seating.seats.iter().enumerate() {
@@ -96,7 +96,7 @@ impl Table {
 
     /// When an idle table ends. An open question has its own clock, which may run past that time.
     pub(super) fn expiry(&self) -> Option<Instant> {
-        (self.phase() != Phase::Asking).then(|| self.timers.active_at + TABLE_LIFE)
+        (self.phase() != Phase::Asking).then(|| self.active_at + TABLE_LIFE)
     }
 
     fn has_clock(&self) -> bool {
@@ -105,9 +105,8 @@ impl Table {
 
     pub(super) fn wait_in(&mut self, phase: Phase, now: Instant) {
         self.seating.enter(phase);
-        self.timers.deadline = self.has_clock().then(|| now + self.terms.clock);
-        self.timers.remind_at =
-            (self.has_clock() && self.terms.clock > REMINDER).then(|| now + REMINDER);
+        self.deadline = self.has_clock().then(|| now + self.terms.clock);
+        self.remind_at = (self.has_clock() && self.terms.clock > REMINDER).then(|| now + REMINDER);
     }
 
     /// Whether bots are ready, and would race through the rounds while every person is away.
@@ -122,53 +121,43 @@ impl Table {
     }
 
     fn give_up_on_the_late(&mut self, now: Instant) {
-        self.timers.give_up_at = None;
+        self.give_up_at = None;
         for id in 0..self.seating.seats.len() {
-            match self.seating.seats[id].presence {
-                Presence::Late { until, .. } if until <= now => {
-                    self.seating.change(id, |seat| seat.presence = Presence::Away)
-                }
-                Presence::Late { until, .. } => {
-                    self.timers.give_up_at =
-                        Some(self.timers.give_up_at.map_or(until, |at| at.min(until)))
-                }
-                _ => {}
+            let Presence::Late { until, .. } = self.seating.seats[id].presence else { continue };
+            if until <= now {
+                self.seating.change(id, |seat| seat.presence = Presence::Away);
+            } else {
+                self.give_up_at = Some(self.give_up_at.map_or(until, |at| at.min(until)));
             }
         }
     }
 
     fn stall(&mut self, why: News) {
-        self.timers.remind_at = None;
-        if self.timers.deadline.take().is_some() {
+        self.remind_at = None;
+        if self.deadline.take().is_some() {
             self.seating.announce(why);
         }
     }
 
-    fn time_out(&mut self, context: &mut Context<'_>) {
-        let now = context.now;
-        let late =
-            Presence::Late { missed_round: self.seating.played + 1, until: now + LATE_BOT_WAIT };
-        let mut missed = NameList::default();
-        for id in 0..self.seating.seats.len() {
-            if !self.seating.awaits(&self.seating.seats[id])
-                || matches!(self.seating.seats[id].presence, Presence::Late { .. })
-            {
+    fn time_out(&mut self, now: Instant) {
+        let seating = &mut self.seating;
+        let late = Presence::Late { missed_round: seating.played + 1, until: now + LATE_BOT_WAIT };
+        for id in 0..seating.seats.len() {
+            let seat = &seating.seats[id];
+            if !seating.awaits(seat) || matches!(seat.presence, Presence::Late { .. }) {
                 continue;
             }
-            let was_asked = self.seating.seats[id].question().is_some();
-            self.seating.change(id, |seat| {
+            seating.change(id, |seat| {
                 seat.presence = if seat.occupant.kind == Kind::Bot { late } else { Presence::Away };
                 seat.miss_question();
             });
-            if was_asked {
-                missed.add(&self.seating.seats[id].occupant);
-                self.seating.tell(id, Note::Timeout);
+            if seating.seats[id].timed_out {
+                seating.tell(id, Note::Timeout);
             }
         }
-        self.round.close_question(missed, &mut self.seating);
         self.give_up_on_the_late(now);
         if self.seating.awaited > 0 {
-            self.timers.deadline = None;
+            self.deadline = None;
         }
     }
 
@@ -186,7 +175,7 @@ impl Table {
         let (of, seconds) = (self.terms.rounds, self.terms.clock.as_secs());
         let number = self.seating.played + 1;
         self.seating.announce(News::Round { number, of, players: players.len(), seconds });
-        self.timers.active_at = context.now;
+        self.active_at = context.now;
         self.seating.enter(Phase::Asking);
         self.round.deal(&players, &mut self.seating, context);
     }
@@ -195,7 +184,7 @@ impl Table {
         if self.seating.any(|seat| seat.play.is_some() || seat.in_match.is_some()) {
             return self.wait_in(Phase::Asking, now);
         }
-        (self.seating.played, self.timers.active_at) = (self.seating.played + 1, now);
+        (self.seating.played, self.active_at) = (self.seating.played + 1, now);
         self.seating.standings_changed();
         self.round.finish(&self.seating);
         if self.stopping || self.seating.played == self.terms.rounds {

@@ -46,11 +46,6 @@ pub struct Table {
     is_sent_on: bool,
     /// Those who have joined since the last announcement.
     arrivals: NameList,
-    timers: Timers,
-}
-
-#[derive(Clone, Debug)]
-struct Timers {
     deadline: Option<Instant>,
     remind_at: Option<Instant>,
     /// When the table next stops waiting for a late bot.
@@ -63,19 +58,33 @@ struct Timers {
 
 impl Table {
     pub fn new(code: TableCode, terms: Terms, now: Instant) -> Self {
-        let (seating, arrivals, deadline, remind_at, give_up_at) = Default::default();
-        let timers = Timers { deadline, remind_at, give_up_at, announce_at: now, active_at: now };
-        let round = Round::new(terms);
-        Self { code, terms, seating, round, stopping: false, is_sent_on: false, arrivals, timers }
+        Self {
+            code,
+            terms,
+            seating: Seating::default(),
+            round: Round::new(terms),
+            stopping: false,
+            is_sent_on: false,
+            arrivals: NameList::default(),
+            deadline: None,
+            remind_at: None,
+            give_up_at: None,
+            announce_at: now,
+            active_at: now,
+        }
+    }
+
+    /// A table that has ended, and is known only by the standings that were stored.
+    pub fn from_standings(standings: Standings, now: Instant) -> Self {
+        let mut table = Self::new(standings.code, standings.terms, now);
+        table.seating.phase = Phase::Over;
+        table.seating.standings = Arc::new(standings).into();
+        table
     }
 
     pub fn listing(&self) -> Listing {
-        Listing {
-            code: self.code,
-            terms: self.terms,
-            seats: self.seating.present,
-            phase: self.phase(),
-        }
+        let Seating { present, phase, .. } = self.seating;
+        Listing { code: self.code, terms: self.terms, seats: present, phase }
     }
 
     pub fn phase(&self) -> Phase {
@@ -108,7 +117,7 @@ impl Table {
         }
         let id = self.seating.sit(occupant)?;
         self.arrivals.add(&self.seating.seats[id].occupant);
-        if context.now >= self.timers.announce_at {
+        if context.now >= self.announce_at {
             self.announce_arrivals(context.now);
         }
         self.proceed(context);
@@ -128,7 +137,7 @@ impl Table {
             }
             _ => return Err(RoomError::Started),
         }
-        self.timers.active_at = context.now;
+        self.active_at = context.now;
         self.announce_arrivals(context.now);
         self.wait_in(Phase::Gathering, context.now);
         self.proceed(context);
@@ -187,7 +196,7 @@ impl Table {
     }
 
     fn announce_arrivals(&mut self, now: Instant) {
-        self.timers.announce_at = now + ANNOUNCEMENT_GAP;
+        self.announce_at = now + ANNOUNCEMENT_GAP;
         let who = std::mem::take(&mut self.arrivals);
         if who.count > 0 {
             self.seating.announce(News::Joined { who, seats: self.seating.present });
@@ -204,7 +213,7 @@ impl Room for Table {
     ) -> Result<(), RoomError> {
         let seat = &self.seating.seats[id];
         if action == Move::Ready && self.phase() == Phase::Gathering && self.seating.awaits(seat) {
-            self.seating.seats[id].note_wait(context.now - self.timers.active_at);
+            self.seating.seats[id].note_wait(context.now - self.active_at);
         }
         let answer = match action {
             Move::Ready => self.ready(id, Presence::Ready),
@@ -246,7 +255,7 @@ impl Room for Table {
     }
 
     fn poll_timeout(&self) -> Option<Instant> {
-        let Timers { deadline, remind_at, give_up_at, announce_at, .. } = self.timers;
+        let Self { deadline, remind_at, give_up_at, announce_at, .. } = *self;
         let announcement = (self.arrivals.count > 0).then_some(announce_at);
         let times =
             [deadline, remind_at, give_up_at, announcement, self.expiry(), self.round.alarm()];

@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::seating::Seating;
 use super::shared_dice::SharedDice;
 use super::tournament::Matches;
-use crate::play::room::{Context, Move, NameList, RoomError, SeatId, Terms};
+use crate::play::room::{Context, Move, RoomError, SeatId, Terms};
 
 #[derive(Clone, Debug)]
 pub enum Round {
@@ -42,17 +42,10 @@ impl Round {
         }
     }
 
-    /// Ends the open question of shared dice, which these seats did not answer in time.
-    pub fn close_question(&mut self, missed: NameList, seating: &mut Seating) {
-        if let Self::SharedDice(dice) = self {
-            dice.close_question(missed, seating);
-        }
-    }
-
     /// Plays on once no seat is waited for. Matches have all ended by then.
     pub fn advance(&mut self, seating: &mut Seating, context: &mut Context<'_>) {
         if let Self::SharedDice(dice) = self {
-            dice.close_question(NameList::default(), seating);
+            dice.close_question(seating);
             dice.draw(seating, context.rng);
         }
     }

@@ -31,6 +31,8 @@ pub struct Seat {
     pub play: Option<ScoredRound>,
     /// The answer to the table's open question, which stays secret until that closes.
     pub choice: Option<Answer>,
+    /// The clock has run out on that question.
+    pub timed_out: bool,
     /// In a tournament, the number of its match among those of the round.
     pub in_match: Option<usize>,
     pub lateness: Lateness,
@@ -55,6 +57,7 @@ impl Seat {
             presence: Presence::Gone,
             play: None,
             choice: None,
+            timed_out: false,
             in_match: None,
             lateness: Lateness::default(),
             matches: MatchTally { number: number_of(Some(id)), ..MatchTally::default() },
@@ -97,6 +100,7 @@ impl Seat {
     }
 
     pub fn miss_question(&mut self) {
+        self.timed_out = self.question().is_some();
         self.play = self.play.and_then(|play| play.abandon(self.may_be_excused()).leave());
         self.streak = 0;
     }

@@ -64,13 +64,14 @@ impl SharedDice {
     }
 
     /// Nobody can change their answer any more, so everybody may know them.
-    pub fn close_question(&mut self, missed: NameList, seating: &mut Seating) {
+    pub fn close_question(&mut self, seating: &mut Seating) {
         let Some(question) = self.question.take() else { return };
-        let (mut yes, mut no) = (NameList::default(), NameList::default());
+        let [mut yes, mut no, mut missed]: [NameList; 3] = Default::default();
         for seat in &mut seating.seats {
             match seat.choice.take() {
                 Some(Answer::Yes) => yes.add(&seat.occupant),
                 Some(_) => no.add(&seat.occupant),
+                None if std::mem::take(&mut seat.timed_out) => missed.add(&seat.occupant),
                 None => {}
             }
         }

@@ -50,7 +50,11 @@ impl Client {
     }
 }
 
-fn occupants(count: usize) -> Vec<Occupant> {
+pub fn context(now: Instant, rng: &mut StdRng) -> Context<'_> {
+    Context { now, rng, new_id: MatchId::fresh }
+}
+
+pub fn occupants(count: usize) -> Vec<Occupant> {
     let mut players = Players::default();
     let occupant = |number: usize| {
         let name = Name::parse(&format!("p{number}")).unwrap();
@@ -93,21 +97,21 @@ fn play_at_random(seed: u64) -> usize {
             (0..clients.len()).any(|other| other != at && clients[other].may_decide(now));
         let (client, is_bot) = (&mut clients[at], !occupants[at].auto_ready);
         let mut has_left = false;
-        let context = &mut Context { now, rng: &mut dice, new_id: MatchId::fresh };
+        let call = &mut context(now, &mut dice);
         match (client.seat, roll) {
             (_, 0..4) => {
                 now += Duration::from_secs(rng.random_range(1..30));
-                table.tick(&mut Context { now, rng: &mut dice, new_id: MatchId::fresh });
+                table.tick(&mut context(now, &mut dice));
                 assert!(
-                    table.timers.deadline.is_none_or(|deadline| deadline > now),
+                    table.deadline.is_none_or(|deadline| deadline > now),
                     "stalled past the clock"
                 );
             }
-            (_, 4..8) => drop(table.start(context)),
+            (_, 4..8) => drop(table.start(call)),
             (None, _) => {
                 client.queue =
                     NoteQueue::new(if is_bot { Delivery::AsReply } else { Delivery::AtOnce });
-                client.seat = table.join(occupants[at].clone(), context).ok();
+                client.seat = table.join(occupants[at].clone(), call).ok();
             }
             (Some(_), 12..) if client.waiting || client.woken => {}
             (Some(seat), _) => {
@@ -120,14 +124,10 @@ fn play_at_random(seed: u64) -> usize {
                 };
                 // In a twin world the answer is the opposite, and every draw from now on differs.
                 let mut twin = table.clone();
-                let _ = twin.act(
-                    seat,
-                    other_action,
-                    &mut Context { now, rng: &mut rng, new_id: MatchId::fresh },
-                );
+                let _ = twin.act(seat, other_action, &mut context(now, &mut rng));
                 let is_late =
                     is_bot && client.asked_at.is_some() && matches!(action, Move::Answer(_));
-                if table.act(seat, action, context).is_ok() || is_late {
+                if table.act(seat, action, call).is_ok() || is_late {
                     (client.waiting, client.asked_at) = (is_bot, None);
                 }
                 if others_decide {
@@ -170,7 +170,7 @@ fn play_at_random(seed: u64) -> usize {
                 }
             }
         }
-        let question_began = table.timers.deadline.map_or(now, |deadline| deadline - CLOCK);
+        let question_began = table.deadline.map_or(now, |deadline| deadline - CLOCK);
         for (number, client) in clients.iter_mut().enumerate() {
             let leaves = number == at && has_left;
             client.woken |= number == at && client.seat.is_some();
@@ -207,15 +207,12 @@ fn nothing_leaks_every_request_is_answered_once_and_every_round_is_settled_once(
 #[test]
 fn a_table_has_a_thousand_seats_and_announces_them_in_few_lines() {
     let terms = Terms { game: GameId::Between, rounds: 1, clock: CLOCK };
-    let context = &mut Context {
-        now: Instant::now(),
-        rng: &mut StdRng::seed_from_u64(0),
-        new_id: MatchId::fresh,
-    };
-    let mut table = Table::new(TableCode::nth(0), terms, context.now);
+    let rng = &mut StdRng::seed_from_u64(0);
+    let call = &mut context(Instant::now(), rng);
+    let mut table = Table::new(TableCode::nth(0), terms, call.now);
     let joined: Vec<_> =
-        occupants(TABLE_SEATS + 1).into_iter().map(|it| table.join(it, context)).collect();
+        occupants(TABLE_SEATS + 1).into_iter().map(|it| table.join(it, call)).collect();
     assert_eq!(joined[TABLE_SEATS - 1..], [Ok(TABLE_SEATS - 1), Err(RoomError::Full)]);
-    table.start(context).unwrap();
+    table.start(call).unwrap();
     assert_eq!(table.seating.outputs.iter().filter(|it| matches!(it, Output::Tell(..))).count(), 2);
 }

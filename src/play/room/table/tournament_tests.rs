@@ -6,43 +6,34 @@ use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::tests::assert_counts_are_right;
+use super::tests::{assert_counts_are_right, context, occupants};
 use super::*;
 use crate::engine::{GameId, HouseBot, View as Sight};
-use crate::play::replay::MatchId;
 use crate::play::room::{Audience, MatchNote, MatchTally, Note};
-use crate::player::Players;
 
 #[test]
 fn whatever_the_seats_do_the_standings_are_the_results_that_were_stored() {
     let mut forfeits = 0;
     for seed in 0..60 {
-        let (mut rng, mut now, mut players) =
-            (StdRng::seed_from_u64(seed), Instant::now(), Players::default());
+        let (mut rng, mut now) = (StdRng::seed_from_u64(seed), Instant::now());
         let game = [GameId::Liar, GameId::Pig][seed as usize % 2];
         let mut table = Table::new(
             TableCode::nth(0),
             Terms { game, rounds: 8, clock: Duration::from_secs(9) },
             now,
         );
-        let occupants = [0, 1, 2, 3, 4].map(|number| {
-            let (name, kind) =
-                (Name::stored(&format!("p{number}")), *Kind::ALL.choose(&mut rng).unwrap());
-            Occupant {
-                player: players.insert(name.clone()),
-                name,
-                kind,
-                auto_ready: kind == Kind::Human,
-                rating: None,
-            }
-        });
+        let mut occupants = occupants(5);
+        for occupant in &mut occupants {
+            occupant.kind = *Kind::ALL.choose(&mut rng).unwrap();
+            occupant.auto_ready = occupant.kind == Kind::Human;
+        }
         let (mut asked, mut stored): ([Option<Sight>; 5], _) = ([None; 5], [(0, 0); 5]);
         for step in 0.. {
             assert!(step < 100_000, "seed {seed} never ends");
             let (id, choice) =
                 (if step < 5 { step } else { rng.random_range(0..5) }, rng.random_range(0..200));
             now += Duration::from_secs(if choice == 0 { 10 } else { 0 });
-            let context = &mut Context { now, rng: &mut rng, new_id: MatchId::fresh };
+            let context = &mut context(now, &mut rng);
             if step < 5 || table.seating.seats[id].presence == Presence::Gone {
                 table.join(occupants[id].clone(), context).unwrap();
             } else {

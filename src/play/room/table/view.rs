@@ -62,27 +62,12 @@ impl Table {
             phase: self.seating.phase,
             standings: self.standings(),
             statuses: statuses.collect(),
-            time_left: self.timers.deadline.map(|_| self.time_left(now)),
+            time_left: self.time_left(now),
             draws,
             answers,
             waits_for_people: self.seating.phase == Phase::Gathering
                 && self.seating.awaited == 0
                 && self.waits_for_people(),
-        }
-    }
-}
-
-impl TableView {
-    /// The view of a table that has ended, and is known only by its standings.
-    pub fn of_the_past(standings: Arc<Standings>) -> Self {
-        Self {
-            phase: Phase::Over,
-            standings,
-            statuses: Vec::new(),
-            time_left: None,
-            draws: Default::default(),
-            answers: Vec::new(),
-            waits_for_people: false,
         }
     }
 }
