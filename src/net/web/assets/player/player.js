@@ -1,7 +1,17 @@
 /** One player's records, places and matches, live. */
 
 import { fetchJson, follow, pause, refetcher, showSeason } from "../shared/api.js";
-import { el, fill, moment, number, ordinal, percent, refresh, signed, title } from "../shared/dom.js";
+import {
+  el,
+  fill,
+  moment,
+  number,
+  ordinal,
+  percent,
+  refresh,
+  signed,
+  title,
+} from "../shared/dom.js";
 import { ordersOf } from "../shared/games.js";
 import { label, nameplate } from "../shared/names.js";
 
