@@ -1,16 +1,16 @@
-//! `dicehall admin`. It works through the database alone, so only those who can use that can.
+//! `dicehall admin`. It works only through the database, so access to that is the only permission.
 
 use std::io::{self, Write};
 
 use clap::Subcommand;
 
-use super::common::{Failure, await_servers, open, open_readable};
+use super::common::{Failure, NO_SERVER, await_servers, open, open_readable};
 use super::rows::{Format, date};
 use crate::engine::GameId;
 use crate::limits::{NOTICE_CHARS, SEASON_CHARS};
 use crate::play::TableCode;
 use crate::player::{Ban, Hasher, Name, Secret};
-use crate::store::{Access, Acknowledged, Location, PastTable, Store};
+use crate::store::{Access, Acknowledged, Location, Store};
 use crate::text::counted;
 
 #[derive(Subcommand)]
@@ -89,9 +89,10 @@ pub fn run(action: Action, location: &Location) -> Result<(), Failure> {
         Action::Say { text } => {
             store.say(&one_line(&text.join(" "), NOTICE_CHARS)?).map(|()| "Said.".into())?
         }
-        Action::Stop { code } => store
-            .stop_table(code)
-            .map(|()| format!("If table {code} is on, it deals no more rounds."))?,
+        Action::Stop { code } => {
+            store.stop_table(code)?;
+            format!("If table {code} is on, it deals no more rounds.")
+        }
         Action::Ban { ban } => store.ban(&ban).map(|()| format!("Banned {ban}."))?,
         Action::Unban { ban } => store.unban(&ban).map(|()| format!("Lifted the ban on {ban}."))?,
         Action::Remove { name } => store.remove(&name).map(|()| format!("Removed {name}."))?,
@@ -104,12 +105,14 @@ pub fn run(action: Action, location: &Location) -> Result<(), Failure> {
         }
         Action::Reset { name } => {
             let secret = Secret::easy();
-            store
-                .reset(&name, &Hasher::default().hash(&secret))
-                .map(|()| secret.expose().to_owned())?
+            store.reset(&name, &Hasher::default().hash(&secret))?;
+            secret.expose().to_owned()
         }
         Action::Bans => {
-            return Ok(store.bans()?.iter().try_for_each(|ban| writeln!(out, "{ban}"))?);
+            for ban in store.bans()? {
+                writeln!(out, "{ban}")?;
+            }
+            return Ok(());
         }
         Action::Seasons => {
             for season in store.seasons()? {
@@ -120,32 +123,26 @@ pub fn run(action: Action, location: &Location) -> Result<(), Failure> {
         }
         Action::Players { game, format } => return super::players::run(store, game, format),
         Action::Tables => {
-            for PastTable { code, game, played, seats, unix_time } in
-                store.past_tables(0, i64::MAX as u64)?
-            {
-                let (when, game) = (unix_time.map_or("-".to_owned(), date), game.word());
-                writeln!(
-                    out,
-                    "{code:<5} {when:<20}  {game}, {}, {}",
-                    counted(played, "round"),
-                    counted(seats, "seat")
-                )?;
+            for table in store.past_tables(0, i64::MAX as u64)? {
+                let (when, game) = (table.unix_time.map_or("-".into(), date), table.game.word());
+                let (rounds, seats) =
+                    (counted(table.played, "round"), counted(table.seats, "seat"));
+                writeln!(out, "{:<5} {when:<20}  {game}, {rounds}, {seats}", table.code)?;
             }
             return Ok(());
         }
         Action::Roster(_) => unreachable!("handled above"),
     };
     let is_moot = await_servers(store) == Acknowledged::NoServer && is_for_the_connected;
-    Ok(writeln!(
-        out,
-        "{}",
-        if is_moot { "No server is running, so nobody is connected." } else { &report }
-    )?)
+    let report = if is_moot { NO_SERVER } else { &report };
+    Ok(writeln!(out, "{report}")?)
 }
 
 fn refuse_look_alike(store: &mut Store, old: &Name, new: &Name) -> Result<(), Failure> {
     let mut names = store.names()?;
-    names.find(old).into_iter().for_each(|player| names.remove(player));
+    if let Some(player) = names.find(old) {
+        names.remove(player);
+    }
     if names.find(new).is_none() && names.has_look_alike(new) {
         return Err(format!("{new} looks like another player's name; choose another").into());
     }

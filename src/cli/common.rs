@@ -10,18 +10,22 @@ use crate::store::{Access, Acknowledged, Location, Store};
 /// An error that is shown to the user as it stands.
 pub type Failure = Box<dyn std::error::Error + Send + Sync>;
 
+pub const NO_SERVER: &str = "No server is running, so nobody is connected.";
+
 pub fn open(location: &Location, access: Access) -> Result<Store, Failure> {
     let store = Store::open(location, access).map_err(|error| location.unusable(&error))?;
-    store.migration_report().inspect(|report| eprintln!("dicehall: {report}"));
+    if let Some(report) = store.migration_report() {
+        eprintln!("dicehall: {report}");
+    }
     Ok(store)
 }
 
-/// For queries alone. It leaves the database in the format that it has.
+/// Opens a database for queries only, without migrating it.
 pub fn open_readable(location: &Location) -> Result<Store, Failure> {
     Ok(open(location, Access::Read)?.into_readable().map_err(|error| location.unusable(&error))?)
 }
 
-/// The action is done whatever happens here, so this never fails.
+/// Waits for the servers to act. The action is stored already, so a failure is only a warning.
 pub fn await_servers(store: &mut Store) -> Acknowledged {
     let outcome = store.wait_for_servers().unwrap_or(Acknowledged::NotYet);
     if outcome == Acknowledged::NotYet {
@@ -37,10 +41,8 @@ pub fn read_file(path: &Path, most: u64) -> Result<Vec<u8>, Failure> {
         .and_then(|file| file.take(most + 1).read_to_end(&mut bytes))
         .map_err(|error| format!("cannot read {}: {error}", path.display()))?;
     if bytes.len() as u64 > most {
-        let most = indicatif::DecimalBytes(most);
-        return Err(
-            format!("{} is over {most}; check that it is the right file", path.display()).into()
-        );
+        let (path, most) = (path.display(), indicatif::DecimalBytes(most));
+        return Err(format!("{path} is over {most}; check that it is the right file").into());
     }
     Ok(bytes)
 }
@@ -52,8 +54,8 @@ pub fn progress(label: &'static str, steps: u64) -> ProgressBar {
     ProgressBar::new(steps).with_style(style.progress_chars("=> ")).with_message(label)
 }
 
-/// Runs `work` on another thread, and abandons it at Ctrl-C or SIGTERM. `prepare` runs once those
-/// are caught, and what it makes is dropped in either case, so it can clean up.
+/// Catches Ctrl-C and SIGTERM, then runs the work that `prepare` returns on another thread. On a
+/// signal the work is abandoned and the prepared value is dropped, which lets that clean up.
 pub fn unless_stopped<P, W: FnOnce() -> Result<(), Failure> + Send + 'static>(
     prepare: impl FnOnce() -> Result<(P, W), Failure>,
 ) -> Result<P, Failure> {

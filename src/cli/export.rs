@@ -13,6 +13,7 @@ use crate::play::TableCode;
 use crate::play::leaderboard::{Career, Conduct, Order, Record, Score};
 use crate::play::room::{MatchTally, Standings};
 use crate::player::{Kind, Name};
+use crate::protocol::command::duel_choices;
 use crate::store::{Location, Seasons, Store};
 
 const COLUMNS: [&str; 8] = ["name", "kind", "game", "rounds", "wins", "losses", "chips", "skill"];
@@ -77,7 +78,7 @@ fn gather(flags: &Flags, store: &mut Store, out: &mut dyn Write) -> Result<(), F
     Ok(RowWriter::all(out, flags.format, &columns, &rows.collect::<Vec<_>>())?)
 }
 
-/// A heading starts with `vs`, so that none is the name of another column.
+/// An opponent's heading starts with `vs`, so that a player's name cannot clash with a column's.
 fn crosstable(
     standings: &Standings,
     game: &str,
@@ -85,31 +86,19 @@ fn crosstable(
     out: &mut dyn Write,
 ) -> Result<(), Failure> {
     let tallies: Option<Vec<_>> = standings.seats().iter().map(|it| it.matches.as_ref()).collect();
-    let tallies =
-        tallies.ok_or("only a table of pig or liar has a cross-table; leave out --crosstable")?;
+    let tallies = tallies.ok_or_else(|| {
+        format!("only a table of {} has a cross-table; leave out --crosstable", duel_choices())
+    })?;
     let opponents =
         standings.seats().iter().map(|it| format!("vs {} ({})", it.name, it.kind.word()));
-    let columns =
-        ["name", "kind", "game", "rank", "wins", "ms_per_move", "forfeits"].map(String::from);
-    let columns: Vec<_> = columns
-        .into_iter()
-        .chain(opponents)
-        .chain([format!("vs {}", HouseBot::Regular.name())])
-        .collect();
-
-    let is_wide = columns.iter().any(|it| !it.is_ascii());
-    let mut writer = RowWriter::begin(out, format, &columns, is_wide)?;
+    let own = ["name", "kind", "game", "rank", "wins", "ms_per_move", "forfeits"].map(String::from);
+    let house = format!("vs {}", HouseBot::Regular.name());
+    let columns: Vec<_> = own.into_iter().chain(opponents).chain([house]).collect();
+    let mut writer = RowWriter::begin(out, format, &columns, false)?;
     for ((rank, seat), own) in standings.ranked(Order::Wins).into_iter().zip(&tallies) {
         let Conduct { ms_per_move, forfeits } = own.conduct();
-        let mut row = vec![
-            text(&seat.name),
-            text(seat.kind.word()),
-            text(game),
-            number(rank),
-            number(seat.wins),
-            number(ms_per_move),
-            number(forfeits),
-        ];
+        let mut row = Vec::from([seat.name.as_str(), seat.kind.word(), game].map(text));
+        row.extend([number(rank), number(seat.wins), number(ms_per_move), number(forfeits)]);
         let others = tallies.iter().map(|other| other.number).chain([MatchTally::HOUSE]);
         row.extend(others.map(|it| any_number((it != own.number).then(|| own.wins_over(it)))));
         writer.row(&row)?;
@@ -124,8 +113,7 @@ fn records(
     out: &mut dyn Write,
 ) -> Result<(), Failure> {
     let columns: Vec<_> = COLUMNS.into_iter().chain(seasons.are_all.then_some("season")).collect();
-    let is_wide = store.has_wide_names()?
-        || seasons.are_all && seasons.list.iter().any(|it| !it.1.is_ascii());
+    let is_wide = store.has_wide_names()? || seasons.has_wide_names();
     let mut writer = RowWriter::begin(out, format, &columns, is_wide)?;
     for (id, season) in &seasons.list {
         let mut written = Ok(());

@@ -20,16 +20,12 @@ struct Class {
 }
 
 impl Class {
-    /// With no class list, it is every player.
+    /// The students on the class list, or every player if there is no list.
     fn read(store: &mut Store) -> Result<Self, Failure> {
         let mut students = store.enrolled()?;
         if students.is_empty() {
-            students.extend(
-                store
-                    .all_names()?
-                    .into_iter()
-                    .map(|name| Enrolled { name, entry: Entry::default() }),
-            );
+            let unlisted = |name| Enrolled { name, entry: Entry::default() };
+            students.extend(store.all_names()?.into_iter().map(unlisted));
         }
         Ok(Self { students })
     }
@@ -47,13 +43,10 @@ impl Class {
     ) -> std::io::Result<RowWriter<'a>> {
         let own = std::iter::once("name").chain(self.headings()).map(String::from);
         let columns: Vec<_> = own.chain(figures).collect();
-        let is_wide = is_wide
-            || columns.iter().any(|it| !it.is_ascii())
-            || self.students.iter().any(|it| {
-                !it.name.as_str().is_ascii()
-                    || it.entry.details.iter().any(|it| !it.text.is_ascii())
-            });
-        RowWriter::begin(out, format, &columns, is_wide)
+        let has_wide_text = |it: &Enrolled| {
+            !it.name.as_str().is_ascii() || it.entry.details.iter().any(|it| !it.text.is_ascii())
+        };
+        RowWriter::begin(out, format, &columns, is_wide || self.students.iter().any(has_wide_text))
     }
 
     /// Each student, with the cells that start their row.
@@ -93,19 +86,12 @@ pub fn of_seasons(
     });
     let figures = figures.chain(seasons.are_all.then(|| "season".to_owned())).collect();
     let (class, mut others) = (Class::read(store)?, BTreeSet::new());
-    let mut writer = class.begin(
-        out,
-        format,
-        figures,
-        seasons.are_all && seasons.list.iter().any(|it| !it.1.is_ascii()),
-    )?;
+    let mut writer = class.begin(out, format, figures, seasons.has_wide_names())?;
     for (id, season) in &seasons.list {
         let mut records = HashMap::<String, Vec<(GameId, Kind, Record)>>::new();
         store.export(*id, |name, it| {
-            records
-                .entry(name.to_string())
-                .or_default()
-                .extend(it.game.known().map(|game| (game, it.kind, it.record)));
+            let record = it.game.known().map(|game| (game, it.kind, it.record));
+            records.entry(name.to_string()).or_default().extend(record);
             true
         })?;
         for (name, mut row) in class.rows() {
@@ -117,9 +103,8 @@ pub fn of_seasons(
                 let career = &careers[kind as usize];
                 let Record { rounds, wins, .. } = career.record(Some(game));
                 row.extend([rounds, wins].map(number));
-                row.extend(
-                    orders(game).map(|order| any_number(order.score(career, Some(game)).ok())),
-                );
+                let score = |order: Order| any_number(order.score(career, Some(game)).ok());
+                row.extend(orders(game).map(score));
             }
             row.extend(seasons.are_all.then(|| text(season)));
             writer.row(&row)?;

@@ -95,7 +95,7 @@ pub fn main() -> ExitCode {
     }
 }
 
-/// `--db` may stand before a command. A flag of `serve` would be silently lost there.
+/// Parses the arguments, and refuses a flag of `serve` before a command, where it would be ignored.
 fn parse() -> Cli {
     let mut command = Cli::command();
     let matches = command.get_matches_mut();

@@ -6,23 +6,18 @@ use std::net::IpAddr;
 
 use crate::limits::{LINE_END_WAIT, STUCK_AFTER};
 use crate::player::activity::{Attendance, Awaiting, ConnectionReport, Report, Trouble};
-use crate::player::{Kind, Name};
+use crate::player::{Kind, Name, keyword_enum};
 
-/// Those who most need help come first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum State {
-    Stuck,
-    /// Never seen.
-    Absent,
-    /// Their bot has no round this season, though others' bots have.
-    NoBot,
-    Away,
-    Online,
-}
-
-impl State {
-    pub fn word(self) -> &'static str {
-        ["stuck", "absent", "no-bot", "away", "online"][self as usize]
+keyword_enum! {
+    /// Those who most need help come first.
+    pub enum State {
+        Stuck => "stuck",
+        /// Never seen.
+        Absent => "absent",
+        /// Their bot has no round this season, though others' bots have.
+        NoBot => "no-bot",
+        Away => "away",
+        Online => "online",
     }
 }
 
@@ -37,7 +32,7 @@ impl Player {
         self.attendance.activity.iter().map(|it| it.seen).max().filter(|seen| *seen > 0)
     }
 
-    /// The newest that is not mended, or else the newest.
+    /// The newest error that still stops the player, or else the newest of all.
     pub fn last_trouble(&self) -> Option<(Kind, &Trouble)> {
         let each = Kind::ALL.into_iter().zip(&self.attendance.activity);
         let troubles = each.filter_map(|(kind, it)| Some((kind, it.trouble.as_ref()?)));
@@ -62,7 +57,7 @@ impl Player {
         self.connections.iter().filter(is_held_up).max_by_key(|it| it.seconds)
     }
 
-    /// People mistype and go on, so theirs counts only if it has kept them out.
+    /// People mistype and go on, so a person's error counts only if it kept them from logging in.
     pub fn is_stopped_by_trouble(&self, kind: Kind) -> bool {
         self.attendance.activity[kind as usize]
             .open_trouble()
@@ -89,12 +84,12 @@ impl Player {
 
 /// Connections with no name, which are alike in all but their age.
 pub struct Nameless {
-    /// The oldest that is open, or the last to close.
+    /// Of open connections the oldest, and of closed ones the last to close.
     pub example: ConnectionReport,
     pub count: usize,
 }
 
-/// With a class list: those on it, and whoever else is connected. Without one, every player.
+/// Lists the players on the class list and any others who are connected, or with no list everybody.
 pub fn gather(stored: Vec<Attendance>, reports: Vec<Report>) -> (Vec<Player>, Vec<Nameless>) {
     let has_a_list = stored.iter().any(|it| it.is_listed);
     let bots_are_due = stored.iter().any(|it| it.is_listed && it.rounds[Kind::Bot as usize] > 0);
@@ -106,11 +101,8 @@ pub fn gather(stored: Vec<Attendance>, reports: Vec<Report>) -> (Vec<Player>, Ve
         for connection in connections {
             let Some(name) = connection.name.as_deref().map(Name::stored) else {
                 let ConnectionReport { address, awaiting, seconds, .. } = connection;
-                let key = (
-                    address,
-                    Reverse(connection.trouble.as_ref().map(|it| it.code.clone())),
-                    awaiting.map(|it| it as u8),
-                );
+                let error = connection.trouble.as_ref().map(|it| it.code.clone());
+                let key = (address, Reverse(error), awaiting.map(|it| it as u8));
                 let group = nameless
                     .entry(key)
                     .or_insert_with(|| Nameless { example: connection.clone(), count: 0 });
@@ -120,21 +112,13 @@ pub fn gather(stored: Vec<Attendance>, reports: Vec<Report>) -> (Vec<Player>, Ve
                 }
                 continue;
             };
-            let unstored = || {
-                player(Attendance {
-                    name: name.clone(),
-                    is_listed: false,
-                    rounds: [0; 2],
-                    activity: Default::default(),
-                })
-            };
+            let unstored = || player(Attendance::new(name.clone()));
             players.entry(name.clone()).or_insert_with(unstored).connections.push(connection);
         }
         for (name, kind, later) in unsaved {
-            let known = players
-                .get_mut(&Name::stored(&name))
-                .map(|it| &mut it.attendance.activity[kind as usize]);
-            if let Some(known) = known.filter(|it| it.seen <= later.seen) {
+            let Some(player) = players.get_mut(&Name::stored(&name)) else { continue };
+            let known = &mut player.attendance.activity[kind as usize];
+            if known.seen <= later.seen {
                 known.add(later);
             }
         }
@@ -142,7 +126,9 @@ pub fn gather(stored: Vec<Attendance>, reports: Vec<Report>) -> (Vec<Player>, Ve
     let is_shown =
         |it: &Player| !has_a_list || it.attendance.is_listed || !it.connections.is_empty();
     let mut players: Vec<_> = players.into_values().filter(is_shown).collect();
-    players.iter_mut().for_each(|it| it.state = it.judge(bots_are_due));
+    for player in &mut players {
+        player.state = player.judge(bots_are_due);
+    }
     players.sort_by_key(|it| (it.state, it.last_seen().filter(|_| it.state == State::Away)));
     (players, nameless.into_values().collect())
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::common::Failure;
+use super::common::{Failure, NO_SERVER};
 use super::rows::{Cell, Format, RowWriter, any_number, date, number, text};
 use crate::cli::overview::{self, Nameless, Player};
 use crate::engine::GameId;
@@ -29,7 +29,7 @@ const COLUMNS: [&str; 12] = [
 pub fn run(store: &mut Store, game: Option<GameId>, format: Option<Format>) -> Result<(), Failure> {
     let (reports, answered) = store.gather_reports()?;
     match answered {
-        Acknowledged::NoServer => eprintln!("No server is running, so nobody is connected."),
+        Acknowledged::NoServer => eprintln!("{NO_SERVER}"),
         Acknowledged::NotYet => {
             eprintln!("A server has not answered, so its connections are missing.")
         }
@@ -61,14 +61,8 @@ fn player_row(player: &Player) -> Vec<Cell> {
 
 fn nameless_row(Nameless { example: it, count }: &Nameless) -> Vec<Cell> {
     let (state, seen) = it.awaiting.map_or(("closed", it.seconds), |_| ("no-name", 0));
-    let mut row = vec![
-        Cell::Empty,
-        text(state),
-        number(count),
-        text(date(unix_time() - seen)),
-        Cell::Empty,
-        Cell::Empty,
-    ];
+    let seen = text(date(unix_time() - seen));
+    let mut row = vec![Cell::Empty, text(state), number(count), seen, Cell::Empty, Cell::Empty];
     row.extend(waiting_cells(Some(it)));
     row.extend(trouble_cells(it.trouble.as_ref().map(|trouble| (it.kind, trouble))));
     row.push(text(it.address));
@@ -87,7 +81,7 @@ fn trouble_cells(trouble: Option<(Kind, &Trouble)>) -> [Cell; 3] {
     words.unwrap_or_default().map(text)
 }
 
-/// For programs, and for people.
+/// What a connection waits for: a keyword for programs, and a phrase for people.
 fn wait_words(awaiting: Awaiting) -> (&'static str, &'static str) {
     match awaiting {
         Awaiting::FirstRequest => ("first-request", "has sent nothing"),
@@ -106,70 +100,49 @@ fn wait_in_words(it: &ConnectionReport) -> String {
     }
 }
 
-fn in_words(players: &[Player], nameless: &[Nameless]) -> String {
+fn player_line(player: &Player) -> (Style, Vec<String>) {
     let since = |time: u64| ago(unix_time().saturating_sub(time));
-    let line = |it: &Player| {
-        let seen = if it.connections.is_empty() {
-            it.last_seen().map_or("-".into(), since)
+    let last_seen = player.last_seen().map_or("-".into(), since);
+    let seen = if player.connections.is_empty() { last_seen } else { "online".into() };
+    let trouble = player.last_trouble().map(|(kind, it)| {
+        if player.is_stopped_by_trouble(kind) {
+            format!("{}: {}, {}", it.code, it.explain(), since(it.unix_time))
         } else {
-            "online".into()
-        };
-        let trouble =
-            it.last_trouble().map(|(kind, trouble)| match it.is_stopped_by_trouble(kind) {
-                true => {
-                    format!("{}: {}, {}", trouble.code, trouble.explain(), since(trouble.unix_time))
-                }
-                false => format!("earlier: {}", trouble.code),
-            });
-        let [hand, bot] = it.attendance.rounds.map(|it| it.to_string());
-        let problem: Vec<_> = it.held_up().map(wait_in_words).into_iter().chain(trouble).collect();
-        (
-            Style::Plain,
-            vec![
-                it.attendance.name.to_string(),
-                it.state.word().into(),
-                seen,
-                hand,
-                bot,
-                problem.join("; "),
-            ],
-        )
-    };
-    let nameless_line = |Nameless { example, count }: &Nameless| {
-        let error = example.trouble.as_ref().map(|it| format!("{}: {}", it.code, it.explain()));
-        (
-            Style::Plain,
-            vec![
-                example.address.to_string(),
-                count.to_string(),
-                wait_in_words(example),
-                error.unwrap_or_default(),
-            ],
-        )
-    };
+            format!("earlier: {}", it.code)
+        }
+    });
+    let problems: Vec<_> = player.held_up().map(wait_in_words).into_iter().chain(trouble).collect();
+    let (name, state) = (player.attendance.name.to_string(), player.state.word().into());
+    let [hand, bot] = player.attendance.rounds.map(|it| it.to_string());
+    (Style::Plain, vec![name, state, seen, hand, bot, problems.join("; ")])
+}
+
+fn nameless_line(Nameless { example, count }: &Nameless) -> (Style, Vec<String>) {
+    let error = example.trouble.as_ref().map(|it| format!("{}: {}", it.code, it.explain()));
+    let (address, doing) = (example.address.to_string(), wait_in_words(example));
+    (Style::Plain, vec![address, count.to_string(), doing, error.unwrap_or_default()])
+}
+
+fn in_words(players: &[Player], nameless: &[Nameless]) -> String {
     let mut bytes = Vec::new();
     let page = &mut Page::unwrapped(&mut bytes);
-    let states = players
-        .chunk_by(|a, b| a.state == b.state)
-        .map(|alike| format!("{} {}", alike.len(), alike[0].state.word()));
-    page.say(
-        [counted(players.len(), "player")].into_iter().chain(states).collect::<Vec<_>>().join(", "),
-    );
+    let mut counts = vec![counted(players.len(), "player")];
+    for alike in players.chunk_by(|a, b| a.state == b.state) {
+        counts.push(format!("{} {}", alike.len(), alike[0].state.word()));
+    }
+    page.say(counts.join(", "));
     if !players.is_empty() {
         let [name, state, seen, problem] = ["Name", "State", "Seen", "Problem"].map(Column::words);
-        page.table(
-            &[name, state, seen, Column::number("By hand"), Column::number("By bot"), problem],
-            &players.iter().map(line).collect::<Vec<_>>(),
-        );
+        let [hand, bot] = ["By hand", "By bot"].map(Column::number);
+        let lines: Vec<_> = players.iter().map(player_line).collect();
+        page.table(&[name, state, seen, hand, bot, problem], &lines);
     }
     if !nameless.is_empty() {
         let [address, doing, error] =
             ["With no name, from", "Doing", "Last error"].map(Column::words);
+        let lines: Vec<_> = nameless.iter().map(nameless_line).collect();
         page.say("");
-        page.table(
-            &[address, Column::number("Count"), doing, error],
-            &nameless.iter().map(nameless_line).collect::<Vec<_>>(),
-        );
+        page.table(&[address, Column::number("Count"), doing, error], &lines);
     }
     String::from_utf8_lossy(&bytes).replace('\r', "")
 }

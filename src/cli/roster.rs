@@ -31,19 +31,13 @@ pub struct Flags {
     dry_run: bool,
 }
 
-pub fn run(
-    Flags { file, column, encoding, dry_run }: Flags,
-    location: &Location,
-) -> Result<(), Failure> {
-    let list =
-        roster::parse(&read_file(&file, ROSTER_BYTES)?, &Options { columns: column, encoding })
-            .map_err(|faults| {
-                format!(
-                    "nothing was imported from {}:\n  {}",
-                    file.display(),
-                    abridged(faults).join("\n  ")
-                )
-            })?;
+pub fn run(flags: Flags, location: &Location) -> Result<(), Failure> {
+    let Flags { file, column, encoding, dry_run } = flags;
+    let options = Options { columns: column, encoding };
+    let list = roster::parse(&read_file(&file, ROSTER_BYTES)?, &options).map_err(|faults| {
+        let faults = abridged(faults).join("\n  ");
+        format!("nothing was imported from {}:\n  {faults}", file.display())
+    })?;
     let new_file = match location {
         Location::File(path) if !path.exists() => Some(std::path::absolute(path)?),
         _ => None,
@@ -60,9 +54,9 @@ pub fn run(
     let outcomes = roster::assign_names(&list.students, &enrolled, &mut players);
     let students: Vec<_> = list.students.iter().zip(outcomes).collect();
     let notes = students.iter().filter_map(|(student, outcome)| note(student, outcome, &players));
-    abridged(list.notes.iter().cloned().chain(notes).collect())
-        .iter()
-        .for_each(|note| eprintln!("{note}"));
+    for note in abridged(list.notes.iter().cloned().chain(notes).collect()) {
+        eprintln!("{note}");
+    }
 
     let new: Vec<_> = students
         .iter()
@@ -73,16 +67,13 @@ pub fn run(
         .collect();
     let Some(store) = store.as_mut().filter(|_| !dry_run) else {
         print(&list.students, new.iter().map(|(student, name)| (*student, *name, "")))?;
-        eprintln!(
-            "Nothing was changed. Would be new: {}. There already: {}.",
-            new.len(),
-            students.len() - new.len()
-        );
+        let (new, known) = (new.len(), students.len() - new.len());
+        eprintln!("Nothing was changed. Would be new: {new}. There already: {known}.");
         return Ok(());
     };
-    new_file.inspect(|path| {
-        eprintln!("Creating {}. If your server uses another, give that with --db.", path.display())
-    });
+    if let Some(path) = new_file {
+        eprintln!("Creating {}. If your server uses another, give that with --db.", path.display());
+    }
     let secrets: Vec<Secret> = new.iter().map(|_| Secret::easy()).collect();
     let made = new.iter().zip(hash_all(&secrets)).map(|((student, name), hash)| {
         (Enrolled { name: (*name).clone(), entry: student.entry.clone() }, Some(hash))
@@ -94,8 +85,8 @@ pub fn run(
     });
     let changes: Vec<_> = made.chain(updated).collect();
     let added = if changes.is_empty() { Vec::new() } else { store.enrol(&changes)? };
-    print(&list.students, added.iter().map(|at| (new[*at].0, new[*at].1, secrets[*at].expose())))
-        .map_err(|error| {
+    let rows = added.iter().map(|at| (new[*at].0, new[*at].1, secrets[*at].expose()));
+    print(&list.students, rows).map_err(|error| {
         format!(
             "the names are added, but their secrets could not be written ({error}); use admin reset"
         )
@@ -103,15 +94,12 @@ pub fn run(
     if !changes.is_empty() {
         await_servers(store);
     }
-    eprintln!(
-        "New in {location}: {}. There already: {}.",
-        added.len(),
-        students.len() - added.len()
-    );
+    let (new, known) = (added.len(), students.len() - added.len());
+    eprintln!("New in {location}: {new}. There already: {known}.");
     Ok(())
 }
 
-/// Whatever is not as the admin would expect from the list.
+/// A note for the admin, if a student's name or account is not what the list suggests.
 fn note(student: &Student, outcome: &Outcome, players: &Players) -> Option<String> {
     let (written, plain) = (quoted(&student.written), Name::sought(&student.written));
     let is_open = |name| {
@@ -167,9 +155,6 @@ fn hash_all(secrets: &[Secret]) -> Vec<Box<str>> {
     std::thread::scope(|scope| {
         let shares = secrets.chunks(secrets.len().div_ceil(hashes_at_once()).max(1));
         let threads: Vec<_> = shares.map(|share| scope.spawn(|| hash_share(share))).collect();
-        threads
-            .into_iter()
-            .flat_map(|thread| thread.join().expect("hashing does not panic"))
-            .collect()
+        threads.into_iter().flat_map(|it| it.join().expect("hashing does not panic")).collect()
     })
 }

@@ -1,10 +1,13 @@
 //! Rows as CSV or JSON.
 
 use std::io::{self, BufWriter, Write};
+use std::time::{Duration, SystemTime};
 
 use clap::ValueEnum;
 use serde::Serializer;
 use serde_json::value::{RawValue, to_raw_value};
+
+use crate::player::roster::Detail;
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Format {
@@ -38,8 +41,8 @@ pub enum RowWriter<'a> {
 }
 
 impl<'a> RowWriter<'a> {
-    /// Excel reads CSV as UTF-8 only after a byte order mark. That trips some programs, so it is left
-    /// out unless the text `is_wide`, which is to say more than ASCII.
+    /// Excel reads CSV as UTF-8 only after a byte order mark, which trips some other programs. So it
+    /// is written only if a heading has more than ASCII, or if `is_wide` says that a row will.
     pub fn begin(
         out: &'a mut dyn Write,
         format: Format,
@@ -53,13 +56,12 @@ impl<'a> RowWriter<'a> {
             keys.push(if is_taken { format!("{column} (list)") } else { column.to_owned() });
         }
         if let Format::Json = format {
-            return write!(out, "[").map(|()| Self::Json {
-                out: BufWriter::new(out),
-                keys,
-                is_empty: true,
-            });
+            write!(out, "[")?;
+            return Ok(Self::Json { out: BufWriter::new(out), keys, is_empty: true });
         }
-        write!(out, "{}", if is_wide { "\u{feff}" } else { "" })?;
+        if is_wide || keys.iter().any(|key| !key.is_ascii()) {
+            write!(out, "\u{feff}")?;
+        }
         let mut writer = Self::Csv(Box::new(csv::Writer::from_writer(out)));
         writer.row(&keys.iter().map(text).collect::<Vec<_>>()).map(|()| writer)
     }
@@ -71,10 +73,11 @@ impl<'a> RowWriter<'a> {
         columns: &[impl AsRef<str>],
         rows: &[Vec<Cell>],
     ) -> io::Result<()> {
-        let is_wide = columns.iter().any(|it| !it.as_ref().is_ascii())
-            || rows.iter().flatten().any(|it| matches!(it, Cell::Text(text) if !text.is_ascii()));
-        let mut writer = Self::begin(out, format, columns, is_wide)?;
-        rows.iter().try_for_each(|row| writer.row(row))?;
+        let is_wide = |cell: &Cell| matches!(cell, Cell::Text(text) if !text.is_ascii());
+        let mut writer = Self::begin(out, format, columns, rows.iter().flatten().any(is_wide))?;
+        for row in rows {
+            writer.row(row)?;
+        }
         writer.end()
     }
 
@@ -106,7 +109,7 @@ impl<'a> RowWriter<'a> {
     }
 }
 
-/// In many countries a spreadsheet starts a cell at each semicolon too.
+/// Quotes text that a spreadsheet would run. In many countries each semicolon starts a cell too.
 fn never_a_formula(text: &str) -> String {
     let is_formula =
         |part: &str| part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
@@ -116,9 +119,7 @@ fn never_a_formula(text: &str) -> String {
 }
 
 /// The headings of class lists' columns, each once, in order of appearance.
-pub fn headings<'a>(
-    details: impl Iterator<Item = &'a crate::player::roster::Detail>,
-) -> Vec<&'a str> {
+pub fn headings<'a>(details: impl Iterator<Item = &'a Detail>) -> Vec<&'a str> {
     let mut headings = Vec::new();
     for heading in details.map(|it| it.heading.as_str()) {
         if !headings.contains(&heading) {
@@ -130,7 +131,6 @@ pub fn headings<'a>(
 
 /// As in `2026-03-01T09:30:00Z`.
 pub fn date(unix_time: u64) -> String {
-    let time = std::time::SystemTime::UNIX_EPOCH
-        + std::time::Duration::from_secs(unix_time.min(u32::MAX.into()));
+    let time = SystemTime::UNIX_EPOCH + Duration::from_secs(unix_time.min(u32::MAX.into()));
     humantime::format_rfc3339_seconds(time).to_string()
 }

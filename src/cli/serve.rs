@@ -56,22 +56,12 @@ pub struct Flags {
     #[arg(requires_all = ["tls_cert", "tls_key"])]
     tls_listen: Option<SocketAddr>,
     /// Its certificate chain, as PEM
-    #[arg(
-        long,
-        env = "DICEHALL_TLS_CERT",
-        value_name = "FILE",
-        help_heading = "TLS",
-        requires = "tls_listen"
-    )]
+    #[arg(long, env = "DICEHALL_TLS_CERT", value_name = "FILE", help_heading = "TLS")]
+    #[arg(requires = "tls_listen")]
     tls_cert: Option<PathBuf>,
     /// Its private key, as PEM
-    #[arg(
-        long,
-        env = "DICEHALL_TLS_KEY",
-        value_name = "FILE",
-        help_heading = "TLS",
-        requires = "tls_listen"
-    )]
+    #[arg(long, env = "DICEHALL_TLS_KEY", value_name = "FILE", help_heading = "TLS")]
+    #[arg(requires = "tls_listen")]
     tls_key: Option<PathBuf>,
 
     /// Connections at once; fewer if file descriptors are short
@@ -110,7 +100,8 @@ impl Flags {
 
     fn config(&self, db: String) -> Result<Config, Failure> {
         let motd = self.motd.as_ref().map(|file| super::read_file(file, MOTD_BYTES)).transpose()?;
-        let tls = self.tls_listen.zip(self.tls_cert.clone()).zip(self.tls_key.clone());
+        let tls_listen = self.tls_listen.map(|address| self.exposed(address));
+        let tls = tls_listen.zip(self.tls_cert.clone()).zip(self.tls_key.clone());
         let limits = Limits {
             max_connections: connections_that_fit(self.max_connections),
             max_per_address: self.max_per_address,
@@ -126,11 +117,7 @@ impl Flags {
             trusted_proxies: self.trusted_proxy.clone(),
             proxy_protocol: self.proxy_protocol.clone(),
             web_is_optional: self.web.is_none(),
-            tls: tls.map(|((listen, cert), key)| TlsConfig {
-                listen: self.exposed(listen),
-                cert,
-                key,
-            }),
+            tls: tls.map(|((listen, cert), key)| TlsConfig { listen, cert, key }),
             motd: motd.map(|bytes| crate::player::roster::decode(&bytes, None).text),
             roster_only: self.roster_only,
         })

@@ -1,4 +1,4 @@
-//! Who has come and gone, and with what trouble, until that is stored. A round costs it nothing.
+//! Logins, logouts and last errors, kept in memory until the writer stores them.
 
 use std::collections::{HashMap, VecDeque};
 
@@ -35,7 +35,7 @@ impl ActivityLog {
     }
 }
 
-/// Takes some for the store. That of a name which is not stored yet stays.
+/// Takes up to `most` entries for storing. Those of players who are not stored yet stay behind.
 pub(super) fn take(hall: &Hall, most: usize) -> Vec<(PlayerId, Kind, Activity)> {
     let mut taken = Vec::new();
     hall.accounts.read(|players| {
@@ -74,7 +74,7 @@ pub(super) fn report(hall: &Hall) -> Report {
     })
 }
 
-/// On any server. If the store is slow, it makes do with what this one has in memory.
+/// A bot's activity on all servers. If the store is slow, only what this server has in memory.
 pub async fn of_bot(hall: &Hall, player: PlayerRef) -> Activity {
     let unsaved = hall.activity.unsaved.lock().get(&(player, Kind::Bot)).cloned();
     let mut activity = Activity::default();

@@ -33,9 +33,9 @@ impl From<IpAddr> for Source {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ConnectionKind {
     Game,
-    /// It counts toward the limits, but is not one of those who are here.
+    /// An HTTP connection. It counts toward the limits, but not as a player who is here.
     Page,
-    /// As a page, but it speaks for many, so its own address has no limit.
+    /// As `Page`, but it carries many clients, so the limit per address does not apply.
     Proxy,
 }
 
@@ -54,7 +54,7 @@ pub struct Connections {
 
 #[derive(Default)]
 struct State {
-    /// With each one's address, unless it is a proxy.
+    /// Each connection's mailbox, and its address unless it is a proxy.
     open: HashMap<ConnectionId, (Arc<Mailbox>, Option<IpAddr>)>,
     sources: HashMap<Source, SourceUse>,
     bans: Arc<Bans>,
@@ -70,22 +70,17 @@ pub struct Slot {
     pub id: ConnectionId,
     pub mailbox: Arc<Mailbox>,
     pub(super) source: Source,
-    /// Lets only a few of one source into the queue for hashing, so that a flood from one address
-    /// does not stand in front of everybody else.
+    /// Bounds one source's place in the queue for hashing, so that its flood cannot delay others.
     pub(super) hash_permits: Arc<Semaphore>,
 }
 
 impl Connections {
     pub(super) fn new(limits: Limits, bans: Arc<Bans>, metrics: Arc<Metrics>) -> Arc<Self> {
-        Arc::new(Self {
-            limits,
-            metrics,
-            log: LimitLog::default(),
-            state: Mutex::new(State { bans, ..State::default() }),
-        })
+        let state = Mutex::new(State { bans, ..State::default() });
+        Arc::new(Self { limits, metrics, state, log: LimitLog::default() })
     }
 
-    /// The game connections.
+    /// How many game connections are open.
     pub fn playing(&self) -> usize {
         self.state.lock().playing
     }
@@ -114,45 +109,37 @@ impl Connections {
         let (hash_permits, mailbox) = (used.hash_permits.clone(), Arc::<Mailbox>::default());
         state.last_id += 1;
         state.playing += usize::from(kind == ConnectionKind::Game);
-        state.open.insert(state.last_id, (mailbox.clone(), address));
-        Ok(Slot {
-            connections: self.clone(),
-            kind,
-            id: state.last_id,
-            mailbox,
-            source,
-            hash_permits,
-        })
+        let id = state.last_id;
+        state.open.insert(id, (mailbox.clone(), address));
+        Ok(Slot { connections: self.clone(), kind, id, mailbox, source, hash_permits })
     }
 
     pub(super) fn statuses(&self) -> Vec<Status> {
-        self.state
-            .lock()
-            .open
-            .values()
-            .filter_map(|(mailbox, _)| mailbox.status.lock().clone())
-            .collect()
+        let state = self.state.lock();
+        state.open.values().filter_map(|(mailbox, _)| mailbox.status.lock().clone()).collect()
     }
 
     pub(super) fn close(&self) {
         let state = &mut self.state.lock();
         state.is_closed = true;
-        state.open.values().for_each(|(mailbox, _)| mailbox.dismiss(ByeReason::Shutdown));
+        for (mailbox, _) in state.open.values() {
+            mailbox.dismiss(ByeReason::Shutdown);
+        }
     }
 
     pub(super) fn announce(&self, words: Arc<str>) {
-        self.state
-            .lock()
-            .open
-            .values()
-            .for_each(|(mailbox, _)| mailbox.announce(Notice::Admin(words.clone())));
+        for (mailbox, _) in self.state.lock().open.values() {
+            mailbox.announce(Notice::Admin(words.clone()));
+        }
     }
 
     pub(super) fn enforce(&self, bans: Arc<Bans>) {
         let state = &mut self.state.lock();
-        let banned =
-            state.open.values().filter(|(_, from)| from.is_some_and(|it| bans.cover_address(it)));
-        banned.for_each(|(mailbox, _)| mailbox.dismiss(ByeReason::Banned));
+        for (mailbox, address) in state.open.values() {
+            if address.is_some_and(|it| bans.cover_address(it)) {
+                mailbox.dismiss(ByeReason::Banned);
+            }
+        }
         state.bans = bans;
     }
 }

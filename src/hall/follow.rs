@@ -5,21 +5,22 @@ use std::sync::Arc;
 use super::Hall;
 use crate::play::TableCode;
 use crate::player::PlayerRef;
-
 use crate::protocol::ByeReason;
 use crate::store::{ActionKind, AdminAction, Changes, Delta, name_in};
 
 pub fn apply(hall: &Hall, Changes { actions, mut players, records, bans, listed }: Changes) {
     // Removals first and new players last, so that a name is free before it is given again.
     for action in actions.iter().filter(|it| it.kind != ActionKind::Report) {
-        tracing::info!(deed = action.kind.word(), subject = ?action.subject, "done by the host");
+        tracing::info!(deed = action.kind.word(), subject = ?action.subject, "done by the admin");
         carry_out(hall, action);
     }
     hall.accounts.read(|known| players.sort_by_cached_key(|it| known.find_id(it.id).is_none()));
     for stored in players {
         let name = stored.name.clone();
         let update = hall.accounts.update(stored);
-        update.displaced.into_iter().for_each(|rival| hall.tables.relabel(rival, None));
+        if let Some(rival) = update.displaced {
+            hall.tables.relabel(rival, None);
+        }
         if update.is_renamed {
             hall.tables.relabel(update.player, Some(&name));
         }
@@ -29,25 +30,23 @@ pub fn apply(hall: &Hall, Changes { actions, mut players, records, bans, listed 
         hall.accounts.read(|known| records.iter().map(|it| known.find_id(it.player)).collect());
     hall.boards.change(|board| {
         for (player, Delta { kind, game, record, .. }) in players.into_iter().zip(records) {
-            player
-                .into_iter()
-                .for_each(|it| board.change_record(it, kind, game, |total| *total = record));
+            if let Some(player) = player {
+                board.change_record(player, kind, game, |total| *total = record);
+            }
         }
     });
-    listed.into_iter().for_each(|names| hall.accounts.set_listed(names));
+    if let Some(names) = listed {
+        hall.accounts.set_listed(names);
+    }
     if let Some(bans) = bans.map(Arc::new) {
         hall.connections.enforce(bans.clone());
         hall.accounts.enforce(bans);
     }
 }
 
-fn carry_out(hall: &Hall, AdminAction { kind, subject, player }: &AdminAction) {
+fn carry_out(hall: &Hall, AdminAction { kind, subject, player: id }: &AdminAction) {
     let name = name_in(subject);
-    let (id, player) = (
-        *player,
-        hall.accounts
-            .read(|known| player.map_or_else(|| known.find(&name), |id| known.find_id(id))),
-    );
+    let player = hall.accounts.read(|all| id.map_or_else(|| all.find(&name), |id| all.find_id(id)));
     match (kind, player) {
         (ActionKind::Kick, Some(player)) => hall.accounts.dismiss(player, ByeReason::Kicked),
         (ActionKind::Reset, Some(player)) => hall.accounts.dismiss(player, ByeReason::NameChanged),
@@ -56,7 +55,7 @@ fn carry_out(hall: &Hall, AdminAction { kind, subject, player }: &AdminAction) {
             hall.tables.relabel(player, None);
             hall.boards.change(|board| board.remove(player));
         }
-        (ActionKind::Rename, None) => id.into_iter().for_each(|id| hall.accounts.adopt(&name, id)),
+        (ActionKind::Rename, None) if let Some(id) = id => hall.accounts.adopt(&name, *id),
         (ActionKind::Season, _) => hall.boards.start_season(subject),
         (ActionKind::Stop, _) => {
             if let Some(table) = TableCode::parse(subject).and_then(|code| hall.tables.live(code)) {

@@ -5,14 +5,14 @@ use tokio::time::Instant;
 use crate::limits::STORAGE_PATIENCE;
 use crate::store::StoreError;
 
-/// The success of one says nothing about another: a full disk can be read, and a journal that
-/// cannot be folded can be added to.
+/// Each kind of operation fails and recovers by itself: a full disk can still be read, and a
+/// journal that cannot be folded can still be added to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operation {
-    /// The commit or job in hand.
+    /// The commit or job that the writer is doing now.
     Work,
-    /// Work that was given up, until a rehearsal of it passes.
-    Rehearsal,
+    /// Work that was given up, until a dry run of it passes.
+    DryRun,
     Follow,
     Sync,
 }
@@ -33,10 +33,10 @@ impl Health {
         self.failing.is_empty()
     }
 
-    /// Whether waiting for the store is no use any more.
+    /// Whether to refuse new work instead of waiting for the store.
     pub fn is_down(&self) -> bool {
         self.failing.iter().any(|it| {
-            it.operation == Operation::Rehearsal
+            it.operation == Operation::DryRun
                 || it.error.needs_restart()
                 || it.since.elapsed() >= STORAGE_PATIENCE
         })
@@ -67,9 +67,9 @@ impl Health {
         }
     }
 
-    /// Keeps the failure of the work in hand, so that other work's success does not clear it.
+    /// Marks the present work as failed until a dry run of it passes, whatever other work does.
     pub fn give_up(&mut self, error: StoreError) {
-        self.note(Operation::Rehearsal, &Err(error));
+        self.note(Operation::DryRun, &Err(error));
         self.failing.retain(|it| it.operation != Operation::Work);
     }
 }

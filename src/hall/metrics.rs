@@ -60,9 +60,8 @@ impl Metrics {
         let mut rounds = 0;
         for Played { game, record, .. } in batch {
             let counts = [record.wins, record.losses, record.rounds - record.wins - record.losses];
-            for (counter, count) in
-                self.rounds[*game as usize].iter().zip(counts).filter(|it| it.1 > 0)
-            {
+            let counters = &self.rounds[*game as usize];
+            for (counter, count) in counters.iter().zip(counts).filter(|it| it.1 > 0) {
                 counter.inc_by(count);
             }
             rounds += record.rounds;

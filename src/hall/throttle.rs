@@ -48,7 +48,9 @@ impl<K: Copy + Eq + Hash> Throttle<K> {
 
     /// Gives all attempts back to these keys.
     pub fn reset(&mut self, is_wanted: impl Fn(&K) -> bool) {
-        self.counts.iter_mut().filter(|(key, _)| is_wanted(key)).for_each(|(_, count)| *count = 0);
+        for (_, count) in self.counts.iter_mut().filter(|(key, _)| is_wanted(key)) {
+            *count = 0;
+        }
     }
 
     /// Takes back an attempt that turned out not to count.
@@ -59,7 +61,7 @@ impl<K: Copy + Eq + Hash> Throttle<K> {
     }
 }
 
-/// Logs a limit that bites, once for each address in a while.
+/// Logs that a limit refuses clients, once per address in each `LIMIT_LOG_WINDOW`.
 pub struct LimitLog(Mutex<Throttle<(&'static str, Option<IpAddr>)>>);
 
 impl Default for LimitLog {
@@ -72,11 +74,8 @@ impl LimitLog {
     /// `None` is a limit for all addresses together.
     pub fn note(&self, limit: &'static str, address: Option<IpAddr>) {
         if self.0.lock().take((limit, address)) {
-            tracing::warn!(
-                limit,
-                address = address.map(tracing::field::display),
-                "a limit is turning clients away"
-            );
+            let address = address.map(tracing::field::display);
+            tracing::warn!(limit, address, "a limit is turning clients away");
         }
     }
 }

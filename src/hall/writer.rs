@@ -24,7 +24,9 @@ pub struct StoreWriter {
     health: Health,
     /// The work whose failure keeps the store down.
     given_up: Option<Work>,
+    /// An admin's command waits to hear that its action took effect.
     owes_acknowledgement: bool,
+    /// `admin players` waits for this server's connections.
     owes_report: bool,
     off_thread_until: Instant,
     batches: BatchNumber,
@@ -101,7 +103,7 @@ impl StoreWriter {
         }
     }
 
-    /// Only for a moment, so that a flood of logins leaves room for rounds.
+    /// Does queued jobs for at most `JOBS_PER_TURN`, so that a flood of logins cannot delay rounds.
     async fn do_jobs(&mut self) {
         let until = Instant::now() + JOBS_PER_TURN;
         while Instant::now() < until {
@@ -137,7 +139,7 @@ impl StoreWriter {
         Ok(())
     }
 
-    /// Nothing is promised of it, so a failure is left for other work to find.
+    /// Activity may be lost, so a failure here does not count against the store's health.
     async fn save_activity(&mut self, most: usize) {
         let taken = activity::take(&self.hall, if self.health.is_well() { most } else { 0 });
         if !taken.is_empty()
@@ -147,8 +149,8 @@ impl StoreWriter {
         }
     }
 
-    /// While the store is down, this is also what notices that it has been mended. The sync proves
-    /// that the disk takes writes, and the rehearsal that the database takes the one it refused.
+    /// Syncs, which is also how a store that is down is found to work again. The sync shows that
+    /// the disk takes writes, and the dry run that the database takes the write that it refused.
     async fn sync(&mut self) {
         if self.health.is_well() && !self.store.lock().is_unsynced() {
             return;
@@ -156,15 +158,15 @@ impl StoreWriter {
         let result = self.call(Store::sync).await;
         self.note(Operation::Sync, &result);
         if let (Ok(()), Some(work)) = (result, self.given_up.clone()) {
-            let result = self.call(move |store| store.rehearse(&*work)).await;
+            let result = self.call(move |store| store.dry_run(&*work)).await;
             self.given_up.take_if(|_| result.is_ok());
-            self.note(Operation::Rehearsal, &result);
+            self.note(Operation::DryRun, &result);
         }
     }
 
     async fn commit(&mut self, batch: &Batch) -> Result<(), StoreError> {
         let (rounds, (mut additions, mut newcomers)) = (&batch.rounds, self.resolve(batch));
-        // Twice, since the admin may take a name away between its storing and the reading of its id.
+        // Two tries, since the admin may remove a new name before its id has been read back.
         for _ in 0..2 {
             if newcomers.is_empty() {
                 break;
@@ -206,7 +208,7 @@ impl StoreWriter {
         done
     }
 
-    /// What belongs to stored players, and the names that have to be stored first.
+    /// Turns a batch's players into ids. Also returns the names that have no id yet.
     fn resolve(&self, batch: &Batch) -> (Additions, Vec<Name>) {
         let mut newcomers = Vec::new();
         let additions = self.hall.accounts.read(|players| {
@@ -225,7 +227,7 @@ impl StoreWriter {
         (additions, newcomers)
     }
 
-    /// What a commit of this batch asks of the store, under a number that is never a repeat.
+    /// The commit of this batch as a job for a dry run. Its number is never taken for a retry.
     fn as_work(&self, batch: &Batch) -> Work {
         let (additions, newcomers) = self.resolve(batch);
         Arc::new(move |store| {
@@ -258,7 +260,7 @@ impl StoreWriter {
         off_thread(move || work(&mut store.lock())).await
     }
 
-    /// Whether the work was stored, or `None`, after a pause, if it should be tried again.
+    /// Returns whether the work was stored. If it should be retried, pauses and returns `None`.
     async fn settle(
         &mut self,
         result: Result<(), StoreError>,
@@ -273,7 +275,7 @@ impl StoreWriter {
         }
         self.given_up = Some(work(self));
         self.health.give_up(error);
-        // Before anybody is told, so that their next request is refused and not held again.
+        // Publish before any client is told, so that its next request is refused without a wait.
         self.publish_health();
         Some(false)
     }
@@ -283,7 +285,7 @@ impl StoreWriter {
         self.publish_health();
     }
 
-    /// A store that is down stays so until nothing fails.
+    /// Tells the hall whether the store is down. Once down, it stays so until no operation fails.
     fn publish_health(&self) {
         if self.health.is_well() || self.health.is_down() {
             self.hall.store.down.store(!self.health.is_well(), Relaxed);

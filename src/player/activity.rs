@@ -1,5 +1,5 @@
-//! What the admin can learn of who is here and who is stuck. None of it is text from a client, apart
-//! from names that are held.
+//! What the admin can learn of who is here and who is stuck. Valid names are the only text from a
+//! client in these types.
 
 use std::borrow::Cow;
 use std::net::IpAddr;
@@ -14,6 +14,7 @@ pub fn unix_time() -> u64 {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()
 }
 
+/// An error that a client ran into, and when.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Trouble {
     /// An `ERR` code, or one of the words in [`explain`].
@@ -52,16 +53,15 @@ impl Trouble {
             "timeout" => "ran out of time",
             "idle" => "fell silent, and was let go",
             "hung-up" => "hung up in its first round of a game",
-
             _ => "was refused",
         }
     }
 }
 
-/// The latest of one name as a person, or as a bot.
+/// The last visit and the last error of one name, either as a person or as a bot.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Activity {
-    /// When it last came, went or tried to come.
+    /// The Unix time of the last login, logout or failed login.
     pub seen: u64,
     pub trouble: Option<Trouble>,
     /// Whether a round has been finished since the trouble. `None` leaves that as it was.
@@ -101,9 +101,9 @@ pub struct ConnectionReport {
     pub address: IpAddr,
     /// `None` if it has closed.
     pub awaiting: Option<Awaiting>,
-    /// For how long it has, or how long ago it closed.
+    /// How long the connection has waited, or how long ago it closed.
     pub seconds: u64,
-    /// If it has no name.
+    /// Set only for a connection with no name. A player's is in their [`Activity`].
     pub trouble: Option<Trouble>,
 }
 
@@ -111,7 +111,7 @@ pub struct ConnectionReport {
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Report {
     pub connections: Vec<ConnectionReport>,
-    /// By name. It is newer than what is stored.
+    /// Activity that the server has not stored yet, by name.
     pub unsaved: Vec<(String, Kind, Activity)>,
 }
 
@@ -122,4 +122,10 @@ pub struct Attendance {
     /// In the present season, by kind.
     pub rounds: [u64; 2],
     pub activity: [Activity; 2],
+}
+
+impl Attendance {
+    pub fn new(name: Name) -> Self {
+        Self { name, is_listed: false, rounds: [0; 2], activity: Default::default() }
+    }
 }

@@ -9,7 +9,6 @@ use compact_str::CompactString;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 use unicode_security::{GeneralSecurityProfile, RestrictionLevel, RestrictionLevelDetection};
-
 use unicode_width::UnicodeWidthChar;
 
 use crate::limits::NAME_CHARS;

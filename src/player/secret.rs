@@ -38,7 +38,7 @@ impl fmt::Debug for Secret {
     }
 }
 
-/// One for each core, and few enough that their memory stays modest.
+/// How many hashes may run at once: one for each core, up to a bound on their memory.
 pub fn hashes_at_once() -> usize {
     static COUNT: LazyLock<usize> = LazyLock::new(|| {
         std::thread::available_parallelism().map_or(1, |cores| cores.get().min(8))
@@ -82,14 +82,9 @@ impl Hasher {
     fn digest(&mut self, secret: &Secret, salt: &[u8], params: Params) -> Option<Output> {
         self.0.resize(params.block_count(), Block::default());
         let mut digest = [0; Params::DEFAULT_OUTPUT_LEN];
-        Argon2::new(Algorithm::Argon2id, Version::V0x13, params)
-            .hash_password_into_with_memory(
-                secret.expose().as_bytes(),
-                salt,
-                &mut digest,
-                &mut self.0,
-            )
-            .ok()?;
+        let argon2 = Argon2::new(Algorithm::Argon2id, Version::V0x13, params);
+        let secret = secret.expose().as_bytes();
+        argon2.hash_password_into_with_memory(secret, salt, &mut digest, &mut self.0).ok()?;
         Output::new(&digest).ok()
     }
 }

@@ -5,49 +5,30 @@ use std::borrow::Cow;
 use crate::engine::BadLoad;
 use crate::limits::{CONNECTIONS_PER_LOCKED_NAME, TABLE_SEATS};
 use crate::play::room::RoomError;
-use crate::player::{BadName, LoginError, spelling};
+use crate::player::{BadName, LoginError, keyword_enum, spelling};
 use crate::text::quoted;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Code {
-    UnknownCommand,
-    BadArgument,
-    BadAnswer,
-    BadLine,
-    NoQuestion,
-    Busy,
-    BadName,
-    NameInUse,
-    NameLocked,
-    WrongSecret,
-    NotFound,
-    NotAllowed,
-    Limit,
-    BadDice,
-    Storage,
+keyword_enum! {
+    pub enum Code {
+        UnknownCommand => "unknown-command",
+        BadArgument => "bad-argument",
+        BadAnswer => "bad-answer",
+        BadLine => "bad-line",
+        NoQuestion => "no-question",
+        Busy => "busy",
+        BadName => "bad-name",
+        NameInUse => "name-in-use",
+        NameLocked => "name-locked",
+        WrongSecret => "wrong-secret",
+        NotFound => "not-found",
+        NotAllowed => "not-allowed",
+        Limit => "limit",
+        BadDice => "bad-dice",
+        Storage => "storage",
+    }
 }
 
 impl Code {
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::UnknownCommand => "unknown-command",
-            Self::BadArgument => "bad-argument",
-            Self::BadAnswer => "bad-answer",
-            Self::BadLine => "bad-line",
-            Self::NoQuestion => "no-question",
-            Self::Busy => "busy",
-            Self::BadName => "bad-name",
-            Self::NameInUse => "name-in-use",
-            Self::NameLocked => "name-locked",
-            Self::WrongSecret => "wrong-secret",
-            Self::NotFound => "not-found",
-            Self::NotAllowed => "not-allowed",
-            Self::Limit => "limit",
-            Self::BadDice => "bad-dice",
-            Self::Storage => "storage",
-        }
-    }
-
     pub fn because(self, words: impl Into<Cow<'static, str>>) -> Refusal {
         Refusal { code: self, words: words.into() }
     }
@@ -114,69 +95,90 @@ impl From<BadLoad> for Refusal {
 impl From<LoginError> for Refusal {
     fn from(error: LoginError) -> Self {
         use Code::*;
+        use LoginError as E;
         match error {
-LoginError::Banned => NotAllowed.because("The host has banned that name. Choose another."),
-LoginError::NotListed => NotAllowed.because("That name is not on the class list. Check its spelling, or ask the host."),
-LoginError::Misspelt { listed, is_roster_only } => if is_roster_only { NotAllowed } else { BadName }
-                .because(format!("The class list spells that name: {listed}")),
-            LoginError::LookAlike => BadName.because("That looks like another player's name. Choose another."),
-LoginError::TooManyNewNames => Limit.because("Too many new names from your address. Use one that you have, or wait an hour."),
-LoginError::Locked(name) => NameLocked.because(format!("The name {name} is locked. Put its secret after it.")),
-LoginError::WrongSecret => WrongSecret.because("That is the wrong secret. Try again, or ask the host."),
-LoginError::TooManyGuesses => Limit.because("Too many wrong secrets. Wait a minute, then try again."),
-LoginError::InUse(name) => NameInUse.because(format!("Somebody is playing as {name} now. Choose another name.")),
-LoginError::TooManyConnections(name) => Limit.because(format!("The name {name} has {CONNECTIONS_PER_LOCKED_NAME} connections already. Close one first.")),
-LoginError::Removed => NotFound.because("Your name is gone. Type: name NAME"),
-LoginError::GuestCannotLock => NotAllowed.because("A guest has no name to lock. Type: name NAME SECRET"),
-LoginError::NotTheCreator => NotAllowed.because("Only the connection that created a name can lock it. \
-                 Use it with no secret, or choose another."),
-LoginError::SecretNotGiven => NotAllowed.because("Only one who gave the present secret can change it. First type: name NAME SECRET"),
-LoginError::StoreDown => Self::storage(),
-}
+            E::Banned => NotAllowed.because("The host has banned that name. Choose another."),
+            E::NotListed => NotAllowed.because(
+                "That name is not on the class list. Check its spelling, or ask the host.",
+            ),
+            E::Misspelt { listed, is_roster_only } => {
+                let code = if is_roster_only { NotAllowed } else { BadName };
+                code.because(format!("The class list spells that name: {listed}"))
+            }
+            E::LookAlike => {
+                BadName.because("That looks like another player's name. Choose another.")
+            }
+            E::TooManyNewNames => Limit.because(
+                "Too many new names from your address. Use one that you have, or wait an hour.",
+            ),
+            E::Locked(name) => {
+                NameLocked.because(format!("The name {name} is locked. Put its secret after it."))
+            }
+            E::WrongSecret => {
+                WrongSecret.because("That is the wrong secret. Try again, or ask the host.")
+            }
+            E::TooManyGuesses => {
+                Limit.because("Too many wrong secrets. Wait a minute, then try again.")
+            }
+            E::InUse(name) => NameInUse
+                .because(format!("Somebody is playing as {name} now. Choose another name.")),
+            E::TooManyConnections(name) => Limit.because(format!(
+                "The name {name} has {CONNECTIONS_PER_LOCKED_NAME} connections already. \
+                 Close one first."
+            )),
+            E::Removed => NotFound.because("Your name is gone. Type: name NAME"),
+            E::GuestCannotLock => {
+                NotAllowed.because("A guest has no name to lock. Type: name NAME SECRET")
+            }
+            E::NotTheCreator => NotAllowed.because(
+                "Only the connection that created a name can lock it. \
+                 Use it with no secret, or choose another.",
+            ),
+            E::SecretNotGiven => NotAllowed.because(
+                "Only one who gave the present secret can change it. First type: name NAME SECRET",
+            ),
+            E::StoreDown => Self::storage(),
+        }
     }
 }
 
 impl From<RoomError> for Refusal {
     fn from(error: RoomError) -> Self {
         use Code::*;
+        use RoomError as E;
         match error {
-            RoomError::NoSuchTable => {
+            E::NoSuchTable => {
                 NotFound.because("There is no table with that code. Type tables for the list.")
             }
-            RoomError::TooManyTables => {
+            E::TooManyTables => {
                 Limit.because("There are too many tables. Join one, or try again later.")
             }
-            RoomError::AlreadyHosting(code) => {
+            E::AlreadyHosting(code) => {
                 Limit.because(format!("You host table {code} already. To end it, type: stop"))
             }
-            RoomError::NotTheHost => {
+            E::NotTheHost => {
                 NotAllowed.because("Only a table's host can do that. To open one, type: host 21 10")
             }
-            RoomError::NeedsName => {
-                NotAllowed.because("A seat needs a name. First type: name YOURNAME")
-            }
-            RoomError::Full => {
-                Limit.because(format!("The table has {TABLE_SEATS} players, with those who have played and left. Join another."))
-            }
-            RoomError::SeatInUse => NameInUse
+            E::NeedsName => NotAllowed.because("A seat needs a name. First type: name YOURNAME"),
+            E::Full => Limit.because(format!(
+                "The table has {TABLE_SEATS} players, with those who have played and left. \
+                 Join another."
+            )),
+            E::SeatInUse => NameInUse
                 .because("Your name has a seat there on another connection. Close that first."),
-            RoomError::Over => {
-                NotAllowed.because("That table is over. Type tables to see the others.")
-            }
-            RoomError::Started => {
+            E::Over => NotAllowed.because("That table is over. Type tables to see the others."),
+            E::Started => {
                 NotAllowed.because("The table has started already. To end it, type: stop")
             }
-            RoomError::NoSeats => {
-                NotAllowed.because("Nobody has a seat yet. Wait for a player to join.")
+            E::NoSeats => NotAllowed.because("Nobody has a seat yet. Wait for a player to join."),
+            E::NotStarted => {
+                Busy.because("You host this table, and it has not started. First send: start")
             }
-            RoomError::NotStarted => Busy.because("You host this table, and it has not started. First send: start"),
-RoomError::QuestionOpen => {
-                Busy.because("A question is open. Answer it, or type: leave")
-            }
-            RoomError::NoQuestion => {
+            E::QuestionOpen => Busy.because("A question is open. Answer it, or type: leave"),
+            E::NoQuestion => {
                 NoQuestion.because("No question is open. For a round, send: play GAME")
             }
-            RoomError::StoreDown => Self::storage(),
+            E::StoreDown => Self::storage(),
         }
     }
 }

@@ -3,50 +3,36 @@
 use super::changes::ActionKind;
 use super::error::{Result, StoreError};
 use super::records::read_kind;
-use super::sql::{Row, Transaction, placeholders, values};
+use super::sql::{Row, execute_rows, values};
 use super::{Acknowledged, Store, journal, version};
 use crate::engine::GameId;
 use crate::limits::SERVERS_CATCH_UP;
 use crate::player::activity::{Activity, Attendance, Report, Trouble, unix_time};
 use crate::player::{Kind, Name, PlayerId};
 
-const ROWS_PER_INSERT: usize = 32;
-
 impl Store {
-    /// [`Activity::add`] as a statement. A player who has been removed is left out.
+    /// Does in the database what [`Activity::add`] does. A player who has been removed is left out.
     pub fn add_activity(&mut self, all: &[(PlayerId, Kind, Activity)]) -> Result<()> {
-        self.db.transact(Transaction::Write, |db| {
-            version::lock(db)?;
-            for some in all.chunks(ROWS_PER_INSERT) {
-                let cells = some.iter().flat_map(|(player, kind, Activity { seen, trouble, is_mended })| {
-                    let (code, time) = trouble.as_ref().map(|it| (&*it.code, it.unix_time)).unzip();
-                    *values![player.get(), kind.word(), *seen, code, time, is_mended.map(u64::from)]
-                });
-                let sql = format!(
-                    "INSERT INTO activity AS old (player, kind, seen, trouble, trouble_time, is_mended)
-                     SELECT * FROM (VALUES {}) AS new WHERE (SELECT true FROM players WHERE id = column1)
-                     ON CONFLICT (player, kind) DO UPDATE SET seen = excluded.seen,
-                         trouble = coalesce(excluded.trouble, old.trouble),
-                         trouble_time = coalesce(excluded.trouble_time, old.trouble_time),
-                         is_mended = coalesce(excluded.is_mended, old.is_mended)",
-                    placeholders(some.len(), 6)
-                );
-                db.execute(&sql, &cells.collect::<Vec<_>>())?;
-            }
-            Ok(())
-        })
+        let sql = "INSERT INTO activity AS old (player, kind, seen, trouble, trouble_time, is_mended)
+                   SELECT * FROM (VALUES {rows}) AS new WHERE (SELECT true FROM players WHERE id = column1)
+                   ON CONFLICT (player, kind) DO UPDATE SET seen = excluded.seen,
+                       trouble = coalesce(excluded.trouble, old.trouble),
+                       trouble_time = coalesce(excluded.trouble_time, old.trouble_time),
+                       is_mended = coalesce(excluded.is_mended, old.is_mended)";
+        let rows = all.iter().map(|(player, kind, Activity { seen, trouble, is_mended })| {
+            let (code, time) = trouble.as_ref().map(|it| (&*it.code, it.unix_time)).unzip();
+            *values![player.get(), kind.word(), *seen, code, time, is_mended.map(u64::from)]
+        });
+        version::locked(&mut *self.db, |db| execute_rows(db, sql, rows))
     }
 
     pub fn activity(&mut self, player: PlayerId, kind: Kind) -> Result<Activity> {
         let sql = "SELECT seen, trouble, trouble_time, is_mended FROM activity WHERE player = $1 AND kind = $2";
-        Ok(self
-            .db
-            .collect(sql, values![player.get(), kind.word()], read)?
-            .pop()
-            .unwrap_or_default())
+        let mut rows = self.db.collect(sql, values![player.get(), kind.word()], read)?;
+        Ok(rows.pop().unwrap_or_default())
     }
 
-    /// Of every player, in the order of their names, with the rounds of one game or of all.
+    /// Every player's attendance, by name. It counts the rounds of one game, or of all.
     pub fn attendance(&mut self, game: Option<GameId>) -> Result<Vec<Attendance>> {
         journal::flush(&mut *self.db)?;
         let sql = "SELECT seen, trouble, trouble_time, is_mended, kinds.column1, name, listed.player,
@@ -61,13 +47,8 @@ impl Store {
         self.db.query(sql, values![game.map(GameId::word)], &mut |row| {
             let (kind, name) = (read_kind(row.text(4)?)? as usize, row.text(5)?);
             if all.last().is_none_or(|last| last.name.as_str() != name) {
-                let (name, is_listed) = (Name::stored(name), row.optional_int(6)?.is_some());
-                all.push(Attendance {
-                    name,
-                    is_listed,
-                    rounds: [0; 2],
-                    activity: Default::default(),
-                });
+                let is_listed = row.optional_int(6)?.is_some();
+                all.push(Attendance { is_listed, ..Attendance::new(Name::stored(name)) });
             }
             let last = all.last_mut().expect("one has been added");
             (last.rounds[kind], last.activity[kind]) =
@@ -85,26 +66,29 @@ impl Store {
         }
         self.action(ActionKind::Report, "", |_, _| Ok(None))?;
         let (outcome, asked) = (self.wait_for_servers()?, self.seen);
-        self.db.transact(Transaction::Write, |db| {
-            version::lock(db)?;
-            let reports = db.collect("SELECT report FROM reports WHERE version = $1", values![asked], |row| {
-                serde_json::from_str(row.text(0)?).map_err(StoreError::damaged)
-            })?;
+        version::locked(&mut *self.db, |db| {
+            let read =
+                |row: &dyn Row| serde_json::from_str(row.text(0)?).map_err(StoreError::damaged);
+            let answers = "SELECT report FROM reports WHERE version = $1";
+            let reports = db.collect(answers, values![asked], read)?;
             let long_ago = unix_time().saturating_sub(10 * SERVERS_CATCH_UP.as_secs());
-            db.execute("DELETE FROM admin_actions WHERE kind = 'report' AND (version = $1 OR unix_time < $2)", values![asked, long_ago])?;
-            db.execute("DELETE FROM reports WHERE version NOT IN (SELECT version FROM admin_actions)", &[])?;
+            let questions = "DELETE FROM admin_actions
+                             WHERE kind = 'report' AND (version = $1 OR unix_time < $2)";
+            db.execute(questions, values![asked, long_ago])?;
+            let orphans =
+                "DELETE FROM reports WHERE version NOT IN (SELECT version FROM admin_actions)";
+            db.execute(orphans, &[])?;
             Ok((reports, outcome))
         })
     }
 
-    /// Answers every such question that is open, and that this server has read.
+    /// Answers each open request of [`gather_reports`](Self::gather_reports) that this server has read.
     pub fn answer_with(&mut self, report: &Report) -> Result<()> {
         let report = serde_json::to_string(report).map_err(StoreError::damaged)?;
         let answer = "INSERT INTO reports (run, version, report)
                       SELECT $1, version, $2 FROM admin_actions WHERE kind = 'report' AND version <= $3
                       ON CONFLICT DO NOTHING";
-        self.db.transact(Transaction::Write, |db| {
-            version::lock(db)?;
+        version::locked(&mut *self.db, |db| {
             db.execute(answer, values![self.run, &*report, self.seen]).map(drop)
         })
     }

@@ -68,11 +68,8 @@ impl Store {
                 players::add(db, &[(old, None)], Origin { run, version })?;
             }
             let (id, old_key, key) = (find(db, old)?, old.key(), new.key());
-            if db.int(
-                "SELECT count(*) FROM players WHERE key = $1 AND id <> $2",
-                values![&*key, id.get()],
-            )? > 0
-            {
+            let others = "SELECT count(*) FROM players WHERE key = $1 AND id <> $2";
+            if db.int(others, values![&*key, id.get()])? > 0 {
                 return Err(StoreError::new(format!(
                     "the name {new} is taken; choose another, or first remove that player"
                 )));
@@ -108,8 +105,8 @@ impl Store {
 
     pub fn reset(&mut self, name: &Name, hash: &str) -> Result<()> {
         self.action(ActionKind::Reset, name.as_str(), |db, version| {
-            let (id, lock) =
-                (find(db, name)?, "UPDATE players SET secret = $1, version = $2 WHERE id = $3");
+            let id = find(db, name)?;
+            let lock = "UPDATE players SET secret = $1, version = $2 WHERE id = $3";
             db.execute(lock, values![hash, version, id.get()]).map(|_| Some(id))
         })
     }
@@ -118,10 +115,8 @@ impl Store {
         self.action(ActionKind::Season, name, |db, _| {
             journal::fold(db)?;
             let id = db.int("UPDATE hall SET season = season + 1 RETURNING season", &[])?;
-            match db.execute(
-                "INSERT INTO seasons (id, name) VALUES ($1, $2) ON CONFLICT DO NOTHING",
-                values![id, name],
-            )? {
+            let add = "INSERT INTO seasons (id, name) VALUES ($1, $2) ON CONFLICT DO NOTHING";
+            match db.execute(add, values![id, name])? {
                 0 => Err(StoreError::new(format!(
                     "there is a season called {name} already; choose another name"
                 ))),
@@ -135,11 +130,8 @@ impl Store {
         let seasons = "SELECT name, (SELECT CAST(coalesce(sum(rounds), 0) AS BIGINT) FROM records WHERE records.season = id),
                        id - hall.season FROM seasons, hall ORDER BY id";
         self.db.collect(seasons, &[], |row| {
-            Ok(Season {
-                name: row.text(0)?.to_owned(),
-                rounds: row.count(1)?,
-                is_present: row.int(2)? == 0,
-            })
+            let name = row.text(0)?.to_owned();
+            Ok(Season { name, rounds: row.count(1)?, is_present: row.int(2)? == 0 })
         })
     }
 
@@ -148,9 +140,8 @@ impl Store {
         let deadline = Instant::now() + SERVERS_CATCH_UP;
         loop {
             let servers = self.db.servers()?;
-            if self.db.int("SELECT count(*) FROM runs WHERE seen >= $1", values![self.seen])?
-                >= servers
-            {
+            let caught_up = "SELECT count(*) FROM runs WHERE seen >= $1";
+            if self.db.int(caught_up, values![self.seen])? >= servers {
                 return Ok(if servers == 0 { Acknowledged::NoServer } else { Acknowledged::ByAll });
             }
             if Instant::now() >= deadline {
@@ -160,7 +151,7 @@ impl Store {
         }
     }
 
-    /// Does `work` at a new version, and notes it with the player that `work` names.
+    /// Runs `work` at a new version, and logs it as an action on the player that `work` returns.
     pub(super) fn action(
         &mut self,
         kind: ActionKind,
@@ -170,7 +161,6 @@ impl Store {
         self.seen = self.db.transact(Transaction::Synced, |db| {
             let version = version::raise(db)?;
             let player = work(db, version)?.map_or(0, PlayerId::get);
-
             db.execute(
                 "INSERT INTO admin_actions (version, unix_time, kind, subject, player)
                  VALUES ($1, $2, $3, $4, $5)",
@@ -182,7 +172,7 @@ impl Store {
     }
 }
 
-/// A name that has had a seat, and has never played or been locked.
+/// Whether the name is in a table's standings but not in `players`: it never played or was locked.
 fn is_only_seated(db: &mut dyn Database, name: &Name) -> Result<bool> {
     let seats = "SELECT count(*) FROM standings
                  WHERE key = $1 AND NOT EXISTS (SELECT 1 FROM players WHERE key = $1)";

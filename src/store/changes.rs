@@ -1,7 +1,7 @@
 //! What a server learns when it follows the database.
 
 use super::delta::Delta;
-use crate::player::{Bans, Name, PlayerId, StoredPlayer};
+use crate::player::{Bans, Name, PlayerId, StoredPlayer, keyword_enum};
 
 /// What has changed since a store last looked.
 #[derive(Debug, Default)]
@@ -10,55 +10,32 @@ pub struct Changes {
     pub players: Vec<StoredPlayer>,
     /// Whole records that other servers have added to.
     pub records: Vec<Delta>,
-    /// All of them, if they may have changed.
+    /// Every ban, if the bans may have changed.
     pub bans: Option<Bans>,
-    /// Likewise, the names from class lists.
+    /// Every name from a class list, if those may have changed.
     pub listed: Option<Vec<Name>>,
 }
 
 pub struct Committed {
     /// What had changed before the batch.
     pub changes: Changes,
-    /// An earlier try had succeeded unseen, so the changes hold the batch's rounds already.
+    /// An earlier try was committed though its reply was lost, so `changes` includes the batch.
     pub was_repeat: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ActionKind {
-    Kick,
-    Ban,
-    Unban,
-    Rename,
-    Remove,
-    Reset,
-    Roster,
-    Season,
-    Say,
-    Stop,
-    Report,
-}
-
-impl ActionKind {
-    const WORDS: [(Self, &str); 11] = [
-        (Self::Kick, "kick"),
-        (Self::Ban, "ban"),
-        (Self::Unban, "unban"),
-        (Self::Rename, "rename"),
-        (Self::Remove, "remove"),
-        (Self::Reset, "reset"),
-        (Self::Roster, "roster"),
-        (Self::Season, "season"),
-        (Self::Say, "say"),
-        (Self::Stop, "stop"),
-        (Self::Report, "report"),
-    ];
-
-    pub fn word(self) -> &'static str {
-        Self::WORDS[self as usize].1
-    }
-
-    pub(super) fn parse(word: &str) -> Option<Self> {
-        Self::WORDS.into_iter().find(|it| it.1 == word).map(|it| it.0)
+keyword_enum! {
+    pub enum ActionKind {
+        Kick => "kick",
+        Ban => "ban",
+        Unban => "unban",
+        Rename => "rename",
+        Remove => "remove",
+        Reset => "reset",
+        Roster => "roster",
+        Season => "season",
+        Say => "say",
+        Stop => "stop",
+        Report => "report",
     }
 }
 

@@ -27,8 +27,8 @@ impl Store {
         copy(&mut *self.db, &mut *target.db, format, progress)
     }
 
-    /// Makes a store that was opened with `Access::Read` fit for any query. An older format or a
-    /// read-only file gives way to a temporary copy, so that queries know the newest format alone.
+    /// Prepares a store that was opened with `Access::Read` for queries. If it is read-only or in an
+    /// older format, it is replaced by a temporary copy in the newest format.
     pub fn into_readable(mut self) -> Result<Self> {
         if self.db.is_read_only() || migrations::stored_format(&mut *self.db)? < FORMAT {
             let mut temporary = Box::new(Sqlite::temporary()?);
@@ -47,12 +47,13 @@ fn copy(
 ) -> Result<()> {
     from.transact(Transaction::Read, |from| {
         let format = migrations::stored_format(from)?;
-        let tables = tables_of(format)?;
-        let count = |table: &Table| from.int(&format!("SELECT count(*) FROM {}", table.name), &[]);
+        let tables = schema_of(format)?;
+        let count =
+            |table: &TableSchema| from.int(&format!("SELECT count(*) FROM {}", table.name), &[]);
         let (mut copied, total) = (0, tables.iter().map(count).sum::<Result<i64>>()?);
         to.transact(Transaction::Synced, |to| {
             prepare_target(to, format)?;
-            for Table { name, columns, readers } in &tables {
+            for TableSchema { name, columns, readers } in &tables {
                 to.execute(&format!("DELETE FROM {name}"), &[])?;
                 let (head, mut cells) = (format!("INSERT INTO {name} ({columns})"), Vec::new());
                 from.query(&format!("SELECT {columns} FROM {name}"), &[], &mut |row| {
@@ -68,7 +69,7 @@ fn copy(
                 })?;
                 insert(to, &head, readers.len(), &cells)?;
             }
-            // By this a server tells a copy from its own file, should one be written over that.
+            // A server whose file is overwritten with this copy notices that `syncs` went down.
             to.execute("UPDATE hall SET syncs = 0", &[])?;
             match wanted {
                 CopyFormat::Same => Ok(()),
@@ -91,15 +92,15 @@ fn prepare_target(to: &mut dyn Database, format: i64) -> Result<()> {
     if found <= format {
         return migrations::apply(to, found, format);
     }
-    for table in tables_of(found)?.iter().rev() {
+    for table in schema_of(found)?.iter().rev() {
         to.execute(&format!("DROP TABLE {}", table.name), &[])?;
     }
     migrations::apply(to, 0, format)
 }
 
-struct Table {
+struct TableSchema {
     name: String,
-    /// With commas between them.
+    /// The columns' names, with commas between them.
     columns: String,
     readers: Vec<CellReader>,
 }
@@ -114,7 +115,7 @@ type CellReader = fn(&dyn Row, usize) -> Result<Cell>;
 
 /// Runs the migrations on a scratch database, and looks at what they made. The hall's own database
 /// will not do, since in PostgreSQL it may hold other programs' tables too.
-fn tables_of(format: i64) -> Result<Vec<Table>> {
+fn schema_of(format: i64) -> Result<Vec<TableSchema>> {
     let db: &mut dyn Database = &mut Sqlite::in_memory()?;
     migrations::apply(db, 0, format)?;
     let names = "SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY rowid";
@@ -125,7 +126,7 @@ fn tables_of(format: i64) -> Result<Vec<Table>> {
             Ok((row.text(0)?.to_owned(), cell_reader(row.text(1)?)))
         })?;
         let (columns, readers): (Vec<_>, _) = columns.into_iter().unzip();
-        Ok(Table { name, columns: columns.join(", "), readers })
+        Ok(TableSchema { name, columns: columns.join(", "), readers })
     };
     names.into_iter().map(table).collect()
 }

@@ -13,26 +13,29 @@ pub struct Seasons {
     pub are_all: bool,
 }
 
+impl Seasons {
+    /// Whether the export has a column of seasons' names with more than ASCII in it.
+    pub fn has_wide_names(&self) -> bool {
+        self.are_all && self.list.iter().any(|(_, name)| !name.is_ascii())
+    }
+}
+
 impl Store {
     /// Whether any name is more than ASCII.
     pub fn has_wide_names(&mut self) -> Result<bool> {
         let ascii: String = ('!'..='~').collect();
-        Ok(self
-            .db
-            .int("SELECT count(*) FROM players WHERE ltrim(name, $1) <> ''", values![&*ascii])?
-            > 0)
+        let wide = "SELECT count(*) FROM players WHERE ltrim(name, $1) <> ''";
+        Ok(self.db.int(wide, values![&*ascii])? > 0)
     }
 
-    /// With no name, the present one. `all` is every season, unless one has that name.
+    /// The season with this name, or the present one. `all` is every season, unless one is called so.
     pub fn seasons_called(&mut self, name: Option<&str>) -> Result<Seasons> {
         let present = self.db.int("SELECT season FROM hall", &[])?;
         let all = self.db.collect("SELECT id, name FROM seasons ORDER BY id", &[], |row| {
             Ok((row.int(0)?, row.text(1)?.to_owned()))
         })?;
-        match (
-            all.iter().find(|it| name.map_or(it.0 == present, |name| it.1 == name)),
-            name.unwrap_or_default(),
-        ) {
+        let found = all.iter().find(|it| name.map_or(it.0 == present, |name| it.1 == name));
+        match (found, name.unwrap_or_default()) {
             (Some(season), _) => Ok(Seasons { list: vec![season.clone()], are_all: false }),
             (None, "all") => Ok(Seasons { list: all, are_all: true }),
             (None, name) => Err(StoreError::new(format!(
@@ -41,7 +44,7 @@ impl Store {
         }
     }
 
-    /// In the order of their keys.
+    /// Every stored name, in the order of the keys.
     pub fn all_names(&mut self) -> Result<Vec<Name>> {
         self.db.collect("SELECT name FROM players ORDER BY key", &[], |row| {
             row.text(0).map(Name::stored)

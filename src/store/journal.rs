@@ -9,7 +9,7 @@ use super::delta::{Additions, Delta, StoredGame, Sums};
 use super::error::{Result, StoreError};
 use super::matches;
 use super::records::read_kind;
-use super::sql::{Database, Transaction, Value, values};
+use super::sql::{Database, Value, values};
 use super::version::{self, FORMAT};
 use crate::play::leaderboard::{Rating, Record};
 use crate::play::replay;
@@ -26,7 +26,7 @@ const ENCODING: i64 = 2;
 type Packed<'a> = (PlayerId, Option<(&'a str, &'a str)>, u64, u64, u64, i64, u64, Option<[f64; 2]>);
 
 /// Follows each [`Packed`] from encoding 2 on, and is left out where it is 0.
-type PackedRating = Option<(u32, i32, i32)>;
+type PackedRating = Option<Rating>;
 
 fn pack(deltas: &[Delta]) -> postcard::Result<Vec<u8>> {
     let (mut batch, mut last) = (Vec::with_capacity(deltas.len() * 16), None);
@@ -36,8 +36,7 @@ fn pack(deltas: &[Delta]) -> postcard::Result<Vec<u8>> {
         let words = (last.replace((kind, game)) != last).then(|| (kind.word(), game.word()));
         let costs = Some([recent_cost, total_cost]).filter(|costs| *costs != [0.0; 2]);
         let packed: Packed<'_> = (player, words, rounds, wins, losses, chips, judged, costs);
-        let rating: PackedRating =
-            (rating.matches > 0).then_some((rating.matches, rating.gain, rating.certainty));
+        let rating: PackedRating = (rating.matches > 0).then_some(rating);
         batch = postcard::to_extend(&(packed, rating), batch)?;
     }
     Ok(batch)
@@ -52,8 +51,7 @@ fn unpack(encoding: i64, mut batch: &[u8], mut each: impl FnMut(Delta<StoredGame
         if encoding >= 2 {
             (rating, batch) = postcard::take_from_bytes(batch).map_err(StoreError::damaged)?;
         }
-        let (matches, gain, certainty) = rating.unwrap_or_default();
-        let rating = Rating { matches, gain, certainty };
+        let rating = rating.unwrap_or_default();
         let (player, words, rounds, wins, losses, chips, judged, costs) = packed;
         if let Some((kind, game)) = words {
             last = Some((read_kind(kind)?, StoredGame::parse(game)));
@@ -118,7 +116,7 @@ pub fn flush(db: &mut dyn Database) -> Result<()> {
     if db.int("SELECT count(*) FROM (SELECT 1 FROM journal LIMIT 1) AS first", &[])? == 0 {
         return Ok(());
     }
-    db.transact(Transaction::Write, |db| version::lock(db).and_then(|()| fold(db)))
+    version::locked(db, fold)
 }
 
 #[cfg(test)]
@@ -134,30 +132,16 @@ mod tests {
     fn delta() -> impl Strategy<Value = Delta> {
         let cost = || prop_oneof![Just(0.0), 0.0..9.0];
         let key = (1..i64::MAX, select(&Kind::ALL), select(&GameId::ALL));
-        (key, any::<[u64; 4]>(), any::<i64>(), [cost(), cost()]).prop_map(
-            |(
-                (player, kind, game),
-                [rounds, wins, losses, judged],
-                chips,
-                [recent_cost, total_cost],
-            )| {
-                let record = Record {
-                    rounds,
-                    wins,
-                    losses,
-                    chips,
-                    judged,
-                    recent_cost,
-                    total_cost,
-                    rating: Rating {
-                        matches: rounds as u32 % 3,
-                        gain: (rounds as u32 % 3) as i32 * (wins as i16 as i32),
-                        certainty: -((rounds as u32 % 3) as i32),
-                    },
-                };
-                Delta { player: PlayerId::new(player).unwrap(), kind, game, record }
-            },
-        )
+        let numbers = (any::<[u64; 4]>(), any::<i64>(), [cost(), cost()]);
+        (key, numbers).prop_map(|((player, kind, game), (counts, chips, costs))| {
+            let ([rounds, wins, losses, judged], [recent_cost, total_cost]) = (counts, costs);
+            let matches = rounds as u32 % 3;
+            let gain = matches as i32 * i32::from(wins as i16);
+            let rating = Rating { matches, gain, certainty: -(matches as i32) };
+            let record =
+                Record { rounds, wins, losses, chips, judged, recent_cost, total_cost, rating };
+            Delta { player: PlayerId::new(player).unwrap(), kind, game, record }
+        })
     }
 
     proptest! {

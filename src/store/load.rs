@@ -2,7 +2,6 @@
 
 use super::changes::{ActionKind, AdminAction, Changes};
 use super::error::Result;
-
 use super::sql::{Database, Transaction, values};
 use super::{Store, admin, journal, players, records, roster, version};
 use crate::play::leaderboard::{Leaderboard, Loader};
@@ -19,7 +18,7 @@ pub struct Loaded {
 }
 
 impl Store {
-    /// The actions are those done while no server was running, whose effects are in the rest already.
+    /// Also returns what the admin did while no server ran. `Loaded` has the effects already.
     pub fn load(&mut self) -> Result<(Loaded, Vec<AdminAction>)> {
         journal::flush(&mut *self.db)?;
         let (loaded, actions);
@@ -65,8 +64,7 @@ impl Store {
     pub fn acknowledge(&mut self) -> Result<()> {
         let note = "INSERT INTO runs (run, seen, batch) VALUES ($1, $2, 0)
                     ON CONFLICT (run) DO UPDATE SET seen = $2";
-        self.db.transact(Transaction::Write, |db| {
-            version::lock(db)?;
+        version::locked(&mut *self.db, |db| {
             db.execute(note, values![self.run, self.seen]).map(drop)
         })
     }
@@ -74,17 +72,11 @@ impl Store {
 
 pub(super) fn changes_since(db: &mut dyn Database, seen: i64) -> Result<Changes> {
     let actions = actions_since(db, seen)?;
-    let players = db.collect(
-        "SELECT id, name, secret FROM players WHERE version > $1",
-        values![seen],
-        players::read,
-    )?;
+    let newer = "SELECT id, name, secret FROM players WHERE version > $1";
+    let players = db.collect(newer, values![seen], players::read)?;
     let has = |kinds: &[ActionKind]| actions.iter().any(|it| kinds.contains(&it.kind));
-    let bans = if actions.iter().all(|it| it.kind == ActionKind::Report) {
-        None
-    } else {
-        Some(admin::bans(db)?.into())
-    };
+    let has_more_than_reports = actions.iter().any(|it| it.kind != ActionKind::Report);
+    let bans = if has_more_than_reports { Some(admin::bans(db)?.into()) } else { None };
     let listed = has(&[ActionKind::Roster, ActionKind::Rename, ActionKind::Remove]);
     let listed = listed.then(|| roster::listed_names(db)).transpose()?;
     Ok(Changes { actions, players, records: db.records_since(seen)?, bans, listed })
@@ -95,7 +87,9 @@ fn actions_since(db: &mut dyn Database, seen: i64) -> Result<Vec<AdminAction>> {
     let sql = "SELECT kind, subject, player FROM admin_actions WHERE version > $1 ORDER BY version";
     let actions = db.collect(sql, values![seen], |row| {
         let (subject, player) = (row.text(1)?.to_owned(), PlayerId::new(row.int(2)?));
-        Ok(ActionKind::parse(row.text(0)?).map(|kind| AdminAction { kind, subject, player }))
+        let word = row.text(0)?;
+        let kind = ActionKind::ALL.into_iter().find(|kind| kind.word() == word);
+        Ok(kind.map(|kind| AdminAction { kind, subject, player }))
     })?;
     Ok(actions.into_iter().flatten().collect())
 }
@@ -106,8 +100,9 @@ fn stored_players(db: &mut dyn Database) -> Result<Vec<StoredPlayer>> {
 
 fn load_records(db: &mut dyn Database, mut loader: Loader) -> Result<Leaderboard> {
     db.query(&records::select_present(), &[], &mut |row| {
-        let known = records::read_known(row)?;
-        known.into_iter().for_each(|it| loader.record(it.player, it.kind, it.game, it.record));
+        if let Some(it) = records::read_known(row)? {
+            loader.record(it.player, it.kind, it.game, it.record);
+        }
         Ok(())
     })?;
     Ok(loader.finish())

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::error::Result;
-use super::sql::{Database, Transaction, Value, insert_rows, placeholders, values};
+use super::sql::{Database, Transaction, Value, execute_rows, placeholders, values};
 use super::{Store, players};
 use crate::limits::KEPT_MATCHES;
 use crate::play::replay::{self, KeptMatch, MatchId};
@@ -18,7 +18,7 @@ type Stored = KeptMatch<PlayerId>;
 /// The player, and the words for the kind, game and mode.
 type Owner = (PlayerId, [&'static str; 3]);
 
-/// A record's old rows are deleted once in about so many matches.
+/// An owner's old rows are deleted at random, on average once in this many matches.
 const MATCHES_PER_TRIM: u32 = 16;
 const NAMES_PER_QUERY: usize = 32;
 
@@ -36,18 +36,21 @@ pub fn add(db: &mut dyn Database, matches: &[Stored]) -> Result<()> {
     let cells = rows.iter().map(|((player, [kind, game, mode]), it, data)| {
         *values![player.get(), *kind, *game, *mode, it.ended, it.id.0, data.as_slice()]
     });
-    insert_rows(db, "matches (player, kind, game, mode, ended, id, data)", cells)?;
+    let insert = "INSERT INTO matches (player, kind, game, mode, ended, id, data)
+                  VALUES {rows} ON CONFLICT DO NOTHING";
+    execute_rows(db, insert, cells)?;
     let is_owners = "player = $1 AND kind = $2 AND game = $3 AND mode = $4";
     let trim = format!(
         "DELETE FROM matches WHERE {is_owners} AND ended <
          (SELECT ended FROM matches WHERE {is_owners} ORDER BY ended DESC LIMIT 1 OFFSET {KEPT_MATCHES})"
     );
-    trimmed.into_iter().try_for_each(|(player, [kind, game, mode])| {
-        db.execute(&trim, values![player.get(), kind, game, mode]).map(drop)
-    })
+    for (player, [kind, game, mode]) in trimmed {
+        db.execute(&trim, values![player.get(), kind, game, mode])?;
+    }
+    Ok(())
 }
 
-/// The matches in the journal. One that is damaged costs a replay, and stops nothing.
+/// The matches in the journal. A damaged one is skipped: its replay is lost, and nothing else.
 pub fn in_journal(db: &mut dyn Database) -> Result<Vec<Stored>> {
     let mut all = Vec::new();
     db.query("SELECT matches FROM journal WHERE matches IS NOT NULL", &[], &mut |row| {
@@ -58,15 +61,13 @@ pub fn in_journal(db: &mut dyn Database) -> Result<Vec<Stored>> {
     Ok(all)
 }
 
-/// What each record keeps of these, newest first.
+/// Groups matches by owner, and keeps the newest `KEPT_MATCHES` of each, newest first.
 fn newest_by_owner(matches: &[Stored]) -> BTreeMap<Owner, Vec<&Stored>> {
     let mut owned = BTreeMap::<_, Vec<_>>::new();
     for it in matches {
         for (_, player, kind) in it.clients() {
-            owned
-                .entry((*player, [kind.word(), it.game.word(), it.mode.word()]))
-                .or_default()
-                .push(it);
+            let owner = (*player, [kind.word(), it.game.word(), it.mode.word()]);
+            owned.entry(owner).or_default().push(it);
         }
     }
     for matches in owned.values_mut() {
@@ -82,7 +83,7 @@ fn sort_newest_first(matches: &mut Vec<&Stored>) {
 }
 
 impl Store {
-    /// Newest first.
+    /// A player's kept matches, newest first.
     pub fn matches_of(&mut self, name: &Name) -> Result<Vec<KeptMatch<Name>>> {
         self.db.transact(Transaction::Read, |db| {
             let Some(player) = players::id_of(db, name)? else { return Ok(Vec::new()) };
@@ -131,7 +132,7 @@ fn with_names(db: &mut dyn Database, matches: &[Stored]) -> Result<Vec<KeptMatch
     Ok(matches.iter().map(|it| it.with_players(|id| names.get(&id.get()).cloned())).collect())
 }
 
-/// Of the players in these matches, by id.
+/// The names of the players in these matches, by id.
 fn names(db: &mut dyn Database, matches: &[Stored]) -> Result<HashMap<i64, Name>> {
     let ids: BTreeSet<_> = matches.iter().flat_map(Stored::clients).map(|it| it.1.get()).collect();
     let (ids, mut names) = (ids.into_iter().map(Value::from).collect::<Vec<_>>(), HashMap::new());

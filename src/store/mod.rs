@@ -1,7 +1,8 @@
-//! Players and records in a database. Every call blocks, so none belongs on an async thread.
+//! Everything that outlives a restart, in SQLite or PostgreSQL: players, records, matches and tables.
 //!
-//! The database is the truth, and the hall's memory follows it: after a write, the hall learns
-//! what happened by reading the [`Changes`].
+//! A call may block on the disk or the network, so it belongs off the async thread. The exceptions
+//! are [`Store::commit_at_once`] and the plain getters. The hall keeps a copy of the data in memory,
+//! and learns of other processes' writes by reading the [`Changes`].
 
 mod activity;
 mod admin;
@@ -14,7 +15,6 @@ mod journal;
 mod load;
 mod matches;
 mod migrations;
-
 mod players;
 mod postgres;
 mod records;
@@ -79,7 +79,7 @@ impl fmt::Display for Location {
 }
 
 impl Location {
-    /// One line on why it cannot be opened.
+    /// The message for a database that cannot be opened.
     pub fn unusable(&self, error: &StoreError) -> String {
         format!("cannot use the database {self}: {error}")
     }
@@ -88,7 +88,7 @@ impl Location {
 pub struct Store {
     db: Box<dyn Database>,
     is_shared: bool,
-    /// Tells this run of a server from every other.
+    /// A random id for this process's use of the database.
     run: i64,
     /// The version up to which changes have been read.
     seen: i64,
@@ -110,29 +110,31 @@ impl Store {
             Access::Serve | Access::Admin | Access::Create => migrations::migrate(&mut *db),
         }?;
         if access == Access::Serve {
-            migration_report.iter().for_each(|report| tracing::info!("{report}"));
+            if let Some(report) = &migration_report {
+                tracing::info!("{report}");
+            }
             db.start_serving();
         }
         let is_shared = matches!(location, Location::Postgres(_));
         Ok(Self { db, is_shared, run: rand::random_range(1..i64::MAX), seen: 0, migration_report })
     }
 
-    /// What to tell the admin, if opening it has migrated it. A server has logged this already.
+    /// A sentence for the admin, if `open` migrated the database. A server has logged it already.
     pub fn migration_report(&self) -> Option<&str> {
         self.migration_report.as_deref()
     }
 
-    /// A second connection for reading, unless it is in memory. It must be dropped first.
+    /// A second connection for reading, to be dropped before this one. `:memory:` has none.
     pub fn reader(&self) -> Result<Option<Self>> {
         Ok(self.db.reader()?.map(|db| Self { db, migration_report: None, ..*self }))
     }
 
-    /// Whether other servers may be writing to it too.
+    /// Whether other servers may be writing to the database too.
     pub fn is_shared(&self) -> bool {
         self.is_shared
     }
 
-    /// Adds rounds to their records, and keeps matches: all or none, and once however often it is tried.
+    /// Stores a batch of rounds and matches atomically. A retry with the same number adds nothing.
     pub fn commit(&mut self, number: BatchNumber, additions: &Additions) -> Result<Committed> {
         let batch = Batch { run: self.run, number, seen: self.seen, additions };
         let committed;
@@ -147,11 +149,11 @@ impl Store {
     }
 
     /// Finds out whether `work` would succeed, and stores none of it.
-    pub fn rehearse(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    pub fn dry_run(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         let seen = self.seen;
-        self.db.set_rehearsing(true);
+        self.db.set_dry_run(true);
         let result = work(self);
-        self.db.set_rehearsing(false);
+        self.db.set_dry_run(false);
         self.seen = seen;
         result
     }

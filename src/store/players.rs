@@ -54,11 +54,8 @@ pub(super) fn add(
         let add = "INSERT INTO players (id, key, name, secret, creator, version)
                    VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (key) DO NOTHING";
         let (id, key) = (first_id + at as i64, name.key());
-        if db.execute(
-            add,
-            values![id, key.as_str(), name.as_str(), *secret, origin.run, origin.version],
-        )? == 1
-        {
+        let row = values![id, key.as_str(), name.as_str(), *secret, origin.run, origin.version];
+        if db.execute(add, row)? == 1 {
             added.push(at);
         }
     }

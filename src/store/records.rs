@@ -8,8 +8,16 @@ use crate::play::leaderboard::{NEGLIGIBLE, Rating, Record};
 use crate::player::Kind;
 
 /// What [`read`] expects.
-pub const COLUMNS: &str = "player, kind, game, rounds, wins, losses, chips, judged, recent_cost, \
-                           total_cost, rated, rating_gain, rating_certainty";
+pub const COLUMNS: &str = "player, kind, game, rounds, wins, losses, chips, judged, rated, \
+                           rating_gain, rating_certainty, recent_cost, total_cost";
+
+/// A record's whole numbers, in the order of [`COLUMNS`].
+pub fn integers(it: &Record) -> [i64; 8] {
+    let [rounds, wins, losses, judged] =
+        [it.rounds, it.wins, it.losses, it.judged].map(u64::cast_signed);
+    let Rating { matches, gain, certainty } = it.rating;
+    [rounds, wins, losses, it.chips, judged, matches.into(), gain.into(), certainty.into()]
+}
 
 pub fn select_present() -> String {
     format!("SELECT {COLUMNS} FROM records WHERE season = (SELECT season FROM hall)")
@@ -39,13 +47,13 @@ pub fn read(row: &dyn Row) -> Result<Delta<StoredGame>> {
         losses: row.count(5)?,
         chips: row.int(6)?,
         judged: row.count(7)?,
-        recent_cost: row.real(8)?,
-        total_cost: row.real(9)?,
         rating: Rating {
-            matches: row.count(10)?.try_into().unwrap_or(u32::MAX),
-            gain: row.int(11)? as i32,
-            certainty: row.int(12)? as i32,
+            matches: row.count(8)?.try_into().unwrap_or(u32::MAX),
+            gain: row.int(9)? as i32,
+            certainty: row.int(10)? as i32,
         },
+        recent_cost: row.real(11)?,
+        total_cost: row.real(12)?,
     };
     let (kind, game) = (read_kind(row.text(1)?)?, StoredGame::parse(row.text(2)?));
     Ok(Delta { player: read_id(row, 0)?, kind, game, record })

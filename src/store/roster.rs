@@ -9,8 +9,8 @@ use crate::player::Name;
 use crate::player::roster::{Enrolled, Entry};
 
 impl Store {
-    /// Lists players, each with the hash of a secret if they are to be made. Returns the places of
-    /// those that were new.
+    /// Puts players on the class list, and creates each that comes with the hash of a secret.
+    /// Returns the positions in `roster` of those that were created.
     pub fn enrol(&mut self, roster: &[(Enrolled, Option<Box<str>>)]) -> Result<Vec<usize>> {
         let (mut added, run) = (Vec::new(), self.run);
         let new: Vec<_> = roster
@@ -32,7 +32,7 @@ impl Store {
         Ok(added.into_iter().map(|at| places[at]).collect())
     }
 
-    /// In the order in which they were made.
+    /// The listed players, oldest first.
     pub fn enrolled(&mut self) -> Result<Vec<Enrolled>> {
         let sql =
             "SELECT name, listed.key, details FROM listed JOIN players ON id = player ORDER BY id";
@@ -44,7 +44,7 @@ impl Store {
     }
 }
 
-/// All that a server knows of the lists.
+/// The names on class lists, which is all that a server needs of the lists.
 pub(super) fn listed_names(db: &mut dyn Database) -> Result<Vec<Name>> {
     let sql = "SELECT name FROM listed CROSS JOIN players WHERE id = player ORDER BY player DESC";
     db.collect(sql, &[], |row| row.text(0).map(Name::stored))

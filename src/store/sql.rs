@@ -95,6 +95,8 @@ pub trait Row {
     }
 }
 
+pub type OnRow<'a> = &'a mut dyn FnMut(&dyn Row) -> Result<()>;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Transaction {
     /// Sees one moment throughout.
@@ -105,35 +107,37 @@ pub enum Transaction {
     Synced,
 }
 
+/// A method with a default body is for something that only one of the two databases needs.
 pub trait Database: Send {
     fn begin(&mut self, kind: Transaction) -> Result<()>;
     fn commit(&mut self) -> Result<()>;
     /// Ends the transaction if one is open, and never fails.
     fn roll_back(&mut self);
     /// While this is on, a commit rolls back instead.
-    fn set_rehearsing(&mut self, is_on: bool);
+    fn set_dry_run(&mut self, is_on: bool);
 
     /// Returns the number of rows changed.
     fn execute(&mut self, sql: &str, values: &[Value<'_>]) -> Result<u64>;
 
     /// Passes the rows on as they arrive, so a result of any size takes little memory.
-    fn query(
-        &mut self,
-        sql: &str,
-        values: &[Value<'_>],
-        each: &mut dyn FnMut(&dyn Row) -> Result<()>,
-    ) -> Result<()>;
+    fn query(&mut self, sql: &str, values: &[Value<'_>], each: OnRow<'_>) -> Result<()>;
 
     /// Stores a batch in a transaction of its own, and returns the version that it has read up to.
     fn commit_batch(&mut self, batch: &Batch<'_>) -> Result<(Committed, i64)>;
     /// Stores rounds only if the version is still `seen`, and if that needs no waiting.
-    fn commit_batch_at_once(&mut self, additions: &Additions, seen: i64) -> bool;
+    fn commit_batch_at_once(&mut self, _additions: &Additions, _seen: i64) -> bool {
+        false
+    }
     /// Adds to the present season's records. The rounds of a removed player are dropped.
     fn add_records(&mut self, sums: &Sums) -> Result<()>;
     /// The records that other servers have added to since a version.
-    fn records_since(&mut self, seen: i64) -> Result<Vec<Delta>>;
+    fn records_since(&mut self, _seen: i64) -> Result<Vec<Delta>> {
+        Ok(Vec::new())
+    }
     /// Whether a commit is still waiting for [`sync`](Self::sync).
-    fn is_unsynced(&self) -> bool;
+    fn is_unsynced(&self) -> bool {
+        false
+    }
     /// Puts all that is committed on the disk, with a write that proves that writes work.
     fn sync(&mut self) -> Result<()>;
     /// Moves the write-ahead log into the database, where that is the client's job.
@@ -160,13 +164,17 @@ pub trait Database: Send {
 
     fn has_schema(&mut self) -> Result<bool>;
     fn run_script(&mut self, script: &Script) -> Result<()>;
-    /// Makes all who would change the schema wait for this write transaction.
-    fn lock_schema(&mut self) -> Result<()>;
+    /// Makes other changes of schema wait, if a write transaction does not do so by itself.
+    fn lock_schema(&mut self) -> Result<()> {
+        Ok(())
+    }
     /// Fails if a server is running. Otherwise none starts until the transaction has ended and the
     /// returned lock is dropped.
     fn exclude_servers(&mut self) -> Result<Option<File>>;
-    /// If it is a file, saves what is committed beside it, and says where.
-    fn keep_copy(&mut self, format: i64) -> Result<Option<PathBuf>>;
+    /// Saves a copy beside the database's file, if it has one, and returns the copy's path.
+    fn keep_copy(&mut self, _format: i64) -> Result<Option<PathBuf>> {
+        Ok(None)
+    }
 }
 
 impl dyn Database + '_ {
@@ -201,19 +209,18 @@ impl dyn Database + '_ {
     }
 }
 
-/// Inserts rows into `table (columns)`, a good many at a time, since each statement is a round trip
-/// to PostgreSQL. A row whose key is taken is left out.
-pub fn insert_rows<'a, const WIDTH: usize>(
+/// Runs a statement for these rows, with their placeholders where it says `{rows}`. It takes many
+/// rows at a time, since each statement is a round trip to PostgreSQL.
+pub fn execute_rows<'a, const WIDTH: usize>(
     db: &mut dyn Database,
-    into: &str,
+    sql: &str,
     rows: impl Iterator<Item = [Value<'a>; WIDTH]>,
 ) -> Result<()> {
-    const ROWS_PER_INSERT: usize = 32;
-    rows.collect::<Vec<_>>().chunks(ROWS_PER_INSERT).try_for_each(|rows| {
-        let places = placeholders(rows.len(), WIDTH);
-        let sql = format!("INSERT INTO {into} VALUES {places} ON CONFLICT DO NOTHING");
-        db.execute(&sql, rows.as_flattened()).map(drop)
-    })
+    const ROWS_PER_STATEMENT: usize = 32;
+    for rows in rows.collect::<Vec<_>>().chunks(ROWS_PER_STATEMENT) {
+        db.execute(&sql.replace("{rows}", &placeholders(rows.len(), WIDTH)), rows.as_flattened())?;
+    }
+    Ok(())
 }
 
 /// `($1,$2),($3,$4)` for two rows with a width of two.

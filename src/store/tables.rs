@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::delta::StoredGame;
 use super::error::{Result, StoreError};
 use super::records::read_kind;
-use super::sql::{Database, Row, Transaction, insert_rows, values};
+use super::sql::{Database, Row, Transaction, execute_rows, values};
 use super::{Store, version};
 use crate::engine::GameId;
 use crate::play::TableCode;
@@ -22,12 +22,12 @@ pub struct PastTable {
     pub game: StoredGame,
     pub played: u64,
     pub seats: u64,
-    /// Of its last round. Release 1 kept none.
+    /// When its last round ended. Release 1 did not store this.
     pub unix_time: Option<u64>,
 }
 
 impl Store {
-    /// Newest first.
+    /// The tables that have played, newest first.
     pub fn past_tables(&mut self, skip: u64, most: u64) -> Result<Vec<PastTable>> {
         let sql = "SELECT code, game, played, unix_time,
                           (SELECT count(*) FROM standings WHERE standings.code = tables.code)
@@ -47,43 +47,36 @@ impl Store {
     /// A code that no server on this database has used or will use.
     pub fn new_table_code(&mut self) -> Result<TableCode> {
         let next = "UPDATE hall SET last_table = last_table + 1 RETURNING last_table";
-        self.db.transact(Transaction::Write, |db| {
-            version::lock(db)?;
-            Ok(TableCode::nth(db.int(next, &[])?.cast_unsigned()))
-        })
+        version::locked(&mut *self.db, |db| Ok(TableCode::nth(db.int(next, &[])?.cast_unsigned())))
     }
 
-    /// Replaces what is stored of a table. Does nothing, and says so, if the admin has done something
-    /// that this server has yet to follow: the standings may hold a name that is gone.
+    /// Replaces what is stored of a table. Returns false and stores nothing if there is an admin's
+    /// action that this server has not read, since the standings may hold a name that is gone.
     pub fn keep_standings(&mut self, standings: &Standings) -> Result<bool> {
         let (code, Terms { game, rounds, clock }) = (standings.code.as_str(), standings.terms);
-        self.db.transact(Transaction::Write, |db| {
-            version::lock(db)?;
-            if db
-                .int("SELECT count(*) FROM admin_actions WHERE version > $1", values![self.seen])?
-                > 0
-            {
+        version::locked(&mut *self.db, |db| {
+            let unread = "SELECT count(*) FROM admin_actions WHERE version > $1";
+            if db.int(unread, values![self.seen])? > 0 {
                 return Ok(false);
             }
             db.execute("DELETE FROM standings WHERE code = $1", values![code])?;
             if standings.seats().is_empty() && !standings.has_rounds() {
-                return db
-                    .execute("DELETE FROM tables WHERE code = $1", values![code])
-                    .map(|_| true);
+                db.execute("DELETE FROM tables WHERE code = $1", values![code])?;
+                return Ok(true);
             }
             let (rounds, played) = (i64::from(rounds), i64::from(standings.played));
             let add = "INSERT INTO tables (code, game, rounds, seconds, played, unix_time, leaders_match)
                        VALUES ($1, $2, $3, $4, $5, $6, $7)
                        ON CONFLICT (code) DO UPDATE SET played = $5, unix_time = $6, leaders_match = $7";
-let (seconds, leaders) = (clock.as_secs(), standings.leaders_match.map(|id| id.0 as u64));
-db.execute(add, values![code, game.word(), rounds, seconds, played, unix_time(), leaders])?;
-
+            let (game, seconds) = (game.word(), clock.as_secs());
+            let leaders = standings.leaders_match.map(|id| id.0 as u64);
+            db.execute(add, values![code, game, rounds, seconds, played, unix_time(), leaders])?;
             add_seats(db, code, standings.seats())?;
             Ok(true)
         })
     }
 
-    /// Nothing for a table of a game that this build lacks, since it has no words for that.
+    /// `None` also for a table of a game that this build lacks, which it could not describe.
     pub fn standings(&mut self, code: TableCode) -> Result<Option<Standings>> {
         Ok(self.standings_of_any_game(code)?.and_then(|(game, it)| game.known().and(Some(it))))
     }
@@ -102,18 +95,14 @@ db.execute(add, values![code, game.word(), rounds, seconds, played, unix_time(),
                 let terms = Terms { game: game.known().unwrap_or(GameId::ALL[0]), rounds, clock };
                 Ok((game, terms, row.count(3)? as u32, row.optional_int(4)?.map(MatchId)))
             })?;
-            let game = table.last().and_then(|it| it.0.known());
-            let has_skill = game.is_none_or(|game| game.info().has_skill);
-            let seats = format!("SELECT name, kind, {NUMBERS} FROM standings WHERE code = $1");
+            let Some((game, terms, played, leaders_match)) = table.pop() else { return Ok(None) };
+            let has_skill = game.known().is_none_or(|game| game.info().has_skill);
+            let sql = format!("SELECT name, kind, {NUMBERS} FROM standings WHERE code = $1");
             let seats =
-                db.collect(&seats, values![code.as_str()], |row| read_seat(row, has_skill))?;
-            Ok(table
-                .pop()
-                .map(|(game, terms, played, id)| {
-                    (game, Standings::new(code, terms, played, seats).with_leaders_match(id))
-                })
-                // A table that never played is stored only so that the admin can find its names.
-                .filter(|(_, standings)| standings.has_rounds()))
+                db.collect(&sql, values![code.as_str()], |row| read_seat(row, has_skill))?;
+            let standings = Standings::new(code, terms, played, seats);
+            // A table that never played is stored only so that the admin can find its names.
+            Ok(standings.has_rounds().then(|| (game, standings.with_leaders_match(leaders_match))))
         })
     }
 }
@@ -142,7 +131,8 @@ fn add_seats(db: &mut dyn Database, code: &str, seats: &[Standing]) -> Result<()
             beaten.as_deref()
         ]
     });
-    insert_rows(db, &format!("standings (code, key, kind, name, {NUMBERS})"), rows)
+    let into = format!("INSERT INTO standings (code, key, kind, name, {NUMBERS})");
+    execute_rows(db, &(into + " VALUES {rows} ON CONFLICT DO NOTHING"), rows)
 }
 
 fn read_seat(row: &dyn Row, has_skill: bool) -> Result<Standing> {

@@ -86,7 +86,9 @@ fn batches_add_up_as_in_memory(location: &Location) {
     for (number, (count, cost)) in (1..).zip(batches) {
         let batch = [rounds(ada, count, cost), rounds(ada, 1, 0.0)];
         store.commit(number, &only(batch)).unwrap();
-        batch.iter().for_each(|delta| expected.add(&delta.record));
+        for delta in batch {
+            expected.add(&delta.record);
+        }
         let found = record_of_ada(location);
         assert!((found.recent_cost - expected.recent_cost).abs() < 1e-12);
         assert_eq!(Record { recent_cost: expected.recent_cost, ..found }, expected);

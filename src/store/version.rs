@@ -1,7 +1,7 @@
-//! The hall's one row. Every write passes through it, and so checks the format.
+//! The one row of the `hall` table, with the version and the format. Every write checks the format.
 
 use super::error::{Result, StoreError};
-use super::sql::Database;
+use super::sql::{Database, Transaction};
 
 /// The format that this build writes.
 pub const FORMAT: i64 = 2;
@@ -18,6 +18,14 @@ pub fn raise(db: &mut dyn Database) -> Result<i64> {
 /// As [`raise`], for a write that no server has to follow.
 pub fn lock(db: &mut dyn Database) -> Result<()> {
     checked(db, "UPDATE hall SET syncs = syncs + 1 RETURNING version, format").map(drop)
+}
+
+/// Runs `work` in a write transaction that starts with [`lock`].
+pub fn locked<T>(
+    db: &mut dyn Database,
+    work: impl FnOnce(&mut dyn Database) -> Result<T>,
+) -> Result<T> {
+    db.transact(Transaction::Write, |db| lock(db).and_then(|()| work(db)))
 }
 
 fn checked(db: &mut dyn Database, sql: &str) -> Result<i64> {

@@ -1,26 +1,26 @@
 //! Taking, locking and giving up a name.
 
-use tokio::time::{Instant, timeout_at};
-
 use std::sync::Arc;
+
+use tokio::time::{Instant, timeout_at};
 
 use super::Accounts;
 use super::registry::{Holder, NameUse, Obstacle, Registry};
 use crate::hall::connections::Slot;
 use crate::limits::{CREATED_NAMES, HANDOVER_WAIT};
-use crate::player::{Kind, LoginError, LoginOutcome, Name, PlayerRef};
+use crate::player::{Kind, LoginError, LoginOutcome, Name, PlayerRef, Secret};
 use crate::protocol::command::Credentials;
 
-use crate::player::Secret;
+type LoginResult = Result<(Name, LoginOutcome), LoginError>;
 
 /// Who one connection is. Dropping it frees its name, even in a panic.
 pub struct Identity {
     accounts: Arc<Accounts>,
     pub slot: Slot,
     pub player: Option<(PlayerRef, Kind)>,
-    /// The names that it made up, and so may lock.
+    /// The names that this connection created, and so may lock.
     created: Vec<PlayerRef>,
-    /// A name that it is locking.
+    /// The name whose secret this connection is storing.
     reserved: Option<PlayerRef>,
     /// Whether rounds have been submitted under the present name.
     pub played: bool,
@@ -34,7 +34,7 @@ impl Drop for Identity {
 
 /// A login in progress. The name may change hands at every `await`, so each step looks afresh.
 struct Login<'a> {
-    /// `None` keeps the connection's own name, whatever the admin has made of it.
+    /// `None` keeps the connection's own name, even if the admin renames it meanwhile.
     credentials: Option<&'a Credentials>,
     kind: Kind,
     outcome: LoginOutcome,
@@ -65,29 +65,22 @@ impl Identity {
     }
 
     /// Takes a name. If that is refused, the connection keeps the one that it has.
-    pub async fn log_in(
-        &mut self,
-        credentials: &Credentials,
-        kind: Kind,
-    ) -> Result<(Name, LoginOutcome), LoginError> {
+    pub async fn log_in(&mut self, credentials: &Credentials, kind: Kind) -> LoginResult {
         self.enter(Some(credentials), kind).await
     }
 
     /// Keeps the name as the other kind. If that is refused, the name is given up.
-    pub async fn switch_kind(&mut self, kind: Kind) -> Result<(Name, LoginOutcome), LoginError> {
+    pub async fn switch_kind(&mut self, kind: Kind) -> LoginResult {
         self.enter(None, kind).await.inspect_err(|_| self.give_up_name())
     }
 
-    async fn enter(
-        &mut self,
-        credentials: Option<&Credentials>,
-        kind: Kind,
-    ) -> Result<(Name, LoginOutcome), LoginError> {
+    async fn enter(&mut self, credentials: Option<&Credentials>, kind: Kind) -> LoginResult {
         let accounts = self.accounts.clone();
         let mut login = Login { credentials, kind, outcome: LoginOutcome::Returning, proven: None };
         let mut patience = None;
         if accounts.is_shared && accounts.store.is_up() {
-            // The name may have been locked elsewhere an instant ago. Failing that, memory will do.
+            // An empty job reads the latest changes, in case another server has just locked the
+            // name. If it fails, the login goes by what is in memory.
             let _ = accounts.store.run(|_| Ok(())).await;
         }
         loop {
@@ -101,10 +94,9 @@ impl Identity {
                 }
                 Next::Lock(reservation, secret) => {
                     login.proven = self.lock(reservation, secret).await?;
-                    login.outcome = login
-                        .proven
-                        .as_ref()
-                        .map_or(LoginOutcome::Returning, |_| LoginOutcome::Locked);
+                    let is_locked = login.proven.is_some();
+                    login.outcome =
+                        if is_locked { LoginOutcome::Locked } else { LoginOutcome::Returning };
                 }
                 Next::Wait(Obstacle::Passing) => changed.await,
                 Next::Wait(Obstacle::Held(error)) => {
@@ -125,9 +117,9 @@ impl Identity {
     /// Lets a login that wants this name know that it is worth waiting for.
     pub fn announce_leaving(&self) {
         if let Some((player, _)) = self.player {
-            self.accounts.registry.lock().change_use(player, |used| {
-                used.holders.iter_mut().for_each(|it| it.leaving |= it.id == self.slot.id);
-            });
+            for holder in self.accounts.registry.lock().holders_mut(player) {
+                holder.leaving |= holder.id == self.slot.id;
+            }
             self.accounts.changed.notify_waiters();
         }
     }
@@ -260,33 +252,26 @@ impl Identity {
         secret: &Secret,
     ) -> Result<Option<Box<str>>, LoginError> {
         let accounts = self.accounts.clone();
-        let hash = accounts
-            .secrets
-            .hash(secret, accounts.secrets.permit(&self.slot.hash_permits).await)
-            .await;
+        let permit = accounts.secrets.permit(&self.slot.hash_permits).await;
+        let hash = accounts.secrets.hash(secret, permit).await;
         accounts.registry.lock().change_use(player, |used| used.own_hash = Some(hash.clone()));
         let (memory, new) = (accounts.clone(), hash.clone());
-        // The player is looked up only when its turn comes: a round may store it before that.
-        let stored = accounts
-            .store
-            .run(move |store| {
-                let known = memory.read(|all| all.get(player).map(|it| (it.id, it.name.clone())));
-                match known {
-                    Some((Some(id), _)) => store.relock(id, old.as_deref(), &new),
-                    Some((None, name)) => store.add_locked(&name, &new),
-                    None => Ok(()),
-                }
-            })
-            .await;
+        // The job looks the player up when it runs, because a round may have stored them by then.
+        let job = accounts.store.run(move |store| {
+            match memory.read(|all| all.get(player).map(|it| (it.id, it.name.clone()))) {
+                Some((Some(id), _)) => store.relock(id, old.as_deref(), &new),
+                Some((None, name)) => store.add_locked(&name, &new),
+                None => Ok(()),
+            }
+        });
+        let stored = job.await;
         let registry = &mut accounts.registry.lock();
         let won = registry.players.get(player).is_some_and(|it| it.secret.as_ref() == Some(&hash));
         if stored.is_ok() {
             self.created.retain(|created| *created != player);
-            registry.change_use(player, |used| {
-                used.holders
-                    .iter_mut()
-                    .for_each(|it| it.knows_secret |= won && it.id == self.slot.id);
-            });
+            for holder in registry.holders_mut(player) {
+                holder.knows_secret |= won && holder.id == self.slot.id;
+            }
         }
         self.unreserve(registry);
         Ok(stored.map(|()| won.then_some(hash))?)

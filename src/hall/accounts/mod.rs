@@ -34,9 +34,10 @@ pub struct Accounts {
     is_shared: bool,
 }
 
+/// A connection that holds a name.
 pub type Reachable = (Kind, Arc<Mailbox>);
 
-/// What following the store did to one player.
+/// What [`Accounts::update`] changed.
 pub struct Update {
     pub player: PlayerRef,
     pub is_renamed: bool,
@@ -75,7 +76,7 @@ impl Accounts {
         self.read(|all| all.find(name).and_then(|it| Some((it, all.get(it)?.name.clone()))))
     }
 
-    /// Some of the names that are here, each once per kind.
+    /// Up to `WHO_NAMES` of the connected names, each once per kind.
     pub fn present(&self) -> Vec<(Name, Kind)> {
         let registry = self.registry.lock();
         let kinds = registry.in_use.iter().flat_map(|(player, used)| {
@@ -136,17 +137,16 @@ impl Accounts {
     /// Gives an unstored name the id under which the admin has stored it.
     pub(super) fn adopt(&self, name: &Name, id: PlayerId) {
         let players = &mut self.registry.lock().players;
-        let unstored =
-            players.find(name).filter(|it| players.get(*it).is_some_and(|it| it.id.is_none()));
-        unstored.into_iter().for_each(|player| players.update(player, id, None));
+        if let Some(player) = players.find_unstored(name) {
+            players.update(player, id, None);
+        }
     }
 
-    /// Takes on what the store holds for a player.
+    /// Brings a player in memory up to date with their row in the store.
     pub(super) fn update(&self, StoredPlayer { id, name, secret }: StoredPlayer) -> Update {
         let registry = &mut *self.registry.lock();
         let players = &mut registry.players;
-        let mut unstored =
-            players.find(&name).filter(|it| players.get(*it).is_some_and(|it| it.id.is_none()));
+        let mut unstored = players.find_unstored(&name);
         let player = players
             .find_id(id)
             .or_else(|| unstored.take())
@@ -163,13 +163,15 @@ impl Accounts {
             registry.dismiss(player, ByeReason::NameChanged);
         }
         if known.secret != secret {
-            let holders =
-                registry.in_use.get_mut(&player).into_iter().flat_map(|it| &mut it.holders);
-            holders.for_each(|holder| holder.knows_secret = false);
+            for holder in registry.holders_mut(player) {
+                holder.knows_secret = false;
+            }
             registry.wrong_secrets.reset(|(guessed, _)| *guessed == player);
         }
         if is_renamed {
-            registry.holders(player).for_each(|holder| holder.mailbox.rename(Some(name.clone())));
+            for holder in registry.holders(player) {
+                holder.mailbox.rename(Some(name.clone()));
+            }
             registry.players.rename(player, name);
         }
         registry.players.update(player, id, secret);

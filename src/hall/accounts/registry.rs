@@ -12,34 +12,35 @@ use crate::player::spelling::loose_key;
 use crate::player::{Bans, Kind, LoginError, Name, PlayerRef, Players};
 use crate::protocol::ByeReason;
 
+/// A connection that is logged in under a name.
 pub struct Holder {
     pub id: ConnectionId,
     pub mailbox: Arc<Mailbox>,
     pub kind: Kind,
-    /// Only its last round remains to be stored.
+    /// The connection is closing, and waits only for its last round to be stored.
     pub leaving: bool,
-    /// It gave or set the present secret. One that came before that may stay, but not change it.
+    /// The connection gave or set the present secret, and so may change it.
     pub knows_secret: bool,
 }
 
 #[derive(Default)]
 pub struct NameUse {
     pub holders: Vec<Holder>,
-    /// Its secret is on the way to the store. Other logins wait to see how that ends.
+    /// A secret for the name is being stored. Other logins wait for the outcome.
     pub locking: bool,
-    /// The hash that this server is storing for it, to tell that lock from somebody else's.
+    /// The hash that this server is storing, to tell its own lock from another server's.
     pub own_hash: Option<Box<str>>,
-    /// It has a round, which may not have reached the store yet.
+    /// The name has a round, which may not have reached the store yet.
     pub played: bool,
-    /// Seats that it has in unfinished rooms.
+    /// The name's seats in unfinished rooms.
     pub seats: usize,
 }
 
 /// Why a name cannot be taken right now.
 pub enum Obstacle {
-    /// It will clear in a moment.
+    /// A holder is leaving or a secret is being stored, so the login waits.
     Passing,
-    /// It stands, unless the holder has hung up and the server has yet to notice.
+    /// The name is in use. The login waits briefly, in case the holder has just hung up.
     Held(LoginError),
 }
 
@@ -51,13 +52,13 @@ pub struct Registry {
     pub listed: HashMap<String, Name>,
     pub wrong_secrets: Throttle<(PlayerRef, Source)>,
     pub new_names: Throttle<Source>,
-    /// The hashes of those, so that one that is forgotten and made again counts once.
+    /// Hashes of the names counted in `new_names`, so that creating one again does not count twice.
     pub counted_names: Throttle<u64>,
     pub log: LimitLog,
 }
 
 impl Registry {
-    /// Makes up a name that nobody has. It is forgotten again unless it is locked or plays.
+    /// Adds a name that nobody has. It is forgotten again unless it is locked or plays.
     pub fn create(&mut self, name: &Name, source: Source) -> Result<PlayerRef, LoginError> {
         if self.players.has_look_alike(name) {
             return Err(LoginError::LookAlike);
@@ -71,8 +72,8 @@ impl Registry {
         Ok(self.players.insert(name.clone()))
     }
 
-    /// The listed name that was probably meant by one that nobody has. Where names may be made up, one
-    /// outside ASCII is taken to be meant as it is.
+    /// The name on a class list that this unknown name probably misspells. If new names are
+    /// allowed, only an ASCII name counts as a misspelling.
     pub fn meant_by(&self, name: &Name, is_roster_only: bool) -> Option<&Name> {
         let may_be_a_slip = !self.listed.is_empty() && (is_roster_only || name.as_str().is_ascii());
         self.listed.get(&may_be_a_slip.then(|| loose_key(name))?)
@@ -109,7 +110,13 @@ impl Registry {
         self.in_use.get(&player).into_iter().flat_map(|used| &used.holders)
     }
 
+    pub fn holders_mut(&mut self, player: PlayerRef) -> impl Iterator<Item = &mut Holder> {
+        self.in_use.get_mut(&player).into_iter().flat_map(|used| &mut used.holders)
+    }
+
     pub fn dismiss(&self, player: PlayerRef, reason: ByeReason) {
-        self.holders(player).for_each(|holder| holder.mailbox.dismiss(reason));
+        for holder in self.holders(player) {
+            holder.mailbox.dismiss(reason);
+        }
     }
 }

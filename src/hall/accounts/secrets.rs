@@ -17,7 +17,7 @@ pub struct Secrets {
     /// At most one for each permit of `cores`.
     idle_hashers: Arc<Mutex<Vec<Hasher>>>,
     cores: Arc<Semaphore>,
-    /// Lives only in this process, so the fingerprints below are of no use anywhere else.
+    /// A random key for the fingerprints, which makes them useless outside this process.
     key: Fingerprint,
     /// The fingerprint of the right secret, by the fingerprint of its hash.
     passed: Mutex<HashMap<Fingerprint, Fingerprint>>,
@@ -34,7 +34,7 @@ impl Secrets {
         Self { idle_hashers: Arc::default(), cores, key: rand::random(), passed: Mutex::default() }
     }
 
-    /// Waits in the address's own queue, and then in everybody's.
+    /// Waits for one of the address's permits, and then for one of the server's.
     pub async fn permit(&self, address: &Arc<Semaphore>) -> HashPermit {
         let address = address.clone().acquire_owned().await.expect("never closed");
         HashPermit([address, self.cores.clone().acquire_owned().await.expect("never closed")])

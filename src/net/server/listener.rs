@@ -23,7 +23,7 @@ pub struct Listener {
 }
 
 impl Listener {
-    /// `flag` is what sets the address, for the error.
+    /// `flag` is the command-line flag that the error tells the admin to change.
     pub fn bind(address: SocketAddr, flag: &str) -> Result<Self, StartError> {
         Self::open(address).map_err(|error| {
             let cause = match error.kind() {
@@ -36,7 +36,7 @@ impl Listener {
         })
     }
 
-    /// Hands over each client with its address, or with why it is refused, until it is dropped.
+    /// Accepts for ever, and calls `open` with each client's address or the reason to refuse it.
     pub async fn serve(
         self,
         balancers: Balancers,

@@ -64,7 +64,7 @@ impl Server {
         })
         .await?;
         for action in actions {
-            tracing::info!(deed = action.kind.word(), subject = ?action.subject, "done by the host while stopped");
+            tracing::info!(deed = action.kind.word(), subject = ?action.subject, "done by the admin while stopped");
         }
         if let Some(fault) = web_fault {
             tracing::warn!("no web pages: {fault}");
@@ -73,11 +73,9 @@ impl Server {
             Some(url) => url.trim_end_matches('/').to_owned(),
             None => format!("http://{}", reachable(web.address)),
         });
-        let (limits, motd, roster_only) =
-            (config.limits, config.motd.map(Arc::from), config.roster_only);
-        let is_shared = store.is_shared();
+        let Config { limits, roster_only, trusted_proxies, proxy_protocol, .. } = config;
+        let (motd, is_shared) = (config.motd.map(Arc::from), store.is_shared());
         let hall = Hall::new(loaded, Settings { limits, web_url, motd, roster_only, is_shared });
-        let Config { trusted_proxies, proxy_protocol, .. } = config;
         let web = web
             .map(|web| (web, Web::new(hall.clone(), game.address.port(), trusted_proxies.clone())));
         Ok(Self { game, web, tls, trusted_proxies, proxy_protocol, hall, store })
@@ -117,15 +115,13 @@ impl Server {
         };
         let pages = async {
             let Some((listener, web)) = web else { return std::future::pending().await };
-            listener
-                .serve(balancers(Port::Web), |stream, peer| web.open(&acceptor, stream, peer))
-                .await;
+            let open = |stream, peer| web.open(&acceptor, stream, peer);
+            listener.serve(balancers(Port::Web), open).await;
         };
         let encrypted = async {
             let Some((listener, tls)) = tls else { return std::future::pending().await };
-            listener
-                .serve(balancers(Port::Tls), |stream, peer| tls.open(&hall, stream, peer))
-                .await;
+            let open = |stream, peer| tls.open(&hall, stream, peer);
+            listener.serve(balancers(Port::Tls), open).await;
         };
         tokio::select! {
             () = shutdown => {}

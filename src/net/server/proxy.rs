@@ -29,7 +29,7 @@ impl Balancers {
         self.addresses.iter().any(|it| it.to_canonical() == peer.ip().to_canonical())
     }
 
-    /// Whom a balancer's connection is for. Until that is known, it counts as the balancer's own.
+    /// Reads the client's address from the header. Meanwhile the connection counts as a proxy's.
     pub async fn client(
         &self,
         stream: &mut TcpStream,

@@ -2,7 +2,7 @@
 
 use std::net::{Ipv4Addr, SocketAddr};
 
-/// How the networks of containers and virtual machines are named. No other machine reaches those.
+/// Prefixes of the interfaces of containers and virtual machines, which no other machine reaches.
 const PRIVATE_BRIDGES: [&str; 9] =
     ["docker", "br-", "podman", "cni", "lxc", "lxd", "virbr", "vmnet", "vEthernet"];
 

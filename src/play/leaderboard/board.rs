@@ -6,31 +6,21 @@ use super::record::{Career, Record};
 use crate::engine::GameId;
 use crate::limits::QUALIFYING_ROUNDS;
 use crate::play::TableCode;
-use crate::player::{Kind, Name};
+use crate::player::{Kind, Name, keyword_enum};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Order {
-    #[default]
-    Wins,
-    Rate,
-    Chips,
-    Skill,
-    Rating,
+keyword_enum! {
+    #[derive(Default)]
+    pub enum Order {
+        #[default]
+        Wins => "wins",
+        Rate => "rate",
+        Chips => "chips",
+        Skill => "skill",
+        Rating => "rating",
+    }
 }
 
 impl Order {
-    pub const ALL: [Self; 5] = [Self::Wins, Self::Rate, Self::Chips, Self::Skill, Self::Rating];
-
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Wins => "wins",
-            Self::Rate => "rate",
-            Self::Chips => "chips",
-            Self::Skill => "skill",
-            Self::Rating => "rating",
-        }
-    }
-
     pub fn parse(word: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|order| order.word().eq_ignore_ascii_case(word))
     }
@@ -98,25 +88,17 @@ impl fmt::Display for Score {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum League {
-    #[default]
-    Everyone,
-    Humans,
-    Bots,
+keyword_enum! {
+    #[derive(Default)]
+    pub enum League {
+        #[default]
+        Everyone => "everyone",
+        Humans => "humans",
+        Bots => "bots",
+    }
 }
 
 impl League {
-    pub const ALL: [Self; 3] = [Self::Everyone, Self::Humans, Self::Bots];
-
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Everyone => "everyone",
-            Self::Humans => "humans",
-            Self::Bots => "bots",
-        }
-    }
-
     pub fn parse(word: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|league| league.word().eq_ignore_ascii_case(word))
     }
@@ -147,15 +129,15 @@ impl Default for Query {
 }
 
 impl Query {
-    /// The board that a game and an order name, where either may be left out. If there is none, says
-    /// why.
+    /// Sets the game and the order, with a default for either. The error says why there is no such
+    /// board.
     pub fn named(self, game: Option<GameId>, order: Option<Order>) -> Result<Self, String> {
-        let order = order.unwrap_or(if game.is_some_and(GameId::is_duel) {
-            Order::Rating
-        } else {
-            Order::Wins
-        });
-        match (game.or((order == Order::Rating).then_some(GameId::Liar)), order) {
+        let usual = if game.is_some_and(GameId::is_duel) { Order::Rating } else { Order::Wins };
+        let order = order.unwrap_or(usual);
+        // Ratings are not added up across games, so `rating` alone means the first duel that has
+        // no skill to be ranked by.
+        let rated = || GameId::ALL.into_iter().find(|it| it.is_duel() && !it.info().has_skill);
+        match (if order == Order::Rating { game.or_else(rated) } else { game }, order) {
             (Some(game), Order::Skill) if game.info().has_bets => {
                 Err(format!("There is no skill board for {game}, a betting game."))
             }
@@ -182,10 +164,11 @@ pub struct Board {
     /// The records on the whole board, shown or not.
     pub players: usize,
     pub rows: Vec<Row>,
-    /// In a tournament.
+    /// Set only in a tournament.
     pub lead: Option<Lead>,
 }
 
+/// How far the first seat of a tournament is ahead of the second.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Lead {
     pub wins: u64,
@@ -199,7 +182,7 @@ impl Lead {
     }
 }
 
-/// How a seat in a tournament has kept time.
+/// How fast a seat in a tournament moved, and how often it forfeited.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Conduct {
     /// To one decimal.
@@ -214,7 +197,7 @@ pub struct Row {
     pub kind: Kind,
     pub record: Record,
     pub score: Score,
-    /// In a tournament.
+    /// Set only in a tournament.
     pub conduct: Option<Conduct>,
 }
 

@@ -8,7 +8,7 @@ use crate::engine::GameId;
 use crate::player::{Kind, Name, PlayerRef};
 
 /// In postcard's encoding. The costs and the rating are left out where they are 0.
-type Packed = (u64, u64, u64, i64, Option<(u64, f64, f64)>, Option<(u32, i32, i32)>);
+type Packed = (u64, u64, u64, i64, Option<(u64, f64, f64)>, Option<Rating>);
 /// More than the longest [`Packed`].
 const PACKED_BYTES: usize = 96;
 
@@ -20,7 +20,7 @@ pub struct Member {
     pub records: Records,
 }
 
-/// For each record: its [`tag`], its length, and its [`Packed`] bytes. A first one fits in place.
+/// For each record: its [`tag`], its length, and its [`Packed`] bytes. One small record needs no heap.
 #[derive(Debug, Default)]
 pub struct Records(SmallVec<[u8; 16]>);
 
@@ -90,8 +90,7 @@ fn untag(tag: u8) -> (Kind, GameId) {
 
 fn pack<'a>(it: &Record, buffer: &'a mut [u8]) -> &'a [u8] {
     let costs = Some((it.judged, it.recent_cost, it.total_cost)).filter(|it| *it != (0, 0.0, 0.0));
-    let rating = Some((it.rating.matches, it.rating.gain, it.rating.certainty))
-        .filter(|it| *it != (0, 0, 0));
+    let rating = Some(it.rating).filter(|it| *it != Rating::default());
     let packed: Packed = (it.rounds, it.wins, it.losses, it.chips, costs, rating);
     postcard::to_slice(&packed, buffer).expect("the buffer holds any record")
 }
@@ -99,18 +98,9 @@ fn pack<'a>(it: &Record, buffer: &'a mut [u8]) -> &'a [u8] {
 fn unpack(bytes: &[u8]) -> Record {
     let (rounds, wins, losses, chips, costs, rating): Packed =
         postcard::from_bytes(bytes).expect("`pack` wrote it");
-    let ((judged, recent_cost, total_cost), (matches, gain, certainty)) =
-        (costs.unwrap_or_default(), rating.unwrap_or_default());
-    Record {
-        rounds,
-        wins,
-        losses,
-        chips,
-        judged,
-        recent_cost,
-        total_cost,
-        rating: Rating { matches, gain, certainty },
-    }
+    let (judged, recent_cost, total_cost) = costs.unwrap_or_default();
+    let rating = rating.unwrap_or_default();
+    Record { rounds, wins, losses, chips, judged, recent_cost, total_cost, rating }
 }
 
 #[cfg(test)]

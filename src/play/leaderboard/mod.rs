@@ -4,11 +4,11 @@
 //! bot that plays a thousand rounds between two looks is re-ranked once.
 
 mod board;
-mod index;
 mod loader;
 mod member;
 mod paging;
 mod ranking;
+mod rankings;
 mod rating;
 mod record;
 mod scored_round;
@@ -21,12 +21,13 @@ use hashbrown::HashMap;
 
 use crate::engine::GameId;
 use crate::limits::STALE_RECORDS;
-use crate::player::{Kind, Name, PlayerRef, Slot};
+use crate::player::{Kind, Name, PlayerIndex, PlayerRef};
 pub use board::{Board, Conduct, Lead, League, Order, Place, Query, Row, Score, game_word};
-use index::{Entry, Index};
 pub use loader::Loader;
 use member::{Member, Records};
 pub use paging::{BoardPage, Qualifier, Selection};
+use ranking::Ranking;
+use rankings::{Entry, Rankings};
 pub use rating::{Rating, Rival};
 pub use record::{Career, NEGLIGIBLE, Played, Record};
 pub use scored_round::ScoredRound;
@@ -36,11 +37,11 @@ const NEIGHBOURS: usize = 2;
 
 #[derive(Debug, Default)]
 pub struct Leaderboard {
-    /// By slot.
+    /// By index.
     members: Vec<Member>,
-    index: Index,
-    /// Careers that have changed, as the index last saw them.
-    stale: HashMap<(Slot, Kind), Career>,
+    rankings: Rankings,
+    /// Careers that have changed, as `rankings` last saw them.
+    stale: HashMap<(PlayerIndex, Kind), Career>,
     revision: u64,
 }
 
@@ -52,25 +53,27 @@ impl Leaderboard {
 
     /// Adds a player or renames one. Names break ties, so the records leave the boards and return.
     pub fn set_name(&mut self, player: PlayerRef, name: Name) {
-        let slot = player.slot as usize;
-        self.members.resize_with(self.members.len().max(slot + 1), Member::vacant);
-        let records = self.take(player.slot).records;
+        let index = player.index as usize;
+        self.members.resize_with(self.members.len().max(index + 1), Member::vacant);
+        let records = self.take(player.index).records;
         if !records.is_empty() {
-            self.stale.extend(Kind::ALL.map(|kind| ((player.slot, kind), Career::default())));
+            self.stale.extend(Kind::ALL.map(|kind| ((player.index, kind), Career::default())));
         }
-        self.members[slot] = Member { player, name, records };
+        self.members[index] = Member { player, name, records };
     }
 
     pub fn remove(&mut self, player: PlayerRef) {
         if self.member(player).is_some() {
-            self.take(player.slot);
+            self.take(player.index);
         }
     }
 
     /// Empties every board, and keeps the players.
     pub fn clear_records(&mut self) {
-        self.members.iter_mut().for_each(|member| member.records = Records::default());
-        (self.index, self.stale) = Default::default();
+        for member in &mut self.members {
+            member.records = Records::default();
+        }
+        (self.rankings, self.stale) = Default::default();
         self.revision += 1;
     }
 
@@ -89,8 +92,8 @@ impl Leaderboard {
             self.catch_up();
         }
         self.revision += 1;
-        let records = &mut self.members[player.slot as usize].records;
-        self.stale.entry((player.slot, kind)).or_insert_with(|| records.career(kind));
+        let records = &mut self.members[player.index as usize].records;
+        self.stale.entry((player.index, kind)).or_insert_with(|| records.career(kind));
         records.change(kind, game, change);
     }
 
@@ -115,7 +118,7 @@ impl Leaderboard {
         match query.order.score(&self.career(player, kind), query.game) {
             Ok(score) => {
                 let rank = self.rank(query, score.units);
-                Place::Ranked(self.row(query, rank, player.slot, kind, score.units))
+                Place::Ranked(self.row(query, rank, player.index, kind, score.units))
             }
             Err(rounds) => Place::Needs(rounds),
         }
@@ -124,7 +127,7 @@ impl Leaderboard {
     /// The player's row among its neighbours, if it is on the board.
     pub fn around(&mut self, query: Query, player: PlayerRef, kind: Kind) -> Option<Board> {
         self.catch_up();
-        let own = Entry::of(player.slot, &self.career(player, kind), query.game, query.order)?;
+        let own = Entry::of(player.index, &self.career(player, kind), query.game, query.order)?;
         let entries = self.merged(query, |_, ranking| {
             let at = ranking.count(&|entry| entry.compare(&own, &self.members).is_lt());
             at.saturating_sub(NEIGHBOURS)..at + NEIGHBOURS + 1
@@ -135,43 +138,43 @@ impl Leaderboard {
     }
 
     fn catch_up(&mut self) {
-        for ((slot, kind), old) in self.stale.drain() {
-            let new = self.members[slot as usize].records.career(kind);
-            self.index.shift(slot, kind, &old, &new, &self.members);
+        for ((index, kind), old) in self.stale.drain() {
+            let new = self.members[index as usize].records.career(kind);
+            self.rankings.shift(index, kind, &old, &new, &self.members);
         }
     }
 
     /// Takes a player's records off the boards.
-    fn take(&mut self, slot: Slot) -> Member {
-        let member = &self.members[slot as usize];
+    fn take(&mut self, index: PlayerIndex) -> Member {
+        let member = &self.members[index as usize];
         if !member.records.is_empty() {
             self.revision += 1;
             for kind in Kind::ALL {
                 let ranked =
-                    self.stale.remove(&(slot, kind)).unwrap_or(member.records.career(kind));
-                self.index.shift(slot, kind, &ranked, &Career::default(), &self.members);
+                    self.stale.remove(&(index, kind)).unwrap_or(member.records.career(kind));
+                self.rankings.shift(index, kind, &ranked, &Career::default(), &self.members);
             }
         }
-        std::mem::replace(&mut self.members[slot as usize], Member::vacant())
+        std::mem::replace(&mut self.members[index as usize], Member::vacant())
     }
 
     fn member(&self, player: PlayerRef) -> Option<&Member> {
-        self.members.get(player.slot as usize).filter(|member| member.player == player)
+        self.members.get(player.index as usize).filter(|member| member.player == player)
     }
 
-    fn rankings(&self, query: Query) -> impl Iterator<Item = (Kind, &ranking::Ranking<Entry>)> {
+    fn of_league(&self, query: Query) -> impl Iterator<Item = (Kind, &Ranking<Entry>)> {
         let kinds = query.league.kinds().iter();
-        kinds.map(move |kind| (*kind, self.index.ranking(query.game, query.order, *kind)))
+        kinds.map(move |kind| (*kind, self.rankings.ranking(query.game, query.order, *kind)))
     }
 
     /// A stretch of each ranking in the league, in one order.
     fn merged(
         &self,
         query: Query,
-        stretch: impl Fn(Kind, &ranking::Ranking<Entry>) -> Range<usize>,
+        stretch: impl Fn(Kind, &Ranking<Entry>) -> Range<usize>,
     ) -> Vec<(Entry, Kind)> {
         let mut merged = Vec::new();
-        for (kind, ranking) in self.rankings(query) {
+        for (kind, ranking) in self.of_league(query) {
             let mut entries = Vec::new();
             ranking.copy(stretch(kind, ranking), &mut entries);
             merged.extend(entries.into_iter().map(|entry| (entry, kind)));
@@ -182,18 +185,14 @@ impl Leaderboard {
 
     fn rank(&self, query: Query, score: i64) -> usize {
         let better = |entry: &Entry| entry.score > score;
-        1 + self.rankings(query).map(|(_, ranking)| ranking.count(&better)).sum::<usize>()
+        1 + self.of_league(query).map(|(_, ranking)| ranking.count(&better)).sum::<usize>()
     }
 
-    fn row(&self, query: Query, rank: usize, slot: Slot, kind: Kind, units: i64) -> Row {
-        Row {
-            conduct: None,
-            rank,
-            name: self.members[slot as usize].name.clone(),
-            kind,
-            record: self.members[slot as usize].records.career(kind).record(query.game),
-            score: Score { units, order: query.order },
-        }
+    fn row(&self, query: Query, rank: usize, index: PlayerIndex, kind: Kind, units: i64) -> Row {
+        let Member { name, records, .. } = &self.members[index as usize];
+        let record = records.career(kind).record(query.game);
+        let score = Score { units, order: query.order };
+        Row { rank, name: name.clone(), kind, record, score, conduct: None }
     }
 
     fn board(&self, query: Query, entries: &[(Entry, Kind)]) -> Board {
@@ -201,15 +200,10 @@ impl Leaderboard {
         for tied in entries.chunk_by(|a, b| a.0.score == b.0.score) {
             let rank = self.rank(query, tied[0].0.score);
             rows.extend(
-                tied.iter().map(|(it, kind)| self.row(query, rank, it.slot, *kind, it.score)),
+                tied.iter().map(|(it, kind)| self.row(query, rank, it.index, *kind, it.score)),
             );
         }
-        Board {
-            lead: None,
-            table: None,
-            query,
-            players: self.rankings(query).map(|(_, it)| it.len()).sum(),
-            rows,
-        }
+        let players = self.of_league(query).map(|(_, it)| it.len()).sum();
+        Board { table: None, query, players, rows, lead: None }
     }
 }

@@ -1,9 +1,9 @@
-//! Any stretch of a board, a search of it, and those who are not on it yet.
+//! One page of a board or of a search in it, with the players who have yet to qualify.
 
 use compact_str::CompactString;
 use deunicode::deunicode;
 
-use super::index::Entry;
+use super::rankings::Entry;
 use super::{Board, Kind, Leaderboard, Order, Place, Query, Record, Row};
 use crate::limits::SEARCHED_ROWS;
 use crate::player::{Name, PlayerRef};
@@ -23,7 +23,7 @@ pub struct BoardPage {
     pub has_more: bool,
     /// The later rows that share the last row's rank.
     pub more_tied: usize,
-    /// They follow the last row of all, as far as the page has room.
+    /// Players who have yet to qualify. They fill what room is left after the board's last row.
     pub qualifying: Vec<Qualifier>,
 }
 
@@ -36,7 +36,7 @@ pub struct Qualifier {
 }
 
 impl Leaderboard {
-    /// A search looks through the leading rows, and finds the player who is `named` anywhere.
+    /// A search covers only the leading rows, but finds the `named` player at any rank.
     pub fn page(&mut self, selection: &Selection, named: Option<PlayerRef>) -> BoardPage {
         self.catch_up();
         let Selection { query, skip, ref find } = *selection;
@@ -63,9 +63,9 @@ impl Leaderboard {
     pub(super) fn stretch(&self, query: Query, skip: usize, rows: usize) -> Vec<(Entry, Kind)> {
         // Each kind's share of the skipped rows, by bisection.
         let skipped = |own: Kind| {
-            let ranking = self.index.ranking(query.game, query.order, own);
+            let ranking = self.rankings.ranking(query.game, query.order, own);
             ranking.count(&|entry| {
-                let ahead = self.rankings(query).map(|(kind, other)| {
+                let ahead = self.of_league(query).map(|(kind, other)| {
                     other.count(&|it| it.compare(entry, &self.members).then(kind.cmp(&own)).is_lt())
                 });
                 ahead.sum::<usize>() < skip
@@ -93,7 +93,7 @@ impl Leaderboard {
         rows
     }
 
-    /// In the order of wins, which puts the nearest to qualifying first, more or less.
+    /// Players who are not on the board yet, by wins, which roughly puts the nearest first.
     fn qualifying(&self, selection: &Selection, skip: usize, most: usize) -> Vec<Qualifier> {
         let query = selection.query;
         if matches!(query.order, Order::Wins | Order::Chips) {
@@ -102,21 +102,17 @@ impl Leaderboard {
         let leading = self.stretch(Query { order: Order::Wins, ..query }, 0, SEARCHED_ROWS);
         let fitting = leading.into_iter().filter(|(entry, _)| self.fits(entry, selection));
         let qualifiers = fitting.filter_map(|(entry, kind)| {
-            let member = &self.members[entry.slot as usize];
+            let member = &self.members[entry.index as usize];
             let career = member.records.career(kind);
             let needs = query.order.score(&career, query.game).err()?;
-            Some(Qualifier {
-                name: member.name.clone(),
-                kind,
-                record: career.record(query.game),
-                needs,
-            })
+            let (name, record) = (member.name.clone(), career.record(query.game));
+            Some(Qualifier { name, kind, record, needs })
         });
         qualifiers.skip(skip).take(most).collect()
     }
 
     fn fits(&self, entry: &Entry, Selection { find, .. }: &Selection) -> bool {
-        let key = || self.members[entry.slot as usize].name.key();
+        let key = || self.members[entry.index as usize].name.key();
         let has_it = |key: &str| {
             key.contains(find.as_str()) || !key.is_ascii() && deunicode(key).contains(find.as_str())
         };

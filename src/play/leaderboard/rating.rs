@@ -15,8 +15,8 @@ const GAIN_UNITS: f64 = 1e3;
 const CERTAINTY_UNITS: f64 = 1e6;
 
 /// What some ladder matches have done to a rating. These add up, in any order and exactly, so that
-/// two servers can both add to one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// two servers can both add to one. The store's journal holds the fields in this order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Rating {
     pub matches: u32,
     /// In thousandths of a point.
@@ -57,7 +57,8 @@ impl Rating {
     pub fn after(self, kind: Kind, rival: Rival, won: bool) -> Self {
         let (value, variance) = match rival {
             Rival::House(points) => (points.into(), 0.0),
-            // Or fresh names that lose on purpose would be worth hundreds of points.
+            // A bot that has not qualified moves no qualified rating. Otherwise fresh names that
+            // lose on purpose would be worth hundreds of points.
             Rival::Player(it, Kind::Bot) if it.needs(Kind::Bot) > 0 && self.needs(kind) == 0 => {
                 return Self { matches: 1, ..Self::default() };
             }

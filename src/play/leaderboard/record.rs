@@ -5,7 +5,8 @@ use crate::engine::{GameId, Outcome, Verdict, solver};
 use crate::limits::QUALIFYING_ROUNDS;
 use crate::player::{Kind, PlayerRef};
 
-/// What each later round does to a round's weight in skill. A mended bot recovers in a few hundred.
+/// Each later round multiplies a round's weight in skill by this, so a bot that is mended recovers
+/// in a few hundred rounds.
 const FADE: f64 = 0.99;
 /// A faded cost or weight below this is 0. Left to shrink, it would become a subnormal number,
 /// which is slow in a processor and an error in PostgreSQL.
@@ -40,12 +41,8 @@ impl Record {
 
     /// With the cost of its decisions, which count toward skill if it `is_judged`.
     pub fn at_cost(self, cost: f64, is_judged: bool) -> Self {
-        Self {
-            judged: is_judged.into(),
-            recent_cost: if is_judged { cost } else { 0.0 },
-            total_cost: cost,
-            ..self
-        }
+        let recent_cost = if is_judged { cost } else { 0.0 };
+        Self { judged: is_judged.into(), recent_cost, total_cost: cost, ..self }
     }
 
     /// Adds rounds that were played after these.
@@ -60,7 +57,7 @@ impl Record {
         self.rating.add(later.rating);
     }
 
-    /// What these rounds do to the weight of all that came before them.
+    /// The factor by which these rounds shrink the weight of all earlier ones.
     pub fn fade(&self) -> f64 {
         match self.judged {
             0 => 1.0,
@@ -109,16 +106,14 @@ impl Career {
 
     /// One game's record, or with `None` the sum of all.
     pub fn record(&self, game: Option<GameId>) -> Record {
-        match game {
-            Some(game) => self.0[game as usize],
-            None => self.0.iter().filter(|it| it.rounds > 0).fold(
-                Record::default(),
-                |mut sum, record| {
-                    sum.add(record);
-                    sum
-                },
-            ),
+        if let Some(game) = game {
+            return self.0[game as usize];
         }
+        let mut sum = Record::default();
+        for record in self.0.iter().filter(|it| it.rounds > 0) {
+            sum.add(record);
+        }
+        sum
     }
 
     pub fn record_mut(&mut self, game: GameId) -> &mut Record {
@@ -130,7 +125,7 @@ impl Career {
     }
 
     /// 100 for best play, whatever the dice did. For all games, the mean of those that qualify.
-    /// Without one, how many more rounds it takes.
+    /// If no game qualifies, the error is how many more rounds that takes.
     pub fn skill(&self, game: Option<GameId>) -> Result<f64, u64> {
         let (mut sum, mut games, mut most_rounds) = (0.0, 0, 0);
         for (_, record, best_chance) in self.solved(game) {
@@ -154,10 +149,8 @@ impl Career {
             });
         let (rounds, expected, extra_wins) =
             each.reduce(|a, b| (a.0 + b.0, a.1 + b.1, a.2 + b.2))?;
-        Some(Luck {
-            expected_wins: (rounds == self.record(game).rounds).then_some(expected),
-            extra_wins,
-        })
+        let is_whole = rounds == self.record(game).rounds;
+        Some(Luck { expected_wins: is_whole.then_some(expected), extra_wins })
     }
 
     /// The records in games of skill, each with best play's chance to win.

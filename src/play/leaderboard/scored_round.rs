@@ -11,7 +11,7 @@ pub struct ScoredRound {
     pub cost: f64,
     /// The player left, hung up or timed out.
     pub abandoned: bool,
-    /// That was no choice of theirs, so the round says nothing of skill.
+    /// The player did not choose to abandon the round, so it does not count toward skill.
     pub is_excused: bool,
 }
 

@@ -59,7 +59,7 @@ fn check(
     kind: Kind,
 ) {
     let query = Query {
-        game: GameId::ALL.get(rng.random_range(0..8)).copied(),
+        game: GameId::ALL.get(rng.random_range(0..GameId::ALL.len() + 2)).copied(),
         order: *Order::ALL.choose(rng).unwrap(),
         league: *League::ALL.choose(rng).unwrap(),
         rows: rng.random_range(1..=100),
@@ -110,7 +110,6 @@ fn boards_match_a_sorted_list() {
         let (mut model, mut loader) = (Model::new(), Loader::new(&stored));
         for (id, name) in (1..).zip(&names[..60]) {
             let (id, record) = (PlayerId::new(id).unwrap(), some_rounds(&mut rng));
-
             loader.record(id, Kind::Bot, GameId::Guess, record);
             *model
                 .entry((name.clone(), Kind::Bot))
@@ -168,6 +167,12 @@ fn rate_is_the_lower_wilson_bound_after_twenty_rounds() {
     assert_eq!(rate(10, 20).unwrap(), "0.2993");
     assert_eq!(rate(20, 20).unwrap(), "0.8389");
     assert_eq!(rate(50, 100).unwrap(), "0.4038");
+}
+
+#[test]
+fn the_rating_board_with_no_game_is_that_of_liar() {
+    let query = Query::default().named(None, Some(Order::Rating)).unwrap();
+    assert_eq!(query.game.map(GameId::word), Some("liar"));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 mod players;
 
 use crate::player::Name;
-pub use players::{PlayerId, PlayerRef, Players, Slot, StoredPlayer};
+pub use players::{PlayerId, PlayerIndex, PlayerRef, Players, StoredPlayer};
 
 /// How a login found its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,21 +10,21 @@ use crate::player::Name;
 /// A player's key in the store. It is never reused.
 pub type PlayerId = NonZeroI64;
 
-/// A player's place in memory. Places are reused.
-pub type Slot = u32;
+/// A player's position in [`Players`]. A removed player's index is given to a later one.
+pub type PlayerIndex = u32;
 
-/// Refers to one player for good: after a removal it finds nobody, whoever has the slot then.
+/// A handle to one player. After their removal it finds nobody, even if the index is reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct PlayerRef {
-    pub slot: Slot,
+    pub index: PlayerIndex,
     generation: u32,
 }
 
 impl PlayerRef {
-    pub const NOBODY: Self = Self::first_in(Slot::MAX);
+    pub const NOBODY: Self = Self::first_at(PlayerIndex::MAX);
 
-    pub const fn first_in(slot: Slot) -> Self {
-        Self { slot, generation: 0 }
+    pub const fn first_at(index: PlayerIndex) -> Self {
+        Self { index, generation: 0 }
     }
 }
 
@@ -45,41 +45,40 @@ pub struct Player {
     generation: u32,
 }
 
+/// One of a name's [skeletons](Name::skeletons), by its hash.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Look {
     short_hash: u32,
-    slot: Slot,
+    index: PlayerIndex,
 }
 
 impl Look {
-    /// A table goes by both ends of a hash.
+    /// `HashTable` uses both the high and the low bits of a hash, so the short one fills both.
     fn hash(&self) -> u64 {
         u64::from(self.short_hash) << 32 | u64::from(self.short_hash)
     }
 }
 
-/// A method that changes a player takes only one that [`get`](Self::get) finds.
+/// The methods that change a player must be given one that [`get`](Self::get) still finds.
 #[derive(Debug, Default)]
 pub struct Players {
-    slots: Vec<Player>,
-    free: Vec<Slot>,
+    all: Vec<Player>,
+    free: Vec<PlayerIndex>,
     hasher: DefaultHashBuilder,
-    by_name: HashTable<Slot>,
-    by_id: HashTable<Slot>,
-    /// For each of a name's skeletons. The hash is kept, since a skeleton is slow to make again.
+    by_name: HashTable<PlayerIndex>,
+    by_id: HashTable<PlayerIndex>,
+    /// An entry keeps its hash, because a skeleton is slow to compute again when the table grows.
     looks: HashTable<Look>,
 }
 
 impl Players {
-    /// Each gets the slot of their place in `stored`.
+    /// Each player's index is their position in `stored`.
     pub fn of(stored: Vec<StoredPlayer>) -> Self {
-        let [by_name, by_id] = [(); 2].map(|()| HashTable::with_capacity(stored.len()));
-        let looks = HashTable::with_capacity(stored.len());
         let mut players = Self {
-            slots: Vec::with_capacity(stored.len()),
-            by_name,
-            by_id,
-            looks,
+            all: Vec::with_capacity(stored.len()),
+            by_name: HashTable::with_capacity(stored.len()),
+            by_id: HashTable::with_capacity(stored.len()),
+            looks: HashTable::with_capacity(stored.len()),
             ..Self::default()
         };
         for StoredPlayer { id, name, secret } in stored {
@@ -90,17 +89,22 @@ impl Players {
     }
 
     pub fn get(&self, player: PlayerRef) -> Option<&Player> {
-        self.slots.get(player.slot as usize).filter(|it| it.generation == player.generation)
+        self.all.get(player.index as usize).filter(|it| it.generation == player.generation)
     }
 
     pub fn find(&self, name: &Name) -> Option<PlayerRef> {
-        let found = |slot: &Slot| self.name(*slot) == name;
-        self.by_name.find(self.hasher.hash_one(name.key()), found).map(|slot| self.refer(*slot))
+        let found = |index: &PlayerIndex| self.name(*index) == name;
+        self.by_name.find(self.hasher.hash_one(name.key()), found).map(|index| self.refer(*index))
+    }
+
+    /// The player with this name, if they are not in the store yet.
+    pub fn find_unstored(&self, name: &Name) -> Option<PlayerRef> {
+        self.find(name).filter(|it| self.all[it.index as usize].id.is_none())
     }
 
     pub fn find_id(&self, id: PlayerId) -> Option<PlayerRef> {
-        let found = |slot: &Slot| self.slots[*slot as usize].id == Some(id);
-        self.by_id.find(self.hasher.hash_one(Some(id)), found).map(|slot| self.refer(*slot))
+        let found = |index: &PlayerIndex| self.all[*index as usize].id == Some(id);
+        self.by_id.find(self.hasher.hash_one(Some(id)), found).map(|index| self.refer(*index))
     }
 
     /// Whether a new name could pass for a known one. Two ASCII names never count, or `Ian` would
@@ -108,7 +112,7 @@ impl Players {
     pub fn has_look_alike(&self, name: &Name) -> bool {
         name.skeletons().iter().any(|own| {
             let is_alike = |look: &Look| {
-                let other = self.name(look.slot);
+                let other = self.name(look.index);
                 !(name.as_str().is_ascii() && other.as_str().is_ascii())
                     && other.skeletons().contains(own)
             };
@@ -116,87 +120,82 @@ impl Players {
         })
     }
 
-    fn name(&self, slot: Slot) -> &Name {
-        &self.slots[slot as usize].name
+    fn name(&self, index: PlayerIndex) -> &Name {
+        &self.all[index as usize].name
     }
 
     /// Adds a name that [`find`](Self::find) does not know.
     pub fn insert(&mut self, name: Name) -> PlayerRef {
-        let slot = if let Some(slot) = self.free.pop() {
-            self.slots[slot as usize].name = name;
-            slot
+        let index = if let Some(index) = self.free.pop() {
+            self.all[index as usize].name = name;
+            index
         } else {
-            self.slots.push(Player { name, id: None, secret: None, generation: 0 });
-            (self.slots.len() - 1) as Slot
+            self.all.push(Player { name, id: None, secret: None, generation: 0 });
+            (self.all.len() - 1) as PlayerIndex
         };
-        self.list_name(slot);
-        self.refer(slot)
+        self.list_name(index);
+        self.refer(index)
     }
 
-    /// Takes on what the store holds for the player.
-    pub fn update(
-        &mut self,
-        PlayerRef { slot, .. }: PlayerRef,
-        id: PlayerId,
-        secret: Option<Box<str>>,
-    ) {
-        let player = &mut self.slots[slot as usize];
+    /// Sets the player's id and secret to those in the store.
+    pub fn update(&mut self, player: PlayerRef, id: PlayerId, secret: Option<Box<str>>) {
+        let index = player.index;
+        let player = &mut self.all[index as usize];
         player.secret = secret;
         if player.id.replace(id).is_none() {
-            let hash = |slot: &Slot| self.hasher.hash_one(self.slots[*slot as usize].id);
-            self.by_id.insert_unique(hash(&slot), slot, hash);
+            let hash = |index: &PlayerIndex| self.hasher.hash_one(self.all[*index as usize].id);
+            self.by_id.insert_unique(hash(&index), index, hash);
         }
     }
 
-    pub fn rename(&mut self, PlayerRef { slot, .. }: PlayerRef, name: Name) {
-        self.unlist_name(slot);
-        self.slots[slot as usize].name = name;
-        self.list_name(slot);
+    pub fn rename(&mut self, PlayerRef { index, .. }: PlayerRef, name: Name) {
+        self.unlist_name(index);
+        self.all[index as usize].name = name;
+        self.list_name(index);
     }
 
-    pub fn remove(&mut self, PlayerRef { slot, .. }: PlayerRef) {
-        self.unlist_name(slot);
-        let player = &mut self.slots[slot as usize];
-        let id_hash = self.hasher.hash_one(player.id.take());
-        if let Ok(entry) = self.by_id.find_entry(id_hash, |other| *other == slot) {
-            entry.remove();
-        }
+    pub fn remove(&mut self, PlayerRef { index, .. }: PlayerRef) {
+        self.unlist_name(index);
+        let player = &mut self.all[index as usize];
+        remove_entry(&mut self.by_id, self.hasher.hash_one(player.id.take()), index);
         player.secret = None;
         player.generation = player.generation.wrapping_add(1);
-        self.free.push(slot);
+        self.free.push(index);
     }
 
-    fn refer(&self, slot: Slot) -> PlayerRef {
-        PlayerRef { slot, generation: self.slots[slot as usize].generation }
+    fn refer(&self, index: PlayerIndex) -> PlayerRef {
+        PlayerRef { index, generation: self.all[index as usize].generation }
     }
 
-    fn look(&self, skeleton: &str, slot: Slot) -> Look {
-        Look { short_hash: self.hasher.hash_one(skeleton) as u32, slot }
+    fn look(&self, skeleton: &str, index: PlayerIndex) -> Look {
+        Look { short_hash: self.hasher.hash_one(skeleton) as u32, index }
     }
 
-    fn looks_of(&self, slot: Slot) -> impl Iterator<Item = Look> + use<> {
-        let looks = self.name(slot).skeletons().map(|it| self.look(&it, slot));
+    fn looks_of(&self, index: PlayerIndex) -> impl Iterator<Item = Look> + use<> {
+        let looks = self.name(index).skeletons().map(|it| self.look(&it, index));
         looks.into_iter().take(1 + usize::from(looks[0] != looks[1]))
     }
 
-    fn list_name(&mut self, slot: Slot) {
-        let hash = |slot: &Slot| self.hasher.hash_one(self.slots[*slot as usize].name.key());
-        self.by_name.insert_unique(hash(&slot), slot, hash);
-        for look in self.looks_of(slot) {
+    fn list_name(&mut self, index: PlayerIndex) {
+        let hash = |index: &PlayerIndex| self.hasher.hash_one(self.all[*index as usize].name.key());
+        self.by_name.insert_unique(hash(&index), index, hash);
+        for look in self.looks_of(index) {
             self.looks.insert_unique(look.hash(), look, Look::hash);
         }
     }
 
-    fn unlist_name(&mut self, slot: Slot) {
-        let hash = self.hasher.hash_one(self.name(slot).key());
-        if let Ok(entry) = self.by_name.find_entry(hash, |other| *other == slot) {
-            entry.remove();
+    fn unlist_name(&mut self, index: PlayerIndex) {
+        let hash = self.hasher.hash_one(self.name(index).key());
+        remove_entry(&mut self.by_name, hash, index);
+        for look in self.looks_of(index) {
+            remove_entry(&mut self.looks, look.hash(), look);
         }
-        for look in self.looks_of(slot) {
-            if let Ok(entry) = self.looks.find_entry(look.hash(), |other| *other == look) {
-                entry.remove();
-            }
-        }
+    }
+}
+
+fn remove_entry<T: PartialEq>(table: &mut HashTable<T>, hash: u64, value: T) {
+    if let Ok(entry) = table.find_entry(hash, |other| *other == value) {
+        entry.remove();
     }
 }
 

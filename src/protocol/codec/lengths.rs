@@ -3,7 +3,8 @@
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Lengths {
     pub after_nul: bool,
-    /// Until a client has shown this, text after a NUL is text: C programs send their strings' NULs.
+    /// The client is known to send lengths. Until then a printable byte after a NUL is text,
+    /// because C programs send the NULs that end their strings.
     pub are_sent: bool,
 }
 

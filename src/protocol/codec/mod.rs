@@ -64,7 +64,7 @@ pub struct Codec {
     line: Vec<u8>,
     /// The line was too long and has been reported. Its rest is skipped.
     skipping: bool,
-    /// A byte that turned out to follow a blank line, and has yet to be edited in.
+    /// A byte that was read while another frame or byte had to go first. It is edited in next.
     held: Option<u8>,
 }
 
@@ -76,14 +76,12 @@ impl Codec {
 
     /// A shortcut for what bots send: a whole line of plain ASCII, with nothing half done before it.
     fn plain_line(&mut self, input: &mut BytesMut) -> Option<Frame> {
-        let at_rest = (
-            self.lengths.after_nul,
-            self.telnet,
-            self.keys,
-            self.line_end,
-            self.held,
-            self.skipping,
-        ) == (false, Telnet::Text, Keys::Text, LineEnd::None, None, false);
+        let at_rest = !self.lengths.after_nul
+            && self.telnet == Telnet::Text
+            && self.keys == Keys::Text
+            && self.line_end == LineEnd::None
+            && self.held.is_none()
+            && !self.skipping;
         if !at_rest || !self.opening.is_past() || !self.line.is_empty() {
             return None;
         }
@@ -157,7 +155,7 @@ impl Codec {
         None
     }
 
-    /// Where the line does not end in UTF-8, one byte goes: that is one Latin-1 character.
+    /// Erases the last character. If that is not UTF-8, it is taken for one byte of Latin-1.
     fn erase_character(&mut self) {
         let tail = &self.line[self.line.len().saturating_sub(4)..];
         let last = tail.utf8_chunks().last().filter(|chunk| chunk.invalid().is_empty());
@@ -211,19 +209,14 @@ impl Decoder for Codec {
         if let Some(frame) = self.plain_line(input) {
             return Ok(Some(frame));
         }
-        let mut bytes = input.iter();
-        let frame = loop {
-            let frame = match self.held.take() {
+        let (mut bytes, mut frame) = (input.iter(), None);
+        while frame.is_none() {
+            frame = match self.held.take() {
                 Some(byte) => self.edit(byte),
-                None => match bytes.next() {
-                    Some(byte) => self.feed(*byte),
-                    None => break None,
-                },
+                None if let Some(byte) = bytes.next() => self.feed(*byte),
+                None => break,
             };
-            if frame.is_some() {
-                break frame;
-            }
-        };
+        }
         input.advance(input.len() - bytes.len());
         Ok(frame)
     }

@@ -72,11 +72,8 @@ impl Telnet {
             (Self::Sub { option, skipped, after_iac }, _) => {
                 // Some clients do not double a size of 255, and no window is 0xfff0 wide or high.
                 let is_doubled = after_iac && option != WINDOW_SIZE;
-                *self = Self::Sub {
-                    option,
-                    skipped: skipped + 1,
-                    after_iac: byte == IAC && !is_doubled,
-                };
+                let after_iac = byte == IAC && !is_doubled;
+                *self = Self::Sub { option, skipped: skipped + 1, after_iac };
             }
         }
         None

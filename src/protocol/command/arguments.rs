@@ -44,10 +44,8 @@ pub fn play(words: &mut Words<'_>, mode: Mode) -> Result<Command, Refusal> {
     let mut round = match game(word)?.start() {
         Start::Solo(round) => round,
         Start::Duel(start) => {
-            return Ok(Command::Play(
-                Play::Duel(start, words.next().map(opponent).transpose()?),
-                mode,
-            ));
+            let opponent = words.next().map(opponent).transpose()?;
+            return Ok(Command::Play(Play::Duel(start, opponent), mode));
         }
     };
     while let Step::Ask(question) = round.step()
@@ -64,15 +62,12 @@ pub fn play(words: &mut Words<'_>, mode: Mode) -> Result<Command, Refusal> {
 }
 
 fn opponent(word: &str) -> Result<Opponent, Refusal> {
-    let known = HouseBot::parse(word)
-        .map(Opponent::House)
-        .or_else(|| Name::parse(word).ok().map(Opponent::Named));
-    known.ok_or_else(|| {
-        bad(format!(
-            "{} is no opponent. Name a player, or @rookie, @regular or @shark.",
-            quoted(word)
-        ))
-    })
+    if let Some(bot) = HouseBot::parse(word) {
+        return Ok(Opponent::House(bot));
+    }
+    let mend = "Name a player, or @rookie, @regular or @shark.";
+    let unknown = |_| bad(format!("{} is no opponent. {mend}", quoted(word)));
+    Name::parse(word).map(Opponent::Named).map_err(unknown)
 }
 
 pub fn board(words: &mut Words<'_>) -> Result<Query, Refusal> {
@@ -101,20 +96,19 @@ pub fn board(words: &mut Words<'_>) -> Result<Query, Refusal> {
             return Err(bad(format!("{} is one of a sort too many. {BOARD_WORDS}", quoted(word))));
         }
     }
-    let query = Query {
-        league: league.unwrap_or_default(),
-        rows: rows.unwrap_or(Query::default().rows),
-        ..Query::default()
-    };
-    query
-        .named(game.flatten(), order)
-        .map_err(|why| bad(format!("{why} Type help top for the boards.")))
+    let usual = Query::default();
+    let (league, rows) = (league.unwrap_or(usual.league), rows.unwrap_or(usual.rows));
+    let query = Query { league, rows, ..usual }.named(game.flatten(), order);
+    query.map_err(|why| bad(format!("{why} Type help top for the boards.")))
 }
 
 /// A board's words, or a table's code with an order and rows.
-pub fn board_or_table(words: &mut Words<'_>) -> Result<(Option<TableCode>, Query), Refusal> {
+pub fn board_or_table(
+    words: &mut Words<'_>,
+    command: fn(Option<TableCode>, Query) -> Command,
+) -> Result<Command, Refusal> {
     let Some(code) = words.clone().find_map(TableCode::parse) else {
-        return Ok((None, board(words)?));
+        return Ok(command(None, board(words)?));
     };
     let mut query = Query::default();
     for word in words.filter(|word| TableCode::parse(word) != Some(code)) {
@@ -128,14 +122,14 @@ pub fn board_or_table(words: &mut Words<'_>) -> Result<(Option<TableCode>, Query
             }
         }
     }
-    Ok((Some(code), query))
+    Ok(command(Some(code), query))
 }
 
 fn rows(word: &str) -> Option<usize> {
     number(word).map(|rows| rows as usize).filter(|rows| (1..=BOARD_ROWS).contains(rows))
 }
 
-/// Takes all the words, so that a fault in them is the join's own.
+/// Consumes every word, so that spare ones are refused here and not by [`Spec::parse`].
 pub fn table_code(words: &mut Words<'_>) -> Result<TableCode, Refusal> {
     match (words.next(), words.count()) {
         (Some(word), 0) => TableCode::parse(word).ok_or_else(|| RoomError::NoSuchTable.into()),
@@ -171,10 +165,8 @@ pub fn player(words: &mut Words<'_>) -> Result<Option<Name>, Refusal> {
 }
 
 pub fn match_id(words: &mut Words<'_>) -> Result<Option<MatchId>, Refusal> {
-    words
-        .next()
-        .map(|word| MatchId::parse(word).ok_or_else(|| Refusal::no_replay(true)))
-        .transpose()
+    let parse = |word| MatchId::parse(word).ok_or_else(|| Refusal::no_replay(true));
+    words.next().map(parse).transpose()
 }
 
 pub fn secret(word: &str) -> Result<Secret, Refusal> {
@@ -184,7 +176,7 @@ pub fn secret(word: &str) -> Result<Secret, Refusal> {
     })
 }
 
-/// Takes all the words, so that a fault in them is the login's own.
+/// Consumes every word, so that spare ones count as a failed login.
 pub fn credentials(words: &mut Words<'_>) -> Result<Credentials, Refusal> {
     const ONE_WORD: &str = "A name is one word, like Mary_Jane.";
     let (name, given, spare) = (words.next(), words.next(), words.count());

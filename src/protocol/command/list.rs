@@ -5,11 +5,21 @@ use super::{Command, Spec, arguments};
 use crate::engine::Mode;
 use crate::protocol::setting::Setting;
 
+/// Words that people type unprompted, each with its command. The bot voice does not know them.
+pub const ALIASES: [(&str, &str); 7] = [
+    ("menu", "games"),
+    ("leaderboard", "top"),
+    ("score", "stats"),
+    ("colour", "color"),
+    ("?", "help"),
+    ("exit", "quit"),
+    ("q", "quit"),
+];
+
 /// In the order that `help` lists them.
 pub static COMMANDS: &[Spec] = &[
     Spec {
         name: "play",
-        aliases: &[],
         usage: "play GAME",
         summary: "start a round",
         detail: "The betting games also take the first answers: play guess 10 3 bets 10 on the 3. \
@@ -19,7 +29,6 @@ pub static COMMANDS: &[Spec] = &[
     },
     Spec {
         name: "practice",
-        aliases: &[],
         usage: "practice GAME",
         summary: "play, unrecorded",
         detail: "It takes the same words as play, and the round counts on no board.",
@@ -28,7 +37,6 @@ pub static COMMANDS: &[Spec] = &[
     },
     Spec {
         name: "again",
-        aliases: &[],
         usage: "again",
         summary: "the last game again",
         detail: "It is practice if the last one was, and every question is asked afresh.",
@@ -37,7 +45,6 @@ pub static COMMANDS: &[Spec] = &[
     },
     Spec {
         name: "leave",
-        aliases: &[],
         usage: "leave",
         summary: "back to the lobby",
         detail: "Leaving answers no: once a die is rolled, the round is settled and counts. \
@@ -47,7 +54,6 @@ pub static COMMANDS: &[Spec] = &[
     },
     Spec {
         name: "games",
-        aliases: &["menu"],
         usage: "games",
         summary: "list the games",
         detail: "Type rules and a game's name to learn one.",
@@ -56,7 +62,6 @@ pub static COMMANDS: &[Spec] = &[
     },
     Spec {
         name: "rules",
-        aliases: &[],
         usage: "rules GAME",
         summary: "explain a game",
         detail: "During a round, rules alone explains the game that you are in.",
@@ -65,7 +70,6 @@ pub static COMMANDS: &[Spec] = &[
     },
     Spec {
         name: "hint",
-        aliases: &[],
         usage: "hint",
         summary: "the odds, in practice",
         detail: "At a question of a practice round, it gives the chance to win with each answer.",
@@ -74,7 +78,6 @@ pub static COMMANDS: &[Spec] = &[
     },
     Spec {
         name: "coach",
-        aliases: &[],
         usage: "coach on|off",
         summary: "point out mistakes",
         detail: "After a decision that lowered your chance to win, it says so. Ranked rounds too.",
@@ -83,18 +86,14 @@ pub static COMMANDS: &[Spec] = &[
     },
     Spec {
         name: "top",
-        aliases: &["leaderboard"],
         usage: "top [BOARD]",
         summary: "the leaderboard",
         detail: arguments::BOARD_WORDS,
         when: Always,
-        arguments: |words| {
-            arguments::board_or_table(words).map(|(code, it)| Command::Top(code, it))
-        },
+        arguments: |words| arguments::board_or_table(words, Command::Top),
     },
     Spec {
         name: "rank",
-        aliases: &[],
         usage: "rank [BOARD]",
         summary: "the rows around you",
         detail: arguments::BOARD_WORDS,
@@ -103,18 +102,14 @@ pub static COMMANDS: &[Spec] = &[
     },
     Spec {
         name: "watch",
-        aliases: &[],
         usage: "watch [BOARD]",
         summary: "a live board",
         detail: arguments::BOARD_WORDS,
         when: InLobby,
-        arguments: |words| {
-            arguments::board_or_table(words).map(|(code, it)| Command::Watch(code, it))
-        },
+        arguments: |words| arguments::board_or_table(words, Command::Watch),
     },
     Spec {
         name: "stats",
-        aliases: &["score"],
         usage: "stats [NAME]",
         summary: "a player's record",
         detail: "Without a name it shows your own.",
@@ -123,7 +118,6 @@ pub static COMMANDS: &[Spec] = &[
     },
     Spec {
         name: "matches",
-        aliases: &[],
         usage: "matches [NAME]",
         summary: "a player's duels",
         detail: "The newest 100 ranked and 100 practice matches of each duel are kept.",
@@ -132,7 +126,6 @@ pub static COMMANDS: &[Spec] = &[
     },
     Spec {
         name: "replay",
-        aliases: &[],
         usage: "replay [ID]",
         summary: "go over a match",
         detail: "Without an id it shows your newest. Type matches for the ids.",
@@ -141,7 +134,6 @@ pub static COMMANDS: &[Spec] = &[
     },
     Spec {
         name: "who",
-        aliases: &[],
         usage: "who",
         summary: "who is here",
         detail: "Guests are counted, but have no name to list.",
@@ -150,7 +142,6 @@ pub static COMMANDS: &[Spec] = &[
     },
     Spec {
         name: "tables",
-        aliases: &[],
         usage: "tables",
         summary: "list the tables",
         detail: "At a table everybody plays the same dice. For its standings, type top and its code.",
@@ -159,7 +150,6 @@ pub static COMMANDS: &[Spec] = &[
     },
     Spec {
         name: "join",
-        aliases: &[],
         usage: "join CODE",
         summary: "sit at a table",
         detail: "It also gives you your seat back, with your wins, after you have left.",
@@ -168,17 +158,15 @@ pub static COMMANDS: &[Spec] = &[
     },
     Spec {
         name: "host",
-        aliases: &[],
         usage: "host GAME ROUNDS [SECONDS]",
         summary: "open a table",
         detail: "SECONDS is the time for each answer: 20, or 1 to 600. To play too, join the table. \
-                 A table of pig or liar is a tournament.",
+                 A table of {duels} is a tournament.",
         when: InLobby,
         arguments: |words| arguments::terms(words).map(Command::Host),
     },
     Spec {
         name: "start",
-        aliases: &[],
         usage: "start",
         summary: "start your table",
         detail: "Latecomers play the rounds that remain. It also sends on a table that waits for people.",
@@ -187,7 +175,6 @@ pub static COMMANDS: &[Spec] = &[
     },
     Spec {
         name: "stop",
-        aliases: &[],
         usage: "stop",
         summary: "end your table",
         detail: "A round in play is finished first.",
@@ -196,7 +183,6 @@ pub static COMMANDS: &[Spec] = &[
     },
     Spec {
         name: "name",
-        aliases: &[],
         usage: "name NAME [SECRET]",
         summary: "take a name",
         detail: "A secret given with a new name locks it. Without one, anybody may use the name.",
@@ -205,7 +191,6 @@ pub static COMMANDS: &[Spec] = &[
     },
     Spec {
         name: "secret",
-        aliases: &[],
         usage: "secret NEW",
         summary: "lock your name",
         detail: "It changes your secret, or locks a name that you created on this connection.",
@@ -214,7 +199,6 @@ pub static COMMANDS: &[Spec] = &[
     },
     Spec {
         name: "bot",
-        aliases: &[],
         usage: "bot [NAME [SECRET]]",
         summary: "talk as a program",
         detail: "Replies become keywords and fields, until you reconnect. A bot has its own record.",
@@ -225,7 +209,6 @@ pub static COMMANDS: &[Spec] = &[
     },
     Spec {
         name: "load",
-        aliases: &[],
         usage: "load N...",
         summary: "choose the next dice",
         detail: "Rounds with loaded dice are practice. With no numbers it clears them.",
@@ -234,7 +217,6 @@ pub static COMMANDS: &[Spec] = &[
     },
     Spec {
         name: "color",
-        aliases: &["colour"],
         usage: "color on|off",
         summary: "use colour",
         detail: "It also makes watch redraw in place.",
@@ -243,7 +225,6 @@ pub static COMMANDS: &[Spec] = &[
     },
     Spec {
         name: "strict",
-        aliases: &[],
         usage: "strict on|off",
         summary: "classic yes and no",
         detail: "Each game takes only its classic answers. In twentyone, all but yes is then no.",
@@ -252,7 +233,6 @@ pub static COMMANDS: &[Spec] = &[
     },
     Spec {
         name: "ping",
-        aliases: &[],
         usage: "ping",
         summary: "check the line",
         detail: "It does nothing but answer.",
@@ -261,7 +241,6 @@ pub static COMMANDS: &[Spec] = &[
     },
     Spec {
         name: "help",
-        aliases: &["?"],
         usage: "help [COMMAND]",
         summary: "explain a command",
         detail: "Alone, it lists them all.",
@@ -270,7 +249,6 @@ pub static COMMANDS: &[Spec] = &[
     },
     Spec {
         name: "quit",
-        aliases: &["exit", "q"],
         usage: "quit",
         summary: "hang up",
         detail: "A round in play is settled first, as if you had answered no.",

@@ -12,7 +12,7 @@ use crate::play::leaderboard::Query;
 use crate::play::replay::MatchId;
 use crate::play::room::Terms;
 use crate::player::{Name, Secret};
-use crate::text::{Words, is_one_of, quoted};
+use crate::text::{Words, quoted};
 pub use arguments::game_in_menu;
 pub use list::COMMANDS;
 
@@ -47,7 +47,7 @@ impl From<GameId> for Play {
 
 #[derive(Clone, Debug)]
 pub enum Command {
-    /// A login keeps its fault, since even a refused one has effects.
+    /// `Bot`, `Name` and `Join` carry a refusal of their arguments, since they have effects even then.
     Bot(Option<Result<Credentials, Refusal>>),
     Name(Result<Credentials, Refusal>),
     Secret(Secret),
@@ -88,34 +88,30 @@ pub enum When {
 #[derive(Debug)]
 pub struct Spec {
     pub name: &'static str,
-    /// What people type unprompted. The bot voice does not know these.
-    aliases: &'static [&'static str],
     pub usage: &'static str,
     pub summary: &'static str,
-    /// What `help COMMAND` adds.
-    pub detail: &'static str,
+    /// What `help COMMAND` adds. `{duels}` in it stands for the list of duels.
+    detail: &'static str,
     pub when: When,
     arguments: fn(&mut Words<'_>) -> Result<Command, Refusal>,
 }
 
 impl Spec {
     pub fn find(word: &str, voice: Voice) -> Option<&'static Self> {
-        COMMANDS.iter().find(|spec| {
-            spec.name.eq_ignore_ascii_case(word)
-                || voice == Voice::Text && is_one_of(word, spec.aliases)
-        })
+        let aliases = if voice == Voice::Text { &list::ALIASES[..] } else { &[] };
+        let name =
+            aliases.iter().find(|it| it.0.eq_ignore_ascii_case(word)).map_or(word, |it| it.1);
+        COMMANDS.iter().find(|spec| spec.name.eq_ignore_ascii_case(name))
     }
 
     /// Reads the words after the command's own.
     pub fn parse(&self, mut words: Words<'_>) -> Result<Command, Refusal> {
         let command = (self.arguments)(&mut words)?;
         // The spare word is not repeated: it may be half of a secret.
-        match words.next() {
-            None => Ok(command),
-            Some(_) => {
-                Err(Code::BadArgument.because(format!("Too many words. Type: {}", self.usage)))
-            }
+        if words.next().is_some() {
+            return Err(Code::BadArgument.because(format!("Too many words. Type: {}", self.usage)));
         }
+        Ok(command)
     }
 }
 
@@ -130,34 +126,38 @@ impl Topic {
     pub fn lines(self) -> Vec<String> {
         match self {
             Self::Command(spec) => {
-                vec![format!("{}: {}.", spec.usage, spec.summary), spec.detail.to_owned()]
+                let detail = spec.detail.replace("{duels}", &duel_choices());
+                vec![format!("{}: {}.", spec.usage, spec.summary), detail]
             }
             Self::Game(game) => game.info().rules.iter().map(|line| (*line).to_owned()).collect(),
         }
     }
 }
 
+/// The duels' words, as in "a, b or c".
+pub fn duel_choices() -> String {
+    let duels: Vec<_> =
+        GameId::ALL.into_iter().filter(|it| it.is_duel()).map(GameId::word).collect();
+    match duels.split_last() {
+        Some((last, rest @ [_, ..])) => format!("{} or {last}", rest.join(", ")),
+        _ => duels.concat(),
+    }
+}
+
 /// The refusal for a word that is no command, with the nearest one if it looks like a typo.
 pub fn unknown(word: &str) -> Refusal {
+    let typed = word.to_ascii_lowercase();
     let plays = GameId::ALL.map(|game| (game.word(), "play "));
-    let mend = match nearest(word, COMMANDS.iter().map(|spec| (spec.name, "")).chain(plays)) {
-        Some((name, verb)) => format!("Did you mean: {verb}{name}"),
+    let nearest = (COMMANDS.iter().map(|spec| (spec.name, "")).chain(plays))
+        .filter(|(name, _)| name.len().abs_diff(typed.len()) <= 2)
+        .map(|(name, verb)| (strsim::osa_distance(&typed, name), name, verb))
+        .filter(|(distance, name, _)| *distance <= name.len().div_ceil(4).min(2))
+        .min_by_key(|(distance, ..)| *distance);
+    let mend = match nearest {
+        Some((_, name, verb)) => format!("Did you mean: {verb}{name}"),
         None => "Type help for the list.".to_owned(),
     };
     Code::UnknownCommand.because(format!("{} is not a command. {mend}", quoted(word)))
-}
-
-fn nearest<T>(
-    word: &str,
-    choices: impl Iterator<Item = (&'static str, T)>,
-) -> Option<(&'static str, T)> {
-    let word = word.to_ascii_lowercase();
-    choices
-        .filter(|(name, _)| name.len().abs_diff(word.len()) <= 2)
-        .map(|choice| (strsim::osa_distance(&word, choice.0), choice))
-        .filter(|(distance, (name, _))| *distance <= name.len().div_ceil(4).min(2))
-        .min_by_key(|(distance, _)| *distance)
-        .map(|(_, choice)| choice)
 }
 
 /// Reads a line that starts with a game as if `play` stood before it.

@@ -29,30 +29,22 @@ pub fn draw(board: &Board, below: Option<&Row>, own: Option<&Name>, page: &mut P
         (None, Some(game)) => format!("The game of {game}"),
         (None, None) => "All games".to_owned(),
     };
-    let league = if query.league == League::Everyone {
-        ""
-    } else {
-        &format!(", {} only", query.league.word())
+    let league = match query.league {
+        League::Everyone => "",
+        league => &format!(", {} only", league.word()),
     };
     let players = counted(board.players, "player");
     page.styled(Style::Strong, format!("{game}, by {}{league}: {players}", order.word()));
     if board.rows.is_empty() {
-        return page.say(match order {
-            _ if board.table.is_some() => "Nobody has taken a seat yet.".to_owned(),
-            Order::Wins => {
-                "Nobody is on this board yet. One ranked round takes first place.".to_owned()
-            }
-            Order::Rating => {
-                let [people, bots] = QUALIFYING_MATCHES;
-                format!(
-                    "Nobody is on this board yet. It takes {people} matches, or {bots} for a bot."
-                )
-            }
-            Order::Chips => "Nobody is on this board yet. It takes one ranked bet.".to_owned(),
-            _ => {
-                format!("Nobody is on this board yet. It takes {QUALIFYING_ROUNDS} ranked rounds.")
-            }
-        });
+        let [people, bots] = QUALIFYING_MATCHES;
+        let entry = match order {
+            _ if board.table.is_some() => return page.say("Nobody has taken a seat yet."),
+            Order::Wins => "One ranked round takes first place.",
+            Order::Rating => &format!("It takes {people} matches, or {bots} for a bot."),
+            Order::Chips => "It takes one ranked bet.",
+            Order::Rate | Order::Skill => &format!("It takes {QUALIFYING_ROUNDS} ranked rounds."),
+        };
+        return page.say(format!("Nobody is on this board yet. {entry}"));
     }
     let mut columns = vec![
         Column::words(""),
@@ -77,9 +69,9 @@ pub fn draw(board: &Board, below: Option<&Row>, own: Option<&Name>, page: &mut P
     };
     columns.extend(score_heading.map(Column::number));
     let line = |row: &Row| {
-        let is_own = row.kind == Kind::Human && own == Some(&row.name);
+        let (style, mark) = highlight(is_own(&row.name, row.kind, own));
         let mut cells = vec![
-            if is_own { ">" } else { " " }.to_owned(),
+            mark.to_owned(),
             row.rank.to_string(),
             row.name.to_string(),
             row.kind.word().to_owned(),
@@ -92,16 +84,24 @@ pub fn draw(board: &Board, below: Option<&Row>, own: Option<&Name>, page: &mut P
             None => cells.push(row.record.chips.to_string()),
         }
         cells.push(row.score.to_string());
-        (if is_own { Style::Good } else { Style::Plain }, cells)
+        (style, cells)
     };
     page.table(&columns, &board.rows.iter().chain(below).map(line).collect::<Vec<_>>());
-    board.lead.into_iter().for_each(|it| lead(it, page));
+    lead(board.lead, page);
     if order == Order::Rate {
-        page.styled(
-            Style::Faint,
-            "Rate is the share of wins that a player very likely reaches (95%).",
-        );
+        let note = "Rate is the share of wins that a player very likely reaches (95%).";
+        page.styled(Style::Faint, note);
     }
+}
+
+/// Whether a row is the reader's. Only people read this voice, so their bot's row is not.
+pub fn is_own(name: &Name, kind: Kind, own: Option<&Name>) -> bool {
+    kind == Kind::Human && own == Some(name)
+}
+
+/// A row's style, and the mark in its first column.
+pub fn highlight(is_own: bool) -> (Style, &'static str) {
+    if is_own { (Style::Good, ">") } else { (Style::Plain, " ") }
 }
 
 pub fn conduct_columns() -> [Column; 2] {
@@ -112,19 +112,15 @@ pub fn conduct_cells(it: Conduct) -> [String; 2] {
     [format!("{:.1}", it.ms_per_move), it.forfeits.to_string()]
 }
 
-pub fn lead(lead: Lead, page: &mut Page<'_>) {
-    let wins = counted(lead.wins, "win");
-    page.styled(
-        Style::Notice,
-        if lead.is_too_close() {
-            format!(
-                "Too close to call: the lead is {wins}, and one under {} may be luck.",
-                lead.needed
-            )
-        } else {
-            format!("The lead of {wins} is more than luck is likely to give.")
-        },
-    );
+pub fn lead(lead: Option<Lead>, page: &mut Page<'_>) {
+    let Some(lead) = lead else { return };
+    let (wins, needed) = (counted(lead.wins, "win"), lead.needed);
+    let verdict = if lead.is_too_close() {
+        format!("Too close to call: the lead is {wins}, and one under {needed} may be luck.")
+    } else {
+        format!("The lead of {wins} is more than luck is likely to give.")
+    };
+    page.styled(Style::Notice, verdict);
 }
 
 pub fn stats(name: &Name, careers: &[Career], page: &mut Page<'_>) {
@@ -169,16 +165,12 @@ pub fn stats(name: &Name, careers: &[Career], page: &mut Page<'_>) {
     ];
     page.table(&columns, &rows);
     if careers.iter().any(|career| career.luck(None).is_some()) {
-        page.styled(
-            Style::Faint,
-            format!(
-                "Skill is 100 for best play, and shows after {QUALIFYING_ROUNDS} rounds of a game."
-            ),
+        let skill = format!(
+            "Skill is 100 for best play, and shows after {QUALIFYING_ROUNDS} rounds of a game."
         );
-        page.styled(
-            Style::Faint,
-            "Expected is the wins that these decisions bring on average; luck is the rest.",
-        );
+        let luck = "Expected is the wins that these decisions bring on average; luck is the rest.";
+        page.styled(Style::Faint, skill);
+        page.styled(Style::Faint, luck);
     }
 }
 
@@ -186,34 +178,23 @@ pub fn last_error((bot, now): &(Activity, u64), page: &mut Page<'_>) {
     let Some(trouble) = &bot.trouble else { return };
     let (code, when) = (&trouble.code, ago(now.saturating_sub(trouble.unix_time)));
     let since = if bot.open_trouble().is_none() { " It has finished a round since." } else { "" };
-    page.styled(
-        Style::Notice,
-        format!("Your bot's last error, {when}: {code} ({}).{since}", trouble.explain()),
-    );
+    let words = format!("Your bot's last error, {when}: {code} ({}).{since}", trouble.explain());
+    page.styled(Style::Notice, words);
 }
 
-/// Among everybody, and among people. Each comes with the size of that board.
-pub fn place(
-    [(place, players), (among_people, people)]: &[(Place, usize); 2],
-    page: &mut Page<'_>,
-) {
-    match place {
-        Place::Ranked(Row { rank, record, .. }) => {
-            let (wins, rounds) = (counted(record.wins, "win"), counted(record.rounds, "round"));
-            let chips =
-                if record.chips == 0 { "" } else { &format!(", and {:+} chips", record.chips) };
-            page.say(format!(
-                "You are number {rank} of {players}, with {wins} in {rounds}{chips}."
-            ));
-            if let Place::Ranked(Row { rank, .. }) = among_people
-                && people < players
-            {
-                page.say(format!(
-                    "That counts bots. Among people you are number {rank} of {people}."
-                ));
-            }
-        }
-        _ => page.say("Guests are not ranked. To get on the board, type: name YOURNAME"),
+/// Tells a player their rank among everybody and among people. Each comes with its board's size.
+pub fn place(places: &[(Place, usize); 2], page: &mut Page<'_>) {
+    let [(Place::Ranked(Row { rank, record, .. }), players), (among_people, people)] = places
+    else {
+        return page.say("Guests are not ranked. To get on the board, type: name YOURNAME");
+    };
+    let (wins, rounds) = (counted(record.wins, "win"), counted(record.rounds, "round"));
+    let chips = if record.chips == 0 { "" } else { &format!(", and {:+} chips", record.chips) };
+    page.say(format!("You are number {rank} of {players}, with {wins} in {rounds}{chips}."));
+    if let Place::Ranked(Row { rank, .. }) = among_people
+        && people < players
+    {
+        page.say(format!("That counts bots. Among people you are number {rank} of {people}."));
     }
 }
 

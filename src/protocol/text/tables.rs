@@ -1,14 +1,13 @@
 //! What people see of a table. No line grows with the number of seats.
 
-use super::boards::{conduct_cells, conduct_columns, lead};
+use super::boards::{conduct_cells, conduct_columns, highlight, is_own, lead};
 use super::label;
-use crate::text::{Column, Page, Style, counted};
-
 use crate::engine::YesNo;
 use crate::limits::NAMES_IN_A_LINE;
 use crate::play::leaderboard::Order;
-use crate::play::room::{Listing, NameList, News, Phase, Standing, Standings, Terms};
-use crate::player::{Kind, Name};
+use crate::play::room::{Listing, NameList, News, Phase, Standings, Terms};
+use crate::player::Name;
+use crate::text::{Column, Page, Style, counted};
 
 const PODIUM_ROWS: usize = 10;
 const LISTED_TABLES: usize = 20;
@@ -19,10 +18,8 @@ fn terms(Terms { game, rounds, .. }: Terms) -> String {
 
 pub fn hosted(table: &Listing, url: Option<&str>, page: &mut Page<'_>) {
     let (code, clock) = (table.code, counted(table.terms.clock.as_secs(), "second"));
-    page.styled(
-        Style::Strong,
-        format!("Table {code} is open: {}, {clock} to answer.", terms(table.terms)),
-    );
+    let terms = terms(table.terms);
+    page.styled(Style::Strong, format!("Table {code} is open: {terms}, {clock} to answer."));
     page.say(format!("Players type: join {code}"));
     if let Some(url) = url {
         page.say(format!("For the projector: {url}/table/{code}"));
@@ -42,10 +39,8 @@ pub fn joined(table: &Listing, page: &mut Page<'_>) {
 
 pub fn mention(table: &Listing, page: &mut Page<'_>) {
     let (code, terms) = (table.code, terms(table.terms));
-    page.styled(
-        Style::Notice,
-        format!("Table {code} waits for players: {terms}. Type: join {code}"),
-    );
+    let words = format!("Table {code} waits for players: {terms}. Type: join {code}");
+    page.styled(Style::Notice, words);
 }
 
 pub fn list(tables: &[Listing], page: &mut Page<'_>) {
@@ -75,20 +70,16 @@ pub fn tell(news: &News, own: Option<&Name>, page: &mut Page<'_>) {
         News::Round { number, of, players, seconds } => {
             let (players, clock) = (counted(*players, "player"), counted(*seconds, "second"));
             page.say("");
-            page.styled(
-                Style::Strong,
-                format!("Round {number} of {of}: {players}, {clock} to answer."),
-            );
+            let heading = format!("Round {number} of {of}: {players}, {clock} to answer.");
+            page.styled(Style::Strong, heading);
         }
         News::Drew(event) => match event.kind.report {
             Some(report) => page.say(report(*event)),
             None => (event.kind.tell)(*event, page),
         },
         News::Waiting { on, seconds } => {
-            page.styled(
-                Style::Faint,
-                format!("Waiting for {}: {} left.", names(on), counted(*seconds, "second")),
-            );
+            let clock = counted(*seconds, "second");
+            page.styled(Style::Faint, format!("Waiting for {}: {clock} left.", names(on)));
         }
         News::Chose { question, yes, no, missed } => {
             let words = question.kind.yes_no().unwrap_or(&YesNo::PLAIN).chosen;
@@ -117,10 +108,6 @@ fn names(NameList { names, count }: &NameList) -> String {
     if *count > names.len() { format!("{list} and {} more", count - names.len()) } else { list }
 }
 
-fn is_own(seat: &Standing, own: Option<&Name>) -> bool {
-    seat.kind == Kind::Human && own == Some(&seat.name)
-}
-
 fn leaders(standings: &Standings, own: Option<&Name>, page: &mut Page<'_>) {
     let seats = standings.seats();
     let leaders: Vec<_> = seats
@@ -128,43 +115,37 @@ fn leaders(standings: &Standings, own: Option<&Name>, page: &mut Page<'_>) {
         .take(NAMES_IN_A_LINE)
         .map(|it| format!("{} {}", label(&it.name, it.kind), it.wins))
         .collect();
-    let place = seats.iter().find(|seat| is_own(seat, own)).map(|own| {
+    let place = seats.iter().find(|seat| is_own(&seat.name, seat.kind, own)).map(|own| {
         let rank = 1 + seats.partition_point(|seat| seat.wins > own.wins);
         format!(" You have {}: number {rank} of {}.", own.wins, seats.len())
     });
-    page.styled(
-        Style::Notice,
-        format!("Wins so far: {}.{}", leaders.join(", "), place.unwrap_or_default()),
-    );
+    let place = place.unwrap_or_default();
+    page.styled(Style::Notice, format!("Wins so far: {}.{place}", leaders.join(", ")));
 }
 
 fn podium(standings: &Standings, own: Option<&Name>, page: &mut Page<'_>) {
     let code = standings.code;
     if standings.played == 0 {
-        return page.styled(
-            Style::Strong,
-            format!("Table {code} was closed before any round was played."),
-        );
+        let words = format!("Table {code} was closed before any round was played.");
+        return page.styled(Style::Strong, words);
     }
+    let rounds = counted(standings.played, "round");
     page.say("");
-    page.styled(
-        Style::Strong,
-        format!("Table {code} is over after {}.", counted(standings.played, "round")),
-    );
-    let ranked = standings.ranked(Order::Wins).into_iter().enumerate();
-    let rows = ranked.filter(|(at, (_, seat))| *at < PODIUM_ROWS || is_own(seat, own)).map(
-        |(_, (rank, seat))| {
-            let (style, mark) =
-                if is_own(seat, own) { (Style::Good, ">") } else { (Style::Plain, " ") };
+    page.styled(Style::Strong, format!("Table {code} is over after {rounds}."));
+    let mut rows = Vec::new();
+    for (at, (rank, seat)) in standings.ranked(Order::Wins).into_iter().enumerate() {
+        let is_own = is_own(&seat.name, seat.kind, own);
+        if at < PODIUM_ROWS || is_own {
+            let (style, mark) = highlight(is_own);
             let cells: [&dyn ToString; 5] =
                 [&mark, &rank, &seat.name, &seat.kind.word(), &seat.wins];
             let mut cells = Vec::from(cells.map(ToString::to_string));
             cells.extend(seat.skill().map(|skill| skill.to_string()));
             cells.extend(seat.matches.iter().flat_map(|it| conduct_cells(it.conduct())));
             cells.push(seat.missed.to_string());
-            (style, cells)
-        },
-    );
+            rows.push((style, cells));
+        }
+    }
     let [mark, name, kind] = ["", "Name", "Kind"].map(Column::words);
     let (game, [rank, wins, skill, missed]) =
         (standings.terms.game, ["Rank", "Wins", "Skill", "Missed"].map(Column::number));
@@ -172,8 +153,8 @@ fn podium(standings: &Standings, own: Option<&Name>, page: &mut Page<'_>) {
     columns.extend(game.info().has_skill.then_some(skill));
     columns.extend(game.is_duel().then(conduct_columns).into_iter().flatten());
     columns.push(missed.spare_if(true));
-    page.table(&columns, &rows.collect::<Vec<_>>());
-    standings.lead().into_iter().for_each(|it| lead(it, page));
+    page.table(&columns, &rows);
+    lead(standings.lead(), page);
     if game.info().has_skill {
         page.say(format!("For the order of skill, type: top {code} skill"));
     }

@@ -51,7 +51,7 @@ pub fn migrate(db: &mut dyn Database) -> Result<Option<String>> {
         return result.map(|()| None);
     }
     if let Err(error) = result {
-        // Or each try would leave one more on a disk that may be full already.
+        // Delete the copy, or each failed try would leave another on a disk that may be full.
         if let Some(copy) = old_copy.filter(|_| stored_format(db).is_ok_and(|now| now == from)) {
             let _ = std::fs::remove_file(copy);
         }

@@ -12,7 +12,7 @@ use tokio_postgres::{Client, Config, Statement};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
 use crate::store::error::{Result, StoreError};
-use crate::store::sql::Row;
+use crate::store::sql::{OnRow, Row};
 
 /// How long anybody waits for a connection, and a server for one answer. Short enough to leave time
 /// for another try.
@@ -47,7 +47,9 @@ impl Executor {
 impl Drop for Executor {
     /// A plain drop would wait, which panics on an async thread.
     fn drop(&mut self) {
-        self.runtime.take().into_iter().for_each(Runtime::shutdown_background);
+        if let Some(runtime) = self.runtime.take() {
+            runtime.shutdown_background();
+        }
     }
 }
 
@@ -71,18 +73,11 @@ impl Connection {
     }
 
     /// Returns the number of rows changed. The time-out is for each row, not for all.
-    pub fn run(
-        &mut self,
-        sql: &str,
-        parameters: &[Parameter<'_>],
-        each: &mut dyn FnMut(&dyn Row) -> Result<()>,
-    ) -> Result<u64> {
+    pub fn run(&mut self, sql: &str, parameters: &[Parameter<'_>], each: OnRow<'_>) -> Result<u64> {
         if !self.statements.contains_key(sql) {
             let types: Vec<Type> = parameters.iter().map(|(_, kind)| kind.clone()).collect();
-            self.statements.insert(
-                sql.to_owned(),
-                self.executor.wait(self.client.prepare_typed(sql, &types))?,
-            );
+            let statement = self.executor.wait(self.client.prepare_typed(sql, &types))?;
+            self.statements.insert(sql.to_owned(), statement);
         }
         let values = parameters.iter().map(|(value, _)| *value);
         let mut rows =

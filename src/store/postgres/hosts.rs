@@ -23,7 +23,7 @@ pub struct Hosts {
 }
 
 impl Hosts {
-    /// `places` has the hosts and ports, and `shared` has all else.
+    /// `places` has the hosts and ports, and `shared` has every other setting.
     pub fn new(places: &Config, mut shared: Config, tls: MakeRustlsConnect) -> Result<Self> {
         let (names, addresses) = (places.get_hosts(), places.get_hostaddrs());
         let (ports, count) = (places.get_ports(), names.len().max(addresses.len()));

@@ -9,18 +9,16 @@ mod verifier;
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::time::Duration;
 
 use tokio_postgres::types::Type;
 
 use super::changes::{Changes, Committed};
-use super::delta::{Additions, Batch, Delta, StoredGame, Sums};
+use super::delta::{Batch, Delta, StoredGame, Sums};
 use super::error::{Result, StoreError};
-use super::sql::{Access, Database, Row, Script, Transaction, Value, values};
+use super::sql::{Access, Database, OnRow, Script, Transaction, Value, values};
 use super::{load, matches, records, version};
-use crate::play::leaderboard::Record;
 use connection::{Connection, Parameter, TIMEOUT};
 use hosts::Hosts;
 pub use url::Url;
@@ -39,8 +37,8 @@ const MIGRATING: i64 = 0x4469_6365_6861_6c6c;
 pub struct Postgres {
     hosts: Hosts,
     is_serving: bool,
-    is_rehearsing: bool,
-    /// For each answer.
+    is_dry_run: bool,
+    /// How long to wait for each answer.
     timeout: Duration,
     /// Made again at the next call after any error.
     connection: Option<Connection>,
@@ -53,7 +51,7 @@ impl Postgres {
             hosts,
             is_serving: false,
             timeout: BULK_TIMEOUT,
-            is_rehearsing: false,
+            is_dry_run: false,
             connection: None,
         };
         postgres.with_connection(|_| Ok(())).map_err(|error| {
@@ -95,12 +93,7 @@ impl Postgres {
         Ok(connection)
     }
 
-    fn run(
-        &mut self,
-        sql: &str,
-        values: &[Value<'_>],
-        each: &mut dyn FnMut(&dyn Row) -> Result<()>,
-    ) -> Result<u64> {
+    fn run(&mut self, sql: &str, values: &[Value<'_>], each: OnRow<'_>) -> Result<u64> {
         let parameters: Vec<Parameter<'_>> = values.iter().map(parameter).collect();
         self.with_connection(|connection| connection.run(sql, &parameters, each))
     }
@@ -127,12 +120,12 @@ impl Database for Postgres {
     }
 
     fn commit(&mut self) -> Result<()> {
-        let end = if self.is_rehearsing { "ROLLBACK" } else { "COMMIT" };
+        let end = if self.is_dry_run { "ROLLBACK" } else { "COMMIT" };
         self.with_connection(|connection| connection.run_script(end))
     }
 
-    fn set_rehearsing(&mut self, is_on: bool) {
-        self.is_rehearsing = is_on;
+    fn set_dry_run(&mut self, is_on: bool) {
+        self.is_dry_run = is_on;
     }
 
     fn roll_back(&mut self) {
@@ -174,10 +167,6 @@ impl Database for Postgres {
         Err(StoreError::older_server_is_running())
     }
 
-    fn keep_copy(&mut self, _format: i64) -> Result<Option<PathBuf>> {
-        Ok(None)
-    }
-
     fn servers(&mut self) -> Result<i64> {
         let holders = format!(
             "SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND classid = 0 AND objid = {SERVING}
@@ -190,17 +179,12 @@ impl Database for Postgres {
         self.run(sql, values, &mut |_| Ok(()))
     }
 
-    fn query(
-        &mut self,
-        sql: &str,
-        values: &[Value<'_>],
-        each: &mut dyn FnMut(&dyn Row) -> Result<()>,
-    ) -> Result<()> {
+    fn query(&mut self, sql: &str, values: &[Value<'_>], each: OnRow<'_>) -> Result<()> {
         self.run(sql, values, each).map(drop)
     }
 
     /// Raising the version first puts all writers in one queue. So they cannot deadlock, versions
-    /// appear in order, and a try whose outcome was unknown has ended before its retry looks.
+    /// appear in order, and a retry starts only after the earlier try has committed or rolled back.
     fn commit_batch(&mut self, batch: &Batch<'_>) -> Result<(Committed, i64)> {
         let &Batch { run, number, seen, additions } = batch;
         (self as &mut dyn Database).transact(Transaction::Write, |db| {
@@ -226,27 +210,18 @@ impl Database for Postgres {
         })
     }
 
-    /// Every commit waits for the network.
-    fn commit_batch_at_once(&mut self, _additions: &Additions, _seen: i64) -> bool {
-        false
-    }
-
     fn records_since(&mut self, seen: i64) -> Result<Vec<Delta>> {
         let sql = format!("{} AND version > $1", records::select_present());
         let rows = (self as &mut dyn Database).collect(&sql, values![seen], records::read_known)?;
         Ok(rows.into_iter().flatten().collect())
     }
 
-    /// PostgreSQL syncs each commit by itself.
-    fn is_unsynced(&self) -> bool {
-        false
-    }
-
+    /// PostgreSQL syncs each commit by itself, so this only proves that writes work.
     fn sync(&mut self) -> Result<()> {
         (self as &mut dyn Database).transact(Transaction::Synced, version::lock)
     }
 
-    /// One statement for them all. A key may stand in it only once, which `Sums` sees to.
+    /// Adds all records in one statement. That may name a key only once, which `Sums` ensures.
     fn add_records(&mut self, sums: &Sums) -> Result<()> {
         static ADD: LazyLock<String> = LazyLock::new(|| {
             let rows = "SELECT season, version, added.*
@@ -259,22 +234,11 @@ impl Database for Postgres {
         let players: Vec<i64> = sums.keys().map(|key| key.0.get()).collect();
         let (kinds, games): (Vec<_>, Vec<_>) =
             sums.keys().map(|key| (key.1.word(), key.2.word())).unzip();
-        let counts: [fn(&Record) -> i64; 5] = [
-            |it| it.rounds.cast_signed(),
-            |it| it.wins.cast_signed(),
-            |it| it.losses.cast_signed(),
-            |it| it.chips,
-            |it| it.judged.cast_signed(),
-        ];
-        let counts = counts.map(|count| sums.values().map(count).collect::<Vec<_>>());
+        let integers: Vec<_> = sums.values().map(records::integers).collect();
+        let columns: [Vec<i64>; 8] =
+            std::array::from_fn(|at| integers.iter().map(|it| it[at]).collect());
         let (recent, total): (Vec<_>, Vec<_>) =
             sums.values().map(|it| (it.recent_cost, it.total_cost)).unzip();
-        let ratings: [fn(&Record) -> i64; 3] = [
-            |it| it.rating.matches.into(),
-            |it| it.rating.gain.into(),
-            |it| it.rating.certainty.into(),
-        ];
-        let ratings = ratings.map(|part| sums.values().map(part).collect::<Vec<_>>());
         let fades: BTreeMap<_, _> =
             sums.values().map(|it| (it.judged.cast_signed(), it.fade())).collect();
         let (judged, fades): (Vec<_>, Vec<_>) = fades.into_iter().unzip();
@@ -284,9 +248,8 @@ impl Database for Postgres {
             (&kinds, Type::TEXT_ARRAY),
             (&games, Type::TEXT_ARRAY),
         ];
-        parameters.extend(counts.iter().map(|count| (count as _, Type::INT8_ARRAY)));
+        parameters.extend(columns.iter().map(|column| (column as _, Type::INT8_ARRAY)));
         parameters.extend([&recent, &total].map(|costs| (costs as _, Type::FLOAT8_ARRAY)));
-        parameters.extend(ratings.iter().map(|part| (part as _, Type::INT8_ARRAY)));
         parameters.extend([(&judged as _, Type::INT8_ARRAY), (&fades as _, Type::FLOAT8_ARRAY)]);
         self.with_connection(|connection| connection.run(&ADD, &parameters, &mut |_| Ok(())))
             .map(drop)

@@ -33,7 +33,7 @@ impl<'a> Parameters<'a> {
         Ok(parameters)
     }
 
-    /// The error is the mend.
+    /// The error tells the admin what to write instead.
     fn take(
         &mut self,
         whole: &'a str,

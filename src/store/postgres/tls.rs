@@ -43,7 +43,8 @@ impl Tls {
     pub fn connector(self) -> Result<MakeRustlsConnect> {
         let tls = if self.mode == Mode::Disable { Self::default() } else { self };
         let provider = crate::crypto::provider();
-        let verifier = Verifier::new(tls.trust()?, provider.signature_verification_algorithms);
+        let algorithms = provider.signature_verification_algorithms;
+        let verifier = Verifier { trust: tls.trust()?, algorithms };
         let keys = provider.key_provider;
         let builder = ClientConfig::builder_with_provider(provider)
             .with_safe_default_protocol_versions()

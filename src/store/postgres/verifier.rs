@@ -30,16 +30,12 @@ pub struct Trust {
 
 #[derive(Debug)]
 pub struct Verifier {
-    /// With none it takes any certificate, which is what `prefer` and `require` mean.
-    trust: Option<Trust>,
-    algorithms: WebPkiSupportedAlgorithms,
+    /// `None` accepts any certificate, which is what `prefer` and `require` mean.
+    pub trust: Option<Trust>,
+    pub algorithms: WebPkiSupportedAlgorithms,
 }
 
 impl Verifier {
-    pub fn new(trust: Option<Trust>, algorithms: WebPkiSupportedAlgorithms) -> Self {
-        Self { trust, algorithms }
-    }
-
     fn check_chain(
         &self,
         trust: &Trust,

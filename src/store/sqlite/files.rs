@@ -29,7 +29,7 @@ pub fn lock_out_servers(lock_path: &Path) -> Result<File> {
     // Windows does not lock a file that is open only for appending.
     let lock = OpenOptions::new().write(true).create(true).truncate(false).open(lock_path);
     let lock = lock.map_err(unwritable)?;
-    // An admin's command holds it for an instant, to see whether a server does.
+    // Retry, because an admin's command takes the lock for an instant to look for a server.
     for _ in 0..LOCK_TRIES {
         match lock.try_lock() {
             Ok(()) => return Ok(lock),
@@ -50,8 +50,8 @@ pub fn real_path(path: &Path) -> Result<PathBuf> {
     path.canonicalize().map_err(unwritable)
 }
 
-/// Refuses a path where a new hall would start by mistake: a URI, or what is left of a database
-/// whose own file is gone or emptied. SQLite would delete the log of that one.
+/// Refuses a path where a new hall would be created by mistake: a URI with options, or a database
+/// whose main file is gone or emptied. SQLite would delete that database's log.
 pub fn check_path(path: &Path) -> Result<()> {
     if path.as_os_str().as_encoded_bytes().starts_with(b"file:") {
         return Err(StoreError::new("a file: URI's options are not taken; give a plain path"));

@@ -13,9 +13,9 @@ use rusqlite::config::DbConfig;
 use rusqlite::{CachedStatement, Connection, ErrorCode, OpenFlags};
 
 use super::changes::Committed;
-use super::delta::{Additions, Batch, Delta, Sums};
+use super::delta::{Additions, Batch, Sums};
 use super::error::{Result, StoreError};
-use super::sql::{Access, Database, Row, Script, Transaction, Value, values};
+use super::sql::{Access, Database, OnRow, Row, Script, Transaction, Value, values};
 use super::{journal, load, migrations, records, version};
 use crate::limits::STORAGE_PATIENCE;
 pub use files::check_path;
@@ -38,13 +38,14 @@ pub struct Sqlite {
     /// The open transaction syncs when it commits.
     syncing: bool,
     unsynced: bool,
-    is_rehearsing: bool,
+    is_dry_run: bool,
     /// A write has failed, perhaps for want of room in the log, which only a checkpoint gives back.
     needs_checkpoint: bool,
+    /// The admin has been warned that a reader keeps the log from being emptied.
     is_log_held: bool,
     /// See [`keep_reading`](Self::keep_reading).
     is_reading: bool,
-    /// A server's watch on its files, and on its lock's.
+    /// A server watches the database's files, and the lock file.
     watch: Option<(Watch, NamedFile)>,
     /// Why nothing more may be written.
     loss: Option<StoreError>,
@@ -124,7 +125,7 @@ impl Sqlite {
             connection,
             syncing: false,
             unsynced: false,
-            is_rehearsing: false,
+            is_dry_run: false,
             needs_checkpoint: false,
             is_log_held: false,
             is_reading: false,
@@ -150,9 +151,9 @@ impl Sqlite {
             self.syncing && self.connection.pragma_update(None, "synchronous", "NORMAL").is_err();
     }
 
-    /// Leaves a read open, which spares each commit in a row four of its six calls for locks. Any other
-    /// statement must [end it](Self::stop_reading) first, or it would not see other processes' writes. A
-    /// commit that comes after one of those fails, and is tried again the slow way.
+    /// Keeps a read transaction open, which saves each commit four of its six system calls for locks.
+    /// Any other statement must [end it](Self::stop_reading) first, to see other processes' writes.
+    /// If another process has written meanwhile, the commit fails and is retried by `commit_batch`.
     fn keep_reading(&mut self) -> Result<()> {
         if !std::mem::replace(&mut self.is_reading, true) {
             self.connection.busy_timeout(Duration::ZERO)?;
@@ -210,7 +211,7 @@ impl Database for Sqlite {
     }
 
     fn commit(&mut self) -> Result<()> {
-        self.execute(if self.is_rehearsing { "ROLLBACK" } else { "COMMIT" }, &[])?;
+        self.execute(if self.is_dry_run { "ROLLBACK" } else { "COMMIT" }, &[])?;
         self.stop_syncing();
         Ok(())
     }
@@ -222,8 +223,8 @@ impl Database for Sqlite {
         self.needs_checkpoint = self.watch.is_some();
     }
 
-    fn set_rehearsing(&mut self, is_on: bool) {
-        self.is_rehearsing = is_on;
+    fn set_dry_run(&mut self, is_on: bool) {
+        self.is_dry_run = is_on;
     }
 
     /// SQLite always knows whether it has committed, so it needs no batch numbers.
@@ -246,7 +247,7 @@ impl Database for Sqlite {
         let append = |sql: &str, values: &[Value<'_>]| {
             Ok(self.statement(sql, values)?.raw_execute()? as u64)
         };
-        // The slow way finds out why it failed, and makes room in the log if that is the cause.
+        // After a failure the caller uses `commit_batch`, which reports the cause or makes room.
         is_reading && journal::append(append, additions, seen).unwrap_or(false)
     }
 
@@ -257,32 +258,12 @@ impl Database for Sqlite {
             records::upsert(row, "$14")
         });
         for ((player, kind, game), it) in sums {
-            self.execute(
-                &ADD,
-                values![
-                    player.get(),
-                    kind.word(),
-                    game.word(),
-                    it.rounds,
-                    it.wins,
-                    it.losses,
-                    it.chips,
-                    it.judged,
-                    it.recent_cost,
-                    it.total_cost,
-                    i64::from(it.rating.matches),
-                    i64::from(it.rating.gain),
-                    i64::from(it.rating.certainty),
-                    it.fade()
-                ],
-            )?;
+            let mut row = values![player.get(), kind.word(), game.word()].to_vec();
+            row.extend(records::integers(it).map(Value::from));
+            row.extend(values![it.recent_cost, it.total_cost, it.fade()]);
+            self.execute(&ADD, &row)?;
         }
         Ok(())
-    }
-
-    /// Its one server has added every round itself.
-    fn records_since(&mut self, _seen: i64) -> Result<Vec<Delta>> {
-        Ok(Vec::new())
     }
 
     fn is_unsynced(&self) -> bool {
@@ -292,9 +273,9 @@ impl Database for Sqlite {
     /// It must end in a real write: SQLite syncs no empty transaction, and a checkpoint stops
     /// syncing while a backup is reading.
     fn sync(&mut self) -> Result<()> {
-        // Each step is worth doing though the one before has failed.
+        // Each step runs even if the one before it failed.
         let (folded, moved) = (journal::flush(self), self.checkpoint());
-        // Last, because the first write after a checkpoint syncs too, and so must not be a round's.
+        // The first write after a checkpoint has to sync. Doing it here keeps that wait off a round.
         (self as &mut dyn Database).transact(Transaction::Synced, version::lock)?;
         folded.and(moved)?;
         self.unsynced = false;
@@ -364,13 +345,8 @@ impl Database for Sqlite {
         Ok(self.connection.execute_batch(script.sqlite)?)
     }
 
-    /// A write transaction has the whole file to itself already.
-    fn lock_schema(&mut self) -> Result<()> {
-        Ok(())
-    }
-
     fn exclude_servers(&mut self) -> Result<Option<File>> {
-        // Asked first because it does not wait, and the server's commits wait for this transaction.
+        // `servers` does not wait as the lock does, and any wait here would hold up a server's commits.
         if self.servers()? > 0 {
             return Err(StoreError::older_server_is_running());
         }
@@ -387,12 +363,7 @@ impl Database for Sqlite {
         Ok(self.statement(sql, values)?.raw_execute()? as u64)
     }
 
-    fn query(
-        &mut self,
-        sql: &str,
-        values: &[Value<'_>],
-        each: &mut dyn FnMut(&dyn Row) -> Result<()>,
-    ) -> Result<()> {
+    fn query(&mut self, sql: &str, values: &[Value<'_>], each: OnRow<'_>) -> Result<()> {
         self.stop_reading()?;
         let mut statement = self.statement(sql, values)?;
         let mut rows = statement.raw_query();

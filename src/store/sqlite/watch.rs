@@ -81,7 +81,7 @@ impl Watch {
         }
     }
 
-    /// What cannot be looked at now, as for lack of descriptors, is looked at next time.
+    /// If the file cannot be opened now, as when descriptors are short, the next call tries again.
     fn is_overwritten(&mut self) -> bool {
         let path = &self.database.path;
         let modified = path.metadata().and_then(|file| Ok((file.modified()?, file.len()))).ok();
@@ -89,7 +89,7 @@ impl Watch {
             return false;
         }
         let Ok(file) = files::open_uri(path, "immutable=1") else { return false };
-        // Or the file would count as damaged while a checkpoint has yet to lengthen it.
+        // Without this pragma, SQLite calls the file damaged while a checkpoint is lengthening it.
         let syncs = file
             .execute_batch("PRAGMA writable_schema = ON")
             .and_then(|()| file.query_row("SELECT syncs FROM hall", [], |row| row.get(0)))

@@ -66,7 +66,7 @@ impl Process {
     }
 }
 
-/// A database, and the host's commands on it.
+/// A database, and the admin's commands on it.
 pub struct Db {
     pub name: String,
     pub folder: tempfile::TempDir,
