@@ -23,6 +23,7 @@ mod playing;
 #[cfg(unix)]
 mod postgres;
 mod random;
+mod release_2;
 mod replays;
 mod seats;
 mod skill;
