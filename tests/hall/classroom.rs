@@ -120,7 +120,7 @@ pub async fn the_admin_sees_who_is_stuck(db: &Db) {
     let mut found = Vec::new();
     eventually(async || {
         found = rows(db, "admin players").await;
-        found[0]["name"] == "Al_Ray"
+        found[0]["name"] == "Al_Ray" && found.iter().any(|it| it["last_error"] == "no-line-end")
     })
     .await;
     assert_eq!(
@@ -139,10 +139,18 @@ pub async fn the_admin_sees_who_is_stuck(db: &Db) {
 
     server.kill().await;
     let server = db.serve().await;
-    let mut pat = Client::person(server.address).await;
-    pat.send(&format!("name {}\nstats", logins[1])).await;
-    assert_mentions(&pat.until("Your bot's last error").await, "wrong-secret");
-    server.bot(&logins[1]).await.play("21").await;
+    // `stats` leaves the error out if the store is slow to answer, as it may be while it connects.
+    let mut told = None;
+    eventually(async || {
+        let mut pat = Client::person(server.address).await;
+        pat.send(&format!("name {}\nstats", logins[1])).await;
+        told = pat.finish().await.into_iter().find(|it| it.starts_with("Your bot's last error"));
+        told.is_some()
+    })
+    .await;
+    assert!(told.unwrap().contains("wrong-secret"));
+    let mut mended = server.bot(&logins[1]).await;
+    mended.play("21").await;
     let found = rows(db, "admin players").await;
     assert_eq!(found.iter().find(|it| it["name"] == "Pat_ONeil").unwrap()["state"], "online");
 }

@@ -117,10 +117,13 @@ impl Client {
 pub async fn session(address: SocketAddr, writes: impl IntoIterator<Item = &[u8]>) -> Vec<u8> {
     let mut client = Client::connect(address).await;
     for write in writes {
-        client.0.write_all(write).await.unwrap();
+        // A server that has said goodbye waits only briefly for a slow writer.
+        if client.0.write_all(write).await.is_err() {
+            break;
+        }
         tokio::task::yield_now().await;
     }
-    client.0.shutdown().await.unwrap();
+    let _ = client.0.shutdown().await;
     let mut bytes = Vec::new();
     tokio::time::timeout(HUNG, client.0.read_to_end(&mut bytes)).await.expect("hung").unwrap();
     bytes

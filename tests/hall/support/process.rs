@@ -107,6 +107,13 @@ impl Db {
 
 /// What a command prints, run from the top of the project. It must succeed.
 pub async fn printed(command: &mut Command) -> String {
+    // ring's build script watches these, so a cargo that inherited them would compile ring again,
+    // and every crate that uses it.
+    for (name, _) in std::env::vars() {
+        if name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_") {
+            command.env_remove(name);
+        }
+    }
     let output =
         command.current_dir(env!("CARGO_MANIFEST_DIR")).kill_on_drop(true).output().await.unwrap();
     assert!(output.status.success(), "{output:?}");
