@@ -6,9 +6,9 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use dicehall::internals::engine::Faces;
-use dicehall::internals::engine::house::liar::{SHARK, train};
+use dicehall::internals::engine::liar::house::{SHARK, train};
 
-const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/engine/house/liar/shark.bin");
+const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/engine/games/liar/house/shark.bin");
 
 fn main() -> std::io::Result<ExitCode> {
     let has = |flag: &str| std::env::args().any(|argument| argument == flag);

@@ -298,7 +298,7 @@ pub const PAGE_ABSENCE: Duration = Duration::from_secs(180);
 pub const PAGE_BEAT: Duration = Duration::from_secs(3);
 /// A play page's socket that has been silent this long is closed.
 pub const PAGE_SILENCE: Duration = Duration::from_secs(30);
-/// What a session keeps of its newest lines. A long match of `pig` takes about a third of it.
+/// What a session keeps of its newest output. Several turns of any match fit, and a reload needs one.
 pub const PAGE_HISTORY_BYTES: usize = 32 << 10;
 /// What waits between a session and its connection, each way.
 pub const PAGE_PIPE_BYTES: usize = 4 << 10;

@@ -98,7 +98,7 @@ impl Page {
         let mut page = Self(socket.await.map_err(io::Error::other)?.0);
         page.send("-").await?;
         page.send(&format!("name p{number}\njoin {code}")).await?;
-        page.until("OK join").await?;
+        page.until("joined").await?;
         Ok(page)
     }
 
@@ -112,7 +112,7 @@ impl Page {
             let text = message.and_then(Message::into_text).map_err(io::Error::other)?;
             match text.as_str() {
                 "{}" => self.send("").await?,
-                _ if text.contains("ERR ") => return Err(io::Error::other(text.to_string())),
+                _ if text.contains("refused") => return Err(io::Error::other(text.to_string())),
                 _ if text.contains(words) => return Ok(()),
                 _ => {}
             }
@@ -123,11 +123,11 @@ impl Page {
     /// Each seat answers at a pace of its own, so that the table keeps changing.
     async fn play(mut self, number: usize) -> io::Result<()> {
         let thought = Duration::from_millis(500 + number as u64 * 7 % 1500);
-        self.until("ASK ").await?;
+        self.until("prompt").await?;
         loop {
             sleep(thought).await;
             self.send("n").await?;
-            self.until("RESULT ").await?;
+            self.until("verdict").await?;
             self.send("rank").await?;
         }
     }

@@ -4,13 +4,14 @@ use std::io;
 use std::time::{Duration, Instant};
 
 use dicehall::internals::cli::load::{Client, Duelist};
+use dicehall::internals::engine::GameId;
 use tokio::task::JoinSet;
 
 use crate::rig::{Hall, RUN, RUNS, median};
 
 /// Returns the matches that it has played by the end of the table, or by `until`.
 async fn play(bot: Client, request: &str, until: Option<Instant>) -> io::Result<u64> {
-    let mut bot = Duelist::new(bot, request);
+    let mut bot = Duelist::new(bot, GameId::Liar, request);
     while until.is_none_or(|end| Instant::now() < end) && bot.play_match(drop).await? {}
     Ok(bot.matches)
 }

@@ -1,10 +1,10 @@
 //! Bots for `liar` of the kind that people write first.
 
-use dicehall::internals::engine::{Action, Bid, LiarView};
+use dicehall::internals::engine::liar::{Bid, Move, View};
 use rand::seq::IteratorRandom;
 use rand::{Rng, RngExt};
 
-pub type Rule = fn(LiarView, &mut dyn Rng) -> Action;
+pub type Rule = fn(View, &mut dyn Rng) -> Move;
 
 pub const ALL: [(&str, Rule); 11] = [
     ("adds one, up to half of the dice", |view, _| add_one(view, view.in_play() / 2)),
@@ -22,29 +22,29 @@ pub const ALL: [(&str, Rule); 11] = [
     }),
 ];
 
-fn or_call(bid: Option<Bid>, view: LiarView) -> Action {
-    bid.filter(|bid| view.allows(*bid)).map_or(Action::Call, Action::Bid)
+fn or_call(bid: Option<Bid>, view: View) -> Move {
+    bid.filter(|bid| view.allows(*bid)).map_or(Move::Call, Move::Bid)
 }
 
-fn best_face(view: LiarView) -> u8 {
+fn best_face(view: View) -> u8 {
     (1..=5).max_by_key(|face| Bid { count: 1, face: *face }.found_in(&view.dice)).unwrap()
 }
 
-fn likeliest(view: LiarView, chance: impl Fn(Bid) -> f64) -> Option<Bid> {
+fn likeliest(view: View, chance: impl Fn(Bid) -> f64) -> Option<Bid> {
     view.raises().min_by(|a, b| chance(*b).total_cmp(&chance(*a)))
 }
 
-fn add_one(view: LiarView, most: u8) -> Action {
-    let Some(bid) = view.bid else { return Action::Bid(Bid { count: 1, face: best_face(view) }) };
+fn add_one(view: View, most: u8) -> Move {
+    let Some(bid) = view.bid else { return Move::Bid(Bid { count: 1, face: best_face(view) }) };
     or_call((bid.count <= most).then_some(Bid { count: bid.count + 1, ..bid }), view)
 }
 
-fn plain_odds(view: LiarView, least: f64) -> Action {
+fn plain_odds(view: View, least: f64) -> Move {
     let believes = view.bid.is_none_or(|bid| view.chance(bid) >= least);
     or_call(likeliest(view, |bid| view.chance(bid)).filter(|_| believes), view)
 }
 
-fn read_bids(view: LiarView, trust: u8) -> Action {
+fn read_bids(view: View, trust: u8) -> Move {
     let chance = |bid: Bid| {
         let theirs = view.bid.filter(|theirs| theirs.face == bid.face);
         let supposed = theirs.map_or(0, |theirs| trust.min(view.theirs).min(theirs.count));
@@ -55,20 +55,18 @@ fn read_bids(view: LiarView, trust: u8) -> Action {
     or_call(likeliest(view, chance).filter(|bid| chance(*bid) > call), view)
 }
 
-fn bluff(view: LiarView, rng: &mut dyn Rng) -> Action {
+fn bluff(view: View, rng: &mut dyn Rng) -> Move {
     match read_bids(view, 1) {
-        Action::Bid(_) if rng.random_ratio(1, 4) => {
-            or_call(view.raises().take(6).choose(rng), view)
-        }
+        Move::Bid(_) if rng.random_ratio(1, 4) => or_call(view.raises().take(6).choose(rng), view),
         action => action,
     }
 }
 
-fn expected_count(view: LiarView, _: &mut dyn Rng) -> Action {
+fn expected_count(view: View, _: &mut dyn Rng) -> Move {
     let bid = Bid { count: 1, face: best_face(view) };
     or_call(Some(Bid { count: bid.found_in(&view.dice) + view.theirs / 3, ..bid }), view)
 }
 
-fn never_lie(view: LiarView, _: &mut dyn Rng) -> Action {
+fn never_lie(view: View, _: &mut dyn Rng) -> Move {
     or_call(view.raises().find(|bid| bid.found_in(&view.dice) >= bid.count), view)
 }

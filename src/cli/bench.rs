@@ -71,7 +71,11 @@ pub fn run(flags: Flags) -> Result<(), Failure> {
         (true, true) if flags.connections % 2 == 1 => {
             return Err("--pairs needs an even number of --connections".into());
         }
-        (false, true) => return Err("--pairs needs --game pig or --game liar".into()),
+        (false, true) => {
+            let duels = GameId::ALL.into_iter().filter(|game| game.is_duel());
+            let flags: Vec<_> = duels.map(|game| format!("--game {game}")).collect();
+            return Err(format!("--pairs needs {}", flags.join(" or ")).into());
+        }
         _ => {}
     }
     let _ = rlimit::increase_nofile_limit(u64::MAX);

@@ -5,13 +5,9 @@ use std::io::{self, Write};
 use clap::{Args, ValueEnum};
 
 use super::Failure;
-use crate::engine::solver::pig;
-use crate::engine::{Answer, GameId, PIG_GOAL};
-
+use crate::engine::GameId;
 use crate::protocol::odds::{Decision, Plan, Report};
-
-/// The width of a bar that stands for certainty, where there are two to a line.
-const BAR: usize = 20;
+use crate::text::{BAR_WIDTH, bar};
 
 #[derive(Args)]
 pub struct Flags {
@@ -33,45 +29,17 @@ pub fn game(word: &str) -> Result<GameId, String> {
 }
 
 pub fn run(Flags { game, format }: Flags) -> Result<(), Failure> {
-    let (report, out) = (Report::of(game), &mut io::stdout().lock());
+    let (report, out) = (Report::of(game)?, &mut io::stdout().lock());
     match (format, &report) {
         (Format::Json, _) => writeln!(out, "{}", serde_json::to_string_pretty(&report)?)?,
         (Format::Table, Report::Decisions { best_chance, decisions, .. }) => {
             writeln!(out, "Best play wins {:.2}% of {game} rounds.\n", 100.0 * best_chance)?;
             decisions.chunk_by(is_same_question).try_for_each(|it| decision_table(it, out))?;
         }
-        (Format::Table, Report::Holds { chances, hold_at, .. }) => {
-            writeln!(
-                out,
-                "With best play on both sides, the one who starts wins {:.4}%.\n",
-                100.0 * chances[0][0]
-            )?;
-            hold_table(hold_at, out)?;
-        }
-        (Format::Csv, Report::Holds { .. }) => pig_csv(&mut io::BufWriter::new(out))?,
-        (Format::Table, Report::Bids { bids, .. }) => {
-            writeln!(out, "The chance that their dice have what a bid needs beyond your own.\n")?;
-            writeln!(out, "their dice  needed  {:1$}  for sixes", "for faces 1 to 5", BAR + 7)?;
-            for it in bids {
-                writeln!(
-                    out,
-                    "{:>10}  {:>6}  {}  {}",
-                    it.unseen,
-                    it.needed,
-                    bar(it.chance, BAR),
-                    bar(it.chance_for_sixes, BAR).trim_end()
-                )?;
-            }
-        }
-        (Format::Csv, Report::Bids { bids, .. }) => {
-            writeln!(out, "unseen,needed,chance,chance_for_sixes")?;
-            for it in bids {
-                writeln!(
-                    out,
-                    "{},{},{:.6},{:.6}",
-                    it.unseen, it.needed, it.chance, it.chance_for_sixes
-                )?;
-            }
+        (Format::Table | Format::Csv, Report::Duel(_)) => {
+            let report = game.duel().and_then(|duel| duel.odds);
+            let write = report.map(|it| if let Format::Csv = format { it.csv } else { it.table });
+            out.write_all(write.map(|write| write()).unwrap_or_default().as_bytes())?;
         }
         (Format::Table, Report::Bets { plans, .. }) => plan_table(plans, out)?,
         (Format::Csv, Report::Decisions { decisions, .. }) => {
@@ -109,7 +77,7 @@ fn decision_csv(decisions: &[Decision], out: &mut impl Write) -> io::Result<()> 
 
 fn decision_table(decisions: &[Decision], out: &mut impl Write) -> io::Result<()> {
     let answers = &decisions[0].chances;
-    let (width, lead) = if answers.len() == 2 { (BAR, "chance to win ") } else { (0, "") };
+    let (width, lead) = if answers.len() == 2 { (BAR_WIDTH, "chance to win ") } else { (0, "") };
     write!(out, "{:>8}", decisions[0].heading(" "))?;
     for (at, (answer, _)) in answers.iter().enumerate() {
         write!(
@@ -132,35 +100,6 @@ fn decision_table(decisions: &[Decision], out: &mut impl Write) -> io::Result<()
     Ok(())
 }
 
-fn hold_table(hold_at: &[Vec<Option<usize>>], out: &mut impl Write) -> io::Result<()> {
-    const STEP: usize = 10;
-    writeln!(out, "The least total at which to hold. A dash means: roll until you win.\n")?;
-    let heading: String = (0..hold_at.len()).step_by(STEP).map(|it| format!("{it:>5}")).collect();
-    writeln!(out, "they have{heading}")?;
-    for (mine, row) in hold_at.iter().enumerate().step_by(STEP) {
-        let cell =
-            |total: &Option<usize>| format!("{:>5}", total.map_or("-".into(), |it| it.to_string()));
-        writeln!(out, "you {mine:>5}{}", row.iter().step_by(STEP).map(cell).collect::<String>())?;
-    }
-    writeln!(out, "\nFor every position, add --format csv.")
-}
-
-fn pig_csv(out: &mut impl Write) -> io::Result<()> {
-    writeln!(out, "mine,theirs,total,yes,no,best")?;
-    for (mine, theirs) in (0..PIG_GOAL).flat_map(|mine| (0..PIG_GOAL).map(move |it| (mine, it))) {
-        for (total, it) in pig::choices(mine, theirs).into_iter().enumerate() {
-            writeln!(
-                out,
-                "{mine},{theirs},{total},{:.6},{:.6},{}",
-                it.roll,
-                it.hold,
-                Answer::from(it.should_roll())
-            )?;
-        }
-    }
-    out.flush()
-}
-
 fn plan_table(plans: &[Plan], out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "For a bet of 1 chip. No face is better than another.")?;
     for Plan { plan, expected_chips, win_chance, endings } in plans {
@@ -175,17 +114,9 @@ fn plan_table(plans: &[Plan], out: &mut impl Write) -> io::Result<()> {
                 "  {:<4} {:>+3}  {}",
                 it.result,
                 it.chips,
-                bar(it.chance, BAR).trim_end()
+                bar(it.chance, BAR_WIDTH).trim_end()
             )?;
         }
     }
     Ok(())
-}
-
-fn bar(chance: f64, width: usize) -> String {
-    format!(
-        "{:5.1}% {:width$}",
-        100.0 * chance,
-        "#".repeat((chance * width as f64).round() as usize)
-    )
 }

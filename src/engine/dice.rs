@@ -1,10 +1,14 @@
-//! Dice, and where their values come from.
+//! Dice, and where their values come from. Fair ones come from `rand`'s thread generator, which is
+//! ChaCha12 seeded by the operating system.
 
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
 use rand::Rng;
 use rand::distr::{Distribution, Uniform};
+use serde::{Serialize, Serializer};
+
+use crate::text::Field;
 
 /// A source of chance whose faces are equally likely.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +66,19 @@ impl std::ops::Deref for Faces {
 
     fn deref(&self) -> &[u8] {
         self.0.split(|face| *face == 0).next().unwrap_or_default()
+    }
+}
+
+/// As one word of digits.
+impl Field for Faces {
+    fn write(&self, out: &mut Vec<u8>) {
+        out.extend(self.iter().map(|face| b'0' + face));
+    }
+}
+
+impl Serialize for Faces {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter())
     }
 }
 

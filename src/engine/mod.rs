@@ -3,18 +3,16 @@
 pub mod answers;
 mod dice;
 mod duel;
-#[cfg(test)]
-mod duel_tests;
 mod event;
 mod games;
-pub mod house;
+mod house;
 mod question;
 mod rules;
 mod seal;
 pub mod solver;
 
 pub use dice::{BadLoad, Die, Faces, Loaded};
-pub use duel::{Action, Bid, Duel, Forfeit, LiarView, PigView, Side, Sight, Turn, View, Who};
+pub use duel::*;
 pub use event::{Event, EventKind, Figure};
 pub use games::*;
 pub use house::HouseBot;

@@ -100,6 +100,13 @@ impl Question {
         &self.values[..self.kind.fields.len()]
     }
 
+    pub fn page_prompt(&self) -> String {
+        let fill = |words: String, (at, value): (usize, &u8)| {
+            words.replace(&format!("{{{at}}}"), &value.to_string())
+        };
+        self.values().iter().enumerate().fold(self.kind.page_prompt.to_owned(), fill)
+    }
+
     pub fn accepts(self, answer: Answer) -> bool {
         match (self.kind.numbers(), answer) {
             (Some(numbers), Answer::Number(number)) => numbers.contains(&number),

@@ -8,19 +8,19 @@ use tokio::time::{Instant, sleep};
 use tokio_util::task::TaskTracker;
 
 use super::accounts::{Accounts, NamePin, Reachable};
-use super::live_room::{LiveRoom, Seat};
+use super::live_room::{LiveRoom, SeatHandle};
 use super::mailbox::{Mailbox, Notice};
 use super::queue::StoreQueue;
 use super::throttle::Throttle;
 use crate::engine::{GameId, HouseBot, Loaded, Position, SealedDice};
 use crate::limits::{CHALLENGE_NOTICE_WINDOW, CHALLENGE_NOTICES, PAIRING_GAP};
 use crate::play::leaderboard::Rating;
-use crate::play::pairing::{Challenges, Entrant, Ladder, Pairing, Ticket};
-use crate::play::room::{Contestant, Dice, Match, MatchNote, Note, Role, Setup, Stakes, Timing};
+use crate::play::pairing::{Challenge, Challenges, Ladder, LadderPlayer, Pairing, Ticket};
+use crate::play::room::{Dice, Match, MatchNote, MatchPlayer, Note, Role, Setup, Stakes, Timing};
 use crate::player::{Kind, Name, PlayerRef};
 
 /// A client who wants a match.
-pub struct Applicant {
+pub struct WaitingPlayer {
     pub ticket: Ticket,
     pub start: Position,
     /// `None` for a guest.
@@ -30,7 +30,7 @@ pub struct Applicant {
     pub may_be_excused: bool,
     pub mailbox: Arc<Mailbox>,
     /// Set when the match begins.
-    pub seat: Arc<OnceLock<Seat>>,
+    pub seat: Arc<OnceLock<SeatHandle>>,
 }
 
 pub struct Duels {
@@ -41,7 +41,7 @@ pub struct Duels {
 }
 
 struct State {
-    waiting: HashMap<Ticket, Applicant>,
+    waiting: HashMap<Ticket, WaitingPlayer>,
     ladders: HashMap<(GameId, Kind), Ladder>,
     challenges: Challenges,
     /// By challenger and challenged, and by the challenged alone.
@@ -67,33 +67,33 @@ impl Duels {
         Arc::new(Self { accounts, store, tasks, state })
     }
 
-    pub(super) fn practise(&self, applicant: Applicant, bot: HouseBot, loaded: Loaded) {
-        self.begin([applicant], Some(bot), Stakes::Practice, loaded);
+    pub(super) fn practise(&self, client: WaitingPlayer, bot: HouseBot, loaded: Loaded) {
+        self.begin([client], Some(bot), Stakes::Practice, loaded);
     }
 
-    pub(super) fn enter_ladder(self: &Arc<Self>, applicant: Applicant, player: PlayerRef) {
-        let entrant =
-            Entrant { ticket: applicant.ticket, player, rating: applicant.rating.points() };
-        let are_about = applicant.kind == Kind::Human && self.accounts.has_another_person(player);
+    pub(super) fn enter_ladder(self: &Arc<Self>, client: WaitingPlayer, player: PlayerRef) {
+        let entry = LadderPlayer { ticket: client.ticket, player, rating: client.rating.points() };
+        let are_about = client.kind == Kind::Human && self.accounts.has_another_person(player);
         let state = &mut *self.state.lock();
-        match state.ladder(&applicant).enter(entrant, are_about, now(), &mut rand::rng()) {
+        match state.ladder(&client).enter(entry, are_about, now(), &mut rand::rng()) {
             Some(Pairing::House(_, bot)) => {
-                drop(self.begin([applicant], Some(bot), Stakes::Rated, Loaded::default()))
+                drop(self.begin([client], Some(bot), Stakes::Rated, Loaded::default()))
             }
-            _ => self.wait(state, applicant, MatchNote::WaitsForLadder),
+            _ => self.wait(state, client, MatchNote::WaitsForLadder),
         }
     }
 
     pub(super) fn challenge(
         self: &Arc<Self>,
-        applicant: Applicant,
+        client: WaitingPlayer,
         (player, from): (PlayerRef, Name),
         to: Name,
     ) {
-        let (game, target) = (applicant.start.game(), self.accounts.connections_of(&to));
+        let (game, target) = (client.start.game(), self.accounts.connections_of(&to));
         let state = &mut *self.state.lock();
         let answered =
-            state.challenges.enter(applicant.ticket, (from.clone(), to.clone(), game), now());
+            state.challenges.enter(client.ticket, (from.clone(), to.clone(), game), now());
+        self.refresh_pages(if answered.is_some() { &from } else { &to });
         if let Some(other) = answered.and_then(|ticket| state.waiting.remove(&ticket)) {
             // They are on good terms, so a rematch is worth telling of.
             for (challenger, challenged) in
@@ -102,24 +102,26 @@ impl Duels {
                 state.told_of.refund([challenger, challenged]);
                 state.told.refund(challenged);
             }
-            let room = self.begin([applicant, other], None, Stakes::Practice, Loaded::default());
+            let room = self.begin([client, other], None, Stakes::Practice, Loaded::default());
             return drop(self.tasks.spawn(async move { room.run().await }));
         }
-        let is_other = |it: &&Reachable| !Arc::ptr_eq(&it.1, &applicant.mailbox);
+        let is_other = |it: &&Reachable| !Arc::ptr_eq(&it.1, &client.mailbox);
         let others = || target.iter().flat_map(|it| &it.1).filter(is_other);
         if let Some((challenged, _)) = target
             && others().any(|it| it.0 == Kind::Human)
             && state.told_of.take([player, challenged])
             && state.told.take(challenged)
         {
-            others().for_each(|it| it.1.announce(Notice::Challenge(from.clone(), game)));
+            for (_, mailbox) in others() {
+                mailbox.announce(Notice::Challenge(from.clone(), game));
+            }
         }
         let note = MatchNote::WaitsFor { name: to, game, is_here: others().next().is_some() };
-        self.wait(state, applicant, note);
+        self.wait(state, client, note);
     }
 
     /// Ends a wait on the ladder with a match against the house.
-    pub(super) fn hurry(self: &Arc<Self>, ticket: Ticket) {
+    pub(super) fn play_house_now(self: &Arc<Self>, ticket: Ticket) {
         let state = &mut *self.state.lock();
         let with_house = |ladder: &mut Ladder| {
             ladder.withdraw(ticket).map(|it| ladder.with_house(it, now(), &mut rand::rng()))
@@ -131,12 +133,34 @@ impl Duels {
 
     /// Ends a wait with no match, unless one has just begun.
     pub(super) fn withdraw(&self, ticket: Ticket) {
-        self.state.lock().withdraw(ticket);
+        self.end_wait(&mut self.state.lock(), ticket);
     }
 
-    fn wait(self: &Arc<Self>, state: &mut State, applicant: Applicant, note: MatchNote) {
-        applicant.mailbox.tell(Note::Match(note));
-        state.waiting.insert(applicant.ticket, applicant);
+    /// The oldest few of the challenges to this name.
+    pub fn challenges_to(&self, name: &Name) -> Vec<Challenge> {
+        self.state.lock().challenges.to(name).take(CHALLENGE_NOTICES as usize).cloned().collect()
+    }
+
+    fn end_wait(&self, state: &mut State, ticket: Ticket) {
+        let Some(client) = state.waiting.remove(&ticket) else { return };
+        state.ladder(&client).withdraw(ticket);
+        if let Some(challenged) = state.challenges.withdraw(ticket) {
+            self.refresh_pages(&challenged);
+        }
+        client.mailbox.tell(Note::Match(MatchNote::NoOpponent));
+    }
+
+    /// A name's pages show the challenges to it, and those have changed.
+    fn refresh_pages(&self, name: &Name) {
+        let connections = self.accounts.connections_of(name).into_iter().flat_map(|it| it.1);
+        for (_, mailbox) in connections.filter(|(kind, _)| *kind == Kind::Human) {
+            mailbox.refresh_page();
+        }
+    }
+
+    fn wait(self: &Arc<Self>, state: &mut State, client: WaitingPlayer, note: MatchNote) {
+        client.mailbox.tell(Note::Match(note));
+        state.waiting.insert(client.ticket, client);
         if !std::mem::replace(&mut state.is_pairing, true) {
             let duels = self.clone();
             self.tasks.spawn(async move {
@@ -151,11 +175,15 @@ impl Duels {
     /// Says whether anybody still waits.
     fn tick(self: &Arc<Self>) -> bool {
         let (state, now) = (&mut *self.state.lock(), now());
-        state.challenges.expire(now).into_iter().for_each(|ticket| state.withdraw(ticket));
+        for ticket in state.challenges.expired(now) {
+            self.end_wait(state, ticket);
+        }
         let ladders = state.ladders.values_mut();
         let pairings: Vec<_> =
             ladders.flat_map(|it| it.pair(now, now + PAIRING_GAP, &mut rand::rng())).collect();
-        pairings.into_iter().for_each(|pairing| self.pair(state, pairing));
+        for pairing in pairings {
+            self.pair(state, pairing);
+        }
         state.is_pairing = !state.waiting.is_empty();
         state.is_pairing
     }
@@ -163,7 +191,7 @@ impl Duels {
     fn pair(self: &Arc<Self>, state: &mut State, pairing: Pairing) {
         let mut take =
             |ticket| state.waiting.remove(&ticket).expect("a ladder has only those who wait");
-        let applicants = match pairing {
+        let clients = match pairing {
             Pairing::House(ticket, bot) => {
                 return drop(self.begin(
                     [take(ticket)],
@@ -174,9 +202,9 @@ impl Duels {
             }
             Pairing::Players(a, b) => [take(a), take(b)],
         };
-        let ladder = (applicants[0].start.game(), applicants[0].kind);
+        let ladder = (clients[0].start.game(), clients[0].kind);
         let (duels, room) =
-            (self.clone(), self.begin(applicants, None, Stakes::Rated, Loaded::default()));
+            (self.clone(), self.begin(clients, None, Stakes::Rated, Loaded::default()));
         self.tasks.spawn(async move {
             room.run().await;
             if let Some((times, ladder)) =
@@ -187,30 +215,30 @@ impl Duels {
         });
     }
 
-    /// Seats one applicant with a house bot, or two with each other. Then its clock must be run.
+    /// Seats one client with a house bot, or two with each other. The caller runs any clock.
     fn begin<const N: usize>(
         &self,
-        applicants: [Applicant; N],
+        clients: [WaitingPlayer; N],
         house: Option<HouseBot>,
         stakes: Stakes,
         loaded: Loaded,
     ) -> Arc<LiveRoom<Match>> {
-        let (start, rng) = (applicants[0].start, &mut rand::rng());
-        let house = house.map(|bot| Contestant::house(bot, start.game()));
+        let (start, rng) = (clients[0].start, &mut rand::rng());
+        let house = house.map(|bot| MatchPlayer::house(bot, start.game()));
         let timing = if house.is_some() { Timing::Untimed } else { Timing::Usual };
-        let second = house.unwrap_or_else(|| applicants[N - 1].contestant(1));
-        let mut contestants = [applicants[0].contestant(0), second];
+        let second = house.unwrap_or_else(|| clients[N - 1].as_match_player(1));
+        let mut players = [clients[0].as_match_player(0), second];
         if loaded.is_empty() && rand::random() {
-            contestants.reverse();
+            players.reverse();
         }
         let dice = if loaded.is_empty() {
             Dice::Sealed(SealedDice::fresh(rng))
         } else {
             Dice::Loaded(loaded)
         };
-        let room = Match::new(Setup { start, contestants, stakes, timing, dice });
+        let room = Match::new(Setup { start, players, stakes, timing, dice });
         let room = LiveRoom::new(room, None, self.store.clone());
-        for (id, Applicant { account, mailbox, seat, .. }) in applicants.into_iter().enumerate() {
+        for (id, WaitingPlayer { account, mailbox, seat, .. }) in clients.into_iter().enumerate() {
             let _ = room.join(mailbox, account.map(|it| it.2), |_, _| Ok(id));
             let _ = seat.set((room.clone(), id));
         }
@@ -219,26 +247,19 @@ impl Duels {
     }
 }
 
-impl Applicant {
-    fn contestant(&self, seat: usize) -> Contestant {
+impl WaitingPlayer {
+    fn as_match_player(&self, seat: usize) -> MatchPlayer {
         let Self { kind, may_be_excused, .. } = *self;
         let (player, name) = self.account.as_ref().map(|it| (it.0, it.1.clone())).unzip();
         let role = Role::Client { seat, player, kind, may_be_excused };
-        Contestant { name: name.unwrap_or(Name::stored("-")), rating: self.rating.shown(), role }
+        MatchPlayer { name: name.unwrap_or(Name::stored("-")), rating: self.rating.shown(), role }
     }
 }
 
 impl State {
-    fn ladder(&mut self, applicant: &Applicant) -> &mut Ladder {
-        let (game, kind) = (applicant.start.game(), applicant.kind);
+    fn ladder(&mut self, client: &WaitingPlayer) -> &mut Ladder {
+        let (game, kind) = (client.start.game(), client.kind);
         self.ladders.entry((game, kind)).or_insert_with(|| Ladder::new(game, kind, now()))
-    }
-
-    fn withdraw(&mut self, ticket: Ticket) {
-        let Some(applicant) = self.waiting.remove(&ticket) else { return };
-        self.ladder(&applicant).withdraw(ticket);
-        self.challenges.withdraw(ticket);
-        applicant.mailbox.tell(Note::Match(MatchNote::NoOpponent));
     }
 }
 

@@ -18,8 +18,8 @@ pub fn apply(hall: &Hall, Changes { actions, mut players, records, bans, listed 
     for stored in players {
         let name = stored.name.clone();
         let update = hall.accounts.update(stored);
-        if let Some(rival) = update.displaced {
-            hall.tables.relabel(rival, None);
+        if let Some(displaced) = update.displaced {
+            hall.tables.relabel(displaced, None);
         }
         if update.is_renamed {
             hall.tables.relabel(update.player, Some(&name));

@@ -14,7 +14,7 @@ use crate::limits::{LARGE_TABLE, STANDINGS_GAP};
 use crate::play::replay::MatchId;
 use crate::play::room::{Audience, Context, Move, Note, Output, Room, RoomError, SeatId};
 
-pub type Seat = (Arc<LiveRoom<dyn Room>>, SeatId);
+pub type SeatHandle = (Arc<LiveRoom<dyn Room>>, SeatId);
 
 pub struct LiveRoom<R: ?Sized> {
     store: Arc<StoreQueue>,
@@ -189,8 +189,9 @@ impl<R: Room + ?Sized> LiveRoom<R> {
                 }
                 Output::StoreMatch(result) => {
                     let seats = result.seats;
-                    if let Some(receipt) = self.store.submit_match(*result) {
-                        for seat in seats.into_iter().flatten() {
+                    let receipts = self.store.submit_match(*result).into_iter().flatten();
+                    for (seat, receipt) in seats.into_iter().zip(receipts) {
+                        if let Some(seat) = seat {
                             inner.hold(seat, &receipt);
                         }
                     }

@@ -8,11 +8,11 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 
-use super::queue::Receipt;
+use super::queue::{Receipt, StoreDown, StoreQueue};
 use super::status::Status;
 use crate::engine::GameId;
 use crate::limits::WAITING_NOTICES;
-use crate::play::room::{Delivery, Note, NoteQueue};
+use crate::play::room::{Delivery, MatchNote, Note, NoteQueue};
 use crate::player::Name;
 use crate::protocol::ByeReason;
 
@@ -29,6 +29,7 @@ struct Contents {
     bye: Option<ByeReason>,
     new_name: Option<Name>,
     notices: VecDeque<Notice>,
+    page_is_stale: bool,
     /// Notes from the room in which the client has a seat.
     seat: NoteQueue,
     receipts: Vec<Receipt>,
@@ -47,9 +48,25 @@ pub enum Notice {
 pub struct Mail {
     pub new_name: Option<Name>,
     pub notices: VecDeque<Notice>,
+    /// Something that the play page shows of the hall has changed.
+    pub page_is_stale: bool,
     pub notes: Vec<Note>,
     /// The commits that must finish before the notes may be shown.
     pub receipts: Vec<Receipt>,
+}
+
+impl Mail {
+    /// Gives the notes once all that they tell of is stored, with a new rating before its result.
+    pub async fn stored_notes(self, store: &StoreQueue) -> Result<Vec<Note>, StoreDown> {
+        let Self { mut notes, receipts, .. } = self;
+        store.all_stored(&receipts).await?;
+        if let Some(rating) = receipts.iter().find_map(Receipt::rating)
+            && let Some(at) = notes.iter().position(Note::is_result)
+        {
+            notes.insert(at, Note::Match(MatchNote::Rating(rating)));
+        }
+        Ok(notes)
+    }
 }
 
 impl Mailbox {
@@ -71,6 +88,11 @@ impl Mailbox {
             notices.pop_front();
         }
         notices.push_back(notice);
+        self.arrived.notify_one();
+    }
+
+    pub fn refresh_page(&self) {
+        self.contents.lock().page_is_stale = true;
         self.arrived.notify_one();
     }
 
@@ -103,7 +125,11 @@ impl Mailbox {
         let it = &mut *self.contents.lock();
         it.bye.map_or(Ok(()), Err)?;
         let notes = if is_in_lobby { it.lobby.take(false) } else { it.seat.take(awaits_reply) };
-        let receipts = if notes.is_empty() { Vec::new() } else { std::mem::take(&mut it.receipts) };
+        // A match's receipt has its rating, and so stays until the result is taken.
+        let is_due = |receipt: &mut Receipt| {
+            notes.iter().any(|note| !receipt.is_for_a_rated_match() || note.is_result())
+        };
+        let receipts = it.receipts.extract_if(.., is_due).collect();
         if it.seat.is_empty() && it.lobby.is_empty() {
             // All the mail is taken, so use up any wake-up that it left, as after the client's own move.
             pin!(self.arrived.notified()).enable();
@@ -111,6 +137,7 @@ impl Mailbox {
         Ok(Mail {
             new_name: it.new_name.take(),
             notices: std::mem::take(&mut it.notices),
+            page_is_stale: std::mem::take(&mut it.page_is_stale),
             notes,
             receipts,
         })

@@ -36,7 +36,7 @@ use crate::play::leaderboard::{Board, Query};
 use crate::store::Loaded;
 
 pub use connections::{ConnectionKind, Slot};
-pub use mailbox::{Mail, Notice};
+pub use mailbox::Notice;
 pub use queue::StoreDown;
 pub use session::Session;
 pub use snapshots::{Freshness, Pacer, Snapshot, Snapshots};
@@ -68,8 +68,8 @@ pub struct Hall {
     pub store: Arc<queue::StoreQueue>,
     pub activity: activity::ActivityLog,
     pub metrics: Arc<metrics::Metrics>,
-    /// See [`Session::crowd`].
-    crowds: Turns,
+    /// See [`Session::turn_queue`].
+    seat_turns: Turns,
     /// The boards that are being watched: those of the hall, and those of tables.
     watched: Snapshots<(Option<TableCode>, Query), Arc<Board>>,
     pub closing: CancellationToken,
@@ -82,9 +82,7 @@ impl Hall {
         Loaded { players, leaderboard, bans, season, listed }: Loaded,
         settings: Settings,
     ) -> Arc<Self> {
-        // Solved now, so that no round waits for it.
-        crate::engine::solver::strategy(crate::engine::GameId::TwentyOne);
-        std::thread::spawn(|| crate::engine::solver::pig::chance_at_start(0, 0));
+        std::thread::spawn(crate::engine::solver::solve_all);
         let (store, metrics) =
             (Arc::<queue::StoreQueue>::default(), Arc::new(metrics::Metrics::new()));
         let (bans, tasks) = (Arc::new(bans), TaskTracker::new());
@@ -100,7 +98,7 @@ impl Hall {
             reader,
             watched: Snapshots::new(),
             activity: Default::default(),
-            crowds: Turns::new(SEATS_PER_TURN),
+            seat_turns: Turns::new(SEATS_PER_TURN),
             closing: CancellationToken::new(),
             settings,
             store,

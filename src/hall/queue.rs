@@ -4,17 +4,17 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-
 use std::time::{Duration, SystemTime};
 
 use parking_lot::Mutex;
 use tokio::sync::{Notify, SetOnce};
 use tokio::time::{Instant, timeout};
 
+use crate::engine::Side;
 use crate::limits::STORAGE_PATIENCE;
 use crate::play::leaderboard::Played;
 use crate::play::replay::KeptMatch;
-use crate::play::room::{MatchResult, Party, RatingChanges, RoomError};
+use crate::play::room::{MatchResult, RatingChange, RoomError, SideResult};
 use crate::player::{LoginError, PlayerRef};
 use crate::store::{Store, StoreError};
 
@@ -37,7 +37,10 @@ impl From<StoreDown> for RoomError {
 /// Says, in time, whether something was stored.
 #[derive(Clone, Debug, Default)]
 pub struct Receipt {
-    stored: Arc<SetOnce<bool>>,
+    /// For a batch, what each of its rated matches did to the two ratings.
+    outcome: Arc<SetOnce<Result<Vec<[RatingChange; 2]>, StoreDown>>>,
+    /// Which of those matches this copy is for, and for which side.
+    rated: Option<(u32, Side)>,
     /// The work is worth waiting for, but a client need not hear that it failed.
     pub(super) is_optional: bool,
 }
@@ -48,7 +51,21 @@ impl Receipt {
     }
 
     pub(super) fn complete(&self, stored: bool) {
-        let _ = self.stored.set(stored);
+        self.complete_batch(stored, Vec::new());
+    }
+
+    pub(super) fn complete_batch(&self, stored: bool, ratings: Vec<[RatingChange; 2]>) {
+        let _ = self.outcome.set(if stored { Ok(ratings) } else { Err(StoreDown) });
+    }
+
+    pub(super) fn is_for_a_rated_match(&self) -> bool {
+        self.rated.is_some()
+    }
+
+    /// The rating after the match, once that is stored.
+    pub(super) fn rating(&self) -> Option<RatingChange> {
+        let (at, side) = self.rated?;
+        Some(self.outcome.get()?.as_ref().ok()?.get(at as usize)?[side as usize])
     }
 }
 
@@ -68,8 +85,7 @@ impl Batch {
 
 /// A match whose rounds have yet to be given what it does to their ratings.
 pub(super) struct RatedMatch {
-    pub parties: [Party; 2],
-    pub changes: RatingChanges,
+    pub results: [SideResult; 2],
     /// Where in the batch its players' rounds begin.
     pub first_round: usize,
 }
@@ -106,8 +122,8 @@ impl StoreQueue {
     pub async fn stored(&self, receipt: Receipt) -> bool {
         // A second at a time, so that a process that was suspended does not blame the store for it.
         for _ in 0..STORAGE_PATIENCE.as_secs() {
-            if let Ok(stored) = timeout(Duration::from_secs(1), receipt.stored.wait()).await {
-                return *stored;
+            if let Ok(outcome) = timeout(Duration::from_secs(1), receipt.outcome.wait()).await {
+                return outcome.is_ok();
             }
         }
         // A store that hangs reports no error. A receipt that says no may be old news.
@@ -115,7 +131,7 @@ impl StoreQueue {
         false
     }
 
-    pub async fn all_stored(&self, receipts: Vec<Receipt>) -> Result<(), StoreDown> {
+    pub async fn all_stored(&self, receipts: &[Receipt]) -> Result<(), StoreDown> {
         for receipt in receipts {
             if !self.stored(receipt.clone()).await && !receipt.is_optional {
                 return Err(StoreDown);
@@ -129,18 +145,26 @@ impl StoreQueue {
         self.add_to(&mut self.batch.lock(), rounds)
     }
 
-    /// Queues a match and both of its results for one commit. Practice goes on without the store.
-    pub(super) fn submit_match(&self, result: MatchResult) -> Option<Receipt> {
-        let MatchResult { parties, kept, rating_changes, .. } = result;
-        (parties.is_some() || self.is_up()).then_some(())?;
-        let batch = &mut *self.batch.lock();
-        if let Some((parties, changes)) = parties.zip(rating_changes) {
-            batch.rated.push(RatedMatch { parties, changes, first_round: batch.rounds.len() });
+    /// Queues a match and both of its results for one commit, and gives each side a receipt.
+    /// Practice goes on without the store.
+    pub(super) fn submit_match(&self, result: MatchResult) -> Option<[Receipt; 2]> {
+        let MatchResult { results, kept, is_rated, .. } = result;
+        if results.is_none() && !self.is_up() {
+            return None;
         }
-        let receipt = self.add_to(batch, parties.iter().flatten().filter_map(Party::played));
+        let batch = &mut *self.batch.lock();
+        let rated = results.filter(|_| is_rated).map(|results| {
+            batch.rated.push(RatedMatch { results, first_round: batch.rounds.len() });
+            batch.rated.len() as u32 - 1
+        });
+        let receipt = self.add_to(batch, results.iter().flatten().filter_map(SideResult::played));
         let ended = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as u64;
         batch.matches.extend(kept.map(|kept| KeptMatch { ended, ..kept }));
-        Some(if parties.is_some() { receipt } else { receipt.optional() })
+        Some(Side::BOTH.map(|side| Receipt {
+            rated: rated.map(|at| (at, side)),
+            is_optional: results.is_none(),
+            ..receipt.clone()
+        }))
     }
 
     fn add_to(&self, batch: &mut Batch, rounds: impl Iterator<Item = Played>) -> Receipt {

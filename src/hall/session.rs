@@ -7,8 +7,8 @@ use tokio::time::sleep;
 use super::Hall;
 use super::accounts::Identity;
 use super::connections::Slot;
-use super::duels::Applicant;
-use super::live_room::Seat;
+use super::duels::WaitingPlayer;
+use super::live_room::SeatHandle;
 use super::mailbox::{Mail, Mailbox};
 use super::queue::Receipt;
 use super::tables::LiveTable;
@@ -17,17 +17,20 @@ use crate::engine::GameId;
 use crate::limits::{BUSY_SERVER, HANDOVER_WAIT};
 use crate::play::TableCode;
 use crate::play::leaderboard::{Played, Record};
-use crate::play::room::{Delivery, Listing, Move, Occupant, Phase, Room, RoomError, Table, Terms};
+use crate::play::room::{
+    Delivery, Listing, Move, Phase, Room, RoomError, SeatedPlayer, Table, Terms,
+};
 use crate::player::{Kind, PlayerRef};
 use crate::protocol::Profile;
 use crate::protocol::conversation::{MatchRequest, Wanted};
+use crate::protocol::page::HallState;
 
 /// Dropping a session gives up the name, the seat and the table, even in a panic.
 pub struct Session {
     pub hall: Arc<Hall>,
     pub identity: Identity,
     /// The cell is empty while the client waits for an opponent.
-    seat: Option<Arc<OnceLock<Seat>>>,
+    seat: Option<Arc<OnceLock<SeatHandle>>>,
     /// The table that this client last opened or took over.
     hosted: Option<LiveTable>,
 }
@@ -65,9 +68,9 @@ impl Session {
         let rating = self.hall.boards.rating(player, kind, table.listing().terms.game).shown();
         let sit = || {
             let name = self.identity.name().ok_or(RoomError::NeedsName)?;
-            let occupant = Occupant { player, name, kind, auto_ready, rating };
+            let seated = SeatedPlayer { player, name, kind, auto_ready, rating };
             let pin = Some(self.hall.accounts.pin(player));
-            table.join(self.mailbox().clone(), pin, |table, context| table.join(occupant, context))
+            table.join(self.mailbox().clone(), pin, |table, context| table.join(seated, context))
         };
         let mut seat = sit();
         if seat == Err(RoomError::SeatInUse) {
@@ -89,7 +92,7 @@ impl Session {
         let (MatchRequest { start, wanted, may_be_excused }, kind) = (request, profile.kind());
         let own =
             self.identity.player.filter(|it| it.1 == kind).map(|it| it.0).zip(self.identity.name());
-        let applicant = Applicant {
+        let client = WaitingPlayer {
             ticket: self.identity.slot.id,
             start,
             account: own.clone().map(|(player, name)| (player, name, accounts.pin(player))),
@@ -102,12 +105,12 @@ impl Session {
             mailbox: self.mailbox().clone(),
             seat: Arc::default(),
         };
-        let seat = applicant.seat.clone();
+        let seat = client.seat.clone();
         self.mailbox().open_seat(profile.delivery());
         match (wanted, own) {
-            (Wanted::House(bot, loaded), _) => duels.practise(applicant, bot, loaded),
-            (Wanted::Ladder, Some((player, _))) => duels.enter_ladder(applicant, player),
-            (Wanted::Named(name), Some(own)) => duels.challenge(applicant, own, name),
+            (Wanted::House(bot, loaded), _) => duels.practise(client, bot, loaded),
+            (Wanted::Ladder, Some((player, _))) => duels.enter_ladder(client, player),
+            (Wanted::Named(name), Some(own)) => duels.challenge(client, own, name),
             (_, None) => return Err(RoomError::NeedsName),
         }
         self.seat = Some(seat);
@@ -122,13 +125,13 @@ impl Session {
     }
 
     /// Ends a wait on the ladder, if there is one, with a match against the house.
-    pub fn hurry(&self) {
-        self.hall.duels.hurry(self.identity.slot.id);
+    pub fn play_house_now(&self) {
+        self.hall.duels.play_house_now(self.identity.slot.id);
     }
 
     pub fn act(&self, action: Move, profile: Profile) -> Result<(), RoomError> {
         let Some((room, seat)) = self.seat() else {
-            self.hurry();
+            self.play_house_now();
             return Ok(());
         };
         if profile.delivery() == Delivery::AsReply
@@ -143,10 +146,10 @@ impl Session {
 
     /// The queue in which this seat waits before it is sent its notes, if any. Seats at a large table
     /// wait, and so does every bot on a busy server, so that a person never queues behind them all.
-    pub fn crowd(&self, kind: Kind) -> Option<&Turns> {
-        let is_crowded = self.seat()?.0.is_large()
+    pub fn turn_queue(&self, kind: Kind) -> Option<&Turns> {
+        let must_queue = self.seat()?.0.is_large()
             || kind == Kind::Bot && self.hall.connections.playing() > BUSY_SERVER;
-        is_crowded.then_some(&self.hall.crowds)
+        must_queue.then_some(&self.hall.seat_turns)
     }
 
     /// Returns the seat's last mail.
@@ -179,6 +182,15 @@ impl Session {
     /// The table that this client hosts, which may be over. It costs the same at any size of table.
     pub fn hosted_table(&self) -> Option<Listing> {
         self.hosted.as_ref().map(|table| table.listing())
+    }
+
+    pub fn page_state(&self) -> HallState {
+        let challenges = self.identity.name().map(|name| self.hall.duels.challenges_to(&name));
+        HallState {
+            is_locked: self.locked_player().is_some(),
+            hosted: self.hosted_table().map(|table| table.code),
+            challenges: challenges.unwrap_or_default(),
+        }
     }
 
     pub fn start_table(&mut self) -> Result<(), RoomError> {
@@ -222,7 +234,7 @@ impl Session {
         self.hosted.clone().ok_or(RoomError::NotTheHost)
     }
 
-    pub fn locked_player(&self) -> Option<PlayerRef> {
+    fn locked_player(&self) -> Option<PlayerRef> {
         let (player, _) = self.identity.player?;
         self.hall.accounts.read(|all| all.get(player)?.secret.as_ref().map(|_| player))
     }
@@ -242,7 +254,7 @@ impl Session {
         self.seat().is_some_and(|(room, _)| std::ptr::addr_eq(&**table, &**room))
     }
 
-    fn seat(&self) -> Option<&Seat> {
+    fn seat(&self) -> Option<&SeatHandle> {
         self.seat.as_ref()?.get()
     }
 

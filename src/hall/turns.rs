@@ -1,4 +1,4 @@
-//! Makes a crowd of tasks give way to the others, which run on the same thread.
+//! Makes a large group of tasks give way to the others, which run on the same thread.
 
 use tokio::sync::Semaphore;
 

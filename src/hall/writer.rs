@@ -92,13 +92,14 @@ impl StoreWriter {
         if batch.is_empty() {
             return batch.receipt.complete(true);
         }
-        ratings::rate(std::mem::take(&mut batch.rated), &mut batch.rounds, &self.hall.boards);
+        let ratings =
+            ratings::rate(std::mem::take(&mut batch.rated), &mut batch.rounds, &self.hall.boards);
         self.batches += 1;
         let deadline = Instant::now() + STORAGE_PATIENCE;
         loop {
             let result = self.commit(&batch).await;
             if let Some(stored) = self.settle(result, deadline, |it| it.as_work(&batch)).await {
-                return batch.receipt.complete(stored);
+                return batch.receipt.complete_batch(stored, ratings);
             }
         }
     }

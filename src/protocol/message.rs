@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::codec::Foreign;
 use super::command::Topic;
+use super::page::PageState;
 use super::refusal::Refusal;
 use super::setting::Setting;
 use crate::engine::solver::Odds;
 use crate::engine::{Answer, Event, GameId, Mode, Outcome, Question, Round};
-use crate::play::TableCode;
 use crate::play::leaderboard::{Board, Career, Place, Query};
 use crate::play::replay::Replay;
 use crate::play::room::{Listing, MatchNote, News};
@@ -99,27 +99,12 @@ pub enum Message {
     Replay(Box<Replay>),
 
     /// For the play page alone.
-    Whereabouts(Box<Whereabouts>),
+    PageState(Box<PageState>),
     /// The play page's request has been dealt with.
     Done,
 
     Refused(Refusal),
     Bye(ByeReason),
-}
-
-/// Who a client is, and what it is doing.
-#[derive(Clone, Debug)]
-pub struct Whereabouts {
-    pub name: Option<Name>,
-    pub is_locked: bool,
-    /// `lobby`, `solo`, `waiting`, `match`, `table` or `away`.
-    pub place: &'static str,
-    pub game: Option<GameId>,
-    /// Of a solo round.
-    pub mode: Option<Mode>,
-    pub is_asked: bool,
-    pub table: Option<TableCode>,
-    pub hosted: Option<TableCode>,
 }
 
 /// The rounds of a repeating game that a person has played in a row.

@@ -1,4 +1,4 @@
-//! The wire: bytes to lines, lines to commands, and typed messages to the two voices.
+//! The wire: bytes to lines, lines to commands, and typed messages to the three voices.
 
 mod bot;
 pub mod codec;
@@ -8,14 +8,14 @@ pub mod help;
 mod message;
 pub mod odds;
 mod outbox;
-mod page;
+pub mod page;
 mod profile;
 mod progress;
 mod refusal;
 mod setting;
 mod text;
 
-pub use message::{ByeReason, Message, Series, Whereabouts};
+pub use message::{ByeReason, Message, Series};
 pub use outbox::Outbox;
 pub use profile::{Profile, Voice};
 pub use refusal::{Code, Refusal};

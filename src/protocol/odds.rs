@@ -3,31 +3,14 @@
 use serde::Serialize;
 
 use crate::engine::solver::{self, Odds};
-use crate::engine::{Answer, Bid, Faces, GameId, PIG_GOAL, Position, Question, Round, Start};
+use crate::engine::{Answer, GameId, Question, Round, Start};
 
 #[derive(Serialize)]
 #[serde(untagged)]
 pub enum Report {
-    Decisions {
-        game: &'static str,
-        best_chance: f64,
-        decisions: Vec<Decision>,
-    },
-    Bets {
-        game: &'static str,
-        plans: Vec<Plan>,
-    },
-    /// By one's own score and the other's: the chance to win at the start of a turn, and the least
-    /// total at which to hold, if best play ever does.
-    Holds {
-        game: &'static str,
-        chances: Vec<Vec<f64>>,
-        hold_at: Vec<Vec<Option<usize>>>,
-    },
-    Bids {
-        game: &'static str,
-        bids: Vec<Needed>,
-    },
+    Decisions { game: &'static str, best_chance: f64, decisions: Vec<Decision> },
+    Bets { game: &'static str, plans: Vec<Plan> },
+    Duel(serde_json::Value),
 }
 
 #[derive(Serialize)]
@@ -40,16 +23,6 @@ pub struct Decision {
     pub chances: Vec<(String, f64)>,
     pub best: String,
     pub toss_up: bool,
-}
-
-/// The chance that at least `needed` of some unseen dice fit a bid.
-#[derive(Serialize)]
-pub struct Needed {
-    pub unseen: u8,
-    pub needed: u8,
-    /// For a bid on 1 to 5, which sixes fit too.
-    pub chance: f64,
-    pub chance_for_sixes: f64,
 }
 
 /// One way to play a betting game, for a bet of 1.
@@ -69,15 +42,22 @@ pub struct Payoff {
 }
 
 impl Report {
-    pub fn of(game: GameId) -> Self {
+    pub fn of(game: GameId) -> Result<Self, String> {
         if let Some(strategy) = solver::strategy(game) {
             let decisions = strategy.decisions().into_iter().map(Decision::of).collect();
-            return Self::Decisions { game: game.word(), best_chance: strategy.worth, decisions };
+            return Ok(Self::Decisions {
+                game: game.word(),
+                best_chance: strategy.worth,
+                decisions,
+            });
         }
         let start = match game.start() {
             Start::Solo(round) => round,
-            Start::Duel(Position::Pig(_)) => return Self::holds(game),
-            Start::Duel(Position::Liar(_)) => return Self::bids(game),
+            Start::Duel(start) => {
+                let report =
+                    start.facts().odds.ok_or(format!("No odds are worked out for {game}."));
+                return Ok(Self::Duel((report?.json)()));
+            }
         };
         let mut plans = vec![
             Plan::of(start, "one bet", |_| false),
@@ -85,33 +65,7 @@ impl Report {
             Plan::of(start, "a second bet only after a loss", |chips| chips < 0),
         ];
         plans.dedup_by(|a, b| a.endings == b.endings);
-        Self::Bets { game: game.word(), plans }
-    }
-
-    fn holds(game: GameId) -> Self {
-        fn by_scores<T>(each: fn(u8, u8) -> T) -> Vec<Vec<T>> {
-            (0..PIG_GOAL)
-                .map(|mine| (0..PIG_GOAL).map(|theirs| each(mine, theirs)).collect())
-                .collect()
-        }
-        let chances = by_scores(|mine, theirs| {
-            (1e6 * solver::pig::chance_at_start(mine, theirs)).round() / 1e6
-        });
-        let hold_at = by_scores(|mine, theirs| {
-            solver::pig::choices(mine, theirs).iter().position(|it| !it.should_roll())
-        });
-        Self::Holds { game: game.word(), chances, hold_at }
-    }
-
-    fn bids(game: GameId) -> Self {
-        let cases = (1..=Faces::MOST as u8)
-            .flat_map(|unseen| (1..=unseen).map(move |needed| (unseen, needed)));
-        let bids = cases.map(|(unseen, needed)| {
-            let [chance, chance_for_sixes] =
-                [1, 6].map(|face| Bid::chance_to_find(face, needed, unseen));
-            Needed { unseen, needed, chance, chance_for_sixes }
-        });
-        Self::Bids { game: game.word(), bids: bids.collect() }
+        Ok(Self::Bets { game: game.word(), plans })
     }
 }
 

@@ -20,7 +20,7 @@ impl Outbox {
         self.progress.note(message);
         match self.profile.voice {
             Voice::Text => text::say(message, &mut Page::new(&mut self.bytes, self.color)),
-            Voice::Bot if self.profile.is_page() => page::say(message, &mut self.bytes),
+            Voice::Page => page::say(message, &mut self.bytes),
             Voice::Bot => bot::say(message, &mut self.bytes),
         }
     }

@@ -8,46 +8,33 @@ pub enum Voice {
     #[default]
     Text,
     Bot,
+    /// For the hall's own play page.
+    Page,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Profile {
     pub voice: Voice,
-    client: Client,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Client {
-    #[default]
-    Terminal,
-    /// A person plays through it in either voice.
-    Browser,
-    /// The hall's own play page, which is told everything at once.
-    Page,
+    /// A person plays through a browser, whatever the voice.
+    is_browser: bool,
 }
 
 impl Profile {
-    pub const BROWSER: Self = Self { voice: Voice::Text, client: Client::Browser };
-    pub const PAGE: Self = Self { voice: Voice::Bot, client: Client::Page };
+    pub const BROWSER: Self = Self { voice: Voice::Text, is_browser: true };
+    pub const PAGE: Self = Self { voice: Voice::Page, is_browser: true };
 
-    pub fn is_page(self) -> bool {
-        self.client == Client::Page
+    pub fn switch_to_bot_voice(&mut self) {
+        if self.voice == Voice::Text {
+            self.voice = Voice::Bot;
+        }
     }
 
     /// Which of a name's records its rounds go to.
     pub fn kind(self) -> Kind {
-        if self.voice == Voice::Text || self.client != Client::Terminal {
-            Kind::Human
-        } else {
-            Kind::Bot
-        }
+        if self.voice == Voice::Text || self.is_browser { Kind::Human } else { Kind::Bot }
     }
 
     pub fn delivery(self) -> Delivery {
-        if self.voice == Voice::Text || self.is_page() {
-            Delivery::AtOnce
-        } else {
-            Delivery::AsReply
-        }
+        if self.voice == Voice::Bot { Delivery::AsReply } else { Delivery::AtOnce }
     }
 }

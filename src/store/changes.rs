@@ -1,4 +1,8 @@
 //! What a server learns when it follows the database.
+//!
+//! Every change that another process may have to follow raises one version number, and stamps its rows
+//! with it. The admin's commands are such changes, so they need no connection to a server, and work the
+//! same when none runs. A server answers `admin players` with a row that lists its connections.
 
 use super::delta::Delta;
 use crate::player::{Bans, Name, PlayerId, StoredPlayer, keyword_enum};

@@ -1,4 +1,7 @@
 //! Rounds on their way into the store.
+//!
+//! A commit adds differences and never writes a cached total, so two servers cannot lose each other's
+//! updates. Records are keyed by season, player, kind and game, and a player's id is never reused.
 
 use std::collections::BTreeMap;
 

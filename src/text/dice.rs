@@ -38,6 +38,11 @@ pub fn twelve_sided(face: u8) -> [String; HEIGHT] {
     ]
 }
 
+/// As in "2 3 6".
+pub fn spaced(faces: &[u8]) -> String {
+    faces.iter().map(u8::to_string).collect::<Vec<_>>().join(" ")
+}
+
 pub fn side_by_side(dice: &[[String; HEIGHT]]) -> [String; HEIGHT] {
     std::array::from_fn(|row| {
         let parts: Vec<&str> = dice.iter().map(|die| die[row].as_str()).collect();

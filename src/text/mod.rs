@@ -2,10 +2,13 @@
 
 mod dice;
 mod escape;
+mod fields;
 mod page;
 mod words;
 
-pub use dice::{side_by_side, six_sided, twelve_sided};
+pub use dice::{side_by_side, six_sided, spaced, twelve_sided};
 pub use escape::{plain, quoted};
-pub use page::{Column, DASHES, Page, Style, ago, counted, duration};
+pub use fields::Field;
+pub(crate) use fields::line;
+pub use page::{BAR_WIDTH, Column, DASHES, Page, Style, ago, bar, counted, duration};
 pub use words::{NUMERALS, Vocabulary, Words, is_one_of, is_yes_or_no, number};

@@ -65,7 +65,9 @@ impl<'a> Page<'a> {
     }
 
     pub fn dice(&mut self, pictures: &[[String; HEIGHT]]) {
-        side_by_side(pictures).iter().for_each(|line| self.styled(Style::Strong, line));
+        for line in side_by_side(pictures) {
+            self.styled(Style::Strong, line);
+        }
     }
 
     /// Makes the next line the top of an empty screen, if escape codes are welcome.
@@ -135,6 +137,15 @@ impl Column {
     pub fn spare_if(self, spare: bool) -> Self {
         Self { spare, ..self }
     }
+}
+
+/// The width of a bar that stands for certainty, where there are two to a line.
+pub const BAR_WIDTH: usize = 20;
+
+/// A chance as a percentage and a bar, padded to the width of certainty.
+pub fn bar(chance: f64, width: usize) -> String {
+    let bar = "#".repeat((chance * width as f64).round() as usize);
+    format!("{:5.1}% {bar:width$}", 100.0 * chance)
 }
 
 /// "40 seconds", "3 days".

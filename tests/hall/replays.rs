@@ -68,8 +68,12 @@ async fn a_person_and_the_web_can_follow_a_match() {
     let (id, count) =
         (id_of(&lines), |start| lines.iter().filter(|it| it.starts_with(start)).count());
     let typed = hall.typed(&format!("matches r2\nreplay {id}\n")).await;
-    assert_in_order(&typed, &["The matches of r2, newest first", "Hand 1", "Hand 5"]);
-    assert_eq!(typed.iter().filter(|it| it.contains(" bids ")).count(), count("BID"));
+    assert_in_order(&typed, &["The matches of r2, newest first"]);
+    assert_eq!(typed.iter().filter(|it| it.starts_with("A new hand.")).count(), count("HAND"));
+    assert_eq!(
+        typed.iter().filter(|it| it.contains(" bid ") && !it.contains("The bid")).count(),
+        count("BID")
+    );
 
     let whole = json(web, &format!("/api/matches/{id}"), 200).await;
     let own = usize::from(lines[0].ends_with("second"));

@@ -378,18 +378,18 @@ async fn a_page_session_waits_three_minutes_for_its_token_and_then_settles() {
         }
         heard.swap_remove(0)
     };
-    let first = visit(&["", "name Eve", "play between"], "ASK").await;
+    let first = visit(&["", "name Eve", "play between"], "prompt").await;
     let hello = format!("{} 0", first["token"].as_str().unwrap());
     skip(170).await;
     assert_eq!(
-        visit(&[&hello], "STATE Eve off solo between ranked").await["token"],
+        visit(&[&hello], r#"\"doing\":\"solo\",\"game\":\"between\""#).await["token"],
         first["token"]
     );
-    assert_ne!(visit(&["1 0", "name Eve"], "ERR name-in-use").await["token"], first["token"]);
+    assert_ne!(visit(&["1 0", "name Eve"], "name-in-use").await["token"], first["token"]);
     skip(185).await;
     let mut reader = hall.bot("").await;
     eventually(async || reader.record("Eve", "human").await.rounds == 1).await;
-    assert_ne!(visit(&[&hello, "name Eve"], "OK name Eve").await["token"], first["token"]);
+    assert_ne!(visit(&[&hello, "name Eve"], r#"\"name\":\"Eve\""#).await["token"], first["token"]);
 }
 
 #[tokio::test]

@@ -1,18 +1,20 @@
 //! Bots that play duels flat out.
 
-use std::io::{self, Write};
+use std::io::{self};
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use futures::future::try_join_all;
 
 use super::{Client, Measured, Waits, side_by_side};
-use crate::engine::GameId;
+use crate::engine::{DuelFacts, GameId};
 
-const HOLD_AT: u8 = 20;
+/// Of an `ASK` line. Those that it lacks are passed on as empty.
+const MOST_FIELDS: usize = 8;
 
 pub struct Duelist {
     pub client: Client,
+    duel: &'static DuelFacts,
     /// Asks for a match.
     request: String,
     /// Finished so far.
@@ -20,8 +22,10 @@ pub struct Duelist {
 }
 
 impl Duelist {
-    pub fn new(client: Client, request: &str) -> Self {
-        Self { client, request: format!("{request}\n"), matches: 0 }
+    /// Panics if `game` is no duel.
+    pub fn new(client: Client, game: GameId, request: &str) -> Self {
+        let duel = game.duel().expect("a duelist plays a duel");
+        Self { client, duel, request: format!("{request}\n"), matches: 0 }
     }
 
     /// Says whether there was one, as there is not at a table that is over. Each answer's wait for
@@ -39,27 +43,21 @@ impl Duelist {
                 continue;
             }
             let now = Instant::now();
-            sent.replace(now).into_iter().for_each(|sent| each_move(now - sent));
+            if let Some(sent) = sent.replace(now) {
+                each_move(now - sent);
+            }
             if is_result {
                 self.matches += 1;
                 return Ok(true);
             }
             answer.clear();
-            decide(&String::from_utf8_lossy(line), &mut answer)?;
+            let question = String::from_utf8_lossy(line);
+            let mut fields = question.split(' ').skip(2);
+            let fields: [_; MOST_FIELDS] =
+                std::array::from_fn(|_| fields.next().unwrap_or_default());
+            (self.duel.write_bench_answer)(&fields, &mut answer);
             self.client.send(&answer).await?;
         }
-    }
-}
-
-/// In `liar` it adds one to the count until that passes half of the dice.
-fn decide(question: &str, answer: &mut Vec<u8>) -> io::Result<()> {
-    let mut words = question.split(' ').skip(1);
-    let [key, a, b, c, dice] = std::array::from_fn(|_| words.next().unwrap_or_default());
-    let [a, b, c] = [a, b, c].map(|word| word.parse::<u8>().unwrap_or(0));
-    match key {
-        "pig" => writeln!(answer, "{}", if c < HOLD_AT { "y" } else { "n" }),
-        _ if (usize::from(a) + 1) * 2 > usize::from(c) + dice.len() => writeln!(answer, "liar"),
-        _ => writeln!(answer, "{} {}", a + 1, b.max(2)),
     }
 }
 
@@ -79,7 +77,7 @@ impl Duels {
             let mut group = Vec::new();
             for (name, other) in names.iter().zip(names.iter().rev()) {
                 let request = format!("play {game} {}", if in_pairs { other } else { "@regular" });
-                group.push(Duelist::new(Client::bot(address, name).await?, &request));
+                group.push(Duelist::new(Client::bot(address, name).await?, game, &request));
             }
             groups.push(group);
         }

@@ -4,12 +4,11 @@ use super::{GameId, Position, Round};
 
 /// Declares each folder's module, an id for each game, and the state of any solo game or duel.
 ///
-/// A folder gives the game's type with its `START`, and in `words` its `INFO` and, for a solo
-/// game, `result`.
+/// A folder gives the game's type with its `START`. A solo game's `words` has its `INFO` and `result`.
 macro_rules! games {
     ($($Game:ident in $folder:ident),+; $($Duel:ident in $duel:ident),+;) => {
         $(mod $folder;)+
-        $(mod $duel;)+
+        $(pub mod $duel; use $duel::$Duel;)+
 
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         pub enum GameId { $($Game,)+ $($Duel),+ }
@@ -21,45 +20,19 @@ macro_rules! games {
             pub fn info(self) -> &'static Info {
                 match self {
                     $(Self::$Game => &$folder::words::INFO,)+
-                    $(Self::$Duel => &$duel::words::INFO),+
+                    $(Self::$Duel => &Position::$Duel($Duel::START).facts().info),+
                 }
             }
 
             pub fn start(self) -> Start {
                 match self {
                     $(Self::$Game => Start::Solo(Round::$Game($folder::$Game::START)),)+
-                    $(Self::$Duel => Start::Duel(Position::$Duel($duel::$Duel::START))),+
+                    $(Self::$Duel => Start::Duel(Position::$Duel($Duel::START))),+
                 }
             }
         }
 
-        /// The state of a match.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum Position { $($Duel($duel::$Duel)),+ }
-
-        impl Position {
-            pub fn game(self) -> GameId {
-                match self { $(Self::$Duel(_) => GameId::$Duel),+ }
-            }
-        }
-
-        impl Duel for Position {
-            fn turn(&self) -> Turn {
-                match self { $(Self::$Duel(it) => it.turn()),+ }
-            }
-
-            fn draw(self, face: u8, tell: &mut impl FnMut(Side, Sight)) -> Self {
-                match self { $(Self::$Duel(it) => Self::$Duel(it.draw(face, tell))),+ }
-            }
-
-            fn act(self, action: Action, tell: &mut impl FnMut(Side, Sight)) -> Option<Self> {
-                match self { $(Self::$Duel(it) => it.act(action, tell).map(Self::$Duel)),+ }
-            }
-
-            fn view(&self, side: Side) -> View {
-                match self { $(Self::$Duel(it) => it.view(side)),+ }
-            }
-        }
+        any_duel::any_duel!($($Duel),+);
 
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Round { $($Game($folder::$Game)),+ }

@@ -1,13 +1,12 @@
 //! The games. Each is a folder, and one line in the list below.
 
+mod any_duel;
 mod list;
 #[cfg(test)]
 mod tests;
 
-#[cfg(test)]
-pub use liar::Liar;
+pub use any_duel::DuelFacts;
 pub use list::Start;
-pub use pig::GOAL as PIG_GOAL;
 
 use crate::engine::*;
 

@@ -151,9 +151,9 @@ impl Accounts {
             .find_id(id)
             .or_else(|| unstored.take())
             .unwrap_or_else(|| players.insert(name.clone()));
-        if let Some(rival) = unstored {
-            registry.dismiss(rival, ByeReason::NameChanged);
-            registry.players.remove(rival);
+        if let Some(displaced) = unstored {
+            registry.dismiss(displaced, ByeReason::NameChanged);
+            registry.players.remove(displaced);
         }
         let known = registry.players.get(player).expect("found under this lock");
         let is_renamed = known.name.as_str() != name.as_str();

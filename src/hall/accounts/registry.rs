@@ -82,11 +82,11 @@ impl Registry {
     pub fn obstacle(&self, player: PlayerRef, kind: Kind, id: ConnectionId) -> Option<Obstacle> {
         let known = self.players.get(player)?;
         let locked = known.secret.is_some();
-        let rivals =
+        let others =
             || self.holders(player).filter(|it| it.id != id && (locked || it.kind == kind));
-        if rivals().count() < if locked { CONNECTIONS_PER_LOCKED_NAME } else { 1 } {
+        if others().count() < if locked { CONNECTIONS_PER_LOCKED_NAME } else { 1 } {
             None
-        } else if rivals().any(|holder| holder.leaving) {
+        } else if others().any(|holder| holder.leaving) {
             Some(Obstacle::Passing)
         } else {
             let error = if locked { LoginError::TooManyConnections } else { LoginError::InUse };

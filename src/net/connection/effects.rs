@@ -51,13 +51,11 @@ impl<S: Stream> Connection<S> {
                 return Ok(());
             }
             Effect::LeaveSeat(how) => {
-                let mail = session.leave_seat(how);
-                let stored = session.hall.store.all_stored(mail.receipts).await;
-                stored.map_err(|_| CloseReason::Bye(ByeReason::Storage))?;
-                Reply::LeaveSeat(how, mail.notes)
+                let notes = session.leave_seat(how).stored_notes(&session.hall.store).await;
+                Reply::LeaveSeat(how, notes.map_err(|_| CloseReason::Bye(ByeReason::Storage))?)
             }
             Effect::PlayHouse => {
-                session.hurry();
+                session.play_house_now();
                 return Ok(());
             }
             Effect::Defer { frame, stops_waiting } => {

@@ -16,15 +16,16 @@ use std::sync::Arc;
 
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
+use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep_until, timeout};
 use tracing::Instrument;
 
-use crate::hall::{Hall, Mail, Notice, Session, Slot, Status, Watcher};
+use crate::hall::{Hall, Notice, Session, Slot, Status, Watcher};
 use crate::limits::{GREETING_DELAY, OUTPUT_BYTES_PER_TURN, REQUESTS_PER_TURN};
 use crate::player::activity::Awaiting;
 use crate::protocol::codec::{Foreign, Frame};
 use crate::protocol::conversation::{Context, Conversation, Effect, Input, Summary};
-use crate::protocol::{ByeReason, Profile, web_pointer};
+use crate::protocol::{ByeReason, Profile, Voice, web_pointer};
 pub use acceptor::Acceptor;
 use input::FrameReader;
 use output::{hang_up, let_others_read, send};
@@ -58,6 +59,12 @@ enum CloseReason {
     Broken,
 }
 
+impl CloseReason {
+    fn goodbye(self) -> Option<ByeReason> {
+        if let Self::Bye(reason) = self { Some(reason) } else { None }
+    }
+}
+
 impl From<io::Error> for CloseReason {
     fn from(error: io::Error) -> Self {
         tracing::debug!(%error, "the connection broke");
@@ -72,6 +79,7 @@ struct Connection<S> {
     session: Session,
     watcher: Option<Box<Watcher>>,
     has_written: bool,
+    page_is_stale: bool,
     stage: Stage,
     /// When the open question was asked, or else when the last whole request came.
     active_at: Instant,
@@ -84,14 +92,14 @@ struct Connection<S> {
     mentioned: (u64, Instant),
 }
 
-/// Serves a client in a task of its own.
+/// Serves a client in a task of its own, which ends with the reason that it gave the client, if any.
 pub fn spawn(
     stream: impl Stream + 'static,
     hall: &Arc<Hall>,
     slot: Slot,
     peer: IpAddr,
     profile: Profile,
-) {
+) -> JoinHandle<Option<ByeReason>> {
     let span = tracing::debug_span!("connection", id = slot.id, %peer);
     *slot.mailbox.status.lock() = Some(Status::new(peer));
     let connection = Connection {
@@ -101,6 +109,7 @@ pub fn spawn(
         session: Session::new(hall.clone(), slot),
         watcher: None,
         has_written: false,
+        page_is_stale: false,
         stage: Stage::Silent,
         active_at: Instant::now(),
         question: None,
@@ -108,16 +117,16 @@ pub fn spawn(
         line_end_hint: LineEndHint::NotDue,
         mentioned: (0, Instant::now()),
     };
-    hall.tasks.spawn(Box::new(connection).run().instrument(span));
+    hall.tasks.spawn(Box::new(connection).run().instrument(span))
 }
 
 impl<S: Stream> Connection<S> {
-    async fn run(mut self: Box<Self>) {
+    async fn run(mut self: Box<Self>) -> Option<ByeReason> {
         tracing::debug!("connected");
         let Err(cause) = self.converse().await;
         tracing::debug!(?cause, "closing");
         // Boxed, as are the effects, so that an idle connection does not carry their state.
-        Box::pin(self.close(cause)).await;
+        Box::pin(self.close(cause)).await
     }
 
     async fn converse(&mut self) -> Result<std::convert::Infallible, CloseReason> {
@@ -127,7 +136,7 @@ impl<S: Stream> Connection<S> {
         let mut idle = pin!(sleep_until(self.idle_at()));
         loop {
             self.deliver_mail().await?;
-            if self.conversation.summary().unsent_bytes > 0 {
+            if self.page_is_stale || self.conversation.summary().unsent_bytes > 0 {
                 self.update_page();
             }
             let drained = self.take_turn().await?;
@@ -166,28 +175,31 @@ impl<S: Stream> Connection<S> {
     /// Passes on the mail. A room's notes wait until what they tell of is stored.
     async fn deliver_mail(&mut self) -> Result<(), CloseReason> {
         let Summary { awaits_reply, is_in_lobby, .. } = self.conversation.summary();
-        let Mail { new_name, notices, notes, receipts } =
+        let mut mail =
             self.session.mailbox().take(awaits_reply, is_in_lobby).map_err(CloseReason::Bye)?;
-        if let Some(name) = new_name {
+        self.page_is_stale |= mail.page_is_stale;
+        if let Some(name) = mail.new_name.take() {
             self.inform(Input::Renamed(name));
         }
-        for notice in notices {
+        while let Some(notice) = mail.notices.pop_front() {
             self.inform(match notice {
                 Notice::Admin(words) => Input::Notice(words),
                 Notice::Challenge(name, game) => Input::Challenged(name, game),
             });
         }
-        if notes.is_empty() {
+        if mail.notes.is_empty() {
             return Ok(());
         }
-        if !receipts.is_empty() {
-            let stored = self.session.hall.store.all_stored(receipts);
+        let notes = if mail.receipts.is_empty() {
+            mail.notes
+        } else {
+            let stored = mail.stored_notes(&self.session.hall.store);
             let stored =
                 Box::pin(before_shutdown(self.session.mailbox().dismissed(), stored)).await;
-            stored.and_then(Result::ok).ok_or(CloseReason::Bye(ByeReason::Storage))?;
-        }
+            stored.and_then(Result::ok).ok_or(CloseReason::Bye(ByeReason::Storage))?
+        };
         let kind = self.conversation.summary().profile.kind();
-        if let Some(turns) = self.session.crowd(kind) {
+        if let Some(turns) = self.session.turn_queue(kind) {
             Box::pin(turns.wait()).await;
         }
         match self.handle(Input::Notes(notes)) {
@@ -272,10 +284,9 @@ impl<S: Stream> Connection<S> {
 
     /// The play page is told where it stands after each request, and after anything else it is told.
     fn update_page(&mut self) {
-        if self.conversation.summary().profile.is_page() {
-            let is_locked = self.session.locked_player().is_some();
-            let hosted = self.session.hosted_table().map(|table| table.code);
-            self.inform(Input::PageUpdate { is_locked, hosted });
+        self.page_is_stale = false;
+        if self.conversation.summary().profile.voice == Voice::Page {
+            self.inform(Input::PageUpdate(self.session.page_state()));
         }
     }
 
@@ -309,11 +320,10 @@ impl<S: Stream> Connection<S> {
         Ok(())
     }
 
-    async fn close(mut self: Box<Self>, mut cause: CloseReason) {
+    async fn close(mut self: Box<Self>, mut cause: CloseReason) -> Option<ByeReason> {
         self.report_departure(cause);
         self.session.identity.announce_leaving();
-        let reason = if let CloseReason::Bye(reason) = cause { Some(reason) } else { None };
-        let left = match self.handle(Input::Closing(reason)) {
+        let left = match self.handle(Input::Closing(cause.goodbye())) {
             Some(leave) => {
                 let mailbox = self.session.mailbox().clone();
                 before_shutdown(mailbox.dismissed(), self.carry_out(leave)).await.unwrap_or(Ok(()))
@@ -339,5 +349,6 @@ impl<S: Stream> Connection<S> {
             }
             _ => hang_up(stream, conversation.transmit().bytes()).await,
         }
+        cause.goodbye()
     }
 }

@@ -57,7 +57,7 @@ impl Tls {
         hall.tasks.spawn(hall.closing.clone().run_until_cancelled_owned(async move {
             match handshake.await {
                 Ok(Ok(stream)) => {
-                    connection::spawn(stream, &shared, slot, peer.ip(), Profile::default())
+                    connection::spawn(stream, &shared, slot, peer.ip(), Profile::default());
                 }
                 Ok(Err(error)) => tracing::debug!(%peer, ?error, "the TLS handshake failed"),
                 Err(_) => tracing::debug!(%peer, "the TLS handshake timed out"),

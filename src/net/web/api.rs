@@ -20,6 +20,7 @@ use crate::engine::GameId;
 use crate::hall::{Freshness, Hall, activity, off_thread};
 use crate::limits::{PAST_TABLES, TABLE_SEATS};
 use crate::play::replay::MatchId;
+use crate::protocol::command::duel_choices;
 use crate::protocol::odds::Report;
 
 type AtSite = State<Arc<Site>>;
@@ -113,7 +114,7 @@ async fn crosstable(State(site): AtSite, code: Word, parameters: Parameters) -> 
     })
     .await;
     text.map(JsonText::new)
-        .ok_or_else(|| not_found("Only a table of pig or liar has a cross-table."))
+        .ok_or_else(|| not_found(format!("Only a table of {} has a cross-table.", duel_choices())))
 }
 
 async fn tables(State(site): AtSite) -> Json<Value> {
@@ -130,13 +131,14 @@ async fn past_tables(State(site): AtSite, parameters: Parameters) -> Reply {
     Ok(Json(json!({ "tables": shown, "has_more": tables.len() > PAST_TABLES })))
 }
 
-/// Each report is written once, and on another thread: the one for `pig` is long.
+/// Each report is written once, and on another thread, since some are long.
 async fn odds(Word(game): Word) -> Reply<JsonText> {
     static REPORTS: [OnceCell<JsonText>; GameId::ALL.len()] = [const { OnceCell::const_new() }; _];
     let unknown = || not_found(format!("The games are {}.", GameId::choices()));
     let game = GameId::parse(&game).ok_or_else(unknown)?;
-    let write = move || JsonText::new(serde_json::to_string(&Report::of(game)).unwrap_or_default());
-    Ok(REPORTS[game as usize].get_or_init(|| off_thread(write)).await.clone())
+    let write = move || Ok(JsonText::new(json!(Report::of(game)?).to_string()));
+    let report = REPORTS[game as usize].get_or_try_init(|| off_thread(write)).await;
+    report.cloned().map_err(|why: String| not_found(why))
 }
 
 async fn health(State(site): AtSite) -> Reply<&'static str> {

@@ -2,18 +2,18 @@
 
 use serde_json::{Value, json};
 
-use crate::engine::solver::pig;
-use crate::engine::{Action, Bid, HouseBot, LiarView, Outcome, PigView, Side, Sight, View, Who};
+use crate::engine::{HouseBot, Outcome, Side};
 use crate::play::leaderboard::Order;
-use crate::play::replay::{Happening, KeptMatch};
+use crate::play::replay::{KeptMatch, Step};
 use crate::play::room::{MatchTally, Standings};
 use crate::player::Name;
+use crate::protocol::page::story;
 
 pub fn list(name: &Name, matches: &[KeptMatch<Name>], is_whole: bool) -> String {
     let entry = |it: &KeptMatch<Name>| {
         let side = it.clients().find(|client| client.1 == name).map_or(Side::First, |it| it.0);
         let (mut entry, other) =
-            (if is_whole { whole(it) } else { head(it) }, it.player(side.other()));
+            (if is_whole { with_events(it) } else { head(it) }, it.player(side.other()));
         entry["opponent"] = json!(other.name());
         entry["kind"] = json!(other.kind_word());
         entry["result"] = json!(Outcome::of_play(it.winner == side).verdict.word());
@@ -35,69 +35,37 @@ fn head(it: &KeptMatch<Name>) -> Value {
     })
 }
 
+fn with_events(it: &KeptMatch<Name>) -> Value {
+    let mut json = head(it);
+    json["seal"] = json!(it.seal().to_string());
+    json["seed"] = json!(it.seed.to_string());
+    json["events"] = it.steps().flat_map(events).collect();
+    json
+}
+
+/// One match by itself also has the `story` that the pages show, which is not promised.
 pub fn whole(it: &KeptMatch<Name>) -> Value {
-    let mut whole = head(it);
-    whole["seal"] = json!(it.seal().to_string());
-    whole["seed"] = json!(it.seed.to_string());
-    let mut scores = [0; 2];
-    whole["events"] = it.happenings().into_iter().filter_map(|it| event(it, &mut scores)).collect();
-    whole
+    let mut json = with_events(it);
+    json["story"] = json!(story::of_kept_match(it));
+    json
 }
 
-/// `scores` follows those of a match of `pig`, by side.
-fn event(happening: Happening, scores: &mut [u8; 2]) -> Option<Value> {
-    let (side, mut event) = match happening {
-        Happening::Chose(side, view, action) => (side, choice(view, action)),
-        Happening::Saw(side, Sight::Rolled { who: Who::You, face, total }) => {
-            let [mine, theirs] = [side, side.other()].map(|it| scores[it as usize]);
-            let chance = match face {
-                1 => 1.0 - pig::chance_at_start(theirs, mine),
-                _ => pig::choice(PigView { mine, theirs, total }).best(),
-            };
-            (
-                side,
-                json!({ "type": "rolled", "face": face, "total": total, "chance": rounded(chance) }),
-            )
+fn events(Step { choice, events, after }: Step) -> impl Iterator<Item = Value> {
+    let choice = choice.and_then(|(side, view, action)| {
+        let mut json = view.move_as_json(action)?;
+        if after.game().info().has_skill {
+            json["cost"] = json!(rounded(view.mistake(action).map_or(0.0, |it| it.cost())));
         }
-        Happening::Saw(side, Sight::Held { who: Who::You, score }) => {
-            scores[side as usize] = score;
-            return None;
+        Some((side, json))
+    });
+    let events = events.into_iter().flat_map(|event| event.as_json());
+    choice.into_iter().chain(events).map(move |(side, mut json)| {
+        json["player"] = json!(side);
+        if let Some(chance) = after.chance(side) {
+            json["chance"] = json!(rounded(chance));
         }
-        Happening::Saw(side, Sight::Hand { dice, .. }) => {
-            (side, json!({ "type": "hand", "dice": *dice }))
-        }
-        Happening::Saw(side, Sight::Lost { who: Who::You, left }) => {
-            (side, json!({ "type": "lost", "left": left }))
-        }
-        Happening::Saw(..) => return None,
-    };
-    event["player"] = json!(side as usize);
-    Some(event)
-}
-
-fn choice(view: View, action: Action) -> Value {
-    let mut event = match action {
-        Action::Roll => json!({ "type": "roll" }),
-        Action::Hold => json!({ "type": "hold" }),
-        Action::Call => json!({ "type": "call" }),
-        Action::Bid(Bid { count, face }) => json!({ "type": "bid", "count": count, "face": face }),
-    };
-    if let View::Pig(view) = view {
-        let choice = pig::choice(view);
-        let cost = choice.cost(action == Action::Roll);
-        (event["chance"], event["cost"]) =
-            (json!(rounded(choice.best() - cost)), json!(rounded(cost)));
-    }
-    event["asked"] = match view {
-        View::Pig(PigView { mine, theirs, total }) => {
-            json!({ "mine": mine, "theirs": theirs, "total": total })
-        }
-        View::Liar(LiarView { dice, theirs, bid, .. }) => {
-            let Bid { count, face } = bid.unwrap_or(Bid { count: 0, face: 0 });
-            json!({ "count": count, "face": face, "theirs": theirs, "dice": *dice })
-        }
-    };
-    event
+        json
+    })
 }
 
 fn rounded(chance: f64) -> f64 {
@@ -107,7 +75,7 @@ fn rounded(chance: f64) -> f64 {
 /// Of the leading `rows` seats. `None` unless the table is a tournament.
 pub fn crosstable(standings: &Standings, rows: usize) -> Option<String> {
     #[derive(serde::Serialize)]
-    struct Seat<'a> {
+    struct Row<'a> {
         rank: usize,
         name: &'a str,
         kind: &'a str,
@@ -115,7 +83,7 @@ pub fn crosstable(standings: &Standings, rows: usize) -> Option<String> {
         beat_house: u16,
     }
     standings.terms.game.is_duel().then_some(())?;
-    let seats = standings.ranked(Order::Wins).into_iter().take(rows).map(|(rank, seat)| Seat {
+    let seats = standings.ranked(Order::Wins).into_iter().take(rows).map(|(rank, seat)| Row {
         rank,
         name: seat.name.as_str(),
         kind: seat.kind.word(),

@@ -22,6 +22,7 @@ use crate::limits::{
     PAGE_SILENCE,
 };
 use crate::net::connection;
+use crate::protocol::ByeReason::{Banned, Idle, Kicked, NameChanged};
 use crate::protocol::Profile;
 
 /// Whoever has it has the session. It travels only inside the socket, so no log sees it.
@@ -32,7 +33,7 @@ pub struct PageSessions(Mutex<HashMap<Token, mpsc::Sender<Visitor>>>);
 
 struct Visitor {
     socket: WebSocket,
-    /// The number of the last message that its page has had.
+    /// The number of the last batch that its page has had.
     seen: u64,
     /// What the page calls itself.
     page: u64,
@@ -69,14 +70,15 @@ impl PageSessions {
         let _ = sender.try_send(Visitor { seen: 0, ..visitor });
         self.0.lock().insert(token, sender);
         let (pipe, stream) = tokio::io::duplex(PAGE_PIPE_BYTES);
-        connection::spawn(stream, &hall, slot, client, Profile::PAGE);
+        let connection = connection::spawn(stream, &hall, slot, client, Profile::PAGE);
         let closing = hall.closing.clone();
         hall.tasks.spawn(async move {
             let mut relay = Relay::new(token);
             relay.run(pipe, &mut visitors).await;
-            closing
-                .run_until_cancelled(timeout(PAGE_ABSENCE, relay.repeat_dismissal(visitors)))
-                .await;
+            if let Ok(Some(Idle | Kicked | Banned | NameChanged)) = connection.await {
+                let repeat = timeout(PAGE_ABSENCE, relay.repeat_dismissal(&mut visitors));
+                closing.run_until_cancelled(repeat).await;
+            }
             self.0.lock().remove(&token);
         });
     }
@@ -117,7 +119,7 @@ impl Relay {
                     if let Some(last) = said.iter().rposition(|byte| *byte == b'\n') {
                         let number = self.history.add(String::from_utf8_lossy(&said[..last]).into());
                         said.drain(..=last);
-                        self.send(json!({ "messages": self.history.since(number - 1) })).await;
+                        self.send(json!({ "batches": self.history.since(number - 1) })).await;
                     }
                 }
                 written = input.write(&request), if !request.is_empty() => {
@@ -133,11 +135,8 @@ impl Relay {
 
     /// A page that was sent away while its network was down must learn why, or it would log in again.
     /// No client can bring these about at will, so they are bounded without a slot.
-    async fn repeat_dismissal(&mut self, mut visitors: mpsc::Receiver<Visitor>) {
-        let last_line = self.history.messages.back().and_then(|it| it.2.lines().last());
-        if last_line.is_some_and(|it| it.starts_with("BYE kicked") || it.starts_with("BYE idle"))
-            && let Some(visitor) = visitors.recv().await
-        {
+    async fn repeat_dismissal(&mut self, visitors: &mut mpsc::Receiver<Visitor>) {
+        if let Some(visitor) = visitors.recv().await {
             self.welcome(visitor).await;
             self.hang_up().await;
         }
@@ -147,7 +146,7 @@ impl Relay {
         self.send(json!({ "replacedBy": page })).await;
         (self.socket, self.heard_at) = (Some(socket), Instant::now());
         let token = format!("{:032x}", self.token);
-        self.send(json!({ "token": token, "messages": self.history.since(seen) })).await;
+        self.send(json!({ "token": token, "batches": self.history.since(seen) })).await;
     }
 
     /// A socket that takes no output is let go. Its page can catch up on another.
@@ -186,30 +185,30 @@ async fn next(socket: &mut Option<WebSocket>) -> Option<Bytes> {
     }
 }
 
-/// The newest messages, which is enough to draw the page again.
+/// The newest output, in the batches in which it was written. It is enough to draw the page again.
 #[derive(Default)]
 struct History {
-    messages: VecDeque<(u64, Instant, Box<str>)>,
+    batches: VecDeque<(u64, Instant, Box<str>)>,
     bytes: usize,
 }
 
 impl History {
     /// Returns its number. The first is 1.
     fn add(&mut self, lines: Box<str>) -> u64 {
-        let number = self.messages.back().map_or(1, |last| last.0 + 1);
+        let number = self.batches.back().map_or(1, |last| last.0 + 1);
         self.bytes += lines.len();
         while let Some((.., oldest)) =
-            self.messages.pop_front_if(|_| self.bytes > PAGE_HISTORY_BYTES)
+            self.batches.pop_front_if(|_| self.bytes > PAGE_HISTORY_BYTES)
         {
             self.bytes -= oldest.len();
         }
-        self.messages.push_back((number, Instant::now(), lines));
+        self.batches.push_back((number, Instant::now(), lines));
         number
     }
 
     fn since(&self, seen: u64) -> Value {
-        let newer = self.messages.range(self.messages.partition_point(|it| it.0 <= seen)..);
-        let message = |(number, at, lines): &(u64, Instant, Box<str>)| json!({ "number": number, "age": at.elapsed().as_millis() as u64, "lines": lines });
-        newer.map(message).collect()
+        let newer = self.batches.range(self.batches.partition_point(|it| it.0 <= seen)..);
+        let batch = |(number, at, lines): &(u64, Instant, Box<str>)| json!({ "number": number, "age": at.elapsed().as_millis() as u64, "lines": lines });
+        newer.map(batch).collect()
     }
 }

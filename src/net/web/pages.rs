@@ -9,10 +9,11 @@ use axum::routing::get;
 use axum::{Json, Router};
 use fast_qr::convert::svg::SvgBuilder;
 use fast_qr::{ECL, QRBuilder};
-use include_dir::{Dir, include_dir};
+use include_dir::{Dir, File, include_dir};
 
 use super::request::{Parameters, bad};
 use super::{HttpError, Site, json};
+use crate::engine::GameId;
 use crate::limits::QR_BYTES;
 
 /// Every page is this shell, and `main.js` fills it by the path.
@@ -39,10 +40,17 @@ async fn asset(Path(path): Path<String>, headers: HeaderMap) -> Response {
         Some("svg") => Some("image/svg+xml"),
         _ => None,
     };
-    match kind.zip(ASSETS.get_file(&path)) {
-        Some((kind, file)) => ([(header::CONTENT_TYPE, kind)], file.contents()).into_response(),
+    let file = ASSETS.get_file(&path).map(File::contents).or_else(|| duel_drawing(&path));
+    match kind.zip(file) {
+        Some((kind, file)) => ([(header::CONTENT_TYPE, kind)], file).into_response(),
         None => not_found(headers).await,
     }
+}
+
+/// A duel without a drawing gets an empty script, so that the pages can import one for each.
+fn duel_drawing(path: &str) -> Option<&'static [u8]> {
+    let game = GameId::parse(path.strip_prefix("duels/")?.strip_suffix(".js")?)?;
+    Some(game.duel()?.drawing.unwrap_or_default().as_bytes())
 }
 
 /// A browser gets the shell, which makes the best of a path such as `/odds/`.

@@ -86,7 +86,7 @@ impl Parameters {
     }
 
     /// Whose seat is asked for, if anybody's.
-    pub fn occupant(&self) -> Result<Option<SeatKey>, HttpError> {
+    pub fn seated(&self) -> Result<Option<SeatKey>, HttpError> {
         let name = self.read("name", "a player's name", |it| Name::parse(it).ok())?;
         let kind = self.read("kind", "human or bot", |it| Kind::parse(&it.to_lowercase()))?;
         Ok(name.map(|name| (name.key(), kind.unwrap_or_default())))

@@ -18,7 +18,7 @@ use crate::play::leaderboard::{Conduct, Lead, Order, Score};
 use crate::play::room::{Answers, MatchTally, Phase, RoomError, SeatStatus, Standing, TableView};
 use crate::player::Kind;
 
-/// The key of an occupant's name, and their kind.
+/// The key of a seated player's name, and their kind.
 pub type SeatKey = (CompactString, Kind);
 
 #[derive(Clone, PartialEq, Eq, Hash)]

@@ -38,7 +38,7 @@ impl Topic {
                 Self::Table(word(code)?.table_code()?, TablePart::Whole { with_summary })
             }
             ["", "api", "tables", code, "summary"] => {
-                Self::Table(word(code)?.table_code()?, TablePart::Summary(parameters.occupant()?))
+                Self::Table(word(code)?.table_code()?, TablePart::Summary(parameters.seated()?))
             }
             _ => return Err(not_found("There is no such feed.")),
         })

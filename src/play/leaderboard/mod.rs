@@ -28,7 +28,7 @@ use member::{Member, Records};
 pub use paging::{BoardPage, Qualifier, Selection};
 use ranking::Ranking;
 use rankings::{Entry, Rankings};
-pub use rating::{Rating, Rival};
+pub use rating::{RatedPlayer, Rating};
 pub use record::{Career, NEGLIGIBLE, Played, Record};
 pub use scored_round::ScoredRound;
 

@@ -26,7 +26,7 @@ pub struct Rating {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Rival {
+pub enum RatedPlayer {
     /// Its rating is exact.
     House(i32),
     Player(Rating, Kind),
@@ -54,15 +54,17 @@ impl Rating {
     }
 
     /// What one more match adds.
-    pub fn after(self, kind: Kind, rival: Rival, won: bool) -> Self {
-        let (value, variance) = match rival {
-            Rival::House(points) => (points.into(), 0.0),
+    pub fn after(self, kind: Kind, opponent: RatedPlayer, won: bool) -> Self {
+        let (value, variance) = match opponent {
+            RatedPlayer::House(points) => (points.into(), 0.0),
             // A bot that has not qualified moves no qualified rating. Otherwise fresh names that
             // lose on purpose would be worth hundreds of points.
-            Rival::Player(it, Kind::Bot) if it.needs(Kind::Bot) > 0 && self.needs(kind) == 0 => {
+            RatedPlayer::Player(it, Kind::Bot)
+                if it.needs(Kind::Bot) > 0 && self.needs(kind) == 0 =>
+            {
                 return Self { matches: 1, ..Self::default() };
             }
-            Rival::Player(it, _) => (it.value(), it.variance()),
+            RatedPlayer::Player(it, _) => (it.value(), it.variance()),
         };
         let slope = PER_POINT / (1.0 + 3.0 * (PER_POINT / PI).powi(2) * variance).sqrt();
         let expected = 1.0 / (1.0 + (slope * (value - self.value())).exp());
@@ -102,7 +104,7 @@ mod tests {
         {
             own.add(own.after(
                 Kind::Human,
-                Rival::Player(rating(points, deviation, 0), Kind::Human),
+                RatedPlayer::Player(rating(points, deviation, 0), Kind::Human),
                 won,
             ));
         }
@@ -113,8 +115,9 @@ mod tests {
     #[test]
     fn a_bot_that_is_not_on_the_board_does_not_move_one_that_is() {
         let [settled, new] = [200, 199].map(|matches| rating(1500.0, 30.0, matches));
-        let gain =
-            |own: Rating, other| own.after(Kind::Bot, Rival::Player(other, Kind::Bot), true).gain;
+        let gain = |own: Rating, other| {
+            own.after(Kind::Bot, RatedPlayer::Player(other, Kind::Bot), true).gain
+        };
         assert_eq!(gain(settled, new), 0);
         assert!(gain(new, settled) > 0 && gain(new, new) > 0 && gain(settled, settled) > 0);
     }

@@ -8,51 +8,81 @@ use crate::engine::GameId;
 use crate::limits::CHALLENGE_WAIT;
 use crate::player::Name;
 
-/// From whom, to whom, and at what.
-type Challenge = (Name, Name, GameId);
+/// A challenge that stands, as the one who is challenged sees it.
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Challenge {
+    /// Tells a second challenge from a first that the player has dismissed.
+    pub id: u64,
+    pub from: Name,
+    pub game: GameId,
+}
+
+/// Several connections of one name may make the same challenge. They wait in this order.
+#[derive(Debug)]
+struct Open {
+    challenge: Challenge,
+    tickets: VecDeque<Ticket>,
+}
 
 #[derive(Debug, Default)]
 pub struct Challenges {
-    /// The oldest first.
-    open: BTreeMap<Challenge, VecDeque<Ticket>>,
-    by_ticket: HashMap<Ticket, (Challenge, Instant)>,
+    /// By the name that is challenged, the oldest first.
+    open: BTreeMap<Name, Vec<Open>>,
+    /// Whom each ticket challenges, and until when.
+    by_ticket: HashMap<Ticket, (Name, Instant)>,
+    last_id: u64,
 }
 
 impl Challenges {
-    /// Returns the challenge that this one answers. If there is none, this one waits.
+    /// Returns the ticket of the challenge that this one answers. If there is none, this one waits.
     pub fn enter(
         &mut self,
         ticket: Ticket,
-        (from, to, game): Challenge,
+        (from, to, game): (Name, Name, GameId),
         now: Instant,
     ) -> Option<Ticket> {
-        let answered =
-            self.open.get(&(to.clone(), from.clone(), game)).and_then(|it| it.front().copied());
-        match answered {
-            Some(other) => self.withdraw(other),
-            None => {
-                self.open.entry((from.clone(), to.clone(), game)).or_default().push_back(ticket);
-                self.by_ticket.insert(ticket, ((from, to, game), now + CHALLENGE_WAIT));
-            }
+        if let Some(other) = self.find(&to, &from, game).map(|open| open.tickets[0]) {
+            self.withdraw(other);
+            return Some(other);
         }
-        answered
+        self.by_ticket.insert(ticket, (to.clone(), now + CHALLENGE_WAIT));
+        if let Some(same) = self.find(&from, &to, game) {
+            same.tickets.push_back(ticket);
+        } else {
+            self.last_id += 1;
+            let challenge = Challenge { id: self.last_id, from, game };
+            self.open.entry(to).or_default().push(Open { challenge, tickets: [ticket].into() });
+        }
+        None
     }
 
-    pub fn withdraw(&mut self, ticket: Ticket) {
-        let Some((challenge, _)) = self.by_ticket.remove(&ticket) else { return };
-        let tickets = self.open.entry(challenge.clone()).or_default();
-        tickets.retain(|it| *it != ticket);
-        if tickets.is_empty() {
-            self.open.remove(&challenge);
+    /// Returns the name that the ticket had challenged.
+    pub fn withdraw(&mut self, ticket: Ticket) -> Option<Name> {
+        let (to, _) = self.by_ticket.remove(&ticket)?;
+        let all = self.open.get_mut(&to)?;
+        all.retain_mut(|open| {
+            open.tickets.retain(|it| *it != ticket);
+            !open.tickets.is_empty()
+        });
+        if all.is_empty() {
+            self.open.remove(&to);
         }
+        Some(to)
     }
 
-    /// Withdraws those that have had their time, and returns them.
-    pub fn expire(&mut self, now: Instant) -> Vec<Ticket> {
-        let expired: Vec<_> =
-            self.by_ticket.iter().filter(|it| now >= it.1.1).map(|it| *it.0).collect();
-        expired.iter().for_each(|ticket| self.withdraw(*ticket));
-        expired
+    /// The tickets that have had their time.
+    pub fn expired(&self, now: Instant) -> Vec<Ticket> {
+        self.by_ticket.iter().filter(|(_, (_, until))| now >= *until).map(|it| *it.0).collect()
+    }
+
+    /// The oldest first.
+    pub fn to(&self, name: &Name) -> impl Iterator<Item = &Challenge> {
+        self.open.get(name).into_iter().flatten().map(|open| &open.challenge)
+    }
+
+    fn find(&mut self, from: &Name, to: &Name, game: GameId) -> Option<&mut Open> {
+        let mut all = self.open.get_mut(to)?.iter_mut();
+        all.find(|open| open.challenge.game == game && open.challenge.from == *from)
     }
 }
 
@@ -73,8 +103,10 @@ mod tests {
         assert_eq!(enter(5, "bo", "ADA", GameId::Pig), Some(1));
         assert_eq!(enter(6, "Cy", "Cy", GameId::Pig), Some(4));
         all.withdraw(3);
-        assert_eq!(all.expire(now + CHALLENGE_WAIT / 2), [0; 0]);
-        assert_eq!(all.expire(now + CHALLENGE_WAIT), [2]);
+        assert_eq!(all.expired(now + CHALLENGE_WAIT / 2), [0; 0]);
+        assert_eq!(all.expired(now + CHALLENGE_WAIT), [2]);
+        assert_eq!(all.to(&Name::stored("BO")).count(), 1);
+        all.withdraw(2);
         assert!(all.open.is_empty() && all.by_ticket.is_empty());
     }
 }

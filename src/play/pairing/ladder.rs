@@ -20,7 +20,7 @@ const SLOW_PENALTY: u32 = 3;
 const SLOW_MARGIN: u32 = 2;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Entrant {
+pub struct LadderPlayer {
     pub ticket: Ticket,
     pub player: PlayerRef,
     pub rating: i32,
@@ -44,7 +44,7 @@ pub struct Ladder {
     game: GameId,
     kind: Kind,
     /// Each with the time at which it gets the house instead.
-    waiting: Vec<(Entrant, Instant)>,
+    waiting: Vec<(LadderPlayer, Instant)>,
     histories: HashMap<PlayerRef, History>,
     /// The two names that are expected back the latest, and by when. Two, so that one is another's.
     expected: Vec<(PlayerRef, Instant)>,
@@ -61,7 +61,7 @@ impl Ladder {
     /// The ladder knows who has used it lately, and the caller whether others `are_about`.
     pub fn enter(
         &mut self,
-        entrant: Entrant,
+        entry: LadderPlayer,
         are_about: bool,
         now: Instant,
         rng: &mut dyn Rng,
@@ -70,29 +70,29 @@ impl Ladder {
             self.histories.retain(|_, it| now < it.paired_at + LADDER_MEMORY);
             self.forget_at = now + LADDER_MEMORY;
         }
-        let history = self.histories.get(&entrant.player).copied();
+        let history = self.histories.get(&entry.player).copied();
         if history.is_some_and(|it| now < it.house_only_until) {
-            return Some(self.with_house(entrant, now, rng));
+            return Some(self.with_house(entry, now, rng));
         }
         let last_match = history.map_or(Duration::ZERO, |it| now - it.paired_at).min(BOT_WAIT);
-        let has_company = self.expect(entrant.player, now + BOT_WAIT + 2 * last_match, now);
+        let has_company = self.expect(entry.player, now + BOT_WAIT + 2 * last_match, now);
         if !(are_about || has_company || !self.waiting.is_empty()) {
-            return Some(self.with_house(entrant, now, rng));
+            return Some(self.with_house(entry, now, rng));
         }
         self.waiting
-            .push((entrant, now + if self.kind == Kind::Human { PERSON_WAIT } else { last_match }));
+            .push((entry, now + if self.kind == Kind::Human { PERSON_WAIT } else { last_match }));
         None
     }
 
     /// Takes one who waits off the ladder.
-    pub fn withdraw(&mut self, ticket: Ticket) -> Option<Entrant> {
+    pub fn withdraw(&mut self, ticket: Ticket) -> Option<LadderPlayer> {
         let at = self.waiting.iter().position(|it| it.0.ticket == ticket)?;
         Some(self.waiting.swap_remove(at).0)
     }
 
     /// To be called at every pairing gap. `next` is the time of the call after this one.
     pub fn pair(&mut self, now: Instant, next: Instant, rng: &mut dyn Rng) -> Vec<Pairing> {
-        let is_due_the_house = |it: &mut (Entrant, Instant)| {
+        let is_due_the_house = |it: &mut (LadderPlayer, Instant)| {
             self.histories
                 .get(&it.0.player)
                 .is_some_and(|it| it.players_in_a_row >= PLAYERS_IN_A_ROW)
@@ -118,12 +118,12 @@ impl Ladder {
         pairings
     }
 
-    pub fn with_house(&mut self, entrant: Entrant, now: Instant, rng: &mut dyn Rng) -> Pairing {
-        self.paired(entrant.player, now).players_in_a_row = 0;
-        let aim = entrant.rating + rng.random_range(-BLUR..=BLUR);
+    pub fn with_house(&mut self, entry: LadderPlayer, now: Instant, rng: &mut dyn Rng) -> Pairing {
+        self.paired(entry.player, now).players_in_a_row = 0;
+        let aim = entry.rating + rng.random_range(-BLUR..=BLUR);
         let nearest =
             HouseBot::ALL.into_iter().min_by_key(|bot| bot.rating(self.game).abs_diff(aim));
-        Pairing::House(entrant.ticket, nearest.unwrap_or(HouseBot::Regular))
+        Pairing::House(entry.ticket, nearest.unwrap_or(HouseBot::Regular))
     }
 
     /// Takes note of how long each player of a match took.

@@ -7,8 +7,8 @@ pub mod simulation;
 #[cfg(test)]
 mod tests;
 
-pub use challenges::Challenges;
-pub use ladder::{Entrant, Ladder, Pairing};
+pub use challenges::{Challenge, Challenges};
+pub use ladder::{Ladder, LadderPlayer, Pairing};
 
 /// Stands for one who waits for an opponent.
 pub type Ticket = u64;

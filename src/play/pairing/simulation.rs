@@ -11,10 +11,10 @@ use std::time::{Duration, Instant};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
-use super::{Entrant, Ladder, Pairing, Ticket};
+use super::{Ladder, LadderPlayer, Pairing, Ticket};
 use crate::engine::GameId;
 use crate::limits::{BOT_CLOCK, FREE_TIME, PAIRING_GAP};
-use crate::play::leaderboard::{Rating, Rival};
+use crate::play::leaderboard::{RatedPlayer, Rating};
 use crate::player::{Kind, Name, PlayerRef, Players};
 
 const GAME: GameId = GameId::Pig;
@@ -135,7 +135,7 @@ impl Simulation {
                 Event::EndWithHouse(id, points) => {
                     let won = self.wins(self.bots[id].strength, points.into());
                     self.bots[id].house_matches += 1;
-                    self.settle(id, Rival::House(points), won);
+                    self.settle(id, RatedPlayer::House(points), won);
                     return (id, None);
                 }
                 Event::End(times) => {
@@ -165,8 +165,8 @@ impl Simulation {
     fn ask(&mut self, id: usize) {
         let Bot { player, rating, .. } = self.bots[id];
         self.bots[id].asked_at = self.now;
-        let entrant = Entrant { ticket: id as Ticket, player, rating: rating.points() };
-        if let Some(pairing) = self.ladder.enter(entrant, false, self.now, &mut self.rng) {
+        let entry = LadderPlayer { ticket: id as Ticket, player, rating: rating.points() };
+        if let Some(pairing) = self.ladder.enter(entry, false, self.now, &mut self.rng) {
             return self.begin(pairing);
         }
         self.waiting += 1;
@@ -210,19 +210,20 @@ impl Simulation {
         };
         let first_won = gives_up(b, a)
             || !gives_up(a, b) && self.wins(self.bots[a].strength, self.bots[b].strength);
-        let before = [a, b].map(|id| Rival::Player(self.bots[id].rating, Kind::Bot));
-        for (id, other, rival, won) in [(a, b, before[1], first_won), (b, a, before[0], !first_won)]
+        let before = [a, b].map(|id| RatedPlayer::Player(self.bots[id].rating, Kind::Bot));
+        for (id, other, opponent, won) in
+            [(a, b, before[1], first_won), (b, a, before[0], !first_won)]
         {
             let bot = &mut self.bots[id];
             bot.time_with[other] += self.now - bot.asked_at;
-            self.settle(id, rival, won);
+            self.settle(id, opponent, won);
         }
         self.ladder.report(times.map(|(id, time)| (self.bots[id].player, time)), self.now);
     }
 
-    fn settle(&mut self, id: usize, rival: Rival, won: bool) {
+    fn settle(&mut self, id: usize, opponent: RatedPlayer, won: bool) {
         let rating = &mut self.bots[id].rating;
-        rating.add(rating.after(Kind::Bot, rival, won));
+        rating.add(rating.after(Kind::Bot, opponent, won));
         self.schedule(TURNAROUND, Event::Ask(id));
     }
 

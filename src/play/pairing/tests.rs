@@ -11,20 +11,20 @@ use crate::engine::GameId;
 use crate::limits::PAIRING_GAP;
 use crate::player::{Kind, Name, Players};
 
-fn entrants<const N: usize>(list: [(&str, i32); N]) -> [Entrant; N] {
+fn entries<const N: usize>(list: [(&str, i32); N]) -> [LadderPlayer; N] {
     let (mut players, mut tickets) = (Players::default(), 0..);
     list.map(|(name, rating)| {
         let name = Name::stored(name);
         let player = players.find(&name).unwrap_or_else(|| players.insert(name));
-        Entrant { ticket: tickets.next().unwrap(), player, rating }
+        LadderPlayer { ticket: tickets.next().unwrap(), player, rating }
     })
 }
 
 /// Enters them all with others about, and gives each pairing with the wait for it.
-fn pairings(kind: Kind, entrants: &[Entrant], seed: u64) -> Vec<(Pairing, Duration)> {
+fn pairings(kind: Kind, entries: &[LadderPlayer], seed: u64) -> Vec<(Pairing, Duration)> {
     let (start, rng) = (Instant::now(), &mut StdRng::seed_from_u64(seed));
     let mut ladder = Ladder::new(GameId::Pig, kind, start);
-    entrants.iter().for_each(|it| assert_eq!(ladder.enter(*it, true, start, rng), None));
+    entries.iter().for_each(|it| assert_eq!(ladder.enter(*it, true, start, rng), None));
     let pair = |wait| {
         let found = ladder.pair(start + wait, start + wait + PAIRING_GAP, rng);
         found.into_iter().map(move |it| (it, wait))
@@ -34,7 +34,7 @@ fn pairings(kind: Kind, entrants: &[Entrant], seed: u64) -> Vec<(Pairing, Durati
 
 #[test]
 fn somebody_alone_gets_the_house_at_once() {
-    let ([ada], rng) = (entrants([("Ada", 1500)]), &mut StdRng::seed_from_u64(0));
+    let ([ada], rng) = (entries([("Ada", 1500)]), &mut StdRng::seed_from_u64(0));
     for kind in Kind::ALL {
         let start = Instant::now();
         let mut ladder = Ladder::new(GameId::Pig, kind, start);
@@ -47,15 +47,15 @@ fn somebody_alone_gets_the_house_at_once() {
 
 #[test]
 fn a_person_waits_ten_seconds_for_another_and_no_more() {
-    let found = pairings(Kind::Human, &entrants([("Ada", 1500)]), 0);
+    let found = pairings(Kind::Human, &entries([("Ada", 1500)]), 0);
     assert!(matches!(found[..], [(Pairing::House(..), wait)] if wait == Duration::from_secs(10)));
-    let found = pairings(Kind::Human, &entrants([("Ada", 900), ("Bo", 2100)]), 0);
+    let found = pairings(Kind::Human, &entries([("Ada", 900), ("Bo", 2100)]), 0);
     assert!(matches!(found[..], [(Pairing::Players(..), PAIRING_GAP)]));
 }
 
 #[test]
 fn no_name_meets_itself() {
-    let all = entrants([("Ada", 1500), ("Ada", 1500), ("Ada", 1500), ("Bo", 1500)]);
+    let all = entries([("Ada", 1500), ("Ada", 1500), ("Ada", 1500), ("Bo", 1500)]);
     for seed in 0..50 {
         let found = pairings(Kind::Bot, &all, seed);
         assert!(matches!(found[0].0, Pairing::Players(3, _) | Pairing::Players(_, 3)));
@@ -65,7 +65,7 @@ fn no_name_meets_itself() {
 
 #[test]
 fn near_ratings_are_likelier_but_far_ones_meet_too() {
-    let all = entrants([("a", 1300), ("b", 1400), ("c", 1600), ("d", 1700)]);
+    let all = entries([("a", 1300), ("b", 1400), ("c", 1600), ("d", 1700)]);
     let mut met = [0; 4];
     for (pairing, _) in (0..200).flat_map(|seed| pairings(Kind::Bot, &all, seed)) {
         if let Pairing::Players(0, other) | Pairing::Players(other, 0) = pairing {

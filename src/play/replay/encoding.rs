@@ -1,7 +1,7 @@
 //! The bytes of a kept match. Every later release must read them, so they are pinned by a fixture.
 
-use super::{KeptMatch, MatchId, Participant};
-use crate::engine::{Action, Bid, Forfeit, GameId, Hex, HouseBot, Mode, Side};
+use super::{KeptMatch, KeptPlayer, MatchId};
+use crate::engine::{Action, Forfeit, GameId, Hex, HouseBot, Mode, Side};
 use crate::player::{Kind, PlayerId};
 
 /// The first byte. Any change to [`Packed`], to a game's rules or to the order in which it takes its
@@ -22,11 +22,11 @@ pub struct Unreadable;
 
 pub fn pack(it: &KeptMatch<PlayerId>) -> Vec<u8> {
     let players = it.players.each_ref().map(|(player, rating)| match player {
-        Participant::House(bot) => (bot.name(), None, *rating),
-        Participant::Client(id, kind) => (kind.word(), Some(*id), *rating),
-        Participant::Removed(kind) => (kind.word(), None, *rating),
+        KeptPlayer::House(bot) => (bot.name(), None, *rating),
+        KeptPlayer::Client(id, kind) => (kind.word(), Some(*id), *rating),
+        KeptPlayer::Removed(kind) => (kind.word(), None, *rating),
     });
-    let moves: Vec<u8> = it.actions.iter().map(|action| pack_action(*action)).collect();
+    let moves: Vec<u8> = it.actions.iter().map(|action| action.0).collect();
     let (is_ranked, forfeit) = (it.mode == Mode::Ranked, it.forfeit.map_or("", Forfeit::word));
     let first_won = it.winner == Side::First;
     let packed: Packed<'_> = (
@@ -49,9 +49,9 @@ pub fn unpack(bytes: &[u8]) -> Result<KeptMatch<PlayerId>, Unreadable> {
         postcard::from_bytes(rest).map_err(|_| Unreadable)?;
     let [first, second] = players.map(|(word, id, rating)| {
         let player = match (Kind::ALL.into_iter().find(|kind| kind.word() == word), id) {
-            (Some(kind), Some(id)) => Participant::Client(id, kind),
-            (Some(kind), None) => Participant::Removed(kind),
-            (None, _) => Participant::House(HouseBot::parse(word).ok_or(Unreadable)?),
+            (Some(kind), Some(id)) => KeptPlayer::Client(id, kind),
+            (Some(kind), None) => KeptPlayer::Removed(kind),
+            (None, _) => KeptPlayer::House(HouseBot::parse(word).ok_or(Unreadable)?),
         };
         Ok((player, rating))
     });
@@ -62,26 +62,8 @@ pub fn unpack(bytes: &[u8]) -> Result<KeptMatch<PlayerId>, Unreadable> {
         mode: if is_ranked { Mode::Ranked } else { Mode::Practice },
         players: [first?, second?],
         seed: Hex(seed),
-        actions: moves.iter().map(|byte| unpack_action(*byte)).collect(),
+        actions: moves.iter().copied().map(Action).collect(),
         winner: if first_won { Side::First } else { Side::Second },
         forfeit: [Forfeit::Left, Forfeit::Time].into_iter().find(|it| it.word() == forfeit),
     })
-}
-
-fn pack_action(action: Action) -> u8 {
-    match action {
-        Action::Roll => 0,
-        Action::Hold => 1,
-        Action::Call => 2,
-        Action::Bid(Bid { count, face }) => count * 8 + face,
-    }
-}
-
-fn unpack_action(byte: u8) -> Action {
-    match byte {
-        0 => Action::Roll,
-        1 => Action::Hold,
-        2 => Action::Call,
-        _ => Action::Bid(Bid { count: byte / 8, face: byte % 8 }),
-    }
 }

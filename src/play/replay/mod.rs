@@ -4,8 +4,8 @@ mod encoding;
 mod id;
 
 use crate::engine::{
-    Action, Duel, Forfeit, GameId, Hex, HouseBot, Mode, Position, SealedDice, Side, Sight, Turn,
-    View,
+    Action, Duel, DuelEvent, Forfeit, GameId, Hex, HouseBot, Mode, Position, SealedDice, Side,
+    Turn, View,
 };
 use crate::player::{Kind, Name};
 pub use encoding::{pack, unpack};
@@ -20,7 +20,7 @@ pub struct KeptMatch<P> {
     pub game: GameId,
     pub mode: Mode,
     /// By side, with the rating that the opponent was shown.
-    pub players: [(Participant<P>, Option<i32>); 2],
+    pub players: [(KeptPlayer<P>, Option<i32>); 2],
     pub seed: Hex,
     pub actions: Vec<Action>,
     pub winner: Side,
@@ -29,19 +29,20 @@ pub struct KeptMatch<P> {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Participant<P> {
+pub enum KeptPlayer<P> {
     House(HouseBot),
     Client(P, Kind),
     /// By the admin.
     Removed(Kind),
 }
 
-/// One step of a match that is played again.
-#[derive(Clone, Copy, Debug)]
-pub enum Happening {
-    Saw(Side, Sight),
-    /// With all that the side knew.
-    Chose(Side, View, Action),
+/// One die or one move of a match that is played again.
+#[derive(Clone, Debug)]
+pub struct Step {
+    /// The move, with who made it and all that they knew. `None` for a die.
+    pub choice: Option<(Side, View, Action)>,
+    pub events: Vec<DuelEvent>,
+    pub after: Position,
 }
 
 /// A match, and the side from which it is told.
@@ -50,12 +51,12 @@ pub type Replay = (KeptMatch<Name>, Side);
 impl<P> KeptMatch<P> {
     pub fn clients(&self) -> impl Iterator<Item = (Side, &P, Kind)> {
         Side::BOTH.into_iter().filter_map(|side| match self.player(side) {
-            Participant::Client(player, kind) => Some((side, player, *kind)),
+            KeptPlayer::Client(player, kind) => Some((side, player, *kind)),
             _ => None,
         })
     }
 
-    pub fn player(&self, side: Side) -> &Participant<P> {
+    pub fn player(&self, side: Side) -> &KeptPlayer<P> {
         &self.players[side as usize].0
     }
 
@@ -71,10 +72,10 @@ impl<P> KeptMatch<P> {
     pub fn with_players<Q>(&self, mut convert: impl FnMut(&P) -> Option<Q>) -> KeptMatch<Q> {
         let players = self.players.each_ref().map(|(player, rating)| {
             let player = match player {
-                Participant::House(bot) => Participant::House(*bot),
-                Participant::Removed(kind) => Participant::Removed(*kind),
-                Participant::Client(player, kind) => convert(player)
-                    .map_or(Participant::Removed(*kind), |it| Participant::Client(it, *kind)),
+                KeptPlayer::House(bot) => KeptPlayer::House(*bot),
+                KeptPlayer::Removed(kind) => KeptPlayer::Removed(*kind),
+                KeptPlayer::Client(player, kind) => convert(player)
+                    .map_or(KeptPlayer::Removed(*kind), |it| KeptPlayer::Client(it, *kind)),
             };
             (player, *rating)
         });
@@ -92,33 +93,46 @@ impl<P> KeptMatch<P> {
     }
 
     /// Plays it again, up to its end or its forfeit.
-    pub fn happenings(&self) -> Vec<Happening> {
+    pub fn steps(&self) -> impl Iterator<Item = Step> {
         let (mut dice, mut actions) = (SealedDice::from_seed(self.seed), self.actions.iter());
-        let (mut all, mut next): (_, Option<Position>) = (Vec::new(), self.game.first_position());
-        while let Some(position) = next {
-            next = match position.turn() {
-                Turn::WonBy(_) => None,
-                Turn::Draw => Some(
-                    position.draw(dice.roll(), &mut |side, it| all.push(Happening::Saw(side, it))),
-                ),
-                Turn::Ask(side) => actions.next().and_then(|action| {
-                    all.push(Happening::Chose(side, position.view(side), *action));
-                    position.act(*action, &mut |side, it| all.push(Happening::Saw(side, it)))
-                }),
+        let mut position = self.game.first_position();
+        std::iter::from_fn(move || {
+            let (before, mut events) = (position?, Vec::new());
+            let tell = &mut |event| events.push(event);
+            let (choice, after) = match before.turn() {
+                Turn::WonBy(_) => return None,
+                Turn::Draw => (None, before.draw(dice.roll(), tell)),
+                Turn::Ask(side) => {
+                    let action = *actions.next()?;
+                    (Some((side, before.view(side), action)), before.act(action, tell)?)
+                }
             };
-        }
-        all
+            position = Some(after);
+            Some(Step { choice, events, after })
+        })
     }
 
-    pub fn sights(&self, viewer: Side) -> impl Iterator<Item = Sight> {
-        self.happenings().into_iter().filter_map(move |it| match it {
-            Happening::Saw(side, sight) if side == viewer => Some(sight),
-            _ => None,
+    /// What one side saw of it, or with `None` everything.
+    pub fn events(&self, viewer: Option<Side>) -> Vec<DuelEvent> {
+        let seen = |event| viewer.map_or(event, |side| Position::seen_by(event, side));
+        self.steps().flat_map(|step| step.events).map(seen).collect()
+    }
+}
+
+impl KeptMatch<Name> {
+    /// What a replay calls each side, even if one was removed or both have one name.
+    pub fn distinct_names(&self) -> [String; 2] {
+        Side::BOTH.map(|side| match self.player(side).name() {
+            "-" => "(removed)".to_owned(),
+            name if name == self.player(side.other()).name() => {
+                format!("{name} ({})", side as usize + 1)
+            }
+            name => name.to_owned(),
         })
     }
 }
 
-impl Participant<Name> {
+impl KeptPlayer<Name> {
     pub fn name(&self) -> &str {
         match self {
             Self::House(bot) => bot.name(),

@@ -1,9 +1,9 @@
 //! What the players of a match are told.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::Duration;
 
-use crate::engine::{BadLoad, Forfeit, GameId, Hex, Loaded, Mode, Side, Sight, View, Who};
+use crate::engine::{BadLoad, DuelEvent, Forfeit, GameId, Hex, Loaded, Mode, Side, View, Who};
 use crate::play::replay::MatchId;
 use crate::player::{Kind, Name};
 
@@ -19,15 +19,17 @@ pub enum MatchNote {
     },
     /// The wait has ended without a match.
     NoOpponent,
-    Begin(Box<Introduction>),
+    Begin(Arc<Introduction>),
     Seal(Hex),
-    Sight(Sight),
+    /// As this side may see them.
+    Events(Side, Vec<DuelEvent>),
     Turn(View),
     /// So many seconds are left.
-    Hurry(u64),
+    TimeWarning(u64),
     Forfeit(Who, Forfeit),
     Seed(Hex),
-    Rating(RatingChanges, Side),
+    /// The room does not know it. It comes with the receipt for the stored match.
+    Rating(RatingChange),
     /// The loaded draws that the match did not use.
     Unused(Loaded),
     BadLoad(BadLoad),
@@ -40,7 +42,7 @@ pub enum MatchNote {
     },
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Introduction {
     /// `None` if the match is not kept.
     pub id: Option<MatchId>,
@@ -55,6 +57,9 @@ pub struct Introduction {
     pub clock: Option<Duration>,
 }
 
-/// Each side's new rating and its change. The store's writer fills it in before the commit, so that
-/// matches that end together build on each other.
-pub type RatingChanges = Arc<OnceLock<[(i32, i32); 2]>>;
+/// A rating after a match, and how far the match moved it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct RatingChange {
+    pub points: i32,
+    pub change: i32,
+}

@@ -22,9 +22,11 @@ use crate::play::TableCode;
 use crate::play::leaderboard::Played;
 use crate::play::replay::MatchId;
 use crate::player::{Kind, Name, PlayerRef};
-pub use duel::{Contestant, Dice, Match, MatchResult, Party, Role, Setup, Showing, Stakes, Timing};
+pub use duel::{
+    Dice, Match, MatchPlayer, MatchResult, Role, Setup, SideResult, SideStats, Stakes, Timing,
+};
 pub use listing::{Listing, Phase, Terms};
-pub use match_note::{Introduction, MatchNote, RatingChanges};
+pub use match_note::{Introduction, MatchNote, RatingChange};
 pub use match_tally::MatchTally;
 pub use note::{NameList, News, Note};
 pub use queue::{Delivery, NoteQueue};
@@ -64,7 +66,7 @@ pub type SeatId = usize;
 
 /// Who takes a seat. The seat belongs to the player and kind.
 #[derive(Clone, Debug)]
-pub struct Occupant {
+pub struct SeatedPlayer {
     pub player: PlayerRef,
     pub name: Name,
     pub kind: Kind,

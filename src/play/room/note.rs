@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Occupant;
+use super::SeatedPlayer;
 use super::match_note::MatchNote;
 use super::standings::Standings;
 use crate::engine::solver::Odds;
@@ -18,10 +18,10 @@ pub struct NameList {
 }
 
 impl NameList {
-    pub(super) fn add(&mut self, occupant: &Occupant) {
+    pub(super) fn add(&mut self, seated: &SeatedPlayer) {
         self.count += 1;
         if self.names.len() < NAMES_IN_A_LINE {
-            self.names.push((occupant.name.clone(), occupant.kind));
+            self.names.push((seated.name.clone(), seated.kind));
         }
     }
 }
@@ -101,7 +101,7 @@ impl Note {
 
     /// News that a client can do without.
     pub fn is_skippable(&self) -> bool {
-        matches!(self, Self::News(_) | Self::Match(MatchNote::Hurry(_))) && !self.is_over()
+        matches!(self, Self::News(_) | Self::Match(MatchNote::TimeWarning(_))) && !self.is_over()
     }
 
     pub fn is_over(&self) -> bool {

@@ -5,7 +5,7 @@ pub const NAME_HEADINGS: [&str; 6] =
     ["name", "names", "full name", "student name", "student", "username"];
 const OTHER_NAME_HEADINGS: &str = "\
     students|pupil|pupil name|pupils name|pupil s name|student s name|learner|learner name|\
-    participant|display name|fullname|schüler|schülerin|schüler in|élève|nom complet|\
+    kept_player|display name|fullname|schüler|schülerin|schüler in|élève|nom complet|\
     nom et prénom|nom prénom|alumno|alumno a|estudiante|nombre completo|nombre y apellidos|\
     apellidos y nombre|aluno|nome completo|naam|leerling|navn|namn|nimi|imię i nazwisko|фио|\
     ученик|氏名|名前|姓名|이름|성명|họ và tên|họ tên|ad soyad|adı soyadı";

@@ -1,11 +1,11 @@
 //! A match, in the bot voice.
 
-use super::fields::{Field, write_line as line};
-use crate::engine::{Bid, LiarView, Outcome, PigView, Side, Sight, View};
+use crate::engine::{Outcome, Side};
 use crate::play::replay::Replay;
 use crate::play::room::MatchNote;
 use crate::player::{Kind, Name};
 use crate::protocol::refusal::{Code, Refusal};
+use crate::text::{Field, line};
 
 pub fn tell(note: &MatchNote, out: &mut Vec<u8>) {
     match note {
@@ -29,21 +29,15 @@ pub fn tell(note: &MatchNote, out: &mut Vec<u8>) {
             );
         }
         MatchNote::Seal(seal) => line!(out, "SEAL", seal),
-        MatchNote::Sight(sight) => show(*sight, out),
-        MatchNote::Turn(View::Pig(PigView { mine, theirs, total })) => {
-            line!(out, "ASK pig", mine, theirs, total)
-        }
-        MatchNote::Turn(View::Liar(LiarView { dice, theirs, bid, .. })) => {
-            let Bid { count, face } = bid.unwrap_or(Bid { count: 0, face: 0 });
-            line!(out, "ASK bid", count, face, theirs, dice);
-        }
-        MatchNote::Forfeit(who, why) => line!(out, "FORFEIT", who.word(), why.word()),
-        MatchNote::Seed(seed) => line!(out, "SEED", seed),
-        MatchNote::Rating(changes, side) => {
-            if let Some((new, change)) = changes.get().map(|it| it[*side as usize]) {
-                line!(out, "RATING", new, change);
+        MatchNote::Events(side, events) => {
+            for event in events {
+                event.write(*side, out);
             }
         }
+        MatchNote::Turn(view) => view.write_question(out),
+        MatchNote::Forfeit(who, why) => line!(out, "FORFEIT", who.word(), why.word()),
+        MatchNote::Seed(seed) => line!(out, "SEED", seed),
+        MatchNote::Rating(rating) => line!(out, "RATING", rating.points, rating.change),
         MatchNote::BadLoad(fault) => {
             line!(out, "ERR", Code::BadDice.word(), Refusal::from(*fault).words)
         }
@@ -52,7 +46,7 @@ pub fn tell(note: &MatchNote, out: &mut Vec<u8>) {
         }
         MatchNote::WaitsForLadder
         | MatchNote::WaitsFor { .. }
-        | MatchNote::Hurry(_)
+        | MatchNote::TimeWarning(_)
         | MatchNote::SentAway
         | MatchNote::Unused(_) => {}
     }
@@ -89,7 +83,7 @@ pub fn replay((it, side): &Replay, out: &mut Vec<u8>) {
         side_word(*side)
     );
     tell(&MatchNote::Seal(it.seal()), out);
-    it.sights(*side).for_each(|sight| show(sight, out));
+    tell(&MatchNote::Events(*side, it.events(Some(*side))), out);
     if let Some(why) = it.forfeit {
         tell(&MatchNote::Forfeit(it.winner.other().seen_by(*side), why), out);
     }
@@ -103,16 +97,4 @@ fn side_word(side: Side) -> &'static str {
 
 fn result_word(won: bool) -> &'static str {
     Outcome::of_play(won).verdict.word()
-}
-
-fn show(sight: Sight, out: &mut Vec<u8>) {
-    match sight {
-        Sight::Rolled { who, face, total } => line!(out, "ROLLED", who.word(), face, total),
-        Sight::Held { who, score } => line!(out, "HELD", who.word(), score),
-        Sight::Hand { dice, theirs, .. } => line!(out, "HAND", dice, theirs),
-        Sight::Bid { who, bid } => line!(out, "BID", who.word(), bid.count, bid.face),
-        Sight::Called { who } => line!(out, "CALLED", who.word()),
-        Sight::Shown { dice, found, .. } => line!(out, "SHOWN", dice, found),
-        Sight::Lost { who, left } => line!(out, "LOST", who.word(), left),
-    }
 }

@@ -1,19 +1,18 @@
 //! The bot voice: a keyword, then fields, then LF.
 
 mod duels;
-mod fields;
 
 use super::command::{COMMANDS, Topic};
 use super::help;
 use super::message::Message;
-use fields::{Field, write_line as line};
-
 use super::refusal::Code;
-use crate::engine::{Event, Figure, GameId, Outcome};
+use crate::engine::{Event, Figure, GameId, Hex, Outcome};
 use crate::limits::BOARD_ROWS;
-use crate::play::leaderboard::{Board, Conduct, Order, Query, game_word};
+use crate::play::leaderboard::{Board, Conduct, Order, Query, Score, game_word};
+use crate::play::replay::MatchId;
 use crate::play::room::{Listing, News};
 use crate::player::{Kind, Name};
+use crate::text::{Field, line};
 
 const PROTOCOL: u8 = 1;
 
@@ -159,7 +158,7 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
         | Message::AskName
         | Message::AskSecret(_)
         | Message::Lobby
-        | Message::Whereabouts(_)
+        | Message::PageState(_)
         | Message::Done
         | Message::Challenged(..)
         | Message::TheirTurn(_)
@@ -187,7 +186,9 @@ fn text(lines: Vec<String>, command: &str, out: &mut Vec<u8>) {
 }
 
 fn numbered(start: &[&str], numbers: &[u8], out: &mut Vec<u8>) {
-    start.iter().for_each(|part| part.write(out));
+    for part in start {
+        part.write(out);
+    }
     for number in numbers {
         out.push(b' ');
         number.write(out);
@@ -229,5 +230,23 @@ fn board(Board { table, query, players, rows, lead }: &Board, out: &mut Vec<u8>)
             lead.needed,
             if lead.is_too_close() { "close" } else { "clear" }
         );
+    }
+}
+
+impl Field for Score {
+    fn write(&self, out: &mut Vec<u8>) {
+        compact_str::format_compact!("{self}").write(out);
+    }
+}
+
+impl Field for MatchId {
+    fn write(&self, out: &mut Vec<u8>) {
+        compact_str::format_compact!("{self}").write(out);
+    }
+}
+
+impl Field for Hex {
+    fn write(&self, out: &mut Vec<u8>) {
+        out.extend(self.digits());
     }
 }

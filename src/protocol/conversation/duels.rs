@@ -63,7 +63,7 @@ impl Conversation {
         let State::Seated(room) = &mut self.state else { return };
         match &note {
             MatchNote::Begin(it) => {
-                (self.opponent, room.shown) = (Some(it.opponent.clone()), Shown::Nothing);
+                (self.introduction, room.shown) = (Some(it.clone()), Shown::Nothing);
                 if let RoomKind::Match { has_hints } = &mut room.kind {
                     *has_hints = it.kind.is_none() && it.mode == Mode::Practice;
                 }
@@ -83,12 +83,12 @@ impl Conversation {
         let is_last = matches!(note, MatchNote::Result { .. } | MatchNote::BadLoad(_));
         self.out.say(&Message::Match(note, self.opponent()));
         if is_last {
-            self.opponent = None;
+            self.introduction = None;
         }
     }
 
     pub(super) fn opponent(&self) -> Name {
-        self.opponent.clone().unwrap_or(Name::stored("-"))
+        self.introduction.as_ref().map_or(Name::stored("-"), |it| it.opponent.clone())
     }
 }
 

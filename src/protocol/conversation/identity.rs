@@ -5,7 +5,7 @@ use super::{Conversation, Handled, State};
 use crate::play::TableCode;
 use crate::player::{LoginOutcome, Name, Secret};
 use crate::protocol::command::Credentials;
-use crate::protocol::{Code, Message, Refusal, Voice};
+use crate::protocol::{Code, Message, Refusal};
 use crate::text::{self, Words};
 
 pub fn not_a_secret() -> Refusal {
@@ -68,7 +68,7 @@ impl Conversation {
         &mut self,
         credentials: Option<Result<Credentials, Refusal>>,
     ) -> Handled {
-        self.out.profile.voice = Voice::Bot;
+        self.out.profile.switch_to_bot_voice();
         self.state = State::Lobby;
         match (credentials, &self.name) {
             (Some(credentials), _) => self.log_in(credentials, |_| Attempt::Bot),

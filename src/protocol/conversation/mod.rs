@@ -22,10 +22,11 @@ use crate::engine::{GameId, Loaded, Mode};
 use crate::limits::ROUNDS_TO_BE_EXCUSED;
 use crate::play::TableCode;
 use crate::play::leaderboard::Board;
-use crate::play::room::{Listing, MatchNote, Move, Note};
+use crate::play::room::{Introduction, Listing, MatchNote, Move, Note};
 use crate::player::{Kind, Name};
 use crate::protocol::codec::Frame;
 use crate::protocol::command::Play;
+use crate::protocol::page::HallState;
 use crate::protocol::{ByeReason, Message, Outbox, Profile, Refusal, Voice};
 pub use effect::{Call, Effect, MatchRequest, Reply, Rollback, Wanted};
 use room::{RoomKind, RoomState, Shown};
@@ -52,10 +53,7 @@ pub enum Input {
     /// A request has gone too long without its line end.
     NoLineEnd,
     /// The play page is due its state, of which only the hall knows these parts.
-    PageUpdate {
-        is_locked: bool,
-        hosted: Option<TableCode>,
-    },
+    PageUpdate(HallState),
     /// The connection is about to close. There is no reason if the client hung up.
     Closing(Option<ByeReason>),
     /// The last input: say why the connection closes.
@@ -122,8 +120,8 @@ pub struct Conversation {
     loaded: Loaded,
     /// What `again` repeats.
     last_play: Option<(Play, Mode)>,
-    /// The opponent in the present match.
-    opponent: Option<Name>,
+    /// Of the match in play.
+    introduction: Option<Arc<Introduction>>,
     /// The duel whose rules a person was last shown.
     explained: Option<GameId>,
     questions_asked: u64,
@@ -164,7 +162,7 @@ impl Conversation {
                 self.out.say(&Message::TableWaits(table));
             }
             Input::NoLineEnd => self.out.say(&Message::NoLineEnd),
-            Input::PageUpdate { is_locked, hosted } => self.update_page(is_locked, hosted),
+            Input::PageUpdate(hall) => self.update_page(hall),
             Input::Goodbye(reason) => self.out.say(&Message::Bye(reason)),
         }
         None

@@ -99,7 +99,9 @@ impl Conversation {
         }
         self.stop_watching();
         match self.state {
-            State::Seated(RoomState { shown: Shown::Nothing, .. }) if self.opponent.is_some() => {
+            State::Seated(RoomState { shown: Shown::Nothing, .. })
+                if self.introduction.is_some() =>
+            {
                 self.out.say(&Message::TheirTurn(self.opponent()))
             }
             State::Seated(RoomState {

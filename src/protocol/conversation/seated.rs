@@ -71,7 +71,7 @@ impl Conversation {
         for note in notes {
             self.show(note);
         }
-        (self.state, self.opponent, self.awaits_reply) = (State::Lobby, None, false);
+        (self.state, self.introduction, self.awaits_reply) = (State::Lobby, None, false);
         if was_asked && !has_said_what_next && (self.is_text() || !ends_a_round) {
             let _ = self.back_in_lobby(Message::Left);
         }
@@ -90,7 +90,7 @@ impl Conversation {
         match (room.kind, room.shown) {
             (RoomKind::Table(_), _) if !is_its_game => Err(Code::Busy
                 .because(format!("This table plays {}. For another game, type: leave", room.game))),
-            _ if self.is_text() && self.opponent.is_some() => Err(Refusal::busy_playing()),
+            _ if self.is_text() && self.introduction.is_some() => Err(Refusal::busy_playing()),
             (_, Shown::Question(_)) | (RoomKind::Match { .. }, _) if self.is_text() => {
                 Err(Refusal::busy_playing())
             }

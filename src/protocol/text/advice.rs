@@ -2,22 +2,15 @@
 
 use crate::engine::Answer;
 use crate::engine::solver::Odds;
-use crate::text::{Page, Style};
 
-pub fn hint(odds: &Odds, page: &mut Page<'_>) {
-    page.say(comparison(odds));
-    page.styled(
-        Style::Notice,
-        match odds.is_toss_up() {
-            true => "It is a toss-up.".to_owned(),
-            false => format!("The better choice is {}.", choice(odds)),
-        },
-    );
+/// The comparison, and then the verdict.
+pub fn hint(odds: &Odds) -> [String; 2] {
+    let better = format!("The better choice is {}.", choice(odds));
+    [comparison(odds), if odds.is_toss_up() { "It is a toss-up.".to_owned() } else { better }]
 }
 
-pub fn coach(odds: &Odds, page: &mut Page<'_>) {
-    page.styled(Style::Notice, format!("Coach: the better choice was {}.", choice(odds)));
-    page.styled(Style::Notice, comparison(odds));
+pub fn coach(odds: &Odds) -> [String; 2] {
+    [format!("Coach: the better choice was {}.", choice(odds)), comparison(odds)]
 }
 
 fn choice(odds: &Odds) -> String {

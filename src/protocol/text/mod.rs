@@ -1,8 +1,7 @@
 //! The text voice: prose for people, in lines that end with CR LF.
 
-mod advice;
+pub(super) mod advice;
 mod boards;
-
 mod duels;
 mod replays;
 mod tables;
@@ -26,9 +25,9 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
         // The mark keeps any line of it from passing for a keyword, however it is split.
         Message::Motd(text) => {
             for line in text.trim().lines().map(plain) {
-                textwrap::wrap(&line, TEXT_COLUMNS - 2)
-                    .iter()
-                    .for_each(|it| page.say(format!("* {it}").trim_end()));
+                for part in textwrap::wrap(&line, TEXT_COLUMNS - 2) {
+                    page.say(format!("* {part}").trim_end());
+                }
             }
         }
         Message::Notice(words) => page.styled(Style::Notice, format!("From the host: {words}")),
@@ -75,9 +74,17 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
         Message::BetTooMuch => page.styled(Style::Notice, "Sorry, bet is too much. Game Over."),
         Message::Event(event) => (event.kind.tell)(*event, page),
         Message::Ask(question) => (question.kind.prompt)(question.values(), page),
-        Message::Hint(Ok(odds)) => advice::hint(odds, page),
+        Message::Hint(Ok(odds)) => {
+            let [comparison, verdict] = advice::hint(odds);
+            page.say(comparison);
+            page.styled(Style::Notice, verdict);
+        }
         Message::Hint(Err(words)) => page.say(words),
-        Message::Coach(odds, _) => advice::coach(odds, page),
+        Message::Coach(odds, _) => {
+            for sentence in advice::coach(odds) {
+                page.styled(Style::Notice, sentence);
+            }
+        }
         Message::Result(round, outcome, _) => {
             page.styled(style_of(outcome.verdict), round.result(*outcome))
         }
@@ -97,7 +104,9 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
         Message::Unranked(query, place) => page.say(help::absence(*query, place)),
         Message::Stats(name, careers, bot) => {
             boards::stats(name, careers.as_slice(), page);
-            bot.iter().for_each(|bot| boards::last_error(bot, page));
+            if let Some(bot) = bot {
+                boards::last_error(bot, page);
+            }
         }
         Message::NoLineEnd => page.styled(Style::Notice, help::NO_LINE_END),
         Message::Watching | Message::BotReady(_) | Message::NowLocked(_) => {}
@@ -131,7 +140,7 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
         Message::Match(note, opponent) => duels::tell(note, opponent, page),
         Message::Matches(name, matches, now) => replays::list(name, matches, *now, page),
         Message::Replay(replay) => replays::show(&replay.0, page),
-        Message::Whereabouts(_) | Message::Done => {}
+        Message::PageState(_) | Message::Done => {}
         Message::Challenged(name, game) => duels::challenged(name, *game, page),
         Message::TheirTurn(name) => duels::their_turn(name, page),
         Message::AfterMatch(game) => page.say(format!(
@@ -201,7 +210,9 @@ fn welcome(name: &Name, outcome: LoginOutcome, page: &mut Page<'_>) {
 }
 
 fn explain(topic: Topic, page: &mut Page<'_>) {
-    topic.lines().iter().for_each(|line| page.say(line));
+    for line in topic.lines() {
+        page.say(line);
+    }
 }
 
 /// In two columns, so that they fit one screen.

@@ -1,4 +1,7 @@
 //! The formats in order, and the way from any of them to the newest.
+//!
+//! A migration is one transaction, and runs only while no other server does. Games are stored by name,
+//! so the rows of a game that a build lacks are kept.
 
 use super::error::{Result, StoreError};
 use super::journal;

@@ -1,4 +1,9 @@
 //! PostgreSQL: one database, shared by any number of servers.
+//!
+//! A commit starts by raising the hall's one version row, which queues all writers. So they cannot
+//! deadlock, and no change can appear behind one that a server has already read. The commit reads what
+//! the others have written since, adds its own rounds in one statement, and stores its batch number, by
+//! which a retry is recognised.
 
 mod connection;
 mod hosts;

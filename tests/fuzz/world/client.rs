@@ -2,19 +2,14 @@
 
 use std::collections::VecDeque;
 
-use dicehall::internals::engine::answers::AnswerStyle;
+use dicehall::internals::engine::{Duel, HouseBot, Position};
 use dicehall::internals::play::room::{MatchNote, Note, NoteQueue, SeatId};
 use dicehall::internals::player::{Kind, Name, PlayerRef};
 use dicehall::internals::protocol::codec::Frame;
 use dicehall::internals::protocol::conversation::{Conversation, Summary};
 use dicehall::internals::protocol::{Profile, Voice};
-use dicehall::internals::text::Words;
 use rand::Rng;
-use rand::seq::IteratorRandom;
 use unicode_width::UnicodeWidthStr;
-
-/// Answers to try in a duel. One that is listed more often is given more often.
-const MOVES: [&str; 9] = ["y", "y", "y", "y", "n", "1 3", "2 4", "3 5", "liar"];
 
 #[derive(Default)]
 pub struct Client {
@@ -35,7 +30,7 @@ pub struct Client {
     pub is_owed: bool,
     pub is_gone: bool,
     /// A legal answer to the question that it was last shown.
-    pub answer: Option<&'static str>,
+    pub answer: Option<String>,
 }
 
 impl Client {
@@ -90,12 +85,14 @@ impl Client {
     }
 }
 
-fn answer(note: &Note, rng: &mut impl Rng) -> Option<&'static str> {
+fn answer(note: &Note, rng: &mut impl Rng) -> Option<String> {
     match note {
-        Note::Ask(question) => Some(if question.values()[0] < 16 { "y" } else { "n" }),
+        Note::Ask(question) => Some(if question.values()[0] < 16 { "y" } else { "n" }.into()),
+        // The house plays well enough to bring a match to its end.
         Note::Match(MatchNote::Turn(view)) => {
-            let is_legal = |it: &&str| view.read(Words::of(it), AnswerStyle::Bot).is_ok();
-            MOVES.into_iter().filter(is_legal).choose(rng)
+            let chosen = view.house_move(HouseBot::Regular, rng);
+            let mut moves = Position::moves(*view).into_iter().zip(view.buttons());
+            moves.find(|(action, _)| *action == chosen).map(|(_, [request, _])| request)
         }
         _ => None,
     }

@@ -5,10 +5,10 @@ use std::time::Instant;
 
 use dicehall::internals::engine::{HouseBot, Loaded, Position, SealedDice};
 use dicehall::internals::limits::PAIRING_GAP;
-use dicehall::internals::play::pairing::{Challenges, Entrant, Ladder, Pairing, Ticket};
+use dicehall::internals::play::pairing::{Challenges, Ladder, LadderPlayer, Pairing, Ticket};
 use dicehall::internals::play::replay::MatchId;
 use dicehall::internals::play::room::{
-    Contestant, Context, Dice, Match, MatchNote, Note, NoteQueue, Role, RoomError, Setup, Stakes,
+    Context, Dice, Match, MatchNote, MatchPlayer, Note, NoteQueue, Role, RoomError, Setup, Stakes,
     Timing,
 };
 use dicehall::internals::player::{Kind, Name};
@@ -52,8 +52,8 @@ impl World {
             (Wanted::Ladder, Some((player, _))) => {
                 let ladder = self.waits.ladders.entry((game as usize, profile.kind()));
                 let ladder = ladder.or_insert_with(|| Ladder::new(game, profile.kind(), now));
-                let entrant = Entrant { ticket, player, rating: 1500 };
-                match ladder.enter(entrant, self.rng.random(), now, &mut self.rng) {
+                let entry = LadderPlayer { ticket, player, rating: 1500 };
+                match ladder.enter(entry, self.rng.random(), now, &mut self.rng) {
                     Some(pairing) => self.begin_on_ladder(pairing),
                     None => self.begin_waiting(id, MatchNote::WaitsForLadder),
                 }
@@ -131,30 +131,30 @@ impl World {
     fn begin(&mut self, id: usize, house: Option<HouseBot>, stakes: Stakes, loaded: Loaded) {
         let start = self.waits.wanted[id].expect("it asked for a match");
         let (second, timing) = match house {
-            Some(bot) => (Contestant::house(bot, start.game()), Timing::Untimed),
+            Some(bot) => (MatchPlayer::house(bot, start.game()), Timing::Untimed),
             None => (self.sit(1 - id), Timing::Usual),
         };
-        let mut contestants = [self.sit(id), second];
+        let mut players = [self.sit(id), second];
         let dice = if loaded.is_empty() {
-            contestants.rotate_left(self.rng.random_range(0..2));
+            players.rotate_left(self.rng.random_range(0..2));
             Dice::Sealed(SealedDice::fresh(&mut self.rng))
         } else {
             Dice::Loaded(loaded)
         };
-        let mut room = Match::new(Setup { start, contestants, stakes, timing, dice });
+        let mut room = Match::new(Setup { start, players, stakes, timing, dice });
         room.start(&mut Context { now: self.now, rng: &mut self.rng, new_id: MatchId::fresh });
         self.rooms.push(OpenRoom::Match(room.into()));
         self.dispatch(self.rooms.len() - 1);
     }
 
     /// Gives a client its seat in the room that is opened next.
-    fn sit(&mut self, id: usize) -> Contestant {
+    fn sit(&mut self, id: usize) -> MatchPlayer {
         self.waits.wanted[id].take().expect("it waits for a match");
         let client = &mut self.clients[id];
         client.seat = Some((self.rooms.len(), id));
         let (player, name) = client.account().unzip();
         let (kind, may_be_excused) = (client.profile().kind(), self.rng.random());
         let role = Role::Client { seat: id, player, kind, may_be_excused };
-        Contestant { name: name.unwrap_or(Name::stored("-")), rating: player.map(|_| 1500), role }
+        MatchPlayer { name: name.unwrap_or(Name::stored("-")), rating: player.map(|_| 1500), role }
     }
 }

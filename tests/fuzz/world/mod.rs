@@ -80,7 +80,7 @@ impl World {
     fn answer_legally(&mut self) {
         for id in [0, 1].repeat(ANSWERS) {
             if let Some(answer) = self.clients[id].answer.take() {
-                self.send(id, answer);
+                self.send(id, &answer);
             }
         }
     }

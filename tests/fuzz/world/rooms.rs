@@ -5,8 +5,8 @@ use std::time::Instant;
 use dicehall::internals::play::TableCode;
 use dicehall::internals::play::replay::MatchId;
 use dicehall::internals::play::room::{
-    Audience, Context, Delivery, Listing, Match, Move, Note, NoteQueue, Occupant, Output, Phase,
-    Room, RoomError, Table, Terms,
+    Audience, Context, Delivery, Listing, Match, Move, Note, NoteQueue, Output, Phase, Room,
+    RoomError, SeatedPlayer, Table, Terms,
 };
 
 use super::World;
@@ -68,9 +68,9 @@ impl World {
             return Err(RoomError::NoSuchTable);
         };
         let auto_ready = profile.delivery() == Delivery::AtOnce;
-        let occupant = Occupant { player, name, kind: profile.kind(), auto_ready, rating: None };
+        let seated = SeatedPlayer { player, name, kind: profile.kind(), auto_ready, rating: None };
         let seat = table.join(
-            occupant,
+            seated,
             &mut Context { now: self.now, rng: &mut self.rng, new_id: MatchId::fresh },
         )?;
         self.clients[id].seat = Some((room, seat));
@@ -125,12 +125,8 @@ impl World {
     /// Passes on what a room has to tell.
     pub(super) fn dispatch(&mut self, room: usize) {
         while let Some(output) = self.rooms[room].as_room().poll_output() {
-            match output {
-                Output::Tell(audience, note) => self.tell(room, audience, &note),
-                Output::StoreMatch(result) => {
-                    let _ = result.rating_changes.map(|it| it.set([(1662, 162), (1338, -162)]));
-                }
-                _ => {}
+            if let Output::Tell(audience, note) = output {
+                self.tell(room, audience, &note);
             }
         }
     }

@@ -16,7 +16,9 @@ pub static INFO: Info = Info {
     ],
     intro: |page| {
         page.styled(Style::Strong, "Welcome to Computer Dice");
-        [&[DASHES], INFO.rules, &[DASHES]].concat().iter().for_each(|line| page.say(line));
+        for line in [&[DASHES], INFO.rules, &[DASHES]].concat() {
+            page.say(line);
+        }
     },
     questions: &[&BETWEEN],
     sides: 12,

@@ -1,10 +1,14 @@
 //! `liar`: bid on dice that are half hidden, until one side calls the other a liar.
 
-pub mod words;
+pub mod house;
+mod odds;
+mod words;
 
 use std::sync::LazyLock;
 
-use crate::engine::{Action, Bid, Duel, Faces, LiarView, Side, Sight, Turn, View};
+use serde::Serialize;
+
+use crate::engine::{Action, Duel, Faces, Side, Turn};
 
 const WILD: u8 = 6;
 
@@ -14,15 +18,62 @@ pub struct Liar {
     hands: [Faces; 2],
     /// Who opens the hand, or answers the last bid.
     side: Side,
-    /// The last, and the one before.
+    /// The last bid, and the one before it.
     bids: [Option<Bid>; 2],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Move {
+    Bid(Bid),
+    Call,
+}
+
+/// A claim that at least `count` of all the dice show `face` or a six. A greater bid is a raise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Bid {
+    pub count: u8,
+    pub face: u8,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct View {
+    /// In rising order.
+    pub dice: Faces,
+    /// How many dice the opponent has.
+    pub theirs: u8,
+    /// The bid to beat.
+    pub bid: Option<Bid>,
+    /// The bid before that.
+    pub earlier_bid: Option<Bid>,
+}
+
+/// What a side did, and the dice after it.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Event {
+    side: Side,
+    deed: Deed,
+    /// A hand that the viewer may not see is empty.
+    hands: [Faces; 2],
+    counts: [u8; 2],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase", tag = "type", content = "bid")]
+enum Deed {
+    /// The dice are rolled, and this side is to bid first.
+    Opens,
+    Bids(Bid),
+    Calls(Bid),
+    /// This side has called, and both hands are shown.
+    Shows(Bid),
+    Loses(Bid),
 }
 
 impl Liar {
     pub const START: Self = Self::hand([Faces::MOST as u8; 2], Side::First);
 
     /// Before the dice of a hand, of which each side has this many.
-    pub const fn hand(counts: [u8; 2], opener: Side) -> Self {
+    const fn hand(counts: [u8; 2], opener: Side) -> Self {
         Self { counts, hands: [Faces::NONE; 2], side: opener, bids: [None; 2] }
     }
 
@@ -32,25 +83,26 @@ impl Liar {
             .find(|it| self.hands[*it as usize].len() < self.counts[*it as usize].into())
     }
 
-    fn liar_view(&self, side: Side) -> LiarView {
-        let (dice, theirs) = (self.hands[side as usize], self.counts[side.other() as usize]);
-        LiarView { dice, theirs, bid: self.bids[0], earlier_bid: self.bids[1] }
+    fn event(&self, side: Side, deed: Deed) -> Event {
+        Event { side, deed, hands: self.hands, counts: self.counts }
     }
 
-    fn call(mut self, bid: Bid, tell: &mut impl FnMut(Side, Sight)) -> Self {
-        let found = self.hands.iter().map(|hand| bid.found_in(hand)).sum();
-        let loser = if found >= bid.count { self.side } else { self.side.other() };
+    fn call(mut self, bid: Bid, tell: &mut impl FnMut(Event)) -> Self {
+        tell(self.event(self.side, Deed::Calls(bid)));
+        tell(self.event(self.side, Deed::Shows(bid)));
+        let is_true = bid.found_in_both(self.hands) >= bid.count;
+        let loser = if is_true { self.side } else { self.side.other() };
         self.counts[loser as usize] -= 1;
-        self.side.show(tell, |who| Sight::Called { who });
-        for viewer in Side::BOTH {
-            tell(viewer, Sight::Shown { dice: self.hands[viewer.other() as usize], bid, found });
-        }
-        loser.show(tell, |who| Sight::Lost { who, left: self.counts[loser as usize] });
+        tell(self.event(loser, Deed::Loses(bid)));
         Self::hand(self.counts, loser)
     }
 }
 
 impl Duel for Liar {
+    type Move = Move;
+    type View = View;
+    type Event = Event;
+
     fn turn(&self) -> Turn {
         match (self.counts, self.still_rolling()) {
             ([_, 0], _) => Turn::WonBy(Side::First),
@@ -60,37 +112,62 @@ impl Duel for Liar {
         }
     }
 
-    fn draw(mut self, face: u8, tell: &mut impl FnMut(Side, Sight)) -> Self {
+    fn draw(mut self, face: u8, tell: &mut impl FnMut(Event)) -> Self {
         let Some(side) = self.still_rolling() else { return self };
         self.hands[side as usize].insert(face);
         if self.still_rolling().is_none() {
-            for viewer in Side::BOTH {
-                let LiarView { dice, theirs, .. } = self.liar_view(viewer);
-                tell(viewer, Sight::Hand { dice, theirs, opener: self.side.seen_by(viewer) });
-            }
+            tell(self.event(self.side, Deed::Opens));
         }
         self
     }
 
-    fn act(self, action: Action, tell: &mut impl FnMut(Side, Sight)) -> Option<Self> {
-        match (self.turn(), action) {
-            (Turn::Ask(side), Action::Bid(bid)) if self.liar_view(side).allows(bid) => {
-                side.show(tell, |who| Sight::Bid { who, bid });
+    fn act(self, chosen: Move, tell: &mut impl FnMut(Event)) -> Option<Self> {
+        match (self.turn(), chosen) {
+            (Turn::Ask(side), Move::Bid(bid)) if self.view(side).allows(bid) => {
+                tell(self.event(side, Deed::Bids(bid)));
                 Some(Self { side: side.other(), bids: [Some(bid), self.bids[0]], ..self })
             }
-            (Turn::Ask(_), Action::Call) => Some(self.call(self.bids[0]?, tell)),
+            (Turn::Ask(_), Move::Call) => Some(self.call(self.bids[0]?, tell)),
             _ => None,
         }
     }
 
     fn view(&self, side: Side) -> View {
-        View::Liar(self.liar_view(side))
+        let (dice, theirs) = (self.hands[side as usize], self.counts[side.other() as usize]);
+        View { dice, theirs, bid: self.bids[0], earlier_bid: self.bids[1] }
+    }
+
+    fn moves(view: View) -> Vec<Move> {
+        view.raises().map(Move::Bid).chain(view.bid.map(|_| Move::Call)).collect()
+    }
+
+    fn seen_by(mut event: Event, side: Side) -> Event {
+        if !matches!(event.deed, Deed::Shows(_) | Deed::Loses(_)) {
+            event.hands[side.other() as usize] = Faces::NONE;
+        }
+        event
+    }
+
+    fn pack(chosen: Move) -> Action {
+        Action(if let Move::Bid(Bid { count, face }) = chosen { count * 8 + face } else { 2 })
+    }
+
+    fn unpack(Action(byte): Action) -> Option<Move> {
+        Some(if byte == 2 {
+            Move::Call
+        } else {
+            Move::Bid(Bid { count: byte / 8, face: byte % 8 })
+        })
     }
 }
 
 impl Bid {
     pub fn found_in(self, dice: &[u8]) -> u8 {
         dice.iter().filter(|face| [self.face, WILD].contains(face)).count() as u8
+    }
+
+    fn found_in_both(self, [first, second]: [Faces; 2]) -> u8 {
+        self.found_in(&first) + self.found_in(&second)
     }
 
     /// The chance that at least `needed` of some unseen dice fit a bid on this face.
@@ -117,7 +194,7 @@ impl Bid {
     }
 }
 
-impl LiarView {
+impl View {
     pub fn in_play(&self) -> u8 {
         self.dice.len() as u8 + self.theirs
     }

@@ -2,22 +2,178 @@
 
 use std::fmt;
 
-use crate::engine::*;
-use crate::text::{NUMERALS, Words, is_one_of, number};
+use serde_json::{Value, json};
 
-pub static INFO: Info = Info {
-    word: "liar",
-    title: "Liar's dice",
-    description: "Bid on hidden dice against an opponent, or call their bluff.",
-    rules: &[
+use super::{Bid, Deed, Event, Liar, Move, View, WILD};
+use crate::engine::answers::AnswerStyle;
+use crate::engine::solver::Odds;
+use crate::engine::{DuelWords, Side, Viewer};
+use crate::text::{
+    Field, NUMERALS, Page, Style, Words, is_one_of, line, number, six_sided, spaced,
+};
+
+/// How a bot and the JSON API are told that there is no bid yet.
+const NO_BID: Bid = Bid { count: 0, face: 0 };
+
+impl DuelWords for Liar {
+    const WORD: &str = "liar";
+    const TITLE: &str = "Liar's dice";
+    const DESCRIPTION: &str = "Bid on hidden dice against an opponent, or call their bluff.";
+    const RULES: &[&str] = &[
         "You each roll five dice, and see only your own. Sixes are wild.",
         "A bid of 3 4 says that at least three of all the dice are fours or sixes.",
         "In turn, bid higher (more dice, or as many of a higher face), or call liar.",
         "Then the dice are shown, and whoever was wrong loses one. Keep the last die to win.",
-    ],
-    has_skill: false,
-    ..Info::USUAL
-};
+    ];
+    const DRAWING: Option<&str> = Some(include_str!("drawing.js"));
+
+    fn read(view: View, words: Words<'_>, style: AnswerStyle) -> Result<Move, String> {
+        let fault = match (parse(words, style != AnswerStyle::Bot), view.bid) {
+            (Some(Move::Call), Some(_)) => return Ok(Move::Call),
+            (Some(Move::Bid(bid)), _) if view.allows(bid) => return Ok(Move::Bid(bid)),
+            (Some(Move::Call), None) => "There is no bid to call yet.".to_owned(),
+            (Some(Move::Bid(bid)), _) if !(1..=6).contains(&bid.face) => {
+                "A face is 1 to 6.".to_owned()
+            }
+            (Some(Move::Bid(bid)), _) if bid.count > view.in_play() => {
+                format!("Only {} dice are in play.", view.in_play())
+            }
+            (Some(_), Some(last)) => format!("That does not beat {last}."),
+            _ => "A bid is a count and a face.".to_owned(),
+        };
+        Err(format!("{fault} {}", choices(view)))
+    }
+
+    fn request_and_label(chosen: Move) -> [String; 2] {
+        match chosen {
+            Move::Bid(bid) => [format!("{} {}", bid.count, bid.face), format!("Bid {bid}")],
+            Move::Call => ["liar", "Liar!"].map(String::from),
+        }
+    }
+
+    fn prompt(view: View) -> String {
+        if view.bid.is_some() { "Raise, or call liar." } else { "Bid: how many?" }.to_owned()
+    }
+
+    fn ask(view: View, opponent: &str, page: &mut Page<'_>) {
+        let (dice, theirs) = (spaced(&view.dice), count_of_dice(view.theirs));
+        let bid = view.bid.map(|bid| format!(" The bid is {bid}.")).unwrap_or_default();
+        page.say(format!("You have {dice}, and {opponent} has {theirs}.{bid}"));
+        page.styled(Style::Question, format!("Your turn. {}", choices(view)));
+    }
+
+    fn hint(view: View) -> Result<Box<Odds>, String> {
+        const NO_BID_YET: &str = "There is no bid yet. Each of their dice fits a face one time in \
+                                  three, and sixes one in six.";
+        Err(view.bid.map_or(NO_BID_YET.to_owned(), |bid| {
+            let percent = 100.0 * view.chance(bid);
+            format!("Judged by your own dice, the chance of {bid} is {percent:.0}%.")
+        }))
+    }
+
+    fn sentence(Event { side, deed, hands, counts }: Event, viewer: Viewer<'_>) -> String {
+        let name = viewer.name(side);
+        let dice = |side: Side, verb| {
+            let (hand, count) = (hands[side as usize], counts[side as usize]);
+            let dice = if hand.is_empty() { count_of_dice(count) } else { spaced(&hand) };
+            format!("{} {verb} {dice}.", viewer.name(side))
+        };
+        match deed {
+            Deed::Opens => {
+                let first = viewer.side.unwrap_or(Side::First);
+                format!("A new hand. {} {}", dice(first, "rolled"), dice(first.other(), "rolled"))
+            }
+            Deed::Bids(bid) => format!("{name} bid {bid}."),
+            Deed::Calls(_) => format!("{name} called liar!"),
+            Deed::Shows(bid) => {
+                let theirs = viewer.side.map(|own| dice(own.other(), "had") + " ");
+                let found = bid.found_in_both(hands);
+                let wild = if bid.face == WILD { "" } else { ", sixes included" };
+                let verdict = format!("The bid was {}: {found} in all{wild}.", found >= bid.count);
+                theirs.unwrap_or_default() + &verdict
+            }
+            Deed::Loses(_) => format!("{name} lost a die: {} left.", counts[side as usize]),
+        }
+    }
+
+    /// A player also gets pictures: of their own dice at the start, and of the others at the end.
+    fn tell(events: &[Event], viewer: Viewer<'_>, page: &mut Page<'_>) {
+        for event @ &Event { side, deed, hands, .. } in events {
+            let draw = |side: Side, page: &mut Page<'_>| {
+                page.dice(&hands[side as usize].iter().copied().map(six_sided).collect::<Vec<_>>())
+            };
+            let sentence = Self::sentence(*event, viewer);
+            match (deed, viewer.side) {
+                (Deed::Opens, None) => page.styled(Style::Strong, sentence),
+                (_, None) => page.say(format!("  {sentence}")),
+                (Deed::Opens, Some(own)) => {
+                    page.say("");
+                    page.styled(Style::Strong, sentence);
+                    draw(own, page);
+                    viewer.wait_for(side, page);
+                }
+                (Deed::Bids(_), Some(own)) => {
+                    page.say(if side == own { sentence } else { format!("  {sentence}") });
+                    viewer.wait_for(side.other(), page);
+                }
+                (Deed::Calls(_), _) => page.styled(Style::Notice, sentence),
+                (Deed::Shows(_), Some(own)) => {
+                    draw(own.other(), page);
+                    page.say(sentence);
+                }
+                (Deed::Loses(_), Some(own)) => {
+                    page.styled(if side == own { Style::Bad } else { Style::Good }, sentence)
+                }
+            }
+        }
+    }
+
+    fn pause(event: Event) -> f64 {
+        match event.deed {
+            Deed::Opens | Deed::Bids(_) | Deed::Calls(_) => 1.3,
+            Deed::Shows(_) => 3.0,
+            Deed::Loses(_) => 2.0,
+        }
+    }
+
+    fn write_question(view: View, out: &mut Vec<u8>) {
+        let Bid { count, face } = view.bid.unwrap_or(NO_BID);
+        line!(out, "ASK bid", count, face, view.theirs, view.dice);
+    }
+
+    fn write_event(event @ Event { hands, counts, .. }: Event, side: Side, out: &mut Vec<u8>) {
+        let (who, other) = (event.side.seen_by(side).word(), side.other() as usize);
+        match event.deed {
+            Deed::Opens => line!(out, "HAND", hands[side as usize], counts[other]),
+            Deed::Bids(bid) => line!(out, "BID", who, bid.count, bid.face),
+            Deed::Calls(_) => line!(out, "CALLED", who),
+            Deed::Shows(bid) => line!(out, "SHOWN", hands[other], bid.found_in_both(hands)),
+            Deed::Loses(_) => line!(out, "LOST", who, counts[event.side as usize]),
+        }
+    }
+
+    fn move_as_json(View { dice, theirs, bid, .. }: View, chosen: Move) -> Value {
+        let Bid { count, face } = bid.unwrap_or(NO_BID);
+        let asked = json!({ "count": count, "face": face, "theirs": theirs, "dice": dice });
+        match chosen {
+            Move::Bid(Bid { count, face }) => {
+                json!({ "type": "bid", "count": count, "face": face, "asked": asked })
+            }
+            Move::Call => json!({ "type": "call", "asked": asked }),
+        }
+    }
+
+    fn event_as_json(Event { side, deed, hands, counts }: Event) -> Vec<(Side, Value)> {
+        let hand = |side: Side| (side, json!({ "type": "hand", "dice": hands[side as usize] }));
+        match deed {
+            Deed::Opens => Side::BOTH.map(hand).into(),
+            Deed::Loses(_) => {
+                vec![(side, json!({ "type": "lost", "left": counts[side as usize] }))]
+            }
+            Deed::Bids(_) | Deed::Calls(_) | Deed::Shows(_) => Vec::new(),
+        }
+    }
+}
 
 /// As in "three fours".
 impl fmt::Display for Bid {
@@ -33,48 +189,23 @@ impl fmt::Display for Bid {
     }
 }
 
-impl LiarView {
-    /// The move that the words name. If it is none, or not allowed, says what would do.
-    pub fn read(self, words: Words<'_>, is_casual: bool) -> Result<Action, String> {
-        let fault = match (parse(words, is_casual), self.bid) {
-            (Some(Action::Call), Some(_)) => return Ok(Action::Call),
-            (Some(Action::Bid(bid)), _) if self.allows(bid) => return Ok(Action::Bid(bid)),
-            (Some(Action::Call), None) => "There is no bid to call yet.".to_owned(),
-            (Some(Action::Bid(bid)), _) if !(1..=6).contains(&bid.face) => {
-                "A face is 1 to 6.".to_owned()
-            }
-            (Some(Action::Bid(bid)), _) if bid.count > self.in_play() => {
-                format!("Only {} dice are in play.", self.in_play())
-            }
-            (Some(_), Some(last)) => format!("That does not beat {last}."),
-            _ => "A bid is a count and a face.".to_owned(),
-        };
-        Err(format!("{fault} {}", self.choices()))
-    }
+fn count_of_dice(count: u8) -> String {
+    if count == 1 { "1 die".to_owned() } else { format!("{count} dice") }
+}
 
-    pub fn choices(self) -> String {
-        match (self.bid, self.raises().next()) {
-            (None, _) => format!("Open with a bid, such as: 1 {}", self.dice.first().unwrap_or(&1)),
-            (_, Some(Bid { count, face })) => {
-                format!("Bid {count} {face} or higher, or type: liar")
-            }
-            (_, None) => "No bid is higher, so type: liar".to_owned(),
-        }
-    }
-
-    pub fn hint(self) -> String {
-        match self.bid {
-            Some(bid) => format!("Judged by your own dice, the chance of {bid} is {:.0}%.", 100.0 * self.chance(bid)),
-            None => "There is no bid yet. Each of their dice fits a face one time in three, and sixes one in six.".to_owned(),
-        }
+fn choices(view: View) -> String {
+    match (view.bid, view.raises().next()) {
+        (None, _) => format!("Open with a bid, such as: 1 {}", view.dice.first().unwrap_or(&1)),
+        (_, Some(Bid { count, face })) => format!("Bid {count} {face} or higher, or type: liar"),
+        (_, None) => "No bid is higher, so type: liar".to_owned(),
     }
 }
 
-fn parse(words: Words<'_>, is_casual: bool) -> Option<Action> {
+fn parse(words: Words<'_>, is_casual: bool) -> Option<Move> {
     let calls: &[&str] =
         if is_casual { &["liar", "liar!", "call", "lie", "bluff"] } else { &["liar"] };
     if words.clone().lone().is_some_and(|word| is_one_of(word, calls)) {
-        return Some(Action::Call);
+        return Some(Move::Call);
     }
     let mut parts = words.filter(|word| !(is_casual && is_one_of(word, &["bid", "raise", "x"])));
     let [count, face] = match (parts.next()?, parts.next()) {
@@ -85,7 +216,7 @@ fn parse(words: Words<'_>, is_casual: bool) -> Option<Action> {
         let value = if is_casual { casual_number(word) } else { number(word) };
         value.map(|value| u8::try_from(value).unwrap_or(u8::MAX))
     };
-    parts.next().is_none().then_some(Action::Bid(Bid { count: value(count)?, face: value(face)? }))
+    parts.next().is_none().then_some(Move::Bid(Bid { count: value(count)?, face: value(face)? }))
 }
 
 /// Such as `4`, `4s`, `four` or `sixes`.
@@ -94,4 +225,41 @@ fn casual_number(word: &str) -> Option<u32> {
     let stem = ["'s", "s"].iter().find_map(|end| word.strip_suffix(end)).unwrap_or(&word);
     let stem = if stem == "sixe" { "six" } else { stem };
     number(stem).or_else(|| NUMERALS.iter().position(|it| *it == stem).map(|it| it as u32))
+}
+
+#[test]
+fn a_bid_is_read_as_people_type_it() {
+    let bid = |count, face| Bid { count, face };
+    let view = View {
+        dice: crate::engine::Faces::new(&[1, 2, 6]),
+        theirs: 3,
+        bid: Some(bid(2, 5)),
+        earlier_bid: None,
+    };
+    let read = |line, is_casual| {
+        Liar::read(
+            view,
+            Words::of(line),
+            if is_casual { AnswerStyle::Casual } else { AnswerStyle::Bot },
+        )
+    };
+    for line in
+        ["3 4", "three fours", "3 Fours", "3x4", "3, 4", "3 4s", "3 4's", "bid 3 4", "3 x 4"]
+    {
+        assert_eq!(read(line, true), Ok(Move::Bid(bid(3, 4))), "{line}");
+    }
+    assert_eq!(read("two sixes", true), Ok(Move::Bid(bid(2, 6))));
+    assert_eq!([read("call", true), read("LIAR", false)], [Ok(Move::Call), Ok(Move::Call)]);
+    for (line, fault) in [
+        ("2 5", "does not beat two fives"),
+        ("7 1", "Only 6"),
+        ("3 7", "A face"),
+        ("259 1", "Only 6"),
+        ("call", "A bid is"),
+        ("3 4 5", "A bid is"),
+    ] {
+        let words = read(line, false).unwrap_err();
+        assert!(words.contains(fault) && words.contains("Bid 2 6 or higher"), "{line}: {words}");
+    }
+    assert!((view.chance(bid(3, 2)) - 19.0 / 27.0).abs() < 1e-12);
 }

@@ -1,17 +1,46 @@
 //! `pig`: add up a die's rolls, and hold before a 1 takes them.
 
-pub mod words;
+mod odds;
+pub mod solver;
+mod strategy;
+mod words;
 
-use crate::engine::{Action, Duel, PigView, Side, Sight, Turn, View};
+use serde::Serialize;
 
-pub const GOAL: u8 = 100;
+use crate::engine::{Action, Duel, Side, Turn};
+
+const GOAL: u8 = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pig {
     scores: [u8; 2],
     side: Side,
+    /// The points of the turn in play.
     total: u8,
     is_rolling: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Move {
+    Roll,
+    Hold,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct View {
+    pub mine: u8,
+    pub theirs: u8,
+    pub total: u8,
+}
+
+/// A roll or a hold, and the points after it.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Event {
+    side: Side,
+    /// `None` for a hold.
+    face: Option<u8>,
+    total: u8,
+    scores: [u8; 2],
 }
 
 impl Pig {
@@ -23,6 +52,10 @@ impl Pig {
 }
 
 impl Duel for Pig {
+    type Move = Move;
+    type View = View;
+    type Event = Event;
+
     fn turn(&self) -> Turn {
         if self.scores[self.side as usize] + self.total >= GOAL {
             Turn::WonBy(self.side)
@@ -33,26 +66,40 @@ impl Duel for Pig {
         }
     }
 
-    fn draw(self, face: u8, tell: &mut impl FnMut(Side, Sight)) -> Self {
+    fn draw(self, face: u8, tell: &mut impl FnMut(Event)) -> Self {
         let total = if face == 1 { 0 } else { self.total + face };
-        self.side.show(tell, |who| Sight::Rolled { who, face, total });
+        tell(Event { side: self.side, face: Some(face), total, scores: self.scores });
         if face == 1 { self.pass() } else { Self { total, is_rolling: false, ..self } }
     }
 
-    fn act(mut self, action: Action, tell: &mut impl FnMut(Side, Sight)) -> Option<Self> {
-        match (self.turn(), action) {
-            (Turn::Ask(_), Action::Roll) => Some(Self { is_rolling: true, ..self }),
-            (Turn::Ask(side), Action::Hold) => {
-                self.scores[side as usize] += self.total;
-                side.show(tell, |who| Sight::Held { who, score: self.scores[side as usize] });
-                Some(self.pass())
-            }
-            _ => None,
+    fn act(mut self, chosen: Move, tell: &mut impl FnMut(Event)) -> Option<Self> {
+        let Turn::Ask(side) = self.turn() else { return None };
+        if chosen == Move::Roll {
+            return Some(Self { is_rolling: true, ..self });
         }
+        self.scores[side as usize] += self.total;
+        tell(Event { side, face: None, total: 0, scores: self.scores });
+        Some(self.pass())
     }
 
     fn view(&self, side: Side) -> View {
         let [mine, theirs] = [side, side.other()].map(|side| self.scores[side as usize]);
-        View::Pig(PigView { mine, theirs, total: self.total })
+        View { mine, theirs, total: self.total }
+    }
+
+    fn moves(_: View) -> Vec<Move> {
+        vec![Move::Roll, Move::Hold]
+    }
+
+    fn seen_by(event: Event, _: Side) -> Event {
+        event
+    }
+
+    fn pack(chosen: Move) -> Action {
+        Action(chosen as u8)
+    }
+
+    fn unpack(Action(byte): Action) -> Option<Move> {
+        [Move::Roll, Move::Hold].get(usize::from(byte)).copied()
     }
 }

@@ -1,23 +1,16 @@
 //! The wording of `pig`.
 
-use crate::engine::*;
-use crate::text::{Style, Vocabulary};
+use serde_json::{Value, json};
 
-pub static INFO: Info = Info {
-    word: "pig",
-    title: "Pig",
-    description: "Race an opponent to 100. Roll on, or hold before a 1.",
-    rules: &[
-        "Take turns to roll one die, as often as you dare.",
-        "Each roll adds to the turn's total, but a 1 ends the turn and loses it.",
-        "Hold, and the total is added to your score.",
-        "The first whose score and total reach 100 wins.",
-    ],
-    questions: &[&ROLL_AGAIN],
-    ..Info::USUAL
+use super::{Event, GOAL, Move, Pig, View, solver};
+use crate::engine::answers::{self, AnswerStyle, Reading};
+use crate::engine::solver::Odds;
+use crate::engine::{
+    Answer, Choices, DuelWords, OtherWords, Question, QuestionKind, Side, Viewer, YesNo,
 };
+use crate::text::{Field, Page, Style, Vocabulary, Words, line, six_sided, spaced};
 
-pub static ROLL_AGAIN: QuestionKind = QuestionKind {
+static ROLL_AGAIN: QuestionKind = QuestionKind {
     key: "pig",
     fields: &["mine", "theirs", "total"],
     choices: Choices::YesNo(YesNo {
@@ -41,8 +34,111 @@ pub static ROLL_AGAIN: QuestionKind = QuestionKind {
     wanted: "Type y to roll again, or n to hold.",
 };
 
-impl PigView {
-    pub fn question(self) -> Question {
+impl View {
+    pub(super) fn question(self) -> Question {
         ROLL_AGAIN.with(&[self.mine, self.theirs, self.total])
+    }
+}
+
+impl DuelWords for Pig {
+    const WORD: &str = "pig";
+    const TITLE: &str = "Pig";
+    const DESCRIPTION: &str = "Race an opponent to 100. Roll on, or hold before a 1.";
+    const RULES: &[&str] = &[
+        "Take turns to roll one die, as often as you dare.",
+        "Each roll adds to the turn's total, but a 1 ends the turn and loses it.",
+        "Hold, and the total is added to your score.",
+        "The first whose score and total reach 100 wins.",
+    ];
+    const DRAWING: Option<&str> = Some(include_str!("drawing.js"));
+
+    fn read(view: View, words: Words<'_>, style: AnswerStyle) -> Result<Move, String> {
+        match answers::at_question(view.question(), words, style) {
+            Reading::Answer(Answer::Yes) => Ok(Move::Roll),
+            Reading::Answer(_) => Ok(Move::Hold),
+            _ => Err(ROLL_AGAIN.wanted.to_owned()),
+        }
+    }
+
+    fn request_and_label(chosen: Move) -> [String; 2] {
+        if chosen == Move::Roll { ["y", "Roll"] } else { ["n", "Hold"] }.map(String::from)
+    }
+
+    fn prompt(view: View) -> String {
+        view.question().page_prompt()
+    }
+
+    fn ask(view: View, _: &str, page: &mut Page<'_>) {
+        (ROLL_AGAIN.prompt)(view.question().values(), page);
+    }
+
+    fn hint(view: View) -> Result<Box<Odds>, String> {
+        Ok(solver::odds(view).into())
+    }
+
+    fn sentence(event: Event, viewer: Viewer<'_>) -> String {
+        sentence_for_turn(&[event], viewer)
+    }
+
+    /// One line tells as much of a turn as is known. A player also sees their own die.
+    fn tell(events: &[Event], viewer: Viewer<'_>, page: &mut Page<'_>) {
+        for turn in events.chunk_by(|a, b| a.side == b.side) {
+            let (last, sentence) = (turn[turn.len() - 1], sentence_for_turn(turn, viewer));
+            if viewer.is(last.side.other()) {
+                page.say(format!("  {sentence}"));
+                continue;
+            }
+            let own_face = last.face.filter(|_| viewer.is(last.side));
+            if let Some(face) = own_face {
+                page.dice(&[six_sided(face)]);
+            }
+            page.styled(if own_face == Some(1) { Style::Bad } else { Style::Plain }, sentence);
+            if last.total == 0 {
+                viewer.wait_for(last.side.other(), page);
+            }
+        }
+    }
+
+    fn pause(event: Event) -> f64 {
+        if event.total == 0 { 2.0 } else { 1.0 }
+    }
+
+    fn write_question(View { mine, theirs, total }: View, out: &mut Vec<u8>) {
+        line!(out, "ASK pig", mine, theirs, total);
+    }
+
+    fn write_event(event: Event, side: Side, out: &mut Vec<u8>) {
+        let who = event.side.seen_by(side).word();
+        match event.face {
+            Some(face) => line!(out, "ROLLED", who, face, event.total),
+            None => line!(out, "HELD", who, event.scores[event.side as usize]),
+        }
+    }
+
+    fn move_as_json(view: View, chosen: Move) -> Value {
+        json!({ "type": if chosen == Move::Roll { "roll" } else { "hold" }, "asked": view })
+    }
+
+    fn event_as_json(Event { side, face, total, .. }: Event) -> Vec<(Side, Value)> {
+        let rolled = |face| (side, json!({ "type": "rolled", "face": face, "total": total }));
+        face.map(rolled).into_iter().collect()
+    }
+}
+
+/// `turn` has at least one event, and all are of one side.
+fn sentence_for_turn(turn: &[Event], viewer: Viewer<'_>) -> String {
+    let Event { side, face, total, scores } = turn[turn.len() - 1];
+    let (points, theirs) = (scores[side as usize] + total, scores[side.other() as usize]);
+    let end = match face {
+        None => format!("and held, at {points} to {theirs}"),
+        Some(1) => "and lost the turn".to_owned(),
+        Some(_) if points >= GOAL => format!("and won by {points} to {theirs}"),
+        Some(_) => format!("for {total} this turn"),
+    };
+    let name = viewer.name(side);
+    match *turn.iter().filter_map(|event| event.face).collect::<Vec<_>>() {
+        [] => format!("{name} held, at {points} to {theirs}."),
+        [face] => format!("{name} rolled a {face}, {end}."),
+        ref faces => format!("{name} rolled {}, {end}.", spaced(faces)),
     }
 }

@@ -9,17 +9,17 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::match_note::{Introduction, MatchNote, RatingChanges};
+use super::match_note::{Introduction, MatchNote};
 use super::{Audience, Context, Move, Note, Output, Room, RoomError, SeatId, Standings};
-use crate::engine::{Action, Die, Duel, Forfeit, Outcome, Position, Side, Turn, View, solver};
+use crate::engine::{Action, Die, Duel, DuelEvent, Forfeit, Outcome, Position, Side, Turn};
 use crate::play::leaderboard::{Played, Record};
 use crate::play::replay::{KeptMatch, MatchId};
 use crate::player::PlayerRef;
 use clock::Clock;
 pub use clock::Timing;
-pub use setup::{Contestant, Dice, MatchResult, Party, Role, Setup, Showing, Stakes};
+pub use setup::{Dice, MatchPlayer, MatchResult, Role, Setup, SideResult, SideStats, Stakes};
 
-/// Room for a match of `liar`.
+/// Most matches have no more moves than this, and so allocate once.
 const USUAL_MOVES: usize = 32;
 
 #[derive(Clone, Debug)]
@@ -32,6 +32,8 @@ pub struct Match {
     /// Set at the start, if the match is to be kept.
     id: Option<MatchId>,
     actions: Vec<Action>,
+    /// What has happened since the players were last told.
+    untold: Vec<DuelEvent>,
     /// By side.
     moves: [u64; 2],
     /// The winner, and how the loser forfeited.
@@ -44,7 +46,7 @@ impl Match {
     /// Nothing happens until it is [started](Self::start).
     pub fn new(setup: Setup) -> Self {
         let clocks = Side::BOTH.map(|side| {
-            let kind = setup.contestants[side as usize].kind();
+            let kind = setup.players[side as usize].kind();
             kind.map(|kind| Clock::new(kind, setup.timing, side)).unwrap_or_default()
         });
         Self {
@@ -54,6 +56,7 @@ impl Match {
             costs: [0.0; 2],
             id: None,
             actions: Vec::with_capacity(USUAL_MOVES),
+            untold: Vec::new(),
             moves: [0; 2],
             ending: None,
             is_over: false,
@@ -63,10 +66,10 @@ impl Match {
 
     pub fn start(&mut self, context: &mut Context<'_>) {
         let seal = if let Dice::Sealed(dice) = &self.setup.dice { Some(dice.seal()) } else { None };
-        let has_no_guest = self.setup.contestants.iter().all(|it| it.participant().is_some());
+        let has_no_guest = self.setup.players.iter().all(|it| it.kept_player().is_some());
         self.id = (seal.is_some() && has_no_guest).then(context.new_id);
         for side in Side::BOTH {
-            let other = self.contestant(side.other());
+            let other = self.player_on(side.other());
             let introduction = Introduction {
                 id: self.id,
                 game: self.position.game(),
@@ -78,7 +81,9 @@ impl Match {
                 clock: self.clocks[side as usize].allowed,
             };
             self.tell(side, MatchNote::Begin(introduction.into()));
-            seal.into_iter().for_each(|seal| self.tell(side, MatchNote::Seal(seal)));
+            if let Some(seal) = seal {
+                self.tell(side, MatchNote::Seal(seal));
+            }
         }
         self.play_on(context);
     }
@@ -88,9 +93,9 @@ impl Match {
     }
 
     /// By side. `None` until it has a winner.
-    pub fn showings(&self) -> Option<[Showing; 2]> {
+    pub fn stats(&self) -> Option<[SideStats; 2]> {
         let (winner, forfeit) = self.ending?;
-        Some(Side::BOTH.map(|side| Showing {
+        Some(Side::BOTH.map(|side| SideStats {
             was_played_out: forfeit.is_none(),
             won: side == winner,
             forfeit: forfeit.filter(|_| side != winner),
@@ -109,7 +114,7 @@ impl Match {
 
     /// How long each side has taken over its answers, if both have a name.
     pub fn times(&self) -> Option<[(PlayerRef, Duration); 2]> {
-        let [first, second] = Side::BOTH.map(|side| match self.contestant(side).role {
+        let [first, second] = Side::BOTH.map(|side| match self.player_on(side).role {
             Role::Client { player, .. } => Some((player?, self.clocks[side as usize].used)),
             Role::House(_) => None,
         });
@@ -124,11 +129,11 @@ impl Match {
                 Turn::Draw => self.draw(context),
                 Turn::Ask(side) => {
                     let view = self.position.view(side);
-                    let Role::House(bot) = self.contestant(side).role else {
+                    let Role::House(bot) = self.player_on(side).role else {
                         self.clocks[side as usize].start(context.now);
                         return self.tell(side, MatchNote::Turn(view));
                     };
-                    self.apply(bot.choose(view, context.rng))
+                    self.apply(view.house_move(bot, context.rng))
                         .expect("the house moves by the rules");
                 }
             }
@@ -142,19 +147,19 @@ impl Match {
         };
         match face {
             Ok(face) => {
-                self.position =
-                    self.position.draw(face, &mut |side, it| self.tell(side, MatchNote::Sight(it)))
+                self.position = self.position.draw(face, &mut |event| self.untold.push(event))
             }
             Err(fault) => {
                 self.is_over = true;
-                Side::BOTH.into_iter().for_each(|side| self.tell(side, MatchNote::BadLoad(fault)));
+                for side in Side::BOTH {
+                    self.tell(side, MatchNote::BadLoad(fault));
+                }
             }
         }
     }
 
     fn apply(&mut self, action: Action) -> Option<()> {
-        self.position =
-            self.position.act(action, &mut |side, it| self.tell(side, MatchNote::Sight(it)))?;
+        self.position = self.position.act(action, &mut |event| self.untold.push(event))?;
         self.actions.push(action);
         Some(())
     }
@@ -167,19 +172,13 @@ impl Match {
     ) -> Result<(), RoomError> {
         if self.is_over
             || self.position.turn() != Turn::Ask(side)
-            || self.position.act(action, &mut |_, _| ()).is_none()
+            || self.position.act(action, &mut |_| ()).is_none()
         {
             return Err(RoomError::NoQuestion);
         }
-        if let View::Pig(view) = self.position.view(side)
-            && let cost = solver::pig::choice(view).cost(action == Action::Roll)
-            && cost > 0.0
-        {
-            self.costs[side as usize] += cost;
-            self.send(
-                side,
-                Note::Coach(solver::pig::odds(view).into(), (action == Action::Roll).into()),
-            );
+        if let Some(mistake) = self.position.view(side).mistake(action) {
+            self.costs[side as usize] += mistake.cost();
+            self.send(side, Note::Coach(mistake.odds, mistake.given));
         }
         self.clocks[side as usize].stop(context.now);
         self.moves[side as usize] += 1;
@@ -190,15 +189,12 @@ impl Match {
 
     /// Only the one who walks away is judged, and they give up all the chance that they had.
     fn forfeit(&mut self, side: Side, why: Forfeit, is_chosen: bool, now: Instant) {
-        self.clocks.iter_mut().for_each(|clock| clock.stop(now));
-        if let Turn::Ask(asked) = self.position.turn()
-            && let View::Pig(view) = self.position.view(asked)
-        {
-            let chance = solver::pig::choice(view).best();
-            self.costs[side as usize] += if asked == side { chance } else { 1.0 - chance };
+        for clock in &mut self.clocks {
+            clock.stop(now);
         }
+        self.costs[side as usize] += self.position.chance(side).unwrap_or(0.0);
         let is_excused = !is_chosen
-            && matches!(self.contestant(side).role, Role::Client { may_be_excused: true, .. });
+            && matches!(self.player_on(side).role, Role::Client { may_be_excused: true, .. });
         for viewer in Side::BOTH {
             self.tell(viewer, MatchNote::Forfeit(side.seen_by(viewer), why));
         }
@@ -208,24 +204,23 @@ impl Match {
     fn finish(&mut self, winner: Side, forfeit: Option<Forfeit>, are_judged: [bool; 2]) {
         (self.is_over, self.ending) = (true, Some((winner, forfeit)));
         let (game, stakes) = (self.position.game(), self.setup.stakes);
-        let rating_changes = (stakes == Stakes::Rated).then(RatingChanges::default);
-        let party = |side: Side| match self.contestant(side).role {
+        let result = |side: Side| match self.player_on(side).role {
             Role::Client { player: Some(player), kind, .. } => {
                 let is_judged = are_judged[side as usize] && game.info().has_skill;
                 let record = Record::of_outcome(Outcome::of_play(side == winner))
                     .at_cost(self.costs[side as usize], is_judged);
-                Party::Player(Played { player, kind, game, record })
+                SideResult::Player(Played { player, kind, game, record })
             }
-            _ => Party::House(self.contestant(side).rating.unwrap_or_default()),
+            _ => SideResult::House(self.player_on(side).rating.unwrap_or_default()),
         };
-        let (parties, kept) =
-            ((stakes != Stakes::Practice).then(|| Side::BOTH.map(party)), self.as_kept());
-        if parties.is_some() || kept.is_some() {
+        let (results, kept) =
+            ((stakes != Stakes::Practice).then(|| Side::BOTH.map(result)), self.as_kept());
+        if results.is_some() || kept.is_some() {
             let result = MatchResult {
-                parties,
+                results,
                 kept,
-                seats: self.setup.contestants.each_ref().map(Contestant::seat),
-                rating_changes: rating_changes.clone(),
+                seats: self.setup.players.each_ref().map(MatchPlayer::seat),
+                is_rated: stakes == Stakes::Rated,
             };
             self.outputs.push_back(Output::StoreMatch(result.into()));
         }
@@ -237,9 +232,6 @@ impl Match {
                     Dice::Loaded(rest) => MatchNote::Unused(rest.clone()),
                 },
             );
-            rating_changes
-                .iter()
-                .for_each(|it| self.tell(side, MatchNote::Rating(it.clone(), side)));
             self.tell(side, MatchNote::Result { game, won: side == winner, mode: stakes.mode() });
         }
     }
@@ -248,7 +240,7 @@ impl Match {
     pub fn as_kept(&self) -> Option<KeptMatch<PlayerRef>> {
         let Dice::Sealed(dice) = &self.setup.dice else { return None };
         let [first, second] =
-            self.setup.contestants.each_ref().map(|it| Some((it.participant()?, it.rating)));
+            self.setup.players.each_ref().map(|it| Some((it.kept_player()?, it.rating)));
         let (winner, forfeit) = self.ending?;
         Some(KeptMatch {
             id: self.id?,
@@ -264,20 +256,28 @@ impl Match {
     }
 
     fn side_of(&self, seat: SeatId) -> Side {
-        if self.contestant(Side::First).seat() == Some(seat) { Side::First } else { Side::Second }
+        if self.player_on(Side::First).seat() == Some(seat) { Side::First } else { Side::Second }
     }
 
-    fn contestant(&self, side: Side) -> &Contestant {
-        &self.setup.contestants[side as usize]
+    fn player_on(&self, side: Side) -> &MatchPlayer {
+        &self.setup.players[side as usize]
     }
 
+    /// Any untold events go to both sides first, in one note for each.
     fn tell(&mut self, side: Side, note: MatchNote) {
+        for viewer in Side::BOTH {
+            if !self.untold.is_empty() && self.player_on(viewer).seat().is_some() {
+                let seen = self.untold.iter().map(|event| Position::seen_by(*event, viewer));
+                self.send(viewer, Note::Match(MatchNote::Events(viewer, seen.collect())));
+            }
+        }
+        self.untold.clear();
         self.send(side, Note::Match(note));
     }
 
     fn send(&mut self, side: Side, note: Note) {
         self.outputs.extend(
-            self.contestant(side).seat().map(|seat| Output::Tell(Audience::Seat(seat), note)),
+            self.player_on(side).seat().map(|seat| Output::Tell(Audience::Seat(seat), note)),
         );
     }
 }
@@ -313,7 +313,7 @@ impl Room for Match {
         if now >= deadline {
             self.forfeit(side, Forfeit::Time, false, now);
         } else if clock.warn_at.take_if(|at| now >= *at).is_some() {
-            self.tell(side, MatchNote::Hurry((deadline - now).as_secs_f64().round() as u64));
+            self.tell(side, MatchNote::TimeWarning((deadline - now).as_secs_f64().round() as u64));
         }
     }
 

@@ -5,23 +5,22 @@ use std::time::Duration;
 use super::clock::Timing;
 use crate::engine::{Forfeit, GameId, HouseBot, Loaded, Mode, Position, SealedDice};
 use crate::play::leaderboard::Played;
-use crate::play::replay::{KeptMatch, Participant};
+use crate::play::replay::{KeptMatch, KeptPlayer};
 use crate::play::room::SeatId;
-use crate::play::room::match_note::RatingChanges;
 use crate::player::{Kind, Name, PlayerRef};
 
 #[derive(Clone, Debug)]
 pub struct Setup {
     pub start: Position,
     /// By side.
-    pub contestants: [Contestant; 2],
+    pub players: [MatchPlayer; 2],
     pub stakes: Stakes,
     pub timing: Timing,
     pub dice: Dice,
 }
 
 #[derive(Clone, Debug)]
-pub struct Contestant {
+pub struct MatchPlayer {
     pub name: Name,
     pub rating: Option<i32>,
     pub role: Role,
@@ -40,7 +39,7 @@ pub enum Role {
     },
 }
 
-impl Contestant {
+impl MatchPlayer {
     pub fn house(bot: HouseBot, game: GameId) -> Self {
         Self {
             name: Name::stored(bot.name()),
@@ -54,10 +53,10 @@ impl Contestant {
     }
 
     /// `None` for a guest.
-    pub fn participant(&self) -> Option<Participant<PlayerRef>> {
+    pub fn kept_player(&self) -> Option<KeptPlayer<PlayerRef>> {
         match self.role {
-            Role::House(bot) => Some(Participant::House(bot)),
-            Role::Client { player, kind, .. } => Some(Participant::Client(player?, kind)),
+            Role::House(bot) => Some(KeptPlayer::House(bot)),
+            Role::Client { player, kind, .. } => Some(KeptPlayer::Client(player?, kind)),
         }
     }
 
@@ -91,15 +90,15 @@ pub enum Dice {
 #[derive(Clone, Debug)]
 pub struct MatchResult {
     /// By side. `None` for practice.
-    pub parties: Option<[Party; 2]>,
+    pub results: Option<[SideResult; 2]>,
     pub kept: Option<KeptMatch<PlayerRef>>,
     pub seats: [Option<SeatId>; 2],
-    pub rating_changes: Option<RatingChanges>,
+    pub is_rated: bool,
 }
 
 /// How one side did, for a tournament's standings.
 #[derive(Clone, Copy, Debug)]
-pub struct Showing {
+pub struct SideStats {
     pub won: bool,
     pub forfeit: Option<Forfeit>,
     /// Neither side forfeited.
@@ -111,13 +110,13 @@ pub struct Showing {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Party {
+pub enum SideResult {
     /// With its rating.
     House(i32),
     Player(Played),
 }
 
-impl Party {
+impl SideResult {
     pub fn played(&self) -> Option<Played> {
         if let Self::Player(played) = self { Some(*played) } else { None }
     }

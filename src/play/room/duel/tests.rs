@@ -5,8 +5,10 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::*;
-use crate::engine::{GameId, HouseBot, Loaded, Sight, Start, Who};
+use crate::engine::{GameId, HouseBot, Loaded, Start, View, Who, liar, pig};
 use crate::player::{Kind, Name, Players};
+
+const ROLL: Action = Action(pig::Move::Roll as u8);
 
 struct Rig {
     room: Match,
@@ -15,12 +17,12 @@ struct Rig {
 }
 
 impl Rig {
-    fn new(game: GameId, contestants: [Contestant; 2], dice: &[u32]) -> Self {
+    fn new(game: GameId, players: [MatchPlayer; 2], dice: &[u32]) -> Self {
         let Start::Duel(start) = game.start() else { unreachable!() };
         let dice = Dice::Loaded(Loaded::new(dice.to_vec()));
         let room = Match::new(Setup {
             start,
-            contestants,
+            players,
             stakes: Stakes::Rated,
             timing: Timing::Usual,
             dice,
@@ -53,22 +55,35 @@ impl Rig {
         notes.collect()
     }
 
+    /// Each note, and each event by itself.
+    fn told_before_a_showdown(&self, seat: SeatId) -> Vec<String> {
+        let told = self.told(seat).into_iter().flat_map(|note| match note {
+            MatchNote::Events(_, events) => events.iter().map(|it| format!("{it:?}")).collect(),
+            other => vec![format!("{other:?}")],
+        });
+        told.take_while(|it| !it.contains("Shows")).collect()
+    }
+
     fn records(&self) -> Option<[Record; 2]> {
-        let record = |party| {
-            if let Party::Player(played) = party { played.record } else { Record::default() }
+        let record = |result| {
+            if let SideResult::Player(played) = result { played.record } else { Record::default() }
         };
         self.room.outputs.iter().find_map(|it| {
-            if let Output::StoreMatch(it) = it { it.parties.map(|it| it.map(record)) } else { None }
+            if let Output::StoreMatch(it) = it { it.results.map(|it| it.map(record)) } else { None }
         })
     }
 }
 
-fn clients(kind: Kind, may_be_excused: bool) -> [Contestant; 2] {
+fn clients(kind: Kind, may_be_excused: bool) -> [MatchPlayer; 2] {
     let mut players = Players::default();
     [0, 1].map(|seat| {
         let name = Name::stored(["a", "b"][seat]);
         let player = Some(players.insert(name.clone()));
-        Contestant { name, rating: None, role: Role::Client { seat, player, kind, may_be_excused } }
+        MatchPlayer {
+            name,
+            rating: None,
+            role: Role::Client { seat, player, kind, may_be_excused },
+        }
     })
 }
 
@@ -77,10 +92,10 @@ fn a_bot_has_ten_seconds_a_match_and_a_free_quarter_for_each_answer() {
     let mut rig = Rig::new(GameId::Pig, clients(Kind::Bot, false), &[2; 60]);
     for milliseconds in [[250; 40].as_slice(), &[5250, 5249]].concat() {
         rig.wait(milliseconds);
-        rig.act(0, Move::Act(Action::Roll)).unwrap();
+        rig.act(0, Move::Act(ROLL)).unwrap();
     }
     rig.now += Duration::from_millis(251);
-    assert_eq!(rig.act(0, Move::Act(Action::Hold)), Err(RoomError::NoQuestion));
+    assert_eq!(rig.act(0, Move::Act(pig::Pig::pack(pig::Move::Hold))), Err(RoomError::NoQuestion));
     assert!(
         rig.told(1).iter().any(|it| matches!(it, MatchNote::Forfeit(Who::Them, Forfeit::Time)))
     );
@@ -92,9 +107,9 @@ fn a_person_has_thirty_seconds_a_question_and_is_warned() {
     let mut rig = Rig::new(GameId::Pig, clients(Kind::Human, false), &[2; 9]);
     for _ in 0..3 {
         rig.wait(20_000);
-        assert!(matches!(rig.told(0).last(), Some(MatchNote::Hurry(10))));
+        assert!(matches!(rig.told(0).last(), Some(MatchNote::TimeWarning(10))));
         rig.wait(9_999);
-        rig.act(0, Move::Act(Action::Roll)).unwrap();
+        rig.act(0, Move::Act(ROLL)).unwrap();
     }
     rig.wait(30_000);
     assert!(rig.records().is_some() && rig.room.poll_timeout().is_none());
@@ -124,27 +139,22 @@ fn a_forfeit_is_judged_only_for_the_one_who_walks_away() {
 fn nothing_that_a_side_is_given_depends_on_dice_that_it_may_not_see() {
     let (mut rng, mut compared) = (StdRng::seed_from_u64(4), 0);
     for trial in 0..400 {
-        let (varied, mut contestants) = (trial % 2, clients(Kind::Bot, false));
+        let (varied, mut players) = (trial % 2, clients(Kind::Bot, false));
         if let Some(bot) = HouseBot::ALL.get(trial / 2 % 4) {
-            contestants[1 - varied] = Contestant::house(*bot, GameId::Liar);
+            players[1 - varied] = MatchPlayer::house(*bot, GameId::Liar);
         }
         let dice = [0; 20].map(|_| rng.random_range(1..=6));
         let mut other = dice;
         other[5 * varied..][..5].fill_with(|| rng.random_range(1..=6));
         other[10..].fill_with(|| rng.random_range(1..=6));
-        let mut worlds =
-            [dice, other].map(|dice| Rig::new(GameId::Liar, contestants.clone(), &dice));
+        let mut worlds = [dice, other].map(|dice| Rig::new(GameId::Liar, players.clone(), &dice));
         loop {
             let [a, b] = worlds.each_ref().map(|world| {
-                let is_open =
-                    |note: &&MatchNote| !matches!(note, MatchNote::Sight(Sight::Shown { .. }));
-                let is_public = |note: &&MatchNote| {
-                    matches!(note, MatchNote::Sight(Sight::Bid { .. } | Sight::Called { .. }))
-                };
-                let blind: Vec<_> =
-                    world.told(1 - varied).into_iter().take_while(is_open).collect();
+                // A house bot is told nothing, so its moves are read from what the other side saw.
+                let blind = world.told_before_a_showdown(1 - varied);
+                let seen = world.told_before_a_showdown(varied);
                 let moves: Vec<_> =
-                    world.told(varied).into_iter().take_while(is_open).filter(is_public).collect();
+                    seen.iter().filter_map(|it| it.split_once("hands")).map(|it| it.0).collect();
                 format!("{blind:?} {moves:?}")
             });
             assert_eq!(a, b);
@@ -152,12 +162,13 @@ fn nothing_that_a_side_is_given_depends_on_dice_that_it_may_not_see() {
             let Turn::Ask(side) = worlds[0].room.position.turn() else { unreachable!() };
             let View::Liar(view) = worlds[0].room.position.view(side) else { unreachable!() };
             let raises: Vec<_> = view.raises().take(4).collect();
-            let Some(bid) = raises.choose(&mut rng).filter(|_| !a.contains("Called")) else {
+            let Some(bid) = raises.choose(&mut rng).filter(|_| !a.contains("Calls")) else {
                 break;
             };
-            worlds
-                .iter_mut()
-                .for_each(|world| world.act(side as usize, Move::Act(Action::Bid(*bid))).unwrap());
+            for world in &mut worlds {
+                let action = liar::Liar::pack(liar::Move::Bid(*bid));
+                world.act(side as usize, Move::Act(action)).unwrap();
+            }
         }
     }
     assert!(compared > 2000, "{compared}");

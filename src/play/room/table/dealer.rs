@@ -67,7 +67,7 @@ impl Table {
         let mut on = NameList::default();
         let awaited = self.seating.seats.iter().filter(|seat| self.seating.awaits(seat));
         for seat in awaited.take(NAMES_IN_A_LINE) {
-            on.add(&seat.occupant);
+            on.add(&seat.seated);
         }
         on.count = self.seating.awaited;
         News::Waiting {
@@ -87,7 +87,7 @@ impl Table {
         self.seating.outputs.extend([Output::Ended, Output::Tell(Audience::Host, over.clone())]);
         for (id, seat) in self.seating.seats.iter().enumerate() {
             if seat.presence == Presence::Ready
-                || seat.occupant.auto_ready && seat.presence != Presence::Gone
+                || seat.seated.auto_ready && seat.presence != Presence::Gone
             {
                 self.seating.outputs.push_back(Output::Tell(Audience::Seat(id), over.clone()));
             }
@@ -112,7 +112,7 @@ impl Table {
     /// Whether bots are ready, and would race through the rounds while every person is away.
     pub(super) fn waits_for_people(&self) -> bool {
         let has = |kind, presence| {
-            self.seating.any(|it| (it.occupant.kind, it.presence) == (kind, presence))
+            self.seating.any(|it| (it.seated.kind, it.presence) == (kind, presence))
         };
         !self.is_sent_on
             && has(Kind::Human, Presence::Away)
@@ -148,7 +148,7 @@ impl Table {
                 continue;
             }
             seating.change(id, |seat| {
-                seat.presence = if seat.occupant.kind == Kind::Bot { late } else { Presence::Away };
+                seat.presence = if seat.seated.kind == Kind::Bot { late } else { Presence::Away };
                 seat.miss_question();
             });
             if seating.seats[id].timed_out {
@@ -165,8 +165,8 @@ impl Table {
         let mut players = Vec::new();
         for (id, seat) in self.seating.seats.iter_mut().enumerate() {
             if seat.presence == Presence::Ready {
-                self.is_sent_on &= seat.occupant.kind == Kind::Bot;
-                if !seat.occupant.auto_ready {
+                self.is_sent_on &= seat.seated.kind == Kind::Bot;
+                if !seat.seated.auto_ready {
                     seat.presence = Presence::Expected;
                 }
                 players.push(id);

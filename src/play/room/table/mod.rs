@@ -21,7 +21,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::{
-    Context, Listing, Move, NameList, News, Occupant, Output, Phase, Room, RoomError, SeatId,
+    Context, Listing, Move, NameList, News, Output, Phase, Room, RoomError, SeatId, SeatedPlayer,
     Standings, Terms,
 };
 use crate::limits::ANNOUNCEMENT_GAP;
@@ -109,14 +109,14 @@ impl Table {
     /// Takes a new seat, or takes one back.
     pub fn join(
         &mut self,
-        occupant: Occupant,
+        seated: SeatedPlayer,
         context: &mut Context<'_>,
     ) -> Result<SeatId, RoomError> {
         if self.phase() == Phase::Over {
             return Err(RoomError::Over);
         }
-        let id = self.seating.sit(occupant)?;
-        self.arrivals.add(&self.seating.seats[id].occupant);
+        let id = self.seating.sit(seated)?;
+        self.arrivals.add(&self.seating.seats[id].seated);
         if context.now >= self.announce_at {
             self.announce_arrivals(context.now);
         }
@@ -176,8 +176,8 @@ impl Table {
         for id in 0..self.seating.seats.len() {
             let seat = &mut self.seating.seats[id];
             match name {
-                _ if seat.occupant.player != player => continue,
-                Some(name) => seat.occupant.name = name.clone(),
+                _ if seat.seated.player != player => continue,
+                Some(name) => seat.seated.name = name.clone(),
                 None => seat.removed = true,
             }
             self.seating.standings_changed();
@@ -233,9 +233,7 @@ impl Room for Table {
         }
         answer?;
         let seat = &self.seating.seats[id];
-        if self.phase() == Phase::Asking
-            && seat.occupant.kind == Kind::Human
-            && seat.choice.is_some()
+        if self.phase() == Phase::Asking && seat.seated.kind == Kind::Human && seat.choice.is_some()
         {
             self.seating.tell(id, self.waiting(context.now).into());
         }

@@ -6,7 +6,7 @@ use super::lateness::Lateness;
 use crate::engine::{Answer, Forfeit, Game, GameId, Outcome, Question, Step, Verdict, solver};
 use crate::limits::ROUNDS_TO_BE_EXCUSED;
 use crate::play::leaderboard::ScoredRound;
-use crate::play::room::{MatchTally, Occupant, SeatId, Showing, Standing};
+use crate::play::room::{MatchTally, SeatId, SeatedPlayer, SideStats, Standing};
 use crate::player::Kind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +26,7 @@ pub enum Presence {
 
 #[derive(Clone, Debug)]
 pub struct Seat {
-    pub occupant: Occupant,
+    pub seated: SeatedPlayer,
     pub presence: Presence,
     pub play: Option<ScoredRound>,
     /// The answer to the table's open question, which stays secret until that closes.
@@ -51,9 +51,9 @@ pub struct Seat {
 }
 
 impl Seat {
-    pub fn new(occupant: Occupant, id: SeatId) -> Self {
+    pub fn new(seated: SeatedPlayer, id: SeatId) -> Self {
         Self {
-            occupant,
+            seated,
             presence: Presence::Gone,
             play: None,
             choice: None,
@@ -70,9 +70,9 @@ impl Seat {
         }
     }
 
-    pub fn sit(&mut self, occupant: Occupant) {
-        self.presence = if occupant.auto_ready { Presence::Ready } else { Presence::Expected };
-        (self.occupant, self.removed, self.streak) = (occupant, false, 0);
+    pub fn sit(&mut self, seated: SeatedPlayer) {
+        self.presence = if seated.auto_ready { Presence::Ready } else { Presence::Expected };
+        (self.seated, self.removed, self.streak) = (seated, false, 0);
         self.lateness.note_return();
     }
 
@@ -120,7 +120,7 @@ impl Seat {
         &mut self,
         game: GameId,
         round: u32,
-        it: Showing,
+        it: SideStats,
         opponent: Option<SeatId>,
     ) {
         (self.counted, self.rounds) = (round, self.rounds + 1);
@@ -130,7 +130,7 @@ impl Seat {
             self.skill_sum += 100.0 * (1.0 - it.cost / best);
         }
         let ran_out = it.forfeit == Some(Forfeit::Time);
-        if self.occupant.kind == Kind::Bot && (ran_out || it.was_played_out) {
+        if self.seated.kind == Kind::Bot && (ran_out || it.was_played_out) {
             self.lateness.note_match(ran_out);
         }
         let (tally, opponent) = (&mut self.matches, number_of(opponent));
@@ -153,8 +153,8 @@ impl Seat {
     pub fn standing(&self, finished: u32, game: GameId) -> Standing {
         let all = u64::from(finished.max(self.counted));
         Standing {
-            name: self.occupant.name.clone(),
-            kind: self.occupant.kind,
+            name: self.seated.name.clone(),
+            kind: self.seated.kind,
             rounds: self.rounds,
             wins: self.wins,
             missed: all - self.rounds,

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::seat::{Presence, Seat};
 use crate::limits::TABLE_SEATS;
 use crate::play::room::{
-    Audience, News, Note, Occupant, Output, Phase, RoomError, SeatId, Standings,
+    Audience, News, Note, Output, Phase, RoomError, SeatId, SeatedPlayer, Standings,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -29,17 +29,16 @@ pub struct Seating {
 
 impl Seating {
     /// Gives a new seat, or gives one back.
-    pub fn sit(&mut self, occupant: Occupant) -> Result<SeatId, RoomError> {
-        let is_own = |seat: &Seat| {
-            (seat.occupant.player, seat.occupant.kind) == (occupant.player, occupant.kind)
-        };
+    pub fn sit(&mut self, seated: SeatedPlayer) -> Result<SeatId, RoomError> {
+        let is_own =
+            |seat: &Seat| (seat.seated.player, seat.seated.kind) == (seated.player, seated.kind);
         let id = match self.seats.iter().position(is_own) {
             Some(id) if self.seats[id].presence == Presence::Gone => id,
             Some(_) => return Err(RoomError::SeatInUse),
-            None => self.new_seat(&occupant)?,
+            None => self.new_seat(&seated)?,
         };
         self.standings_changed();
-        self.change(id, |seat| seat.sit(occupant));
+        self.change(id, |seat| seat.sit(seated));
         Ok(id)
     }
 
@@ -94,13 +93,13 @@ impl Seating {
     }
 
     /// At a full table, a seat that was left without a round is given to the newcomer.
-    fn new_seat(&mut self, occupant: &Occupant) -> Result<SeatId, RoomError> {
+    fn new_seat(&mut self, seated: &SeatedPlayer) -> Result<SeatId, RoomError> {
         if self.seats.len() < TABLE_SEATS {
-            self.seats.push(Seat::new(occupant.clone(), self.seats.len()));
+            self.seats.push(Seat::new(seated.clone(), self.seats.len()));
             return Ok(self.seats.len() - 1);
         }
         let id = self.seats.iter().position(Seat::is_spare).ok_or(RoomError::Full)?;
-        self.seats[id] = Seat::new(occupant.clone(), id);
+        self.seats[id] = Seat::new(seated.clone(), id);
         for seat in &mut self.seats {
             seat.forget_opponent(id);
         }

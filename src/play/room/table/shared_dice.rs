@@ -6,7 +6,7 @@ use super::seating::Seating;
 use crate::engine::{Answer, Die, Event, Game, GameId, Outcome, Question, Step};
 use crate::play::leaderboard::{Played, ScoredRound};
 use crate::play::room::{
-    Audience, Move, NameList, News, Note, Occupant, Output, RoomError, SeatId,
+    Audience, Move, NameList, News, Note, Output, RoomError, SeatId, SeatedPlayer,
 };
 
 /// How many seats gave each answer to a question that is closed.
@@ -69,9 +69,9 @@ impl SharedDice {
         let [mut yes, mut no, mut missed]: [NameList; 3] = Default::default();
         for seat in &mut seating.seats {
             match seat.choice.take() {
-                Some(Answer::Yes) => yes.add(&seat.occupant),
-                Some(_) => no.add(&seat.occupant),
-                None if std::mem::take(&mut seat.timed_out) => missed.add(&seat.occupant),
+                Some(Answer::Yes) => yes.add(&seat.seated),
+                Some(_) => no.add(&seat.seated),
+                None if std::mem::take(&mut seat.timed_out) => missed.add(&seat.seated),
                 None => {}
             }
         }
@@ -166,7 +166,7 @@ fn play_out_alone(id: SeatId, how: Move, seating: &mut Seating, rng: &mut dyn Rn
 }
 
 fn settle(id: SeatId, play: ScoredRound, outcome: Outcome, seating: &mut Seating) {
-    let Occupant { player, kind, .. } = seating.seats[id].occupant;
+    let SeatedPlayer { player, kind, .. } = seating.seats[id].seated;
     let played = Played { player, kind, game: play.round.game(), record: play.record(outcome) };
     seating.outputs.push_back(Output::Store(id, played));
     seating.tell(id, Note::Result(play.round, outcome));

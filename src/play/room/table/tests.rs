@@ -54,11 +54,11 @@ pub fn context(now: Instant, rng: &mut StdRng) -> Context<'_> {
     Context { now, rng, new_id: MatchId::fresh }
 }
 
-pub fn occupants(count: usize) -> Vec<Occupant> {
+pub fn seated_players(count: usize) -> Vec<SeatedPlayer> {
     let mut players = Players::default();
-    let occupant = |number: usize| {
+    let seated = |number: usize| {
         let name = Name::parse(&format!("p{number}")).unwrap();
-        Occupant {
+        SeatedPlayer {
             rating: None,
             player: players.insert(name.clone()),
             name,
@@ -66,7 +66,7 @@ pub fn occupants(count: usize) -> Vec<Occupant> {
             auto_ready: number.is_multiple_of(3),
         }
     };
-    (0..count).map(occupant).collect()
+    (0..count).map(seated).collect()
 }
 
 pub fn assert_counts_are_right(seating: &Seating) {
@@ -86,16 +86,16 @@ fn visible(table: &Table, actor: SeatId, now: Instant) -> String {
 fn play_at_random(seed: u64) -> usize {
     let (mut rng, mut dice) = (StdRng::seed_from_u64(seed), StdRng::seed_from_u64(!seed));
     let game = [GameId::TwentyOne, GameId::Between][seed as usize % 2];
-    let (occupants, mut now) = (occupants(rng.random_range(1..7)), Instant::now());
+    let (seated_players, mut now) = (seated_players(rng.random_range(1..7)), Instant::now());
     let mut table = Table::new(TableCode::nth(seed), Terms { game, rounds: 6, clock: CLOCK }, now);
-    let mut clients: Vec<Client> = occupants.iter().map(|_| Client::default()).collect();
+    let mut clients: Vec<Client> = seated_players.iter().map(|_| Client::default()).collect();
     let (mut secrets_kept, mut dealt, mut house_has_drawn) = (0, 0, false);
 
     while table.phase() != Phase::Over || clients.iter().any(|client| client.seat.is_some()) {
         let (at, roll) = (rng.random_range(0..clients.len()), rng.random_range(0..100));
         let others_decide =
             (0..clients.len()).any(|other| other != at && clients[other].may_decide(now));
-        let (client, is_bot) = (&mut clients[at], !occupants[at].auto_ready);
+        let (client, is_bot) = (&mut clients[at], !seated_players[at].auto_ready);
         let mut has_left = false;
         let call = &mut context(now, &mut dice);
         match (client.seat, roll) {
@@ -111,7 +111,7 @@ fn play_at_random(seed: u64) -> usize {
             (None, _) => {
                 client.queue =
                     NoteQueue::new(if is_bot { Delivery::AsReply } else { Delivery::AtOnce });
-                client.seat = table.join(occupants[at].clone(), call).ok();
+                client.seat = table.join(seated_players[at].clone(), call).ok();
             }
             (Some(_), 12..) if client.waiting || client.woken => {}
             (Some(seat), _) => {
@@ -183,7 +183,7 @@ fn play_at_random(seed: u64) -> usize {
             }
             client.woken = false;
             let mail = client.queue.take(client.waiting);
-            client.read(&mail, !occupants[number].auto_ready, question_began);
+            client.read(&mail, !seated_players[number].auto_ready, question_began);
             if leaves {
                 (client.seat, client.waiting, client.asked_at) = (None, false, None);
             }
@@ -211,7 +211,7 @@ fn a_table_has_a_thousand_seats_and_announces_them_in_few_lines() {
     let call = &mut context(Instant::now(), rng);
     let mut table = Table::new(TableCode::nth(0), terms, call.now);
     let joined: Vec<_> =
-        occupants(TABLE_SEATS + 1).into_iter().map(|it| table.join(it, call)).collect();
+        seated_players(TABLE_SEATS + 1).into_iter().map(|it| table.join(it, call)).collect();
     assert_eq!(joined[TABLE_SEATS - 1..], [Ok(TABLE_SEATS - 1), Err(RoomError::Full)]);
     table.start(call).unwrap();
     assert_eq!(table.seating.outputs.iter().filter(|it| matches!(it, Output::Tell(..))).count(), 2);

@@ -8,7 +8,7 @@ use super::seating::Seating;
 use crate::engine::{Forfeit, HouseBot, Position, SealedDice};
 use crate::play::replay::KeptMatch;
 use crate::play::room::{
-    Contestant, Context, Dice, Match, MatchNote, Move, News, Note, Role, Room, RoomError, SeatId,
+    Context, Dice, Match, MatchNote, MatchPlayer, Move, News, Note, Role, Room, RoomError, SeatId,
     Setup, Stakes, Terms, Timing,
 };
 use crate::player::{Kind, PlayerRef};
@@ -38,7 +38,7 @@ impl Matches {
                 seats.map(|id| id.map_or(usual, |id| seating.seats[id].lateness.clock(usual)));
             let setup = Setup {
                 start: self.start,
-                contestants: seats.map(|id| self.contestant(id, seating)),
+                players: seats.map(|id| self.match_player(id, seating)),
                 stakes: Stakes::Ranked,
                 timing: Timing::BySide(clocks),
                 dice: Dice::Sealed(SealedDice::fresh(context.rng)),
@@ -66,7 +66,7 @@ impl Matches {
     pub fn pick_leaders_match(&mut self, seating: &Seating) {
         let wins = |seats: [SeatId; 2]| seats.map(|id| seating.seats[id].wins).into_iter().min();
         let played_out = self.all.iter().filter_map(|(room, [first, second])| {
-            room.showings()?[0].was_played_out.then_some((room, [(*first)?, (*second)?]))
+            room.stats()?[0].was_played_out.then_some((room, [(*first)?, (*second)?]))
         });
         if let Some((room, seats)) = played_out.max_by_key(|it| wins(it.1))
             && self.leaders_match.as_ref().is_none_or(|kept| wins(seats) >= wins(kept.1))
@@ -98,13 +98,13 @@ impl Matches {
         }
     }
 
-    fn contestant(&self, id: Option<SeatId>, seating: &Seating) -> Contestant {
-        let Some(id) = id else { return Contestant::house(HouseBot::Regular, self.terms.game) };
+    fn match_player(&self, id: Option<SeatId>, seating: &Seating) -> MatchPlayer {
+        let Some(id) = id else { return MatchPlayer::house(HouseBot::Regular, self.terms.game) };
         let seat = &seating.seats[id];
-        let (it, may_be_excused) = (&seat.occupant, seat.may_be_excused());
+        let (it, may_be_excused) = (&seat.seated, seat.may_be_excused());
         let role =
             Role::Client { seat: id, player: Some(it.player), kind: it.kind, may_be_excused };
-        Contestant { name: it.name.clone(), rating: it.rating, role }
+        MatchPlayer { name: it.name.clone(), rating: it.rating, role }
     }
 
     /// Passes on what a match that was open has done, and counts it if it has ended.
@@ -115,22 +115,22 @@ impl Matches {
         if !room.is_over() {
             return;
         }
-        let (seats, showings, round) = (*seats, room.showings(), seating.played + 1);
+        let (seats, stats, round) = (*seats, room.stats(), seating.played + 1);
         self.open -= 1;
         for (side, id) in seats.into_iter().enumerate() {
             let Some(id) = id else { continue };
-            let showing = showings.map(|it| it[side]);
-            let is_late = showing.is_some_and(|it| it.forfeit == Some(Forfeit::Time));
+            let stat = stats.map(|it| it[side]);
+            let is_late = stat.is_some_and(|it| it.forfeit == Some(Forfeit::Time));
             seating.change(id, |seat| {
                 seat.in_match = None;
-                if let Some(showing) = showing {
-                    seat.finish_match(self.terms.game, round, showing, seats[1 - side]);
+                if let Some(stat) = stat {
+                    seat.finish_match(self.terms.game, round, stat, seats[1 - side]);
                 }
                 if is_late {
                     seat.presence = Presence::Away;
                 }
             });
-            match seating.seats[id].occupant.kind {
+            match seating.seats[id].seated.kind {
                 Kind::Human if is_late => seating.tell(id, Note::Match(MatchNote::SentAway)),
                 Kind::Human if self.open > 0 => {
                     seating.tell(id, News::MatchesLeft(self.open).into())

@@ -6,9 +6,9 @@ use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::tests::{assert_counts_are_right, context, occupants};
+use super::tests::{assert_counts_are_right, context, seated_players};
 use super::*;
-use crate::engine::{GameId, HouseBot, View as Sight};
+use crate::engine::{GameId, HouseBot, View};
 use crate::play::room::{Audience, MatchNote, MatchTally, Note};
 
 #[test]
@@ -22,12 +22,12 @@ fn whatever_the_seats_do_the_standings_are_the_results_that_were_stored() {
             Terms { game, rounds: 8, clock: Duration::from_secs(9) },
             now,
         );
-        let mut occupants = occupants(5);
-        for occupant in &mut occupants {
-            occupant.kind = *Kind::ALL.choose(&mut rng).unwrap();
-            occupant.auto_ready = occupant.kind == Kind::Human;
+        let mut seated_players = seated_players(5);
+        for seated in &mut seated_players {
+            seated.kind = *Kind::ALL.choose(&mut rng).unwrap();
+            seated.auto_ready = seated.kind == Kind::Human;
         }
-        let (mut asked, mut stored): ([Option<Sight>; 5], _) = ([None; 5], [(0, 0); 5]);
+        let (mut asked, mut stored): ([Option<View>; 5], _) = ([None; 5], [(0, 0); 5]);
         for step in 0.. {
             assert!(step < 100_000, "seed {seed} never ends");
             let (id, choice) =
@@ -35,12 +35,12 @@ fn whatever_the_seats_do_the_standings_are_the_results_that_were_stored() {
             now += Duration::from_secs(if choice == 0 { 10 } else { 0 });
             let context = &mut context(now, &mut rng);
             if step < 5 || table.seating.seats[id].presence == Presence::Gone {
-                table.join(occupants[id].clone(), context).unwrap();
+                table.join(seated_players[id].clone(), context).unwrap();
             } else {
                 let _ = table.start(context);
                 let action = match (choice, asked[id].take()) {
                     (1, _) => Move::HangUp,
-                    (_, Some(view)) => Move::Act(HouseBot::Regular.choose(view, context.rng)),
+                    (_, Some(view)) => Move::Act(view.house_move(HouseBot::Regular, context.rng)),
                     _ => Move::Ready,
                 };
                 let _ = table.act(id, action, context);
@@ -54,8 +54,8 @@ fn whatever_the_seats_do_the_standings_are_the_results_that_were_stored() {
                         asked[id] = Some(view)
                     }
                     Output::StoreMatch(it) => {
-                        for (id, party) in it.seats.into_iter().zip(it.parties.unwrap()) {
-                            let Some((id, played)) = id.zip(party.played()) else { continue };
+                        for (id, result) in it.seats.into_iter().zip(it.results.unwrap()) {
+                            let Some((id, played)) = id.zip(result.played()) else { continue };
                             stored[id] = (stored[id].0 + 1, stored[id].1 + played.record.wins);
                         }
                     }

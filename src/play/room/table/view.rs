@@ -50,7 +50,7 @@ impl Table {
             .seating
             .seats
             .iter()
-            .map(|it| (it.occupant.name.clone(), it.occupant.kind, status(it)));
+            .map(|it| (it.seated.name.clone(), it.seated.kind, status(it)));
         let (draws, answers) = match &self.round {
             Round::SharedDice(dice) => {
                 let latest = usize::from(dice.answers[0].is_empty());

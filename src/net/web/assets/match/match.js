@@ -2,11 +2,14 @@
 
 import { fetchJson } from "../shared/api.js";
 import { counted, el, fill, moment, percent, refresh, title } from "../shared/dom.js";
+import { transcript } from "../shared/duels.js";
 import { label } from "../shared/names.js";
-import { Playback, costInWords } from "./playback.js";
-import { replay } from "./replay.js";
+import { Playback } from "./playback.js";
 
-/** @typedef {import("./replay.js").Kept} Kept */
+/** @typedef {import("./playback.js").Kept} Kept */
+
+/** @param {number} cost */
+const costInWords = (cost) => (cost < 0.0005 ? "under 0.1%" : percent(cost, 1));
 
 /**
  * @param {HTMLElement} main
@@ -20,7 +23,7 @@ export async function matchPage(main, id) {
   const playback = new Playback(match, () => {
     toggle.textContent = playback.isPlaying ? "Pause" : "Play";
     slider.value = String(playback.at);
-    slider.ariaValueText = playback.scene.querySelector(".caption")?.textContent ?? "";
+    slider.setAttribute("aria-valuetext", match.story[playback.at].caption);
     chart?.point(playback.at);
     // Browsers limit how often the address may change.
     clearTimeout(noting);
@@ -37,7 +40,7 @@ export async function matchPage(main, id) {
   );
   const slider = el("input", {
     type: "range",
-    max: String(playback.steps.length - 1),
+    max: String(match.story.length - 1),
     "aria-label": "Step",
   });
   slider.oninput = () => playback.go(slider.valueAsNumber);
@@ -45,7 +48,7 @@ export async function matchPage(main, id) {
     const move = { ArrowLeft: -1, ArrowRight: 1 }[key];
     if (move && !altKey && target !== slider) playback.go(playback.at + move);
   });
-  const chart = match.game === "pig" ? chanceChart(match, playback) : undefined;
+  const chart = match.story[0].chance === undefined ? undefined : chanceChart(match, playback);
   const controls = el(
     "div",
     "row",
@@ -68,7 +71,7 @@ export async function matchPage(main, id) {
       "div",
       "match",
       el("section", "felt stage", playback.scene, slider, controls),
-      chart?.section ?? el("section", "felt", replay(match)),
+      chart?.section ?? el("section", "felt", transcript(match.story)),
     ),
     proof,
   );
@@ -87,19 +90,17 @@ function shape(tag, attributes, ...children) {
  * @param {Kept} match
  * @param {Playback} playback
  */
-function chanceChart({ players }, playback) {
-  const [steps, [first, second]] = [playback.steps, players.map(label)];
-  const points = steps.flatMap(({ chance, cost, mover }, at) =>
-    chance === undefined
-      ? []
-      : [{ at, cost, mover, x: percent(at / (steps.length - 1), 2), y: percent(1 - chance, 2) }],
-  );
+function chanceChart({ players, story }, playback) {
+  const [first, second] = players.map(label);
+  /** @param {number} at */
+  const across = (at) => percent(at / (story.length - 1), 2);
+  const points = story.map(({ chance = 0 }, at) => ({ x: across(at), y: percent(1 - chance, 2) }));
   const line = points
     .slice(1)
     .map(({ x, y }, at) => shape("line", { x1: points[at].x, y1: points[at].y, x2: x, y2: y }));
-  const mistakes = points.filter(({ cost }) => cost);
-  const dots = mistakes.map(({ x, y, mover }) =>
-    shape("circle", { cx: x, cy: y, r: "0.3em", class: `by-${mover}` }),
+  const mistakes = story.flatMap(({ mistake }, at) => (mistake ? [{ ...mistake, at }] : []));
+  const dots = mistakes.map(({ at, side }) =>
+    shape("circle", { cx: points[at].x, cy: points[at].y, r: "0.3em", class: `by-${side}` }),
   );
   const [cursor, now] = [shape("line", { class: "cursor", y2: "100%" }), el("p")];
   const picture = shape(
@@ -112,15 +113,11 @@ function chanceChart({ players }, playback) {
   );
   const isHouse = (/** @type {number} */ side) => Number(players[side].kind === "house");
   const listed = mistakes
-    .toSorted((a, b) => isHouse(a.mover) - isHouse(b.mover) || (b.cost ?? 0) - (a.cost ?? 0))
-    .map(({ at, mover, cost = 0 }) => {
-      const { scores } = steps[at - 1];
-      const words = `At ${scores[mover]} to ${scores[1 - mover]}, ${label(players[mover])} ${steps[at].words} It cost ${costInWords(cost)}.`;
-      return el(
-        "li",
-        {},
-        Object.assign(el("button", `by-${mover}`, words), { onclick: () => playback.go(at) }),
-      );
+    .sort((a, b) => isHouse(a.side) - isHouse(b.side) || b.cost - a.cost)
+    .map(({ at, side, cost }) => {
+      const words = `${story[at].caption} It cost ${costInWords(cost)}.`;
+      const onclick = () => playback.go(at);
+      return el("li", {}, Object.assign(el("button", `by-${side}`, words), { onclick }));
     });
   const section = el(
     "section",
@@ -143,14 +140,9 @@ function chanceChart({ players }, playback) {
   );
   /** @param {number} at */
   const point = (at) => {
-    const { chance } = steps[at];
-    for (const end of ["x1", "x2"]) cursor.setAttribute(end, percent(at / (steps.length - 1), 2));
-    refresh(
-      now,
-      chance === undefined
-        ? "If both play their best from each step on."
-        : `${first} ${percent(chance)}, ${second} ${percent(1 - chance)}`,
-    );
+    const { chance = 0 } = story[at];
+    for (const end of ["x1", "x2"]) cursor.setAttribute(end, across(at));
+    refresh(now, `With best play: ${first} ${percent(chance)}, ${second} ${percent(1 - chance)}`);
   };
   return { section, point };
 }

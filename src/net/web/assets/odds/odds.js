@@ -2,30 +2,34 @@
 
 import { fetchJson } from "../shared/api.js";
 import { el, fill, percent, signed, title, withShare } from "../shared/dom.js";
+import { DRAWINGS } from "../shared/duels.js";
 import { GAMES } from "../shared/games.js";
+import { grid, key } from "../shared/grid.js";
 
 /**
  * @typedef {import("../shared/dom.js").Child} Child
  * @typedef {{total: number, low: number, high: number, yes: number, no: number, best: string, toss_up: boolean}} Decision
  * @typedef {{best_chance: number, decisions: Decision[]}} Strategy
  * @typedef {{plans: {plan: string, expected_chips: number, win_chance: number}[]}} Bets
- * @typedef {{chances: number[][], hold_at: (number | null)[][]}} Holds
- * @typedef {{bids: {unseen: number, needed: number, chance: number, chance_for_sixes: number}[]}} Bids
  */
 
 /** Each gives a heading, and what goes under it. @type {Record<string, (report: any) => [string, ...Child[]]>} */
-const DRAWINGS = { twentyone, between, pig, liar, double };
+const CHARTS = {
+  twentyone,
+  between,
+  ...Object.fromEntries(
+    Object.entries(DRAWINGS).flatMap(([game, { odds }]) => (odds ? [[game, odds]] : [])),
+  ),
+  double,
+};
 
 /** @param {Decision} decision */
 const verdict = ({ best, toss_up }) => (toss_up ? "either" : best === "y" ? "yes" : "no");
 
-/** @type {(tone: string, words: string) => HTMLElement} */
-const key = (tone, words) => el("span", `key ${tone}`, words);
-
 /** @param {HTMLElement} main */
 export async function oddsPage(main) {
   document.title = "Odds - Dicehall";
-  const sections = Object.entries(DRAWINGS).map(async ([game, draw]) => {
+  const sections = Object.entries(CHARTS).map(async ([game, draw]) => {
     const [heading, ...parts] = draw(await fetchJson(`/api/odds/${game}`));
     return el(
       "section",
@@ -34,7 +38,7 @@ export async function oddsPage(main) {
       ...parts,
     );
   });
-  const others = GAMES.filter((it) => it.has_skill && !DRAWINGS[it.word]);
+  const others = GAMES.filter((it) => it.has_skill && !CHARTS[it.word]);
   fill(
     main,
     el("h1", "unseen", "The best way to play"),
@@ -44,28 +48,6 @@ export async function oddsPage(main) {
     ),
   );
 }
-
-/**
- * @param {[string, number[]]} down the label and the values of the rows
- * @param {[string, number[]]} across and of the columns
- * @param {(row: number, column: number) => HTMLElement} cell
- */
-function grid([rowLabel, rows], [columnLabel, columns], cell) {
-  const head = el("tr", {}, el("td"), ...columns.map((it) => el("th", { scope: "col" }, it)));
-  const body = rows.map((row) =>
-    el("tr", {}, el("th", { scope: "row" }, row), ...columns.map((column) => cell(row, column))),
-  );
-  return el(
-    "div",
-    "axes",
-    el("h3", "across", columnLabel),
-    el("h3", "down", rowLabel),
-    el("table", "grid", head, ...body),
-  );
-}
-
-/** @type {(words: Child, share: number) => HTMLElement} */
-const shaded = (words, share) => withShare(el("td", "shaded", words), share);
 
 /** @type {(report: Strategy) => [string, ...Child[]]} */
 function twentyone({ best_chance, decisions }) {
@@ -130,64 +112,6 @@ function between({ best_chance, decisions }) {
       ` will do. The figures are the percent chance that the third die falls between. Best play wins ${percent(best_chance, 1)}.`,
     ),
     grid(["First die", faces], ["Second die", faces], cell),
-  ];
-}
-
-/** @type {(report: Holds) => [string, ...Child[]]} */
-function pig({ chances, hold_at }) {
-  const scores = Array.from({ length: hold_at.length / 10 }, (_, at) => 10 * at);
-  const most = Math.max(
-    ...scores.flatMap((mine) => scores.map((theirs) => hold_at[mine][theirs] ?? 0)),
-  );
-  /** @type {(mine: number, theirs: number) => HTMLElement} */
-  const cell = (mine, theirs) => {
-    const total = hold_at[mine][theirs];
-    return total === null ? el("td", "either", "go") : shaded(total, total / most);
-  };
-  return [
-    `hold at ${hold_at[0][0]}, at first`,
-    el(
-      "p",
-      {},
-      "The turn's total at which to hold: sooner when ahead, and later when behind. At ",
-      key("either", "go"),
-      `, roll until you win. With best play the starter wins ${percent(chances[0][0], 1)}.`,
-    ),
-    grid(["Your score", scores], ["Their score", scores], cell),
-  ];
-}
-
-/** @type {(report: Bids) => [string, ...Child[]]} */
-function liar({ bids }) {
-  const counts = [...new Set(bids.map(({ unseen }) => unseen))];
-  /** @param {"chance" | "chance_for_sixes"} which */
-  const table = (which) =>
-    grid(["Their dice", counts], ["Still needed", counts], (unseen, needed) => {
-      const chance = bids.find((it) => it.unseen === unseen && it.needed === needed)?.[which];
-      return chance === undefined
-        ? el("td")
-        : shaded(chance < 0.005 ? "<1" : Math.round(100 * chance), chance);
-    });
-  const example = bids.find(({ unseen, needed }) => unseen === 5 && needed === 2)?.chance ?? 0;
-  return [
-    "count what is missing",
-    el(
-      "p",
-      {},
-      "Take your own dice that fit off the bid: the rest must be among theirs. Sixes are wild, so each die fits one time in three, and a bid on sixes one in six.",
-    ),
-    el(
-      "p",
-      {},
-      `Say the bid is four threes, and you hold a three and a six. Two more among five dice has a chance of ${percent(example)}.`,
-    ),
-    el(
-      "div",
-      "pair",
-      el("div", {}, el("b", {}, "Ones to fives, in %"), table("chance")),
-      el("div", {}, el("b", {}, "Sixes, in %"), table("chance_for_sixes")),
-    ),
-    el("p", {}, "No rule is best here: a bid tells of the bidder's dice, and a bluff uses that."),
   ];
 }
 

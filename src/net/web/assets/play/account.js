@@ -3,6 +3,7 @@
 import { button, form, labelled, redraw } from "../shared/controls.js";
 import { counted, el } from "../shared/dom.js";
 import { playerLink } from "../shared/names.js";
+import { lastOf } from "./messages.js";
 
 /** @param {string} autocomplete */
 const secretBox = (autocomplete) =>
@@ -37,7 +38,7 @@ export class Account {
   #standing = { of: /** @type {unknown} */ (""), words: "" };
   #isLocking = false;
   /** The name that the server last said was held. */
-  #held = "";
+  #held = /** @type {string | null} */ (null);
   section = el(
     "section",
     { class: "card stack", "aria-label": "Your name" },
@@ -76,7 +77,7 @@ export class Account {
 
   draw() {
     const { model, error, kept } = this.#client;
-    const { name, isLocked, place, hosted } = model.you;
+    const { name, is_locked, doing, hosted } = model.you;
     if (name !== this.#held) {
       [this.#held, this.#isLocking] = [name, false];
       [this.#name.value, this.#secret.value, this.#newSecret.value] = [
@@ -85,7 +86,7 @@ export class Account {
         "",
       ];
     }
-    const isFree = place === "lobby";
+    const isFree = doing === "lobby";
     this.section.hidden = !name && !isFree;
     [this.#guest.hidden, this.#own.hidden] = [Boolean(name), !name];
     this.#locking.hidden = !(this.#isLocking && isFree);
@@ -103,7 +104,7 @@ export class Account {
         el(
           "div",
           "row small",
-          button(isLocked ? "Change secret" : "Lock this name", toggle, { isStep: true }),
+          button(is_locked ? "Change secret" : "Lock this name", toggle, { isStep: true }),
           button(hosted ? "Log out, and stop hosting" : "Log out", () => this.#client.logOut()),
         ),
     );
@@ -117,13 +118,9 @@ export class Account {
     if (!you.name) this.#standing = { of, words: "" };
     if (of === this.#standing.of || (round && !round.result) || !this.#client.isReady) return;
     this.#standing.of = of;
-    const rows = await this.#client.look("rank humans");
-    const people = rows.find(([keyword]) => keyword === "BOARD")?.[4];
-    const own = rows.find(
-      ([keyword, , name, kind]) => keyword === "ROW" && name === you.name && kind === "human",
-    );
+    const own = lastOf(await this.#client.look("rank humans"), "rank");
     this.#standing.words = own
-      ? `: number ${own[1]} of ${people} ${people === "1" ? "person" : "people"}, with ${counted(Number(own[5]), "win")} in ${counted(Number(own[4]), "round")}`
+      ? `: number ${own.rank} of ${own.players} ${own.players === 1 ? "person" : "people"}, with ${counted(own.wins, "win")} in ${counted(own.rounds, "round")}`
       : "";
     this.draw();
   }

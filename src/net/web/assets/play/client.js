@@ -1,11 +1,12 @@
 /** Sends the player's requests, and keeps the model in step with the server. It draws nothing. */
 
-import { Model, whereabouts } from "./model.js";
+import { lastOf } from "./messages.js";
+import { Model } from "./model.js";
 import { Pace } from "./pace.js";
 import { refusal } from "./refusals.js";
 import { Session } from "./session.js";
 
-/** @typedef {import("./session.js").Line} Line */
+/** @typedef {import("./messages.js").Message} Message */
 
 /** What this tab keeps through a reload. No secret is ever in it. */
 const KEPT = {
@@ -13,12 +14,12 @@ const KEPT = {
   name: "",
   /** The name is known to be in the store, so it must not be made anew. */
   isStored: false,
-  /** What would be lost with the session, from the last STATE line. */
-  place: "lobby",
+  /** What would be lost with the session, by the last state. */
+  doing: "lobby",
   hosted: "",
   /** What became of the last session, until it is dismissed. */
   loss: "",
-  /** The lines of notices. */
+  /** The keys of notices. */
   dismissed: /** @type {string[]} */ ([]),
   isPractice: false,
   hasCoach: false,
@@ -51,7 +52,7 @@ export class Client {
   #isShown;
   #session = new Session({
     opened: (isNew) => this.#opened(isNew),
-    heard: (lines, isLive) => this.#heard(lines, isLive),
+    heard: (messages, isLive) => this.#heard(messages, isLive),
     closed: (why) => this.#closed(why === "replaced" ? "This game has moved to another tab." : ""),
   });
 
@@ -109,12 +110,12 @@ export class Client {
    */
   async send(part, request) {
     this.#pending += 1;
-    this.#pace.hurry();
+    this.#pace.endPause();
     this.complain("", "");
     const reply = await this.#session.ask(request);
     const words = this.halt || request === "quit" ? "" : refusal(request, reply);
     this.#pending -= 1;
-    this.complain(part, words, reply?.find(([keyword]) => keyword === "ERR")?.[1]);
+    this.complain(part, words, lastOf(reply, "refused")?.code);
     return reply !== undefined && !words;
   }
 
@@ -160,7 +161,7 @@ export class Client {
   /** @param {string} answer */
   answer(answer) {
     if (!this.isReady) return;
-    this.model.clearAdvice();
+    this.model.round?.advice.splice(0);
     this.send("stage", answer);
   }
 
@@ -175,8 +176,7 @@ export class Client {
   /** Asks for the name that an earlier session held. */
   async #logInAgain() {
     const { name, isStored } = this.kept;
-    const isGone =
-      isStored && (await this.look(`stats ${name}`)).some(([keyword]) => keyword === "ERR");
+    const isGone = isStored && lastOf(await this.look(`stats ${name}`), "refused");
     if (!isGone && ((await this.logIn(name, this.#secret)) || !this.#session.isOpen)) return;
     const words = `You are not logged in as ${name} any more. ${isGone ? "The host has renamed or removed that player." : this.error.words}`;
     this.#secret = "";
@@ -185,41 +185,40 @@ export class Client {
   }
 
   /**
-   * @param {Line[]} lines
+   * @param {Message[]} messages
    * @param {boolean} isLive
    */
-  #heard(lines, isLive) {
-    const state = lines.findLast(({ words }) => words[0] === "STATE");
-    const bye = lines.find(({ words }) => words[0] === "BYE")?.words;
+  #heard(messages, isLive) {
+    const [state, bye] = [lastOf(messages, "state"), lastOf(messages, "bye")];
     if (state) {
-      const { name, isLocked, place, hosted } = whereabouts(state.words);
-      const isOnBoard = lines.some(({ words }) => words[0] === "ROW" && words[2] === name);
-      const isStored = isLocked || isOnBoard || (this.kept.isStored && name === this.kept.name);
-      Object.assign(this.kept, { place, hosted }, name && { name, isStored });
+      const { name, is_locked, doing, hosted } = state;
+      const wasStored = this.kept.isStored && name === this.kept.name;
+      const isStored = is_locked || wasStored || Boolean(lastOf(messages, "rank"));
+      Object.assign(this.kept, { doing, hosted: hosted ?? "" }, name && { name, isStored });
     }
     this.hasLoaded = true;
     // The same words, said anew, are a new notice.
-    const said = isLive ? lines.map(({ words }) => words.join(" ")) : [];
+    const said = isLive ? messages.map((it) => (it.type === "notice" ? it.words : it.type)) : [];
     this.kept.dismissed = this.kept.dismissed.filter((it) => !said.includes(it));
-    if (isLive && !bye) return this.#pace.add(lines);
-    this.#pace.skip(lines);
+    if (isLive && !bye) return this.#pace.add(messages);
+    this.#pace.skip(messages);
     if (bye) this.#dismissed(bye);
     else if (this.kept.name && !this.model.you.name) this.#logInAgain();
     // Whoever has missed the clock for want of a network is back now.
-    else if (this.model.you.place === "away" && this.#isShown) this.send("stage", "again");
+    else if (this.model.you.doing === "away" && this.#isShown) this.send("stage", "again");
   }
 
-  /** @param {string[]} bye */
-  #dismissed([, reason, ...words]) {
+  /** @param {{reason: string, words: string}} bye */
+  #dismissed({ reason, words }) {
     const { round, you } = this.model;
-    const last = you.place !== "lobby" && round?.result;
+    const last = you.doing !== "lobby" && round?.result;
     const fate = last
       ? `Your round was settled as a ${last.verdict === "win" ? "win" : "loss"}, and ${last.isRanked ? "counted" : "did not count"}.`
       : "";
-    const cause = GOODBYES[reason] ?? words.join(" ");
+    const cause = GOODBYES[reason] ?? words;
     this.#session.forget();
     if (reason === "quit" || reason === "kicked") [this.kept.name, this.#secret] = ["", ""];
-    if (reason === "quit") Object.assign(this.kept, { place: "lobby", hosted: "", loss: "" });
+    if (reason === "quit") Object.assign(this.kept, { doing: "lobby", hosted: "", loss: "" });
     this.#endSession(
       cause,
       fate || (reason === "shutdown" ? "A round that was open counts for nothing." : ""),
@@ -233,20 +232,20 @@ export class Client {
    * @param {string} fate what is known of an open round
    */
   #endSession(cause, fate) {
-    const { place, hosted } = this.kept;
+    const { doing, hosted } = this.kept;
     const unknown =
       "After a restart an open round counts for nothing. Otherwise it was settled as if you had left.";
-    const seat = ["table", "away"].includes(place)
+    const seat = ["table", "away"].includes(doing)
       ? "Your seat is gone: join again if the table is still on."
       : "";
-    const wasPlaying = !["lobby", "waiting"].includes(place);
+    const wasPlaying = !["lobby", "waiting"].includes(doing);
     const losses = [
       wasPlaying && (fate || unknown),
       seat,
       hosted && `You no longer host table ${hosted}.`,
     ].filter(Boolean);
     if (losses.length > 0) this.kept.loss = [cause, ...losses].join(" ");
-    Object.assign(this.kept, { place: "lobby", hosted: "", dismissed: [] });
+    Object.assign(this.kept, { doing: "lobby", hosted: "", dismissed: [] });
     this.#pace.skip();
     Object.assign(this.model, new Model());
   }
@@ -254,7 +253,6 @@ export class Client {
   /** @param {string} halt */
   #closed(halt) {
     this.halt = halt;
-
     this.#draw();
   }
 }

@@ -1,7 +1,6 @@
 /** Opening a table, and running it. */
 
 import { follow } from "../shared/api.js";
-
 import { button, form, labelled, redraw } from "../shared/controls.js";
 import { counted, el, title } from "../shared/dom.js";
 import { GAMES } from "../shared/games.js";
@@ -36,7 +35,7 @@ export class Hosting {
   );
   #running = el("div", "stack");
   #error = el("p", { class: "error", role: "alert" });
-  #followed = { code: "", stop: () => {} };
+  #followed = { code: /** @type {string | null} */ (null), stop: () => {} };
   /** @type {import("../table/table.js").Table | undefined} */
   #table;
   #isStopping = false;
@@ -61,7 +60,7 @@ export class Hosting {
 
   draw() {
     const { model, error } = this.#client;
-    const { hosted, place } = model.you;
+    const { hosted, doing } = model.you;
     if (hosted !== this.#followed.code) {
       this.#followed.stop();
       [this.#table, this.#isStopping] = [undefined, false];
@@ -73,10 +72,10 @@ export class Hosting {
       };
     }
     const isOn = Boolean(hosted) && this.#table?.state !== "over";
-    this.#opening.hidden = isOn || place !== "lobby";
+    this.#opening.hidden = isOn || doing !== "lobby";
     this.#running.hidden = !this.#table;
     this.section.hidden = !hosted && this.#opening.hidden;
-    this.section.classList.toggle("hosts", isOn && place === "lobby");
+    this.section.classList.toggle("hosts", isOn && doing === "lobby");
     this.#error.textContent = error.part === "host" ? error.words : "";
     redraw(this.#running, ...(this.#table ? this.#controls(this.#table) : []));
   }

@@ -3,6 +3,7 @@
 import { button, form, labelled, redraw } from "../shared/controls.js";
 import { el, title } from "../shared/dom.js";
 import { GAMES, gameCalled } from "../shared/games.js";
+import { lastOf } from "./messages.js";
 
 const HOUSE = { "@rookie": "easy", "@regular": "fair", "@shark": "hard" };
 const LISTED_PLAYERS = 40;
@@ -68,7 +69,7 @@ export class Lobby {
 
   draw() {
     const { model, error } = this.#client;
-    this.section.hidden = model.you.place !== "lobby" && !(model.you.table && model.table.isOver);
+    this.section.hidden = model.you.doing !== "lobby" && !(model.you.table && model.table.isOver);
     if (this.section.hidden) this.#duel = "";
     for (const [part, line] of Object.entries(this.#errors))
       line.textContent = error.part === part ? error.words : "";
@@ -115,11 +116,9 @@ export class Lobby {
     this.#duel = game;
     this.draw();
     const { name } = this.#client.model.you;
-    const players = game
-      ? (await this.#client.look("who")).filter(([keyword]) => keyword === "PLAYER")
-      : [];
-    const others = players.filter(([, other, kind]) => other !== name || kind === "bot");
-    this.#online = [...new Set(others.map(([, other]) => other))].slice(0, LISTED_PLAYERS);
+    const players = (game && lastOf(await this.#client.look("who"), "who")?.players) || [];
+    const others = players.filter(([other, kind]) => other !== name || kind === "bot");
+    this.#online = [...new Set(others.map(([other]) => other))].slice(0, LISTED_PLAYERS);
     this.draw();
   }
 
@@ -131,7 +130,7 @@ export class Lobby {
     );
     const ladder = async () =>
       (await this.#account.logIn()) && this.#client.play(`play ${game}`, "games");
-    const link = `${location.origin}/play?${new URLSearchParams({ game, friend: name })}`;
+    const link = `${location.origin}/play?${new URLSearchParams({ game, friend: name ?? "" })}`;
     return el(
       "section",
       { class: "card stack", "aria-label": "Opponents" },

@@ -1,225 +1,122 @@
-/** What the play page knows. All of it follows from the server's lines, so a reload loses none. */
+/** What the play page knows. All of it follows from the server's messages, so a reload loses none. */
 
-import { counted, percent, signed } from "../shared/dom.js";
+import { counted } from "../shared/dom.js";
 
-/**
- * @typedef {import("./session.js").Line} Line
- * @typedef {{count: number, face: number}} Bid
- * @typedef {{you: number, them: number}} Both
- * @typedef {"you" | "them"} Who
- */
-
-const FACES = ["", "one", "two", "three", "four", "five", "six"];
-
-/** @type {(bid: Bid) => string} */
-export const bidInWords = ({ count, face }) =>
-  `${count} ${FACES[face]}${count === 1 ? "" : face === 6 ? "es" : "s"}`;
-
-/** @type {(word: string) => string} */
-const given = (word) => (word === "-" ? "" : word);
-
-/** @type {(word: string) => number[]} */
-const faces = (word) => [...word].map(Number);
-
-/** The words of a STATE line. */
-export function whereabouts(words = "STATE - off lobby - - off - -".split(" ")) {
-  const [, name, locked, place, game, mode, asked, table, hosted] = words.map(given);
-  const [isLocked, isAsked] = [locked, asked].map((word) => word === "on");
-  return { name, isLocked, place, game, mode, isAsked, table, hosted };
-}
-
-export class Match {
-  mode = "";
-  /** The seconds for each question, or 0. */
-  clock = 0;
-  /** What has happened, in sentences. @type {string[]} */
-  story = [];
-  /** @type {Who} */
-  mover;
-  /** @type {Both} */
-  scores = { you: 0, them: 0 };
-  /** The turn in play. */
-  turn = { rolls: /** @type {number[]} */ ([]), total: 0, isOver: false };
-  /** @type {Both} */
-  left = { you: 5, them: 5 };
-  hand = { own: /** @type {number[]} */ ([]), shown: /** @type {number[]} */ ([]), theirs: 5 };
-  /** @type {(Bid & {who: Who}) | undefined} */
-  bid;
-  /** @type {{points: number, change: number} | undefined} */
-  rating;
-
-  /** @param {string[]} words of a MATCH line */
-  constructor([, id, game, opponent, kind, rating, side]) {
-    this.id = given(id);
-    this.game = game;
-    this.opponent = opponent;
-    this.kind = kind;
-    this.theirRating = given(rating);
-    this.mover = side === "first" ? "you" : "them";
-    this.story.push(side === "first" ? "You start." : `${opponent} starts.`);
-  }
-
-  /** @param {string[]} words */
-  take([keyword, a, b, c]) {
-    const [who, other] = /** @type {Who[]} */ (a === "you" ? ["you", "them"] : ["them", "you"]);
-    /** @type {(deed: string) => undefined} */
-    const tell = (deed) => void this.story.push(`${who === "you" ? "You" : this.opponent} ${deed}`);
-    switch (keyword) {
-      case "TERMS":
-        [this.mode, this.clock] = [a, Number(given(b))];
-        break;
-      case "ROLLED": {
-        const rolls = [...(this.turn.isOver ? [] : this.turn.rolls), Number(b)];
-        [this.turn, this.mover] = [{ rolls, total: Number(c), isOver: c === "0" }, who];
-        if (this.scores[who] + Number(c) >= 100) this.scores[who] += Number(c);
-        return tell(c === "0" ? "rolled a 1, and lost the turn." : `rolled a ${b}, for ${c}.`);
-      }
-      case "HELD":
-        [this.scores[who], this.turn.isOver] = [Number(b), true];
-        return tell(`held, for a score of ${b}.`);
-      case "HAND":
-        [this.hand, this.bid] = [{ own: faces(a), shown: [], theirs: Number(b) }, undefined];
-        this.story.push(`A new hand: you have ${faces(a).join(" ")}.`);
-        break;
-      case "BID":
-        [this.bid, this.mover] = [{ who, count: Number(b), face: Number(c) }, other];
-        return tell(`bid ${bidInWords(this.bid)}.`);
-      case "CALLED":
-        return tell("called liar!");
-      case "SHOWN": {
-        const { count, face } = this.bid ?? { count: 0, face: 1 };
-        const verdict = `${bidInWords({ count: Number(b), face })} in all, so the bid was ${Number(b) >= count}`;
-        this.hand.shown = faces(a);
-        this.story.push(`${this.opponent} had ${faces(a).join(" ")}: ${verdict}.`);
-        break;
-      }
-      case "LOST":
-        [this.left[who], this.mover] = [Number(b), who];
-        return tell(`lost a die: ${b} left.`);
-      case "FORFEIT":
-        return tell(b === "time" ? "ran out of time." : "left the match.");
-      case "RATING":
-        this.rating = { points: Number(a), change: Number(b) };
-    }
-  }
-}
+/** @typedef {import("./messages.js").Message} Message */
 
 export class Round {
   game = "";
   /** @type {import("../shared/dom.js").Draw[]} */
   draws = [];
-  /** @type {string[][]} */
+  /** @type {import("../shared/duels.js").Frame[]} */
+  frames = [];
+  /** Sentences about the last move or the open question. @type {string[]} */
   advice = [];
-  /** The last one, which may have been answered. @type {Line | undefined} */
+  /** The last one, which may have been answered. @type {Extract<Message, {type: "ask"}> | undefined} */
   question;
-  /** @type {Match | undefined} */
+  /** @type {import("./messages.js").Introduction | undefined} */
   match;
-  /** @type {{verdict: string, chips: number, isRanked: boolean, name: string} | undefined} */
+  /** @type {{points: number, change: number} | undefined} */
+  rating;
+  /** @type {{verdict: string, chips: number, isRanked: boolean, name: string | null} | undefined} */
   result;
-  wasLate = false;
 }
 
-const STARTS_A_ROUND = ["DICE", "ASK", "RESULT"];
-const ADVICE = ["FIRST", "ODDS", "COACH", "TEXT"];
-
 export class Model {
-  you = whereabouts();
+  /** @type {import("./messages.js").State} */
+  you = {
+    name: null,
+    is_locked: false,
+    doing: "lobby",
+    game: null,
+    mode: null,
+    is_asked: false,
+    introduction: null,
+    table: null,
+    hosted: null,
+    challenges: [],
+  };
   /** The one in play, or the last. @type {Round | undefined} */
   round;
-  /** Whom a match is wanted with, or nothing for the ladder. */
-  awaited = "";
+  /** Whom a match is wanted with, or null for the ladder. @type {string | null} */
+  awaited = null;
+  /** The last wait for an opponent ended without one. */
+  foundNobody = false;
   table = { clock: 0, isOver: false };
-  /** @type {Line[]} */
+  /** The admin's words. @type {string[]} */
   notices = [];
 
-  /** @param {Line} line */
-  take(line) {
-    const { words } = line;
-    const [keyword, a, b, c, d] = words;
-    const isNew = STARTS_A_ROUND.includes(keyword) && (!this.round || this.round.result);
-    if (isNew || keyword === "MATCH" || keyword === "ROUND") this.round = new Round();
-    const round = this.round ?? new Round();
-    if (ADVICE.includes(keyword)) round.advice.push(words);
-    round.match?.take(words);
-    switch (keyword) {
-      case "STATE":
-        this.you = whereabouts(words);
-        round.game ||= this.you.game;
-        if (this.you.place === "lobby" && !round.result) this.round = undefined;
+  /** @param {Message} message */
+  take(message) {
+    switch (message.type) {
+      case "state":
+        return this.#takeState(message);
+      case "notice":
+        this.notices = [...this.notices.filter((it) => it !== message.words), message.words];
         break;
-      case "OK":
-        if (["join", "leave", "name"].includes(a)) this.round = undefined;
-        if (a === "join") this.table = { clock: 0, isOver: false };
+      case "clear":
+        this.round = undefined;
         break;
-      case "NOTICE":
-      case "CHALLENGE":
-      case "NOBODY":
-        this.notices = [...this.notices.filter((it) => it.words.join() !== words.join()), line];
+      case "joined":
+        [this.round, this.table] = [undefined, { clock: 0, isOver: false }];
         break;
-      case "WAITING":
-        [this.awaited, this.round] = [given(a), undefined];
-        this.notices = this.notices.filter((it) => it.words[0] !== "NOBODY");
+      case "table_round":
+        [this.round, this.table.clock] = [new Round(), message.seconds];
         break;
-
-      case "ROUND":
-        this.table.clock = Number(c);
-        break;
-      case "OVER":
+      case "table_over":
         this.table.isOver = true;
         break;
-      case "MATCH":
-        [round.match, round.game] = [new Match(words), b];
-        this.notices = this.notices.filter((it) => it.words.join() !== `CHALLENGE,${c},${b}`);
+      case "waiting":
+        [this.awaited, this.round, this.foundNobody] = [message.name, undefined, false];
         break;
-      case "DICE":
-        round.draws.push({ dice: words.slice(1).map(Number) });
+      case "no_opponent":
+        this.foundNobody = true;
         break;
-      case "TOTAL":
-        Object.assign(round.draws.at(-1) ?? {}, { total: Number(a) });
+      case "match":
+        this.round = new Round();
+        [this.round.match, this.round.game] = [message.introduction, message.introduction.game];
         break;
-      case "HOUSE":
-        round.draws.push({ house: Number(a) });
+      case "frame":
+        this.#openRound().frames.push(message);
         break;
-      case "ASK":
-        round.question = line;
+      case "dice":
+      case "house":
+        this.#openRound().draws.push(message);
         break;
-      case "TIMEOUT":
-        round.wasLate = true;
+      case "ask":
+        this.#openRound().question = message;
         break;
-      case "RESULT":
-        round.game = a;
-        round.result = {
-          verdict: b,
-          chips: Number(c),
-          isRanked: d === "ranked",
-          name: this.you.name,
-        };
+      case "advice":
+        this.round?.advice.push(message.words);
+        break;
+      case "timeout":
+        this.round?.advice.push("Time ran out, which counts as no.");
+        break;
+      case "rating":
+        this.#openRound().rating = message;
+        break;
+      case "result": {
+        const { game, verdict, chips, mode } = message;
+        const result = { verdict, chips, isRanked: mode === "ranked", name: this.you.name };
+        Object.assign(this.#openRound(), { game, result });
+      }
     }
   }
 
-  /** A move makes the advice on the question before it old. */
-  clearAdvice() {
-    this.round?.advice.splice(0);
+  /** @param {import("./messages.js").State} state */
+  #takeState(state) {
+    this.you = state;
+    if (!this.round || this.round.result) return;
+    this.round.game ||= state.game ?? "";
+    // After a reload, the start of a long match may no longer be among the messages.
+    this.round.match ??= state.introduction ?? undefined;
+    if (state.doing === "lobby") this.round = undefined;
   }
-}
 
-/**
- * @param {Round} round
- * @param {string[]} buttons what yes and no are called
- */
-export function adviceInWords({ advice, wasLate }, [y, n]) {
-  /** @type {(letter: string) => string} */
-  const called = (letter) => ({ y, n })[letter] ?? letter;
-  const sentences = advice.map(([keyword, a, b, ...rest]) => {
-    if (keyword === "FIRST") return `First bet: ${signed(Number(b))} chips.`;
-    if (keyword === "ODDS") return `${called(a)} wins ${percent(Number(b))} of the time.`;
-    if (keyword === "COACH")
-      return `Coach: "${called(a)}" was better, by ${Math.round(100 * Number(b))} in 100.`;
-    return [a, b, ...rest].join(" ");
-  });
-  return [...new Set(sentences), wasLate ? "Time ran out, which counts as no." : ""]
-    .join(" ")
-    .trim();
+  #openRound() {
+    if (!this.round || this.round.result) this.round = new Round();
+    return this.round;
+  }
 }
 
 /**

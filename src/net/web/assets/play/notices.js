@@ -3,7 +3,6 @@
 import { button, redraw } from "../shared/controls.js";
 import { el, title } from "../shared/dom.js";
 
-const CHALLENGE_MS = 60_000;
 const SHOWN_NOTICES = 3;
 
 /**
@@ -16,23 +15,26 @@ export function drawNotices(parent, client, lobby) {
   /** @type {(words: string, ...buttons: import("../shared/dom.js").Child[]) => HTMLElement} */
   const notice = (words, ...buttons) =>
     el("div", "notice row spread", el("p", {}, words), el("div", "row small", ...buttons));
-  const open = model.notices.filter(
-    ({ words, at }) =>
-      !kept.dismissed.includes(words.join(" ")) &&
-      (words[0] === "NOTICE" || performance.now() - at < CHALLENGE_MS),
-  );
-  const notices = open.slice(-SHOWN_NOTICES).map(({ words }) => {
-    const [keyword, name, game] = words;
-    const dismiss = button("Dismiss", () =>
-      client.keep({ dismissed: [...client.kept.dismissed, words.join(" ")] }),
+  /** @param {string} key */
+  const dismiss = (key) =>
+    button("Dismiss", () => client.keep({ dismissed: [...client.kept.dismissed, key] }));
+  const nobody = "The wait is over with no match, and nothing is lost.";
+  /** @type {{key: string, words: string, accept?: () => unknown}[]} */
+  const all = [
+    ...model.notices.map((words) => ({ key: words, words: `From the host: ${words}` })),
+    ...(model.foundNobody ? [{ key: "no_opponent", words: nobody }] : []),
+    ...model.you.challenges.map(({ id, from, game }) => ({
+      key: `challenge ${id}`,
+      words: `${from} challenges you to ${title(game)}.`,
+      accept: model.you.doing === "lobby" ? () => lobby.challenge(game, from) : undefined,
+    })),
+  ];
+  const notices = all
+    .filter(({ key }) => !kept.dismissed.includes(key))
+    .slice(-SHOWN_NOTICES)
+    .map(({ key, words, accept }) =>
+      notice(words, accept && button("Accept", accept), dismiss(key)),
     );
-    if (keyword === "NOBODY")
-      return notice("The wait is over with no match, and nothing is lost.", dismiss);
-    if (keyword === "NOTICE") return notice(`From the host: ${words.slice(1).join(" ")}`, dismiss);
-    const accept =
-      model.you.place === "lobby" && button("Accept", () => lobby.challenge(game, name));
-    return notice(`${name} challenges you to ${title(game)}.`, accept, dismiss);
-  });
   redraw(
     parent,
     kept.loss &&

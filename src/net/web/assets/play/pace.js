@@ -1,28 +1,18 @@
-/** Passes the server's lines on no faster than a person can follow them. */
+/** Passes the server's messages on no faster than a person can follow them. */
 
-/** @typedef {import("./session.js").Line} Line */
+/** @typedef {import("./messages.js").Message} Message */
 
-/** How long each kind of line stays up before the next is shown, in steps. @type {Record<string, number>} */
-const STEPS = {
-  MATCH: 1,
-  ROLLED: 1,
-  HELD: 1.5,
-  HAND: 1,
-  BID: 1,
-  CALLED: 1.3,
-  SHOWN: 3,
-  LOST: 2,
-  RESULT: 3,
-};
-/** The lines that wait for their turn. The others change nothing that is being watched. */
-const PACED = [...Object.keys(STEPS), "ROUND", "FORFEIT"];
-const STEP_MS = 650;
-/** Where a clock runs, a step takes at most this share of it. */
+/** The messages that wait for their turn. The others change nothing that is being watched. */
+const PACED = ["match", "frame", "result", "table_round"];
+/** A pause of 1. */
+const PAUSE_MS = 650;
+const RESULT_PAUSE = 3;
+/** Where a clock runs, a pause of 1 takes at most this share of it. */
 const CLOCK_SHARE = 1 / 40;
 
 export class Pace {
-  /** @type {Line[]} */
-  #lines = [];
+  /** @type {Message[]} */
+  #waiting = [];
   #timer = 0;
   #dueAt = 0;
   #model;
@@ -38,44 +28,43 @@ export class Pace {
   }
 
   get isBehind() {
-    return this.#lines.length > 0;
+    return this.#waiting.length > 0;
   }
 
-  /** @param {Line[]} lines */
-  add(lines) {
-    this.#lines.push(...lines);
+  /** @param {Message[]} messages */
+  add(messages) {
+    this.#waiting.push(...messages);
     this.#advance();
   }
 
-  /** Shows all that waits, at once. @param {Line[]} lines */
-  skip(lines = []) {
+  /** Shows all that waits, and these too, at once. @param {Message[]} messages */
+  skip(messages = []) {
     clearTimeout(this.#timer);
-    for (const line of [...this.#lines.splice(0), ...lines]) this.#model.take(line);
-    this.#dueAt = 0;
+    for (const message of [...this.#waiting.splice(0), ...messages]) this.#model.take(message);
+    this.endPause();
     this.#draw();
   }
 
-  /** The player has moved, so they have seen what is up. */
-  hurry() {
+  /** For when the player has moved, and so has seen what is up. */
+  endPause() {
     this.#dueAt = 0;
   }
 
   #advance() {
     clearTimeout(this.#timer);
-    for (let line; (line = this.#lines[0]); this.#lines.shift()) {
-      const [keyword, who, , total] = line.words;
+    for (let message; (message = this.#waiting[0]); this.#waiting.shift()) {
       const wait = this.#dueAt - performance.now();
-      if (wait > 0 && PACED.includes(keyword)) {
+      if (wait > 0 && PACED.includes(message.type)) {
         this.#timer = setTimeout(() => this.#advance(), wait);
         break;
       }
-      this.#model.take(line);
+      this.#model.take(message);
       const { round, table, you } = this.#model;
-      const clock = round?.match?.clock || (you.table && table.clock) || Infinity;
-      const isOwnMove = keyword === "HELD" && who === "you";
-      const steps = keyword === "ROLLED" && total === "0" ? 2 : isOwnMove ? 1 : STEPS[keyword];
-      if (steps)
-        this.#dueAt = performance.now() + steps * Math.min(STEP_MS, 1000 * clock * CLOCK_SHARE);
+      const clock = round?.match?.clock?.secs || (you.table && table.clock) || Infinity;
+      const pause =
+        message.type === "frame" ? message.pause : message.type === "result" && RESULT_PAUSE;
+      if (pause)
+        this.#dueAt = performance.now() + pause * Math.min(PAUSE_MS, 1000 * clock * CLOCK_SHARE);
     }
     this.#draw();
   }

@@ -1,4 +1,4 @@
-/** Playing in the browser. It knows no rules: it sends requests, and draws what the server says. */
+/** Puts the play page together: its parts, and the client that they share. */
 
 import { Account } from "./account.js";
 import { showLiveness } from "../shared/api.js";

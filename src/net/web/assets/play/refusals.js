@@ -1,5 +1,7 @@
 /** The server's refusals, in words that fit the page. */
 
+import { lastOf } from "./messages.js";
+
 /** By command and code, or by code alone. @type {Record<string, string>} */
 const WORDS = {
   "name name-locked": "That name is locked. Enter its secret.",
@@ -18,13 +20,13 @@ const WORDS = {
 /**
  * What was wrong with a request, or nothing.
  * @param {string} request
- * @param {string[][] | undefined} reply
+ * @param {import("./messages.js").Message[] | undefined} reply
  */
 export function refusal(request, reply) {
   if (!reply) return "The connection was lost. If nothing has changed, try again.";
-  const [, code, ...words] = reply.find(([keyword]) => keyword === "ERR") ?? [];
+  const { code, words = "" } = lastOf(reply, "refused") ?? {};
   if (!code) return "";
-  const sentences = words.join(" ").split(/(?<=\.) /);
+  const sentences = words.replaceAll(". ", ".\n").split("\n");
   const cause = sentences.filter((it) => !/\b(type|send)\b|For example/i.test(it)).join(" ");
   return (
     WORDS[`${request.split(" ")[0]} ${code}`] ?? WORDS[code] ?? (cause || "That did not work.")

@@ -1,27 +1,18 @@
-/** A round of a solo game: its dice, and the answers to its question. */
+/** A round or a match as the player sees it: its scene, and the answers to its question. */
 
 import { button, form } from "../shared/controls.js";
 import { drawn, el, sixSided, title } from "../shared/dom.js";
-import { gameCalled, promptInWords } from "../shared/games.js";
+import { duelScene } from "../shared/duels.js";
 
 /** @typedef {import("./client.js").Client} Client */
 /** @typedef {import("./model.js").Round} Round */
-
-/** More numbers than these are typed, and not tapped. */
-const MOST_BUTTONS = 9;
-
-/** @param {Round} round */
-const kindOf = ({ game, question }) =>
-  gameCalled(game)?.questions.find((it) => it.key === question?.words[1]);
-
-/** What yes and no are called. @param {Round} round */
-export const yesAndNo = (round) => kindOf(round)?.buttons ?? ["Yes", "No"];
 
 /**
  * @param {Round} round
  * @param {string[]} picked
  */
-export function soloScene({ draws, game }, picked) {
+export function scene({ draws, game, match, frames }, picked) {
+  if (match) return matchScene(match, frames);
   const shown = draws.map((draw) => drawn(draw, game));
   shown.at(-1)?.classList.add("fresh");
   return [
@@ -31,26 +22,26 @@ export function soloScene({ draws, game }, picked) {
   ];
 }
 
-/** @param {Round} round */
-export function prompt(round) {
-  const [, key, ...fields] = round.question?.words ?? [];
-  const kind = kindOf(round);
-  return kind ? promptInWords(kind, fields) : `${key}?`;
+/**
+ * @param {import("./messages.js").Introduction} match
+ * @param {Round["frames"]} frames
+ */
+function matchScene({ game, opponent, rating, side: own }, frames) {
+  const players = [0, 1].map((side) => {
+    const name = side === own ? "You" : opponent;
+    const small = side !== own && rating && el("small", {}, ` ${rating}`);
+    return { name, label: el("p", {}, el("b", {}, el("bdi", {}, name)), small) };
+  });
+  return duelScene(game, frames, players, 1 - own);
 }
 
 /**
- * @param {Round} round
+ * @param {import("./messages.js").Ask} question
  * @param {Client} client
  */
-export function answers(round, client) {
-  const [key, [least, most]] = [round.question?.words[1] ?? "", kindOf(round)?.numbers ?? []];
-  if (most === undefined) {
-    return yesAndNo(round).map((label, at) =>
-      button(label, () => client.answer("yn"[at]), { key: "yn"[at], style: "primary" }),
-    );
-  }
-  if (most > MOST_BUTTONS) {
-    const [min, max, value] = [String(least), String(most), client.kept.stake];
+export function answers({ key, buttons, range }, client) {
+  if (range) {
+    const [min, max, value] = [...range.map(String), client.kept.stake];
     const box = el("input", {
       type: "number",
       min,
@@ -65,13 +56,15 @@ export function answers(round, client) {
     };
     return [form("row", submit, box, el("button", "primary", title(key)))];
   }
-  const isFace = key === "face" && most <= 6;
-  return Array.from({ length: most - least + 1 }, (_, at) => {
-    const word = String(least + at);
+  return buttons.map(([request, label]) => {
+    const isFace = key === "face" && buttons.length <= 6;
     const pick = () => {
-      if (isFace) client.kept.picked = [...client.kept.picked, word];
-      client.answer(word);
+      if (isFace) client.kept.picked = [...client.kept.picked, request];
+      client.answer(request);
     };
-    return button(isFace ? sixSided(least + at) : word, pick, { key: word, style: "face" });
+    return button(isFace ? sixSided(Number(request)) : label, pick, {
+      key: request.length === 1 ? request : undefined,
+      style: /^\d+$/.test(label) ? "face" : "primary",
+    });
   });
 }

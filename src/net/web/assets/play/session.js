@@ -1,12 +1,11 @@
 /** The page's session on the server, through any number of sockets and reloads. */
 
 /**
- * A line from the server, as words. `at` is when it was said, by this page's clock.
- * @typedef {{words: string[], at: number}} Line
- * @typedef {{number: number, age: number, lines: string}} Message
+ * @typedef {import("./messages.js").Message} Message
+ * @typedef {{number: number, age: number, lines: string}} Batch
  * @typedef {object} Listener
  * @property {(isNew: boolean) => void} opened `isNew` unless the last session goes on
- * @property {(lines: Line[], isLive: boolean) => void} heard
+ * @property {(messages: Message[], isLive: boolean) => void} heard
  * @property {(why: "lost" | "replaced") => void} closed
  */
 
@@ -30,9 +29,9 @@ export class Session {
   #page = Math.floor(Math.random() * 2 ** 32);
   #timer = 0;
   #isStopped = false;
-  /** @type {((reply: string[][] | undefined) => void)[]} */
+  /** @type {((reply: Message[] | undefined) => void)[]} */
   #waiting = [];
-  /** @type {string[][]} */
+  /** @type {Message[]} */
   #reply = [];
   isOpen = false;
 
@@ -78,7 +77,7 @@ export class Session {
    * A request is never sent twice. If the socket is lost first there is no reply, and what the
    * server says on the next one shows whether it arrived.
    * @param {string} request
-   * @returns {Promise<string[][] | undefined>}
+   * @returns {Promise<Message[] | undefined>}
    */
   async ask(request) {
     if (!this.isOpen) return undefined;
@@ -86,8 +85,8 @@ export class Session {
     return new Promise((resolve) => this.#waiting.push(resolve));
   }
 
-  /** @param {{token?: string, replacedBy?: number, messages?: Message[]}} message */
-  #hear({ token, replacedBy, messages }) {
+  /** @param {{token?: string, replacedBy?: number, batches?: Batch[]}} data */
+  #hear({ token, replacedBy, batches }) {
     if (replacedBy === this.#page) return this.#lose();
     if (replacedBy !== undefined) {
       sessionStorage.setItem(MOVED, "");
@@ -96,7 +95,7 @@ export class Session {
     }
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.#lose(), SILENCE_MS);
-    if (!messages) return this.#socket?.send("");
+    if (!batches) return this.#socket?.send("");
     if (token) {
       const isNew = token !== this.#token;
       [this.#token, this.isOpen] = [token, true];
@@ -105,15 +104,16 @@ export class Session {
       sessionStorage.removeItem(MOVED);
       this.#listener.opened(isNew);
     }
-    this.#seen = messages.at(-1)?.number ?? this.#seen;
-    const lines = messages.flatMap(({ age, lines }) =>
-      lines.split("\n").map((line) => ({ words: line.split(" "), at: performance.now() - age })),
+    this.#seen = batches[batches.length - 1]?.number ?? this.#seen;
+    /** @type {Message[]} */
+    const messages = batches.flatMap(({ age, lines }) =>
+      lines.split("\n").map((line) => ({ ...JSON.parse(line), at: performance.now() - age })),
     );
-    for (const { words } of token ? [] : lines) {
-      if (words[0] === "DONE") this.#waiting.shift()?.(this.#reply.splice(0));
-      else if (this.#waiting.length > 0) this.#reply.push(words);
+    for (const message of token ? [] : messages) {
+      if (message.type === "done") this.#waiting.shift()?.(this.#reply.splice(0));
+      else if (this.#waiting.length > 0) this.#reply.push(message);
     }
-    this.#listener.heard(lines, !token);
+    this.#listener.heard(messages, !token);
   }
 
   #lose() {

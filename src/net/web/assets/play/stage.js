@@ -3,12 +3,11 @@
 import { fetchJson, follow } from "../shared/api.js";
 import { button, redraw } from "../shared/controls.js";
 import { counted, el, refresh, signed, title } from "../shared/dom.js";
-import { bidding, duelScene } from "./duel.js";
+import { DRAWINGS, transcript } from "../shared/duels.js";
 import { rules } from "./lobby.js";
-import { adviceInWords, resultInWords } from "./model.js";
+import { resultInWords } from "./model.js";
 import { podium } from "../table/podium.js";
-import { replay } from "../match/replay.js";
-import { answers, prompt, soloScene, yesAndNo } from "./round.js";
+import { answers, scene } from "./round.js";
 import { clock, waitingFor } from "../table/table.js";
 
 /** @typedef {import("../shared/dom.js").Child} Child */
@@ -16,7 +15,7 @@ import { clock, waitingFor } from "../table/table.js";
 
 /** The sentences of a match that stay on the page. */
 const STORY_LINES = 2;
-const HURRY_SECONDS = 10;
+const WARNING_SECONDS = 10;
 
 export class Stage {
   #client;
@@ -33,12 +32,12 @@ export class Stage {
   #rules = el("div");
   /** What a screen reader says: each new sentence, once. */
   #spoken = el("div", { class: "unseen", role: "log" });
-  #hurry = el("p", { class: "unseen", role: "alert" });
+  #timeWarning = el("p", { class: "unseen", role: "alert" });
   /** The box that was last given the focus. @type {unknown} */
   #box;
   #told = { round: /** @type {Round | undefined} */ (undefined), sentences: 0 };
   /** What the player has begun at this question, and forgets at the next. */
-  #draft = { question: /** @type {unknown} */ (undefined), count: 0, isLeaving: false };
+  #draft = { question: /** @type {unknown} */ (undefined), picked: 0, isLeaving: false };
   #seat = { key: "", stop: () => {}, words: /** @type {Child[]} */ ([]) };
   section = el(
     "section",
@@ -47,8 +46,7 @@ export class Stage {
     this.#scene,
     this.#story,
     this.#spoken,
-    this.#hurry,
-
+    this.#timeWarning,
     el("div", { class: "said", "aria-live": "polite" }, this.#advice, this.#prompt, this.#note),
     this.#choices,
     this.#error,
@@ -67,30 +65,23 @@ export class Stage {
     const { model, error, kept } = this.#client;
     const { you, round } = model;
     const [wasHidden, isNewRound] = [this.section.hidden, round !== this.#told.round];
-    this.section.hidden = you.place === "lobby" && !round;
+    this.section.hidden = you.doing === "lobby" && !round;
     if (round?.question !== this.#draft.question)
-      this.#draft = { question: round?.question, count: 0, isLeaving: false };
+      this.#draft = { question: round?.question, picked: 0, isLeaving: false };
     if (isNewRound) refresh(this.#replay);
     this.#followTable();
     this.#drawTop();
-    refresh(
-      this.#scene,
-      ...(round?.match
-        ? duelScene(round.match)
-        : round
-          ? soloScene(round, you.table ? [] : kept.picked)
-          : []),
-    );
+    refresh(this.#scene, ...(round ? scene(round, you.table ? [] : kept.picked) : []));
     refresh(
       this.#story,
-      ...(round?.match?.story.slice(-STORY_LINES) ?? []).map((it) => el("p", {}, it)),
+      ...(round?.frames.slice(-STORY_LINES) ?? []).map((it) => el("p", {}, it.caption)),
     );
     this.#speak(round);
     const [words, note, choices] = this.#situation();
     this.#prompt.className = `prompt ${round?.result?.verdict ?? ""}`;
     refresh(this.#prompt, words);
     refresh(this.#note, note);
-    refresh(this.#advice, round && adviceInWords(round, yesAndNo(round)));
+    refresh(this.#advice, [...new Set(round?.advice)].join(" "));
     refresh(this.#error, error.part === "stage" && error.words);
     redraw(this.#choices, ...(this.#client.isBehind ? [] : choices));
 
@@ -115,7 +106,7 @@ export class Stage {
         ? `The house has ${house}.`
         : `Rolled ${dice?.join(" and ")}${total ? `, for ${total}` : ""}.`,
     );
-    const sentences = round?.match?.story ?? draws ?? [];
+    const sentences = round?.match ? round.frames.map((it) => it.caption) : (draws ?? []);
     if (round !== this.#told.round) {
       this.#told = { round, sentences: 0 };
       refresh(this.#spoken);
@@ -134,58 +125,58 @@ export class Stage {
       button(label, () => client.send("stage", request), { key: "a", style: "primary" });
     if (you.table && table.isOver)
       return ["The table is over.", `${headline} ${counting}`.trim(), []];
-    if (you.place === "away")
+    if (you.doing === "away")
       return [
         "You missed the clock.",
         `${headline} ${counting} The table plays on without you.`.trim(),
         [again("Deal me in", "again")],
       ];
     if (round?.result) {
-      const rating = round.match?.rating;
+      const rating = round.rating;
       const change = rating ? ` Your rating is ${rating.points} (${signed(rating.change)}).` : "";
       return [headline, counting + change, you.table ? [] : this.#afterwards(round)];
     }
-    if (you.place === "waiting") {
+    if (you.doing === "waiting") {
       const [words, note] = awaited
         ? [`Waiting for ${awaited} to accept.`, "They have a minute."]
         : ["Looking for an opponent.", "It takes ten seconds at most."];
       return [words, note, [!awaited && again("Play the house now", "again")]];
     }
-    const isAsked = you.isAsked && round?.question && !client.isBehind;
-    if (round?.match && !isAsked)
+    const question = you.is_asked && !client.isBehind && round?.question;
+    if (round?.match && !question)
       return [client.isBehind ? "" : `Waiting for ${round.match.opponent}.`, "", []];
-    if (!round || !isAsked)
-      return [round ? "Waiting for the others." : "Waiting for the table.", "", []];
-    if (round.match?.game !== "liar") return [prompt(round), "", answers(round, client)];
-    const { count } = this.#draft;
-    const choose = (/** @type {number} */ count) => ((this.#draft.count = count), this.draw());
-    const words = count
-      ? `${count} of which face?`
-      : round.match.bid
-        ? "Raise, or call liar."
-        : "Bid: how many?";
-    return [words, "", bidding(round.match, count, choose, (answer) => client.answer(answer))];
+    if (!question) return [round ? "Waiting for the others." : "Waiting for the table.", "", []];
+    const own = DRAWINGS[round.game]?.controls?.(question, {
+      picked: this.#draft.picked,
+      pick: (part) => ((this.#draft.picked = part), this.draw()),
+      answer: (request) => client.answer(request),
+    });
+    return [own?.prompt ?? question.prompt, "", own?.choices ?? answers(question, client)];
   }
 
   /** @param {Round} round */
-  #afterwards({ match, game }) {
+  #afterwards({ match, game, rating }) {
     const client = this.#client;
     const repeat = () => {
-      const { match, game = "" } = client.model.round ?? {};
-      const wasLadder = match?.rating !== undefined;
+      const { match, game = "", rating: wasLadder } = client.model.round ?? {};
       const verb = match || !client.kept.isPractice ? "play" : "practice";
       client.play(`${verb} ${game} ${match && !wasLadder ? match.opponent : ""}`);
     };
     const show = () =>
       fetchJson(`/api/matches/${client.model.round?.match?.id}`).then(
-        (kept) => refresh(this.#replay, replay(kept)),
+        (kept) =>
+          refresh(
+            this.#replay,
+            transcript(kept.story),
+            el("a", { href: `/match/${kept.id}` }, "Step through this match"),
+          ),
         () => client.complain("stage", "The replay could not be fetched. Try again."),
       );
-    const label = !match ? "Again" : match.rating ? "Next match" : "Rematch";
+    const label = !match ? "Again" : rating ? "Next match" : "Rematch";
     const rematch = () => client.play(`play ${game} ${client.model.round?.match?.opponent}`);
     return [
       button(label, repeat, { key: "a", style: "primary" }),
-      match?.rating && button("Rematch, unrated", rematch, { key: "m" }),
+      rating && button("Rematch, unrated", rematch, { key: "m" }),
       match?.id && button("Replay", show, { key: "r" }),
     ];
   }
@@ -195,7 +186,7 @@ export class Stage {
     const client = this.#client;
     const { you, round } = client.model;
     const skip = client.isBehind && button("Skip ahead", () => client.skip(), { key: "s" });
-    if (you.place === "lobby") return [skip];
+    if (you.doing === "lobby") return [skip];
 
     const ask = (/** @type {boolean} */ isLeaving) => (
       (this.#draft.isLeaving = isLeaving),
@@ -206,7 +197,7 @@ export class Stage {
       // The next round may have begun behind the result that is still shown.
       client.skip();
       ask(!isSure && Boolean(this.#isCostly()));
-      if (!this.#draft.isLeaving && client.model.you.place !== "lobby")
+      if (!this.#draft.isLeaving && client.model.you.doing !== "lobby")
         client.send("stage", "leave");
     };
     if (this.#draft.isLeaving && this.#isCostly()) {
@@ -220,16 +211,15 @@ export class Stage {
       ];
     }
     const hasHints =
-      you.mode === "practice" ||
-      (round?.match?.mode === "practice" && round.match.kind === "house");
+      you.mode === "practice" || (round?.match?.mode === "practice" && round.match.kind === null);
     const label = you.table
       ? "Leave the table"
-      : you.place === "waiting"
+      : you.doing === "waiting"
         ? "Stop waiting"
         : "Leave";
     return [
       skip ||
-        (hasHints && you.isAsked && button("Hint", () => client.answer("hint"), { key: "h" })),
+        (hasHints && you.is_asked && button("Hint", () => client.answer("hint"), { key: "h" })),
       button(label, () => leave(false)),
     ];
   }
@@ -241,7 +231,9 @@ export class Stage {
 
   #followTable() {
     const { table, name } = this.#client.model.you;
-    const key = table && `/api/tables/${table}/summary/events?name=${encodeURIComponent(name)}`;
+    const key = table
+      ? `/api/tables/${table}/summary/events?name=${encodeURIComponent(name ?? "")}`
+      : "";
     if (key === this.#seat.key) return;
     this.#seat.stop();
     /** @param {{table: import("../table/table.js").Summary, seat: import("../table/table.js").Seat | null}} event */
@@ -271,8 +263,8 @@ export class Stage {
   #drawTop() {
     const { you, round } = this.#client.model;
     const [seconds, askedAt] = [
-      round?.match?.clock,
-      you.isAsked && !round?.result && round?.question?.at,
+      round?.match?.clock?.secs,
+      you.is_asked && !round?.result && round?.question?.at,
     ];
     const left =
       seconds && askedAt
@@ -284,6 +276,9 @@ export class Stage {
 
     const copies = this.#seat.words.map((it) => (it instanceof Node ? it.cloneNode(true) : it));
     refresh(this.#table, heading, ...copies, clock({ seconds: seconds ?? 0, seconds_left: left }));
-    refresh(this.#hurry, left !== null && left <= HURRY_SECONDS && "Your time is running out.");
+    refresh(
+      this.#timeWarning,
+      left !== null && left <= WARNING_SECONDS && "Your time is running out.",
+    );
   }
 }

@@ -3,7 +3,7 @@
 import { gameCalled } from "./games.js";
 
 /** @typedef {Node | string | number | null | undefined | false} Child */
-/** @typedef {{dice?: number[], total?: number, house?: number}} Draw */
+/** @typedef {{dice?: number[], total?: number | null, house?: number}} Draw */
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag

@@ -4,7 +4,8 @@ use std::process::Command;
 
 use serde::Deserialize;
 
-use crate::engine::{Action, Bid, Duel, Liar, Side, Sight, Turn, Who};
+use crate::engine::liar::{Bid, Deed, Event, Liar, Move};
+use crate::engine::{Duel, Side, Turn};
 
 const HANDS_FOR_EACH_PAIR: usize = 200;
 
@@ -12,20 +13,20 @@ const HANDS_FOR_EACH_PAIR: usize = 200;
 #[derive(Deserialize)]
 struct Hand {
     dice: [Vec<u8>; 2],
-    turns: Vec<Move>,
+    turns: Vec<Record>,
     winner: usize,
 }
 
 #[derive(Deserialize)]
-struct Move {
+struct Record {
     player: usize,
     legal: Vec<String>,
     made: String,
 }
 
-fn action(name: &str) -> Action {
-    name.split_once('-').map_or(Action::Call, |(count, face)| {
-        Action::Bid(Bid { count: count.parse().unwrap(), face: face.parse().unwrap() })
+fn action(name: &str) -> Move {
+    name.split_once('-').map_or(Move::Call, |(count, face)| {
+        Move::Bid(Bid { count: count.parse().unwrap(), face: face.parse().unwrap() })
     })
 }
 
@@ -34,17 +35,17 @@ fn replay(line: &str, opener: Side) {
     let sides = [opener, opener.other()];
     dice.rotate_left(opener as usize);
     let start = Liar::hand(dice.each_ref().map(|hand| hand.len() as u8), opener);
-    let mut liar = dice.concat().into_iter().fold(start, |it, face| it.draw(face, &mut |_, _| ()));
+    let mut liar = dice.concat().into_iter().fold(start, |it, face| it.draw(face, &mut |_| ()));
     let mut loser = None;
-    for Move { player, legal, made } in turns {
+    for Record { player, legal, made } in turns {
         assert_eq!(liar.turn(), Turn::Ask(sides[player]), "{line}");
         let bids = (0..=11).flat_map(|count| (0..=7).map(move |face| Bid { count, face }));
-        let moves = bids.map(Action::Bid).chain([Action::Call]);
-        let allowed: Vec<_> = moves.filter(|it| liar.act(*it, &mut |_, _| ()).is_some()).collect();
+        let moves = bids.map(Move::Bid).chain([Move::Call]);
+        let allowed: Vec<_> = moves.filter(|it| liar.act(*it, &mut |_| ()).is_some()).collect();
         assert_eq!(allowed, legal.iter().map(|name| action(name)).collect::<Vec<_>>(), "{line}");
-        let tell = &mut |side, sight| {
-            if let Sight::Lost { who: Who::You, .. } = sight {
-                loser = Some(side);
+        let tell = &mut |event: Event| {
+            if let Deed::Loses(_) = event.deed {
+                loser = Some(event.side);
             }
         };
         liar = liar.act(action(&made), tell).unwrap();
@@ -62,6 +63,8 @@ fn openspiel_allows_the_same_bids_and_names_the_same_winner() {
     let hands = String::from_utf8(output.stdout).unwrap();
     assert_eq!(hands.lines().count(), 5 * 5 * HANDS_FOR_EACH_PAIR);
     for line in hands.lines() {
-        Side::BOTH.into_iter().for_each(|opener| replay(line, opener));
+        for opener in Side::BOTH {
+            replay(line, opener);
+        }
     }
 }

@@ -6,10 +6,11 @@
 
 use std::sync::LazyLock;
 
-use super::{Odds, TOSS_UP};
-use crate::engine::{Answer, PIG_GOAL, PigView};
+use super::View;
+use crate::engine::Answer;
+use crate::engine::solver::{Odds, TOSS_UP};
 
-const GOAL: usize = PIG_GOAL as usize;
+const GOAL: usize = super::GOAL as usize;
 
 /// The chance to win at the start of one's turn, by one's own score and the other's.
 type Chances = Vec<[f64; GOAL]>;
@@ -52,14 +53,14 @@ pub fn choices(mine: u8, theirs: u8) -> Vec<Choice> {
     choices
 }
 
-pub fn choice(PigView { mine, theirs, total }: PigView) -> Choice {
+pub fn choice(View { mine, theirs, total }: View) -> Choice {
     let (mut last, after_a_one) =
         (Choice { roll: 1.0, hold: 1.0 }, 1.0 - chance_at_start(theirs, mine));
     play_turn(&CHANCES, mine.into(), theirs.into(), after_a_one, total.into(), |it| last = it);
     last
 }
 
-pub fn odds(view: PigView) -> Odds {
+pub fn odds(view: View) -> Odds {
     let it = choice(view);
     let worths = Box::new([(Answer::Yes, it.roll), (Answer::No, it.hold)]);
     Odds { question: view.question(), worths, best: it.should_roll().into() }
@@ -124,14 +125,15 @@ mod tests {
             ([41, 49, 22], "0.6013 0.6023"),
             ([41, 49, 27], "0.6556 0.6554"),
         ] {
-            let Choice { roll, hold } = choice(PigView { mine, theirs, total });
+            let Choice { roll, hold } = choice(View { mine, theirs, total });
             assert_eq!(format!("{roll:.4} {hold:.4}"), expected);
         }
     }
 
     #[test]
     fn every_pair_of_scores_has_converged() {
-        for (mine, theirs) in (0..PIG_GOAL).flat_map(|mine| (0..PIG_GOAL).map(move |it| (mine, it)))
+        for (mine, theirs) in
+            (0..GOAL as u8).flat_map(|mine| (0..GOAL as u8).map(move |it| (mine, it)))
         {
             assert!(
                 (choices(mine, theirs)[0].roll - chance_at_start(mine, theirs)).abs() < TOSS_UP

@@ -1,16 +1,14 @@
 //! Best play, worked out from the [`Game`] trait alone: the best of the answers at a question, and
 //! the mean over the faces at a draw.
 
-pub mod pig;
-
 use std::sync::LazyLock;
 
 use hashbrown::HashMap;
 
-use crate::engine::{Answer, Game, GameId, Outcome, Question, Round, Step, Verdict};
+use crate::engine::{Answer, Game, GameId, Outcome, Question, Round, Side, Step, Verdict};
 
 /// Worths closer than this differ only by rounding.
-const TOSS_UP: f64 = 1e-12;
+pub const TOSS_UP: f64 = 1e-12;
 
 /// What each answer to one question is worth, with best play afterwards.
 #[derive(Clone, Debug)]
@@ -137,6 +135,14 @@ pub fn strategy(game: GameId) -> Option<&'static Strategy<Round>> {
         })
     });
     SOLVED[game as usize].as_ref()
+}
+
+/// Solves every game that is solved at its first use, so that no player has to wait for that.
+pub fn solve_all() {
+    for game in GameId::ALL {
+        strategy(game);
+        game.first_position().map(|start| start.chance(Side::First));
+    }
 }
 
 /// The chance to win that skill is measured against. In a duel, best play meets its equal.

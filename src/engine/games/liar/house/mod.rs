@@ -13,24 +13,48 @@ pub mod train;
 use rand::seq::IteratorRandom;
 use rand::{Rng, RngExt};
 
-use crate::engine::{Action, Bid, LiarView};
-pub use table::Table;
+use super::{Bid, Liar, Move, View, odds};
+use crate::engine::{DuelStrategy, HouseBot, Judge, OddsReport};
+use crate::text::{Field, line};
+pub use table::SharkTable;
 
-/// Of `@rookie`, `@regular` and `@shark`.
-pub const RATINGS: [i32; 3] = [961, 1500, 1565];
+impl DuelStrategy for Liar {
+    const RATINGS: [i32; 3] = [961, 1500, 1565];
+    const JUDGE: Option<Judge<Self>> = None;
+    const ODDS: Option<OddsReport> = Some(odds::REPORT);
+
+    fn choose(bot: HouseBot, view: View, rng: &mut dyn Rng) -> Move {
+        match bot {
+            HouseBot::Rookie => rookie(view, rng),
+            HouseBot::Regular => regular(view, rng),
+            HouseBot::Shark => shark(view, rng),
+        }
+    }
+
+    /// Adds one to the count until that passes half of the dice.
+    fn write_bench_answer(fields: &[&str], out: &mut Vec<u8>) {
+        let field = |at| fields.get(at).copied().unwrap_or_default();
+        let [count, face, theirs]: [usize; 3] = [0, 1, 2].map(|at| field(at).parse().unwrap_or(0));
+        if (count + 1) * 2 > theirs + field(3).len() {
+            line!(out, "liar");
+        } else {
+            line!(out, count + 1, face.max(2));
+        }
+    }
+}
 
 /// Rebuilt by `cargo bench --features internals --bench shark -- --write`.
-pub static SHARK: Table = Table(include_bytes!("shark.bin"));
+pub static SHARK: SharkTable = SharkTable(include_bytes!("shark.bin"));
 
 /// Makes one of the next few raises, whatever its dice are, and calls only a long shot.
-pub fn rookie(view: LiarView, rng: &mut dyn Rng) -> Action {
+pub fn rookie(view: View, rng: &mut dyn Rng) -> Move {
     let believes = view.bid.is_none_or(|bid| view.chance(bid) >= 0.05);
-    view.raises().take(5).choose(rng).filter(|_| believes).map_or(Action::Call, Action::Bid)
+    view.raises().take(5).choose(rng).filter(|_| believes).map_or(Move::Call, Move::Bid)
 }
 
 /// Supposes that one of their dice fits their bid. Then it makes the raise that is likeliest to
 /// hold, by lot among equals, unless a call is likelier to win.
-pub fn regular(view: LiarView, rng: &mut dyn Rng) -> Action {
+pub fn regular(view: View, rng: &mut dyn Rng) -> Move {
     let held = [0, 1, 2, 3, 4, 5, 6].map(|face| Bid { count: 0, face }.found_in(&view.dice));
     let chance = |bid: Bid| {
         let supposed = u8::from(view.bid.is_some_and(|theirs| theirs.face == bid.face));
@@ -47,10 +71,10 @@ pub fn regular(view: LiarView, rng: &mut dyn Rng) -> Action {
         .raises()
         .take_while(|bid| is_worth_it && bid.count <= highest)
         .filter(|bid| chance(*bid) == best);
-    likeliest.choose(rng).map_or(Action::Call, Action::Bid)
+    likeliest.choose(rng).map_or(Move::Call, Move::Bid)
 }
 
-pub fn shark(view: LiarView, rng: &mut dyn Rng) -> Action {
+pub fn shark(view: View, rng: &mut dyn Rng) -> Move {
     let moves = SHARK.moves(view);
     moves[rng.random_range(..moves.len())]
 }

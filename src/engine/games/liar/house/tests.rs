@@ -40,11 +40,11 @@ fn a_seed_gives_one_table() {
 }
 
 /// Every position of a row, with those that no hand leads to.
-fn views(dice: Faces, theirs: u8) -> impl Iterator<Item = LiarView> {
+fn views(dice: Faces, theirs: u8) -> impl Iterator<Item = View> {
     let ranks = (dice.len() + usize::from(theirs)) * 6;
     (0..MEMORIES).flat_map(move |memory| {
         let view =
-            move |rank| LiarView { dice, theirs, bid: bid_at(rank), earlier_bid: bid_at(memory) };
+            move |rank| View { dice, theirs, bid: bid_at(rank), earlier_bid: bid_at(memory) };
         (0..=ranks).map(view)
     })
 }
@@ -55,8 +55,8 @@ fn the_table_has_only_legal_moves_in_every_position() {
         for view in (1..=5).flat_map(|theirs| views(dice, theirs)) {
             for action in SHARK.moves(view) {
                 let is_legal = match action {
-                    Action::Bid(bid) => view.allows(bid),
-                    other => other == Action::Call && view.bid.is_some(),
+                    Move::Bid(bid) => view.allows(bid),
+                    other => other == Move::Call && view.bid.is_some(),
                 };
                 assert!(is_legal, "{action:?} at {view:?}");
             }
@@ -72,20 +72,26 @@ fn a_table_reads_back_as_written() {
     let mut rows = vec![Default::default(); 1000];
     rows[table::row_index(&[1, 6], 5)] = ([1, 1, 15, 42], row);
     let bytes = table::encode(&rows);
-    let bid = |count, face| Action::Bid(Bid { count, face });
+    let bid = |count, face| Move::Bid(Bid { count, face });
     for view in views(Faces::new(&[1, 6]), 5) {
         let expected = match (view.bid, view.earlier_bid) {
             (None, _) => [bid(1, 1), bid(1, 1), bid(3, 3), bid(7, 6)],
             (Some(Bid { count: 4, face: 2 }), Some(Bid { face: 6, .. })) => {
-                [Action::Call, bid(4, 3), bid(4, 4), bid(6, 5)]
+                [Move::Call, bid(4, 3), bid(4, 4), bid(6, 5)]
             }
-            _ => [Action::Call; 4],
+            _ => [Move::Call; 4],
         };
-        assert_eq!(Table(&bytes).moves(view), expected, "{view:?}");
+        assert_eq!(SharkTable(&bytes).moves(view), expected, "{view:?}");
     }
 }
 
 #[test]
 fn the_table_is_at_most_500_kb() {
     assert!(SHARK.0.len() <= 500_000, "{}", SHARK.0.len());
+}
+
+#[test]
+fn the_house_plays_as_it_did_when_its_ratings_were_measured() {
+    let measured = [(961, 374780240), (1500, 2528966753), (1565, 3152430345)];
+    crate::engine::trial::assert_plays_as_measured(Liar::START, measured);
 }

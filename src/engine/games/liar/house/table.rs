@@ -6,7 +6,8 @@
 //! bytes: `RUN` and a number of positions in which to call, or else the four equally likely choices
 //! of one position, in rising order and four bits each.
 
-use crate::engine::{Action, Bid, Faces, LiarView};
+use super::{Bid, Move, View};
+use crate::engine::Faces;
 
 /// Choice 0 is a call, and choice n is the nth lowest raise.
 pub type Choices = [u8; 4];
@@ -48,11 +49,11 @@ pub fn position(in_play: u8, memory: usize, rank: usize) -> usize {
 }
 
 #[derive(Clone, Copy)]
-pub struct Table<'a>(pub &'a [u8]);
+pub struct SharkTable<'a>(pub &'a [u8]);
 
-impl Table<'_> {
+impl SharkTable<'_> {
     /// Four equally likely moves, which need not differ.
-    pub fn moves(self, view: LiarView) -> [Action; 4] {
+    pub fn moves(self, view: View) -> [Move; 4] {
         let (memory, rank) = (view.earlier_bid.map_or(0, |bid| bid.face.into()), rank(view.bid));
         let offset = self.0.as_chunks().0[row_index(&view.dice, view.theirs)];
         let row = &self.0[u32::from_le_bytes(offset) as usize..];
@@ -63,7 +64,7 @@ impl Table<'_> {
         };
         choices.map(|choice| {
             let raise = bid_at(rank + usize::from(choice)).filter(|_| choice > 0);
-            raise.map_or(Action::Call, Action::Bid)
+            raise.map_or(Move::Call, Move::Bid)
         })
     }
 }

@@ -1,8 +1,4 @@
-//! Writing a line of fields.
-
-use crate::engine::{Faces, Hex};
-use crate::play::leaderboard::Score;
-use crate::play::replay::MatchId;
+//! Writing a bot's line: a keyword and fields, with a space between them.
 
 /// Written without `format!`, because every round passes through here.
 pub trait Field {
@@ -12,18 +8,6 @@ pub trait Field {
 impl Field for str {
     fn write(&self, out: &mut Vec<u8>) {
         out.extend_from_slice(self.as_bytes());
-    }
-}
-
-impl Field for Score {
-    fn write(&self, out: &mut Vec<u8>) {
-        compact_str::format_compact!("{self}").write(out);
-    }
-}
-
-impl Field for MatchId {
-    fn write(&self, out: &mut Vec<u8>) {
-        compact_str::format_compact!("{self}").write(out);
     }
 }
 
@@ -53,7 +37,7 @@ macro_rules! write_line {
     }};
 }
 
-pub(super) use write_line;
+pub(crate) use write_line as line;
 
 /// `-` where there is none.
 impl<T: Field> Field for Option<T> {
@@ -62,18 +46,5 @@ impl<T: Field> Field for Option<T> {
             Some(value) => value.write(out),
             None => out.push(b'-'),
         }
-    }
-}
-
-/// One word of digits.
-impl Field for Faces {
-    fn write(&self, out: &mut Vec<u8>) {
-        out.extend(self.iter().map(|face| b'0' + face));
-    }
-}
-
-impl Field for Hex {
-    fn write(&self, out: &mut Vec<u8>) {
-        out.extend(self.digits());
     }
 }

@@ -1,0 +1,93 @@
+//! How a duel is worded for people, for bots and in JSON.
+
+use serde_json::Value;
+
+use super::{Duel, Side};
+use crate::engine::answers::AnswerStyle;
+use crate::engine::solver::Odds;
+use crate::text::{Page, Style, Words};
+
+pub trait DuelWords: Duel {
+    /// The duel's name on the wire and in the store.
+    const WORD: &str;
+    const TITLE: &str;
+    const DESCRIPTION: &str;
+    const RULES: &[&str];
+    /// The script that draws it on the pages. Without one they show sentences and buttons.
+    const DRAWING: Option<&str>;
+
+    /// The move that the words name. If they name none that is allowed, says what would do.
+    fn read(view: Self::View, words: Words<'_>, style: AnswerStyle) -> Result<Self::Move, String>;
+
+    /// What a bot sends to make the move, and what its button says.
+    fn request_and_label(chosen: Self::Move) -> [String; 2];
+
+    /// Asks for a move on the play page.
+    fn prompt(view: Self::View) -> String;
+
+    /// Asks for a move in a terminal.
+    fn ask(view: Self::View, _opponent: &str, page: &mut Page<'_>) {
+        page.styled(Style::Question, Self::prompt(view));
+    }
+
+    /// The odds of each move or, in a duel that is not solved, a sentence.
+    fn hint(view: Self::View) -> Result<Box<Odds>, String>;
+
+    /// Tells an event in the past tense. Terminals and pages both use it, live and in a replay.
+    fn sentence(event: Self::Event, viewer: Viewer<'_>) -> String;
+
+    /// Tells events in a terminal, where a duel may add pictures or join sentences.
+    fn tell(events: &[Self::Event], viewer: Viewer<'_>, page: &mut Page<'_>) {
+        for event in events {
+            page.say(Self::sentence(*event, viewer));
+        }
+    }
+
+    /// How long a page shows the event, where 1 is the time that it takes to see one die.
+    fn pause(_event: Self::Event) -> f64 {
+        2.0
+    }
+
+    /// Writes a bot's `ASK` line.
+    fn write_question(view: Self::View, out: &mut Vec<u8>);
+
+    /// Writes the line by which a bot on this side learns of the event.
+    fn write_event(event: Self::Event, side: Side, out: &mut Vec<u8>);
+
+    /// The move as an event of the JSON API, with its `type` and what was `asked`.
+    fn move_as_json(view: Self::View, chosen: Self::Move) -> Value;
+
+    /// The events of the JSON API that stand for this one, each with its player.
+    fn event_as_json(event: Self::Event) -> Vec<(Side, Value)>;
+}
+
+/// Whom a match is told to.
+#[derive(Clone, Copy, Debug)]
+pub struct Viewer<'a> {
+    /// `None` for somebody who looks at a finished match, and sees both sides' dice.
+    pub side: Option<Side>,
+    /// What each side is called at the start of a sentence.
+    pub names: [&'a str; 2],
+}
+
+impl<'a> Viewer<'a> {
+    pub fn player(side: Side, opponent: &'a str) -> Self {
+        let names = Side::BOTH.map(|it| if it == side { "You" } else { opponent });
+        Self { side: Some(side), names }
+    }
+
+    pub fn name(self, side: Side) -> &'a str {
+        self.names[side as usize]
+    }
+
+    pub fn is(self, side: Side) -> bool {
+        self.side == Some(side)
+    }
+
+    /// Tells a player that they have to wait, if it is the other side that moves next.
+    pub fn wait_for(self, next: Side, page: &mut Page<'_>) {
+        if self.is(next.other()) {
+            page.styled(Style::Faint, format!("It is {}'s turn.", self.name(next)));
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! The types through which the rest of the server handles a duel without knowing which it is.
+
+use super::{GameId, Position};
+use crate::engine::{DuelStrategy, DuelWords, HouseBot, Info, OddsReport};
+
+/// Declares a position, a view and an event of any duel. Each method passes its call on to the
+/// duel's own, in [`Duel`](crate::engine::Duel), [`DuelWords`] or [`DuelStrategy`].
+macro_rules! any_duel {
+    ($($Duel:ident),+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Position { $($Duel($Duel)),+ }
+
+        #[derive(Clone, Copy, Debug, serde::Serialize)]
+        #[serde(untagged)]
+        pub enum View { $($Duel(<$Duel as Duel>::View)),+ }
+
+        #[derive(Clone, Copy, Debug, serde::Serialize)]
+        #[serde(untagged)]
+        pub enum DuelEvent { $($Duel(<$Duel as Duel>::Event)),+ }
+
+        impl Duel for Position {
+            type Move = Action;
+            type View = View;
+            type Event = DuelEvent;
+
+            fn turn(&self) -> Turn {
+                match self { $(Self::$Duel(it) => it.turn()),+ }
+            }
+
+            fn draw(self, face: u8, tell: &mut impl FnMut(DuelEvent)) -> Self {
+                match self { $(Self::$Duel(it) => {
+                    Self::$Duel(it.draw(face, &mut |event| tell(DuelEvent::$Duel(event))))
+                })+ }
+            }
+
+            fn act(self, action: Action, tell: &mut impl FnMut(DuelEvent)) -> Option<Self> {
+                match self { $(Self::$Duel(it) => {
+                    let tell = &mut |event| tell(DuelEvent::$Duel(event));
+                    it.act($Duel::unpack(action)?, tell).map(Self::$Duel)
+                })+ }
+            }
+
+            fn view(&self, side: Side) -> View {
+                match self { $(Self::$Duel(it) => View::$Duel(it.view(side))),+ }
+            }
+
+            fn moves(view: View) -> Vec<Action> {
+                match view { $(View::$Duel(it) => {
+                    $Duel::moves(it).into_iter().map($Duel::pack).collect()
+                })+ }
+            }
+
+            fn seen_by(event: DuelEvent, side: Side) -> DuelEvent {
+                match event { $(DuelEvent::$Duel(it) => DuelEvent::$Duel($Duel::seen_by(it, side))),+ }
+            }
+
+            fn pack(action: Action) -> Action {
+                action
+            }
+
+            fn unpack(action: Action) -> Option<Action> {
+                Some(action)
+            }
+        }
+
+        impl Position {
+            pub fn game(self) -> GameId {
+                match self { $(Self::$Duel(_) => GameId::$Duel),+ }
+            }
+
+            pub fn facts(self) -> &'static DuelFacts {
+                match self { $(Self::$Duel(_) => const { &DuelFacts::of::<$Duel>() }),+ }
+            }
+
+            /// `None` in a duel without a judge.
+            pub fn chance(self, side: Side) -> Option<f64> {
+                match self { $(Self::$Duel(it) => Some(($Duel::JUDGE?.chance)(it, side))),+ }
+            }
+        }
+
+        impl View {
+            pub fn read(
+                self,
+                words: crate::text::Words<'_>,
+                style: answers::AnswerStyle,
+            ) -> Result<Action, String> {
+                match self { $(Self::$Duel(it) => $Duel::read(it, words, style).map($Duel::pack)),+ }
+            }
+
+            /// The request and the label of each move that is allowed.
+            pub fn buttons(self) -> Vec<[String; 2]> {
+                match self { $(Self::$Duel(it) => {
+                    $Duel::moves(it).into_iter().map($Duel::request_and_label).collect()
+                })+ }
+            }
+
+            pub fn prompt(self) -> String {
+                match self { $(Self::$Duel(it) => $Duel::prompt(it)),+ }
+            }
+
+            pub fn ask(self, opponent: &str, page: &mut crate::text::Page<'_>) {
+                match self { $(Self::$Duel(it) => $Duel::ask(it, opponent, page)),+ }
+            }
+
+            pub fn hint(self) -> Result<Box<solver::Odds>, String> {
+                match self { $(Self::$Duel(it) => $Duel::hint(it)),+ }
+            }
+
+            pub fn write_question(self, out: &mut Vec<u8>) {
+                match self { $(Self::$Duel(it) => $Duel::write_question(it, out)),+ }
+            }
+
+            pub fn move_as_json(self, action: Action) -> Option<serde_json::Value> {
+                match self { $(Self::$Duel(it) => {
+                    Some($Duel::move_as_json(it, $Duel::unpack(action)?))
+                })+ }
+            }
+
+            pub fn house_move(self, bot: HouseBot, rng: &mut dyn rand::Rng) -> Action {
+                match self { $(Self::$Duel(it) => $Duel::pack($Duel::choose(bot, it, rng))),+ }
+            }
+
+            /// `None` for a best move, and in a duel without a judge.
+            pub fn mistake(self, action: Action) -> Option<Mistake> {
+                match self { $(Self::$Duel(it) => ($Duel::JUDGE?.mistake)(it, $Duel::unpack(action)?)),+ }
+            }
+
+            pub fn explain_mistake(self, action: Action) -> Option<String> {
+                match self { $(Self::$Duel(it) => {
+                    Some(($Duel::JUDGE?.explain)(it, $Duel::unpack(action)?))
+                })+ }
+            }
+        }
+
+        impl DuelEvent {
+            pub fn sentence(self, viewer: Viewer<'_>) -> String {
+                match self { $(Self::$Duel(it) => $Duel::sentence(it, viewer)),+ }
+            }
+
+            pub fn tell(events: &[Self], viewer: Viewer<'_>, page: &mut crate::text::Page<'_>) {$(
+                let own = |event: &Self| if let Self::$Duel(it) = event { Some(*it) } else { None };
+                $Duel::tell(&events.iter().filter_map(own).collect::<Vec<_>>(), viewer, page);
+            )+}
+
+            pub fn pause(self) -> f64 {
+                match self { $(Self::$Duel(it) => $Duel::pause(it)),+ }
+            }
+
+            pub fn write(self, side: Side, out: &mut Vec<u8>) {
+                match self { $(Self::$Duel(it) => $Duel::write_event(it, side, out)),+ }
+            }
+
+            pub fn as_json(self) -> Vec<(Side, serde_json::Value)> {
+                match self { $(Self::$Duel(it) => $Duel::event_as_json(it)),+ }
+            }
+        }
+    };
+}
+pub(super) use any_duel;
+
+/// What a duel says about itself, whatever the position.
+pub struct DuelFacts {
+    pub info: Info,
+    pub drawing: Option<&'static str>,
+    pub odds: Option<OddsReport>,
+    pub write_bench_answer: fn(&[&str], &mut Vec<u8>),
+    ratings: [i32; HouseBot::ALL.len()],
+}
+
+impl DuelFacts {
+    pub(super) const fn of<D: DuelWords + DuelStrategy>() -> Self {
+        let info = Info {
+            word: D::WORD,
+            title: D::TITLE,
+            description: D::DESCRIPTION,
+            rules: D::RULES,
+            has_skill: D::JUDGE.is_some(),
+            ..Info::USUAL
+        };
+        let write_bench_answer = D::write_bench_answer;
+        Self { info, drawing: D::DRAWING, odds: D::ODDS, write_bench_answer, ratings: D::RATINGS }
+    }
+}
+
+impl GameId {
+    /// `None` for a solo game.
+    pub fn duel(self) -> Option<&'static DuelFacts> {
+        self.first_position().map(Position::facts)
+    }
+}
+
+impl HouseBot {
+    /// The house's ratings never move, so that every other rating is on one scale.
+    pub fn rating(self, game: GameId) -> i32 {
+        game.duel().map_or(0, |duel| duel.ratings[self as usize])
+    }
+}

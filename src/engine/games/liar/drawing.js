@@ -1,0 +1,121 @@
+/** Liar's dice on the pages: both hands with the bid between them, and the way to bid. */
+
+import { button } from "/assets/shared/controls.js";
+import { el, percent, sixSided } from "/assets/shared/dom.js";
+import { grid, shaded } from "/assets/shared/grid.js";
+
+/**
+ * @typedef {import("/assets/shared/dom.js").Child} Child
+ * @typedef {import("/assets/shared/duels.js").Drawing} Drawing
+ * @typedef {{count: number, face: number}} Bid
+ * @typedef {{side: number, deed: {type: string, bid?: Bid}, hands: number[][], counts: number[]}} Event
+ * @typedef {{bids: {unseen: number, needed: number, chance: number, chance_for_sixes: number}[]}} Bids
+ */
+
+const FACES = [1, 2, 3, 4, 5, 6];
+const WILD = 6;
+/** @type {Event} */
+const START = { side: 0, deed: { type: "opens" }, hands: [[], []], counts: [5, 5] };
+
+/** @type {(events: Event[]) => import("/assets/shared/duels.js").Picture} */
+export function picture(events) {
+  const { side, deed, hands, counts } = events[events.length - 1] ?? START;
+  const { type, bid } = deed;
+  const shownFor = ["shows", "loses"].includes(type) ? bid : undefined;
+  const sides = hands.map((hand, at) => [
+    hand.length > 0
+      ? el("div", "dice", ...hand.map((face) => die(face, shownFor)))
+      : hiddenDice(counts[at]),
+  ]);
+  const middle = bid
+    ? el("p", "bid", el("small", {}, "The bid"), `${bid.count} ×`, sixSided(bid.face))
+    : el("p", "bid", el("small", {}, "No bid yet. Sixes are wild."));
+  return { mover: type === "bids" ? 1 - side : side, sides, middle };
+}
+
+/** @param {number} count */
+const hiddenDice = (count) =>
+  el(
+    "div",
+    { class: "dice", role: "img", "aria-label": `Hidden dice: ${count}` },
+    ...Array.from({ length: count }, () => el("span", "die hidden")),
+  );
+
+/**
+ * @param {number} face
+ * @param {Bid | undefined} called
+ */
+function die(face, called) {
+  const [element, counts] = [sixSided(face), face === called?.face || face === WILD];
+  if (called) element.classList.add(counts ? "counts" : "spare");
+  if (called && counts) element.setAttribute("aria-label", `${face}, which counts`);
+  return element;
+}
+
+/**
+ * A count is picked, and then a face. Only what would be a raise can be pressed.
+ * @type {NonNullable<Drawing["controls"]>}
+ */
+export function controls({ prompt, buttons }, { picked, pick, answer }) {
+  const labels = Object.fromEntries(buttons);
+  const allowed = new Set(buttons.map(([request]) => parseInt(request)).filter(Boolean));
+  const counts = [...allowed].map((count) =>
+    button(String(count), () => pick(count === picked ? 0 : count), {
+      key: picked === 0 ? String(count % 10) : count === picked ? "backspace" : undefined,
+      style: "count",
+      name: `Count ${count}`,
+      isStep: true,
+      isPressed: count === picked,
+    }),
+  );
+  const faces = FACES.map((face) =>
+    button(sixSided(face), () => answer(`${picked} ${face}`), {
+      key: String(face),
+      style: "face",
+      name: labels[`${picked} ${face}`] ?? `Face ${face}`,
+      isOff: !labels[`${picked} ${face}`],
+    }),
+  );
+  const choices = [
+    counts.length > 0 &&
+      el("div", { class: "row counts", role: "group", "aria-label": "How many" }, ...counts),
+    counts.length > 0 &&
+      el("div", { class: "row faces", role: "group", "aria-label": "Which face" }, ...faces),
+    labels.liar && button(labels.liar, () => answer("liar"), { key: "l", style: "primary" }),
+  ];
+  return { prompt: picked ? `${picked} of which face?` : prompt, choices };
+}
+
+/** @type {(report: Bids) => [string, ...Child[]]} */
+export function odds({ bids }) {
+  const counts = [...new Set(bids.map(({ unseen }) => unseen))];
+  /** @param {"chance" | "chance_for_sixes"} which */
+  const table = (which) =>
+    grid(["Their dice", counts], ["Still needed", counts], (unseen, needed) => {
+      const chance = bids.find((it) => it.unseen === unseen && it.needed === needed)?.[which];
+      return chance === undefined
+        ? el("td")
+        : shaded(chance < 0.005 ? "<1" : Math.round(100 * chance), chance);
+    });
+  const example = bids.find(({ unseen, needed }) => unseen === 5 && needed === 2)?.chance ?? 0;
+  return [
+    "count what is missing",
+    el(
+      "p",
+      {},
+      "Take your own dice that fit off the bid: the rest must be among theirs. Sixes are wild, so each die fits one time in three, and a bid on sixes one in six.",
+    ),
+    el(
+      "p",
+      {},
+      `Say the bid is four threes, and you hold a three and a six. Two more among five dice has a chance of ${percent(example)}.`,
+    ),
+    el(
+      "div",
+      "pair",
+      el("div", {}, el("b", {}, "Ones to fives, in %"), table("chance")),
+      el("div", {}, el("b", {}, "Sixes, in %"), table("chance_for_sixes")),
+    ),
+    el("p", {}, "No rule is best here: a bid tells of the bidder's dice, and a bluff uses that."),
+  ];
+}

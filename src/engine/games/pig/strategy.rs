@@ -1,0 +1,50 @@
+//! How the house plays `pig`, and how moves are judged.
+
+use rand::Rng;
+
+use super::{Move, Pig, View, odds, solver};
+use crate::engine::{Duel, DuelStrategy, HouseBot, Judge, Mistake, OddsReport, Side};
+
+impl DuelStrategy for Pig {
+    const RATINGS: [i32; 3] = [1356, 1500, 1528];
+    const JUDGE: Option<Judge<Self>> = Some(Judge { chance, mistake, explain });
+    const ODDS: Option<OddsReport> = Some(odds::REPORT);
+
+    fn choose(bot: HouseBot, view: View, _: &mut dyn Rng) -> Move {
+        let rolls = match bot {
+            HouseBot::Rookie => view.total < 10,
+            HouseBot::Regular => view.total < 20,
+            HouseBot::Shark => solver::choice(view).should_roll(),
+        };
+        if rolls { Move::Roll } else { Move::Hold }
+    }
+
+    fn write_bench_answer(fields: &[&str], out: &mut Vec<u8>) {
+        let total = fields.get(2).and_then(|word| word.parse().ok()).unwrap_or(0_u8);
+        out.extend(if total < 20 { b"y\n" } else { b"n\n" });
+    }
+}
+
+fn chance(pig: Pig, side: Side) -> f64 {
+    let choice = solver::choice(pig.view(pig.side));
+    let movers = if pig.is_rolling { choice.roll } else { choice.best() };
+    if side == pig.side { movers } else { 1.0 - movers }
+}
+
+fn mistake(view: View, chosen: Move) -> Option<Mistake> {
+    let rolls = chosen == Move::Roll;
+    let is_mistake = solver::choice(view).cost(rolls) > 0.0;
+    is_mistake.then(|| Mistake { odds: solver::odds(view).into(), given: rolls.into() })
+}
+
+fn explain(View { mine, theirs, total }: View, chosen: Move) -> String {
+    let [deed, better] =
+        if chosen == Move::Roll { ["rolled on", "Holding"] } else { ["held", "Rolling"] };
+    format!("{deed} with {total}, at {mine} to {theirs}. {better} was better.")
+}
+
+#[test]
+fn the_house_plays_as_it_did_when_its_ratings_were_measured() {
+    let measured = [(1356, 3451713277), (1500, 1885834587), (1528, 397323103)];
+    crate::engine::trial::assert_plays_as_measured(Pig::START, measured);
+}

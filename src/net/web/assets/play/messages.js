@@ -1,0 +1,62 @@
+/** What the server tells the play page. It declares the same types in `protocol/page/`. */
+
+/**
+ * @typedef {object} State
+ * @property {string | null} name
+ * @property {boolean} is_locked
+ * @property {"lobby" | "solo" | "waiting" | "match" | "table" | "away"} doing
+ * @property {string | null} game
+ * @property {string | null} mode of a solo round
+ * @property {boolean} is_asked
+ * @property {Introduction | null} introduction of the match in play
+ * @property {string | null} table at which the player has a seat
+ * @property {string | null} hosted
+ * @property {{id: number, from: string, game: string}[]} challenges
+ */
+
+/**
+ * @typedef {object} Introduction
+ * @property {string | null} id
+ * @property {string} game
+ * @property {string} opponent
+ * @property {string | null} kind of the opponent, or null for the house
+ * @property {number | null} rating of the opponent
+ * @property {number} side
+ * @property {string} mode
+ * @property {{secs: number} | null} clock for each question
+ */
+
+/** @typedef {import("../shared/duels.js").Turn & {key: string, range: number[] | null}} Ask */
+
+/**
+ * `at` is when it was said, by this page's clock.
+ * @typedef {{at: number} & (
+ *   | {type: "state"} & State
+ *   | {type: "done" | "clear" | "timeout" | "joined" | "table_over" | "no_opponent"}
+ *   | {type: "refused", code: string, words: string}
+ *   | {type: "bye", reason: string, words: string}
+ *   | {type: "notice" | "advice", words: string}
+ *   | {type: "who", players: [name: string, kind: string][]}
+ *   | {type: "rank", rank: number, players: number, wins: number, rounds: number}
+ *   | {type: "dice", dice: number[], total: number | null}
+ *   | {type: "house", house: number}
+ *   | {type: "ask"} & Ask
+ *   | {type: "result", game: string, verdict: string, chips: number, mode: string}
+ *   | {type: "table_round", seconds: number}
+ *   | {type: "waiting", name: string | null}
+ *   | {type: "match", introduction: Introduction}
+ *   | {type: "frame"} & import("../shared/duels.js").Frame
+ *   | {type: "rating", points: number, change: number}
+ * )} Message
+ */
+
+/**
+ * The last message of a type.
+ * @template {Message["type"]} Type
+ * @param {Message[] | undefined} messages
+ * @param {Type} type
+ */
+export const lastOf = (messages, type) =>
+  /** @type {Extract<Message, {type: Type}> | undefined} */ (
+    messages?.filter((it) => it.type === type).pop()
+  );

@@ -1,0 +1,66 @@
+//! Who a page's player is, and what they are doing.
+
+use serde::{Serialize, Serializer};
+
+use crate::engine::{GameId, Mode};
+use crate::play::TableCode;
+use crate::play::pairing::Challenge;
+use crate::play::replay::MatchId;
+use crate::play::room::Introduction;
+use crate::player::Name;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct PageState {
+    pub name: Option<Name>,
+    pub doing: Doing,
+    pub game: Option<GameId>,
+    /// Of a solo round.
+    pub mode: Option<Mode>,
+    pub is_asked: bool,
+    /// The match in play.
+    pub introduction: Option<Introduction>,
+    /// The table at which the player has a seat.
+    pub table: Option<TableCode>,
+    #[serde(flatten)]
+    pub hall: HallState,
+}
+
+/// The part of the state that the conversation does not know.
+#[derive(Clone, Debug, Serialize)]
+pub struct HallState {
+    pub is_locked: bool,
+    pub hosted: Option<TableCode>,
+    /// Those to this name that stand now.
+    pub challenges: Vec<Challenge>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Doing {
+    Lobby,
+    Solo,
+    /// For an opponent.
+    Waiting,
+    Match,
+    Table,
+    /// At a table that deals the player no more rounds until they say that they are back.
+    Away,
+}
+
+macro_rules! serialize_as_text {
+    ($($Type:ty => $text:expr),+ $(,)?) => {$(
+        impl Serialize for $Type {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_str(&$text(self.to_owned()))
+            }
+        }
+    )+};
+}
+
+serialize_as_text! {
+    Name => std::convert::identity,
+    MatchId => std::convert::identity,
+    TableCode => std::convert::identity,
+    GameId => GameId::word,
+    Mode => Mode::word,
+}

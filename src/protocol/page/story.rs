@@ -1,0 +1,72 @@
+//! A match as the pages show it, live or kept: a row of frames, each up for a moment.
+
+use serde::Serialize;
+
+use crate::engine::{DuelEvent, Forfeit, Side, Viewer};
+use crate::play::replay::{KeptMatch, Step};
+use crate::player::Name;
+
+#[derive(Debug, Default, Serialize)]
+pub struct Frame {
+    caption: String,
+    /// See [`DuelWords::pause`](crate::engine::DuelWords::pause).
+    pause: f64,
+    /// For the duel's drawing. A frame without one leaves the drawing as it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    event: Option<DuelEvent>,
+    /// The starter's chance to win, in a kept match of a duel with a judge.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    chance: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mistake: Option<Mistake>,
+}
+
+#[derive(Debug, Serialize)]
+struct Mistake {
+    side: Side,
+    cost: f64,
+}
+
+impl Frame {
+    pub fn start(viewer: Viewer<'_>) -> Self {
+        let verb = if viewer.is(Side::First) { "start" } else { "starts" };
+        Self::saying(format!("{} {verb}.", viewer.name(Side::First)))
+    }
+
+    pub fn of(event: DuelEvent, viewer: Viewer<'_>) -> Self {
+        Self { pause: event.pause(), event: Some(event), ..Self::saying(event.sentence(viewer)) }
+    }
+
+    pub fn forfeit(loser: &str, why: Forfeit) -> Self {
+        Self::saying(format!("{loser} {}.", why.deed()))
+    }
+
+    fn saying(caption: String) -> Self {
+        Self { caption, pause: 1.5, ..Self::default() }
+    }
+}
+
+/// With both sides' dice, and a frame for each mistake.
+pub fn of_kept_match(kept: &KeptMatch<Name>) -> Vec<Frame> {
+    // The marks keep a name that is written from right to left from moving the words around it.
+    let isolate =
+        |name: String| if name.is_ascii() { name } else { format!("\u{2068}{name}\u{2069}") };
+    let [first, second] = &kept.distinct_names().map(isolate);
+    let viewer = Viewer { side: None, names: [first, second] };
+    let mut chance = kept.game.first_position().and_then(|start| start.chance(Side::First));
+    let mut frames = vec![Frame { chance, ..Frame::start(viewer) }];
+    for Step { choice, events, after } in kept.steps() {
+        chance = after.chance(Side::First);
+        frames.extend(choice.and_then(|(side, view, action)| {
+            let mistake = Some(Mistake { side, cost: view.mistake(action)?.cost() });
+            let caption = format!("{} {}", viewer.name(side), view.explain_mistake(action)?);
+            Some(Frame { chance, mistake, ..Frame::saying(caption) })
+        }));
+        frames.extend(events.into_iter().map(|it| Frame { chance, ..Frame::of(it, viewer) }));
+    }
+    let forfeit = kept.forfeit.map(|why| Frame::forfeit(viewer.name(kept.winner.other()), why));
+    frames.extend(forfeit.map(|frame| Frame { chance, ..frame }));
+    let chance = chance.map(|_| f64::from(kept.winner == Side::First));
+    frames.push(Frame { chance, ..Frame::saying(format!("{} wins.", viewer.name(kept.winner))) });
+    frames
+}
