@@ -47,13 +47,23 @@ fn copy_to_new_file(from: &Location, file: &Path, format: CopyFormat) -> Result<
         prefix.push(".partial-");
         let folder = tempfile::TempDir::with_prefix_in(prefix, parent).map_err(unwritable)?;
         let (from, draft) = (from.clone(), Location::File(folder.path().join(DRAFT)));
-        Ok((folder, move || copy(&from, &draft, format)))
+        Ok((DraftFolder(folder), move || copy(&from, &draft, format)))
     })?;
-    let draft = tempfile::TempPath::try_from_path(folder.path().join(DRAFT))?;
+    let draft = tempfile::TempPath::try_from_path(folder.0.path().join(DRAFT))?;
     draft.persist_noclobber(file).map_err(|fault| unwritable(fault.error))?;
     // So that the name survives a power cut. Not every system can open or sync a folder.
     let _ = File::open(parent).and_then(|parent| parent.sync_all());
     Ok(())
+}
+
+struct DraftFolder(tempfile::TempDir);
+
+impl Drop for DraftFolder {
+    /// A copy that was stopped is still running, and may add a file while the folder is emptied.
+    fn drop(&mut self) {
+        const TRIES: usize = 10;
+        (0..TRIES).any(|_| std::fs::remove_dir_all(self.0.path()).is_ok());
+    }
 }
 
 fn copy(from: &Location, to: &Location, format: CopyFormat) -> Result<(), Failure> {

@@ -148,7 +148,7 @@ test("a finished tournament is found after a restart, with its squares and a mat
   await page.getByRole("region", { name: "Finished" }).getByText(code).click();
   await page.getByTitle(/^a \(bot\) beat b \(bot\) in \d of 3$/).waitFor();
   await see(page.getByLabel("Standings"), "±3");
-  await see(page, /rolls a \d/);
+  await see(page, /rolled a \d/);
   await link(page, "A recent match between leaders").click();
   // These bots hold far too soon.
   await page.getByLabel("Mistakes").getByRole("button").first().click();
@@ -165,12 +165,13 @@ test("a player's page leads to a match of liar, which shows both hands and plays
   const page = await hall.open("/player/r2");
   await page.getByLabel("Matches").getByText("@rookie").click();
   await see(page, "starts.");
-  assert.equal(await page.locator(".playback .side .die").count(), 10);
+  await press(page, "Forward");
+  assert.equal(await page.locator(".playback .side .die:not(.hidden)").count(), 10);
   await press(page, "Play");
-  await see(page.locator(".caption"), "bids");
+  await see(page.locator(".caption"), " bid ");
   await press(page, "Pause");
   await press(page, "Back");
-  await see(page.locator(".caption"), "starts.");
+  await see(page.locator(".caption"), "A new hand.");
 });
 
 test("a player's page shows their bot's last error, until a round mends it", async () => {

@@ -109,7 +109,7 @@ test("the ratings, a tournament, a player and a match hold a class of bots", asy
     await look("small-tournament", `/table/${other}`, ["Over after 21", "starts."]),
     await look("tables", "/tables", ["58 rounds"]),
     await look("pig", `/match/${pig.id}#25`, ["The chance to win"]),
-    await look("liar", `/match/${liar.id}#3`, ["calls liar"]),
+    await look("liar", `/match/${liar.id}#3`, ["called liar"]),
     await look("player", `/player/${NAMES[0]}`, ["of 30 people by wins", "Show all"], {
       scrolls: true,
     }),

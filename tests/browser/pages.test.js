@@ -10,7 +10,7 @@ test("a person plays each game, by buttons and by keys, and is recorded as human
   await page.getByLabel("Coach").check();
   await press(page, /^Twenty-one/);
   await press(page, "Stick");
-  await see(page, 'Coach: "Roll" was better');
+  await see(page, "Coach: the better choice was to roll");
   for (const steps of [
     [
       ["2", "How much"],
