@@ -6,7 +6,8 @@ use std::net::IpAddr;
 
 use crate::limits::{LINE_END_WAIT, STUCK_AFTER};
 use crate::player::activity::{Attendance, Awaiting, ConnectionReport, Report, Trouble};
-use crate::player::{Kind, Name, keyword_enum};
+use crate::player::{Kind, Name};
+use crate::text::keyword_enum;
 
 keyword_enum! {
     /// Those who most need help come first.

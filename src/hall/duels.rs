@@ -44,9 +44,9 @@ struct State {
     waiting: HashMap<Ticket, WaitingPlayer>,
     ladders: HashMap<(GameId, Kind), Ladder>,
     challenges: Challenges,
-    /// By challenger and challenged, and by the challenged alone.
-    told_of: Throttle<[PlayerRef; 2]>,
-    told: Throttle<PlayerRef>,
+    /// Limit how often a terminal is told of challenges: from one challenger, and from all.
+    notices_per_pair: Throttle<[PlayerRef; 2]>,
+    notices_per_recipient: Throttle<PlayerRef>,
     is_pairing: bool,
 }
 
@@ -60,8 +60,8 @@ impl Duels {
             waiting: HashMap::new(),
             ladders: HashMap::new(),
             challenges: Challenges::default(),
-            told_of: Throttle::new(1, CHALLENGE_NOTICE_WINDOW),
-            told: Throttle::new(CHALLENGE_NOTICES, CHALLENGE_NOTICE_WINDOW),
+            notices_per_pair: Throttle::new(1, CHALLENGE_NOTICE_WINDOW),
+            notices_per_recipient: Throttle::new(CHALLENGE_NOTICES, CHALLENGE_NOTICE_WINDOW),
             is_pairing: false,
         });
         Arc::new(Self { accounts, store, tasks, state })
@@ -73,9 +73,10 @@ impl Duels {
 
     pub(super) fn enter_ladder(self: &Arc<Self>, client: WaitingPlayer, player: PlayerRef) {
         let entry = LadderPlayer { ticket: client.ticket, player, rating: client.rating.points() };
-        let are_about = client.kind == Kind::Human && self.accounts.has_another_person(player);
+        let others_are_online =
+            client.kind == Kind::Human && self.accounts.has_another_person(player);
         let state = &mut *self.state.lock();
-        match state.ladder(&client).enter(entry, are_about, now(), &mut rand::rng()) {
+        match state.ladder(&client).enter(entry, others_are_online, now(), &mut rand::rng()) {
             Some(Pairing::House(_, bot)) => {
                 drop(self.begin([client], Some(bot), Stakes::Rated, Loaded::default()))
             }
@@ -89,30 +90,31 @@ impl Duels {
         (player, from): (PlayerRef, Name),
         to: Name,
     ) {
-        let (game, target) = (client.start.game(), self.accounts.connections_of(&to));
+        let game = client.start.game();
+        let (target, connections) = self.accounts.connections_of(&to).unzip();
         let state = &mut *self.state.lock();
         let answered =
             state.challenges.enter(client.ticket, (from.clone(), to.clone(), game), now());
         self.refresh_pages(if answered.is_some() { &from } else { &to });
         if let Some(other) = answered.and_then(|ticket| state.waiting.remove(&ticket)) {
-            // They are on good terms, so a rematch is worth telling of.
+            // An accepted challenge does not count against the limits, so a rematch is announced.
             for (challenger, challenged) in
-                target.iter().flat_map(|it| [(player, it.0), (it.0, player)])
+                target.into_iter().flat_map(|other| [(player, other), (other, player)])
             {
-                state.told_of.refund([challenger, challenged]);
-                state.told.refund(challenged);
+                state.notices_per_pair.refund([challenger, challenged]);
+                state.notices_per_recipient.refund(challenged);
             }
             let room = self.begin([client, other], None, Stakes::Practice, Loaded::default());
             return drop(self.tasks.spawn(async move { room.run().await }));
         }
-        let is_other = |it: &&Reachable| !Arc::ptr_eq(&it.1, &client.mailbox);
-        let others = || target.iter().flat_map(|it| &it.1).filter(is_other);
-        if let Some((challenged, _)) = target
-            && others().any(|it| it.0 == Kind::Human)
-            && state.told_of.take([player, challenged])
-            && state.told.take(challenged)
+        let is_other = |it: &&Reachable| !Arc::ptr_eq(&it.mailbox, &client.mailbox);
+        let others = || connections.iter().flatten().filter(is_other);
+        if let Some(challenged) = target
+            && others().any(|it| it.kind == Kind::Human)
+            && state.notices_per_pair.take([player, challenged])
+            && state.notices_per_recipient.take(challenged)
         {
-            for (_, mailbox) in others() {
+            for Reachable { mailbox, .. } in others() {
                 mailbox.announce(Notice::Challenge(from.clone(), game));
             }
         }
@@ -153,7 +155,7 @@ impl Duels {
     /// A name's pages show the challenges to it, and those have changed.
     fn refresh_pages(&self, name: &Name) {
         let connections = self.accounts.connections_of(name).into_iter().flat_map(|it| it.1);
-        for (_, mailbox) in connections.filter(|(kind, _)| *kind == Kind::Human) {
+        for Reachable { mailbox, .. } in connections.filter(|it| it.kind == Kind::Human) {
             mailbox.refresh_page();
         }
     }
@@ -215,7 +217,8 @@ impl Duels {
         });
     }
 
-    /// Seats one client with a house bot, or two with each other. The caller runs any clock.
+    /// Seats one client with a house bot, or two with each other. The seats keep the room alive.
+    /// Only a match between two clients has a clock, which the caller must run.
     fn begin<const N: usize>(
         &self,
         clients: [WaitingPlayer; N],

@@ -156,7 +156,7 @@ impl Session {
     pub fn leave_seat(&mut self, how: Move) -> Mail {
         self.stop_waiting();
         if let Some((room, seat)) = self.seat() {
-            room.leave(*seat, if self.hall.closing.is_cancelled() { Move::Drop } else { how });
+            room.leave(*seat, if self.hall.closing.is_cancelled() { Move::Abort } else { how });
         }
         self.seat = None;
         self.mailbox().close_seat()

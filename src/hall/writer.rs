@@ -63,7 +63,7 @@ impl StoreWriter {
             let stopping = idle && stop.is_cancelled();
             if stopping || Instant::now() >= follow_at {
                 follow_at = Instant::now() + FOLLOW_INTERVAL;
-                let result = self.follow().await;
+                let result = self.read_outside_changes().await;
                 self.note(Operation::Follow, &result);
             }
             if stopping || Instant::now() >= save_at {
@@ -126,7 +126,7 @@ impl StoreWriter {
         }
     }
 
-    async fn follow(&mut self) -> Result<(), StoreError> {
+    async fn read_outside_changes(&mut self) -> Result<(), StoreError> {
         self.change(|_| Ok(())).await?;
         if self.owes_report {
             let report = activity::report(&self.hall);
@@ -176,15 +176,16 @@ impl StoreWriter {
             (additions, newcomers) = self.resolve(batch);
         }
         let began = Instant::now();
-        let mut is_in_memory = false;
-        if !self.commit_in_place(&additions) {
+        let mut is_on_the_boards = false;
+        if !self.try_commit_on_this_thread(&additions) {
             let number = self.batches;
             let committed = self.call(move |store| store.commit(number, &additions)).await?;
-            is_in_memory = committed.was_repeat;
+            // If an earlier try did commit after all, its rounds come back among the changes.
+            is_on_the_boards = committed.was_repeat;
             self.take_in(committed.changes);
         }
         self.hall.metrics.count_commit(rounds, began.elapsed());
-        if is_in_memory {
+        if is_on_the_boards {
             return Ok(());
         }
         self.hall.boards.change(|board| {
@@ -196,8 +197,9 @@ impl StoreWriter {
     }
 
     /// Waking another thread costs more than the commit does, so a quick disk is written from this
-    /// one. After a single slow write, it is left to other threads for a while.
-    fn commit_in_place(&mut self, additions: &Additions) -> bool {
+    /// one. After a single slow write, it is left to other threads for a while. `false` means that
+    /// nothing was written, and the caller must commit on another thread.
+    fn try_commit_on_this_thread(&mut self, additions: &Additions) -> bool {
         let began = Instant::now();
         if began < self.off_thread_until {
             return false;
@@ -228,7 +230,8 @@ impl StoreWriter {
         (additions, newcomers)
     }
 
-    /// The commit of this batch as a job for a dry run. Its number is never taken for a retry.
+    /// The commit of this batch as a job for a dry run. Its number is one that no real batch has, so
+    /// that the store cannot mistake it for a batch that is committed already.
     fn as_work(&self, batch: &Batch) -> Work {
         let (additions, newcomers) = self.resolve(batch);
         Arc::new(move |store| {
@@ -288,6 +291,7 @@ impl StoreWriter {
 
     /// Tells the hall whether the store is down. Once down, it stays so until no operation fails.
     fn publish_health(&self) {
+        // In the third state, where work fails but is still being retried, the flag stays as it is.
         if self.health.is_well() || self.health.is_down() {
             self.hall.store.down.store(!self.health.is_well(), Relaxed);
         }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-super::keyword_enum! {
+crate::text::keyword_enum! {
     /// Who played: each name has one set of records for each kind.
     #[derive(Default, Serialize, Deserialize)]
     pub enum Kind {

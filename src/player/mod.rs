@@ -3,7 +3,6 @@
 mod account;
 pub mod activity;
 mod ban;
-mod keyword;
 mod kind;
 mod name;
 pub mod roster;
@@ -14,7 +13,6 @@ pub use account::{
     LoginError, LoginOutcome, PlayerId, PlayerIndex, PlayerRef, Players, StoredPlayer,
 };
 pub use ban::{Ban, Bans};
-pub(crate) use keyword::keyword_enum;
 pub use kind::Kind;
 pub use name::{BadName, Name, belongs_in_a_name};
 pub use secret::{Hasher, Secret, hashes_at_once};

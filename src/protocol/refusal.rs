@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use crate::engine::BadLoad;
 use crate::limits::{CONNECTIONS_PER_LOCKED_NAME, TABLE_SEATS};
 use crate::play::room::RoomError;
-use crate::player::{BadName, LoginError, keyword_enum, spelling};
-use crate::text::quoted;
+use crate::player::{BadName, LoginError, spelling};
+use crate::text::{keyword_enum, quoted};
 
 keyword_enum! {
     pub enum Code {

@@ -5,7 +5,8 @@
 //! same when none runs. A server answers `admin players` with a row that lists its connections.
 
 use super::delta::Delta;
-use crate::player::{Bans, Name, PlayerId, StoredPlayer, keyword_enum};
+use crate::player::{Bans, Name, PlayerId, StoredPlayer};
+use crate::text::keyword_enum;
 
 /// What has changed since a store last looked.
 #[derive(Debug, Default)]

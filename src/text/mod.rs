@@ -3,6 +3,7 @@
 mod dice;
 mod escape;
 mod fields;
+mod keyword;
 mod page;
 mod words;
 
@@ -10,5 +11,6 @@ pub use dice::{side_by_side, six_sided, spaced, twelve_sided};
 pub use escape::{plain, quoted};
 pub use fields::Field;
 pub(crate) use fields::line;
+pub(crate) use keyword::keyword_enum;
 pub use page::{BAR_WIDTH, Column, DASHES, Page, Style, ago, bar, counted, duration};
 pub use words::{NUMERALS, Vocabulary, Words, is_one_of, is_yes_or_no, number};

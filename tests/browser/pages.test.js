@@ -95,6 +95,7 @@ test("the pages say that they are stale, and survive a restart", async () => {
   await Promise.all([see(board, "Stale"), see(page, "Stale")]);
   await hall.restart();
   await see(board.locator("aside"), "Ada");
+  await see(page, "Playing as");
   await press(page, /^Between/);
   await press(page, "No");
   await see(board.getByRole("region", { name: "People" }), "Ada");

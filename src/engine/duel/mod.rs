@@ -97,7 +97,8 @@ impl Who {
 /// What a match needs next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Turn {
-    Draw,
+    /// A die has to be rolled.
+    Roll,
     Ask(Side),
     WonBy(Side),
 }

@@ -48,7 +48,7 @@ fn every_duel_offers_its_legal_moves_ends_and_can_be_won_from_both_sides() {
                 let allowed = allowed_moves(position);
                 position = match position.turn() {
                     Turn::WonBy(side) => return Some(side),
-                    Turn::Draw => position.draw(Die::SIX.roll(&mut rng), &mut |_| ()),
+                    Turn::Roll => position.draw(Die::SIX.roll(&mut rng), &mut |_| ()),
                     Turn::Ask(_) => position.act(*allowed.choose(&mut rng)?, &mut |_| ())?,
                 };
                 None

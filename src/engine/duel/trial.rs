@@ -17,7 +17,7 @@ pub fn win_rate<D: Duel>(start: D, matches: u32, players: [Player<D>; 2]) -> f64
         let mut duel = start;
         let winner = loop {
             duel = match duel.turn() {
-                Turn::Draw => duel.draw(Die::SIX.roll(&mut dice), &mut |_| ()),
+                Turn::Roll => duel.draw(Die::SIX.roll(&mut dice), &mut |_| ()),
                 Turn::Ask(side) => {
                     let view = duel.view(side);
                     let action = players[usize::from(side != seat)](view, &mut choices);

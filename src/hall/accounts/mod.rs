@@ -35,7 +35,10 @@ pub struct Accounts {
 }
 
 /// A connection that holds a name.
-pub type Reachable = (Kind, Arc<Mailbox>);
+pub struct Reachable {
+    pub kind: Kind,
+    pub mailbox: Arc<Mailbox>,
+}
 
 /// What [`Accounts::update`] changed.
 pub struct Update {
@@ -99,7 +102,13 @@ impl Accounts {
     pub(super) fn connections_of(&self, name: &Name) -> Option<(PlayerRef, Vec<Reachable>)> {
         let registry = self.registry.lock();
         let player = registry.players.find(name)?;
-        Some((player, registry.holders(player).map(|it| (it.kind, it.mailbox.clone())).collect()))
+        Some((
+            player,
+            registry
+                .holders(player)
+                .map(|it| Reachable { kind: it.kind, mailbox: it.mailbox.clone() })
+                .collect(),
+        ))
     }
 
     pub(super) fn pin(self: &Arc<Self>, player: PlayerRef) -> NamePin {

@@ -6,7 +6,8 @@ use super::record::{Career, Record};
 use crate::engine::GameId;
 use crate::limits::QUALIFYING_ROUNDS;
 use crate::play::TableCode;
-use crate::player::{Kind, Name, keyword_enum};
+use crate::player::{Kind, Name};
+use crate::text::keyword_enum;
 
 keyword_enum! {
     #[derive(Default)]

@@ -16,7 +16,7 @@ const BLUR: i32 = 300;
 const PLAYERS_IN_A_ROW: u8 = 3;
 /// A bot that kept its opponent waiting meets only the house for this many times as long.
 const SLOW_PENALTY: u32 = 3;
-/// Up to one part in this many longer is not slow, since equal bots give unequal numbers of answers.
+/// A bot may take `1 / SLOW_MARGIN` longer than its opponent, since one side may move more often.
 const SLOW_MARGIN: u32 = 2;
 
 #[derive(Clone, Copy, Debug)]
@@ -46,7 +46,8 @@ pub struct Ladder {
     /// Each with the time at which it gets the house instead.
     waiting: Vec<(LadderPlayer, Instant)>,
     histories: HashMap<PlayerRef, History>,
-    /// The two names that are expected back the latest, and by when. Two, so that one is another's.
+    /// Up to two names that are expected back soon, and by when. With two, whoever enters finds at
+    /// least one that is not their own.
     expected: Vec<(PlayerRef, Instant)>,
     forget_at: Instant,
 }
@@ -57,12 +58,11 @@ impl Ladder {
         Self { game, kind, waiting, histories, expected, forget_at: now + LADDER_MEMORY }
     }
 
-    /// Gives the house at once to one who is alone, and lets others wait for [`pair`](Self::pair).
-    /// The ladder knows who has used it lately, and the caller whether others `are_about`.
+    /// A player who is alone gets the house at once. Others wait for [`pair`](Self::pair).
     pub fn enter(
         &mut self,
         entry: LadderPlayer,
-        are_about: bool,
+        others_are_online: bool,
         now: Instant,
         rng: &mut dyn Rng,
     ) -> Option<Pairing> {
@@ -74,13 +74,19 @@ impl Ladder {
         if history.is_some_and(|it| now < it.house_only_until) {
             return Some(self.with_house(entry, now, rng));
         }
-        let last_match = history.map_or(Duration::ZERO, |it| now - it.paired_at).min(BOT_WAIT);
-        let has_company = self.expect(entry.player, now + BOT_WAIT + 2 * last_match, now);
-        if !(are_about || has_company || !self.waiting.is_empty()) {
+        let since_last_pairing =
+            history.map_or(Duration::ZERO, |it| now - it.paired_at).min(BOT_WAIT);
+        // That is about as long as the player's last match. A bot waits no longer than that, and is
+        // expected back unless its next match takes twice as long.
+        self.note_expected(entry.player, now + BOT_WAIT + 2 * since_last_pairing, now);
+        let has_company = self.expected.len() > 1;
+        if !(others_are_online || has_company || !self.waiting.is_empty()) {
             return Some(self.with_house(entry, now, rng));
         }
-        self.waiting
-            .push((entry, now + if self.kind == Kind::Human { PERSON_WAIT } else { last_match }));
+        self.waiting.push((
+            entry,
+            now + if self.kind == Kind::Human { PERSON_WAIT } else { since_last_pairing },
+        ));
         None
     }
 
@@ -139,19 +145,18 @@ impl Ladder {
                     history.house_only_until.max(now + SLOW_PENALTY * (own - other));
                 self.expected.retain(|it| it.0 != player);
             } else {
-                // Or after a long match, the first one back would seem to be alone.
-                self.expect(player, now + BOT_WAIT, now);
+                // Otherwise the first player back from a long match would seem to be alone.
+                self.note_expected(player, now + BOT_WAIT, now);
             }
         }
     }
 
-    /// Notes that a name will be back by then, and says whether another is expected too.
-    fn expect(&mut self, player: PlayerRef, until: Instant, now: Instant) -> bool {
+    /// Notes that a name will be back by `until`, and keeps the one other that is expected latest.
+    fn note_expected(&mut self, player: PlayerRef, until: Instant, now: Instant) {
         self.expected.retain(|it| it.0 != player && now < it.1);
         self.expected.sort_by_key(|it| std::cmp::Reverse(it.1));
         self.expected.truncate(1);
         self.expected.push((player, until));
-        self.expected.len() > 1
     }
 
     fn paired(&mut self, player: PlayerRef, now: Instant) -> &mut History {

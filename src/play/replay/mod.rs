@@ -101,7 +101,7 @@ impl<P> KeptMatch<P> {
             let tell = &mut |event| events.push(event);
             let (choice, after) = match before.turn() {
                 Turn::WonBy(_) => return None,
-                Turn::Draw => (None, before.draw(dice.roll(), tell)),
+                Turn::Roll => (None, before.draw(dice.roll(), tell)),
                 Turn::Ask(side) => {
                     let action = *actions.next()?;
                     (Some((side, before.view(side), action)), before.act(action, tell)?)

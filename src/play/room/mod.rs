@@ -82,14 +82,15 @@ pub enum Move {
     Ready,
     /// I missed a question, but wait for my `Ready`.
     Resume,
+    /// To a question of a solo game, at a table that shares its dice.
     Answer(Answer),
-    /// In a match.
+    /// A move in a match.
     Act(Action),
     Leave,
     /// A `Leave` that the client may not have chosen.
     HangUp,
     /// The server is stopping, so what is open counts for nobody.
-    Drop,
+    Abort,
 }
 
 /// Whatever is to be stored comes before the notes that tell of it.

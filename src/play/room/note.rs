@@ -79,7 +79,7 @@ impl From<News> for Note {
 
 impl Note {
     /// Whether it makes the final line of a reply.
-    pub fn is_final(&self) -> bool {
+    pub fn ends_reply(&self) -> bool {
         self.is_over() || self.is_question() || self.is_result() || self.ends_a_match()
     }
 
@@ -91,7 +91,7 @@ impl Note {
         matches!(self, Self::Result(..) | Self::Match(MatchNote::Result { .. }))
     }
 
-    /// Or the wait for one.
+    /// Whether it ends a match, or the wait for one.
     pub fn ends_a_match(&self) -> bool {
         matches!(
             self,
@@ -99,7 +99,7 @@ impl Note {
         )
     }
 
-    /// News that a client can do without.
+    /// Whether a bot is spared it: a warning of the clock, or any news but the table's end.
     pub fn is_skippable(&self) -> bool {
         matches!(self, Self::News(_) | Self::Match(MatchNote::TimeWarning(_))) && !self.is_over()
     }

@@ -9,12 +9,13 @@ use crate::limits::WAITING_NEWS;
 pub enum Delivery {
     #[default]
     AtOnce,
-    /// Nothing unasked, and no news: notes wait until they make a whole reply to a request.
+    /// For bots. Skippable notes are dropped, and the others wait until they make the whole reply to
+    /// a request.
     AsReply,
 }
 
-/// News is bounded here. The other notes are at most one round's worth, since a seat that does not
-/// read misses its next question.
+/// Past [`WAITING_NEWS`] notes, the oldest that is not about the client's own round is dropped. Those
+/// about its round need no bound: a client that does not read runs out of time, and is dealt no more.
 #[derive(Clone, Debug, Default)]
 pub struct NoteQueue {
     delivery: Delivery,
@@ -40,7 +41,7 @@ impl NoteQueue {
             }
             Delivery::AtOnce => {}
         }
-        let is_due = self.delivery == Delivery::AtOnce || note.is_final();
+        let is_due = self.delivery == Delivery::AtOnce || note.ends_reply();
         self.notes.push_back(note);
         is_due
     }
@@ -53,7 +54,9 @@ impl NoteQueue {
         let count = match self.delivery {
             Delivery::AtOnce => self.notes.len(),
             Delivery::AsReply if !awaits_reply => 0,
-            Delivery::AsReply => self.notes.iter().position(Note::is_final).map_or(0, |at| at + 1),
+            Delivery::AsReply => {
+                self.notes.iter().position(Note::ends_reply).map_or(0, |at| at + 1)
+            }
         };
         self.notes.drain(..count).collect()
     }

@@ -50,7 +50,7 @@ impl Client {
         } else {
             self.seat_notes.take(awaits_reply)
         };
-        if let Some(question) = notes.iter().rfind(|it| it.is_final()) {
+        if let Some(question) = notes.iter().rfind(|it| it.ends_reply()) {
             self.answer = answer(question, rng);
         }
         notes

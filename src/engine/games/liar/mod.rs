@@ -107,7 +107,7 @@ impl Duel for Liar {
         match (self.counts, self.still_rolling()) {
             ([_, 0], _) => Turn::WonBy(Side::First),
             ([0, _], _) => Turn::WonBy(Side::Second),
-            (_, Some(_)) => Turn::Draw,
+            (_, Some(_)) => Turn::Roll,
             (_, None) => Turn::Ask(self.side),
         }
     }

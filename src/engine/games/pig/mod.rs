@@ -60,7 +60,7 @@ impl Duel for Pig {
         if self.scores[self.side as usize] + self.total >= GOAL {
             Turn::WonBy(self.side)
         } else if self.is_rolling {
-            Turn::Draw
+            Turn::Roll
         } else {
             Turn::Ask(self.side)
         }

@@ -126,7 +126,7 @@ impl Match {
         while !self.is_over {
             match self.position.turn() {
                 Turn::WonBy(side) => self.finish(side, None, [true; 2]),
-                Turn::Draw => self.draw(context),
+                Turn::Roll => self.draw(context),
                 Turn::Ask(side) => {
                     let view = self.position.view(side);
                     let Role::House(bot) = self.player_on(side).role else {
@@ -187,13 +187,14 @@ impl Match {
         Ok(())
     }
 
-    /// Only the one who walks away is judged, and they give up all the chance that they had.
-    fn forfeit(&mut self, side: Side, why: Forfeit, is_chosen: bool, now: Instant) {
+    /// The match counts for the loser's skill, as a mistake that gave up all their chance to win,
+    /// unless it was not on purpose and they may be excused. It never counts for the winner's skill.
+    fn forfeit(&mut self, side: Side, why: Forfeit, is_on_purpose: bool, now: Instant) {
         for clock in &mut self.clocks {
             clock.stop(now);
         }
         self.costs[side as usize] += self.position.chance(side).unwrap_or(0.0);
-        let is_excused = !is_chosen
+        let is_excused = !is_on_purpose
             && matches!(self.player_on(side).role, Role::Client { may_be_excused: true, .. });
         for viewer in Side::BOTH {
             self.tell(viewer, MatchNote::Forfeit(side.seen_by(viewer), why));
@@ -201,12 +202,12 @@ impl Match {
         self.finish(side.other(), Some(why), Side::BOTH.map(|it| it == side && !is_excused));
     }
 
-    fn finish(&mut self, winner: Side, forfeit: Option<Forfeit>, are_judged: [bool; 2]) {
+    fn finish(&mut self, winner: Side, forfeit: Option<Forfeit>, counts_for_skill: [bool; 2]) {
         (self.is_over, self.ending) = (true, Some((winner, forfeit)));
         let (game, stakes) = (self.position.game(), self.setup.stakes);
         let result = |side: Side| match self.player_on(side).role {
             Role::Client { player: Some(player), kind, .. } => {
-                let is_judged = are_judged[side as usize] && game.info().has_skill;
+                let is_judged = counts_for_skill[side as usize] && game.info().has_skill;
                 let record = Record::of_outcome(Outcome::of_play(side == winner))
                     .at_cost(self.costs[side as usize], is_judged);
                 SideResult::Player(Played { player, kind, game, record })
@@ -244,6 +245,7 @@ impl Match {
         let (winner, forfeit) = self.ending?;
         Some(KeptMatch {
             id: self.id?,
+            // The hall sets this when it queues the match for the store.
             ended: 0,
             game: self.position.game(),
             mode: self.setup.stakes.mode(),
@@ -301,7 +303,7 @@ impl Room for Match {
             Move::Leave | Move::HangUp => {
                 self.forfeit(side, Forfeit::Left, action == Move::Leave, context.now)
             }
-            Move::Drop => self.is_over = true,
+            Move::Abort => self.is_over = true,
         }
         Ok(())
     }

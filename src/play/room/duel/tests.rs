@@ -128,7 +128,7 @@ fn a_forfeit_is_judged_only_for_the_one_who_walks_away() {
         assert!((0.45..0.5).contains(&goes.total_cost));
     }
     let mut rig = Rig::new(GameId::Pig, clients(Kind::Bot, false), &[2]);
-    rig.act(0, Move::Drop).unwrap();
+    rig.act(0, Move::Abort).unwrap();
     rig.act(1, Move::HangUp).unwrap();
     assert!(rig.records().is_none());
 }

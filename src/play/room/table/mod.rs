@@ -221,7 +221,7 @@ impl Room for Table {
             Move::Answer(_) | Move::Act(_) => {
                 self.round.act(id, action, &mut self.seating, context)
             }
-            Move::Leave | Move::HangUp | Move::Drop => {
+            Move::Leave | Move::HangUp | Move::Abort => {
                 let _ = self.round.act(id, action, &mut self.seating, context);
                 self.seating.vacate(id);
                 Ok(())

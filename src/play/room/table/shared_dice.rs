@@ -57,7 +57,7 @@ impl SharedDice {
                     seating.tell(id, Note::Coach(odds.clone().into(), answer));
                 }
             }
-            Move::Leave | Move::HangUp | Move::Drop => play_out_alone(id, action, seating, rng),
+            Move::Leave | Move::HangUp | Move::Abort => play_out_alone(id, action, seating, rng),
             _ => return Err(RoomError::NoQuestion),
         }
         Ok(())

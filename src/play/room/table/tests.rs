@@ -37,7 +37,7 @@ impl Client {
     fn read(&mut self, mail: &[Note], is_bot: bool, now: Instant) {
         if is_bot && !mail.is_empty() {
             assert!(std::mem::take(&mut self.waiting), "a reply with no request");
-            assert_eq!(mail.iter().position(Note::is_final), Some(mail.len() - 1), "{mail:?}");
+            assert_eq!(mail.iter().position(Note::ends_reply), Some(mail.len() - 1), "{mail:?}");
         }
         for note in mail {
             match note {
