@@ -43,7 +43,7 @@ test("a person plays each game, by buttons and by keys, and is recorded as human
   await page.getByLabel("Practice").check();
   await press(page, /^Between/);
   await press(page, "Hint");
-  await see(page, /Yes wins \d+% of the time/);
+  await see(page, /yes wins [\d.]+% of the time/);
 });
 
 test("a bot's round arrives on the board, whose tabs are kept in the URL", async () => {
