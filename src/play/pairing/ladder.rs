@@ -45,6 +45,9 @@ pub struct Ladder {
     kind: Kind,
     /// Each with the time at which it gets the house instead.
     waiting: Vec<(LadderPlayer, Instant)>,
+    /// The names that wait or play another name, and since when. Their other connections get the
+    /// house, so that a name weighs as one.
+    engaged: HashMap<PlayerRef, Instant>,
     histories: HashMap<PlayerRef, History>,
     /// Up to two names that are expected back soon, and by when. With two, whoever enters finds at
     /// least one that is not their own.
@@ -54,11 +57,12 @@ pub struct Ladder {
 
 impl Ladder {
     pub fn new(game: GameId, kind: Kind, now: Instant) -> Self {
-        let (waiting, histories, expected) = Default::default();
-        Self { game, kind, waiting, histories, expected, forget_at: now + LADDER_MEMORY }
+        let (waiting, engaged, histories, expected) = Default::default();
+        Self { game, kind, waiting, engaged, histories, expected, forget_at: now + LADDER_MEMORY }
     }
 
-    /// A player who is alone gets the house at once. Others wait for [`pair`](Self::pair).
+    /// A player who is alone gets the house at once, and so does a name that is engaged already.
+    /// Others wait for [`pair`](Self::pair).
     pub fn enter(
         &mut self,
         entry: LadderPlayer,
@@ -68,7 +72,11 @@ impl Ladder {
     ) -> Option<Pairing> {
         if now >= self.forget_at {
             self.histories.retain(|_, it| now < it.paired_at + LADDER_MEMORY);
+            self.engaged.retain(|_, since| now < *since + LADDER_MEMORY);
             self.forget_at = now + LADDER_MEMORY;
+        }
+        if self.engaged.contains_key(&entry.player) {
+            return Some(self.house_for(entry, rng));
         }
         let history = self.histories.get(&entry.player).copied();
         if history.is_some_and(|it| now < it.house_only_until) {
@@ -83,6 +91,7 @@ impl Ladder {
         if !(others_are_online || has_company || !self.waiting.is_empty()) {
             return Some(self.with_house(entry, now, rng));
         }
+        self.engaged.insert(entry.player, now);
         self.waiting.push((
             entry,
             now + if self.kind == Kind::Human { PERSON_WAIT } else { since_last_pairing },
@@ -93,7 +102,9 @@ impl Ladder {
     /// Takes one who waits off the ladder.
     pub fn withdraw(&mut self, ticket: Ticket) -> Option<LadderPlayer> {
         let at = self.waiting.iter().position(|it| it.0.ticket == ticket)?;
-        Some(self.waiting.swap_remove(at).0)
+        let (entry, _) = self.waiting.swap_remove(at);
+        self.engaged.remove(&entry.player);
+        Some(entry)
     }
 
     /// To be called at every pairing gap. `next` is the time of the call after this one.
@@ -109,31 +120,36 @@ impl Ladder {
         let odd = (rest.len() % 2 == 1).then(|| rest.swap_remove(rng.random_range(..rest.len())));
         rest.sort_by_cached_key(|it| it.0.rating + rng.random_range(-BLUR..=BLUR));
         let mut pairings = Vec::new();
-        for entry in rest.into_iter().chain(odd) {
-            let Some((other, _)) = self.waiting.pop_if(|it| it.0.player != entry.0.player) else {
-                self.waiting.push(entry);
-                continue;
-            };
-            for player in [other.player, entry.0.player] {
+        for [(a, _), (b, _)] in rest.as_chunks().0 {
+            for player in [a.player, b.player] {
                 self.paired(player, now).players_in_a_row += 1;
             }
-            pairings.push(Pairing::Players(other.ticket, entry.0.ticket));
+            pairings.push(Pairing::Players(a.ticket, b.ticket));
         }
+        self.waiting.extend(odd);
         for_house.extend(self.waiting.extract_if(.., |it| it.1 < next));
         pairings.extend(for_house.into_iter().map(|it| self.with_house(it.0, now, rng)));
         pairings
     }
 
     pub fn with_house(&mut self, entry: LadderPlayer, now: Instant, rng: &mut dyn Rng) -> Pairing {
+        self.engaged.remove(&entry.player);
         self.paired(entry.player, now).players_in_a_row = 0;
+        self.house_for(entry, rng)
+    }
+
+    fn house_for(&self, entry: LadderPlayer, rng: &mut dyn Rng) -> Pairing {
         let aim = entry.rating + rng.random_range(-BLUR..=BLUR);
         let nearest =
             HouseBot::ALL.into_iter().min_by_key(|bot| bot.rating(self.game).abs_diff(aim));
         Pairing::House(entry.ticket, nearest.unwrap_or(HouseBot::Regular))
     }
 
-    /// Takes note of how long each player of a match took.
+    /// To be called when a match between two players has ended, with how long each took.
     pub fn report(&mut self, times: [(PlayerRef, Duration); 2], now: Instant) {
+        for (player, _) in times {
+            self.engaged.remove(&player);
+        }
         if self.kind == Kind::Human {
             return;
         }

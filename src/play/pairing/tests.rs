@@ -54,12 +54,36 @@ fn a_person_waits_ten_seconds_for_another_and_no_more() {
 }
 
 #[test]
-fn no_name_meets_itself() {
-    let all = entries([("Ada", 1500), ("Ada", 1500), ("Ada", 1500), ("Bo", 1500)]);
-    for seed in 0..50 {
-        let found = pairings(Kind::Bot, &all, seed);
-        assert!(matches!(found[0].0, Pairing::Players(3, _) | Pairing::Players(_, 3)));
-        assert!(matches!(found[1..], [(Pairing::House(..), _), (Pairing::House(..), _)]));
+fn a_name_that_waits_or_plays_another_gets_the_house_on_its_other_connections() {
+    let [ada, twin, bo] = entries([("Ada", 1500), ("Ada", 1500), ("Bo", 1500)]);
+    for kind in Kind::ALL {
+        let (now, rng) = (Instant::now(), &mut StdRng::seed_from_u64(0));
+        let mut ladder = Ladder::new(GameId::Pig, kind, now);
+        assert_eq!([ada, bo].map(|it| ladder.enter(it, true, now, rng)), [None; 2]);
+        assert!(matches!(ladder.enter(twin, true, now, rng), Some(Pairing::House(1, _))));
+        assert!(matches!(ladder.pair(now, now, rng)[..], [Pairing::Players(..)]));
+        assert!(matches!(ladder.enter(twin, true, now, rng), Some(Pairing::House(1, _))));
+        ladder.report([ada, bo].map(|it| (it.player, Duration::ZERO)), now);
+        assert_eq!(ladder.enter(twin, true, now, rng), None);
+        ladder.withdraw(twin.ticket);
+        assert_eq!(ladder.enter(ada, true, now, rng), None);
+    }
+}
+
+#[test]
+fn a_name_with_sixteen_connections_is_met_about_as_often_as_any_other() {
+    for pace in [2, 20, 240].map(Pace::millis) {
+        let mut ladder = Simulation::new(3, vec![(1500.0, pace); 26]);
+        let name = ladder.bots[10].player;
+        ladder.bots[10..].iter_mut().for_each(|it| it.player = name);
+        let (mut met, mut all) = (0, 0);
+        while all < 1000 {
+            let (a, Some(b)) = ladder.next_result() else { continue };
+            assert!(a.min(b) < 10, "a name has met itself");
+            (met, all) = (met + u32::from(a.max(b) >= 10), all + 1);
+        }
+        // One of eleven names is in 2 of 11 matches.
+        assert!((120..=240).contains(&met), "{met} of {all} at {pace:?}");
     }
 }
 
