@@ -1,6 +1,6 @@
 //! Drops the escape sequences that arrows, function keys and Alt send.
 
-const ESC: u8 = 0x1b;
+pub const ESC: u8 = 0x1b;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Keys {

@@ -1,10 +1,11 @@
 //! Turns a client's bytes into requests, however they are cut into reads.
 //!
-//! Each byte passes four filters: telnet commands, lengths, escape sequences, and line editing.
+//! Each byte passes five filters: telnet commands, two kinds of length, escape sequences, and line editing.
 
 mod keys;
 mod lengths;
 mod opening;
+mod prefixes;
 mod telnet;
 #[cfg(test)]
 mod tests;
@@ -18,6 +19,7 @@ use keys::Keys;
 use lengths::Lengths;
 pub use opening::Foreign;
 use opening::{Opening, Sign};
+use prefixes::{Prefixed, Prefixes};
 pub use telnet::NO_TIMING_MARK;
 use telnet::{Piece, Telnet};
 
@@ -58,6 +60,7 @@ enum LineEnd {
 pub struct Codec {
     opening: Opening,
     telnet: Telnet,
+    prefixes: Prefixes,
     lengths: Lengths,
     keys: Keys,
     line_end: LineEnd,
@@ -77,6 +80,7 @@ impl Codec {
     /// A shortcut for what bots send: a whole line of plain ASCII, with nothing half done before it.
     fn plain_line(&mut self, input: &mut BytesMut) -> Option<Frame> {
         let at_rest = !self.lengths.after_nul
+            && self.prefixes.are_ruled_out()
             && self.telnet == Telnet::Text
             && self.keys == Keys::Text
             && self.line_end == LineEnd::None
@@ -112,6 +116,11 @@ impl Codec {
         if self.held.is_some() {
             self.line_end = LineEnd::None;
             self.keys = Keys::Text;
+        }
+        match self.prefixes.feed(byte) {
+            Prefixed::Text => {}
+            Prefixed::Length => return None,
+            Prefixed::EndOf(line) => self.line = line,
         }
         let is_text = self.lengths.feed(byte, self.line_end == LineEnd::Cr) && self.keys.feed(byte);
         if is_text { self.edit(byte) } else { None }

@@ -122,6 +122,34 @@ fn a_length_before_a_line_is_dropped() {
 }
 
 #[test]
+fn a_length_with_no_nul_is_dropped_once_the_first_line_has_shown_it() {
+    for end in ["\n", "\r\n"] {
+        let counted =
+            |text: &str| format!("{}{text}{end}", char::from((text.len() + end.len()) as u8));
+        for length in 0..=125 {
+            let text = "x".repeat(length);
+            let bytes = ["bot r2", "no", &text, "yes", "y"].map(counted).concat();
+            check(bytes.as_bytes(), &["bot r2", "no", &text, "yes", "y"].map(line));
+        }
+        for length in 1..=121 {
+            let login = format!("bot {}", "x".repeat(length));
+            let mut seen = frames([[counted(&login), counted("no")].concat().as_bytes()]);
+            // A first length of 10 or 13 is a line end as well.
+            seen.retain(|frame| *frame != line(""));
+            assert_eq!(seen, [line(&login), line("no")]);
+        }
+    }
+}
+
+#[test]
+fn a_first_byte_that_is_no_length_stays() {
+    check(b"Ada\n\x03", &[line("Ada"), Frame::Quit]);
+    check(b"\nbot r2345\nping\n\x03", &[line(""), line("bot r2345"), line("ping"), Frame::Quit]);
+    let login = format!("bot r2 {}", "x".repeat(usize::from(b'b') - 7));
+    check(format!("{login}\n\x03").as_bytes(), &[line(&login), Frame::Quit]);
+}
+
+#[test]
 fn other_nuls_take_nothing_with_them() {
     for bytes in [b"no\n\0y\n\0\0".as_slice(), b"\0n\0o\0\n\0y\0\n", b"n\0o\0\n\0y\0\n\0"] {
         check(bytes, &[line("no"), line("y")]);
