@@ -48,7 +48,10 @@ fn carry_out(hall: &Hall, AdminAction { kind, subject, player: id }: &AdminActio
     let name = name_in(subject);
     let player = hall.accounts.read(|all| id.map_or_else(|| all.find(&name), |id| all.find_id(id)));
     match (kind, player) {
-        (ActionKind::Kick, Some(player)) => hall.accounts.dismiss(player, ByeReason::Kicked),
+        (ActionKind::Kick, Some(player)) => {
+            hall.accounts.dismiss(player, ByeReason::Kicked);
+            hall.tables.bar(player);
+        }
         (ActionKind::Reset, Some(player)) => hall.accounts.dismiss(player, ByeReason::NameChanged),
         (ActionKind::Remove, Some(player)) => {
             hall.accounts.remove(player);

@@ -153,6 +153,13 @@ impl Tables {
         }
     }
 
+    /// Keeps a player from coming back to the tables at which they have had a seat.
+    pub(super) fn bar(&self, player: PlayerRef) {
+        for table in &self.state.lock().unfinished {
+            table.change(|table, _| table.bar(player));
+        }
+    }
+
     pub(super) fn close(&self) {
         let state = &mut self.state.lock();
         state.is_closed = true;

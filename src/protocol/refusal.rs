@@ -166,6 +166,11 @@ impl From<RoomError> for Refusal {
             )),
             E::SeatInUse => NameInUse
                 .because("Your name has a seat there on another connection. Close that first."),
+            E::NoSuchSeat => NotFound.because(
+                "Nobody of that name has a seat there. Type top and the code for the names.",
+            ),
+            E::Removed => NotAllowed
+                .because("You were removed from that table. Type tables to see the others."),
             E::Over => NotAllowed.because("That table is over. Type tables to see the others."),
             E::Started => {
                 NotAllowed.because("The table has started already. To end it, type: stop")

@@ -305,3 +305,26 @@ async fn deserted_tables_do_not_use_up_the_room() {
     let tables = hall.bot("").await.ask("tables").await;
     assert_eq!(tables.iter().filter(|line| line.ends_with(" playing")).count(), 1000);
 }
+
+#[tokio::test]
+async fn the_last_standings_count_the_seats_that_they_leave_out() {
+    let hall = Hall::start().await;
+    let (mut host, code) = host(&hall, "liar 1").await;
+    let mut bots = Vec::new();
+    for number in 0..22 {
+        bots.push(seat(&hall, &format!("bot{number}"), &code).await);
+    }
+    host.ask("start").await;
+    let mut zoe = hall.person().await;
+    let (last, others) = bots.split_last_mut().unwrap();
+    let late = async {
+        last.send("again").await;
+        last.reply().await;
+        zoe.send(&format!("Zoe\n{code}")).await;
+        zoe.until("It has started").await;
+        last.ask("leave").await;
+    };
+    tokio::join!(late, futures::future::join_all(others.iter_mut().map(|it| it.duel("again"))));
+    let lines = zoe.until(&format!("And 12 more. For 23 rows, type: top {code} 23")).await;
+    assert!(lines.iter().any(|it| it.starts_with('>') && it.contains("Zoe")), "{lines:#?}");
+}

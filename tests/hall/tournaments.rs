@@ -100,6 +100,20 @@ async fn the_wait_for_a_bots_play_counts_as_its_time() {
 }
 
 #[tokio::test]
+async fn a_seat_that_never_plays_is_not_waited_for_when_it_comes_back() {
+    let hall = Hall::start().await;
+    let (mut host, code) = host(&hall, "liar 5").await;
+    let (mut good, idle) = (seat(&hall, "good", &code).await, seat(&hall, "idle", &code).await);
+    host.ask("start").await;
+    skip(3).await;
+    idle.finish().await;
+    let _back = seat(&hall, "idle", &code).await;
+    let played = play_out(&mut good).await;
+    let own = row(&played[5], "idle");
+    assert!(own[4] == "0" && own[9].parse::<f64>().unwrap() >= 3000.0 && own[10] == "1");
+}
+
+#[tokio::test]
 async fn leaving_loses_the_match_and_the_seat_can_be_taken_back() {
     let hall = Hall::start().await;
     let (mut host, code) = host(&hall, "liar 100").await;
@@ -112,8 +126,9 @@ async fn leaving_loses_the_match_and_the_seat_can_be_taken_back() {
     });
     assert_eq!(lines.last().unwrap(), "RESULT liar win 0 ranked");
     let (mut b, mut late) = (seated(b, &code).await, seat(&hall, "late", &code).await);
-    let [a_played, ..] = <[_; 3]>::try_from(
-        join_all([&mut a, &mut b, &mut late].map(|bot| bot.duel("again"))).await,
+    // The table no longer waits for `b`, so that asks first.
+    let [_, a_played, _] = <[_; 3]>::try_from(
+        join_all([&mut b, &mut a, &mut late].map(|bot| bot.duel("again"))).await,
     )
     .unwrap();
     assert!(fields(&a_played, "RESULT").is_some());
@@ -211,5 +226,20 @@ pub async fn a_tournament_and_its_crosstable_survive_a_kill(db: &Db) {
     assert!(
         rows[1].starts_with(&format!("{name},bot,pig,1,{wins},"))
             && rows[1].ends_with(&format!(",0,,{wins},0"))
+    );
+}
+
+#[tokio::test]
+async fn the_rows_of_an_exported_crosstable_add_up_with_the_house() {
+    let db = Db::file();
+    let (hall, _) = start(|config| config.db = db.name.clone()).await;
+    let (mut host, code) = host(&hall, "pig 30").await;
+    let mut bot = seat(&hall, "a", &code).await;
+    host.ask("start").await;
+    let played = play_out(&mut bot).await;
+    let wins = row(&played[30], "a")[5];
+    let rows = db.run(&format!("export --table {code} --crosstable")).await;
+    assert!(
+        rows.contains(&format!("a,bot,pig,1,{wins},")) && rows.ends_with(&format!(",,{wins}\n"))
     );
 }

@@ -12,6 +12,7 @@ pub struct MatchTally {
     pub moves: u64,
     /// The time of its moves, of clocks that ran out, and of the table's waits for it between rounds.
     pub time: Duration,
+    /// The matches that it forfeited, and the rounds that waited for it in vain.
     pub forfeits: u64,
     /// Its wins over each seat, by number. It is shared, so that standings are cheap to copy.
     pub beaten: Arc<Vec<u16>>,

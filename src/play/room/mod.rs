@@ -31,7 +31,7 @@ pub use match_tally::MatchTally;
 pub use note::{NameList, News, Note};
 pub use queue::{Delivery, NoteQueue};
 pub use standings::{Standing, Standings};
-pub use table::{Answers, SeatStatus, Table, TableView};
+pub use table::{Answers, Delay, SeatStatus, Table, TableView};
 
 pub trait Room: Send {
     fn act(
@@ -121,6 +121,9 @@ pub enum RoomError {
     NeedsName,
     Full,
     SeatInUse,
+    NoSuchSeat,
+    /// The host or the admin has sent that name away from the table.
+    Removed,
     Over,
     Started,
     NoSeats,

@@ -8,6 +8,7 @@ use super::standings::Standings;
 use crate::engine::solver::Odds;
 use crate::engine::{Answer, Event, Outcome, Question, Round};
 use crate::limits::NAMES_IN_A_LINE;
+use crate::play::TableCode;
 use crate::player::{Kind, Name};
 
 /// Some players: a few by name, and how many in all.
@@ -56,8 +57,14 @@ pub enum News {
     Stalled,
     /// Only bots are ready, so no round starts until a person is or the host says so.
     WaitsForPeople,
+    /// For one seat, which is backed off and is dealt in again in that round.
+    SitsOut {
+        until: u32,
+    },
     Standings(Arc<Standings>),
     Over(Arc<Standings>),
+    /// For one seat, which the host has taken away.
+    Removed(TableCode),
 }
 
 #[derive(Clone, Debug)]
@@ -104,7 +111,8 @@ impl Note {
         matches!(self, Self::News(_) | Self::Match(MatchNote::TimeWarning(_))) && !self.is_over()
     }
 
+    /// Whether the table is over for the one who is told.
     pub fn is_over(&self) -> bool {
-        matches!(self, Self::News(news) if matches!(**news, News::Over(_)))
+        matches!(self, Self::News(news) if matches!(**news, News::Over(_) | News::Removed(_)))
     }
 }

@@ -1,6 +1,7 @@
 //! Boards and records as aligned tables.
 
-use crate::limits::{QUALIFYING_MATCHES, QUALIFYING_ROUNDS};
+use crate::limits::{BOARD_ROWS, QUALIFYING_MATCHES, QUALIFYING_ROUNDS};
+use crate::play::TableCode;
 use crate::play::leaderboard::{
     Board, Career, Conduct, Lead, League, Order, Place, Record, Row, game_word,
 };
@@ -86,11 +87,25 @@ pub fn draw(board: &Board, below: Option<&Row>, own: Option<&Name>, page: &mut P
         cells.push(row.score.to_string());
         (style, cells)
     };
-    page.table(&columns, &board.rows.iter().chain(below).map(line).collect::<Vec<_>>());
+    let rows: Vec<_> = board.rows.iter().chain(below).map(line).collect();
+    page.table(&columns, &rows);
+    if let Some(code) = board.table {
+        more_seats(code, board.players, rows.len(), page);
+    }
     lead(board.lead, page);
     if order == Order::Rate {
         let note = "Rate is the share of wins that a player very likely reaches (95%).";
         page.styled(Style::Faint, note);
+    }
+}
+
+/// Says how many of a table's seats are not among those shown, and how to see more of them.
+pub fn more_seats(code: TableCode, seats: usize, shown: usize, page: &mut Page<'_>) {
+    let (more, most) = (seats.saturating_sub(shown), seats.min(BOARD_ROWS));
+    if shown < most {
+        page.say(format!("And {more} more. For {most} rows, type: top {code} {most}"));
+    } else if more > 0 {
+        page.say(format!("And {more} more."));
     }
 }
 

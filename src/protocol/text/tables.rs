@@ -1,6 +1,6 @@
 //! What people see of a table. No line grows with the number of seats.
 
-use super::boards::{conduct_cells, conduct_columns, highlight, is_own, lead};
+use super::boards::{conduct_cells, conduct_columns, highlight, is_own, lead, more_seats};
 use super::label;
 use crate::engine::YesNo;
 use crate::limits::NAMES_IN_A_LINE;
@@ -98,6 +98,12 @@ pub fn tell(news: &News, own: Option<&Name>, page: &mut Page<'_>) {
         News::Stalled => page.say("Nobody is ready, so the table waits."),
         News::WaitsForPeople => page
             .say("Every person is away, so the table waits. Its host can send it on with: start"),
+        News::SitsOut { until } => page.say(format!(
+            "The table has waited for you in vain more than once, so you sit out until round {until}."
+        )),
+        News::Removed(code) => {
+            page.styled(Style::Strong, format!("The host has removed you from table {code}."))
+        }
         News::Standings(standings) => leaders(standings, own, page),
         News::Over(standings) => podium(standings, own, page),
     }
@@ -154,6 +160,7 @@ fn podium(standings: &Standings, own: Option<&Name>, page: &mut Page<'_>) {
     columns.extend(game.is_duel().then(conduct_columns).into_iter().flatten());
     columns.push(missed.spare_if(true));
     page.table(&columns, &rows);
+    more_seats(code, standings.seats().len(), rows.len(), page);
     lead(standings.lead(), page);
     if game.info().has_skill {
         page.say(format!("For the order of skill, type: top {code} skill"));

@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use super::Table;
-use super::seat::Presence;
-use crate::limits::{LATE_BOT_WAIT, NAMES_IN_A_LINE, TABLE_LIFE};
+use super::seat::{Presence, Seat};
+use crate::limits::{LATE_BOT_WAIT, NAMES_IN_A_LINE, SHORT_CLOCK, TABLE_LIFE};
 use crate::play::room::{Audience, Context, NameList, News, Note, Output, Phase};
 use crate::player::Kind;
 
@@ -29,8 +29,15 @@ impl Table {
             self.give_up_on_the_late(now);
             self.proceed(context);
         }
+        if self.short_deadline.take_if(|at| now >= *at).is_some() {
+            self.time_out(SHORT_CLOCK, now);
+            self.proceed(context);
+        }
         if due(self.deadline) {
-            self.time_out(now);
+            self.time_out(self.terms.clock, now);
+            if self.seating.awaited > 0 {
+                self.deadline = None;
+            }
             self.proceed(context);
         } else if due(self.remind_at) {
             self.seating.announce(self.waiting(now));
@@ -86,9 +93,7 @@ impl Table {
         let over = Note::from(News::Over(self.standings()));
         self.seating.outputs.extend([Output::Ended, Output::Tell(Audience::Host, over.clone())]);
         for (id, seat) in self.seating.seats.iter().enumerate() {
-            if seat.presence == Presence::Ready
-                || seat.seated.auto_ready && seat.presence != Presence::Gone
-            {
+            if seat.listens() {
                 self.seating.outputs.push_back(Output::Tell(Audience::Seat(id), over.clone()));
             }
         }
@@ -106,18 +111,24 @@ impl Table {
     pub(super) fn wait_in(&mut self, phase: Phase, now: Instant) {
         self.seating.enter(phase);
         self.deadline = self.has_clock().then(|| now + self.terms.clock);
+        let is_hurried = |seat: &Seat| seat.clock(self.terms.clock) < self.terms.clock;
+        self.short_deadline =
+            (self.has_clock() && self.seating.any(is_hurried)).then(|| now + SHORT_CLOCK);
         self.remind_at = (self.has_clock() && self.terms.clock > REMINDER).then(|| now + REMINDER);
     }
 
     /// Whether bots are ready, and would race through the rounds while every person is away.
     pub(super) fn waits_for_people(&self) -> bool {
-        let has = |kind, presence| {
-            self.seating.any(|it| (it.seated.kind, it.presence) == (kind, presence))
+        let (seating, round) = (&self.seating, self.seating.round());
+        let has_ready = |kind| seating.any(|it| it.seated.kind == kind && it.is_ready_for(round));
+        let is_missed = |it: &Seat| {
+            (it.seated.kind, it.presence) == (Kind::Human, Presence::Away)
+                && !it.lateness.is_backed_off()
         };
         !self.is_sent_on
-            && has(Kind::Human, Presence::Away)
-            && !has(Kind::Human, Presence::Ready)
-            && has(Kind::Bot, Presence::Ready)
+            && seating.any(is_missed)
+            && !has_ready(Kind::Human)
+            && has_ready(Kind::Bot)
     }
 
     fn give_up_on_the_late(&mut self, now: Instant) {
@@ -133,47 +144,56 @@ impl Table {
     }
 
     fn stall(&mut self, why: News) {
-        self.remind_at = None;
+        (self.short_deadline, self.remind_at) = (None, None);
         if self.deadline.take().is_some() {
             self.seating.announce(why);
         }
     }
 
-    fn time_out(&mut self, now: Instant) {
-        let seating = &mut self.seating;
-        let late = Presence::Late { missed_round: seating.played + 1, until: now + LATE_BOT_WAIT };
+    /// Stops waiting for the seats whose clock is no longer than `elapsed`.
+    fn time_out(&mut self, elapsed: Duration, now: Instant) {
+        let (round, seating) = (self.seating.round(), &mut self.seating);
+        let late = Presence::Late { missed_round: round, until: now + LATE_BOT_WAIT };
         for id in 0..seating.seats.len() {
             let seat = &seating.seats[id];
-            if !seating.awaits(seat) || matches!(seat.presence, Presence::Late { .. }) {
+            let is_due = seating.awaits(seat) && seat.clock(self.terms.clock) <= elapsed;
+            if !is_due || matches!(seat.presence, Presence::Late { .. }) {
                 continue;
             }
             seating.change(id, |seat| {
-                seat.presence = if seat.seated.kind == Kind::Bot { late } else { Presence::Away };
-                seat.miss_question();
+                seat.miss_clock(round);
+                let may_be_late = seat.seated.kind == Kind::Bot && !seat.lateness.is_backed_off();
+                seat.presence = if may_be_late { late } else { Presence::Away };
             });
+            seating.standings_changed();
             if seating.seats[id].timed_out {
                 seating.tell(id, Note::Timeout);
             }
         }
         self.give_up_on_the_late(now);
-        if self.seating.awaited > 0 {
-            self.deadline = None;
-        }
     }
 
     fn deal(&mut self, context: &mut Context<'_>) {
-        let mut players = Vec::new();
-        for (id, seat) in self.seating.seats.iter_mut().enumerate() {
-            if seat.presence == Presence::Ready {
-                self.is_sent_on &= seat.seated.kind == Kind::Bot;
-                if !seat.seated.auto_ready {
-                    seat.presence = Presence::Expected;
-                }
-                players.push(id);
+        let (number, mut players) = (self.seating.round(), Vec::new());
+        // A seat sits out only for the sake of another.
+        let has_others = self.seating.any(|seat| seat.is_ready_for(number));
+        for id in 0..self.seating.seats.len() {
+            let seat = &mut self.seating.seats[id];
+            if seat.presence != Presence::Ready {
+                continue;
             }
+            if has_others && seat.lateness.sits_out(number) {
+                let news = News::SitsOut { until: seat.lateness.next_try };
+                self.seating.tell(id, news.into());
+                continue;
+            }
+            self.is_sent_on &= seat.seated.kind == Kind::Bot;
+            if !seat.seated.auto_ready {
+                seat.presence = Presence::Expected;
+            }
+            players.push(id);
         }
         let (of, seconds) = (self.terms.rounds, self.terms.clock.as_secs());
-        let number = self.seating.played + 1;
         self.seating.announce(News::Round { number, of, players: players.len(), seconds });
         self.active_at = context.now;
         self.seating.enter(Phase::Asking);

@@ -1,61 +1,44 @@
-//! Keeps a bot that runs out of time in match after match from holding a tournament up.
+//! Keeps a name that lapses again and again from holding a table up, whatever its connection.
+//!
+//! A lapse is a wait that came to nothing: the seat ran out of time, or left while it was waited for.
 
-use std::time::Duration;
+/// Rounds that a seat must finish in a row to be rid of its lapses. With one, a bot that stalls
+/// after the first round of each connection would never be backed off.
+const ROUNDS_TO_BE_FORGIVEN: u8 = 3;
 
-use crate::limits::SHORT_CLOCK;
-
-/// A single lapse has no consequence. After two in a row the bot gets a short clock, and between
-/// its tries it forfeits 3 matches at once, then 15, then 63, and so on.
+/// After its second lapse a seat is backed off: it sits out 3 rounds, after the next lapse 15, then
+/// 63, and so on. So a table of 1,000 rounds waits for it in vain six times at most.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Lateness {
     lapses: u32,
-    forfeits_due: u32,
-    /// The match in play is forfeited at once, and so is not a try.
-    is_forfeited: bool,
+    /// The first round in which it may lapse again.
+    pub next_try: u32,
 }
 
 impl Lateness {
-    pub fn clock(&self, usual: Duration) -> Duration {
-        if self.lapses >= 2 { usual.min(SHORT_CLOCK) } else { usual }
+    pub fn has_lapsed(&self) -> bool {
+        self.lapses > 0
     }
 
-    /// Whether the match that has just begun is lost at once.
-    pub fn takes_a_forfeit(&mut self) -> bool {
-        self.is_forfeited = self.forfeits_due > 0;
-        self.forfeits_due -= u32::from(self.is_forfeited);
-        self.is_forfeited
+    pub fn is_backed_off(&self) -> bool {
+        self.lapses > 1
     }
 
-    pub fn note_match(&mut self, ran_out: bool) {
-        if !self.is_forfeited {
-            self.forfeits_due = if ran_out { 4_u32.saturating_pow(self.lapses) - 1 } else { 0 };
-            self.lapses = if ran_out { self.lapses + 1 } else { 0 };
+    pub fn sits_out(&self, round: u32) -> bool {
+        self.is_backed_off() && round < self.next_try
+    }
+
+    pub fn note_lapse(&mut self, round: u32) {
+        if round >= self.next_try {
+            self.next_try = round.saturating_add(4_u32.saturating_pow(self.lapses));
+            self.lapses += 1;
         }
     }
 
-    /// A bot that takes its seat again may have been mended, so it gets a try at once.
-    pub fn note_return(&mut self) {
-        self.forfeits_due = 0;
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_bot_that_always_runs_out_costs_two_clocks_and_a_few_seconds() {
-        let (mut lateness, clock) = (Lateness::default(), Duration::from_secs(20));
-        let mut waits = Vec::new();
-        for _ in 0..1000 {
-            let allowed = lateness.clock(clock);
-            waits.extend((!lateness.takes_a_forfeit()).then_some(allowed.as_secs()));
-            lateness.note_match(true);
+    /// The seat has finished this many rounds in a row.
+    pub fn note_streak(&mut self, rounds: u8) {
+        if rounds >= ROUNDS_TO_BE_FORGIVEN {
+            *self = Self::default();
         }
-        assert_eq!(waits, [20, 20, 1, 1, 1, 1]);
-        lateness.note_return();
-        assert!(!lateness.takes_a_forfeit());
-        lateness.note_match(false);
-        assert_eq!(lateness.clock(clock), clock);
     }
 }

@@ -5,6 +5,8 @@
 
 mod dealer;
 mod lateness;
+#[cfg(test)]
+mod lateness_tests;
 mod round;
 mod schedule;
 mod seat;
@@ -32,7 +34,7 @@ use round::Round;
 use seat::Presence;
 use seating::Seating;
 pub use shared_dice::Answers;
-pub use view::{SeatStatus, TableView};
+pub use view::{Delay, SeatStatus, TableView};
 
 #[derive(Clone, Debug)]
 pub struct Table {
@@ -47,6 +49,8 @@ pub struct Table {
     /// Those who have joined since the last announcement.
     arrivals: NameList,
     deadline: Option<Instant>,
+    /// When the clock runs out for the bots that are backed off.
+    short_deadline: Option<Instant>,
     remind_at: Option<Instant>,
     /// When the table next stops waiting for a late bot.
     give_up_at: Option<Instant>,
@@ -61,12 +65,13 @@ impl Table {
         Self {
             code,
             terms,
-            seating: Seating::default(),
+            seating: Seating::new(now),
             round: Round::new(terms),
             stopping: false,
             is_sent_on: false,
             arrivals: NameList::default(),
             deadline: None,
+            short_deadline: None,
             remind_at: None,
             give_up_at: None,
             announce_at: now,
@@ -115,6 +120,7 @@ impl Table {
         if self.phase() == Phase::Over {
             return Err(RoomError::Over);
         }
+        self.seating.now = context.now;
         let id = self.seating.sit(seated)?;
         self.arrivals.add(&self.seating.seats[id].seated);
         if context.now >= self.announce_at {
@@ -126,6 +132,7 @@ impl Table {
 
     /// Starts the table, or lets one that is waiting for people play on without them.
     pub fn start(&mut self, context: &mut Context<'_>) -> Result<(), RoomError> {
+        self.seating.now = context.now;
         match self.seating.phase {
             Phase::Waiting if self.seating.present == 0 => return Err(RoomError::NoSeats),
             Phase::Waiting => {}
@@ -171,6 +178,35 @@ impl Table {
         }
     }
 
+    /// Gives up a name's seats for good, as if it had hung up. Its results stay in the standings.
+    pub fn remove(&mut self, name: &Name, context: &mut Context<'_>) -> Result<(), RoomError> {
+        if self.phase() == Phase::Over {
+            return Err(RoomError::Over);
+        }
+        self.seating.now = context.now;
+        let seats = &self.seating.seats;
+        let own: Vec<_> = (0..seats.len()).filter(|id| seats[*id].seated.name == *name).collect();
+        if own.is_empty() {
+            return Err(RoomError::NoSuchSeat);
+        }
+        for id in own {
+            let seat = &self.seating.seats[id];
+            let listens = seat.listens();
+            self.seating.bar(seat.seated.player);
+            self.leave(id, Move::HangUp, context);
+            if listens {
+                self.seating.tell(id, News::Removed(self.code).into());
+            }
+        }
+        self.proceed(context);
+        Ok(())
+    }
+
+    /// Keeps a player who has had a seat from taking it again, once they have left it.
+    pub fn bar(&mut self, player: PlayerRef) {
+        self.seating.bar(player);
+    }
+
     /// Follows the admin's renaming of a player, or with `None` their removal.
     pub fn relabel(&mut self, player: PlayerRef, name: Option<&Name>) {
         for id in 0..self.seating.seats.len() {
@@ -184,7 +220,21 @@ impl Table {
         }
     }
 
+    fn leave(&mut self, id: SeatId, how: Move, context: &mut Context<'_>) {
+        let round = self.seating.round();
+        self.seating.seats[id].note_leaving(round, context.now);
+        let _ = self.round.act(id, how, &mut self.seating, context);
+        self.seating.vacate(id);
+    }
+
     fn ready(&mut self, id: SeatId, presence: Presence) -> Result<(), RoomError> {
+        // Only a client that was removed still asks from a seat that is gone.
+        if self.seating.seats[id].presence == Presence::Gone {
+            if presence == Presence::Ready {
+                self.seating.tell(id, News::Removed(self.code).into());
+            }
+            return Ok(());
+        }
         if self.seating.seats[id].holds_up_the_round() {
             return Err(RoomError::QuestionOpen);
         }
@@ -211,10 +261,7 @@ impl Room for Table {
         action: Move,
         context: &mut Context<'_>,
     ) -> Result<(), RoomError> {
-        let seat = &self.seating.seats[id];
-        if action == Move::Ready && self.phase() == Phase::Gathering && self.seating.awaits(seat) {
-            self.seating.seats[id].note_wait(context.now - self.active_at);
-        }
+        self.seating.now = context.now;
         let answer = match action {
             Move::Ready => self.ready(id, Presence::Ready),
             Move::Resume => self.ready(id, Presence::Expected),
@@ -222,8 +269,7 @@ impl Room for Table {
                 self.round.act(id, action, &mut self.seating, context)
             }
             Move::Leave | Move::HangUp | Move::Abort => {
-                let _ = self.round.act(id, action, &mut self.seating, context);
-                self.seating.vacate(id);
+                self.leave(id, action, context);
                 Ok(())
             }
         };
@@ -241,6 +287,7 @@ impl Room for Table {
     }
 
     fn tick(&mut self, context: &mut Context<'_>) {
+        self.seating.now = context.now;
         self.run_clock(context);
     }
 
@@ -253,10 +300,10 @@ impl Room for Table {
     }
 
     fn poll_timeout(&self) -> Option<Instant> {
-        let Self { deadline, remind_at, give_up_at, announce_at, .. } = *self;
+        let Self { deadline, short_deadline, remind_at, give_up_at, announce_at, .. } = *self;
         let announcement = (self.arrivals.count > 0).then_some(announce_at);
-        let times =
-            [deadline, remind_at, give_up_at, announcement, self.expiry(), self.round.alarm()];
+        let (expiry, alarm) = (self.expiry(), self.round.alarm());
+        let times = [deadline, short_deadline, remind_at, give_up_at, announcement, expiry, alarm];
         times.into_iter().flatten().min().filter(|_| self.phase() != Phase::Over)
     }
 }

@@ -3,8 +3,9 @@
 use std::time::{Duration, Instant};
 
 use super::lateness::Lateness;
+use super::view::Delay;
 use crate::engine::{Answer, Forfeit, Game, GameId, Outcome, Question, Step, Verdict, solver};
-use crate::limits::ROUNDS_TO_BE_EXCUSED;
+use crate::limits::{ROUNDS_TO_BE_EXCUSED, SHORT_CLOCK};
 use crate::play::leaderboard::ScoredRound;
 use crate::play::room::{MatchTally, SeatId, SeatedPlayer, SideStats, Standing};
 use crate::player::Kind;
@@ -35,7 +36,11 @@ pub struct Seat {
     pub timed_out: bool,
     /// In a tournament, the number of its match among those of the round.
     pub in_match: Option<usize>,
+    /// The matches that it has started, less those that its opponent has.
+    pub extra_starts: i32,
     pub lateness: Lateness,
+    /// Since when the table has been waiting for it. A match keeps its own time.
+    awaited_since: Option<Instant>,
 
     /// The standings leave it out: the admin has removed the player, or they left before the start.
     pub removed: bool,
@@ -43,6 +48,7 @@ pub struct Seat {
     rounds: u64,
     pub wins: u64,
     skill_sum: f64,
+    /// Its time and its forfeits are counted at a table of any game.
     matches: MatchTally,
     /// The number of the last round in the tally.
     counted: u32,
@@ -59,7 +65,9 @@ impl Seat {
             choice: None,
             timed_out: false,
             in_match: None,
+            extra_starts: 0,
             lateness: Lateness::default(),
+            awaited_since: None,
             matches: MatchTally { number: number_of(Some(id)), ..MatchTally::default() },
             removed: false,
             rounds: 0,
@@ -70,10 +78,31 @@ impl Seat {
         }
     }
 
+    /// A bot that has lapsed is not waited for again until it has asked for a round.
     pub fn sit(&mut self, seated: SeatedPlayer) {
-        self.presence = if seated.auto_ready { Presence::Ready } else { Presence::Expected };
+        self.presence = match seated.auto_ready {
+            true => Presence::Ready,
+            false if self.lateness.has_lapsed() => Presence::Away,
+            false => Presence::Expected,
+        };
         (self.seated, self.removed, self.streak) = (seated, false, 0);
-        self.lateness.note_return();
+    }
+
+    /// Whether it wants this round, and does not have to sit it out.
+    pub fn is_ready_for(&self, round: u32) -> bool {
+        self.presence == Presence::Ready && !self.lateness.sits_out(round)
+    }
+
+    /// Whether it may be told now that it gets no more rounds. A bot is told when it asks for one.
+    pub fn listens(&self) -> bool {
+        self.presence == Presence::Ready
+            || self.seated.auto_ready && self.presence != Presence::Gone
+    }
+
+    /// Its time at a table whose clock is `usual`.
+    pub fn clock(&self, usual: Duration) -> Duration {
+        let is_short = self.seated.kind == Kind::Bot && self.lateness.is_backed_off();
+        if is_short { usual.min(SHORT_CLOCK) } else { usual }
     }
 
     pub fn step(&self) -> Option<Step> {
@@ -99,16 +128,44 @@ impl Seat {
         self.streak >= ROUNDS_TO_BE_EXCUSED
     }
 
-    pub fn miss_question(&mut self) {
+    /// The table's clock has run out on its question, or on its request for the round.
+    pub fn miss_clock(&mut self, round: u32) {
         self.timed_out = self.question().is_some();
         self.play = self.play.and_then(|play| play.abandon(self.may_be_excused()).leave());
-        self.streak = 0;
+        self.forfeit(round, true);
+    }
+
+    /// Counts a lapse if the seat leaves a table that has waited for it in vain. One that has
+    /// played, and goes at once, has cost nothing.
+    pub fn note_leaving(&mut self, round: u32, now: Instant) {
+        let has_dawdled = |since| self.streak == 0 || now - since >= SHORT_CLOCK;
+        let is_in_vain = self.awaited_since.is_some_and(has_dawdled);
+        let is_absent_person = (self.seated.kind, self.presence) == (Kind::Human, Presence::Away);
+        self.matches.forfeits += u64::from(is_in_vain);
+        if is_in_vain || is_absent_person || self.in_match.is_some() {
+            self.lateness.note_lapse(round);
+        }
+    }
+
+    /// A person who runs out of time may just be slow, so that is a lapse only if they then leave.
+    fn forfeit(&mut self, round: u32, ran_out: bool) {
+        (self.streak, self.matches.forfeits) = (0, self.matches.forfeits + 1);
+        if ran_out && self.seated.kind == Kind::Bot {
+            self.lateness.note_lapse(round);
+        }
+    }
+
+    fn extend_streak(&mut self) {
+        self.streak = self.streak.saturating_add(1);
+        self.lateness.note_streak(self.streak);
     }
 
     pub fn finish(&mut self, round: u32, play: ScoredRound, outcome: Outcome) {
         (self.play, self.counted) = (None, round);
         self.rounds += 1;
-        self.streak = self.streak.saturating_add((!play.abandoned).into());
+        if !play.abandoned {
+            self.extend_streak();
+        }
         self.wins += u64::from(outcome.verdict == Verdict::Win);
         if let Some(strategy) = solver::strategy(play.round.game()).filter(|_| !play.abandoned) {
             self.skill_sum += 100.0 * (1.0 - play.cost / strategy.worth);
@@ -125,23 +182,30 @@ impl Seat {
     ) {
         (self.counted, self.rounds) = (round, self.rounds + 1);
         self.wins += u64::from(it.won);
-        self.streak = if it.forfeit.is_some() { 0 } else { self.streak.saturating_add(1) };
+        match it.forfeit {
+            Some(why) => self.forfeit(round, why == Forfeit::Time),
+            None => self.extend_streak(),
+        }
         if let Some(best) = solver::best_chance(game).filter(|_| it.forfeit.is_none()) {
             self.skill_sum += 100.0 * (1.0 - it.cost / best);
         }
-        let ran_out = it.forfeit == Some(Forfeit::Time);
-        if self.seated.kind == Kind::Bot && (ran_out || it.was_played_out) {
-            self.lateness.note_match(ran_out);
-        }
         let (tally, opponent) = (&mut self.matches, number_of(opponent));
         (tally.moves, tally.time) = (tally.moves + it.moves, tally.time + it.time);
-        tally.forfeits += u64::from(it.forfeit.is_some());
         tally.set_wins_over(opponent, tally.wins_over(opponent).saturating_add(it.won.into()));
     }
 
-    /// The table has waited this long for the seat to ask for a round.
-    pub fn note_wait(&mut self, time: Duration) {
-        self.matches.time += time;
+    /// Starts or stops counting the time that the table waits for it.
+    pub fn set_awaited(&mut self, is_awaited: bool, now: Instant) {
+        if is_awaited && self.in_match.is_none() {
+            self.awaited_since.get_or_insert(now);
+        } else if let Some(since) = self.awaited_since.take() {
+            self.matches.time += now - since;
+        }
+    }
+
+    pub fn delay(&self, now: Instant) -> Delay {
+        let open = self.awaited_since.map(|since| now - since).unwrap_or_default();
+        Delay { waited: self.matches.time + open, forfeits: self.matches.forfeits }
     }
 
     /// That seat has been given to somebody else.

@@ -128,7 +128,8 @@ impl SharedDice {
                 seating.tell(id, Note::Ask(question));
             }
             Step::Done(outcome) => {
-                seating.seats[id].finish(seating.played + 1, play, outcome);
+                let round = seating.round();
+                seating.seats[id].finish(round, play, outcome);
                 seating.standings_changed();
                 settle(id, play, outcome, seating);
             }

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::schedule;
+use super::schedule::{Pair, Schedule};
 use super::seat::Presence;
 use super::seating::Seating;
 use crate::engine::{Forfeit, HouseBot, Position, SealedDice};
@@ -17,8 +17,9 @@ use crate::player::{Kind, PlayerRef};
 pub struct Matches {
     terms: Terms,
     start: Position,
-    /// The matches of the round in play, with their seats by side. The house has no seat.
-    all: Vec<(Match, [Option<SeatId>; 2])>,
+    schedule: Schedule,
+    /// The matches of the round in play.
+    all: Vec<(Match, Pair)>,
     open: usize,
     /// No match has anything to do before this. Only [`tick`](Self::tick) makes it later.
     pub alarm: Option<Instant>,
@@ -27,15 +28,15 @@ pub struct Matches {
 
 impl Matches {
     pub fn new(terms: Terms, start: Position) -> Self {
-        Self { terms, start, all: Vec::new(), open: 0, alarm: None, leaders_match: None }
+        let (schedule, all) = Default::default();
+        Self { terms, start, schedule, all, open: 0, alarm: None, leaders_match: None }
     }
 
     pub fn deal(&mut self, players: &[SeatId], seating: &mut Seating, context: &mut Context<'_>) {
         (self.all, self.alarm) = (Vec::new(), None);
-        for pair in schedule::pairs(players.len(), seating.played as usize) {
-            let (seats, usual) = (pair.map(|place| players.get(place).copied()), self.terms.clock);
-            let clocks =
-                seats.map(|id| id.map_or(usual, |id| seating.seats[id].lateness.clock(usual)));
+        let usual = self.terms.clock;
+        for seats in self.schedule.deal(players, seating.played as usize, &mut seating.seats) {
+            let clocks = seats.map(|id| id.map_or(usual, |id| seating.seats[id].clock(usual)));
             let setup = Setup {
                 start: self.start,
                 players: seats.map(|id| self.match_player(id, seating)),
@@ -50,13 +51,7 @@ impl Matches {
         }
         self.open = self.all.len();
         for number in 0..self.all.len() {
-            let (room, seats) = &mut self.all[number];
-            room.start(context);
-            for &id in seats.iter().flatten() {
-                if seating.seats[id].lateness.takes_a_forfeit() {
-                    room.run_out(id, context.now);
-                }
-            }
+            self.all[number].0.start(context);
             self.follow(number, seating);
         }
     }
@@ -115,7 +110,7 @@ impl Matches {
         if !room.is_over() {
             return;
         }
-        let (seats, stats, round) = (*seats, room.stats(), seating.played + 1);
+        let (seats, stats, round) = (*seats, room.stats(), seating.round());
         self.open -= 1;
         for (side, id) in seats.into_iter().enumerate() {
             let Some(id) = id else { continue };

@@ -23,11 +23,22 @@ pub enum SeatStatus {
     Gone,
 }
 
+/// What a seat has cost the table, at a table of any game.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Delay {
+    /// For its answers and its requests for rounds, in all. A match counts once it has ended.
+    pub waited: Duration,
+    /// The clocks that it missed, and the times that it left while it was waited for.
+    pub forfeits: u64,
+}
+
 #[derive(Debug)]
 pub struct TableView {
     pub phase: Phase,
     pub standings: Arc<Standings>,
     pub statuses: Vec<(Name, Kind, SeatStatus)>,
+    /// In the order of `statuses`.
+    pub delays: Vec<Delay>,
     pub time_left: Option<Duration>,
     /// The draws of the round in play, and of the one before.
     pub draws: [Vec<Event>; 2],
@@ -62,6 +73,7 @@ impl Table {
             phase: self.seating.phase,
             standings: self.standings(),
             statuses: statuses.collect(),
+            delays: self.seating.seats.iter().map(|seat| seat.delay(now)).collect(),
             time_left: self.time_left(now),
             draws,
             answers,
