@@ -3,7 +3,8 @@
     python3 examples/verify.py lines.txt
 
 The file, or else standard input, holds the lines that a player received in the bot
-voice, of any number of matches or replays. Other lines are skipped.
+voice, of any number of matches or replays. Other lines are skipped. The exit status is 0
+only if every match was checked and is right.
 """
 
 import hashlib
@@ -55,7 +56,7 @@ def matches(lines: Iterable[str]) -> Iterator[list[Line]]:
     """Each match, from its MATCH line to its SEED line, and then those with no end."""
     unfinished: list[list[Line]] = []  # A replay may be asked for in the middle of a match.
     for line in filter(None, map(str.split, lines)):
-        if line[0] == "MATCH":
+        if line[0] == "MATCH" or (line[0] == "SEED" and not unfinished):
             unfinished.append([])
         if unfinished:
             unfinished[-1].append(line)
@@ -71,8 +72,9 @@ def main() -> int:
     good = bad = 0
     for match in matches(data.decode(encoding, "replace").splitlines()):
         name = " ".join(match[0][:2])
-        if match[-1][0] != "SEED":
-            print(f"{name}: not checked, since it has no SEED line")
+        if (match[0][0], match[-1][0]) != ("MATCH", "SEED"):
+            print(f"{name}: NOT CHECKED, since its MATCH or SEED line is missing")
+            bad += 1
             continue
         try:
             print(f"{name}: ok, the seal and {check(match)} dice fit the seed")

@@ -15,7 +15,7 @@ use crate::text::counted;
 
 #[derive(Subcommand)]
 pub enum Action {
-    /// Close a name's connections
+    /// Close a name's connections, and keep it from the tables at which it has sat
     Kick { name: Name },
     /// Keep a name, an address or a range of addresses out
     Ban {
@@ -106,6 +106,8 @@ pub fn run(action: Action, location: &Location) -> Result<(), Failure> {
         Action::Reset { name } => {
             let secret = Secret::easy();
             store.reset(&name, &Hasher::default().hash(&secret))?;
+            // Scripts read the secret, which is alone on standard output.
+            eprintln!("dicehall: {name} is locked with this new secret:");
             secret.expose().to_owned()
         }
         Action::Bans => {

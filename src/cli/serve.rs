@@ -29,7 +29,7 @@ pub struct Flags {
     #[arg(long, env = "DICEHALL_NO_WEB", value_parser = BoolishValueParser::new())]
     no_web: bool,
     /// The address of the pages in links, if a proxy gives them another
-    #[arg(long, env = "DICEHALL_WEB_URL", value_name = "URL", value_parser = web_url)]
+    #[arg(long, env = "DICEHALL_WEB_URL", value_name = "URL")]
     web_url: Option<String>,
     /// Believe X-Forwarded-For from this reverse proxy; may be repeated
     #[arg(long, env = "DICEHALL_TRUSTED_PROXY", value_name = "ADDR", value_delimiter = ',')]
@@ -141,12 +141,6 @@ pub fn run(flags: &Flags, db: String) -> Result<(), Failure> {
     })
 }
 
-fn web_url(text: &str) -> Result<String, &'static str> {
-    let is_url = ["http://", "https://"].iter().any(|scheme| text.starts_with(scheme));
-    let is_plain = text.bytes().all(|byte| byte.is_ascii_graphic());
-    (is_url && is_plain).then(|| text.to_owned()).ok_or("give it as in https://dice.example.org")
-}
-
 /// Scripts read the first lines, so those are promised.
 fn banner(server: &Server) -> String {
     let (address, shared) = (server.address(), reachable(server.address()));
@@ -167,12 +161,22 @@ fn start_log(format: LogFormat) {
         std::env::var("RUST_LOG").ok().filter(|it| !it.is_empty()).and_then(|it| it.parse().ok());
     let filter = filter.unwrap_or_else(|| Targets::new().with_default(LevelFilter::INFO));
     let log = tracing_subscriber::fmt::layer().with_writer(io::stderr).log_internal_errors(false);
+    let has_color =
+        io::stderr().is_terminal() && wants_color(cfg!(windows), |name| std::env::var(name).ok());
     let log = match format {
-        LogFormat::Text => log.with_ansi(io::stderr().is_terminal()).with_target(false).boxed(),
+        LogFormat::Text => log.with_ansi(has_color).with_target(false).boxed(),
         LogFormat::Json => log.json().boxed(),
     };
     tracing_subscriber::registry().with(log).with(filter).init();
     std::panic::set_hook(Box::new(|panic| tracing::error!(%panic, "a task panicked")));
+}
+
+/// Whether a terminal with these variables shows colour. The plain console of Windows sets none
+/// of them, and would print the codes.
+fn wants_color(is_windows: bool, variable: impl Fn(&str) -> Option<String>) -> bool {
+    let is_set = |name| variable(name).is_some_and(|it| !it.is_empty());
+    let is_able = !is_windows || is_set("WT_SESSION") || is_set("TERM");
+    is_able && !is_set("NO_COLOR") && variable("TERM").is_none_or(|it| it != "dumb")
 }
 
 /// Raises the limit on open files as far as it goes, and fits the connections to it.
@@ -187,6 +191,20 @@ mod tests {
     use clap::FromArgMatches;
 
     use super::*;
+
+    #[test]
+    fn the_log_has_color_only_where_that_is_shown_and_wanted() {
+        for (name, value, on_unix, on_windows) in [
+            ("NO_COLOR", "", true, false),
+            ("NO_COLOR", "1", false, false),
+            ("TERM", "dumb", false, false),
+            ("TERM", "xterm", true, true),
+            ("WT_SESSION", "7", true, true),
+        ] {
+            let variable = |asked: &str| (asked == name).then(|| value.to_owned());
+            assert_eq!([false, true].map(|it| wants_color(it, variable)), [on_unix, on_windows]);
+        }
+    }
 
     #[tokio::test]
     async fn a_server_starts_without_pages_if_the_usual_web_port_is_taken() {

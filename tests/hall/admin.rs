@@ -64,8 +64,16 @@ pub async fn kicks_bans_and_notices(db: &Db) {
     seated.ask(&format!("join {code}")).await;
     db.run(&format!("admin stop {code}")).await;
     assert_eq!(seated.last("play 21").await, format!("OK over {code}"));
+    seated.ask("leave").await;
+    let join = seated.last("host 21 5").await.replace("OK host", "join");
+    let mut slow = server.bot("slow").await;
+    slow.ask(&join).await;
+    db.run("admin kick slow").await;
+    assert!(is_kicked(&mut slow).await);
+    server.bot("slow").await.refused(&join, "not-allowed").await;
     db.run("admin kick R2").await;
     assert!(is_kicked(&mut bot).await);
+    assert!(server.bot("r2").await.last(&join).await.starts_with("OK join"));
     let mut bot = server.bot("r2").await;
     assert_eq!(bot.record("", "bot").await.rounds, 1);
     db.run("admin ban R2").await;
@@ -108,7 +116,10 @@ pub async fn renames_and_resets(db: &Db) {
     ] {
         db.refuses(&format!("admin rename {words}"), cause).await;
     }
-    let secret = db.run("admin reset samuel").await;
+    let reset = dicehall().args(["--db", &db.name, "admin", "reset", "Samuel"]).output().await;
+    let [secret, label] =
+        reset.map(|it| [it.stdout, it.stderr]).unwrap().map(|it| String::from_utf8(it).unwrap());
+    assert!(label.contains("Samuel") && !label.contains(secret.trim()));
     assert!(is_kicked(&mut bot).await && !server.log().contains(secret.trim()));
     server.bot("").await.refused("name Samuel hunter2", "wrong-secret").await;
     assert_eq!(

@@ -57,6 +57,13 @@ async fn a_text_board_is_aligned_and_marks_your_row_even_below_the_top() {
 }
 
 #[tokio::test]
+async fn the_board_of_all_games_suggests_no_other_game_in_a_duel() {
+    let lines = Hall::start().await.typed("Ada;play pig @rookie;top").await;
+    assert_mentions(&lines, "1 more round to qualify. Any game counts.");
+    assert_silent_on(&lines, "twentyone");
+}
+
+#[tokio::test]
 async fn a_watcher_sees_changes_until_its_next_request() {
     let hall = Hall::start().await;
     let (mut watcher, mut player) = (hall.bot("").await, hall.bot("r2").await);

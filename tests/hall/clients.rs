@@ -148,3 +148,17 @@ async fn pipes_play() {
         play_through(command, false, b"quit\n").await;
     }
 }
+
+#[tokio::test]
+#[ignore = "needs Python"]
+async fn the_verifier_fails_if_any_match_is_unchecked() {
+    let (hall, db) = (Hall::start().await, Db::file());
+    let whole = hall.bot("r2").await.duel("play pig").await;
+    for (rest, is_checked) in [(&whole[..], true), (&whole[..3], false), (&whole[1..], false)] {
+        db.write("lines.txt", [&whole[..], rest].concat().join("\n"));
+        let mut command = Command::new("python3");
+        command.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/verify.py"));
+        let output = command.arg(db.folder.path().join("lines.txt")).output().await.unwrap();
+        assert_eq!(output.status.success(), is_checked, "{output:?}");
+    }
+}

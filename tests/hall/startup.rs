@@ -49,6 +49,20 @@ async fn a_busy_port_and_a_second_server_are_refused() {
 }
 
 #[tokio::test]
+async fn a_web_url_is_a_scheme_and_a_host() {
+    let db = Db::file();
+    for (url, words) in [
+        ("https://example.org/dice", "has a path"),
+        ("https://example.org?dice", "has a path"),
+        ("example.org", "not a web address"),
+        ("https://", "not a web address"),
+    ] {
+        refused(Path::new(&db.name), &["--web-url", url], words).await;
+    }
+    Hall::with(|config| config.web_url = Some("https://example.org:8443/".into())).await;
+}
+
+#[tokio::test]
 async fn the_remains_of_a_database_do_not_start_as_an_empty_hall() {
     let db = Db::file();
     let mut server = db.serve().await;

@@ -2,7 +2,7 @@
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
-use super::TlsConfig;
+use super::{StartError, TlsConfig};
 use crate::limits::Limits;
 
 /// What a [`Server`](crate::Server) listens on and stores in. Start from the default and change
@@ -18,7 +18,7 @@ pub struct Config {
     pub limits: Limits,
     /// The web port. By default there is none.
     pub web: Option<SocketAddr>,
-    /// Where people find the pages, if that is not the web port itself.
+    /// Where people find the pages, if that is not the web port itself. It may have no path.
     pub web_url: Option<String>,
     /// Reverse proxies whose `X-Forwarded-For` is believed.
     pub trusted_proxies: Vec<IpAddr>,
@@ -36,6 +36,19 @@ pub enum Port {
     Game,
     Tls,
     Web,
+}
+
+/// The scheme and the host of a [`Config::web_url`]. The pages link to each other from the root, so
+/// they do not work under a path.
+pub fn web_origin(url: &str) -> Result<String, StartError> {
+    let origin = url.trim_end_matches('/');
+    let host = origin.strip_prefix("https://").or(origin.strip_prefix("http://"));
+    let fault = match host.filter(|it| it.bytes().all(|byte| byte.is_ascii_graphic())) {
+        Some(host) if !host.contains(['/', '?', '#']) => return Ok(origin.to_owned()),
+        Some(_) => "has a path, and the pages work only at the root; give them a host of their own",
+        None => "is not a web address; give it",
+    };
+    Err(StartError(format!("--web-url {url:?} {fault}, as in https://dice.example.org")))
 }
 
 impl Default for Config {

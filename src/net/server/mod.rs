@@ -44,9 +44,10 @@ impl Server {
     /// Takes the ports, then opens the database, which is created if there is none.
     ///
     /// # Errors
-    /// If a port is taken, or the database is in use, unwritable, damaged or too new. The database
-    /// is then left as it was.
+    /// If the web URL has a path, a port is taken, or the database is in use, unwritable, damaged or
+    /// too new. The database is then left as it was.
     pub async fn bind(config: Config) -> Result<Self, StartError> {
+        let web_url = config.web_url.as_deref().map(config::web_origin).transpose()?;
         let game = Listener::bind(config.listen, "--listen")?;
         let (web, web_fault) = match config.web.map(|address| Listener::bind(address, "--web")) {
             Some(Err(fault)) if config.web_is_optional => (None, Some(fault)),
@@ -69,10 +70,9 @@ impl Server {
         if let Some(fault) = web_fault {
             tracing::warn!("no web pages: {fault}");
         }
-        let web_url = web.as_ref().map(|web| match &config.web_url {
-            Some(url) => url.trim_end_matches('/').to_owned(),
-            None => format!("http://{}", reachable(web.address)),
-        });
+        let web_url = web
+            .as_ref()
+            .map(|web| web_url.unwrap_or_else(|| format!("http://{}", reachable(web.address))));
         let Config { limits, roster_only, trusted_proxies, proxy_protocol, .. } = config;
         let (motd, is_shared) = (config.motd.map(Arc::from), store.is_shared());
         let hall = Hall::new(loaded, Settings { limits, web_url, motd, roster_only, is_shared });

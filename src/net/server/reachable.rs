@@ -2,9 +2,22 @@
 
 use std::net::{Ipv4Addr, SocketAddr};
 
-/// Prefixes of the interfaces of containers and virtual machines, which no other machine reaches.
-const PRIVATE_BRIDGES: [&str; 9] =
-    ["docker", "br-", "podman", "cni", "lxc", "lxd", "virbr", "vmnet", "vEthernet"];
+/// Parts of the names of interfaces for containers and virtual machines, which no other machine
+/// reaches. Windows has whole phrases for names, such as "VMware Network Adapter VMnet8".
+const PRIVATE_BRIDGES: [&str; 12] = [
+    "docker",
+    "br-",
+    "podman",
+    "cni",
+    "lxc",
+    "lxd",
+    "virbr",
+    "vmnet",
+    "vboxnet",
+    "virtualbox",
+    "vethernet",
+    "loopback",
+];
 
 /// For "all interfaces", this machine's address on its network, which is what others need.
 pub fn reachable(mut address: SocketAddr) -> SocketAddr {
@@ -29,7 +42,7 @@ fn rank(interface: &str, is_up: bool, routes: &str) -> (u64, bool, bool) {
             }
             _ => None,
         });
-    let is_bridge = PRIVATE_BRIDGES.iter().any(|start| interface.starts_with(start));
+    let is_bridge = PRIVATE_BRIDGES.iter().any(|part| interface.to_lowercase().contains(part));
     (metrics.min().unwrap_or(u64::MAX), !is_up, is_bridge)
 }
 
@@ -48,5 +61,16 @@ mod tests {
                       wlan0\t00000000\t0101A8C0\t0003\t0\t0\t600\t00000000\t0\n\
                       eth0\t00000000\t0100A8C0\t0003\t0\t0\t100\t00000000\t0\n";
         assert_eq!([best(routes), best("")], [Some("eth0"), Some("eth1")]);
+    }
+
+    #[test]
+    fn a_virtual_adapter_of_windows_loses() {
+        for name in
+            ["vEthernet (WSL)", "VMware Network Adapter VMnet8", "VirtualBox Host-Only Network"]
+        {
+            assert!(
+                ["Wi-Fi", "Ethernet 2"].iter().all(|it| rank(it, true, "") < rank(name, true, ""))
+            );
+        }
     }
 }
