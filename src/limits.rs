@@ -117,6 +117,10 @@ pub const TABLE_ROUNDS: u32 = 10_000;
 pub const TABLE_CLOCK: std::ops::RangeInclusive<u32> = 1..=600;
 /// Tables that are not over.
 pub const UNFINISHED_TABLES: usize = 1000;
+/// Tables that one address may open within [`NEW_TABLE_WINDOW`], since each is stored for good.
+pub const NEW_TABLES: u32 = 2000;
+/// See [`NEW_TABLES`].
+pub const NEW_TABLE_WINDOW: Duration = Duration::from_secs(3600);
 /// Tables that are still listed when they are over. The standings of all stay in the store.
 pub const FINISHED_TABLES: usize = 20;
 /// A table with no round for this long is over.
@@ -154,10 +158,10 @@ pub const BOT_WAIT: Duration = Duration::from_secs(2);
 pub const LADDER_MEMORY: Duration = Duration::from_secs(600);
 /// How long a challenge stands.
 pub const CHALLENGE_WAIT: Duration = Duration::from_secs(60);
-/// Challenges that one person is told of within [`CHALLENGE_NOTICE_WINDOW`], each from another name.
-pub const CHALLENGE_NOTICES: u32 = 5;
-/// See [`CHALLENGE_NOTICES`].
-pub const CHALLENGE_NOTICE_WINDOW: Duration = Duration::from_secs(300);
+/// The challenges that a person is shown at once.
+pub const SHOWN_CHALLENGES: usize = 5;
+/// Unanswered challenges that a person is shown within [`CHALLENGE_WAIT`], from one name and from all.
+pub const CHALLENGE_NOTICES: [u32; 2] = [5, 40];
 /// Ladder matches before a person is on a rating board, and before a bot is.
 pub const QUALIFYING_MATCHES: [u32; 2] = [10, 200];
 
@@ -294,6 +298,15 @@ pub const SEATS_PER_TURN: usize = 16;
 
 /// How long the play page's session waits for its page, with its name, round and seat.
 pub const PAGE_ABSENCE: Duration = Duration::from_secs(180);
+/// The same after the page was closed, unless its owner chose to stay. A reload fits, and the next
+/// pupil at that computer does not.
+pub const PAGE_RELOAD: Duration = Duration::from_secs(15);
+/// A page that waits for an opponent speaks twice a second. After this much silence it is away.
+pub const PAGE_WAITING_SILENCE: Duration = Duration::from_secs(2);
+/// Ended sessions whose last output is kept for their page. Past it, the oldest is forgotten.
+pub const ENDED_SESSIONS: usize = 2048;
+/// The output that is kept of each.
+pub const LAST_OUTPUT_BYTES: usize = 2048;
 /// The play page is sent something this often, and answers, so that both notice a dead network.
 pub const PAGE_BEAT: Duration = Duration::from_secs(3);
 /// A play page's socket that has been silent this long is closed.

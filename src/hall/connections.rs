@@ -7,7 +7,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 
-use super::mailbox::{Mailbox, Notice};
+use super::mailbox::Mailbox;
 use super::metrics::Metrics;
 use super::status::Status;
 use super::throttle::LimitLog;
@@ -129,7 +129,7 @@ impl Connections {
 
     pub(super) fn announce(&self, words: Arc<str>) {
         for (mailbox, _) in self.state.lock().open.values() {
-            mailbox.announce(Notice::Admin(words.clone()));
+            mailbox.announce(words.clone());
         }
     }
 

@@ -9,15 +9,18 @@ use tokio_util::task::TaskTracker;
 
 use super::accounts::{Accounts, NamePin, Reachable};
 use super::live_room::{LiveRoom, SeatHandle};
-use super::mailbox::{Mailbox, Notice};
+use super::mailbox::Mailbox;
 use super::queue::StoreQueue;
 use super::throttle::Throttle;
 use crate::engine::{GameId, HouseBot, Loaded, Position, SealedDice};
-use crate::limits::{CHALLENGE_NOTICE_WINDOW, CHALLENGE_NOTICES, PAIRING_GAP};
+use crate::limits::{CHALLENGE_NOTICES, CHALLENGE_WAIT, PAIRING_GAP, SHOWN_CHALLENGES};
 use crate::play::leaderboard::Rating;
 use crate::play::pairing::{Challenge, Challenges, Ladder, LadderPlayer, Pairing, Ticket};
-use crate::play::room::{Dice, Match, MatchNote, MatchPlayer, Note, Role, Setup, Stakes, Timing};
+use crate::play::room::{
+    Dice, Match, MatchNote, MatchPlayer, Note, Reach, Role, Setup, Stakes, Timing,
+};
 use crate::player::{Kind, Name, PlayerRef};
+use crate::protocol::Refusal;
 
 /// A client who wants a match.
 pub struct WaitingPlayer {
@@ -28,6 +31,7 @@ pub struct WaitingPlayer {
     pub kind: Kind,
     pub rating: Rating,
     pub may_be_excused: bool,
+    pub is_page: bool,
     pub mailbox: Arc<Mailbox>,
     /// Set when the match begins.
     pub seat: Arc<OnceLock<SeatHandle>>,
@@ -44,7 +48,7 @@ struct State {
     waiting: HashMap<Ticket, WaitingPlayer>,
     ladders: HashMap<(GameId, Kind), Ladder>,
     challenges: Challenges,
-    /// Limit how often a terminal is told of challenges: from one challenger, and from all.
+    /// Limit how often a person is shown a new challenge: from one challenger, and from all.
     notices_per_pair: Throttle<[PlayerRef; 2]>,
     notices_per_recipient: Throttle<PlayerRef>,
     is_pairing: bool,
@@ -60,8 +64,8 @@ impl Duels {
             waiting: HashMap::new(),
             ladders: HashMap::new(),
             challenges: Challenges::default(),
-            notices_per_pair: Throttle::new(1, CHALLENGE_NOTICE_WINDOW),
-            notices_per_recipient: Throttle::new(CHALLENGE_NOTICES, CHALLENGE_NOTICE_WINDOW),
+            notices_per_pair: Throttle::new(CHALLENGE_NOTICES[0], CHALLENGE_WAIT),
+            notices_per_recipient: Throttle::new(CHALLENGE_NOTICES[1], CHALLENGE_WAIT),
             is_pairing: false,
         });
         Arc::new(Self { accounts, store, tasks, state })
@@ -84,42 +88,60 @@ impl Duels {
         }
     }
 
+    /// Accepts a challenge from `to`, or else makes one. A page is not left to wait in vain.
     pub(super) fn challenge(
         self: &Arc<Self>,
         client: WaitingPlayer,
         (player, from): (PlayerRef, Name),
         to: Name,
-    ) {
-        let game = client.start.game();
-        let (target, connections) = self.accounts.connections_of(&to).unzip();
+    ) -> Result<(), Refusal> {
+        let (game, ticket) = (client.start.game(), client.ticket);
+        let (target, mut others) = self.accounts.connections_of(&to).unzip();
+        let others = others.get_or_insert_default();
+        others.retain(|it| !Arc::ptr_eq(&it.mailbox, &client.mailbox));
         let state = &mut *self.state.lock();
-        let answered =
-            state.challenges.enter(client.ticket, (from.clone(), to.clone(), game), now());
-        self.refresh_pages(if answered.is_some() { &from } else { &to });
-        if let Some(other) = answered.and_then(|ticket| state.waiting.remove(&ticket)) {
-            // An accepted challenge does not count against the limits, so a rematch is announced.
-            for (challenger, challenged) in
-                target.into_iter().flat_map(|other| [(player, other), (other, player)])
-            {
-                state.notices_per_pair.refund([challenger, challenged]);
-                state.notices_per_recipient.refund(challenged);
+        let accepted = state.challenges.accept(&to, &from, game);
+        if let Some(other) = accepted.and_then(|ticket| state.waiting.remove(&ticket)) {
+            // An accepted challenge does not count against the limits, so a rematch is shown.
+            if let Some(challenger) = target {
+                state.notices_per_pair.refund([challenger, player]);
+                state.notices_per_recipient.refund(player);
             }
+            self.mark_stale(&from);
             let room = self.begin([client, other], None, Stakes::Practice, Loaded::default());
-            return drop(self.tasks.spawn(async move { room.run().await }));
+            self.tasks.spawn(async move { room.run().await });
+            return Ok(());
         }
-        let is_other = |it: &&Reachable| !Arc::ptr_eq(&it.mailbox, &client.mailbox);
-        let others = || connections.iter().flatten().filter(is_other);
-        if let Some(challenged) = target
-            && others().any(|it| it.kind == Kind::Human)
-            && state.notices_per_pair.take([player, challenged])
-            && state.notices_per_recipient.take(challenged)
-        {
-            for Reachable { mailbox, .. } in others() {
-                mailbox.announce(Notice::Challenge(from.clone(), game));
-            }
+        let has = |kind| others.iter().any(|it| it.kind == kind);
+        let may_show = || {
+            target.filter(|_| has(Kind::Human)).is_none_or(|person| {
+                state.notices_per_pair.take([player, person])
+                    && state.notices_per_recipient.take(person)
+            })
+        };
+        let is_shown = state.challenges.enter(ticket, (from, to.clone(), game), now(), may_show);
+        let reach = match (others.is_empty(), is_shown || has(Kind::Bot)) {
+            (true, _) => Reach::NotHere,
+            (false, true) => Reach::Reached,
+            (false, false) => Reach::NotShown,
+        };
+        if client.is_page && reach != Reach::Reached {
+            state.challenges.withdraw(ticket);
+            return Err(Refusal::unreachable(&to, target.is_some(), reach));
         }
-        let note = MatchNote::WaitsFor { name: to, game, is_here: others().next().is_some() };
-        self.wait(state, client, note);
+        if is_shown {
+            self.mark_stale(&to);
+        }
+        self.wait(state, client, MatchNote::WaitsFor { name: to, game, reach });
+        Ok(())
+    }
+
+    pub(super) fn decline(&self, name: &Name, id: u64) {
+        let state = &mut *self.state.lock();
+        for ticket in state.challenges.tickets_of(name, id) {
+            state.waiting[&ticket].mailbox.tell(Note::Match(MatchNote::Declined(name.clone())));
+            self.end_wait(state, ticket);
+        }
     }
 
     /// Ends a wait on the ladder with a match against the house.
@@ -140,23 +162,23 @@ impl Duels {
 
     /// The oldest few of the challenges to this name.
     pub fn challenges_to(&self, name: &Name) -> Vec<Challenge> {
-        self.state.lock().challenges.to(name).take(CHALLENGE_NOTICES as usize).cloned().collect()
+        self.state.lock().challenges.shown_to(name).take(SHOWN_CHALLENGES).cloned().collect()
     }
 
     fn end_wait(&self, state: &mut State, ticket: Ticket) {
         let Some(client) = state.waiting.remove(&ticket) else { return };
         state.ladder(&client).withdraw(ticket);
         if let Some(challenged) = state.challenges.withdraw(ticket) {
-            self.refresh_pages(&challenged);
+            self.mark_stale(&challenged);
         }
         client.mailbox.tell(Note::Match(MatchNote::NoOpponent));
     }
 
-    /// A name's pages show the challenges to it, and those have changed.
-    fn refresh_pages(&self, name: &Name) {
+    /// The challenges to this name have changed, so its people are due the news.
+    fn mark_stale(&self, name: &Name) {
         let connections = self.accounts.connections_of(name).into_iter().flat_map(|it| it.1);
         for Reachable { mailbox, .. } in connections.filter(|it| it.kind == Kind::Human) {
-            mailbox.refresh_page();
+            mailbox.mark_stale();
         }
     }
 
@@ -174,10 +196,19 @@ impl Duels {
         }
     }
 
-    /// Says whether anybody still waits.
+    /// Ends the waits that can lead to nothing, and pairs the others. Says whether anybody still waits.
     fn tick(self: &Arc<Self>) -> bool {
         let (state, now) = (&mut *self.state.lock(), now());
-        for ticket in state.challenges.expired(now) {
+        let is_in_vain = |page: &&WaitingPlayer| {
+            let has_gone =
+                |name| self.accounts.connections_of(name).is_none_or(|it| it.1.is_empty());
+            page.mailbox.is_page_away()
+                || state.challenges.challenged_by(page.ticket).is_some_and(has_gone)
+        };
+        let pages = state.waiting.values().filter(|it| it.is_page).filter(is_in_vain);
+        for ticket in
+            pages.map(|it| it.ticket).chain(state.challenges.expired(now)).collect::<Vec<_>>()
+        {
             self.end_wait(state, ticket);
         }
         let ladders = state.ladders.values_mut();

@@ -7,11 +7,12 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use tokio::sync::Notify;
+use tokio::time::Instant;
 
 use super::queue::{Receipt, StoreDown, StoreQueue};
 use super::status::Status;
-use crate::engine::GameId;
-use crate::limits::WAITING_NOTICES;
+use crate::limits::{PAGE_WAITING_SILENCE, WAITING_NOTICES};
+use crate::play::TableCode;
 use crate::play::room::{Delivery, MatchNote, Note, NoteQueue};
 use crate::player::Name;
 use crate::protocol::ByeReason;
@@ -28,28 +29,25 @@ pub struct Mailbox {
 struct Contents {
     bye: Option<ByeReason>,
     new_name: Option<Name>,
-    notices: VecDeque<Notice>,
-    page_is_stale: bool,
+    notices: VecDeque<Arc<str>>,
+    is_stale: bool,
     /// Notes from the room in which the client has a seat.
     seat: NoteQueue,
+    /// The table of that seat, if it is at one.
+    table: Option<TableCode>,
+    /// When a play page last spoke, unless its socket has closed since.
+    page_heard_at: Option<Instant>,
     receipts: Vec<Receipt>,
     /// News that waits until the client is in the lobby.
     lobby: NoteQueue,
 }
 
-/// What a person is told at once, whatever they are doing.
-#[derive(Debug)]
-pub enum Notice {
-    Admin(Arc<str>),
-    Challenge(Name, GameId),
-}
-
 #[derive(Debug, Default)]
 pub struct Mail {
     pub new_name: Option<Name>,
-    pub notices: VecDeque<Notice>,
-    /// Something that the play page shows of the hall has changed.
-    pub page_is_stale: bool,
+    pub notices: VecDeque<Arc<str>>,
+    /// Something that a person is shown of the hall has changed.
+    pub is_stale: bool,
     pub notes: Vec<Note>,
     /// The commits that must finish before the notes may be shown.
     pub receipts: Vec<Receipt>,
@@ -82,7 +80,8 @@ impl Mailbox {
         self.arrived.notify_one();
     }
 
-    pub fn announce(&self, notice: Notice) {
+    /// Passes on the admin's words.
+    pub fn announce(&self, notice: Arc<str>) {
         let notices = &mut self.contents.lock().notices;
         if notices.len() == WAITING_NOTICES {
             notices.pop_front();
@@ -91,14 +90,31 @@ impl Mailbox {
         self.arrived.notify_one();
     }
 
-    pub fn refresh_page(&self) {
-        self.contents.lock().page_is_stale = true;
+    pub fn mark_stale(&self) {
+        self.contents.lock().is_stale = true;
         self.arrived.notify_one();
     }
 
     /// Starts an empty queue for the notes of a new seat.
     pub fn open_seat(&self, delivery: Delivery) {
         self.contents.lock().seat = NoteQueue::new(delivery);
+    }
+
+    pub fn set_table(&self, code: TableCode) {
+        self.contents.lock().table = Some(code);
+    }
+
+    pub fn is_seated_at(&self, code: TableCode) -> bool {
+        self.contents.lock().table == Some(code)
+    }
+
+    /// `None` when the page's socket closes.
+    pub fn note_page_heard(&self, at: Option<Instant>) {
+        self.contents.lock().page_heard_at = at;
+    }
+
+    pub fn is_page_away(&self) -> bool {
+        self.contents.lock().page_heard_at.is_none_or(|at| at.elapsed() > PAGE_WAITING_SILENCE)
     }
 
     pub fn tell(&self, note: Note) {
@@ -137,7 +153,7 @@ impl Mailbox {
         Ok(Mail {
             new_name: it.new_name.take(),
             notices: std::mem::take(&mut it.notices),
-            page_is_stale: std::mem::take(&mut it.page_is_stale),
+            is_stale: std::mem::take(&mut it.is_stale),
             notes,
             receipts,
         })
@@ -146,6 +162,7 @@ impl Mailbox {
     /// The last notes of a seat that was left, with the end of any round that was open.
     pub fn close_seat(&self) -> Mail {
         let it = &mut *self.contents.lock();
+        it.table = None;
         let notes = std::mem::take(&mut it.seat).take(true);
         Mail { notes, receipts: std::mem::take(&mut it.receipts), ..Mail::default() }
     }

@@ -27,16 +27,19 @@ mod writer;
 
 use std::sync::Arc;
 
+use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use crate::limits::{Limits, SEATS_PER_TURN};
+use crate::limits::{Limits, NEW_TABLE_WINDOW, NEW_TABLES, SEATS_PER_TURN};
 use crate::play::TableCode;
 use crate::play::leaderboard::{Board, Query};
 use crate::store::Loaded;
+use connections::Source;
+use throttle::Throttle;
 
 pub use connections::{ConnectionKind, Slot};
-pub use mailbox::Notice;
+pub use mailbox::Mailbox;
 pub use queue::StoreDown;
 pub use session::Session;
 pub use snapshots::{Freshness, Pacer, Snapshot, Snapshots};
@@ -68,6 +71,7 @@ pub struct Hall {
     pub store: Arc<queue::StoreQueue>,
     pub activity: activity::ActivityLog,
     pub metrics: Arc<metrics::Metrics>,
+    new_tables: Mutex<Throttle<Source>>,
     /// See [`Session::turn_queue`].
     seat_turns: Turns,
     /// The boards that are being watched: those of the hall, and those of tables.
@@ -98,6 +102,7 @@ impl Hall {
             reader,
             watched: Snapshots::new(),
             activity: Default::default(),
+            new_tables: Mutex::new(Throttle::new(NEW_TABLES, NEW_TABLE_WINDOW)),
             seat_turns: Turns::new(SEATS_PER_TURN),
             closing: CancellationToken::new(),
             settings,

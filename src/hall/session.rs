@@ -20,10 +20,11 @@ use crate::play::leaderboard::{Played, Record};
 use crate::play::room::{
     Delivery, Listing, Move, Phase, Room, RoomError, SeatedPlayer, Table, Terms,
 };
-use crate::player::{Kind, PlayerRef};
-use crate::protocol::Profile;
+use crate::player::{Kind, LoginError, LoginOutcome, Name, PlayerRef};
+use crate::protocol::command::Credentials;
 use crate::protocol::conversation::{MatchRequest, Wanted};
 use crate::protocol::page::HallState;
+use crate::protocol::{ByeReason, Profile, Refusal, Voice};
 
 /// Dropping a session gives up the name, the seat and the table, even in a panic.
 pub struct Session {
@@ -43,6 +44,29 @@ impl Session {
 
     pub fn mailbox(&self) -> &Arc<Mailbox> {
         &self.identity.slot.mailbox
+    }
+
+    pub async fn log_in(
+        &mut self,
+        credentials: &Credentials,
+        kind: Kind,
+    ) -> Result<(Name, LoginOutcome), LoginError> {
+        if let Some(player) = self.abandoned(&credentials.name).await {
+            self.identity.claim(player);
+        }
+        self.identity.log_in(credentials, kind).await
+    }
+
+    /// An open name that nobody uses, and that is stored only for its practice matches. Without
+    /// those it would have been forgotten, so whoever takes it next may lock it as a new one.
+    async fn abandoned(&self, name: &Name) -> Option<PlayerRef> {
+        let (player, id) = self.hall.accounts.unused_open_name(name)?;
+        let careers = self.hall.boards.careers(player);
+        if careers.iter().any(|career| career.record(None).rounds > 0) {
+            return None;
+        }
+        let has_records = self.hall.reader.read(move |store| store.has_records(id)).await.ok()?;
+        (!has_records).then_some(player)
     }
 
     /// Queues rounds of this client's player for the next commit.
@@ -74,20 +98,29 @@ impl Session {
         };
         let mut seat = sit();
         if seat == Err(RoomError::SeatInUse) {
-            // The same bot may have hung up a moment ago.
+            self.dismiss_from_seat(code, kind);
+            // The other connection needs a moment to leave, whether it hung up or was dismissed.
             sleep(HANDOVER_WAIT).await;
             seat = sit();
         }
         self.seat = Some(Arc::new(OnceLock::from((table.clone() as _, seat?))));
+        self.mailbox().set_table(code);
         Ok(table.listing())
     }
 
+    /// A locked name's secret takes its seat from any other connection, since that one may be dead.
+    fn dismiss_from_seat(&self, code: TableCode, kind: Kind) {
+        let name = self.locked_player().and(self.identity.name());
+        let holders = name.and_then(|name| self.hall.accounts.connections_of(&name));
+        for other in holders.into_iter().flat_map(|(_, connections)| connections) {
+            if other.kind == kind && other.mailbox.is_seated_at(code) {
+                other.mailbox.dismiss(ByeReason::SeatTaken);
+            }
+        }
+    }
+
     /// Seats the client in a match, at once or when an opponent is found. Its mailbox is told either way.
-    pub fn enter_match(
-        &mut self,
-        request: MatchRequest,
-        profile: Profile,
-    ) -> Result<(), RoomError> {
+    pub fn enter_match(&mut self, request: MatchRequest, profile: Profile) -> Result<(), Refusal> {
         let Hall { duels, accounts, boards, .. } = &*self.hall;
         let (MatchRequest { start, wanted, may_be_excused }, kind) = (request, profile.kind());
         let own =
@@ -102,6 +135,7 @@ impl Session {
                 .map(|it| boards.rating(it.0, kind, start.game()))
                 .unwrap_or_default(),
             may_be_excused,
+            is_page: profile.voice == Voice::Page,
             mailbox: self.mailbox().clone(),
             seat: Arc::default(),
         };
@@ -110,8 +144,8 @@ impl Session {
         match (wanted, own) {
             (Wanted::House(bot, loaded), _) => duels.practise(client, bot, loaded),
             (Wanted::Ladder, Some((player, _))) => duels.enter_ladder(client, player),
-            (Wanted::Named(name), Some(own)) => duels.challenge(client, own, name),
-            (_, None) => return Err(RoomError::NeedsName),
+            (Wanted::Named(name), Some(own)) => duels.challenge(client, own, name)?,
+            (_, None) => return Err(RoomError::NeedsName.into()),
         }
         self.seat = Some(seat);
         Ok(())
@@ -121,6 +155,12 @@ impl Session {
     pub fn stop_waiting(&self) {
         if self.is_waiting() {
             self.hall.duels.withdraw(self.identity.slot.id);
+        }
+    }
+
+    pub fn decline(&self, challenge: u64) {
+        if let Some(name) = self.identity.name() {
+            self.hall.duels.decline(&name, challenge);
         }
     }
 
@@ -166,6 +206,9 @@ impl Session {
         if let Some(table) = self.hosted_table().filter(|table| table.phase != Phase::Over) {
             return Err(RoomError::AlreadyHosting(table.code));
         }
+        if !self.hall.new_tables.lock().take(self.identity.slot.source) {
+            return Err(RoomError::TooManyNewTables);
+        }
         let table = self.hall.tables.open(terms, self.mailbox().clone()).await?;
         self.stop_hosting();
         let player = self.locked_player();
@@ -184,11 +227,13 @@ impl Session {
         self.hosted.as_ref().map(|table| table.listing())
     }
 
-    pub fn page_state(&self) -> HallState {
+    pub fn hall_state(&self) -> HallState {
         let challenges = self.identity.name().map(|name| self.hall.duels.challenges_to(&name));
         HallState {
             is_locked: self.locked_player().is_some(),
+            can_lock: self.identity.can_lock(),
             hosted: self.hosted_table().map(|table| table.code),
+            is_stopping: self.hosted_table().is_some_and(|table| table.is_stopping),
             challenges: challenges.unwrap_or_default(),
         }
     }
@@ -201,6 +246,10 @@ impl Session {
 
     pub fn stop_table(&mut self) -> Result<(), RoomError> {
         self.own_table()?.change(|table, _| table.stop())
+    }
+
+    pub fn remove_from_table(&mut self, name: &Name) -> Result<(), RoomError> {
+        self.own_table()?.change(|table, context| table.remove(name, context))
     }
 
     /// Ends a table that has not started. One that has plays on.
@@ -222,7 +271,7 @@ impl Session {
     }
 
     /// The table that this client hosts. If that is none or over, it takes over its locked name's newest.
-    fn own_table(&mut self) -> Result<LiveTable, RoomError> {
+    pub fn own_table(&mut self) -> Result<LiveTable, RoomError> {
         if !self.is_hosting()
             && let Some(table) = self.hall.tables.hosted_by(self.locked_player()).pop()
         {
@@ -234,7 +283,7 @@ impl Session {
         self.hosted.clone().ok_or(RoomError::NotTheHost)
     }
 
-    fn locked_player(&self) -> Option<PlayerRef> {
+    pub fn locked_player(&self) -> Option<PlayerRef> {
         let (player, _) = self.identity.player?;
         self.hall.accounts.read(|all| all.get(player)?.secret.as_ref().map(|_| player))
     }

@@ -84,6 +84,8 @@ pub enum Message {
     },
     Started,
     Stopped,
+    /// To the host.
+    Removed(Name),
     Timeout,
     /// With the reader's own name.
     News(Arc<News>, Option<Name>),
@@ -91,6 +93,7 @@ pub enum Message {
     /// With the opponent's name.
     Match(MatchNote, Name),
     Challenged(Name, GameId),
+    ChallengeEnded(Name),
     /// A person pressed Enter in a match, on the turn of this opponent.
     TheirTurn(Name),
     AfterMatch(GameId),
@@ -126,6 +129,8 @@ pub enum ByeReason {
     Banned,
     /// The name was locked, or given to another, while this connection held it.
     NameChanged,
+    /// Another connection gave the name's secret, and joined the same table.
+    SeatTaken,
     Foreign(Foreign),
     NoProxyHeader,
     Storage,
@@ -140,7 +145,7 @@ impl ByeReason {
             Self::Full | Self::AddressFull => "full",
             Self::Foreign(_) | Self::NoProxyHeader => "protocol",
             Self::Storage => "storage",
-            Self::Kicked | Self::Banned | Self::NameChanged => "kicked",
+            Self::Kicked | Self::Banned | Self::NameChanged | Self::SeatTaken => "kicked",
         }
     }
 
@@ -154,6 +159,9 @@ impl ByeReason {
             Self::Kicked => "The host has closed your connection.",
             Self::Banned => "The host has banned you from this server.",
             Self::NameChanged => "Your name has a new secret or owner. Log in again.",
+            Self::SeatTaken => {
+                "Your seat has been taken over by another connection with your secret."
+            }
             Self::Foreign(Foreign::Http) => "This port is for telnet and bots, not for browsers.",
             Self::Foreign(Foreign::Tls) => "This port is plain text. Connect without TLS.",
             Self::Foreign(Foreign::Ssh) => "This port is not SSH. Connect with telnet or nc.",

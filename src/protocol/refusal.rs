@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use crate::engine::BadLoad;
-use crate::limits::{CONNECTIONS_PER_LOCKED_NAME, TABLE_SEATS};
-use crate::play::room::RoomError;
-use crate::player::{BadName, LoginError, spelling};
+use crate::limits::{CONNECTIONS_PER_LOCKED_NAME, NEW_TABLES, TABLE_SEATS};
+use crate::play::room::{Reach, RoomError};
+use crate::player::{BadName, LoginError, Name, spelling};
 use crate::text::{keyword_enum, quoted};
 
 keyword_enum! {
@@ -52,7 +52,8 @@ impl Refusal {
 
     pub fn bad_name(typed: &str, fault: BadName) -> Self {
         let mend = match spelling::mend(typed, "") {
-            Some(name) if fault == BadName::RareLetter => format!("Spell it: {name}"),
+            // A class list mends its names in the same way.
+            Some(name) if fault != BadName::Start => format!("Spell it: {name}"),
             _ => "Choose one like Ada or mary_jane.".to_owned(),
         };
         Code::BadName.because(format!("{fault} {mend}"))
@@ -60,6 +61,20 @@ impl Refusal {
 
     pub fn nobody(name: &str) -> Self {
         Code::NotFound.because(format!("Nobody is called {}. Type top for names.", quoted(name)))
+    }
+
+    /// For a challenge that nobody could answer.
+    pub fn unreachable(name: &Name, is_known: bool, reach: Reach) -> Self {
+        match reach {
+            Reach::NotShown => Code::Limit
+                .because(format!("{name} has had too many challenges. Try again in a minute.")),
+            _ if is_known => {
+                Code::NotFound.because(format!("{name} is not here now. Try again when they are."))
+            }
+            _ => Code::NotFound.because(format!(
+                "Nobody called {name} is here. Check the spelling, or try later."
+            )),
+        }
     }
 
     pub fn busy_playing() -> Self {
@@ -153,6 +168,9 @@ impl From<RoomError> for Refusal {
             E::TooManyTables => {
                 Limit.because("There are too many tables. Join one, or try again later.")
             }
+            E::TooManyNewTables => Limit.because(format!(
+                "Your address has opened {NEW_TABLES} tables within an hour. Try again later."
+            )),
             E::AlreadyHosting(code) => {
                 Limit.because(format!("You host table {code} already. To end it, type: stop"))
             }

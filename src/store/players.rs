@@ -22,13 +22,21 @@ impl Store {
         })
     }
 
+    /// Whether the player has a ranked round in any season, leaving out those still in the journal.
+    pub fn has_records(&mut self, id: PlayerId) -> Result<bool> {
+        let count = "SELECT count(*) FROM records
+                     WHERE season IN (SELECT id FROM seasons) AND player = $1";
+        self.db.transact(Transaction::Read, |db| Ok(db.int(count, values![id.get()])? > 0))
+    }
+
     /// Gives a player the hash `new`, if theirs is still `old`, or if theirs is an open name that
-    /// this run stored.
+    /// this run stored or that has no record.
     pub fn relock(&mut self, id: PlayerId, old: Option<&str>, new: &str) -> Result<()> {
         self.db.transact(Transaction::Synced, |db| {
             let version = version::raise(db)?;
             let relock = "UPDATE players SET secret = $1, version = $2
-                          WHERE id = $3 AND (secret = $4 OR secret IS NULL AND creator = $5)";
+                          WHERE id = $3 AND (secret = $4 OR secret IS NULL AND (creator = $5 OR NOT EXISTS
+                            (SELECT 1 FROM records WHERE season IN (SELECT id FROM seasons) AND player = $3)))";
             db.execute(relock, values![new, version, id.get(), old, self.run]).map(drop)
         })
     }

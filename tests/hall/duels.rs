@@ -247,31 +247,42 @@ async fn a_person_with_others_about_waits_ten_seconds_or_until_enter() {
 }
 
 #[tokio::test]
-async fn a_person_is_told_of_a_challenge_once_and_again_after_a_match() {
+async fn a_terminal_is_told_when_a_challenge_begins_and_ends_but_not_of_a_flood() {
+    const TOLD: &str = "r2 challenges you. To accept, type: play pig r2";
     let hall = Hall::start().await;
     let (mut ada, mut bot) = (hall.person().await, hall.bot("r2").await);
+    bot.send("play pig Ada").await;
     ada.send("Ada").await;
-    ada.until("Welcome").await;
-    for _ in 0..2 {
-        for _ in 0..3 {
-            bot.send("play pig Ada\nleave").await;
-            bot.until("OK leave").await;
-        }
+    for _ in 0..5 {
+        ada.until(TOLD).await;
+        bot.send("leave").await;
+        bot.until("OK leave").await;
+        ada.until("The challenge from r2 has ended.").await;
         bot.send("again").await;
-        ada.send("ping").await;
-        let told = ada
-            .until("Pong")
-            .await
-            .into_iter()
-            .filter(|it| it == "r2 challenges you. To accept, type: play pig r2");
-        assert_eq!(told.count(), 1);
-        ada.send("play pig r2").await;
-        ada.until("Practice against r2 (a bot)").await;
-        ada.send("leave").await;
-        while !bot.reply().await.last().unwrap().starts_with("RESULT") {
-            bot.send("n").await;
-        }
     }
+    // The first was made before Ada came, and so did not count.
+    ada.until(TOLD).await;
+    bot.send("leave\nagain").await;
+    bot.until("OK leave").await;
+    ada.send("play pig r2").await;
+    assert_silent_on(&ada.until("Practice against r2 (a bot)").await, TOLD);
+    ada.send("leave").await;
+    while !bot.reply().await.last().unwrap().starts_with("RESULT") {
+        bot.send("n").await;
+    }
+    bot.send("again").await;
+    ada.until(TOLD).await;
+}
+
+#[tokio::test]
+async fn a_refused_play_is_not_what_again_repeats() {
+    let hall = Hall::start().await;
+    let mut guest = hall.bot("").await;
+    guest.play("between").await;
+    guest.refused("play pig Ada", "not-allowed").await;
+    guest.ask("load 9").await;
+    guest.refused("play guess 1 1", "bad-dice").await;
+    assert!(guest.last("again").await.starts_with("ASK between "));
 }
 
 #[tokio::test]

@@ -11,9 +11,10 @@ pub async fn assert_is_whole(db: &Db) {
     for request in ["stats", "top pig", "top 7TR", "matches Søren_Jensen", "replay"] {
         found.extend(bot.ask(request).await);
     }
-    for path in ["/api/tables/7TR/crosstable", "/api/players/Pat_ONeil/error"] {
-        found.push(crate::web::json(server.web.unwrap(), path, 200).await.to_string());
-    }
+    let path = "/api/tables/7TR/crosstable";
+    found.push(crate::web::json(server.web.unwrap(), path, 200).await.to_string());
+    // A refused login is not public, so the stored error is looked for where the admin sees it.
+    assert!(db.run("admin players").await.contains("gave the wrong secret"));
     for words in [
         "admin seasons",
         "admin bans",
@@ -23,7 +24,8 @@ pub async fn assert_is_whole(db: &Db) {
     ] {
         found.extend(db.run(words).await.replace('\u{feff}', "").lines().map(String::from));
     }
-    assert_eq!(found, include_str!("../fixtures/format-2.txt").lines().collect::<Vec<_>>());
+    let expected = include_str!("../fixtures/format-2.txt").lines();
+    assert_eq!(found, expected.filter(|it| !it.contains("last_error")).collect::<Vec<_>>());
     crate::web::json(server.web.unwrap(), "/api/tables/7TR/match", 200).await;
     bot.refused("name Soren_Jensen", "bad-name").await;
     assert_ne!(bot.last("host 21 1").await, "OK host 7TR");

@@ -19,6 +19,7 @@ mod manual;
 #[cfg(unix)]
 mod migration;
 mod names;
+mod page;
 mod playing;
 #[cfg(unix)]
 mod postgres;

@@ -169,3 +169,49 @@ async fn a_bot_is_told_when_its_login_locks_a_name() {
         assert_silent_on(&lines, "Kowalski");
     }
 }
+
+#[tokio::test]
+async fn a_name_that_has_only_practised_can_be_locked_later_even_after_a_restart() {
+    let db = Db::file();
+    let mut server = db.serve().await;
+    for name in ["ada", "bo", "cy"] {
+        let mut bot = server.bot(name).await;
+        bot.duel("play liar @rookie").await;
+        if name == "cy" {
+            bot.play("21").await;
+        }
+        bot.finish().await;
+    }
+    server.bot("ada hunter2").await;
+    db.run("admin season second").await;
+    server.kill().await;
+    let server = db.serve().await;
+    let mut holder = server.bot("bo").await;
+    server.bot("").await.refused("name bo hunter2", "not-allowed").await;
+    assert_eq!(holder.last("secret hunter2").await, "OK secret");
+    holder.refused("name ada", "name-locked").await;
+    holder.refused("name cy hunter2", "not-allowed").await;
+}
+
+#[tokio::test]
+async fn a_name_as_the_teacher_typed_it_is_told_its_spelling() {
+    let db = Db::file();
+    let server = db.serve().await;
+    db.write("class.csv", "Name\nPat O'Brien\n");
+    assert!(db.run("admin roster class.csv").await.contains("Pat_OBrien"));
+    for request in ["name Pat_O'Brien", "name Pat O'Brien", "Pat O'Brien"] {
+        let mut person = Client::person(server.address).await;
+        person.send(request).await;
+        assert!(person.line().await.ends_with(": Pat_OBrien"), "{request}");
+    }
+}
+
+#[tokio::test]
+async fn a_strangers_wrong_secret_is_not_on_the_public_page() {
+    let (hall, web) = crate::web::start(|_| ()).await;
+    let _owner = hall.bot("ada hunter2").await;
+    for (login, code) in [("ada guessing", "wrong-secret"), ("ada", "name-locked")] {
+        hall.bot("").await.refused(&format!("bot {login}"), code).await;
+        assert!(crate::web::json(web, "/api/players/ada/error", 200).await["last_error"].is_null());
+    }
+}

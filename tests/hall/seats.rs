@@ -140,3 +140,67 @@ async fn a_shutdown_says_goodbye_even_under_a_held_write_lock() {
     assert!(waiting.line().await.starts_with("BYE storage "));
     assert!(seated.line().await.starts_with("BYE shutdown "));
 }
+
+#[tokio::test]
+async fn a_shutdown_is_not_told_as_the_end_of_a_table_or_of_a_wait() {
+    let hall = Hall::start().await;
+    let (_host, code) = host(&hall, "liar 5").await;
+    let mut bots = [seat(&hall, "a", &code).await, hall.bot("b").await];
+    let mut person = hall.person().await;
+    person.send(&format!("Ada\njoin {code}\nping")).await;
+    person.until("Pong").await;
+    for (bot, request) in bots.iter_mut().zip(["ping\nplay liar", "ping\nplay liar Nobody"]) {
+        assert_eq!(bot.last(request).await, "OK ping");
+    }
+    hall.stop().await;
+    for mut bot in bots {
+        assert_eq!(
+            bot.rest().await,
+            ["BYE shutdown The server is stopping. Results so far are safe."]
+        );
+    }
+    assert_silent_on(&person.rest().await, "over");
+}
+
+#[tokio::test]
+async fn the_secret_takes_a_seat_from_another_connection_which_is_told() {
+    let hall = Hall::start().await;
+    let (mut host, code) = host(&hall, "between 2").await;
+    let (mut old, mut bystander) =
+        (seat(&hall, "a hunter2", &code).await, hall.bot("a hunter2").await);
+    host.ask("start").await;
+    old.play("between").await;
+    let mut new = seat(&hall, "a hunter2", &code).await;
+    assert!(old.line().await.starts_with("BYE kicked Your seat has been taken over"));
+    new.play("between").await;
+    assert_eq!(fields(&bystander.ask(&format!("top {code}")).await, "ROW").unwrap()[3], "2");
+}
+
+#[tokio::test]
+async fn one_address_opens_two_thousand_tables_an_hour() {
+    let hall = Hall::start().await;
+    let mut bot = hall.bot("").await;
+    for _ in 0..2000 {
+        assert!(bot.last("host 21 1\nstop").await.starts_with("OK host "));
+        bot.reply().await;
+    }
+    hall.bot("").await.refused("host 21 1", "limit").await;
+    skip(3601).await;
+    assert!(hall.bot("").await.last("host 21 1").await.starts_with("OK host "));
+}
+
+#[tokio::test]
+async fn a_host_removes_a_seat_that_holds_the_table_up() {
+    let hall = Hall::start().await;
+    let (mut host, code, [mut a, mut b]) = duel(&hall, 2).await;
+    a.refused("remove b", "not-allowed").await;
+    host.refused("remove Nobody", "not-found").await;
+    a.send("n").await;
+    assert_eq!(host.last("remove B").await, "OK remove");
+    assert!(a.reply().await.last().unwrap().starts_with("RESULT "));
+    assert!(b.last("n").await.starts_with("RESULT "));
+    b.refused("play between", "not-allowed").await;
+    assert_eq!(b.last("leave").await, "OK leave");
+    b.refused(&format!("join {code}"), "not-allowed").await;
+    assert!(a.play("between").await.starts_with("RESULT "));
+}

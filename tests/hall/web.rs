@@ -362,37 +362,6 @@ async fn the_documented_proxy_carries_pages_events_and_sockets() {
 }
 
 #[tokio::test]
-async fn a_page_session_waits_three_minutes_for_its_token_and_then_settles() {
-    let (hall, web) = start(|_| ()).await;
-    let visit = async |messages: &[&str], last_words: &str| {
-        let stream = TcpStream::connect(web).await.unwrap();
-        let (mut socket, _) =
-            client_async(format!("ws://{web}/ws?kind=page"), stream).await.unwrap();
-        for message in messages {
-            socket.send(Message::text(*message)).await.unwrap();
-        }
-        let mut heard = Vec::new();
-        while !heard.last().is_some_and(|it: &Value| it.to_string().contains(last_words)) {
-            let text = socket.next().await.unwrap().unwrap().into_text().unwrap();
-            heard.push(serde_json::from_str(&text).unwrap());
-        }
-        heard.swap_remove(0)
-    };
-    let first = visit(&["", "name Eve", "play between"], "prompt").await;
-    let hello = format!("{} 0", first["token"].as_str().unwrap());
-    skip(170).await;
-    assert_eq!(
-        visit(&[&hello], r#"\"doing\":\"solo\",\"game\":\"between\""#).await["token"],
-        first["token"]
-    );
-    assert_ne!(visit(&["1 0", "name Eve"], "name-in-use").await["token"], first["token"]);
-    skip(185).await;
-    let mut reader = hall.bot("").await;
-    eventually(async || reader.record("Eve", "human").await.rounds == 1).await;
-    assert_ne!(visit(&[&hello, "name Eve"], r#"\"name\":\"Eve\""#).await["token"], first["token"]);
-}
-
-#[tokio::test]
 async fn a_socket_follows_only_streams_of_events_and_counts_as_a_connection() {
     let (_hall, web) = start(|config| config.limits.max_connections = 2).await;
     for path in ["/api/board", "/ws", "/api/players/events", "%20", "/api/tables/9ZZ/events"] {

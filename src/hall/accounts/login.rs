@@ -64,6 +64,17 @@ impl Identity {
         self.own_name(&self.accounts.registry.lock())
     }
 
+    /// Lets this connection lock an open name, as its creator.
+    pub fn claim(&mut self, player: PlayerRef) {
+        self.created.retain(|it| *it != player);
+        self.created.insert(0, player);
+        self.created.truncate(CREATED_NAMES);
+    }
+
+    pub fn can_lock(&self) -> bool {
+        self.player.is_some_and(|(player, _)| self.created.contains(&player))
+    }
+
     /// Takes a name. If that is refused, the connection keeps the one that it has.
     pub async fn log_in(&mut self, credentials: &Credentials, kind: Kind) -> LoginResult {
         self.enter(Some(credentials), kind).await
@@ -144,9 +155,14 @@ impl Identity {
             return Err(LoginError::Banned);
         }
         let is_roster_only = self.accounts.roster_only;
+        // In `name Pat O'Brien`, what stands for a secret is the rest of a name on the class list.
+        let with_surname = |word: &Secret| Name::stored(&format!("{name}{}", word.expose()));
         let player = match registry.players.find(name) {
             Some(player) => player,
-            None if let Some(listed) = registry.meant_by(name, is_roster_only) => {
+            None if let Some(listed) = registry
+                .meant_by(name, is_roster_only)
+                .or_else(|| registry.meant_by(&with_surname(secret?), true)) =>
+            {
                 return Err(LoginError::Misspelt { listed: listed.clone(), is_roster_only });
             }
             None if is_roster_only => return Err(LoginError::NotListed),
@@ -154,8 +170,7 @@ impl Identity {
                 self.accounts.store.require_up()?;
                 login.outcome = LoginOutcome::New;
                 let player = registry.create(name, self.slot.source)?;
-                self.created.insert(0, player);
-                self.created.truncate(CREATED_NAMES);
+                self.claim(player);
                 player
             }
         };

@@ -111,6 +111,14 @@ impl Accounts {
         ))
     }
 
+    /// A stored name that has no secret, is on no class list, and has no connection or seat.
+    pub(super) fn unused_open_name(&self, name: &Name) -> Option<(PlayerRef, PlayerId)> {
+        let registry = self.registry.lock();
+        let player = registry.players.find(name).filter(|it| !registry.in_use.contains_key(it))?;
+        let id = registry.players.get(player).filter(|it| it.secret.is_none())?.id?;
+        (!self.roster_only && registry.meant_by(name, true).is_none()).then_some((player, id))
+    }
+
     pub(super) fn pin(self: &Arc<Self>, player: PlayerRef) -> NamePin {
         self.registry.lock().change_use(player, |used| used.seats += 1);
         NamePin { accounts: self.clone(), player, played: false }

@@ -25,9 +25,7 @@ impl Acceptor {
             Ok((self.hall.connections.admit(peer.ip(), ConnectionKind::Game)?, peer.ip()))
         };
         match peer.and_then(admit) {
-            Ok((slot, peer)) => {
-                drop(super::spawn(stream, &self.hall, slot, peer, Profile::default()))
-            }
+            Ok((slot, peer)) => super::spawn(stream, &self.hall, slot, peer, Profile::default()),
             Err(reason) => {
                 let mut out = Outbox::default();
                 out.say(&Message::Bye(reason));

@@ -25,7 +25,7 @@ impl<S: Stream> Connection<S> {
         let reply = match effect {
             Effect::Call(call) => Reply::Call(answer(call, session, profile).await),
             Effect::Login(credentials, attempt) => {
-                Reply::Login(attempt, log_in(session, &credentials, profile.kind()).await)
+                Reply::Login(attempt, log_in(session, &credentials, profile).await)
             }
             Effect::SwitchKind => {
                 let result = session.identity.switch_kind(profile.kind()).await;
@@ -43,8 +43,8 @@ impl<S: Stream> Connection<S> {
                 Reply::Host(session.host(terms).await, session.hall.settings.web_url.clone())
             }
             Effect::Join(code) => Reply::Join(session.join(code, profile).await),
-            Effect::Match(request) => {
-                Reply::Match(request.start.game(), session.enter_match(request, profile))
+            Effect::Match(request, again) => {
+                Reply::Match(again, session.enter_match(request, profile))
             }
             Effect::Move(action, rollback) => {
                 self.make_move(action, rollback);
@@ -76,8 +76,19 @@ async fn answer(call: Call, session: &mut Session, profile: Profile) -> Result<M
     let (hall, asker) = (session.hall.clone(), session.identity.player);
     let find = |name: Name| hall.accounts.find(&name).ok_or_else(|| Refusal::nobody(name.as_str()));
     Ok(match call {
-        Call::ChangeSecret(secret) => {
-            session.identity.change_secret(&secret).await.map(|()| Message::SecretChanged)?
+        Call::ChangeSecret(new, present) => {
+            // Whoever sits at a page that is logged in need not be the one who logged in.
+            if profile.voice == Voice::Page
+                && let Some(name) = session.locked_player().and(session.identity.name())
+            {
+                let secret = Some(present.ok_or(LoginError::SecretNotGiven)?);
+                session.identity.log_in(&Credentials { name, secret }, profile.kind()).await?;
+            }
+            session.identity.change_secret(&new).await.map(|()| Message::SecretChanged)?
+        }
+        Call::Decline(challenge) => {
+            session.decline(challenge);
+            Message::Pong
         }
         Call::Top(None, query) => {
             let (board, place) = hall.boards.top_with_place(query, asker);
@@ -134,6 +145,7 @@ async fn answer(call: Call, session: &mut Session, profile: Profile) -> Result<M
         }
         Call::Tables => Message::Tables(hall.tables.listings()),
         Call::Start => session.start_table().map(|()| Message::Started)?,
+        Call::Remove(name) => session.remove_from_table(&name).map(|()| Message::Removed(name))?,
         Call::Stop => session.stop_table().map(|()| Message::Stopped)?,
         Call::StopHosting => {
             // A table in play stays its host's, who may yet want to stop it.
@@ -148,12 +160,21 @@ async fn answer(call: Call, session: &mut Session, profile: Profile) -> Result<M
 async fn log_in(
     session: &mut Session,
     credentials: &Credentials,
-    kind: Kind,
+    profile: Profile,
 ) -> Result<(Name, LoginOutcome), Refusal> {
-    let result = session.identity.log_in(credentials, kind).await;
-    result
-        .inspect(|(name, _)| tracing::debug!(%name, "logged in"))
-        .map_err(|error| refuse_login(&session.hall, &credentials.name, kind, error))
+    let result = session.log_in(credentials, profile.kind()).await;
+    let (name, outcome) = result
+        .map_err(|error| refuse_login(&session.hall, &credentials.name, profile.kind(), error))?;
+    tracing::debug!(%name, "logged in");
+    if profile.kind() == Kind::Human {
+        // Challenges to the name may stand already.
+        session.mailbox().mark_stale();
+    }
+    if profile.voice == Voice::Page {
+        // A page has buttons only for a table that it is told it hosts.
+        let _ = session.own_table();
+    }
+    Ok((name, outcome))
 }
 
 /// Counts a refused login, and logs it against the player whose name was wanted, if there is one.

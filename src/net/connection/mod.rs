@@ -16,11 +16,10 @@ use std::sync::Arc;
 
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
-use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep_until, timeout};
 use tracing::Instrument;
 
-use crate::hall::{Hall, Notice, Session, Slot, Status, Watcher};
+use crate::hall::{Hall, Session, Slot, Status, Watcher};
 use crate::limits::{GREETING_DELAY, OUTPUT_BYTES_PER_TURN, REQUESTS_PER_TURN};
 use crate::player::activity::Awaiting;
 use crate::protocol::codec::{Foreign, Frame};
@@ -59,12 +58,6 @@ enum CloseReason {
     Broken,
 }
 
-impl CloseReason {
-    fn goodbye(self) -> Option<ByeReason> {
-        if let Self::Bye(reason) = self { Some(reason) } else { None }
-    }
-}
-
 impl From<io::Error> for CloseReason {
     fn from(error: io::Error) -> Self {
         tracing::debug!(%error, "the connection broke");
@@ -79,7 +72,7 @@ struct Connection<S> {
     session: Session,
     watcher: Option<Box<Watcher>>,
     has_written: bool,
-    page_is_stale: bool,
+    is_stale: bool,
     stage: Stage,
     /// When the open question was asked, or else when the last whole request came.
     active_at: Instant,
@@ -92,14 +85,14 @@ struct Connection<S> {
     mentioned: (u64, Instant),
 }
 
-/// Serves a client in a task of its own, which ends with the reason that it gave the client, if any.
+/// Serves a client in a task of its own.
 pub fn spawn(
     stream: impl Stream + 'static,
     hall: &Arc<Hall>,
     slot: Slot,
     peer: IpAddr,
     profile: Profile,
-) -> JoinHandle<Option<ByeReason>> {
+) {
     let span = tracing::debug_span!("connection", id = slot.id, %peer);
     *slot.mailbox.status.lock() = Some(Status::new(peer));
     let connection = Connection {
@@ -109,7 +102,7 @@ pub fn spawn(
         session: Session::new(hall.clone(), slot),
         watcher: None,
         has_written: false,
-        page_is_stale: false,
+        is_stale: false,
         stage: Stage::Silent,
         active_at: Instant::now(),
         question: None,
@@ -117,16 +110,16 @@ pub fn spawn(
         line_end_hint: LineEndHint::NotDue,
         mentioned: (0, Instant::now()),
     };
-    hall.tasks.spawn(Box::new(connection).run().instrument(span))
+    hall.tasks.spawn(Box::new(connection).run().instrument(span));
 }
 
 impl<S: Stream> Connection<S> {
-    async fn run(mut self: Box<Self>) -> Option<ByeReason> {
+    async fn run(mut self: Box<Self>) {
         tracing::debug!("connected");
         let Err(cause) = self.converse().await;
         tracing::debug!(?cause, "closing");
         // Boxed, as are the effects, so that an idle connection does not carry their state.
-        Box::pin(self.close(cause)).await
+        Box::pin(self.close(cause)).await;
     }
 
     async fn converse(&mut self) -> Result<std::convert::Infallible, CloseReason> {
@@ -136,8 +129,8 @@ impl<S: Stream> Connection<S> {
         let mut idle = pin!(sleep_until(self.idle_at()));
         loop {
             self.deliver_mail().await?;
-            if self.page_is_stale || self.conversation.summary().unsent_bytes > 0 {
-                self.update_page();
+            if self.is_stale || self.conversation.summary().unsent_bytes > 0 {
+                self.update_hall_state();
             }
             let drained = self.take_turn().await?;
             let Summary { unsent_bytes, has_unstored_rounds, .. } = self.conversation.summary();
@@ -177,15 +170,12 @@ impl<S: Stream> Connection<S> {
         let Summary { awaits_reply, is_in_lobby, .. } = self.conversation.summary();
         let mut mail =
             self.session.mailbox().take(awaits_reply, is_in_lobby).map_err(CloseReason::Bye)?;
-        self.page_is_stale |= mail.page_is_stale;
+        self.is_stale |= mail.is_stale;
         if let Some(name) = mail.new_name.take() {
             self.inform(Input::Renamed(name));
         }
         while let Some(notice) = mail.notices.pop_front() {
-            self.inform(match notice {
-                Notice::Admin(words) => Input::Notice(words),
-                Notice::Challenge(name, game) => Input::Challenged(name, game),
-            });
+            self.inform(Input::Notice(notice));
         }
         if mail.notes.is_empty() {
             return Ok(());
@@ -247,7 +237,7 @@ impl<S: Stream> Connection<S> {
                 }
                 self.deliver_mail().await?;
             }
-            self.update_page();
+            self.update_hall_state();
             if self.conversation.summary().unsent_bytes >= OUTPUT_BYTES_PER_TURN {
                 break;
             }
@@ -283,10 +273,12 @@ impl<S: Stream> Connection<S> {
     }
 
     /// The play page is told where it stands after each request, and after anything else it is told.
-    fn update_page(&mut self) {
-        self.page_is_stale = false;
-        if self.conversation.summary().profile.voice == Voice::Page {
-            self.inform(Input::PageUpdate(self.session.page_state()));
+    /// A terminal is told only of changes.
+    fn update_hall_state(&mut self) {
+        if std::mem::take(&mut self.is_stale)
+            || self.conversation.summary().profile.voice == Voice::Page
+        {
+            self.inform(Input::Hall(self.session.hall_state()));
         }
     }
 
@@ -320,10 +312,11 @@ impl<S: Stream> Connection<S> {
         Ok(())
     }
 
-    async fn close(mut self: Box<Self>, mut cause: CloseReason) -> Option<ByeReason> {
+    async fn close(mut self: Box<Self>, mut cause: CloseReason) {
         self.report_departure(cause);
         self.session.identity.announce_leaving();
-        let left = match self.handle(Input::Closing(cause.goodbye())) {
+        let reason = if let CloseReason::Bye(reason) = cause { Some(reason) } else { None };
+        let left = match self.handle(Input::Closing(reason)) {
             Some(leave) => {
                 let mailbox = self.session.mailbox().clone();
                 before_shutdown(mailbox.dismissed(), self.carry_out(leave)).await.unwrap_or(Ok(()))
@@ -349,6 +342,5 @@ impl<S: Stream> Connection<S> {
             }
             _ => hang_up(stream, conversation.transmit().bytes()).await,
         }
-        cause.goodbye()
     }
 }

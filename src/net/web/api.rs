@@ -64,7 +64,8 @@ async fn events(State(site): AtSite, uri: Uri) -> Reply<Response> {
 async fn bots_error(State(site): AtSite, name: Word) -> Reply {
     let bot = activity::of_bot(&site.hall, name.player(&site.hall)?.0).await;
     let is_mended = bot.open_trouble().is_none();
-    let error = bot.trouble.map(|it| json!({ "code": it.code, "words": it.explain(), "unix_time": it.unix_time, "is_mended": is_mended }));
+    // Anybody can fail to log in under a name, so that says nothing of its bot.
+    let error = bot.trouble.filter(|it| !it.is_at_login()).map(|it| json!({ "code": it.code, "words": it.explain(), "unix_time": it.unix_time, "is_mended": is_mended }));
     Ok(Json(json!({ "last_error": error })))
 }
 

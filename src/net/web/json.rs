@@ -48,7 +48,7 @@ pub fn score(score: Score) -> Value {
     score.to_string().parse().unwrap_or(Value::Null)
 }
 
-pub fn listing(Listing { code, terms, seats, phase }: &Listing) -> Value {
+pub fn listing(Listing { code, terms, seats, phase, .. }: &Listing) -> Value {
     json!({
         "code": code.as_str(), "game": terms.game.word(), "rounds": terms.rounds,
         "seats": seats, "state": phase.word(),

@@ -9,6 +9,7 @@ mod lines;
 mod matches;
 mod page_sessions;
 mod pages;
+mod relay;
 mod request;
 mod socket;
 mod tables;

@@ -15,7 +15,9 @@ use crate::hall::{Freshness, Hall, Snapshot, Snapshots};
 use crate::limits::{SNAPSHOT_GAP, SUMMARY_SEATS, TABLE_SNAPSHOT_LIFE};
 use crate::play::TableCode;
 use crate::play::leaderboard::{Conduct, Lead, Order, Score};
-use crate::play::room::{Answers, MatchTally, Phase, RoomError, SeatStatus, Standing, TableView};
+use crate::play::room::{
+    Answers, Delay, MatchTally, Phase, RoomError, SeatStatus, Standing, TableView,
+};
 use crate::player::Kind;
 
 /// The key of a seated player's name, and their kind.
@@ -120,6 +122,8 @@ struct SeatJson {
     #[serde(skip_serializing_if = "Option::is_none")]
     margin: Option<u64>,
     status: SeatStatus,
+    waited_ms: u64,
+    lapses: u64,
     wins: u64,
 }
 
@@ -127,17 +131,35 @@ fn score_number<S: Serializer>(points: &Option<Score>, to: S) -> Result<S::Ok, S
     points.map(score).serialize(to)
 }
 
-fn seats(TableView { standings, statuses, .. }: &TableView) -> Vec<SeatJson> {
+fn seats(TableView { standings, statuses, delays, .. }: &TableView) -> Vec<SeatJson> {
     // Keyed by spelling, since names outside ASCII are slow to compare.
-    let statuses: HashMap<_, _> =
-        statuses.iter().map(|(name, kind, status)| ((name.as_str(), *kind), *status)).collect();
+    let statuses: HashMap<_, _> = statuses
+        .iter()
+        .zip(delays)
+        .map(|((name, kind, status), delay)| ((name.as_str(), *kind), (*status, *delay)))
+        .collect();
     let seat = |(rank, seat): (usize, &Standing)| {
         let Standing { kind, rounds, wins, missed, .. } = *seat;
-        let status = *statuses.get(&(seat.name.as_str(), kind)).unwrap_or(&SeatStatus::Gone);
+        let known = statuses.get(&(seat.name.as_str(), kind)).copied();
+        let (status, delay) = known.unwrap_or((SeatStatus::Gone, Delay::default()));
+        let (waited_ms, lapses) = (delay.waited.as_millis() as u64, delay.forfeits);
         let (name, kind, skill) = (seat.name.as_str().into(), kind.word(), seat.skill());
         let conduct = seat.matches.as_ref().map(MatchTally::conduct);
         let margin = conduct.map(|_| seat.margin());
-        SeatJson { kind, missed, name, rank, rounds, skill, conduct, margin, status, wins }
+        SeatJson {
+            kind,
+            missed,
+            name,
+            rank,
+            rounds,
+            skill,
+            conduct,
+            margin,
+            status,
+            waited_ms,
+            lapses,
+            wins,
+        }
     };
     standings.ranked(Order::Wins).into_iter().map(seat).collect()
 }

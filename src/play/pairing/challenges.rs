@@ -22,6 +22,7 @@ pub struct Challenge {
 struct Open {
     challenge: Challenge,
     tickets: VecDeque<Ticket>,
+    is_shown: bool,
 }
 
 #[derive(Debug, Default)]
@@ -34,26 +35,34 @@ pub struct Challenges {
 }
 
 impl Challenges {
-    /// Returns the ticket of the challenge that this one answers. If there is none, this one waits.
+    /// Takes out the oldest ticket with which `from` challenges `to`, if there is one.
+    pub fn accept(&mut self, from: &Name, to: &Name, game: GameId) -> Option<Ticket> {
+        let ticket = self.find(from, to, game)?.tickets[0];
+        self.withdraw(ticket);
+        Some(ticket)
+    }
+
+    /// Lets a challenge stand, and says whether it is shown. `may_show` decides that for a new one.
     pub fn enter(
         &mut self,
         ticket: Ticket,
         (from, to, game): (Name, Name, GameId),
         now: Instant,
-    ) -> Option<Ticket> {
-        if let Some(other) = self.find(&to, &from, game).map(|open| open.tickets[0]) {
-            self.withdraw(other);
-            return Some(other);
-        }
+        may_show: impl FnOnce() -> bool,
+    ) -> bool {
         self.by_ticket.insert(ticket, (to.clone(), now + CHALLENGE_WAIT));
         if let Some(same) = self.find(&from, &to, game) {
             same.tickets.push_back(ticket);
-        } else {
-            self.last_id += 1;
-            let challenge = Challenge { id: self.last_id, from, game };
-            self.open.entry(to).or_default().push(Open { challenge, tickets: [ticket].into() });
+            return same.is_shown;
         }
-        None
+        self.last_id += 1;
+        let (challenge, is_shown) = (Challenge { id: self.last_id, from, game }, may_show());
+        self.open.entry(to).or_default().push(Open {
+            challenge,
+            tickets: [ticket].into(),
+            is_shown,
+        });
+        is_shown
     }
 
     /// Returns the name that the ticket had challenged.
@@ -76,8 +85,19 @@ impl Challenges {
     }
 
     /// The oldest first.
-    pub fn to(&self, name: &Name) -> impl Iterator<Item = &Challenge> {
-        self.open.get(name).into_iter().flatten().map(|open| &open.challenge)
+    pub fn shown_to(&self, name: &Name) -> impl Iterator<Item = &Challenge> {
+        let all = self.open.get(name).into_iter().flatten();
+        all.filter(|open| open.is_shown).map(|open| &open.challenge)
+    }
+
+    /// Those who wait on one challenge to this name.
+    pub fn tickets_of(&self, to: &Name, id: u64) -> Vec<Ticket> {
+        let all = self.open.get(to).into_iter().flatten().filter(|open| open.challenge.id == id);
+        all.flat_map(|open| open.tickets.clone()).collect()
+    }
+
+    pub fn challenged_by(&self, ticket: Ticket) -> Option<&Name> {
+        self.by_ticket.get(&ticket).map(|(to, _)| to)
     }
 
     fn find(&mut self, from: &Name, to: &Name, game: GameId) -> Option<&mut Open> {
@@ -94,7 +114,12 @@ mod tests {
     fn only_the_same_two_names_and_game_meet_and_only_in_time() {
         let (mut all, now) = (Challenges::default(), Instant::now());
         let mut enter = |ticket, from, to, game| {
-            all.enter(ticket, (Name::stored(from), Name::stored(to), game), now)
+            let [from, to] = [from, to].map(Name::stored);
+            let accepted = all.accept(&to, &from, game);
+            if accepted.is_none() {
+                all.enter(ticket, (from, to, game), now, || true);
+            }
+            accepted
         };
         assert_eq!(enter(1, "Ada", "Bo", GameId::Pig), None);
         assert_eq!(enter(2, "Ada", "Bo", GameId::Pig), None);
@@ -105,7 +130,7 @@ mod tests {
         all.withdraw(3);
         assert_eq!(all.expired(now + CHALLENGE_WAIT / 2), [0; 0]);
         assert_eq!(all.expired(now + CHALLENGE_WAIT), [2]);
-        assert_eq!(all.to(&Name::stored("BO")).count(), 1);
+        assert_eq!(all.shown_to(&Name::stored("BO")).count(), 1);
         all.withdraw(2);
         assert!(all.open.is_empty() && all.by_ticket.is_empty());
     }

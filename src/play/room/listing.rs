@@ -40,4 +40,6 @@ pub struct Listing {
     pub terms: Terms,
     pub seats: usize,
     pub phase: Phase,
+    /// The host has asked for the round in play to be the last.
+    pub is_stopping: bool,
 }

@@ -15,8 +15,10 @@ pub enum MatchNote {
     WaitsFor {
         name: Name,
         game: GameId,
-        is_here: bool,
+        reach: Reach,
     },
+    /// This name has turned the challenge down. `NoOpponent` follows.
+    Declined(Name),
     /// The wait has ended without a match.
     NoOpponent,
     Begin(Arc<Introduction>),
@@ -40,6 +42,15 @@ pub enum MatchNote {
         won: bool,
         mode: Mode,
     },
+}
+
+/// Whether a challenge has reached somebody who can answer it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    Reached,
+    NotHere,
+    /// The person has had too many challenges lately, and is not shown this one.
+    NotShown,
 }
 
 #[derive(Clone, Debug, serde::Serialize)]

@@ -26,7 +26,7 @@ pub use duel::{
     Dice, Match, MatchPlayer, MatchResult, Role, Setup, SideResult, SideStats, Stakes, Timing,
 };
 pub use listing::{Listing, Phase, Terms};
-pub use match_note::{Introduction, MatchNote, RatingChange};
+pub use match_note::{Introduction, MatchNote, RatingChange, Reach};
 pub use match_tally::MatchTally;
 pub use note::{NameList, News, Note};
 pub use queue::{Delivery, NoteQueue};
@@ -116,6 +116,7 @@ pub enum Audience {
 pub enum RoomError {
     NoSuchTable,
     TooManyTables,
+    TooManyNewTables,
     AlreadyHosting(TableCode),
     NotTheHost,
     NeedsName,

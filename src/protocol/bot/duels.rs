@@ -46,6 +46,7 @@ pub fn tell(note: &MatchNote, out: &mut Vec<u8>) {
         }
         MatchNote::WaitsForLadder
         | MatchNote::WaitsFor { .. }
+        | MatchNote::Declined(_)
         | MatchNote::TimeWarning(_)
         | MatchNote::SentAway
         | MatchNote::Unused(_) => {}

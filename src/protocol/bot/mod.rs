@@ -10,7 +10,7 @@ use crate::engine::{Event, Figure, GameId, Hex, Outcome};
 use crate::limits::BOARD_ROWS;
 use crate::play::leaderboard::{Board, Conduct, Order, Query, Score, game_word};
 use crate::play::replay::MatchId;
-use crate::play::room::{Listing, News};
+use crate::play::room::{Listing, News, RoomError};
 use crate::player::{Kind, Name};
 use crate::text::{Field, line};
 
@@ -120,7 +120,7 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
 
         Message::Hosted(table, _) => line!(out, "OK host", table.code.as_str()),
         Message::Tables(tables) => {
-            for Listing { code, terms, seats, phase } in tables {
+            for Listing { code, terms, seats, phase, .. } in tables {
                 line!(
                     out,
                     "TABLE",
@@ -137,15 +137,18 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
             line!(out, "OK join", code.as_str(), terms.game.word(), terms.rounds);
         }
         Message::Started => line!(out, "OK start"),
+        Message::Removed(_) => line!(out, "OK remove"),
         Message::Stopped => line!(out, "OK stop"),
         Message::Notice(words) => line!(out, "NOTICE", words),
         Message::Timeout => line!(out, "TIMEOUT"),
-        Message::News(news, _) => {
-            if let News::Over(standings) = &**news {
+        Message::News(news, _) => match &**news {
+            News::Over(standings) => {
                 board(&standings.board(Query { rows: BOARD_ROWS, ..Query::default() }), out);
                 line!(out, "OK over", standings.code.as_str());
             }
-        }
+            News::Removed(_) => say(&Message::Refused(RoomError::Removed.into()), out),
+            _ => {}
+        },
 
         Message::Matches(name, matches, _) => duels::list(name, matches, out),
         Message::Replay(replay) => duels::replay(replay, out),
@@ -161,6 +164,7 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
         | Message::PageState(_)
         | Message::Done
         | Message::Challenged(..)
+        | Message::ChallengeEnded(_)
         | Message::TheirTurn(_)
         | Message::AfterMatch(_)
         | Message::Guest

@@ -3,6 +3,7 @@
 use super::When::{Always, AtTable, InLobby};
 use super::{Command, Spec, arguments};
 use crate::engine::Mode;
+use crate::protocol::refusal::Code;
 use crate::protocol::setting::Setting;
 
 /// Words that people type unprompted, each with its command. The bot voice does not know them.
@@ -14,6 +15,40 @@ pub const ALIASES: [(&str, &str); 7] = [
     ("?", "help"),
     ("exit", "quit"),
     ("q", "quit"),
+];
+
+/// What the play page sends beside [`COMMANDS`], or in place of one with the same name.
+pub static PAGE_COMMANDS: &[Spec] = &[
+    Spec {
+        name: "secret",
+        usage: "secret NEW [PRESENT]",
+        summary: "",
+        detail: "",
+        when: InLobby,
+        arguments: |words| {
+            let new = arguments::secret(words.next().unwrap_or(""))?;
+            Ok(Command::Secret(new, words.next().map(arguments::secret).transpose()?))
+        },
+    },
+    Spec {
+        name: "decline",
+        usage: "decline ID",
+        summary: "",
+        detail: "",
+        when: Always,
+        arguments: |words| {
+            Ok(Command::Decline(words.next().and_then(|id| id.parse().ok()).unwrap_or(0)))
+        },
+    },
+    // Logging out must not cost a round that began while the tap was on its way.
+    Spec {
+        name: "quit",
+        usage: "quit",
+        summary: "",
+        detail: "",
+        when: InLobby,
+        arguments: |_| Ok(Command::Quit),
+    },
 ];
 
 /// In the order that `help` lists them.
@@ -182,6 +217,17 @@ pub static COMMANDS: &[Spec] = &[
         arguments: |_| Ok(Command::Stop),
     },
     Spec {
+        name: "remove",
+        usage: "remove NAME",
+        summary: "unseat a player",
+        detail: "It takes that name's seats at your table away for good. Its results stay.",
+        when: AtTable,
+        arguments: |words| {
+            let missing = || Code::BadArgument.because("Say whose seat, as in: remove Ada");
+            arguments::player(words)?.map(Command::Remove).ok_or_else(missing)
+        },
+    },
+    Spec {
         name: "name",
         usage: "name NAME [SECRET]",
         summary: "take a name",
@@ -195,7 +241,9 @@ pub static COMMANDS: &[Spec] = &[
         summary: "lock your name",
         detail: "It changes your secret, or locks a name that you created on this connection.",
         when: InLobby,
-        arguments: |words| arguments::secret(words.next().unwrap_or("")).map(Command::Secret),
+        arguments: |words| {
+            Ok(Command::Secret(arguments::secret(words.next().unwrap_or(""))?, None))
+        },
     },
     Spec {
         name: "bot",

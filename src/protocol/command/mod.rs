@@ -36,6 +36,15 @@ pub enum Opponent {
     Named(Name),
 }
 
+impl Play {
+    pub fn game(&self) -> GameId {
+        match self {
+            Self::Solo(round) => round.game(),
+            Self::Duel(start, _) => start.game(),
+        }
+    }
+}
+
 impl From<GameId> for Play {
     fn from(game: GameId) -> Self {
         match game.start() {
@@ -50,7 +59,10 @@ pub enum Command {
     /// `Bot`, `Name` and `Join` carry a refusal of their arguments, since they have effects even then.
     Bot(Option<Result<Credentials, Refusal>>),
     Name(Result<Credentials, Refusal>),
-    Secret(Secret),
+    /// The new secret, and from the play page the present one.
+    Secret(Secret, Option<Secret>),
+    /// A challenge, by its id.
+    Decline(u64),
     Games,
     Play(Play, Mode),
     Again,
@@ -74,6 +86,7 @@ pub enum Command {
     Join(Result<TableCode, Refusal>),
     Start,
     Stop,
+    Remove(Name),
 }
 
 /// When a command works.
@@ -101,7 +114,8 @@ impl Spec {
         let aliases = if voice == Voice::Text { &list::ALIASES[..] } else { &[] };
         let name =
             aliases.iter().find(|it| it.0.eq_ignore_ascii_case(word)).map_or(word, |it| it.1);
-        COMMANDS.iter().find(|spec| spec.name.eq_ignore_ascii_case(name))
+        let own = if voice == Voice::Page { list::PAGE_COMMANDS } else { &[] };
+        own.iter().chain(COMMANDS).find(|spec| spec.name.eq_ignore_ascii_case(name))
     }
 
     /// Reads the words after the command's own.

@@ -3,10 +3,11 @@
 use super::effect::{Effect, MatchRequest, Wanted};
 use super::room::{RoomKind, RoomState, Shown};
 use super::{Context, Conversation, Handled, State};
-use crate::engine::{GameId, HouseBot, Mode, Position, View};
+use crate::engine::{HouseBot, Mode, Position, View};
+use crate::play::pairing::Challenge;
 use crate::play::room::{Delivery, MatchNote, Move};
 use crate::player::Name;
-use crate::protocol::command::Opponent;
+use crate::protocol::command::{Opponent, Play};
 use crate::protocol::{Code, Message, Refusal};
 use crate::text::Words;
 
@@ -18,6 +19,7 @@ impl Conversation {
         mode: Mode,
         context: &Context<'_>,
     ) -> Handled {
+        let again = (Play::Duel(start, opponent.clone()), mode);
         let wanted = match opponent {
             Some(Opponent::Named(_)) if self.name.is_none() => {
                 return Err(
@@ -30,10 +32,11 @@ impl Conversation {
             None => Wanted::House(HouseBot::Regular, std::mem::take(&mut self.loaded)),
         };
         let may_be_excused = self.may_be_excused(start.game());
-        Ok(Some(Effect::Match(MatchRequest { start, wanted, may_be_excused })))
+        Ok(Some(Effect::Match(MatchRequest { start, wanted, may_be_excused }, again)))
     }
 
-    pub(super) fn entered_match(&mut self, game: GameId) {
+    pub(super) fn entered_match(&mut self, again: (Play, Mode)) {
+        let game = self.last_play.insert(again).0.game();
         self.state = State::Seated(RoomState {
             game,
             kind: RoomKind::Match { has_hints: false },
@@ -84,6 +87,30 @@ impl Conversation {
         self.out.say(&Message::Match(note, self.opponent()));
         if is_last {
             self.introduction = None;
+        }
+    }
+
+    /// Tells a terminal which challenges have begun or ended since it was last told.
+    pub(super) fn show_challenges(&mut self, standing: Vec<Challenge>) {
+        let shown = std::mem::replace(&mut self.challenges, standing.into());
+        let lacks = |all: &[Challenge], it: &Challenge| all.iter().all(|other| other.id != it.id);
+        let said = self.out.bytes.len();
+        let accepted = match &self.last_play {
+            Some((Play::Duel(_, Some(Opponent::Named(name))), _)) if self.game().is_some() => {
+                Some(name)
+            }
+            _ => None,
+        };
+        for it in
+            shown.iter().filter(|it| lacks(&self.challenges, it) && Some(&it.from) != accepted)
+        {
+            self.out.say(&Message::ChallengeEnded(it.from.clone()));
+        }
+        for it in self.challenges.iter().filter(|it| lacks(&shown, it)) {
+            self.out.say(&Message::Challenged(it.from.clone(), it.game));
+        }
+        if self.out.bytes.len() > said {
+            self.prompt();
         }
     }
 

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use super::room::Shown;
-use crate::engine::{GameId, HouseBot, Loaded, Position};
+use crate::engine::{HouseBot, Loaded, Mode, Position};
 use crate::play::TableCode;
 use crate::play::leaderboard::{Board, Query};
 use crate::play::replay::MatchId;
 use crate::play::room::{Listing, Move, Note, RoomError, Terms};
 use crate::player::{LoginOutcome, Name, Secret};
 use crate::protocol::codec::Frame;
-use crate::protocol::command::Credentials;
+use crate::protocol::command::{Credentials, Play};
 use crate::protocol::{ByeReason, Message, Refusal};
 
 /// Work for the connection. Its [`Reply`], if it has one, must be the conversation's next input.
@@ -23,7 +23,8 @@ pub enum Effect {
     Watch(Option<TableCode>, Query),
     Host(Terms),
     Join(TableCode),
-    Match(MatchRequest),
+    /// With the request that `again` is to repeat, if this one is accepted.
+    Match(MatchRequest, (Play, Mode)),
     /// Has a reply only if the room refuses the move. What follows from a move comes as notes.
     Move(Move, Rollback),
     /// By `Move::Leave` or `Move::HangUp`.
@@ -51,7 +52,7 @@ pub enum Reply {
     /// With the address of the web pages, if there are any.
     Host(Result<Listing, RoomError>, Option<String>),
     Join(Result<Listing, RoomError>),
-    Match(GameId, Result<(), RoomError>),
+    Match((Play, Mode), Result<(), Refusal>),
     Move(Rollback, RoomError),
     /// With the seat's last notes.
     LeaveSeat(Move, Vec<Note>),
@@ -60,7 +61,9 @@ pub enum Reply {
 /// Work whose result is one message for the client, and changes nothing in the conversation.
 #[derive(Debug)]
 pub enum Call {
-    ChangeSecret(Secret),
+    /// The new secret, and the present one if it was given.
+    ChangeSecret(Secret, Option<Secret>),
+    Decline(u64),
     Top(Option<TableCode>, Query),
     Rank(Query),
     Stats(Name),
@@ -75,6 +78,7 @@ pub enum Call {
     Tables,
     Start,
     Stop,
+    Remove(Name),
     /// A `leave` with nothing else to leave.
     StopHosting,
 }

@@ -3,7 +3,7 @@
 use super::effect::{Attempt, Effect};
 use super::{Conversation, Handled, State};
 use crate::play::TableCode;
-use crate::player::{LoginOutcome, Name, Secret};
+use crate::player::{LoginOutcome, Name, Secret, spelling};
 use crate::protocol::command::Credentials;
 use crate::protocol::{Code, Message, Refusal};
 use crate::text::{self, Words};
@@ -104,7 +104,8 @@ impl Conversation {
     }
 
     /// Reads words that are no command and no game as the answer to "What is your name?".
-    pub(super) fn as_name(&mut self, first: &str, lone: bool) -> Option<Handled> {
+    pub(super) fn as_name(&mut self, first: &str, words: Words<'_>) -> Option<Handled> {
+        let lone = words.clone().lone().is_some();
         if lone && first.eq_ignore_ascii_case("guest") && self.name.is_none() {
             self.state = State::Lobby;
             self.out.say(&Message::Guest);
@@ -114,7 +115,9 @@ impl Conversation {
             return None;
         }
         Some(if !lone {
-            Err(Code::BadName.because("A name is one word. Join two like this: Mary_Jane"))
+            let joined = spelling::mend(&words.collect::<Vec<_>>().join(" "), "");
+            let joined = joined.as_ref().map_or("Mary_Jane", Name::as_str);
+            Err(Code::BadName.because(format!("A name is one word. Spell it: {joined}")))
         } else if TableCode::parse(first).is_some() {
             Err(Code::BadName.because(
                 "A name starts with a letter. Type your name first, and a table's code after.",

@@ -22,6 +22,7 @@ use crate::engine::{GameId, Loaded, Mode};
 use crate::limits::ROUNDS_TO_BE_EXCUSED;
 use crate::play::TableCode;
 use crate::play::leaderboard::Board;
+use crate::play::pairing::Challenge;
 use crate::play::room::{Introduction, Listing, MatchNote, Move, Note};
 use crate::player::{Kind, Name};
 use crate::protocol::codec::Frame;
@@ -45,15 +46,14 @@ pub enum Input {
     /// Words from the admin.
     Notice(Arc<str>),
     Renamed(Name),
-    Challenged(Name, GameId),
     /// The watched board has changed.
     Board(Arc<Board>),
     /// A table waits for players.
     TableWaits(Listing),
     /// A request has gone too long without its line end.
     NoLineEnd,
-    /// The play page is due its state, of which only the hall knows these parts.
-    PageUpdate(HallState),
+    /// What only the hall knows of a person. The play page is due it after every other input.
+    Hall(HallState),
     /// The connection is about to close. There is no reason if the client hung up.
     Closing(Option<ByeReason>),
     /// The last input: say why the connection closes.
@@ -122,6 +122,10 @@ pub struct Conversation {
     last_play: Option<(Play, Mode)>,
     /// Of the match in play.
     introduction: Option<Arc<Introduction>>,
+    /// Those that a terminal has been told of.
+    challenges: Box<[Challenge]>,
+    /// The server is closing the connection, and the client has not asked for that.
+    is_sent_away: bool,
     /// The duel whose rules a person was last shown.
     explained: Option<GameId>,
     questions_asked: u64,
@@ -155,14 +159,17 @@ impl Conversation {
                 self.notice(format!("your name is now {name}.").into());
                 self.name = Some(name);
             }
-            Input::Challenged(name, game) => self.conclude(Ok(Message::Challenged(name, game))),
             Input::Board(board) => self.out.say(&Message::Watched(board, self.name.clone())),
             Input::TableWaits(table) => {
                 self.mentioned = Some(table.code);
                 self.out.say(&Message::TableWaits(table));
             }
             Input::NoLineEnd => self.out.say(&Message::NoLineEnd),
-            Input::PageUpdate(hall) => self.update_page(hall),
+            Input::Hall(hall) => match self.out.profile.voice {
+                Voice::Page => self.update_page(hall),
+                Voice::Text => self.show_challenges(hall.challenges),
+                Voice::Bot => {}
+            },
             Input::Goodbye(reason) => self.out.say(&Message::Bye(reason)),
         }
         None
@@ -214,11 +221,11 @@ impl Conversation {
                 self.out.say(&Message::Hosted(table, url));
             }
             Reply::Join(Ok(table)) => self.joined(table),
-            Reply::Match(game, Ok(())) => self.entered_match(game),
-            Reply::Watch(Err(error))
-            | Reply::Host(Err(error), _)
-            | Reply::Join(Err(error))
-            | Reply::Match(_, Err(error)) => self.conclude(Err(error.into())),
+            Reply::Match(again, Ok(())) => self.entered_match(again),
+            Reply::Match(_, Err(refusal)) => self.conclude(Err(refusal)),
+            Reply::Watch(Err(error)) | Reply::Host(Err(error), _) | Reply::Join(Err(error)) => {
+                self.conclude(Err(error.into()))
+            }
             Reply::Move(rollback, error) => self.move_refused(rollback, error.into()),
             Reply::LeaveSeat(how, notes) => self.left_seat(notes, how == Move::Leave),
         }
@@ -226,7 +233,8 @@ impl Conversation {
 
     /// Answers no to the open question of a solo round, or gives up the client's seat.
     fn close(&mut self, reason: Option<ByeReason>, context: &mut Context<'_>) -> Option<Effect> {
-        use ByeReason::{Banned, Kicked, NameChanged, Shutdown, Storage};
+        use ByeReason::{Banned, Kicked, NameChanged, Quit, Shutdown, Storage};
+        self.is_sent_away = reason.is_some_and(|reason| reason != Quit);
         match self.state {
             State::Seated(_) if reason != Some(Storage) => {
                 return Some(Effect::LeaveSeat(Move::HangUp));

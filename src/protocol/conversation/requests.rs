@@ -129,7 +129,7 @@ impl Conversation {
             if GameId::parse(first).is_some() || lone && command::game_in_menu(first).is_some() {
                 return self.obey(command::play(words)?, context);
             }
-            if let Some(reply) = self.as_name(first, lone) {
+            if let Some(reply) = self.as_name(first, words) {
                 return reply;
             }
             if let Some(code) = TableCode::parse(first).filter(|_| lone) {
@@ -149,12 +149,14 @@ impl Conversation {
         let message = match command {
             Command::Bot(credentials) => return self.become_bot(credentials),
             Command::Name(credentials) => return self.take_name(credentials),
-            Command::Secret(secret) => return call(Call::ChangeSecret(secret)),
+            Command::Secret(new, present) => return call(Call::ChangeSecret(new, present)),
+            Command::Decline(id) => return call(Call::Decline(id)),
             Command::Play(play, mode) => return self.play(play, mode, context),
             Command::Host(terms) => return Ok(Some(Effect::Host(terms))),
             Command::Tables => return call(Call::Tables),
             Command::Join(code) => return self.join(code),
             Command::Start => return call(Call::Start),
+            Command::Remove(name) => return call(Call::Remove(name)),
             Command::Stop => return call(Call::Stop),
             Command::Again => {
                 let missing =
@@ -207,18 +209,15 @@ impl Conversation {
     }
 
     fn play(&mut self, play: Play, mode: Mode, context: &mut Context<'_>) -> Handled {
-        let (handled, again) = match (&self.state, play) {
-            (State::Seated(room), play) => return self.play_seated(*room, play, context),
+        match (&self.state, play) {
+            (State::Seated(room), play) => self.play_seated(*room, play, context),
             (_, Play::Solo(round)) => {
-                (self.start(round, mode, context), Play::Solo(round.restart()))
+                let effect = self.start(round, mode, context)?;
+                self.last_play = Some((Play::Solo(round.restart()), mode));
+                Ok(effect)
             }
-            (_, Play::Duel(start, opponent)) => (
-                self.ask_for_match(start, opponent.clone(), mode, context),
-                Play::Duel(start, opponent),
-            ),
-        };
-        self.last_play = Some((again, mode));
-        handled
+            (_, Play::Duel(start, opponent)) => self.ask_for_match(start, opponent, mode, context),
+        }
     }
 
     fn leave(&mut self, context: &mut Context<'_>) -> Handled {

@@ -7,9 +7,9 @@ use super::{Context, Conversation, Handled, State};
 use crate::engine::answers::{self, Reading};
 use crate::engine::{GameId, Loaded, Mode};
 use crate::play::TableCode;
-use crate::play::room::{Delivery, Listing, MatchNote, Move, Note, RoomError};
+use crate::play::room::{Delivery, Listing, MatchNote, Move, News, Note, RoomError};
 use crate::protocol::command::Play;
-use crate::protocol::{Code, Message, Refusal, command};
+use crate::protocol::{Code, Message, Refusal, Voice, command};
 use crate::text::{self, Words};
 
 impl Conversation {
@@ -64,7 +64,11 @@ impl Conversation {
         (ends_the_seat && is_seated).then_some(Effect::LeaveSeat(Move::HangUp))
     }
 
-    pub(super) fn left_seat(&mut self, notes: Vec<Note>, was_asked: bool) {
+    pub(super) fn left_seat(&mut self, mut notes: Vec<Note>, was_asked: bool) {
+        if self.is_sent_away {
+            // The goodbye is the reply. These would read as the end of the table, or of the wait.
+            notes.retain(|it| !it.is_over() && !matches!(it, Note::Match(MatchNote::NoOpponent)));
+        }
         let ends_a_round = notes.iter().any(|note| note.is_result() || note.ends_a_match());
         let has_said_what_next =
             notes.iter().any(|note| self.ends_the_seat(note) && note.ends_a_match());
@@ -138,7 +142,12 @@ impl Conversation {
     fn ends_the_seat(&self, note: &Note) -> bool {
         match self.state {
             State::Seated(RoomState { kind: RoomKind::Match { .. }, .. }) => note.ends_a_match(),
-            _ => note.is_over() && self.is_text(),
+            _ if self.is_text() => note.is_over(),
+            // A page keeps its seat at a table that is over, to show the podium.
+            _ => {
+                self.out.profile.voice == Voice::Page
+                    && matches!(note, Note::News(news) if matches!(**news, News::Removed(_)))
+            }
         }
     }
 

@@ -49,6 +49,10 @@ enum Line<'a> {
         wins: u64,
         rounds: u64,
     },
+    /// A login with a secret has made this player.
+    NewName {
+        name: &'a Name,
+    },
     /// Whatever round the page shows is no longer the player's concern.
     Clear,
 
@@ -75,11 +79,19 @@ enum Line<'a> {
     TableRound {
         seconds: u64,
     },
+    /// The seat is dealt in again in that round.
+    SitsOut {
+        until: u32,
+    },
+    Removed,
     TableOver,
 
     /// For this name, or else for whoever the ladder finds.
     Waiting {
         name: Option<&'a Name>,
+    },
+    Declined {
+        name: &'a Name,
     },
     NoOpponent,
     Match {
@@ -121,6 +133,7 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
             let (wins, rounds) = (row.record.wins, row.record.rounds);
             Line::Rank { rank: row.rank, players: board.players, wins, rounds }
         }
+        Message::NowLocked(name) => Line::NewName { name },
         Message::Named(..) | Message::Left => Line::Clear,
 
         Message::Event(event) => return draw(event, &mut send),
@@ -134,6 +147,8 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
         Message::Joined(_) => Line::Joined,
         Message::News(news, _) => match **news {
             News::Round { seconds, .. } => Line::TableRound { seconds },
+            News::SitsOut { until } => Line::SitsOut { until },
+            News::Removed(_) => Line::Removed,
             News::Over(_) => Line::TableOver,
             // The page follows the table's own feed for the rest.
             _ => return,
@@ -180,6 +195,7 @@ fn tell_match(note: &MatchNote, opponent: &str, send: &mut impl FnMut(Line<'_>))
     match note {
         MatchNote::WaitsForLadder => send(Line::Waiting { name: None }),
         MatchNote::WaitsFor { name, .. } => send(Line::Waiting { name: Some(name) }),
+        MatchNote::Declined(name) => send(Line::Declined { name }),
         MatchNote::NoOpponent => send(Line::NoOpponent),
         MatchNote::Begin(introduction) => {
             send(Line::Match { introduction });

@@ -26,10 +26,13 @@ pub struct PageState {
 }
 
 /// The part of the state that the conversation does not know.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct HallState {
     pub is_locked: bool,
+    pub can_lock: bool,
     pub hosted: Option<TableCode>,
+    /// The hosted table ends after the round in play.
+    pub is_stopping: bool,
     /// Those to this name that stand now.
     pub challenges: Vec<Challenge>,
 }

@@ -2,7 +2,7 @@
 
 use crate::engine::{DuelEvent, GameId, Mode, Side, Viewer};
 use crate::limits::{CHALLENGE_WAIT, PERSON_WAIT};
-use crate::play::room::{Introduction, MatchNote, RatingChange};
+use crate::play::room::{Introduction, MatchNote, RatingChange, Reach};
 use crate::player::{Kind, Name};
 use crate::protocol::refusal::Refusal;
 use crate::text::{Page, Style, counted};
@@ -34,14 +34,19 @@ pub fn tell(note: &MatchNote, them: &Name, page: &mut Page<'_>) {
             "Looking for an opponent, for up to {} seconds. Press Enter to play the house.",
             PERSON_WAIT.as_secs()
         )),
-        MatchNote::WaitsFor { name, game, is_here } => {
-            let absence = if *is_here { "" } else { ", who is not here now," };
+        MatchNote::WaitsFor { name, game, reach } => {
+            let absence = match reach {
+                Reach::Reached => "",
+                Reach::NotHere => ", who is not here now,",
+                Reach::NotShown => ", who has had too many challenges to be told of this one,",
+            };
             page.say(format!(
                 "Waiting {} seconds for {name}{absence} to type play {game} and your name.",
                 CHALLENGE_WAIT.as_secs()
             ));
             page.say("To stop waiting, type: leave");
         }
+        MatchNote::Declined(name) => page.styled(Style::Notice, format!("{name} has declined.")),
         MatchNote::NoOpponent => page.styled(
             Style::Notice,
             "No opponent came, and nothing is lost. To ask once more, type: again",

@@ -128,6 +128,7 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
             page.say("You have a seat. Wait for a question, or type: leave")
         }
         Message::Started => page.say("The table has started."),
+        Message::Removed(name) => page.say(format!("{name} has been removed from your table.")),
         Message::Stopped => page.say("No more rounds will be dealt."),
         Message::Timeout => {
             page.styled(
@@ -142,6 +143,9 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
         Message::Replay(replay) => replays::show(&replay.0, page),
         Message::PageState(_) | Message::Done => {}
         Message::Challenged(name, game) => duels::challenged(name, *game, page),
+        Message::ChallengeEnded(name) => {
+            page.styled(Style::Faint, format!("The challenge from {name} has ended."))
+        }
         Message::TheirTurn(name) => duels::their_turn(name, page),
         Message::AfterMatch(game) => page.say(format!(
             "Type again for a rematch, replay to go over it, or top {game} for the board."
@@ -201,7 +205,7 @@ fn welcome(name: &Name, outcome: LoginOutcome, page: &mut Page<'_>) {
         }
         LoginOutcome::Locked => {
             format!(
-                "Welcome, {name}! This name is now locked, and the word after it is its secret."
+                "Welcome, {name}! This name is new. It is now locked, and the word after it is its secret."
             )
         }
         LoginOutcome::Returning => format!("Welcome back, {name}!"),

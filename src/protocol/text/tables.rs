@@ -49,7 +49,7 @@ pub fn list(tables: &[Listing], page: &mut Page<'_>) {
     }
     let mut tables: Vec<&Listing> = tables.iter().rev().collect();
     tables.sort_by_key(|table| (table.phase == Phase::Over, table.phase != Phase::Waiting));
-    let row = |Listing { code, terms, seats, phase }: &&Listing| {
+    let row = |Listing { code, terms, seats, phase, .. }: &&Listing| {
         let cells: [&dyn ToString; 5] = [code, &terms.game, &terms.rounds, seats, &phase.word()];
         (Style::Plain, cells.map(ToString::to_string).into())
     };

@@ -31,8 +31,8 @@ impl World {
             Effect::Watch(..) => Reply::Watch(Err(RoomError::NoSuchTable)),
             Effect::Host(terms) => Reply::Host(self.host(id, terms), None),
             Effect::Join(_) => Reply::Join(self.join(id)),
-            Effect::Match(request) => {
-                Reply::Match(request.start.game(), self.enter_match(id, request))
+            Effect::Match(request, again) => {
+                Reply::Match(again, self.enter_match(id, request).map_err(Refusal::from))
             }
             Effect::Move(action, rollback) => match self.act(id, action) {
                 Ok(()) => return,
@@ -60,6 +60,7 @@ impl World {
                 self.change_table(hosted?, |table, context| table.start(context))?;
                 Message::Started
             }
+            Call::Remove(_) => return Err(RoomError::NoSuchSeat.into()),
             Call::Stop => {
                 self.change_table(hosted?, |table, _| table.stop())?;
                 Message::Stopped

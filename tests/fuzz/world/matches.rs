@@ -8,11 +8,12 @@ use dicehall::internals::limits::PAIRING_GAP;
 use dicehall::internals::play::pairing::{Challenges, Ladder, LadderPlayer, Pairing, Ticket};
 use dicehall::internals::play::replay::MatchId;
 use dicehall::internals::play::room::{
-    Context, Dice, Match, MatchNote, MatchPlayer, Note, NoteQueue, Role, RoomError, Setup, Stakes,
-    Timing,
+    Context, Dice, Match, MatchNote, MatchPlayer, Note, NoteQueue, Reach, Role, RoomError, Setup,
+    Stakes, Timing,
 };
 use dicehall::internals::player::{Kind, Name};
 use dicehall::internals::protocol::conversation::{Input, MatchRequest, Wanted};
+use dicehall::internals::protocol::page::HallState;
 use rand::RngExt;
 
 use super::World;
@@ -59,18 +60,23 @@ impl World {
                 }
             }
             (Wanted::Named(name), Some((_, own))) => {
-                let challenge = (own.clone(), name.clone(), game);
-                if self.waits.challenges.enter(ticket, challenge, now).is_some() {
+                if self.waits.challenges.accept(&name, &own, game).is_some() {
                     self.begin(id, None, Stakes::Practice, Loaded::default());
                     return Ok(());
                 }
+                self.waits.challenges.enter(ticket, (own, name.clone(), game), now, || true);
                 let other = &self.clients[1 - id];
                 let is_here = !other.is_gone && other.account().is_some_and(|it| it.1 == name);
-                if is_here && other.profile().kind() == Kind::Human {
-                    self.handle(1 - id, Input::Challenged(own, game));
+                if is_here {
+                    let challenges = self.waits.challenges.shown_to(&name).cloned().collect();
+                    self.handle(
+                        1 - id,
+                        Input::Hall(HallState { challenges, ..HallState::default() }),
+                    );
                     self.clients[1 - id].check();
                 }
-                self.begin_waiting(id, MatchNote::WaitsFor { name, game, is_here });
+                let reach = if is_here { Reach::Reached } else { Reach::NotHere };
+                self.begin_waiting(id, MatchNote::WaitsFor { name, game, reach });
             }
             (_, None) => unreachable!("it was refused"),
         }
@@ -103,7 +109,8 @@ impl World {
         if self.waits.pair_at.is_none_or(|at| now < at) {
             return;
         }
-        for ticket in self.waits.challenges.expire(now) {
+        for ticket in self.waits.challenges.expired(now) {
+            self.waits.challenges.withdraw(ticket);
             self.stop_waiting(ticket as usize);
         }
         let ladders = self.waits.ladders.values_mut();

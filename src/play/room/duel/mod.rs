@@ -105,13 +105,6 @@ impl Match {
         }))
     }
 
-    /// Ends it as if this seat's time were up.
-    pub fn run_out(&mut self, seat: SeatId, now: Instant) {
-        if !self.is_over {
-            self.forfeit(self.side_of(seat), Forfeit::Time, false, now);
-        }
-    }
-
     /// How long each side has taken over its answers, if both have a name.
     pub fn times(&self) -> Option<[(PlayerRef, Duration); 2]> {
         let [first, second] = Side::BOTH.map(|side| match self.player_on(side).role {

@@ -89,7 +89,13 @@ impl Table {
 
     pub fn listing(&self) -> Listing {
         let Seating { present, phase, .. } = self.seating;
-        Listing { code: self.code, terms: self.terms, seats: present, phase }
+        Listing {
+            code: self.code,
+            terms: self.terms,
+            seats: present,
+            phase,
+            is_stopping: self.stopping,
+        }
     }
 
     pub fn phase(&self) -> Phase {
