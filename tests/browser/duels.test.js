@@ -21,7 +21,7 @@ const button = (page, name) => page.getByRole("button", { name }).first();
 /** Plays to the result by the keyboard alone, with the keys that `choose` gives. */
 async function playOut(page, choose) {
   const said = page.locator(".said");
-  while (!RESULT.test(await said.textContent())) {
+  while (!new RegExp(`${RESULT.source}|The table is over`).test(await said.textContent())) {
     const isBehind = await button(page, "Skip ahead").isVisible();
     for (const key of isBehind ? ["s"] : choose(await said.textContent()))
       await page.keyboard.press(key, { delay: 20 });
@@ -100,4 +100,32 @@ test("a tournament tells a late player at once, and deals them in again", async 
   await playOut(page, inLiar);
   await see(page.getByLabel("Podium"), "Eve");
   assert.equal(await hall.rounds("Eve"), 2);
+});
+
+test("a challenge is in view while it stands, on any page, and its sender hears the answer", async () => {
+  const [ada, ben] = [await player("Ada"), await player("Ben", PHONE)];
+  const challenge = async () => {
+    await press(ada, /^Pig/);
+    await press(ada, "Ben");
+  };
+  const notice = ben.getByText("Ada challenges you to Pig.");
+  await ben.getByText("Host a table").click();
+  await ben.evaluate("scrollTo(0, document.body.scrollHeight)");
+  await challenge();
+  await assertOnScreen(notice);
+  await press(ada, "Stop waiting");
+  await notice.waitFor({ state: "hidden" });
+  await challenge();
+  await press(ben, "Decline");
+  await see(ada, "Ben has declined your challenge.");
+  await ben.getByRole("link", { name: "Board" }).click();
+  await challenge();
+  await assertOnScreen(notice);
+  await press(ben, "Accept");
+  await ada.getByRole("group", { name: "Ben" }).waitFor();
+
+  const stranger = await open("/play?game=pig&friend=Nobody");
+  await stranger.getByLabel("Name", { exact: true }).fill("Cy");
+  await press(stranger, "Play Nobody");
+  await see(stranger, "Nobody called Nobody is here.");
 });

@@ -64,6 +64,7 @@ test("a reload, another page and a new tab leave all as it was", async () => {
   await press(page, "No");
   await see(page, "Practice: it does not count");
   assert.ok(await page.getByLabel("Practice").isChecked());
+  await page.getByLabel("Keep me logged in").check();
   await page.goto("about:blank");
   const tab = await page.context().newPage();
   await tab.goto(`${hall.server.url}/play`);
@@ -84,7 +85,7 @@ test("a restart says what became of the round, and uses only what was submitted"
   await typist.getByLabel("Secret (optional)").fill("half-a");
   for (const [signal, words] of [
     ["SIGTERM", "was open counts for nothing"],
-    ["SIGKILL", "After a restart an open round"],
+    ["SIGKILL", "The server was restarted. A round that was open counts for nothing."],
   ]) {
     await press(page, /^Between/);
     await asked(page);
@@ -93,9 +94,10 @@ test("a restart says what became of the round, and uses only what was submitted"
     await see(page, "Playing as");
     await page.reload();
     await see(page, words);
-    await press(page, "Dismiss");
-    await page.getByText(words).waitFor({ state: "hidden" });
   }
+  await press(page, /^Between/);
+  await asked(page);
+  assert.equal(await page.locator(".notice").count(), 0);
   await see(typist, "Live");
   assert.ok((await hall.json("/api/players/Bo")).error);
   assert.equal(await hall.rounds("Eve"), 0);
@@ -123,6 +125,7 @@ test("the page never shows a name that it does not hold", async () => {
   await logIn(page, "Eva");
   await assertOnScreen(page.getByText("That name is locked. Enter its secret."));
   assert.equal(await page.evaluate("document.activeElement.type"), "password");
+  await page.getByLabel("Name", { exact: true }).clear();
   await press(page, /^Between/);
   await press(page, "No");
   await see(page, "since you are a guest");
@@ -154,6 +157,55 @@ test("the next student gets none of the last one's secret", async () => {
   await page.getByLabel("Name", { exact: true }).fill("Ben");
   await press(page, "Take this name");
   await see(page, "Lock this name");
+});
+
+test("a closed tab leaves no login behind, and an open one does not give the name away", async () => {
+  const page = await player("Ada", { secret: "correct-horse " });
+  await see(page, "Nobody had the name Ada");
+  await press(page, "Change secret");
+  await page.getByLabel("Present secret").fill("guessing");
+  await page.getByLabel("New secret").fill("stolen");
+  await press(page, "Save");
+  await see(page, "That is not the present secret.");
+  const tab = await page.context().newPage();
+  await page.goto("about:blank");
+  await tab.goto(`${hall.server.url}/play`);
+  await logIn(tab, "Ada", "correct-horse");
+  await see(tab, "Change secret");
+});
+
+test("a name that was typed is used without Go, and is offered a lock only if it can take one", async () => {
+  const page = await open("/play");
+  await page.getByLabel("Name", { exact: true }).fill("Eve");
+  await press(page, /^Between/);
+  await press(page, "No");
+  await see(page, "it counts for Eve");
+  await press(page, "Log out");
+  await logIn(page, "Eve");
+  await see(page, "Playing as");
+  assert.equal(await page.getByText("Lock this name").count(), 0);
+});
+
+test("a host is offered only what would work, and is warned before logging out", async () => {
+  const [host, away] = [await player("Host"), await player("Eve")];
+  await host.getByText("Host a table").click();
+  await host.getByLabel("Game", { exact: true }).selectOption("between");
+  await host.getByLabel("Seconds").fill("600");
+  await press(host, "Open the table");
+  await press(host, "Log out");
+  await see(host, "If table 7TR has not started, it ends.");
+  await press(host, "Stay");
+  await joinTable(away, "7TR");
+  await see(host.getByLabel("Who has joined"), "Eve");
+  await press(host, "Start");
+  await see(host, "The table is waiting for Eve");
+  await press(host, "Stop");
+  await press(host, "Yes, end it");
+  await see(host, "The table ends after this round.");
+  await press(host, "Remove Eve");
+  await press(host, "Yes, remove");
+  await see(host, "10 rounds: over");
+  await see(away, "The host has removed you from the table.");
 });
 
 test("two taps are one move, and no stray key gives up a round", async () => {
@@ -207,7 +259,10 @@ test("a phone hosts, another joins from the link, and a podium is no obstacle to
   await page.getByLabel("Name", { exact: true }).fill("W".repeat(20));
   await assertOnScreen(page.getByRole("button", { name: "Join the table" }));
   await press(page, "Join the table");
+  await host.getByText("Nobody has a seat yet").waitFor({ state: "hidden" });
+  const warned = host.waitForEvent("dialog").then((dialog) => dialog.accept());
   await host.reload();
+  await warned;
   await see(host.getByLabel("Who has joined"), "WWW");
   assert.equal(
     await host.getByRole("link", { name: "Projector" }).getAttribute("href"),
@@ -216,7 +271,7 @@ test("a phone hosts, another joins from the link, and a podium is no obstacle to
   await press(host, "Start");
   await assertOnScreen(page.getByRole("button", { name: "No" }));
   await press(page, "No");
-  await see(page, "The table is over");
+  await see(page, "The table is over. You came first!");
   await host.getByText("Host a table").click();
   await press(host, "Open the table");
   await see(host, "not started");

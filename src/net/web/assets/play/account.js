@@ -10,9 +10,9 @@ const secretBox = (autocomplete) =>
   el("input", {
     type: "password",
     autocomplete,
-    minlength: "6",
-    pattern: "\\S*",
-    title: "One word",
+    // A secret that is pasted often brings a space with it.
+    pattern: "\\s*(\\S{6,}\\s*)?",
+    title: "One word of 6 or more characters",
   });
 
 export class Account {
@@ -20,6 +20,9 @@ export class Account {
   #name = el("input", { required: "", autocomplete: "username", autocapitalize: "none" });
   #secret = secretBox("current-password");
   #newSecret = Object.assign(secretBox("new-password"), { required: true });
+  #presentSecret = secretBox("current-password");
+  #present = labelled("Present secret", this.#presentSecret);
+  #stays = el("input", { type: "checkbox" });
   #guest = form(
     "fields",
     () => this.logIn(),
@@ -27,9 +30,16 @@ export class Account {
     labelled("Secret (optional)", this.#secret),
     el("button", { "aria-label": "Take this name" }, "Go"),
   );
+  #staying = el(
+    "label",
+    "row small",
+    this.#stays,
+    "Keep me logged in for 3 minutes if this tab closes",
+  );
   #locking = form(
     "fields",
     () => this.#lock(),
+    this.#present,
     labelled("New secret", this.#newSecret),
     el("button", {}, "Save"),
   );
@@ -37,6 +47,7 @@ export class Account {
   #error = el("p", { class: "error", role: "alert" });
   #standing = { of: /** @type {unknown} */ (""), words: "" };
   #isLocking = false;
+  #isLeaving = false;
   /** The name that the server last said was held. */
   #held = /** @type {string | null} */ (null);
   section = el(
@@ -45,6 +56,7 @@ export class Account {
     this.#guest,
     this.#own,
     this.#locking,
+    this.#staying,
     this.#error,
   );
 
@@ -52,13 +64,22 @@ export class Account {
   constructor(client) {
     this.#client = client;
     this.#name.value = client.kept.name;
+    this.#stays.onchange = () => (client.stays = this.#stays.checked);
+  }
+
+  /** A name that has been typed is meant, even if Go was not tapped. Says whether play may begin. */
+  async logInIfTyped() {
+    return !this.#name.value.trim() || this.logIn();
   }
 
   /** Logs in with what is in the boxes. Says whether a name is held afterwards. */
   async logIn() {
     if (this.#client.model.you.name) return true;
     // As two words, "Mary Johnson" would be a name and a secret.
-    const [name, secret] = [this.#name.value.trim().replace(/\s+/g, "_"), this.#secret.value];
+    const [name, secret] = [
+      this.#name.value.trim().replace(/\s+/g, "_"),
+      this.#secret.value.trim(),
+    ];
     this.#secret.value = "";
     if (!name) this.#client.complain("account", "That needs a name. Enter one first.");
     else if (/\s/.test(secret)) this.#client.complain("account", "A secret is one word.");
@@ -69,44 +90,56 @@ export class Account {
   }
 
   async #lock() {
-    const secret = this.#newSecret.value;
-    this.#newSecret.value = "";
-    this.#isLocking = !(await this.#client.lock(secret));
+    const [secret, present] = [this.#newSecret, this.#presentSecret].map((box) => box.value.trim());
+    [this.#newSecret.value, this.#presentSecret.value] = ["", ""];
+    this.#isLocking = !(await this.#client.lock(secret, present));
     this.draw();
   }
 
   draw() {
     const { model, error, kept } = this.#client;
-    const { name, is_locked, doing, hosted } = model.you;
+    const { name, is_locked, can_lock, doing, hosted } = model.you;
     if (name !== this.#held) {
-      [this.#held, this.#isLocking] = [name, false];
+      [this.#held, this.#isLocking, this.#isLeaving] = [name, false, false];
+      this.#presentSecret.value = "";
       [this.#name.value, this.#secret.value, this.#newSecret.value] = [
         name ? "" : kept.name,
         "",
         "",
       ];
     }
-    const isFree = doing === "lobby";
+    const isFree = doing === "lobby" && this.#client.isFree;
     this.section.hidden = !name && !isFree;
     [this.#guest.hidden, this.#own.hidden] = [Boolean(name), !name];
     this.#locking.hidden = !(this.#isLocking && isFree);
+    [this.#present.hidden, this.#presentSecret.required] = [!is_locked, is_locked];
+    [this.#staying.hidden, this.#stays.checked] = [!name || !isFree, this.#client.stays];
     this.#error.textContent = error.part === "account" ? error.words : "";
     const toggle = () => {
       this.#isLocking = !this.#isLocking;
       this.draw();
-      this.#newSecret.focus();
+      (is_locked ? this.#presentSecret : this.#newSecret).focus();
     };
+    /** @param {boolean} isLeaving */
+    const ask = (isLeaving) => ((this.#isLeaving = isLeaving), this.draw());
+    const logOut = () => this.#client.logOut();
+    const choices = [
+      (is_locked || can_lock) &&
+        button(is_locked ? "Change secret" : "Lock this name", toggle, { isStep: true }),
+      button("Log out", hosted ? () => ask(true) : logOut),
+    ];
+    const cost = is_locked
+      ? `If table ${hosted} has not started, it ends unless you log in again within 10 minutes.`
+      : `If table ${hosted} has not started, it ends. Otherwise it plays on without a host.`;
+    const warning = [
+      el("p", { role: "alert" }, cost),
+      button("Stay", () => ask(false)),
+      button("Yes, log out", logOut),
+    ];
     redraw(
       this.#own,
       name && el("p", "soft", "Playing as ", el("b", {}, playerLink(name)), this.#standing.words),
-      name &&
-        isFree &&
-        el(
-          "div",
-          "row small",
-          button(is_locked ? "Change secret" : "Lock this name", toggle, { isStep: true }),
-          button(hosted ? "Log out, and stop hosting" : "Log out", () => this.#client.logOut()),
-        ),
+      name && isFree && el("div", "row small", ...(this.#isLeaving && hosted ? warning : choices)),
     );
     this.#followStanding();
   }

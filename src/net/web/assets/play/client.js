@@ -1,5 +1,6 @@
 /** Sends the player's requests, and keeps the model in step with the server. It draws nothing. */
 
+import { session } from "../shared/storage.js";
 import { lastOf } from "./messages.js";
 import { Model } from "./model.js";
 import { Pace } from "./pace.js";
@@ -17,7 +18,7 @@ const KEPT = {
   /** What would be lost with the session, by the last state. */
   doing: "lobby",
   hosted: "",
-  /** What became of the last session, until it is dismissed. */
+  /** What became of the last session, until it is dismissed or something new begins. */
   loss: "",
   /** The keys of notices. */
   dismissed: /** @type {string[]} */ ([]),
@@ -31,14 +32,26 @@ const KEPT = {
 /** @type {Record<string, string>} */
 const GOODBYES = {
   idle: "You were away for too long, so the server let you go.",
+  away: "This page was away for too long, so the server let you go.",
   shutdown: "The server was stopped.",
   storage: "The server could not store your last result, so it may not have counted.",
 };
 
+const DROPPED = "A round that was open counts for nothing.";
+
+/** How often a page that waits for an opponent says that it is still here. */
+const WAITING_BEAT_MS = 500;
+
+/** The key under which a message's notice is dismissed. @param {Message} message */
+const noticeKey = (message) =>
+  message.type === "notice"
+    ? message.words
+    : message.type.replace(/^(no_opponent|removed)$/, "ending");
+
 export class Client {
   model = new Model();
   /** @type {typeof KEPT} */
-  kept = { ...KEPT, ...JSON.parse(sessionStorage.getItem("play") ?? "{}") };
+  kept = { ...KEPT, ...JSON.parse(session.get("play") ?? "{}") };
   /** The last refusal, and the part of the page that it belongs beside. */
   error = { part: "", words: "", code: "" };
   /** Why the page will not connect again by itself, if it will not. */
@@ -51,19 +64,40 @@ export class Client {
   #pace;
   #isShown;
   #session = new Session({
-    opened: (isNew) => this.#opened(isNew),
+    opened: (last) => this.#opened(last),
+    ended: (lastWords) => this.#ended(lastWords),
     heard: (messages, isLive) => this.#heard(messages, isLive),
     closed: (why) => this.#closed(why === "replaced" ? "This game has moved to another tab." : ""),
   });
 
-  /** @param {() => void} [draw] without it, this only keeps the session going */
-  constructor(draw) {
-    this.#isShown = Boolean(draw);
+  /**
+   * @param {() => void} draw
+   * @param {boolean} isShown the game itself is on the screen, and not only its notices
+   */
+  constructor(draw, isShown) {
+    this.#isShown = isShown;
     this.#draw = () => {
-      sessionStorage.setItem("play", JSON.stringify(this.kept));
-      draw?.();
+      session.set("play", JSON.stringify(this.kept));
+      draw();
     };
     this.#pace = new Pace(this.model, this.#draw);
+    setInterval(
+      () => isShown && this.kept.doing === "waiting" && this.#session.beat(),
+      WAITING_BEAT_MS,
+    );
+  }
+
+  /** Whether the player is in no round by the newest state. The model may be a moment behind. */
+  get isFree() {
+    return this.kept.doing === "lobby";
+  }
+
+  get stays() {
+    return this.#session.stays;
+  }
+
+  set stays(stays) {
+    this.#session.stays = stays;
   }
 
   connect() {
@@ -113,7 +147,8 @@ export class Client {
     this.#pace.endPause();
     this.complain("", "");
     const reply = await this.#session.ask(request);
-    const words = this.halt || request === "quit" ? "" : refusal(request, reply);
+    const hasQuit = request === "quit" && !reply;
+    const words = this.halt || hasQuit ? "" : refusal(request, reply);
     this.#pending -= 1;
     this.complain(part, words, lastOf(reply, "refused")?.code);
     return reply !== undefined && !words;
@@ -134,15 +169,17 @@ export class Client {
     return isIn;
   }
 
-  /** @param {string} secret */
-  async lock(secret) {
-    const isLocked = await this.send("account", `secret ${secret}`);
+  /**
+   * @param {string} secret
+   * @param {string} present empty for a name that is open
+   */
+  async lock(secret, present) {
+    const isLocked = await this.send("account", `secret ${secret} ${present}`);
     if (isLocked) this.#secret = secret;
     return isLocked;
   }
 
   logOut() {
-    [this.kept.name, this.#secret] = ["", ""];
     return this.send("account", "quit");
   }
 
@@ -165,11 +202,13 @@ export class Client {
     this.send("stage", answer);
   }
 
-  /** @param {boolean} isNew */
-  #opened(isNew) {
+  /** @param {"goes on" | "was lost" | "ended in a restart"} last */
+  #opened(last) {
     this.error = { part: "", words: "", code: "" };
-    if (!isNew) return;
-    this.#endSession("The server restarted, or this page was away for too long.", "");
+    if (last === "goes on") return;
+    if (last === "was lost")
+      this.#endSession(GOODBYES.away, "Any open round was settled as if you had left.");
+    else this.#endSession("The server was restarted.", DROPPED);
     if (this.kept.hasCoach) this.look("coach on");
   }
 
@@ -189,41 +228,42 @@ export class Client {
    * @param {boolean} isLive
    */
   #heard(messages, isLive) {
-    const [state, bye] = [lastOf(messages, "state"), lastOf(messages, "bye")];
+    if (lastOf(messages, "bye")) return this.#ended(messages);
+    const state = lastOf(messages, "state");
     if (state) {
       const { name, is_locked, doing, hosted } = state;
       const wasStored = this.kept.isStored && name === this.kept.name;
       const isStored = is_locked || wasStored || Boolean(lastOf(messages, "rank"));
       Object.assign(this.kept, { doing, hosted: hosted ?? "" }, name && { name, isStored });
+      if (doing !== "lobby" || hosted) this.kept.loss = "";
     }
     this.hasLoaded = true;
     // The same words, said anew, are a new notice.
-    const said = isLive ? messages.map((it) => (it.type === "notice" ? it.words : it.type)) : [];
+    const said = isLive ? messages.map(noticeKey) : [];
     this.kept.dismissed = this.kept.dismissed.filter((it) => !said.includes(it));
-    if (isLive && !bye) return this.#pace.add(messages);
+    if (isLive) return this.#pace.add(messages);
     this.#pace.skip(messages);
-    if (bye) this.#dismissed(bye);
-    else if (this.kept.name && !this.model.you.name) this.#logInAgain();
+    if (this.kept.name && !this.model.you.name) this.#logInAgain();
     // Whoever has missed the clock for want of a network is back now.
     else if (this.model.you.doing === "away" && this.#isShown) this.send("stage", "again");
   }
 
-  /** @param {{reason: string, words: string}} bye */
-  #dismissed({ reason, words }) {
-    const { round, you } = this.model;
-    const last = you.doing !== "lobby" && round?.result;
-    const fate = last
-      ? `Your round was settled as a ${last.verdict === "win" ? "win" : "loss"}, and ${last.isRanked ? "counted" : "did not count"}.`
+  /** The server has closed the session. @param {Message[]} lastWords */
+  #ended(lastWords) {
+    const { reason = "away", words = "" } = lastOf(lastWords, "bye") ?? {};
+    const result = lastOf(lastWords, "result");
+    const fate = result
+      ? `Your round was settled as a ${result.verdict === "win" ? "win" : "loss"}, and ${result.mode === "ranked" ? "counted" : "did not count"}.`
       : "";
     const cause = GOODBYES[reason] ?? words;
     this.#session.forget();
     if (reason === "quit" || reason === "kicked") [this.kept.name, this.#secret] = ["", ""];
-    if (reason === "quit") Object.assign(this.kept, { doing: "lobby", hosted: "", loss: "" });
-    this.#endSession(
-      cause,
-      fate || (reason === "shutdown" ? "A round that was open counts for nothing." : ""),
-    );
-    this.#closed(reason === "quit" || reason === "shutdown" ? "" : cause);
+    if (reason === "quit") {
+      Object.assign(this.kept, { doing: "lobby", hosted: "", loss: "" });
+      this.stays = false;
+    }
+    this.#endSession(cause, fate || (reason === "shutdown" ? DROPPED : ""));
+    this.#closed(["quit", "shutdown", "away"].includes(reason) ? "" : cause);
     if (!this.halt) this.connect();
   }
 
@@ -233,18 +273,16 @@ export class Client {
    */
   #endSession(cause, fate) {
     const { doing, hosted } = this.kept;
-    const unknown =
-      "After a restart an open round counts for nothing. Otherwise it was settled as if you had left.";
     const seat = ["table", "away"].includes(doing)
       ? "Your seat is gone: join again if the table is still on."
       : "";
     const wasPlaying = !["lobby", "waiting"].includes(doing);
     const losses = [
-      wasPlaying && (fate || unknown),
+      wasPlaying && fate,
       seat,
-      hosted && `You no longer host table ${hosted}.`,
+      hosted && `You were the host of table ${hosted}.`,
     ].filter(Boolean);
-    if (losses.length > 0) this.kept.loss = [cause, ...losses].join(" ");
+    if (wasPlaying || hosted) this.kept.loss = [cause, ...losses].join(" ");
     Object.assign(this.kept, { doing: "lobby", hosted: "", dismissed: [] });
     this.#pace.skip();
     Object.assign(this.model, new Model());

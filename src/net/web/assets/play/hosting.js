@@ -7,12 +7,21 @@ import { GAMES } from "../shared/games.js";
 import { label } from "../shared/names.js";
 import { sharedAddress } from "../shared/sharing.js";
 
+/** @typedef {import("../table/table.js").Seat & {waited_ms: number, lapses: number}} Seat */
+
+const LISTED_DELAYS = 3;
+const NOTABLE_WAIT_MS = 1000;
+
 /** @type {(value: string, max: string) => HTMLInputElement} */
 const numberBox = (value, max) =>
   el("input", { type: "number", min: "1", max, value, required: "" });
 
+/** @param {import("../table/table.js").Table} table */
+const situation = ({ state, round, seats }) => `${state} ${round} ${seats.length}`;
+
 export class Hosting {
   #client;
+  #account;
   #game = el(
     "select",
     { "aria-label": "Game" },
@@ -39,6 +48,8 @@ export class Hosting {
   /** @type {import("../table/table.js").Table | undefined} */
   #table;
   #isStopping = false;
+  /** The name that the host is asked about, before it is removed. */
+  #removing = "";
   section = el(
     "section",
     { class: "card stack", "aria-label": "Hosting" },
@@ -47,14 +58,29 @@ export class Hosting {
     this.#error,
   );
 
-  /** @param {import("./client.js").Client} client */
-  constructor(client) {
+  /**
+   * @param {import("./client.js").Client} client
+   * @param {import("./account.js").Account} account
+   */
+  constructor(client, account) {
     this.#client = client;
+    this.#account = account;
+    let isFollowingALink = false;
+    addEventListener("click", ({ target }) => {
+      isFollowingALink = Boolean(/** @type {Element} */ (target).closest("a[href]:not([target])"));
+    });
+    // Only a locked name can come back to a table that has not started.
+    addEventListener("beforeunload", (event) => {
+      const isAtRisk = this.#table?.state === "waiting" && !client.model.you.is_locked;
+      if (!isAtRisk || isFollowingALink) return;
+      event.preventDefault();
+      event.returnValue = "Closing this tab ends your table.";
+    });
   }
 
   async #open() {
     const terms = [this.#game, this.#rounds, this.#seconds].map((field) => field.value).join(" ");
-    if (await this.#client.toLobby())
+    if ((await this.#account.logInIfTyped()) && (await this.#client.toLobby()))
       this.#opening.open = !(await this.#client.send("host", `host ${terms}`));
   }
 
@@ -63,9 +89,15 @@ export class Hosting {
     const { hosted, doing } = model.you;
     if (hosted !== this.#followed.code) {
       this.#followed.stop();
-      [this.#table, this.#isStopping] = [undefined, false];
+      [this.#table, this.#isStopping, this.#removing] = [undefined, false, ""];
       /** @param {import("../table/table.js").Table} table */
-      const show = (table) => ((this.#table = table), this.draw());
+      const show = (table) => {
+        const hasMovedOn = situation(table) !== (this.#table && situation(this.#table));
+        this.#table = table;
+        // A refusal was about the table as it stood then.
+        if (hasMovedOn && this.#client.error.part === "host") this.#client.complain("", "");
+        else this.draw();
+      };
       this.#followed = {
         code: hosted,
         stop: hosted ? follow(`/api/tables/${hosted}/events`, show, () => {}) : () => {},
@@ -81,23 +113,21 @@ export class Hosting {
   }
 
   /** @param {import("../table/table.js").Table} table */
-  #controls({ code, game, rounds, round, state, seats, url }) {
+  #controls({ code, game, rounds, round, state, seats, url, waits_for_people }) {
     const client = this.#client;
+    const { is_stopping, is_locked } = client.model.you;
     const progress =
       { waiting: "not started", playing: `round ${round} of ${rounds}` }[state] ?? "over";
     const here = seats.filter(({ status }) => state === "over" || status !== "gone");
     /** @param {boolean} isStopping */
     const ask = (isStopping) => ((this.#isStopping = isStopping), this.draw());
     const stop = () => (ask(false), client.send("host", "stop"));
-    const isHeld =
-      state === "playing" &&
-      seats.some(({ kind, status }) => kind === "human" && status === "away");
     const choices = this.#isStopping
       ? [button("Go on", () => ask(false)), button("Yes, end it", stop)]
       : [
-          (state === "waiting" || isHeld) &&
+          (state === "waiting" || waits_for_people) &&
             button(
-              isHeld ? "Go on without those away" : "Start",
+              waits_for_people ? "Go on without those away" : "Start",
               () => client.send("host", "start"),
               { style: "primary" },
             ),
@@ -106,6 +136,12 @@ export class Hosting {
     return [
       el("h2", {}, `You host table ${code}`),
       el("p", {}, `${title(game)}, ${counted(rounds, "round")}: ${progress}.`),
+      state === "playing" &&
+        is_stopping &&
+        el("p", { role: "status" }, "The table ends after this round."),
+      state === "waiting" &&
+        !is_locked &&
+        el("p", "soft", "Keep this tab open, or the table ends."),
       state !== "over" &&
         el(
           "p",
@@ -116,7 +152,7 @@ export class Hosting {
       el(
         "div",
         "row",
-        ...(state === "over" ? [] : choices),
+        ...(state === "over" || is_stopping ? [] : choices),
         el("a", { class: "button", href: `/table/${code}`, target: "_blank" }, "Projector"),
       ),
       el("p", "soft", `${counted(here.length, "seat")} taken`),
@@ -125,6 +161,43 @@ export class Hosting {
         { class: "row", "aria-label": "Who has joined" },
         ...here.map((seat) => el("li", "tag", label(seat))),
       ),
+      ...(state === "playing" ? this.#delays(/** @type {Seat[]} */ (seats)) : []),
+    ];
+  }
+
+  /** Who holds the table up, with a way to remove them. @param {Seat[]} seats */
+  #delays(seats) {
+    /** @param {string} name */
+    const ask = (name) => ((this.#removing = name), this.draw());
+    if (this.#removing) {
+      const name = this.#removing;
+      return [
+        el("p", { role: "alert" }, `${name} will lose any open round, and cannot join again.`),
+        el(
+          "div",
+          "row small",
+          button("Keep", () => ask("")),
+          button("Yes, remove", () => (ask(""), this.#client.send("host", `remove ${name}`))),
+        ),
+      ];
+    }
+    const slowest = seats
+      .filter((it) => it.status === "deciding" || it.lapses > 0 || it.waited_ms >= NOTABLE_WAIT_MS)
+      .sort((a, b) => b.waited_ms - a.waited_ms)
+      .slice(0, LISTED_DELAYS);
+    const row = (/** @type {Seat} */ seat) => {
+      const waited = `${counted(Math.round(seat.waited_ms / 1000), "second")} in all`;
+      const missed = seat.lapses > 0 ? `, and ${counted(seat.lapses, "clock")} missed` : "";
+      const verb = seat.status === "deciding" ? "is waiting" : "has waited";
+      return el(
+        "li",
+        "row spread small",
+        `The table ${verb} for ${label(seat)}: ${waited}${missed}.`,
+        button("Remove", () => ask(seat.name), { name: `Remove ${seat.name}` }),
+      );
+    };
+    return [
+      el("ul", { class: "stack", "aria-label": "Who holds the table up" }, ...slowest.map(row)),
     ];
   }
 }

@@ -73,6 +73,7 @@ export class Lobby {
     if (this.section.hidden) this.#duel = "";
     for (const [part, line] of Object.entries(this.#errors))
       line.textContent = error.part === part ? error.words : "";
+    this.#acceptFromLink();
     const [game, friend] = [
       gameCalled(this.#link.get("game") ?? ""),
       this.#link.get("friend") ?? "",
@@ -99,6 +100,16 @@ export class Lobby {
   async challenge(game, name) {
     if ((await this.#account.logIn()) && (await this.#client.play(`play ${game} ${name}`, "games")))
       this.#forgetLink();
+  }
+
+  /** Accept was tapped on another page, which has led here. */
+  #acceptFromLink() {
+    const id = Number(this.#link.get("accept"));
+    if (!id || !this.#client.isReady || !this.#client.hasLoaded) return;
+    this.#forgetLink();
+    const challenge = this.#client.model.you.challenges.find((it) => it.id === id);
+    if (challenge) this.challenge(challenge.game, challenge.from);
+    else this.#client.complain("games", "That challenge has ended.");
   }
 
   #menu() {
@@ -160,8 +171,9 @@ export class Lobby {
   }
 
   /** @param {string} what */
-  #play(what) {
-    return this.#client.play(`${this.#practice.checked ? "practice" : "play"} ${what}`, "games");
+  async #play(what) {
+    const verb = this.#practice.checked ? "practice" : "play";
+    if (await this.#account.logInIfTyped()) this.#client.play(`${verb} ${what}`, "games");
   }
 
   async #join() {

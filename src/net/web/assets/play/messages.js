@@ -4,6 +4,7 @@
  * @typedef {object} State
  * @property {string | null} name
  * @property {boolean} is_locked
+ * @property {boolean} can_lock
  * @property {"lobby" | "solo" | "waiting" | "match" | "table" | "away"} doing
  * @property {string | null} game
  * @property {string | null} mode of a solo round
@@ -11,6 +12,7 @@
  * @property {Introduction | null} introduction of the match in play
  * @property {string | null} table at which the player has a seat
  * @property {string | null} hosted
+ * @property {boolean} is_stopping the hosted table ends after the round in play
  * @property {{id: number, from: string, game: string}[]} challenges
  */
 
@@ -32,7 +34,7 @@
  * `at` is when it was said, by this page's clock.
  * @typedef {{at: number} & (
  *   | {type: "state"} & State
- *   | {type: "done" | "clear" | "timeout" | "joined" | "table_over" | "no_opponent"}
+ *   | {type: "done" | "clear" | "timeout" | "joined" | "removed" | "table_over" | "no_opponent"}
  *   | {type: "refused", code: string, words: string}
  *   | {type: "bye", reason: string, words: string}
  *   | {type: "notice" | "advice", words: string}
@@ -43,7 +45,9 @@
  *   | {type: "ask"} & Ask
  *   | {type: "result", game: string, verdict: string, chips: number, mode: string}
  *   | {type: "table_round", seconds: number}
+ *   | {type: "sits_out", until: number}
  *   | {type: "waiting", name: string | null}
+ *   | {type: "declined" | "new_name", name: string}
  *   | {type: "match", introduction: Introduction}
  *   | {type: "frame"} & import("../shared/duels.js").Frame
  *   | {type: "rating", points: number, change: number}

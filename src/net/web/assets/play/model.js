@@ -27,6 +27,7 @@ export class Model {
   you = {
     name: null,
     is_locked: false,
+    can_lock: false,
     doing: "lobby",
     game: null,
     mode: null,
@@ -34,15 +35,18 @@ export class Model {
     introduction: null,
     table: null,
     hosted: null,
+    is_stopping: false,
     challenges: [],
   };
   /** The one in play, or the last. @type {Round | undefined} */
   round;
   /** Whom a match is wanted with, or null for the ladder. @type {string | null} */
   awaited = null;
-  /** The last wait for an opponent ended without one. */
-  foundNobody = false;
-  table = { clock: 0, isOver: false };
+  /** Why the last wait or seat ended with no game, until something else begins. */
+  ending = "";
+  /** The name that the last login made, if it gave a secret. */
+  newName = "";
+  table = { clock: 0, isOver: false, sitsOutUntil: 0 };
   /** The admin's words. @type {string[]} */
   notices = [];
 
@@ -58,19 +62,31 @@ export class Model {
         this.round = undefined;
         break;
       case "joined":
-        [this.round, this.table] = [undefined, { clock: 0, isOver: false }];
+        [this.round, this.table] = [undefined, { clock: 0, isOver: false, sitsOutUntil: 0 }];
         break;
       case "table_round":
         [this.round, this.table.clock] = [new Round(), message.seconds];
+        break;
+      case "sits_out":
+        this.table.sitsOutUntil = message.until;
+        break;
+      case "removed":
+        this.ending = "The host has removed you from the table.";
         break;
       case "table_over":
         this.table.isOver = true;
         break;
       case "waiting":
-        [this.awaited, this.round, this.foundNobody] = [message.name, undefined, false];
+        [this.awaited, this.round, this.ending] = [message.name, undefined, ""];
+        break;
+      case "new_name":
+        this.newName = message.name;
+        break;
+      case "declined":
+        this.ending = `${message.name} has declined your challenge.`;
         break;
       case "no_opponent":
-        this.foundNobody = true;
+        this.ending ||= "The wait is over with no match, and nothing is lost.";
         break;
       case "match":
         this.round = new Round();
@@ -106,6 +122,7 @@ export class Model {
   /** @param {import("./messages.js").State} state */
   #takeState(state) {
     this.you = state;
+    if (state.doing !== "lobby") [this.ending, this.newName] = ["", ""];
     if (!this.round || this.round.result) return;
     this.round.game ||= state.game ?? "";
     // After a reload, the start of a long match may no longer be among the messages.

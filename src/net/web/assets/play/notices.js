@@ -1,9 +1,39 @@
-/** What the player has to be told, until they dismiss it. */
+/** What the player has to be told. It stays in view, on whichever page they are. */
 
 import { button, redraw } from "../shared/controls.js";
 import { el, title } from "../shared/dom.js";
 
+/** @typedef {import("./messages.js").State["challenges"][number]} Challenge */
+
 const SHOWN_NOTICES = 3;
+/** Goes before the page's title while a challenge stands, for a tab in the background. */
+const CHALLENGE_MARK = "Challenge! ";
+
+/** @type {(words: string, ...buttons: import("../shared/dom.js").Child[]) => HTMLElement} */
+const notice = (words, ...buttons) =>
+  el("div", "notice row spread", el("p", {}, words), el("div", "row small", ...buttons));
+
+/**
+ * @param {import("./client.js").Client} client
+ * @param {(challenge: Challenge) => unknown} accept
+ */
+export function challenges(client, accept) {
+  const { challenges } = client.model.you;
+  const standing = client.isOpen ? challenges.slice(0, SHOWN_NOTICES) : [];
+  const mark = standing.length > 0 ? CHALLENGE_MARK : "";
+  document.title = mark + document.title.replace(CHALLENGE_MARK, "");
+  return standing.map((challenge) => {
+    const { id, from, game } = challenge;
+    const box = notice(
+      `${from} challenges you to ${title(game)}.`,
+      client.isFree && button("Accept", () => accept(challenge)),
+      button("Decline", () => client.look(`decline ${id}`)),
+    );
+    // A second challenge looks like the first, but its buttons must not act on the first.
+    box.dataset.challenge = String(id);
+    return box;
+  });
+}
 
 /**
  * @param {HTMLElement} parent
@@ -12,28 +42,22 @@ const SHOWN_NOTICES = 3;
  */
 export function drawNotices(parent, client, lobby) {
   const { model, kept, halt } = client;
-  /** @type {(words: string, ...buttons: import("../shared/dom.js").Child[]) => HTMLElement} */
-  const notice = (words, ...buttons) =>
-    el("div", "notice row spread", el("p", {}, words), el("div", "row small", ...buttons));
-  /** @param {string} key */
-  const dismiss = (key) =>
-    button("Dismiss", () => client.keep({ dismissed: [...client.kept.dismissed, key] }));
-  const nobody = "The wait is over with no match, and nothing is lost.";
-  /** @type {{key: string, words: string, accept?: () => unknown}[]} */
+  const newName = `Nobody had the name ${model.newName}, so it is a new player with that secret. If you mistyped, log out and try again.`;
   const all = [
-    ...model.notices.map((words) => ({ key: words, words: `From the host: ${words}` })),
-    ...(model.foundNobody ? [{ key: "no_opponent", words: nobody }] : []),
-    ...model.you.challenges.map(({ id, from, game }) => ({
-      key: `challenge ${id}`,
-      words: `${from} challenges you to ${title(game)}.`,
-      accept: model.you.doing === "lobby" ? () => lobby.challenge(game, from) : undefined,
-    })),
+    ...model.notices.map((words) => [words, `From the host: ${words}`]),
+    ["ending", model.ending],
+    ["new_name", model.newName && newName],
   ];
+  /** @param {string} key */
+  const dismiss = (key) => client.keep({ dismissed: [...client.kept.dismissed, key] });
   const notices = all
-    .filter(({ key }) => !kept.dismissed.includes(key))
+    .filter(([key, words]) => words && !kept.dismissed.includes(key))
     .slice(-SHOWN_NOTICES)
-    .map(({ key, words, accept }) =>
-      notice(words, accept && button("Accept", accept), dismiss(key)),
+    .map(([key, words]) =>
+      notice(
+        words,
+        button("Dismiss", () => dismiss(key)),
+      ),
     );
   redraw(
     parent,
@@ -48,5 +72,6 @@ export function drawNotices(parent, client, lobby) {
         button("Connect again", () => client.connect()),
       ),
     ...notices,
+    ...challenges(client, ({ game, from }) => lobby.challenge(game, from)),
   );
 }

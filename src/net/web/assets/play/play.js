@@ -3,11 +3,11 @@
 import { Account } from "./account.js";
 import { showLiveness } from "../shared/api.js";
 import { Client } from "./client.js";
-import { listenForKeys } from "../shared/controls.js";
+import { listenForKeys, redraw } from "../shared/controls.js";
 import { el, fill } from "../shared/dom.js";
 import { Hosting } from "./hosting.js";
 import { Lobby } from "./lobby.js";
-import { drawNotices } from "./notices.js";
+import { challenges, drawNotices } from "./notices.js";
 import { hasSession } from "./session.js";
 import { Stage } from "./stage.js";
 
@@ -20,12 +20,13 @@ export function playPage(main) {
     parts.hidden = !client.hasLoaded || Boolean(client.halt);
     parts.inert = !client.isOpen;
     drawNotices(notices, client, lobby);
+    notices.classList.toggle("floating", client.model.you.challenges.length > 0);
     for (const part of [account, lobby, hosting, stage]) part.draw();
-  });
+  }, true);
   const account = new Account(client);
   const [lobby, hosting, stage] = [
     new Lobby(client, account),
-    new Hosting(client),
+    new Hosting(client, account),
     new Stage(client),
   ];
   const notices = el("div", { class: "notices", role: "status" });
@@ -42,7 +43,14 @@ export function playPage(main) {
   client.connect();
 }
 
-/** On the other pages, a tab that has been playing keeps its name and its round. */
+/** On the other pages, a tab that has been playing keeps its name and its round, and is shown challenges. */
 export function keepPlaying() {
-  if (hasSession()) new Client().connect();
+  if (!hasSession()) return;
+  const notices = document.body.appendChild(
+    el("div", { class: "notices floating", role: "status" }),
+  );
+  /** @param {{id: number}} challenge */
+  const accept = ({ id }) => location.assign(`/play?accept=${id}`);
+  const client = new Client(() => redraw(notices, ...challenges(client, accept)), false);
+  client.connect();
 }

@@ -6,11 +6,9 @@ import { lastOf } from "./messages.js";
 const WORDS = {
   "name name-locked": "That name is locked. Enter its secret.",
   "name name-in-use":
-    "Somebody is playing under that name now. If it was you, go back to that page, or try again in three minutes.",
-  "secret not-allowed":
-    "This name can be locked only by the visit that made it. Log out, and take a new name with a secret.",
+    "Somebody is playing under that name now. If it was you, go back to that page, or try again in a minute or two.",
+  "secret wrong-secret": "That is not the present secret.",
   "join not-found": "There is no table with that code.",
-  "join not-allowed": "That table is over.",
   "join name-in-use": "Your name has a seat at that table on another device. Leave it there first.",
   busy: "Finish this round first.",
   storage: "The server cannot store anything just now. Practice still works.",

@@ -1,10 +1,13 @@
 /** The page's session on the server, through any number of sockets and reloads. */
 
+import { local, session } from "../shared/storage.js";
+
 /**
  * @typedef {import("./messages.js").Message} Message
  * @typedef {{number: number, age: number, lines: string}} Batch
  * @typedef {object} Listener
- * @property {(isNew: boolean) => void} opened `isNew` unless the last session goes on
+ * @property {(last: "goes on" | "was lost" | "ended in a restart") => void} opened with the fate of the last session
+ * @property {(lastWords: Message[]) => void} ended the session was closed while this page was away
  * @property {(messages: Message[], isLive: boolean) => void} heard
  * @property {(why: "lost" | "replaced") => void} closed
  */
@@ -16,14 +19,20 @@ const RETRY_MS = 700;
 const KEY = "session";
 /** Set while another tab has the session. */
 const MOVED = "moved";
+/** Set if the player has chosen to stay logged in when the tab closes. */
+const STAYS = "stays";
+/** Tells one run of the server from the next. */
+const RUN = "run";
+/** The close code that tells the server that the page is being closed or reloaded. */
+const PAGE_HIDDEN = 4000;
 
-export const hasSession = () => KEY in sessionStorage && !(MOVED in sessionStorage);
+export const hasSession = () => Boolean(session.get(KEY)) && !session.get(MOVED);
 
 export class Session {
   /** @type {WebSocket | undefined} */
   #socket;
   #listener;
-  #token = sessionStorage.getItem(KEY) ?? localStorage.getItem(KEY) ?? "";
+  #token = session.get(KEY) ?? local.get(KEY) ?? "";
   #seen = 0;
   /** Tells this page's own late socket from another tab's. */
   #page = Math.floor(Math.random() * 2 ** 32);
@@ -38,10 +47,11 @@ export class Session {
   /** @param {Listener} listener */
   constructor(listener) {
     this.#listener = listener;
-    // A tab that closes leaves its token for the next, which would otherwise find its name in use.
+    // Only one who chose to stay has left a token outside their tab.
+    if (!session.get(KEY) && this.#token) session.set(STAYS, "yes");
     addEventListener("pagehide", () => {
-      if (!this.#isStopped) localStorage.setItem(KEY, this.#token);
-      this.#drop();
+      if (!this.#isStopped && this.stays) local.set(KEY, this.#token);
+      this.#drop(PAGE_HIDDEN);
     });
     // A page that Back has revived may remember somebody who has logged out since.
     addEventListener("pageshow", (event) => event.persisted && location.reload());
@@ -51,7 +61,7 @@ export class Session {
   connect() {
     this.#drop();
     this.#isStopped = false;
-    if (localStorage.getItem(KEY) === this.#token) localStorage.removeItem(KEY);
+    if (local.get(KEY) === this.#token) local.remove(KEY);
     const socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws?kind=page`);
     socket.onopen = () => socket.send(`${this.#token} ${this.#seen} ${this.#page}`);
     socket.onclose = () => this.#lose();
@@ -70,7 +80,21 @@ export class Session {
   forget() {
     this.stop();
     this.#token = "";
-    sessionStorage.removeItem(KEY);
+    session.remove(KEY);
+  }
+
+  get stays() {
+    return Boolean(session.get(STAYS));
+  }
+
+  set stays(stays) {
+    session.set(STAYS, stays ? "yes" : "");
+    if (this.isOpen) this.#socket?.send(Uint8Array.of(Number(stays)));
+  }
+
+  /** Tells the server that the page is still here. */
+  beat() {
+    if (this.isOpen) this.#socket?.send("");
   }
 
   /**
@@ -85,35 +109,45 @@ export class Session {
     return new Promise((resolve) => this.#waiting.push(resolve));
   }
 
-  /** @param {{token?: string, replacedBy?: number, batches?: Batch[]}} data */
-  #hear({ token, replacedBy, batches }) {
+  /** @param {{token?: string, run?: number, hasEnded?: boolean, replacedBy?: number, batches?: Batch[]}} data */
+  #hear({ token, run, hasEnded, replacedBy, batches }) {
     if (replacedBy === this.#page) return this.#lose();
     if (replacedBy !== undefined) {
-      sessionStorage.setItem(MOVED, "");
+      session.set(MOVED, "yes");
       this.stop();
       return this.#listener.closed("replaced");
     }
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.#lose(), SILENCE_MS);
-    if (!batches) return this.#socket?.send("");
-    if (token) {
-      const isNew = token !== this.#token;
-      [this.#token, this.isOpen] = [token, true];
-      if (isNew) this.#seen = 0;
-      sessionStorage.setItem(KEY, token);
-      sessionStorage.removeItem(MOVED);
-      this.#listener.opened(isNew);
-    }
-    this.#seen = batches[batches.length - 1]?.number ?? this.#seen;
+    if (!batches) return this.beat();
     /** @type {Message[]} */
     const messages = batches.flatMap(({ age, lines }) =>
       lines.split("\n").map((line) => ({ ...JSON.parse(line), at: performance.now() - age })),
     );
+    if (hasEnded) return this.#listener.ended(messages);
+    if (token) this.#open(token, String(run));
+    this.#seen = batches[batches.length - 1]?.number ?? this.#seen;
     for (const message of token ? [] : messages) {
       if (message.type === "done") this.#waiting.shift()?.(this.#reply.splice(0));
       else if (this.#waiting.length > 0) this.#reply.push(message);
     }
     this.#listener.heard(messages, !token);
+  }
+
+  /**
+   * @param {string} token
+   * @param {string} run
+   */
+  #open(token, run) {
+    const fate = run === session.get(RUN) ? "was lost" : "ended in a restart";
+    const isNew = token !== this.#token;
+    [this.#token, this.isOpen] = [token, true];
+    if (isNew) this.#seen = 0;
+    session.set(KEY, token);
+    session.set(RUN, run);
+    session.remove(MOVED);
+    if (this.stays) this.stays = true;
+    this.#listener.opened(isNew ? fate : "goes on");
   }
 
   #lose() {
@@ -122,11 +156,11 @@ export class Session {
     this.#listener.closed("lost");
   }
 
-  #drop() {
+  #drop(code = 1000) {
     clearTimeout(this.#timer);
     const socket = this.#socket;
     if (socket) socket.onopen = socket.onclose = socket.onmessage = null;
-    socket?.close();
+    socket?.close(code);
     [this.#socket, this.isOpen, this.#reply] = [undefined, false, []];
     for (const resolve of this.#waiting.splice(0)) resolve(undefined);
   }

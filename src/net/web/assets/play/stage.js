@@ -2,7 +2,7 @@
 
 import { fetchJson, follow } from "../shared/api.js";
 import { button, redraw } from "../shared/controls.js";
-import { counted, el, refresh, signed, title } from "../shared/dom.js";
+import { counted, el, ordinal, refresh, signed, title } from "../shared/dom.js";
 import { DRAWINGS, transcript } from "../shared/duels.js";
 import { rules } from "./lobby.js";
 import { resultInWords } from "./model.js";
@@ -38,7 +38,7 @@ export class Stage {
   #told = { round: /** @type {Round | undefined} */ (undefined), sentences: 0 };
   /** What the player has begun at this question, and forgets at the next. */
   #draft = { question: /** @type {unknown} */ (undefined), picked: 0, isLeaving: false };
-  #seat = { key: "", stop: () => {}, words: /** @type {Child[]} */ ([]) };
+  #seat = { key: "", rank: 0, stop: () => {}, words: /** @type {Child[]} */ ([]) };
   section = el(
     "section",
     { class: "felt stage", "aria-label": "The game", tabindex: "-1" },
@@ -78,7 +78,7 @@ export class Stage {
     );
     this.#speak(round);
     const [words, note, choices] = this.#situation();
-    this.#prompt.className = `prompt ${round?.result?.verdict ?? ""}`;
+    this.#prompt.className = `prompt ${you.table && model.table.isOver ? "" : (round?.result?.verdict ?? "")}`;
     refresh(this.#prompt, words);
     refresh(this.#note, note);
     refresh(this.#advice, [...new Set(round?.advice)].join(" "));
@@ -123,8 +123,13 @@ export class Stage {
     /** @type {(label: string, request: string) => Child} */
     const again = (label, request) =>
       button(label, () => client.send("stage", request), { key: "a", style: "primary" });
-    if (you.table && table.isOver)
-      return ["The table is over.", `${headline} ${counting}`.trim(), []];
+    if (you.table && table.isOver) {
+      const { rank } = this.#seat;
+      const place = rank === 1 ? "You came first!" : rank ? `You came ${ordinal(rank)}.` : "";
+      const verdict = round?.result?.verdict === "win" ? "won" : "lost";
+      const last = round?.result ? `You ${verdict} the last round. ${counting}` : "";
+      return [`The table is over. ${place}`.trim(), last, []];
+    }
     if (you.doing === "away")
       return [
         "You missed the clock.",
@@ -247,16 +252,20 @@ export class Stage {
         table.played > 0 &&
         `You are number ${seat.rank} of ${table.seat_count} at this table, with ${counted(seat.wins, "win")}.`;
       const others = (table.lead === undefined || table.waits_for_people) && waitingFor(table);
-      const words = el("p", {}, [progress, place, others].filter(Boolean).join(" "));
+      const until = this.#client.model.table.sitsOutUntil;
+      const pause =
+        table.round < until && `You sit out until round ${until}, for missing the clock.`;
+      const words = el("p", {}, [progress, place, pause, others].filter(Boolean).join(" "));
       this.#seat.words = [
         el("span", "code prompt", table.code),
         words,
         clock(table),
         table.state === "over" && podium(table),
       ];
-      this.#drawTop();
+      this.#seat.rank = table.state === "over" && table.played > 0 ? (seat?.rank ?? 0) : 0;
+      this.draw();
     };
-    this.#seat = { key, words: [], stop: key ? follow(key, show, () => {}) : () => {} };
+    this.#seat = { key, rank: 0, words: [], stop: key ? follow(key, show, () => {}) : () => {} };
   }
 
   /** The table if there is one, the kind of round, and a match's clock. */
