@@ -4,6 +4,7 @@
 #   export TEST_POSTGRES=$(tests/cluster.sh start FOLDER)   # makes it, or starts it again
 #   tests/cluster.sh crash FOLDER                           # kill -9
 #   tests/cluster.sh stop FOLDER
+#   tests/cluster.sh pool FOLDER PORT MODE                  # PgBouncer before it, until it is killed
 set -euo pipefail
 action=$1 folder=$2
 programs=$(printf '%s\n' /usr/lib/postgresql/*/bin | sort -V | tail -n 1)
@@ -56,6 +57,22 @@ case $action in
     kill -KILL "$postmaster"
     # Where nothing reaps the dead process, its number would still look taken.
     rm data/postmaster.pid
+    ;;
+  pool)
+    echo '"dicehall" "hunter2"' >users
+    cat >"pool-$3.ini" <<END
+[databases]
+* = host=127.0.0.1 port=$(cat port)
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = $3
+unix_socket_dir =
+auth_type = scram-sha-256
+auth_file = users
+pool_mode = $4
+END
+    if [ "$(id -u)" = 0 ]; then echo 'user = postgres' >>"pool-$3.ini"; fi
+    PATH=$PATH:/usr/sbin exec pgbouncer --quiet "pool-$3.ini"
     ;;
   stop) as_owner pg_ctl -D data -m immediate stop >/dev/null ;;
 esac

@@ -247,6 +247,10 @@ async fn certificates_are_checked_on_request_and_the_password_is_never_shown() {
         (format!("{url}?connect_timeout=soon"), "parameter connect_timeout"),
         (format!("{url}?password=x&hunter2"), "%26"),
         (format!("{url}?sslcert=/missing"), "cannot use sslcert"),
+        (format!("{url}?sslmode=require&sslnegotiation=direct"), "parameter sslnegotiation"),
+        (url.replace("hunter2", "hunter2?x"), "%3F for a ?"),
+        ("postgresql:///hall".into(), "names no host"),
+        ("postgresql://:1/hall".into(), "names no host"),
         (format!("{url}x"), "does not exist"),
         (url.replace("hunter2", "hunter22"), "password authentication failed"),
     ] {
@@ -327,5 +331,60 @@ async fn the_certificates_that_openssl_makes_by_default_work() {
         assert!(export("").await.unwrap_err().contains("client certificate"));
         let plain = export("sslmode=disable&sslrootcert=~/server.crt").await.unwrap_err();
         assert!(plain.contains("no encryption"), "{plain}");
+    }
+
+    restart_after("echo 'hostnossl all all 127.0.0.1/32 trust' >data/pg_hba.conf").await;
+    assert!(export("sslmode=prefer").await.unwrap_err().contains("no second try without TLS"));
+    export("sslmode=disable").await.unwrap();
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL: see tests/cluster.sh"]
+async fn the_environment_supplies_what_the_url_leaves_out() {
+    let cluster = Cluster(tempfile::tempdir().unwrap());
+    let db = new_database(&cluster.run("start").await).await;
+    db.serve().await;
+    let (url, folder) = (&db.name, cluster.0.path().display());
+    let (port, name) = url.rsplit_once(':').unwrap().1.split_once('/').unwrap();
+    let login = format!("PGUSER=dicehall PGPASSWORD=hunter2 PGPORT={port} PGDATABASE={name}");
+    for (url, variables, cause) in [
+        (&**url, "PGSSLMODE=verify-full", "certificate"),
+        (url, &format!("PGSSLMODE=verify-full PGSSLROOTCERT={folder}/server.crt"), ""),
+        (&format!("{url}?sslmode=require"), "PGSSLMODE=verify-full", ""),
+        (url, "PGSSLROOTCERT=/missing", "cannot use sslrootcert"),
+        (url, "PGSSLMODE=strict", "variable PGSSLMODE"),
+        (url, "PGSSLCRL=revoked.pem", "variable PGSSLCRL"),
+        (url, "PGHOST=/missing PGPORT=1 PGUSER=x PGPASSWORD=x PGDATABASE=x PGSSLMODE=", ""),
+        ("postgresql://127.0.0.1", &login, ""),
+        ("postgresql:///", &format!("{login} PGHOST=/missing,127.0.0.1"), ""),
+        ("postgresql://127.0.0.1", &format!("{login} PGPASSWORD=hunter2&@%"), "password auth"),
+    ] {
+        let mut command = dicehall();
+        command.envs(variables.split(' ').filter_map(|it| it.split_once('=')));
+        let output = command.args(["export", "--db", url]).output().await.unwrap();
+        let error = String::from_utf8(output.stderr).unwrap();
+        assert_eq!(output.status.success(), cause.is_empty(), "{variables}: {error}");
+        assert!(error.contains(cause) && !error.contains("hunter2"), "{variables}: {error}");
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL and PgBouncer: see tests/cluster.sh"]
+async fn a_pooler_works_in_session_mode_and_is_refused_in_the_others() {
+    let cluster = Cluster(tempfile::tempdir().unwrap());
+    let db = new_database(&cluster.run("start").await).await;
+    let place = db.name.split(['@', '/']).nth(3).unwrap();
+    for mode in ["transaction", "statement", "session"] {
+        let free = TcpListener::bind("127.0.0.1:0").await.unwrap().local_addr().unwrap();
+        let mut pool = cluster.command("pool");
+        let _pool = pool.args([&free.port().to_string(), mode]).kill_on_drop(true).spawn().unwrap();
+        eventually(async || TcpStream::connect(free).await.is_ok()).await;
+        let url = db.name.replace(place, &free.to_string());
+        if mode == "session" {
+            let server = Process::serve(url).await;
+            assert!(server.bot("r2").await.play("21").await.ends_with(" ranked"));
+        } else {
+            db.refuses(&format!("--db {url}"), "pool_mode = session").await;
+        }
     }
 }

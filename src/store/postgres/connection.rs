@@ -8,7 +8,7 @@ use futures::TryStreamExt;
 use tokio::runtime::Runtime;
 use tokio_postgres::error::SqlState;
 use tokio_postgres::types::{ToSql, Type};
-use tokio_postgres::{Client, Config, Statement};
+use tokio_postgres::{Client, Config, SimpleQueryMessage, Statement};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
 use crate::store::error::{Result, StoreError};
@@ -17,6 +17,9 @@ use crate::store::sql::{OnRow, Row};
 /// How long anybody waits for a connection, and a server for one answer. Short enough to leave time
 /// for another try.
 pub const TIMEOUT: Duration = Duration::from_secs(4);
+
+pub const SHARED_SESSION: &str = "a pooler shares each session among its clients, which breaks \
+    locks and prepared statements; connect directly, or set pool_mode = session";
 
 pub type Parameter<'a> = (&'a (dyn ToSql + Sync), Type);
 
@@ -72,6 +75,15 @@ impl Connection {
         self.executor.wait(self.client.batch_execute(sql))
     }
 
+    /// The id of the process that answers. It prepares no statement, so any pooler passes it on.
+    pub fn backend(&mut self) -> Result<Option<String>> {
+        let answer = self.executor.wait(self.client.simple_query("SELECT pg_backend_pid()"))?;
+        Ok(answer.iter().find_map(|message| match message {
+            SimpleQueryMessage::Row(row) => Some(row.try_get(0).ok()??.to_owned()),
+            _ => None,
+        }))
+    }
+
     /// Returns the number of rows changed. The time-out is for each row, not for all.
     pub fn run(&mut self, sql: &str, parameters: &[Parameter<'_>], each: OnRow<'_>) -> Result<u64> {
         if !self.statements.contains_key(sql) {
@@ -111,10 +123,19 @@ impl Row for tokio_postgres::Row {
 impl From<tokio_postgres::Error> for StoreError {
     fn from(error: tokio_postgres::Error) -> Self {
         Self::new(match (error.as_db_error(), std::error::Error::source(&error)) {
-            (Some(refusal), _) if *refusal.code() == SqlState::INSUFFICIENT_PRIVILEGE => {
-                format!("{}; the role must own the database and its tables", refusal.message())
-            }
-            (Some(refusal), _) => refusal.message().to_owned(),
+            (Some(refusal), _) => match (refusal.code(), refusal.message()) {
+                (&SqlState::INSUFFICIENT_PRIVILEGE, words) => {
+                    format!("{words}; the role must own the database and its tables")
+                }
+                (&SqlState::DUPLICATE_PSTATEMENT | &SqlState::INVALID_SQL_STATEMENT_NAME, _) => {
+                    SHARED_SESSION.to_owned()
+                }
+                (_, words) if words.contains("pg_hba.conf") => format!(
+                    "{words}; allow it there, or choose an sslmode that it allows, since prefer \
+                     makes no second try without TLS"
+                ),
+                (_, words) => words.to_owned(),
+            },
             (None, Some(cause)) => format!("{error}: {cause}"),
             (None, None) => error.to_string(),
         })

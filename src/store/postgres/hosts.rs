@@ -12,9 +12,6 @@ use tokio_postgres_rustls::MakeRustlsConnect;
 use super::connection::Connection;
 use crate::store::error::{Result, StoreError};
 
-/// How long a connection may be silent before TCP asks whether its peer is still there.
-const KEEPALIVE_IDLE: Duration = Duration::from_secs(30);
-
 #[derive(Clone)]
 pub struct Hosts {
     /// One for each host, with the last to have answered first.
@@ -24,19 +21,22 @@ pub struct Hosts {
 
 impl Hosts {
     /// `places` has the hosts and ports, and `shared` has every other setting.
-    pub fn new(places: &Config, mut shared: Config, tls: MakeRustlsConnect) -> Result<Self> {
+    pub fn new(places: &Config, shared: Config, tls: MakeRustlsConnect) -> Result<Self> {
         let (names, addresses) = (places.get_hosts(), places.get_hostaddrs());
         let (ports, count) = (places.get_ports(), names.len().max(addresses.len()));
         let fits = |given: usize| given == 0 || given == count;
-        if count == 0 || !fits(names.len()) || !fits(addresses.len()) {
+        if count == 0 || names.contains(&Host::Tcp(String::new())) {
             return Err(StoreError::new(
-                "give the URL a host, and any hostaddr once for each host",
+                "the URL names no host; give it one, or for a local socket add its folder, as in \
+                 ?host=/var/run/postgresql",
             ));
+        }
+        if !fits(names.len()) || !fits(addresses.len()) {
+            return Err(StoreError::new("give hostaddr or PGHOSTADDR one address for each host"));
         }
         if ports.len() != 1 && !fits(ports.len()) {
             return Err(StoreError::new("give each host's port once, as HOST:PORT"));
         }
-        shared.application_name("dicehall").keepalives_idle(KEEPALIVE_IDLE);
         let mut configs = vec![shared; count];
         for (at, config) in configs.iter_mut().enumerate() {
             match names.get(at) {

@@ -24,7 +24,7 @@ use super::delta::{Batch, Delta, StoredGame, Sums};
 use super::error::{Result, StoreError};
 use super::sql::{Access, Database, OnRow, Script, Transaction, Value, values};
 use super::{load, matches, records, version};
-use connection::{Connection, Parameter, TIMEOUT};
+use connection::{Connection, Parameter, SHARED_SESSION, TIMEOUT};
 use hosts::Hosts;
 pub use url::Url;
 
@@ -62,6 +62,9 @@ impl Postgres {
         postgres.with_connection(|_| Ok(())).map_err(|error| {
             StoreError::new(format!("{error}; check the URL, and that PostgreSQL is running"))
         })?;
+        if access == Access::Serve && postgres.shares_its_session()? {
+            return Err(StoreError::new(SHARED_SESSION));
+        }
         let encoding =
             "SELECT count(*) WHERE current_setting('server_encoding') IN ('UTF8', 'SQL_ASCII')";
         if (&mut postgres as &mut dyn Database).int(encoding, &[])? == 0 {
@@ -75,6 +78,14 @@ impl Postgres {
             ));
         }
         Ok(postgres)
+    }
+
+    /// A pooler in transaction mode gives one client two backends, or two clients the same one.
+    fn shares_its_session(&mut self) -> Result<bool> {
+        let (first, again) = self.with_connection(|it| Ok((it.backend()?, it.backend()?)))?;
+        // There may be no room for a second connection, which proves nothing.
+        let other = self.hosts.connect(TIMEOUT).and_then(|mut other| other.backend());
+        Ok(first != again || other == Ok(first))
     }
 
     fn with_connection<T>(&mut self, work: impl FnOnce(&mut Connection) -> Result<T>) -> Result<T> {

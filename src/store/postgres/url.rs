@@ -10,6 +10,8 @@ use crate::store::error::{Result, StoreError};
 
 /// One of these is in any string of libpq's keywords that says where to connect.
 const KEYWORDS: [&str; 6] = ["host", "hostaddr", "port", "dbname", "user", "service"];
+/// Any parameter overrides these. TCP asks after a silent peer sooner than its usual two hours.
+const DEFAULTS: &str = "application_name=dicehall&keepalives_idle=30";
 
 /// It may hold a password, so it has no `Debug`, and its `Display` leaves that out.
 #[derive(Clone)]
@@ -31,23 +33,35 @@ impl Url {
         let malformed = || {
             StoreError::new(
                 "that is no PostgreSQL URL; write postgres://USER:PASSWORD@HOST:PORT/DATABASE, \
-                 with %40 for an @ in the password",
+                 with %40 for an @ and %3F for a ? in the password",
             )
         };
         let (base, query) = self.0.split_once('?').unwrap_or((&self.0, ""));
         if !base.starts_with("postgres") || self.0.matches('@').count() > 1 || query.contains('@') {
             return Err(malformed());
         }
-        let Parameters { places, options, tls } = Parameters::parse(query)?;
         let (scheme, rest) = base.split_once("://").ok_or_else(malformed)?;
         let (login, rest) = rest.split_at(rest.find('@').map_or(0, |at| at + 1));
-        let (hosts, database) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
+        let (mut hosts, database) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
+        let has_port = hosts.split(',').any(|host| host.contains(':') && !host.ends_with(']'));
+        let parts = [
+            ("user", !login.is_empty() && !login.starts_with([':', '@'])),
+            ("password", login.contains(':')),
+            ("host", !hosts.is_empty()),
+            ("port", has_port),
+            ("dbname", database.len() > 1),
+        ];
+        let given = parts.into_iter().filter_map(|(name, is_given)| is_given.then_some(name));
+        let mut parameters = Parameters::parse(query, given.collect())?;
+        if !has_port {
+            // tokio-postgres would give each of them port 5432, whatever else names a port.
+            parameters.add_hosts(std::mem::take(&mut hosts));
+        }
+        let Parameters { places, options, tls } = parameters;
         let parse = |url: String| url.parse::<Config>().map_err(|_| malformed());
         let places = parse(format!("{scheme}://{hosts}?{}", places.join("&")))?;
-        let mut config = parse(format!("{scheme}://{login}{database}?{}", options.join("&")))?;
-        if let (None, Ok(password)) = (config.get_password(), std::env::var("PGPASSWORD")) {
-            config.password(password);
-        }
+        let mut config =
+            parse(format!("{scheme}://{login}{database}?{DEFAULTS}&{}", options.join("&")))?;
         config.ssl_mode(tls.ssl_mode());
         Hosts::new(&places, config, tls.connector()?)
     }
