@@ -1,4 +1,4 @@
-//! What a table of a thousand costs a person who plays elsewhere.
+//! What a table of a thousand, or a flood of matches, costs a person who plays elsewhere.
 
 use std::io::{self, BufRead, BufReader, Write};
 use std::net::SocketAddr;
@@ -173,6 +173,20 @@ pub async fn greedy() -> io::Result<()> {
         };
         let (waits, request) = (person_beside(&hall, load).await?, request.lines().next());
         println!("{SEATS} seats, and {} sent ahead; {waits}", request.unwrap_or_default());
+    }
+    Ok(())
+}
+
+/// Named bots that leave each practice match at once, which keeps as many matches as can be.
+pub async fn matches() -> io::Result<()> {
+    for count in [50, 200] {
+        let (hall, mut bots) = (Hall::start()?, JoinSet::new());
+        let address = hall.server.address;
+        for login in (0..count).map(|number| format!("bot p{number}\n")) {
+            bots.spawn(async move { flood(address, &login, "practice liar\nleave\n").await });
+        }
+        let waits = person_beside(&hall, first_to_end(&mut bots)).await?;
+        println!("{count} named bots that send practice matches ahead; {waits}");
     }
     Ok(())
 }

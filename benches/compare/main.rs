@@ -12,7 +12,7 @@ mod size;
 mod tables;
 
 /// What runs when no part is named.
-const USUAL: [&str; 13] = [
+const USUAL: [&str; 14] = [
     "peer",
     "duels",
     "beside",
@@ -23,6 +23,7 @@ const USUAL: [&str; 13] = [
     "tables",
     "pages",
     "greedy",
+    "matches",
     "browsers",
     "postgres",
     "tournaments",
@@ -48,6 +49,7 @@ async fn main() -> std::io::Result<()> {
             "tables" => tables::compare().await?,
             "pages" => company::pages().await?,
             "greedy" => crowd::greedy().await?,
+            "matches" => crowd::matches().await?,
             "browsers" => crowd::browsers().await?,
             "postgres" => shared::compare().await?,
             "tournaments" => duels::tournaments().await?,

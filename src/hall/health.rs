@@ -14,6 +14,8 @@ pub enum Operation {
     /// Work that was given up, until a dry run of it passes.
     DryRun,
     Follow,
+    /// Moving matches from the journal to their table.
+    File,
     Sync,
 }
 

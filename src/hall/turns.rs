@@ -1,6 +1,15 @@
-//! Makes a large group of tasks give way to the others, which run on the same thread.
+//! Makes a large group of tasks, or long work, give way to the games.
 
-use tokio::sync::Semaphore;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::{Mutex, OwnedMutexGuard, Semaphore};
+use tokio::time::{Instant, sleep_until};
+
+use super::off_thread;
+
+/// A worker rests no longer than this, since slow work has mostly waited for a database.
+const LONGEST_REST: Duration = Duration::from_secs(2);
 
 pub struct Turns(Semaphore);
 
@@ -14,5 +23,49 @@ impl Turns {
     pub async fn wait(&self) {
         let _place = self.0.acquire().await;
         tokio::task::yield_now().await;
+    }
+}
+
+/// Does work with a tool on another thread, in order of arrival. It rests for as long as it has
+/// worked, which leaves the processor to the games.
+pub struct Worker<T>(Arc<Mutex<Shift<T>>>);
+
+struct Shift<T> {
+    tool: T,
+    rests_until: Instant,
+}
+
+pub struct Turn<T>(OwnedMutexGuard<Shift<T>>);
+
+impl<T> Worker<T> {
+    pub fn new(tool: T) -> Self {
+        Self(Arc::new(Mutex::new(Shift { tool, rests_until: Instant::now() })))
+    }
+
+    pub async fn turn(&self) -> Turn<T> {
+        Turn(self.0.clone().lock_owned().await)
+    }
+}
+
+impl<T: Send + 'static> Turn<T> {
+    pub fn tool(&mut self) -> &mut T {
+        &mut self.0.tool
+    }
+
+    /// Work that has begun keeps the turn, even if this future is dropped.
+    pub async fn work<V: Send + 'static>(
+        mut self,
+        work: impl FnOnce(&mut T) -> V + Send + 'static,
+    ) -> V {
+        if self.0.rests_until > Instant::now() {
+            sleep_until(self.0.rests_until).await;
+        }
+        off_thread(move || {
+            let began = Instant::now();
+            let value = work(self.tool());
+            self.0.rests_until = Instant::now() + began.elapsed().min(LONGEST_REST);
+            value
+        })
+        .await
     }
 }

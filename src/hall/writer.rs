@@ -1,8 +1,11 @@
 //! The one task that writes to the store. One commit serves every connection that is waiting.
 
+use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
+use futures::FutureExt;
 use parking_lot::Mutex;
 use tokio::time::{Instant, sleep, sleep_until};
 use tokio_util::sync::CancellationToken;
@@ -18,9 +21,14 @@ use crate::play::leaderboard::Played;
 use crate::player::Name;
 use crate::store::{ActionKind, Additions, BatchNumber, Changes, Delta, Store, StoreError};
 
+/// How long commits go on beside a checkpoint. With [`SYNC_INTERVAL`], no more than a second.
+const COMMITS_BESIDE_CHECKPOINT: Duration = Duration::from_millis(250);
+
 pub struct StoreWriter {
     hall: Arc<Hall>,
     store: Arc<Mutex<Store>>,
+    /// A second connection, on which a checkpoint keeps no commit waiting.
+    checkpointer: Arc<Mutex<Option<Store>>>,
     health: Health,
     /// The work whose failure keeps the store down.
     given_up: Option<Work>,
@@ -37,6 +45,7 @@ impl StoreWriter {
         Self {
             hall,
             store: Arc::new(Mutex::new(store)),
+            checkpointer: Arc::default(),
             health: Health::default(),
             given_up: None,
             owes_acknowledgement: false,
@@ -53,13 +62,11 @@ impl StoreWriter {
             None
         });
         self.hall.reader.read_from(reader).await;
+        *self.checkpointer.lock() = self.call(|store| store.reader()).await.ok().flatten();
         let (mut sync_at, mut follow_at) = (Instant::now() + SYNC_INTERVAL, Instant::now());
-        let mut save_at = Instant::now() + ACTIVITY_GAP;
+        let (mut save_at, mut is_filing) = (Instant::now() + ACTIVITY_GAP, false);
         loop {
-            let batch = std::mem::take(&mut *self.hall.store.batch.lock());
-            let idle = batch.is_empty() && self.hall.store.jobs.lock().is_empty();
-            self.store_batch(batch).await;
-            self.do_jobs().await;
+            let idle = self.take_turn().await;
             let stopping = idle && stop.is_cancelled();
             if stopping || Instant::now() >= follow_at {
                 follow_at = Instant::now() + FOLLOW_INTERVAL;
@@ -70,15 +77,22 @@ impl StoreWriter {
                 save_at = Instant::now() + ACTIVITY_GAP;
                 self.save_activity(if stopping { usize::MAX } else { ACTIVITY_PER_SAVE }).await;
             }
-            if stopping || Instant::now() >= sync_at {
+            let must_sync = stopping || Instant::now() >= sync_at;
+            // Each sync starts a pass through the unfiled matches, with a commit between its slices.
+            if must_sync || is_filing {
+                let result = self.call(Store::file_matches).await;
+                is_filing = result == Ok(true);
+                self.note(Operation::File, &result.map(drop));
+            }
+            if must_sync {
                 sync_at = Instant::now() + SYNC_INTERVAL;
                 self.sync().await;
             }
             if stopping {
                 let reader = self.hall.reader.read_from(None).await;
-                return off_thread(move || drop((reader, self.store))).await;
+                return off_thread(move || drop((reader, self.checkpointer, self.store))).await;
             }
-            if idle {
+            if idle && !is_filing && !must_sync {
                 tokio::select! {
                     () = self.hall.store.filled.notified() => {}
                     () = sleep_until(sync_at.min(follow_at)) => {}
@@ -86,6 +100,15 @@ impl StoreWriter {
                 }
             }
         }
+    }
+
+    /// Does what clients are waiting for, and says whether that was nothing.
+    async fn take_turn(&mut self) -> bool {
+        let batch = std::mem::take(&mut *self.hall.store.batch.lock());
+        let idle = batch.is_empty() && self.hall.store.jobs.lock().is_empty();
+        self.store_batch(batch).await;
+        self.do_jobs().await;
+        idle
     }
 
     async fn store_batch(&mut self, mut batch: Batch) {
@@ -156,13 +179,38 @@ impl StoreWriter {
         if self.health.is_well() && !self.store.lock().is_unsynced() {
             return;
         }
-        let result = self.call(Store::sync).await;
+        let folded = self.call(Store::fold).await;
+        if folded.is_ok() {
+            self.checkpoint_beside_commits().await;
+        }
+        let result = self.call(Store::sync).await.and(folded);
         self.note(Operation::Sync, &result);
         if let (Ok(()), Some(work)) = (result, self.given_up.clone()) {
             let result = self.call(move |store| store.dry_run(&*work)).await;
             self.given_up.take_if(|_| result.is_ok());
             self.note(Operation::DryRun, &result);
         }
+    }
+
+    /// Takes the bulk of the log to the disk, so that the sync holds up commits only for the rest.
+    /// The sync also reports whatever fails here.
+    async fn checkpoint_beside_commits(&mut self) {
+        let (hall, checkpointer) = (self.hall.clone(), self.checkpointer.clone());
+        let mut done =
+            pin!(off_thread(move || checkpointer.lock().as_mut().map(Store::checkpoint)));
+        let until = Instant::now() + COMMITS_BESIDE_CHECKPOINT;
+        while Instant::now() < until {
+            if (&mut done).now_or_never().is_some() {
+                return;
+            }
+            if self.take_turn().await {
+                tokio::select! {
+                    _ = &mut done => return,
+                    () = hall.store.filled.notified() => {}
+                }
+            }
+        }
+        done.await;
     }
 
     async fn commit(&mut self, batch: &Batch) -> Result<(), StoreError> {

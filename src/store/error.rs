@@ -7,25 +7,38 @@ pub type Result<T> = std::result::Result<T, StoreError>;
 #[error("{words}")]
 pub struct StoreError {
     words: String,
-    needs_restart: bool,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Kind {
+    Other,
+    Damage,
+    UntilRestart,
 }
 
 impl StoreError {
     pub(super) fn new(words: impl Into<String>) -> Self {
-        Self { words: words.into(), needs_restart: false }
+        Self { words: words.into(), kind: Kind::Other }
     }
 
     pub(super) fn until_restart(words: String) -> Self {
-        Self { words, needs_restart: true }
+        Self { words, kind: Kind::UntilRestart }
     }
 
     /// Whether no retry by this process can succeed.
     pub fn needs_restart(&self) -> bool {
-        self.needs_restart
+        self.kind == Kind::UntilRestart
     }
 
     pub(super) fn damaged(cause: impl std::fmt::Display) -> Self {
-        Self::new(format!("it is damaged ({cause}); restore a backup, or choose another file"))
+        let words = format!("it is damaged ({cause}); restore a backup, or choose another file");
+        Self { words, kind: Kind::Damage }
+    }
+
+    /// Whether the database answered, but with something that makes no sense.
+    pub fn is_damage(&self) -> bool {
+        self.kind == Kind::Damage
     }
 
     pub(super) fn older_server_is_running() -> Self {

@@ -1,10 +1,12 @@
 //! Rounds that are committed, and not in the `records` table yet.
 //!
 //! In SQLite, a commit appends its whole batch to the journal as one row, which costs about the same
-//! for one player or a thousand. The journal is folded into the records at each sync.
+//! for one player or a thousand. The journal is folded into the records before each sync, and its
+//! matches are filed from the [backlog](super::backlog).
 
 use std::sync::LazyLock;
 
+use super::backlog::ByOwner;
 use super::delta::{Additions, Delta, StoredGame, Sums};
 use super::error::{Result, StoreError};
 use super::matches;
@@ -80,14 +82,32 @@ pub fn append(
         )
     });
     let batch = pack(&additions.deltas).map_err(StoreError::damaged)?;
-    let matches: Vec<_> = additions.matches.iter().map(replay::pack).collect();
-    let packed = (!matches.is_empty()).then(|| postcard::to_extend(&matches, Vec::new()));
-    let packed = packed.transpose().map_err(StoreError::damaged)?;
-    Ok(execute(&APPEND, values![batch.as_slice(), version, packed.as_deref()])? == 1)
+    let matches = join(additions.matches.iter().map(replay::pack).collect())?;
+    Ok(execute(&APPEND, values![batch.as_slice(), version, matches.as_deref()])? == 1)
+}
+
+/// Packed matches as one cell.
+fn join(matches: Vec<Vec<u8>>) -> Result<Option<Vec<u8>>> {
+    let cell = (!matches.is_empty()).then(|| postcard::to_extend(&matches, Vec::new()));
+    cell.transpose().map_err(StoreError::damaged)
 }
 
 /// Empties the journal into the records and the kept matches. It needs a write transaction.
 pub fn fold(db: &mut dyn Database) -> Result<()> {
+    let mut unfiled = ByOwner::default();
+    // A damaged match is skipped: its replay is lost, and nothing else.
+    db.query("SELECT matches FROM journal WHERE matches IS NOT NULL", &[], &mut |row| {
+        let packed: Option<Vec<&[u8]>> =
+            row.blob(0).ok().and_then(|it| postcard::from_bytes(it).ok());
+        unfiled.add(packed.into_iter().flatten().flat_map(replay::unpack));
+        Ok(())
+    })?;
+    matches::add(db, &unfiled)?;
+    fold_rounds(db)
+}
+
+/// Empties the journal into the records, and drops its matches.
+fn fold_rounds(db: &mut dyn Database) -> Result<()> {
     let mut sums = Sums::new();
     db.query("SELECT encoding, batch, id FROM journal ORDER BY id", &[], &mut |row| {
         let (encoding, id) = (row.int(0)?, row.int(2)?);
@@ -106,17 +126,29 @@ pub fn fold(db: &mut dyn Database) -> Result<()> {
         })
     })?;
     db.add_records(&sums)?;
-    let unfolded = matches::in_journal(db)?;
-    matches::add(db, &unfolded)?;
     db.execute("DELETE FROM journal", &[]).map(drop)
 }
 
 /// As [`fold`], in a transaction of its own. It writes nothing if the journal is empty.
 pub fn flush(db: &mut dyn Database) -> Result<()> {
-    if db.int("SELECT count(*) FROM (SELECT 1 FROM journal LIMIT 1) AS first", &[])? == 0 {
+    if is_empty(db)? { Ok(()) } else { version::locked(db, fold) }
+}
+
+/// As [`flush`], for a server that files the matches itself. Those that are `unfiled` stay behind.
+pub fn flush_rounds(db: &mut dyn Database, unfiled: Vec<Vec<u8>>) -> Result<()> {
+    if is_empty(db)? {
         return Ok(());
     }
-    version::locked(db, fold)
+    version::locked(db, |db| {
+        fold_rounds(db)?;
+        let Some(matches) = join(unfiled)? else { return Ok(()) };
+        let keep = "INSERT INTO journal (encoding, batch, matches) VALUES ($1, x'', $2)";
+        db.execute(keep, values![ENCODING, matches.as_slice()]).map(drop)
+    })
+}
+
+fn is_empty(db: &mut dyn Database) -> Result<bool> {
+    Ok(db.int("SELECT count(*) FROM (SELECT 1 FROM journal LIMIT 1) AS first", &[])? == 0)
 }
 
 #[cfg(test)]

@@ -6,6 +6,7 @@
 
 mod activity;
 mod admin;
+mod backlog;
 mod changes;
 mod copy;
 mod delta;
@@ -28,10 +29,13 @@ mod version;
 
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use percent_encoding::percent_decode_str;
 
 pub use admin::Acknowledged;
+use backlog::{ByOwner, Owner};
 use changes::Committed;
 pub use changes::{ActionKind, AdminAction, Changes, name_in};
 pub use copy::CopyFormat;
@@ -47,6 +51,8 @@ use sql::Database;
 use sqlite::Sqlite;
 pub use sqlite::check_path;
 pub use tables::PastTable;
+
+use crate::play::replay;
 
 /// What `--db` names.
 #[derive(Clone)]
@@ -93,6 +99,10 @@ pub struct Store {
     /// The version up to which changes have been read.
     seen: i64,
     migration_report: Option<String>,
+    /// Every match that only the journal has, once the store is loaded. Its readers share it.
+    backlog: Arc<Mutex<ByOwner>>,
+    /// Where a pass through the backlog goes on.
+    next_to_file: Option<Owner>,
 }
 
 impl Store {
@@ -116,7 +126,8 @@ impl Store {
             db.start_serving();
         }
         let is_shared = matches!(location, Location::Postgres(_));
-        Ok(Self { db, is_shared, run: rand::random_range(1..i64::MAX), seen: 0, migration_report })
+        let (run, backlog) = (rand::random_range(1..i64::MAX), Arc::default());
+        Ok(Self { db, is_shared, run, seen: 0, migration_report, backlog, next_to_file: None })
     }
 
     /// A sentence for the admin, if `open` migrated the database. A server has logged it already.
@@ -126,7 +137,8 @@ impl Store {
 
     /// A second connection for reading, to be dropped before this one. `:memory:` has none.
     pub fn reader(&self) -> Result<Option<Self>> {
-        Ok(self.db.reader()?.map(|db| Self { db, migration_report: None, ..*self }))
+        let backlog = self.backlog.clone();
+        Ok(self.db.reader()?.map(|db| Self { db, migration_report: None, backlog, ..*self }))
     }
 
     /// Whether other servers may be writing to the database too.
@@ -139,27 +151,46 @@ impl Store {
         let batch = Batch { run: self.run, number, seen: self.seen, additions };
         let committed;
         (committed, self.seen) = self.db.commit_batch(&batch)?;
+        if !self.is_shared {
+            self.backlog.lock().add(additions.matches.iter().cloned());
+        }
         Ok(committed)
     }
 
     /// Commits if there are no changes to read first, and if it takes no more than a write to the
     /// system's cache. Says whether it did.
     pub fn commit_at_once(&mut self, additions: &Additions) -> bool {
-        self.db.commit_batch_at_once(additions, self.seen)
+        let is_committed = self.db.commit_batch_at_once(additions, self.seen);
+        if is_committed && !additions.matches.is_empty() {
+            self.backlog.lock().add(additions.matches.iter().cloned());
+        }
+        is_committed
     }
 
     /// Finds out whether `work` would succeed, and stores none of it.
     pub fn dry_run(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        let seen = self.seen;
+        let before = (self.seen, std::mem::take(&mut self.backlog));
         self.db.set_dry_run(true);
         let result = work(self);
         self.db.set_dry_run(false);
-        self.seen = seen;
+        (self.seen, self.backlog) = before;
         result
     }
 
     pub fn is_unsynced(&self) -> bool {
         self.db.is_unsynced()
+    }
+
+    /// Empties the journal into the records. Matches that are not filed yet stay in it.
+    pub fn fold(&mut self) -> Result<()> {
+        self.db.check_files()?;
+        let unfiled = self.backlog.lock().all().map(replay::pack).collect();
+        journal::flush_rounds(&mut *self.db, unfiled)
+    }
+
+    /// Moves SQLite's log into the database. A [`reader`](Self::reader) can do so beside commits.
+    pub fn checkpoint(&mut self) -> Result<()> {
+        self.db.checkpoint()
     }
 
     /// Puts all that is committed on the disk, and so also proves that the store takes writes.

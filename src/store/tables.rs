@@ -90,10 +90,10 @@ impl Store {
             let table =
                 "SELECT game, rounds, seconds, played, leaders_match FROM tables WHERE code = $1";
             let mut table = db.collect(table, values![code.as_str()], |row| {
-                let (rounds, clock) = (row.count(1)? as u32, Duration::from_secs(row.count(2)?));
+                let (rounds, clock) = (small(row, 1)?, Duration::from_secs(small(row, 2)?.into()));
                 let game = StoredGame::parse(row.text(0)?);
                 let terms = Terms { game: game.known().unwrap_or(GameId::ALL[0]), rounds, clock };
-                Ok((game, terms, row.count(3)? as u32, row.optional_int(4)?.map(MatchId)))
+                Ok((game, terms, small(row, 3)?, row.optional_int(4)?.map(MatchId)))
             })?;
             let Some((game, terms, played, leaders_match)) = table.pop() else { return Ok(None) };
             let has_skill = game.known().is_none_or(|game| game.info().has_skill);
@@ -135,6 +135,11 @@ fn add_seats(db: &mut dyn Database, code: &str, seats: &[Standing]) -> Result<()
     execute_rows(db, &(into + " VALUES {rows} ON CONFLICT DO NOTHING"), rows)
 }
 
+/// A count of rounds or seconds. No table has one past 32 bits, and sums of those could overflow.
+fn small(row: &dyn Row, column: usize) -> Result<u32> {
+    row.count(column)?.try_into().map_err(|_| StoreError::damaged("a count is too large"))
+}
+
 fn read_seat(row: &dyn Row, has_skill: bool) -> Result<Standing> {
     let tally = |beaten| {
         Ok::<_, StoreError>(MatchTally {
@@ -145,13 +150,15 @@ fn read_seat(row: &dyn Row, has_skill: bool) -> Result<Standing> {
             beaten: postcard::from_bytes::<Vec<u16>>(beaten).map_err(StoreError::damaged)?.into(),
         })
     };
+    let skill = Some(row.real(5)?).filter(|it| it.is_finite());
+    let skill = skill.ok_or_else(|| StoreError::damaged("a skill is no number"))?;
     Ok(Standing {
         name: Name::stored(row.text(0)?),
         kind: read_kind(row.text(1)?)?,
-        rounds: row.count(2)?,
-        wins: row.count(3)?,
-        missed: row.count(4)?,
-        skill: has_skill.then_some(row.real(5)?),
+        rounds: small(row, 2)?.into(),
+        wins: small(row, 3)?.into(),
+        missed: small(row, 4)?.into(),
+        skill: has_skill.then_some(skill),
         matches: row.optional_blob(10)?.map(tally).transpose()?,
     })
 }

@@ -1,8 +1,10 @@
 //! One suite for both databases. `tests/hall` has those that need whole servers.
 
 use super::*;
-use crate::engine::GameId;
+use crate::engine::{Forfeit, GameId, Hex, HouseBot, Mode, Side};
+use crate::limits::KEPT_MATCHES;
 use crate::play::leaderboard::Record;
+use crate::play::replay::{KeptMatch, KeptPlayer, MatchId};
 use crate::player::{Kind, Name, PlayerId};
 
 macro_rules! on_both {
@@ -25,7 +27,8 @@ macro_rules! on_both {
 on_both!(
     batches_add_up_as_in_memory,
     only_the_right_party_locks_a_name,
-    a_commit_follows_the_admin_actions_before_it
+    a_commit_follows_the_admin_actions_before_it,
+    a_damaged_match_is_an_error_by_itself_and_left_out_of_lists
 );
 
 fn new_postgres() -> Location {
@@ -128,6 +131,100 @@ fn a_commit_follows_the_admin_actions_before_it(location: &Location) {
     server.add_players(&[name("ada")]).unwrap();
     assert_ne!(server.changes().unwrap().players[0].id, ada);
     assert!(admin.seasons().unwrap().iter().all(|season| season.rounds == 0));
+}
+
+/// Forfeits against the house, each with its number as its id and its time.
+fn forfeits(player: PlayerId, numbers: std::ops::Range<i64>) -> Additions {
+    let players = [KeptPlayer::Client(player, Kind::Bot), KeptPlayer::House(HouseBot::Regular)];
+    let forfeit = |number| KeptMatch {
+        id: MatchId(number),
+        ended: number as u64,
+        game: GameId::Pig,
+        mode: Mode::Practice,
+        players: players.clone().map(|player| (player, None)),
+        seed: Hex([0; 32]),
+        actions: Vec::new(),
+        winner: Side::Second,
+        forfeit: Some(Forfeit::Left),
+    };
+    Additions { deltas: Vec::new(), matches: numbers.map(forfeit).collect() }
+}
+
+#[test]
+fn many_matches_are_filed_in_slices_and_kept_at_every_step() {
+    let folder = tempfile::tempdir().unwrap();
+    let location = Location::File(folder.path().join("hall.db"));
+    let (mut store, _) = with_ada(&location);
+    let names: Vec<_> = (0..20).map(|number| name(&format!("p{number}"))).collect();
+    store.add_players(&names).unwrap();
+    let players = store.changes().unwrap().players;
+    for player in &players {
+        let first = player.id.get() * 1000;
+        store.commit(1, &forfeits(player.id, first..first + 150)).unwrap();
+    }
+    let assert_all_kept = |store: &Store| {
+        let mut reader = store.reader().unwrap().unwrap();
+        for player in &players {
+            let id = |number| MatchId(player.id.get() * 1000 + number);
+            let listed = reader.matches_of(&player.name).unwrap();
+            assert!(listed.iter().map(|it| it.id).eq((50..150).rev().map(id)));
+            assert_eq!(reader.newest_match(&player.name).unwrap().as_ref(), listed.first());
+            assert_eq!(reader.kept_match(id(50)).unwrap().as_ref(), listed.last());
+            assert_eq!(reader.kept_match(id(49)), Ok(None));
+        }
+    };
+    let filed = |store: &mut Store| store.db.int("SELECT count(*) FROM matches", &[]).unwrap();
+    assert_all_kept(&store);
+    for slices in 1..=2 {
+        assert_eq!(store.file_matches(), Ok(true));
+        store.fold().unwrap();
+        assert_eq!(filed(&mut store), slices * 3 * KEPT_MATCHES as i64);
+        assert_all_kept(&store);
+    }
+    drop(store);
+    let mut store = Store::open(&location, Access::Serve).unwrap();
+    store.load().unwrap();
+    assert_all_kept(&store);
+
+    let unstored = forfeits(players[0].id, 900_000..900_001);
+    store.dry_run(|store| store.commit(2, &unstored).map(drop)).unwrap();
+    assert_all_kept(&store);
+}
+
+#[test]
+fn a_server_reads_no_match_from_the_journal_and_a_start_passes_over_a_damaged_one() {
+    let (mut store, ada) = with_ada(&Location::Memory);
+    store.commit(1, &forfeits(ada, 1..3)).unwrap();
+    store.db.execute("UPDATE journal SET matches = 7", &[]).unwrap();
+    assert_eq!(store.matches_of(&name("ada")).unwrap().len(), 2);
+    store.load().unwrap();
+}
+
+fn a_damaged_match_is_an_error_by_itself_and_left_out_of_lists(location: &Location) {
+    let (mut store, ada) = with_ada(location);
+    let played = forfeits(ada, 1..3);
+    store.commit(1, &played).unwrap();
+    store.file_matches().unwrap();
+    let unfinished = replay::pack(&KeptMatch { forfeit: None, ..played.matches[1].clone() });
+    for data in [&unfinished[..], &unfinished[..9]] {
+        store.db.execute("UPDATE matches SET data = $1 WHERE id = 2", sql::values![data]).unwrap();
+        assert!(store.kept_match(MatchId(2)).unwrap_err().is_damage());
+        assert!(store.newest_match(&name("ada")).unwrap_err().is_damage());
+        assert!(store.kept_match(MatchId(1)).unwrap().is_some());
+    }
+    assert_eq!(store.matches_of(&name("ada")).unwrap().len(), 1);
+}
+
+#[test]
+fn a_reader_can_move_the_log_into_the_database_but_write_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("hall.db");
+    let (mut store, ada) = with_ada(&Location::File(path.clone()));
+    let (mut reader, before) = (store.reader().unwrap().unwrap(), path.metadata().unwrap().len());
+    store.commit(1, &forfeits(ada, 1..1000)).unwrap();
+    reader.checkpoint().unwrap();
+    assert!(path.metadata().unwrap().len() > before);
+    assert!(reader.add_players(&[name("bob")]).is_err());
 }
 
 #[test]

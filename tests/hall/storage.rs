@@ -123,6 +123,51 @@ async fn a_journal_that_cannot_be_folded_takes_the_store_down() {
 }
 
 #[tokio::test]
+async fn a_damaged_table_or_match_is_refused_to_its_reader_and_the_store_stays_up() {
+    let db = Db::file();
+    let mut server = db.serve().await;
+    let lines = server.bot("r2").await.duel("practice liar").await;
+    let id = fields(&lines, "MATCH").unwrap()[0];
+    // A restart files the match.
+    server.kill().await;
+    let server = db.serve().await;
+    let mut bot = server.bot("r2").await;
+    let table = "DELETE FROM tables; DELETE FROM standings;
+        INSERT INTO tables VALUES ('9Z', 'pig', 1, 9, 1, 1, NULL);
+        INSERT INTO standings VALUES ('9Z', 'r2', 'bot', 'r2', 1, 1, 0, 50, 1, 1, 1, 0, x'00');";
+    execute(&db, table).await;
+    assert_mentions(&bot.ask("top 9Z").await, "r2");
+    let standings = ["top 9Z", "/api/tables/9Z", "/api/tables/9Z/crosstable"].map(String::from);
+    let replays = [format!("replay {id}"), format!("/api/matches/{id}")];
+    for (harm, requests) in [
+        ("standings SET beaten = x'ff'", &standings[..]),
+        ("standings SET wins = 9223372036854775807", &standings),
+        ("standings SET rounds = -1", &standings),
+        ("standings SET skill = 9e999", &standings),
+        ("standings SET kind = 'cat'", &standings),
+        ("tables SET seconds = 'long'", &standings),
+        ("matches SET data = x'01ff'", &replays),
+        ("matches SET data = 'text'", &replays),
+    ] {
+        execute(&db, &format!("{table} UPDATE {harm}")).await;
+        for request in requests {
+            if request.starts_with('/') {
+                let (status, _) = crate::web::get(server.web.unwrap(), request, "").await;
+                assert_eq!(status, 503, "{harm}");
+            } else {
+                let reply = bot.last(request).await;
+                assert!(reply.starts_with("ERR storage"), "{harm}: {reply}");
+            }
+        }
+        assert_eq!(health(&server).await, 200);
+        assert!(bot.play("21").await.ends_with(" ranked"));
+    }
+    assert_eq!(bot.ask("matches").await, ["OK matches r2"]);
+    let played = bot.duel("practice liar").await;
+    assert_eq!(fields(&bot.ask("replay").await, "SEED"), fields(&played, "SEED"));
+}
+
+#[tokio::test]
 async fn a_sync_does_not_hide_failing_commits() {
     let harm = "CREATE TRIGGER no BEFORE INSERT ON journal BEGIN SELECT raise(ABORT, 'nope'); END";
     stays_down_until_mended(&Db::file(), harm, "nope", "DROP TRIGGER no").await;

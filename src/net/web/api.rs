@@ -77,9 +77,13 @@ async fn player_matches(
     let (_, name) = name.player(&site.hall)?;
     let is_whole =
         parameters.read("whole", "true or false", |it| it.parse().ok())?.unwrap_or(false);
-    let list =
-        site.hall.reader.matches_of(name.clone(), move |all| matches::list(&name, &all, is_whole));
-    Ok(JsonText::new(list.await?))
+    let (reader, owner) = (&site.hall.reader, name.clone());
+    let list = move |all: Vec<_>| JsonText::new(matches::list(&owner, &all, is_whole));
+    if is_whole {
+        Ok(reader.long_list(name, list).await?)
+    } else {
+        Ok(reader.matches_of(name, list).await?)
+    }
 }
 
 async fn kept_match(State(site): AtSite, Word(id): Word) -> Reply {

@@ -19,6 +19,7 @@ use std::time::Duration;
 
 use tokio_postgres::types::Type;
 
+use super::backlog::ByOwner;
 use super::changes::{Changes, Committed};
 use super::delta::{Batch, Delta, StoredGame, Sums};
 use super::error::{Result, StoreError};
@@ -220,7 +221,7 @@ impl Database for Postgres {
                     sums.entry((*player, *kind, StoredGame::Known(*game))).or_default().add(record);
                 }
                 db.add_records(&sums)?;
-                matches::add(db, &additions.matches)?;
+                matches::add(db, &ByOwner::of(additions.matches.iter().cloned()))?;
             }
             Ok((Committed { changes, was_repeat }, version))
         })

@@ -273,11 +273,11 @@ impl Database for Sqlite {
     /// It must end in a real write: SQLite syncs no empty transaction, and a checkpoint stops
     /// syncing while a backup is reading.
     fn sync(&mut self) -> Result<()> {
-        // Each step runs even if the one before it failed.
-        let (folded, moved) = (journal::flush(self), self.checkpoint());
+        // The write is tried even if the checkpoint fails.
+        let moved = self.checkpoint();
         // The first write after a checkpoint has to sync. Doing it here keeps that wait off a round.
         (self as &mut dyn Database).transact(Transaction::Synced, version::lock)?;
-        folded.and(moved)?;
+        moved?;
         self.unsynced = false;
         Ok(())
     }
@@ -287,7 +287,7 @@ impl Database for Sqlite {
         let pages_left = |row: &dyn Row| Ok(row.int(1)? - row.int(2)?);
         let db: &mut dyn Database = self;
         let left = db.collect("PRAGMA wal_checkpoint(PASSIVE)", &[], pages_left)?;
-        let is_held = left.iter().any(|pages| *pages > LOG_WARNING_PAGES);
+        let is_held = self.watch.is_some() && left.iter().any(|pages| *pages > LOG_WARNING_PAGES);
         if !std::mem::replace(&mut self.is_log_held, is_held) && is_held {
             tracing::warn!("the -wal file grows while another program reads; let that one finish");
         }
@@ -318,8 +318,11 @@ impl Database for Sqlite {
 
     fn reader(&self) -> Result<Option<Box<dyn Database>>> {
         let Some(path) = &self.path else { return Ok(None) };
-        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        Ok(Some(Box::new(Self::new(Connection::open_with_flags(path, flags)?, Access::Read)?)))
+        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let reader = Self::new(Connection::open_with_flags(path, flags)?, Access::Read)?;
+        // Unlike a connection that is opened read-only, this one can run a checkpoint.
+        reader.connection.execute_batch("PRAGMA query_only = ON; PRAGMA fullfsync = ON")?;
+        Ok(Some(Box::new(reader)))
     }
 
     fn servers(&mut self) -> Result<i64> {
