@@ -15,7 +15,8 @@ use crate::player::{Kind, Name, PlayerRef};
 
 pub fn board(hall: &Hall, selection: &Selection) -> Value {
     let named = hall.accounts.find(&Name::sought(&selection.find)).map(|it| it.0);
-    let BoardPage { board, has_more, more_tied, qualifying } = hall.boards.page(selection, named);
+    let BoardPage { board, has_more, more_tied, qualifying, .. } =
+        hall.boards.page(selection, named);
     let row = |it: &Row| {
         let mut row = counts(it.kind, &it.record);
         (row["rank"], row["name"], row["score"]) =
@@ -86,7 +87,8 @@ fn places(hall: &Hall, player: PlayerRef, kind: Kind, game: Option<GameId>) -> V
         let (Place::Ranked(row), of) = hall.boards.place(query, Some((player, kind))) else {
             return None;
         };
-        Some((order.word(), json!({ "rank": row.rank, "of": of })))
+        let page = hall.boards.page(&Selection { query, ..Selection::default() }, Some(player));
+        Some((order.word(), json!({ "rank": row.rank, "of": of, "rows_before": page.rows_before })))
     };
     Order::ALL.into_iter().filter_map(place).collect()
 }

@@ -86,6 +86,8 @@ fn check(
 
     let Some(player) = player else { return };
     let at = rows.iter().position(|row| row.name == *name && row.kind == kind);
+    let page = board.page(&Selection { query, ..Selection::default() }, Some(player));
+    assert_eq!(page.rows_before, rows.iter().position(|row| row.name == *name));
     let around = at.map(|at| rows[at.saturating_sub(2)..rows.len().min(at + 3)].to_vec());
     assert_eq!(board.around(query, player, kind).map(|board| board.rows), around);
     match board.place(query, player, kind) {
@@ -152,6 +154,43 @@ fn boards_match_a_sorted_list() {
                 check(&mut board, &model, &mut rng, players.find(name), name, kind);
             }
         }
+    }
+}
+
+#[test]
+fn a_search_overlooks_separators_accents_and_case() {
+    let names = "Jean-Luc Mary_Jane J.R.Ewing OBrien Γιώργος Søren Lukasz Фёдор Nguyễn أحمد שָׂרָה 李明 Lisa Işık";
+    let (mut players, mut board) = (Players::of(Vec::new()), Loader::new(&[]).finish());
+    for name in names.split(' ').map(Name::stored) {
+        let player = players.insert(name.clone());
+        board.set_name(player, name);
+        board.change_record(player, Kind::Human, GameId::Guess, |it| it.rounds = 1);
+    }
+    for (typed, expected) in [
+        ("jean luc", "Jean-Luc"),
+        ("jeanluc", "Jean-Luc"),
+        ("mary-j", "Mary_Jane"),
+        ("jr ewing", "J.R.Ewing"),
+        ("O’Brien", "OBrien"),
+        ("γιωργος", "Γιώργος"),
+        ("ΓΙΩΡΓΟΣ", "Γιώργος"),
+        ("giorgos", "Γιώργος"),
+        ("soren", "Søren"),
+        ("Łukasz", "Lukasz"),
+        ("федор", "Фёдор"),
+        ("nguyên", "Nguyễn"),
+        ("احمد", "أحمد"),
+        ("שרה", "שָׂרָה"),
+        ("IŞIK", "Işık"),
+        ("李", "李明"),
+        ("li ming", "李明"),
+        ("-", "Jean-Luc"),
+        ("?", ""),
+    ] {
+        let selection = Selection { find: Name::sought(typed).key(), ..Selection::default() };
+        let rows = board.page(&selection, None).board.rows;
+        let found: Vec<_> = rows.iter().map(|row| row.name.as_str()).collect();
+        assert_eq!(found.join(" "), expected, "{typed}");
     }
 }
 
