@@ -15,6 +15,12 @@ use crate::limits::Limits;
 use crate::player::{Bans, hashes_at_once};
 use crate::protocol::ByeReason;
 
+/// An address's web connections for each game connection that it may have. A browser opens up to six
+/// for files and keeps them a while, and a pupil may have two live pages.
+const WEB_CONNECTIONS_PER_PLAYER: usize = 8;
+/// That multiple gives no address more than one in this many of all connections.
+const WEB_SHARE_OF_AN_ADDRESS: usize = 4;
+
 pub type ConnectionId = u64;
 
 /// What per-address limits count by: an IPv4 address, or the /64 that one IPv6 customer is given.
@@ -33,15 +39,29 @@ impl From<IpAddr> for Source {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ConnectionKind {
     Game,
-    /// An HTTP connection. It counts toward the limits, but not as a player who is here.
+    /// An HTTP connection or a feed. An address has room for these apart from its players.
     Page,
     /// As `Page`, but it carries many clients, so the limit per address does not apply.
     Proxy,
 }
 
+impl ConnectionKind {
+    /// How many of this kind one source may have. 0 is no limit.
+    fn room(self, limits: &Limits) -> usize {
+        let players = limits.max_per_address;
+        match self {
+            Self::Game => players,
+            Self::Page => (limits.max_connections / WEB_SHARE_OF_AN_ADDRESS)
+                .clamp(players, players.saturating_mul(WEB_CONNECTIONS_PER_PLAYER)),
+            Self::Proxy => 0,
+        }
+    }
+}
+
 /// The connections from one source.
 struct SourceUse {
-    connections: usize,
+    /// By their kind.
+    connections: [usize; 3],
     hash_permits: Arc<Semaphore>,
 }
 
@@ -92,7 +112,7 @@ impl Connections {
     ) -> Result<Slot, ByeReason> {
         let (state, source) = (&mut *self.state.lock(), Source::from(address));
         let address = Some(address).filter(|_| kind != ConnectionKind::Proxy);
-        if let Some(reason) = state.refusal(address, &self.limits) {
+        if let Some(reason) = state.refusal(address, kind, &self.limits) {
             self.metrics.count_refusal(reason.word());
             match reason {
                 ByeReason::Full => self.log.note("--max-connections", None),
@@ -102,10 +122,10 @@ impl Connections {
             return Err(reason);
         }
         let used = state.sources.entry(source).or_insert_with(|| SourceUse {
-            connections: 0,
+            connections: [0; _],
             hash_permits: Arc::new(Semaphore::new(hashes_at_once())),
         });
-        used.connections += 1;
+        used.connections[kind as usize] += 1;
         let (hash_permits, mailbox) = (used.hash_permits.clone(), Arc::<Mailbox>::default());
         state.last_id += 1;
         state.playing += usize::from(kind == ConnectionKind::Game);
@@ -145,14 +165,19 @@ impl Connections {
 }
 
 impl State {
-    fn refusal(&self, address: Option<IpAddr>, limits: &Limits) -> Option<ByeReason> {
-        let from_there =
-            address.and_then(|it| self.sources.get(&it.into())).map_or(0, |it| it.connections);
+    fn refusal(
+        &self,
+        address: Option<IpAddr>,
+        kind: ConnectionKind,
+        limits: &Limits,
+    ) -> Option<ByeReason> {
+        let used = address.and_then(|it| self.sources.get(&it.into()));
+        let from_there = used.map_or(0, |it| it.connections[kind as usize]);
         if address.is_some_and(|it| self.bans.cover_address(it)) {
             Some(ByeReason::Banned)
         } else if self.open.len() >= limits.max_connections {
             Some(ByeReason::Full)
-        } else if (1..=from_there).contains(&limits.max_per_address) {
+        } else if (1..=from_there).contains(&kind.room(limits)) {
             Some(ByeReason::AddressFull)
         } else {
             self.is_closed.then_some(ByeReason::Shutdown)
@@ -166,8 +191,8 @@ impl Drop for Slot {
         state.open.remove(&self.id);
         state.playing -= usize::from(self.kind == ConnectionKind::Game);
         if let Some(used) = state.sources.get_mut(&self.source) {
-            used.connections -= 1;
-            if used.connections == 0 {
+            used.connections[self.kind as usize] -= 1;
+            if used.connections == [0; _] {
                 state.sources.remove(&self.source);
             }
         }
@@ -177,6 +202,21 @@ impl Drop for Slot {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_address_has_more_room_for_pages_but_cannot_fill_the_server_with_them() {
+        let room = |max_connections, max_per_address| {
+            ConnectionKind::Page.room(&Limits {
+                max_connections,
+                max_per_address,
+                ..Limits::default()
+            })
+        };
+        assert_eq!(
+            [room(4000, 64), room(4000, 256), room(100, 64), room(100, 0)],
+            [512, 1000, 64, 0]
+        );
+    }
 
     #[test]
     fn an_ipv6_network_is_one_source_and_a_mapped_address_is_ipv4() {

@@ -36,6 +36,24 @@ test("everybody is found, by paging or by search, and their place is the same on
   await Promise.all([see(eve, /number \d+ of 41 people/), see(own, "of 41 people by wins")]);
 });
 
+test("a place leads to the page that has the row, even among ties", async () => {
+  const names = Array.from({ length: 40 }, (_, at) => `b${10 + at}`);
+  for (const name of names) {
+    const ask = await bot(hall.server, name);
+    while ((await ask("play guess 1 1"))[2] !== "win");
+  }
+  const { rows } = await hall.json("/api/board?rows=40");
+  for (const [at, number] of [
+    [31, "1"],
+    [32, "2"],
+  ]) {
+    const page = await hall.open(`/player/${rows[at].name}`);
+    await link(page, "1st of 40 bots by wins").click();
+    await see(page.locator(".league"), rows[at].name);
+    assert.equal(new URL(page.url()).searchParams.get("page"), number);
+  }
+});
+
 test("tabs offer what means something, and show no rows of another tab", async () => {
   await (
     await bot(hall.server, "r2")
@@ -89,6 +107,8 @@ test("a slip in the address gets a page", async () => {
     ["/table/", "None is open"],
     ["/constructor", "no such page"],
     ["/match/zz", "No kept match"],
+    ["/?game=<b>chess", 'There is no game called "<b>chess"'],
+    ["/?game=21&order=chips", 'no order called "chips", so it is by wins'],
   ])
     await see(await hall.open(path), words);
 });
@@ -158,6 +178,35 @@ test("a finished tournament is found after a restart, with its squares and a mat
   await see(page, /100%/);
   const scores = await page.locator(".points").allTextContents();
   assert.equal(scores.filter((it) => it >= 100).length, 1);
+});
+
+test("each row of a cross-table adds up, with the house and the seats that have no row", async () => {
+  const bots = await Promise.all(Array.from({ length: 35 }, (_, at) => bot(hall.server, `b${at}`)));
+  for (const [seated, terms, legend] of [
+    [bots, "liar 4", "H is the house. + is the other seats."],
+    [bots.slice(15, 18), "pig 30", /H is the house.$/],
+  ]) {
+    const page = await hall.open(`/table/${await tournament(hall.server, seated, terms)}`);
+    await see(page, legend);
+    await page
+      .getByTitle(/beat b\d+ .* of/)
+      .first()
+      .waitFor();
+    const rows = await page
+      .locator(".crosstable li:not(.heading)")
+      .evaluateAll((all) =>
+        all.map((row) =>
+          [...row.querySelectorAll(".wins b, .squares > *")].map((it) => +it.textContent),
+        ),
+      );
+    assert.equal(rows.length, Math.min(32, seated.length));
+    for (const [wins, ...squares] of rows)
+      assert.equal(
+        squares.reduce((a, b) => a + b),
+        wins,
+      );
+    await Promise.all(seated.map((ask) => ask("leave")));
+  }
 });
 
 test("a player's page leads to a match of liar, which shows both hands and plays by itself", async () => {

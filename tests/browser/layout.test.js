@@ -45,6 +45,8 @@ async function look(name, path, ready, { scrolls = false } = {}) {
   for (const words of ready) await see(page, words);
   for (const [width, height] of SCREENS) {
     await page.setViewportSize({ width, height });
+    // Boxes are measured as a frame is drawn.
+    await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
     found.push(
       ...(await page.evaluate(faults, width > 360 && !scrolls)).map(
         (it) => `${name} at ${width}: ${it}`,

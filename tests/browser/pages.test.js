@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { RESULT, bot, eachWithAHall, joinTable, press, see } from "./rig.js";
+import { PHONE, RESULT, assertOnScreen, bot, eachWithAHall, joinTable, press, see } from "./rig.js";
 
 const hall = await eachWithAHall();
 const { open, player } = hall;
@@ -68,6 +68,7 @@ test("a person sits at a table with a bot, times out once, and the projector fol
   const code = (await host("host between 2 4"))[2];
   const [page, projector] = [await player("Ada"), await open(`/table/${code}`)];
   await see(projector, "Waiting for players");
+  await see(projector, `Bots and terminals: 127.0.0.1, port ${hall.server.port}`);
   await joinTable(page, code.toLowerCase());
   await see(projector, "1 seat taken");
   await rival(`join ${code}`);
@@ -102,8 +103,9 @@ test("the pages say that they are stale, and survive a restart", async () => {
 });
 
 test("the odds are drawn, and words in the path stay text", async () => {
-  const odds = await open("/odds");
+  const odds = await open("/odds#liar", PHONE);
   await see(odds, "stick at 16");
+  await assertOnScreen(odds.locator("#liar h2"));
   assert.equal(await odds.locator(".grid td.yes").count(), 20);
   await see(await open(`/player/${encodeURIComponent("<b>x</b>")}`), 'Nobody is called "<b>x</b>"');
 });

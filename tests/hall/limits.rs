@@ -5,6 +5,7 @@ use std::time::Duration;
 use tokio::io::AsyncWriteExt;
 
 use crate::support::*;
+use crate::web;
 
 #[tokio::test]
 async fn connections_are_capped_in_all_and_by_address() {
@@ -16,6 +17,26 @@ async fn connections_are_capped_in_all_and_by_address() {
         let refused = Client::connect(hall.address).await.last("bot").await;
         assert!(refused.starts_with("BYE full ") && refused.contains(words), "{refused}");
         first.finish().await;
+        hall.bot("").await;
+    }
+}
+
+#[tokio::test]
+async fn web_connections_have_their_own_room_and_a_proxys_idle_ones_take_none() {
+    for is_proxied in [false, true] {
+        let (hall, port) = web::start(|config| {
+            config.limits.max_per_address = 1;
+            config.trusted_proxies.extend(is_proxied.then_some(config.listen.ip()));
+        })
+        .await;
+        let (mut held, mut statuses) = (Vec::new(), Vec::new());
+        for path in [["/healthz"; 4].as_slice(), &["/api/board/events"; 9]].concat() {
+            let (status, client) = web::request(port, path, "").await;
+            held.push(client);
+            statuses.push(status);
+        }
+        let served = statuses.iter().take_while(|it| **it == 200).count();
+        assert_eq!((served, statuses[served]), (if is_proxied { 12 } else { 8 }, 503));
         hall.bot("").await;
     }
 }

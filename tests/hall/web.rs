@@ -25,7 +25,7 @@ pub async fn start(change: impl FnOnce(&mut dicehall::Config)) -> (Hall, SocketA
 }
 
 /// The status, and the connection at the rest of the head.
-async fn request(web: SocketAddr, path: &str, headers: &str) -> (u16, Client) {
+pub async fn request(web: SocketAddr, path: &str, headers: &str) -> (u16, Client) {
     let mut client = Client::connect(web).await;
     client.send(&format!("GET {path} HTTP/1.1\r\nHost: dice.test\r\n{headers}\r")).await;
     (client.line().await[9..12].parse().unwrap(), client)
@@ -104,7 +104,23 @@ async fn errors_are_json_that_names_the_cause() {
     ] {
         assert!(json(web, path, status).await["error"].as_str().unwrap().contains(words), "{path}");
     }
-    assert!(get(web, "/", "").await.1.contains("content-security-policy: default-src 'self'"));
+}
+
+#[tokio::test]
+async fn files_are_kept_under_their_version_and_compressed_for_those_who_ask() {
+    let (_hall, web) = start(|_| ()).await;
+    let shell = get(web, "/", "").await.1;
+    let policy = "policy: default-src 'self'; connect-src 'self' ws://dice.test wss://dice.test;";
+    assert!(shell.contains(policy) && shell.contains("cache-control: no-cache"), "{shell}");
+    let script = shell.split('"').find(|it| it.ends_with(".js")).unwrap();
+    for (accepted, is_packed) in [("br, gzip;q=0.5", true), ("gzip;q=0", false), ("br", false)] {
+        let (_, mut reply) =
+            request(web, script, &format!("Accept-Encoding: {accepted}\r\n")).await;
+        let head = reply.until("content-length").await.join("\n");
+        assert!(head.contains("immutable") && head.contains("vary: accept-encoding"), "{head}");
+        assert_eq!(head.contains("content-encoding: gzip"), is_packed, "{accepted}");
+    }
+    assert_eq!(get(web, "/assets/000000000000/pages.js", "").await.0, 404);
 }
 
 #[tokio::test]
@@ -220,8 +236,9 @@ async fn a_ban_ends_open_pages_and_streams() {
         let (_, mut page) = request(web, "/healthz", from).await;
         page.until("ok").await;
         db.run(&format!("admin ban {banned}")).await;
-        let _ = page.0.write_all(b"GET /healthz HTTP/1.1\r\nHost: x\r\n\r\n").await;
-        assert_eq!(page.rest().await, [""; 0]);
+        let again = format!("GET /healthz HTTP/1.1\r\nHost: x\r\n{from}\r\n");
+        let _ = page.0.write_all(again.as_bytes()).await;
+        assert_silent_on(&page.rest().await, "200 OK");
         stream.rest().await;
     }
 }
@@ -291,10 +308,7 @@ async fn only_a_trusted_proxy_speaks_for_other_addresses() {
         let from = |chain: &str| format!("{UPGRADE}X-Forwarded-For: {chain}\r\n");
         let (status, _held) = request(web, "/ws", &from("192.0.2.1")).await;
         assert_eq!(status, 101);
-        assert_eq!(
-            request(web, "/healthz", "X-Forwarded-For: 192.0.2.7, 192.0.2.1\r\n").await.0,
-            503
-        );
+        assert_eq!(request(web, "/ws", &from("192.0.2.7, 192.0.2.1")).await.0, 503);
         assert_eq!(request(web, "/ws", &from("192.0.2.2")).await.0, another_client);
     }
 }

@@ -1,11 +1,13 @@
 //! The web side: pages, JSON, live feeds, and the line protocol over a WebSocket.
 
 mod api;
+mod assets;
 mod boards;
 mod error;
 mod feed;
 mod json;
 mod lines;
+mod linker;
 mod matches;
 mod page_sessions;
 mod pages;
@@ -18,8 +20,9 @@ mod topic;
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
+use axum::body::HttpBody;
 use axum::extract::{Request, State};
-use axum::http::{HeaderMap, HeaderValue, header};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::Response;
 use axum::routing::get;
@@ -36,9 +39,6 @@ use crate::net::connection::Acceptor;
 use crate::play::TableCode;
 use crate::protocol::ByeReason;
 use error::{HttpError, refusal_in_http};
-
-const POLICY: &str =
-    "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 struct Site {
     hall: Arc<Hall>,
@@ -57,7 +57,7 @@ struct Site {
 struct HttpClient {
     peer: SocketAddr,
     is_proxy: bool,
-    /// A proxy's slot is replaced at each request, by one for the client whom it speaks for.
+    /// While a proxy waits for a reply or carries a feed, this is its client's.
     slot: watch::Sender<Option<Slot>>,
 }
 
@@ -70,6 +70,24 @@ impl HttpClient {
             last.parse().ok().or_else(|| Some(last.parse::<SocketAddr>().ok()?.ip()))
         };
         self.is_proxy.then(forwarded).flatten().unwrap_or(self.peer.ip())
+    }
+
+    /// Gives up its slot first, so that it never needs room for two.
+    fn count_as(
+        &self,
+        hall: &Hall,
+        address: IpAddr,
+        kind: ConnectionKind,
+    ) -> Result<(), ByeReason> {
+        self.slot.send_replace(None);
+        self.slot.send_replace(Some(hall.connections.admit(address, kind)?));
+        Ok(())
+    }
+
+    /// The hosts that the browser may have asked for.
+    fn hosts<'a>(&self, headers: &'a HeaderMap) -> impl Iterator<Item = &'a str> {
+        let forwarded = headers.get("x-forwarded-host").filter(|_| self.is_proxy);
+        [headers.get(header::HOST), forwarded].into_iter().filter_map(|it| it?.to_str().ok())
     }
 
     /// Waits until the hall sends away whoever has the connection, as it does at a ban.
@@ -159,17 +177,31 @@ async fn guard(
 ) -> Result<Response, HttpError> {
     site.turns.wait().await;
     if http.is_proxy {
-        http.slot.send_replace(None);
-        let client = http.client(request.headers());
-        http.slot.send_replace(Some(site.hall.connections.admit(client, ConnectionKind::Page)?));
+        http.count_as(&site.hall, http.client(request.headers()), ConnectionKind::Page)?;
     }
+    let policy = policy(http.hosts(request.headers()));
     let mut response = next.run(request).await;
-    for (name, value) in [
-        (header::CONTENT_SECURITY_POLICY, POLICY),
-        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-        (header::CACHE_CONTROL, "no-cache"),
-    ] {
-        response.headers_mut().insert(name, HeaderValue::from_static(value));
+    let is_lasting = response.status() == StatusCode::SWITCHING_PROTOCOLS
+        || response.body().size_hint().exact().is_none();
+    if http.is_proxy && !is_lasting {
+        http.count_as(&site.hall, http.peer.ip(), ConnectionKind::Proxy)?;
     }
+    let headers = response.headers_mut();
+    headers.insert(header::CONTENT_SECURITY_POLICY, policy);
+    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-cache"));
     Ok(response)
+}
+
+/// Before 15.4, Safari takes no WebSocket for `'self'`, so the policy also names the site's own.
+fn policy<'a>(hosts: impl Iterator<Item = &'a str>) -> HeaderValue {
+    let is_plain =
+        |host: &&str| host.chars().all(|c| c.is_ascii_alphanumeric() || ".-:".contains(c));
+    let sockets: String =
+        hosts.filter(is_plain).map(|it| format!(" ws://{it} wss://{it}")).collect();
+    let policy = format!(
+        "default-src 'self'; connect-src 'self'{sockets}; base-uri 'none'; form-action 'none'; \
+         frame-ancestors 'none'"
+    );
+    policy.try_into().expect("it is all visible ASCII")
 }

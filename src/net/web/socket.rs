@@ -24,7 +24,7 @@ pub async fn upgrade(
     headers: HeaderMap,
     upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
 ) -> Result<Response, HttpError> {
-    if !is_own_origin(&headers, http.is_proxy) {
+    if !is_own_origin(&headers, &http) {
         return Err(HttpError(
             StatusCode::FORBIDDEN,
             "Pages of other sites may not play here.".into(),
@@ -59,11 +59,8 @@ pub async fn upgrade(
 }
 
 /// A browser always names the page that opens a socket. Other clients need not.
-fn is_own_origin(headers: &HeaderMap, is_proxy: bool) -> bool {
+fn is_own_origin(headers: &HeaderMap, http: &HttpClient) -> bool {
     let Some(origin) = headers.get(header::ORIGIN) else { return true };
     let origin = origin.to_str().ok().and_then(|origin| origin.split_once("://"));
-    let hosts = [headers.get(header::HOST), headers.get("x-forwarded-host").filter(|_| is_proxy)];
-    let is_origin =
-        |host: &[u8]| origin.is_some_and(|(_, from)| from.as_bytes().eq_ignore_ascii_case(host));
-    hosts.into_iter().flatten().any(|host| is_origin(host.as_bytes()))
+    origin.is_some_and(|(_, from)| http.hosts(headers).any(|it| it.eq_ignore_ascii_case(from)))
 }

@@ -36,6 +36,7 @@ pub enum TablePart {
 pub async fn snapshot(
     snapshots: &Snapshots<TableCode, Arc<TableJson>>,
     hall: &Hall,
+    game_port: u16,
     code: TableCode,
     freshness: Freshness,
 ) -> Result<Arc<TableJson>, RoomError> {
@@ -54,7 +55,7 @@ pub async fn snapshot(
     let table = hall.tables.find(code).await?;
     let snapshot = fresh().unwrap_or_else(|| {
         let view = table.read(|table| table.view(Instant::now().into_std()));
-        let value = Arc::new(TableJson::new(&view, hall.settings.web_url.as_deref()));
+        let value = Arc::new(TableJson::new(&view, hall.settings.web_url.as_deref(), game_port));
         // A running clock makes the snapshot wrong at its next second.
         let life =
             view.time_left.map_or(TABLE_SNAPSHOT_LIFE, |it| Duration::new(0, it.subsec_nanos()));
@@ -74,8 +75,8 @@ pub struct TableJson {
 }
 
 impl TableJson {
-    fn new(view: &TableView, url: Option<&str>) -> Self {
-        let (head, seats) = (head(view, url), seats(view));
+    fn new(view: &TableView, url: Option<&str>, game_port: u16) -> Self {
+        let (head, seats) = (head(view, url, game_port), seats(view));
         let keys = view.standings.seats().iter().map(|seat| (seat.name.key(), seat.kind));
         let summary = summary(&head, &seats).to_string();
         Self { head, seats, places: keys.zip(0..).collect(), summary, whole: Default::default() }
@@ -168,6 +169,7 @@ fn seats(TableView { standings, statuses, delays, .. }: &TableView) -> Vec<SeatJ
 fn head(
     TableView { phase, standings, time_left, draws, answers, waits_for_people, .. }: &TableView,
     url: Option<&str>,
+    game_port: u16,
 ) -> Value {
     let [draws, last_draws] =
         draws.each_ref().map(|events| events.iter().map(draw).collect::<Value>());
@@ -177,7 +179,7 @@ fn head(
         "state": phase.word(), "played": standings.played,
         "round": standings.played + u32::from(matches!(phase, Phase::Gathering | Phase::Asking)),
         "seconds": terms.clock.as_secs(), "seconds_left": time_left.map(|it| it.as_secs_f64().ceil() as u64),
-        "url": url, "draws": draws, "last_draws": last_draws,
+        "url": url, "game_port": game_port, "draws": draws, "last_draws": last_draws,
         "answers": answers.iter().map(tally).collect::<Value>(),
         "waits_for_people": waits_for_people,
     });
@@ -234,7 +236,7 @@ mod tests {
         let code = host.host(terms).await.unwrap().code;
         let snapshots = Snapshots::new();
         let exact = async || {
-            snapshot(&snapshots, &hall, code, Freshness::AsOf(Instant::now())).await.unwrap()
+            snapshot(&snapshots, &hall, 0, code, Freshness::AsOf(Instant::now())).await.unwrap()
         };
 
         tokio::time::pause();

@@ -59,7 +59,8 @@ impl Topic {
             Self::FrontPage(selection) => shared(&|| Ok(boards::front_page(site, selection))),
             Self::Player(name) => shared(&|| boards::player(&site.hall, name)),
             Self::Table(code, part) => {
-                Ok(tables::snapshot(&site.tables, &site.hall, *code, freshness).await?.part(part))
+                let Site { tables, hall, game_port, .. } = site;
+                Ok(tables::snapshot(tables, hall, *game_port, *code, freshness).await?.part(part))
             }
         }
     }

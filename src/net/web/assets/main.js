@@ -1,12 +1,13 @@
 /** Picks the page by the path, and runs the header. */
 
-import { fetchJson, showSeason } from "./shared/api.js";
+import { Refusal, clearHeader, pause } from "./shared/api.js";
 import { boardPage } from "./board/board.js";
-import { el, fill } from "./shared/dom.js";
+import { el, refresh } from "./shared/dom.js";
 import { matchPage } from "./match/match.js";
 import { oddsPage } from "./odds/odds.js";
 import { keepPlaying, playPage } from "./play/play.js";
 import { playerPage } from "./player/player.js";
+import { local } from "./shared/storage.js";
 import { tablePage } from "./table/table.js";
 import { tablesPage } from "./tables/tables.js";
 
@@ -21,36 +22,60 @@ const PAGES = {
   match: (main, id) => (id ? matchPage(main, id) : boardPage(main)),
 };
 
+/** Why the server may not know what a page is about. @type {Record<string, string>} */
+const WHY_MISSING = {
+  player:
+    "The player may have been renamed or removed. A name is kept once it has played or is locked.",
+  table: "A table that has played no round is not kept when it ends, or when the server stops.",
+  match: "Only each player's newest matches are kept, so newer ones may have replaced it.",
+};
+const RETRY_MS = 3_000;
+
 const root = document.documentElement;
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 const [, page, word = ""] = location.pathname.split("/");
 
-root.dataset.theme = localStorage.getItem("theme") ?? "";
+root.dataset.theme = local.get("theme") ?? "";
 document.querySelector("#theme")?.addEventListener("click", () => {
   const theme = root.dataset.theme;
   const isDark = theme ? theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   root.dataset.theme = isDark ? "light" : "dark";
-  localStorage.setItem("theme", root.dataset.theme);
+  local.set("theme", root.dataset.theme);
 });
 document.querySelector(`nav a[href="/${page}"]`)?.setAttribute("aria-current", "page");
 
 if (page !== "play") keepPlaying();
-fetchJson("/api/season").then(
-  ({ name }) => showSeason(name),
-  () => {},
-);
+run();
 
-try {
-  if (!Object.hasOwn(PAGES, page)) throw new Error("There is no such page.");
-  await PAGES[page](main, word);
-} catch (error) {
-  const words = error instanceof Error ? error.message : "Something went wrong.";
-  fill(
+async function run() {
+  if (!Object.keys(PAGES).includes(page)) return explain("There is no such page.");
+  try {
+    await PAGES[page](main, word);
+  } catch (error) {
+    if (!(error instanceof Refusal)) {
+      explain("Something went wrong.");
+      throw error;
+    }
+    explain(error.message, error.isFinal ? WHY_MISSING[page] : "This page will try again.");
+    if (!error.isFinal) pause(RETRY_MS).then(run);
+  }
+}
+
+/**
+ * Takes the place of all that the page has said.
+ * @param {string} words
+ * @param {string} [note]
+ */
+function explain(words, note) {
+  document.title = "Dicehall";
+  clearHeader();
+  refresh(
     main,
     el(
       "section",
-      "stack invite",
+      { class: "stack invite", role: "alert" },
       el("h1", {}, words),
+      note && el("p", {}, note),
       el("a", { class: "button", href: "/" }, "To the board"),
     ),
   );

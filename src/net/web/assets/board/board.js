@@ -20,6 +20,21 @@ const PAGE_ROWS = 32;
 const ONLINE_CHARS = 100;
 const TYPING_MS = 200;
 
+/** The page that has the row after so many. @param {number} rows */
+export const pageAfter = (rows) => 1 + Math.floor(rows / PAGE_ROWS);
+
+/** What the address asks for in vain, if anything. */
+function slipInAddress() {
+  const chosen = new URLSearchParams(location.search);
+  const { game, order } = readAddress();
+  const [askedGame, askedOrder] = [chosen.get("game") || game, chosen.get("order") || order];
+  if (game === "all" && askedGame.toLowerCase() !== game)
+    return `There is no game called "${askedGame}", so this is the board of all games.`;
+  if (askedOrder.toLowerCase() !== order)
+    return `This board has no order called "${askedOrder}", so it is by ${order}.`;
+  return "";
+}
+
 function readAddress() {
   const chosen = new URLSearchParams(location.search);
   const game = gameCalled(chosen.get("game") ?? "")?.word ?? "all";
@@ -59,12 +74,15 @@ export function boardPage(main) {
   );
   const [joining, online] = [el("section", "felt stack"), el("section", "card stack")];
   const controls = el("div", "controls", tabs, meaning, pager, search);
-  fill(
-    main,
-    el("h1", "unseen", "Leaderboard"),
-    controls,
-    el("div", "hall", people.section, bots.section, el("aside", "stack", joining, online)),
+  const slip = el("p", { class: "card bad slip", role: "status" });
+  const columns = el(
+    "div",
+    "hall",
+    people.section,
+    bots.section,
+    el("aside", "stack", joining, online),
   );
+  fill(main, el("h1", "unseen", "Leaderboard"), slip, controls, columns);
 
   let stop = () => {};
   const open = () => {
@@ -78,6 +96,7 @@ export function boardPage(main) {
       tabList("Game", games, game, (game) => addressWith({ game, order: orderFor(game) })),
       tabList("Order", ordersOf(game), order, (order) => addressWith({ order })),
     );
+    slip.textContent = slipInAddress();
     meaning.textContent = ORDERS[order].meaning;
     if (document.activeElement !== search) search.value = find;
     stop();
@@ -93,6 +112,7 @@ export function boardPage(main) {
       const part = { isFirst: page === 1, isSearch: find.trim() !== "" };
       people.show(hall.humans, part);
       bots.show(hall.bots, part);
+      columns.dataset.sizes = `${people.size} ${bots.size}`;
       /** @type {(words: string, page: number) => HTMLElement} */
       const turn = (words, page) =>
         el("a", { class: "button", href: addressWith({ page }) }, words);

@@ -101,6 +101,8 @@ export class League {
   #list = el("ol");
   #invite = el("div", "stack invite");
   #invitation;
+  /** @type {"empty" | "roomy" | "crowded"} */
+  size = "roomy";
 
   /**
    * @param {string} name
@@ -131,7 +133,7 @@ export class League {
     const { order, players, rows, qualifying, more_tied } = board;
     const tied =
       more_tied > 0
-        ? `; ${number(more_tied)} more tied for ${ordinal(rows.at(-1)?.rank ?? 0)}`
+        ? `; ${number(more_tied)} more tied for ${ordinal(rows[rows.length - 1].rank)}`
         : "";
     this.#count.textContent =
       (qualifying.length > 0 ? `${number(players)} ranked` : counted(players, "player")) + tied;
@@ -147,8 +149,8 @@ export class League {
     this.#invite.hidden = !isEmpty;
     refresh(this.#invite, ...invitation);
     const all = lines(board, page);
-    this.section.classList.toggle("empty", isEmpty);
-    this.section.classList.toggle("crowded", all.length > ROOMY_LINES);
+    this.size = isEmpty ? "empty" : all.length > ROOMY_LINES ? "crowded" : "roomy";
+    this.section.className = `card league ${this.size}`;
     this.section.style.setProperty("--count", String(Math.max(1, all.length)));
     this.section.style.setProperty("--half", String(Math.ceil(all.length / 2)));
     this.#arrange(all);

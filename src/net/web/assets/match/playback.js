@@ -3,7 +3,7 @@
 import { pause } from "../shared/api.js";
 import { el, refresh } from "../shared/dom.js";
 import { duelScene } from "../shared/duels.js";
-import { nameplate } from "../shared/names.js";
+import { label, nameplate } from "../shared/names.js";
 
 /**
  * @typedef {object} Kept
@@ -65,7 +65,10 @@ export class Playback {
 
   #draw() {
     const { game, players, story } = this.#match;
-    const labels = players.map((player) => ({ name: player.name, label: nameplate(player) }));
+    const labels = players.map((player) => ({
+      name: label({ name: player.name }),
+      label: nameplate(player),
+    }));
     refresh(
       this.scene,
       ...duelScene(game, story.slice(0, this.at + 1), labels, 0),

@@ -3,7 +3,7 @@
 import { fetchJson } from "../shared/api.js";
 import { el, fill, percent, signed, title, withShare } from "../shared/dom.js";
 import { DRAWINGS } from "../shared/duels.js";
-import { GAMES } from "../shared/games.js";
+import { GAMES, gameCalled } from "../shared/games.js";
 import { grid, key } from "../shared/grid.js";
 
 /**
@@ -29,8 +29,9 @@ const verdict = ({ best, toss_up }) => (toss_up ? "either" : best === "y" ? "yes
 /** @param {HTMLElement} main */
 export async function oddsPage(main) {
   document.title = "Odds - Dicehall";
-  const sections = Object.entries(CHARTS).map(async ([game, draw]) => {
-    const [heading, ...parts] = draw(await fetchJson(`/api/odds/${game}`));
+  const reports = await fetchJson(new URL("odds.json", import.meta.url).href);
+  const sections = Object.entries(CHARTS).map(([game, draw]) => {
+    const [heading, ...parts] = draw(reports[game]);
     return el(
       "section",
       { class: "card stack", id: game },
@@ -42,11 +43,13 @@ export async function oddsPage(main) {
   fill(
     main,
     el("h1", "unseen", "The best way to play"),
-    el("div", "odds", ...(await Promise.all(sections))),
+    el("div", "odds", ...sections),
     ...others.map((it) =>
       el("p", "soft", `${it.title} has no chart. Run: dicehall odds ${it.word}`),
     ),
   );
+  // The browser looked for it before it was there.
+  document.getElementById(gameCalled(location.hash.slice(1))?.word ?? "")?.scrollIntoView();
 }
 
 /** @type {(report: Strategy) => [string, ...Child[]]} */

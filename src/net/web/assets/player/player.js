@@ -1,6 +1,6 @@
 /** One player's records, places and matches, live. */
 
-import { fetchJson, follow, pause, refetcher, showSeason } from "../shared/api.js";
+import { fetchJson, followUntilGone, pause, refetcher, showSeason } from "../shared/api.js";
 import {
   el,
   fill,
@@ -13,6 +13,7 @@ import {
   title,
 } from "../shared/dom.js";
 import { ordersOf } from "../shared/games.js";
+import { pageAfter } from "../board/board.js";
 import { label, nameplate } from "../shared/names.js";
 
 /**
@@ -26,12 +27,14 @@ import { label, nameplate } from "../shared/names.js";
  * @property {number | null} expected_wins
  * @property {number | null} luck
  * @property {number | null} rating
- * @property {Record<string, {rank: number, of: number}>} places
+ * @property {Record<string, {rank: number, of: number, rows_before: number}>} places
  * @typedef {{name: string, season: string, records: Entry[]}} Player
  * @typedef {{id: string, game: string, mode: string, unix_time: number, opponent: string, kind: string, result: string}} Played
  */
 
 const MATCHES_GAP_MS = 5_000;
+/** The list also changes with no round: by practice, or when an opponent is renamed or removed. */
+const MATCHES_LIFE_MS = 30_000;
 const ERROR_GAP_MS = 3_000;
 const FIRST_MATCHES = 12;
 
@@ -61,7 +64,7 @@ export async function playerPage(main, word) {
   const fetchMatches = refetcher(`/api/players/${word}/matches`, MATCHES_GAP_MS, (list) =>
     listMatches(matches, list.matches),
   );
-  let rounds = -1;
+  let listed = { rounds: -1, at: 0 };
   /** @param {Player} player */
   const show = ({ name, season, records }) => {
     document.title = `${name} - Dicehall`;
@@ -78,13 +81,14 @@ export async function playerPage(main, word) {
       ...cards,
       el("p", "soft", records.length > 0 ? legend : "No ranked round yet."),
     );
-    const now = records.reduce((sum, it) => sum + it.rounds, 0);
-    if (now !== rounds) fetchMatches();
-    rounds = now;
+    const now = { rounds: records.reduce((sum, it) => sum + it.rounds, 0), at: performance.now() };
+    if (now.rounds === listed.rounds && now.at - listed.at < MATCHES_LIFE_MS) return;
+    listed = now;
+    fetchMatches();
   };
   show(await fetchJson(`/api/players/${word}`));
   fill(main, heading, botsError(word), careers, matches);
-  follow(`/api/players/${word}/events`, show);
+  await followUntilGone(`/api/players/${word}/events`, show);
 }
 
 /** @param {string} word */
@@ -105,10 +109,8 @@ function botsError(word) {
     );
   };
   (async () => {
-    for (;;)
-      await look()
-        .catch(() => {})
-        .then(() => pause(ERROR_GAP_MS));
+    do await look().catch(() => {});
+    while (await pause(ERROR_GAP_MS).then(() => line.isConnected));
   })();
   return line;
 }
@@ -154,11 +156,11 @@ function places({ game, kind, places }) {
   return ordersOf(game)
     .filter((order) => places[order])
     .map((order) => {
-      const { rank, of } = places[order];
+      const { rank, of, rows_before } = places[order];
       const among = (kind === "bot" ? ["bots", "bot"] : ["people", "person"])[Number(of === 1)];
       return el(
         "a",
-        { class: "tag", href: `/?game=${game}&order=${order}` },
+        { class: "tag", href: `/?game=${game}&order=${order}&page=${pageAfter(rows_before)}` },
         `${ordinal(rank)} of ${number(of)} ${among} by ${order}`,
       );
     });

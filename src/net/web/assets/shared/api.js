@@ -4,16 +4,35 @@
 const SILENCE_MS = 9_000;
 const RETRY_MS = 1_000;
 
+/** Why the server gave no data. The `status` is 0 if the server itself did not answer. */
+export class Refusal extends Error {
+  constructor(words = "The server cannot be reached.", status = 0) {
+    super(words);
+    /** Whether asking again would change nothing. */
+    this.isFinal = status >= 400 && status < 500;
+  }
+}
+
+/**
+ * @param {string} path
+ * @param {AbortSignal} [signal]
+ */
+async function request(path, signal) {
+  const response = await fetch(path, { signal }).catch(unreachable);
+  if (response.ok) return response;
+  throw new Refusal((await response.json().catch(unreachable)).error, response.status);
+}
+
+/** @returns {never} */
+function unreachable() {
+  throw new Refusal();
+}
+
 /**
  * @param {string} path
  * @returns {Promise<any>}
  */
-export async function fetchJson(path) {
-  const response = await fetch(path);
-  const body = await response.json();
-  if (!response.ok) throw new Error(body.error);
-  return body;
-}
+export const fetchJson = async (path) => (await request(path)).json().catch(unreachable);
 
 /**
  * Shows in the header whether what is on the page is current.
@@ -26,7 +45,13 @@ export function showLiveness(live, otherwise = "Stale: reconnecting") {
   document.body.classList.toggle("stale", !live);
 }
 
-/** @param {string} name */
+/** Takes back all that the header says of the page's data. */
+export function clearHeader() {
+  for (const part of document.querySelectorAll("#liveness, #season")) part.textContent = "";
+  document.body.classList.remove("stale");
+}
+
+/** Only a page that follows the season shows it. @param {string} name */
 export function showSeason(name) {
   /** @type {Element} */ (document.querySelector("#season")).textContent = `Season: ${name}`;
 }
@@ -37,24 +62,37 @@ export function showSeason(name) {
  * @param {string} path
  * @param {(data: any) => void} show
  * @param {(live: boolean) => void} report
+ * @param {(why: Refusal) => void} end called if what is followed is gone, which stops the following
  * @returns {() => void} stops following
  */
-export function follow(path, show, report = showLiveness) {
+export function follow(path, show, report = showLiveness, end = () => {}) {
   /** @type {WebSocket | EventSource | undefined} */
   let source;
   let timer = 0;
-  const stop = () => {
+  let asking = new AbortController();
+  // Neither kind of stream tells why it failed, and a plain request does.
+  const askWhy = () => {
+    asking.abort();
+    const own = (asking = new AbortController());
+    request(path, own.signal).then(
+      () => own.abort(),
+      (why) => why.isFinal && (stop(), end(why)),
+    );
+  };
+  const hangUp = () => {
     clearTimeout(timer);
     if (source) Object.assign(source, { onerror: null, onclose: null, onmessage: null }).close();
   };
+  const stop = () => (hangUp(), asking.abort());
   const open = (isSocket = true) => {
     let hasWorked = false;
     // EventSource gives up for good after an error status, so this does its own retrying.
     const retry = () => {
-      stop();
+      hangUp();
       if (isSocket && !hasWorked) return open(false);
-      report(false);
       timer = setTimeout(open, RETRY_MS);
+      askWhy();
+      report(false);
     };
     const expectMore = () => {
       clearTimeout(timer);
@@ -78,8 +116,17 @@ export function follow(path, show, report = showLiveness) {
 }
 
 /**
+ * Follows what a whole page is about, and fails when that is gone.
+ * @param {string} path
+ * @param {(data: any) => void} show
+ * @returns {Promise<never>}
+ */
+export const followUntilGone = (path, show) =>
+  new Promise((_, fail) => follow(path, show, showLiveness, fail));
+
+/**
  * Makes a function that asks for fresh data. However often it is called, it fetches once in a
- * while, and always once more after the last call. A fetch that fails is tried again.
+ * while, and always once more after the last call. A fetch that may yet work is tried again.
  * @param {string} path
  * @param {number} gapMs
  * @param {(data: any) => void} show
@@ -91,7 +138,7 @@ export function refetcher(path, gapMs, show) {
     if (isBusy) return;
     for (isBusy = true; isWanted; await pause(gapMs)) {
       isWanted = false;
-      await fetchJson(path).then(show, () => (isWanted = true));
+      await fetchJson(path).then(show, (why) => (isWanted ||= !why.isFinal));
     }
     isBusy = false;
   };

@@ -1,7 +1,7 @@
 /** Draws a match of any duel, live or kept, with the duel's own drawing if it has one. */
 
 import { el } from "./dom.js";
-import { GAMES } from "./games.js";
+import { drawings } from "server:drawings";
 
 /**
  * One moment of a match. The server makes these in `protocol/page/story.rs`.
@@ -30,14 +30,7 @@ import { GAMES } from "./games.js";
  */
 
 /** @type {Record<string, Drawing>} */
-export const DRAWINGS = Object.fromEntries(
-  await Promise.all(
-    GAMES.filter((game) => game.is_duel).map(async ({ word }) => [
-      word,
-      await import(`/assets/duels/${word}.js`),
-    ]),
-  ),
-);
+export const DRAWINGS = drawings;
 
 /**
  * @param {string} game

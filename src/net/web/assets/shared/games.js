@@ -1,6 +1,6 @@
 /** The games, as the server describes them. */
 
-import { fetchJson } from "./api.js";
+import { games } from "server:games";
 
 /**
  * @typedef {{key: string, prompt: string, numbers: number[] | null, buttons: string[] | null}} Question
@@ -8,7 +8,7 @@ import { fetchJson } from "./api.js";
  */
 
 /** @type {Game[]} */
-export const GAMES = await fetchJson("/assets/games.json");
+export const GAMES = games;
 
 /** @param {string} word */
 export const gameCalled = (word) =>

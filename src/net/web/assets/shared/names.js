@@ -1,6 +1,7 @@
 /** Names, whole and in any script. */
 
 import { el } from "./dom.js";
+import { measuredBox } from "./measured.js";
 
 const ruler = /** @type {CanvasRenderingContext2D} */ (
   document.createElement("canvas").getContext("2d")
@@ -12,6 +13,8 @@ const BOT_MARK_EMS = 1.8;
 /** The room above and below the baseline, in ems. */
 const [INK_ABOVE, INK_BELOW] = [1, 0.3];
 const SMALLEST_SCALE = 0.7;
+/** What the server has in place of a removed player's name. */
+const REMOVED = "-";
 
 /** @param {string} name */
 export const playerPath = (name) => `/player/${encodeURIComponent(name)}`;
@@ -24,9 +27,10 @@ export const playerLink = (name) => el("a", { href: playerPath(name) }, el("bdi"
  * have no page.
  * @param {{name: string, kind?: string}} player
  */
-export function nameplate({ name, kind }) {
+export function nameplate(player) {
+  const { name, kind } = player.name === REMOVED ? { name: "(removed)", kind: "" } : player;
   const mark = kind === "bot" && el("sup", {}, "bot");
-  const line = el("span", {}, /^[@-]/.test(name) ? el("bdi", {}, name) : playerLink(name), mark);
+  const line = el("span", {}, /^[@(]/.test(name) ? el("bdi", {}, name) : playerLink(name), mark);
   const {
     width,
     actualBoundingBoxAscent: above,
@@ -41,10 +45,12 @@ export function nameplate({ name, kind }) {
   line.style.setProperty("--scale", Math.max(scale, SMALLEST_SCALE).toFixed(2));
   const ems = (SLACK * width) / 100 + (mark ? BOT_MARK_EMS : 0);
   line.style.setProperty("--ems", ems.toFixed(2));
-  return el("div", "nameplate", line);
+  return measuredBox("nameplate", line);
 }
 
 /** For plain text. The name is set apart, so that one from right to left moves no other word.
  * @param {{name: string, kind?: string}} player */
 export const label = ({ name, kind }) =>
-  (/^[ -~]*$/.test(name) ? name : `\u2068${name}\u2069`) + (kind === "bot" ? " (bot)" : "");
+  name === REMOVED
+    ? "a removed player"
+    : (/^[ -~]*$/.test(name) ? name : `\u2068${name}\u2069`) + (kind === "bot" ? " (bot)" : "");

@@ -8,7 +8,7 @@ export function podium({ leaders, more_tied, played }) {
   const ranks = [...new Set((played > 0 ? leaders : []).map(({ rank }) => rank))];
   const steps = ranks.map((rank) => {
     const seats = leaders.filter((seat) => seat.rank === rank);
-    const more = rank === ranks.at(-1) ? more_tied : 0;
+    const more = rank === ranks[ranks.length - 1] ? more_tied : 0;
     const [isTie, { wins, skill }] = [seats.length + more > 1, seats[0]];
     const words = isTie
       ? `Tied for ${ordinal(rank)}, with ${counted(wins, "win")}`

@@ -1,6 +1,6 @@
 /** One table, for the projector. */
 
-import { fetchJson, follow } from "../shared/api.js";
+import { fetchJson, followUntilGone } from "../shared/api.js";
 import { counted, drawn, el, fill, rankBadge, refresh, title, withShare } from "../shared/dom.js";
 import { gameCalled, promptInWords } from "../shared/games.js";
 import { label, nameplate } from "../shared/names.js";
@@ -17,6 +17,7 @@ import { Tournament } from "./tournament.js";
  * @property {string} game
  * @property {string} state
  * @property {string} url
+ * @property {number} game_port
  * @property {number} rounds
  * @property {number} round
  * @property {number} played
@@ -66,13 +67,14 @@ export async function tablePage(main, code) {
       top.after(tournament.standings);
     }
     page.className = `table-page ${tournament ? "tournament" : ""} ${table.state}`;
-    const path = `/play?table=${table.code}`;
+    const [path, { host, hostname }] = [`/play?table=${table.code}`, sharedAddress(table.url)];
     refresh(
       about,
       el("h3", {}, `${title(table.game)}, ${counted(table.rounds, "round")}`),
       el("h1", "code", table.code),
+      table.state !== "over" && el("a", { class: "address", href: path }, `Join at ${host}/play`),
       table.state !== "over" &&
-        el("a", { class: "address", href: path }, `Join at ${sharedAddress(table.url).host}/play`),
+        el("p", "bots-address", `Bots and terminals: ${hostname}, port\u00a0${table.game_port}`),
     );
     refresh(middle, ...centre(table));
     const isOn = table.state === "playing" && !tournament;
@@ -88,7 +90,7 @@ export async function tablePage(main, code) {
   fill(page, top, seats);
   show(await fetchJson(`/api/tables/${code}?summary=true`));
   fill(main, page);
-  follow(`/api/tables/${code}/events?summary=true`, show);
+  await followUntilGone(`/api/tables/${code}/events?summary=true`, show);
 }
 
 /** @param {Summary} table */
@@ -116,7 +118,7 @@ function centre(table) {
 
 /** How the class chose, at the last question that is closed. @param {Head} table */
 function answers({ answers, game }) {
-  const last = answers.at(-1);
+  const last = answers[answers.length - 1];
   const question = gameCalled(game)?.questions.find(({ key }) => key === last?.key);
   if (!last || !question?.buttons) return null;
   const { values, yes, no, missed } = last;

@@ -2,18 +2,21 @@
 
 import { fetchJson, pause, refetcher } from "../shared/api.js";
 import { counted, el, number, rankBadge, refresh, withShare } from "../shared/dom.js";
+import { measuredBox } from "../shared/measured.js";
 import { label, nameplate } from "../shared/names.js";
 import { Playback } from "../match/playback.js";
 
 /**
  * @typedef {import("./table.js").Seat} Seat
  * @typedef {{name: string, kind: string}} Player
+ * @typedef {{seats: (Player & {beat: number[], beat_house: number})[]}} Crosstable
  */
 
 /** As many as one screen holds. The rest are listed below. */
 const CROSSED_SEATS = 32;
 const CROSSTABLE_GAP_MS = 1_000;
 const BETWEEN_MATCHES_MS = 5_000;
+const HOUSE = { name: "the house", kind: "house" };
 
 /** @type {(one: Player, other: Player) => string} */
 const pair = (one, other) => [one.name, one.kind, other.name, other.kind].join(" ");
@@ -24,7 +27,10 @@ export class Tournament {
   #beat = new Map();
   /** @type {Seat[]} */
   #seats = [];
-  #played = 0;
+  /** The leading seats and their wins, when the squares were last asked for. */
+  #scores = "";
+  #seatCount = 0;
+  #extraKeys = el("span");
   #fetchCrosstable;
   screen = el("div", {
     class: "stack screen",
@@ -38,11 +44,12 @@ export class Tournament {
     el(
       "p",
       "soft",
-      "± is what luck may account for, and pace is per move.  A square is the row's wins over that place: ",
+      "± may be luck. Pace is per move. A square is the row's wins over that place: ",
       el("span", "key ahead", "ahead"),
       " or ",
       el("span", "key behind", "behind"),
       ".",
+      this.#extraKeys,
     ),
   );
 
@@ -52,10 +59,11 @@ export class Tournament {
     this.#fetchCrosstable = refetcher(
       path,
       CROSSTABLE_GAP_MS,
-      (/** @type {{seats: (Player & {beat: number[]})[]}} */ { seats }) => {
+      (/** @type {Crosstable} */ { seats }) => {
         this.#beat = new Map(
           seats.flatMap((one) => seats.map((other, at) => [pair(one, other), one.beat[at]])),
         );
+        for (const seat of seats) this.#beat.set(pair(seat, HOUSE), seat.beat_house);
         this.#draw();
       },
     );
@@ -66,18 +74,40 @@ export class Tournament {
    * Returns the seats that it has no room for.
    * @param {import("./table.js").Table} table
    */
-  show({ seats, played }) {
-    const isNews =
-      played !== this.#played || this.#seats.some((it, at) => it.name !== seats[at]?.name);
-    if (isNews) this.#fetchCrosstable();
-    [this.#seats, this.#played] = [seats.slice(0, CROSSED_SEATS), played];
+  show({ seats }) {
+    [this.#seats, this.#seatCount] = [seats.slice(0, CROSSED_SEATS), seats.length];
+    const scores = this.#seats.map(({ name, wins }) => `${name} ${wins}`).join();
+    if (scores !== this.#scores) this.#fetchCrosstable();
+    this.#scores = scores;
     this.#draw();
     return seats.slice(CROSSED_SEATS);
   }
 
+  /** The columns for wins over those who have no row, so that each row adds up. */
+  #extraColumns() {
+    /** @type {(seat: Seat, other: Player) => number} */
+    const over = (seat, other) => this.#beat.get(pair(seat, other)) ?? 0;
+    const house = {
+      sign: "H",
+      whom: HOUSE.name,
+      wins: (/** @type {Seat} */ it) => over(it, HOUSE),
+    };
+    const others = {
+      sign: "+",
+      whom: "the other seats",
+      wins: (/** @type {Seat} */ seat) =>
+        Math.max(
+          0,
+          [HOUSE, ...this.#seats].reduce((rest, it) => rest - over(seat, it), seat.wins),
+        ),
+    };
+    const hasHouse = this.#seatCount % 2 === 1 || this.#seats.some(house.wins);
+    return [...(hasHouse ? [house] : []), ...(this.#seatCount > CROSSED_SEATS ? [others] : [])];
+  }
+
   #draw() {
-    const seats = this.#seats;
-    this.standings.style.setProperty("--count", String(seats.length));
+    const [seats, extras] = [this.#seats, this.#extraColumns()];
+    const signs = [...seats.map(({ rank }) => rank), ...extras.map(({ sign }) => sign)];
     const heading = el(
       "li",
       { class: "soft heading", "aria-hidden": "true" },
@@ -85,27 +115,35 @@ export class Tournament {
       el("span"),
       el("span", "wins", "Wins"),
       el("small", {}, "Pace"),
-      el("div", "squares", ...seats.map(({ rank }) => el("span", {}, el("span", {}, rank)))),
+      measuredBox("squares", ...signs.map((sign) => el("span", {}, el("span", {}, sign)))),
     );
-    refresh(
-      this.#list,
-      heading,
-      ...seats.map((seat) => {
-        const { rank, wins, margin, status, ms_per_move = 0, forfeits } = seat;
-        const conduct = forfeits
-          ? el("small", "bad", counted(forfeits, "forfeit"))
-          : el("small", "soft", `${number(Math.round(ms_per_move))} ms`);
-        return el(
-          "li",
-          status,
-          rankBadge(rank),
-          nameplate(seat),
-          el("span", "wins", el("b", {}, number(wins)), el("small", "soft", ` ±${margin}`)),
-          conduct,
-          el("div", "squares", ...seats.map((other) => this.#square(seat, other))),
-        );
-      }),
-    );
+    const rows = seats.map((seat) => {
+      const { rank, wins, margin, status, ms_per_move = 0, forfeits } = seat;
+      const conduct = forfeits
+        ? el("small", "bad", counted(forfeits, "forfeit"))
+        : el("small", "soft", `${number(Math.round(ms_per_move))} ms`);
+      const extraSquares = extras.map(({ whom, wins }) => {
+        const title = `${label(seat)} beat ${whom} in ${number(wins(seat))}`;
+        return el("span", { class: "extra", title }, el("span", {}, wins(seat)));
+      });
+      return el(
+        "li",
+        status,
+        rankBadge(rank),
+        nameplate(seat),
+        el("span", "wins", el("b", {}, number(wins)), el("small", "soft", ` ±${margin}`)),
+        conduct,
+        measuredBox("squares", ...seats.map((other) => this.#square(seat, other)), ...extraSquares),
+      );
+    });
+    /** @param {number} column */
+    const letters = (column) =>
+      Math.max(...rows.map((row) => row.children[column].textContent.length));
+    const sizes = { rows: rows.length, columns: signs.length, wins: letters(2), pace: letters(3) };
+    for (const [name, size] of Object.entries(sizes))
+      this.standings.style.setProperty(`--${name}`, String(size));
+    refresh(this.#list, heading, ...rows);
+    refresh(this.#extraKeys, ...extras.map(({ sign, whom }) => ` ${sign} is ${whom}.`));
   }
 
   /**
@@ -128,7 +166,7 @@ export class Tournament {
 
   /** Plays the newest match to its end, however many follow meanwhile. @param {string} code */
   async #playMatches(code) {
-    for (;;) {
+    do {
       const match = await fetchJson(`/api/tables/${code}/match`).catch(() => null);
       if (match) {
         const playback = new Playback(match);
@@ -139,6 +177,6 @@ export class Tournament {
         await playback.play();
       }
       await pause(BETWEEN_MATCHES_MS);
-    }
+    } while (this.screen.isConnected);
   }
 }

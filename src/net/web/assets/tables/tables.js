@@ -1,6 +1,6 @@
 /** The tables that are open, and those of the past. */
 
-import { fetchJson, pause } from "../shared/api.js";
+import { fetchJson, pause, showLiveness } from "../shared/api.js";
 import { counted, el, moment, refresh, title } from "../shared/dom.js";
 
 /**
@@ -67,8 +67,12 @@ export async function tablesPage(main) {
     );
   };
   await draw();
-  for (;;)
-    await pause(LOOK_AGAIN_MS)
-      .then(draw)
-      .catch(() => {});
+  for (let isLive = true; ;) {
+    showLiveness(isLive);
+    await pause(LOOK_AGAIN_MS);
+    isLive = await draw().then(
+      () => true,
+      () => false,
+    );
+  }
 }
