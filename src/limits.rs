@@ -8,7 +8,7 @@ use std::time::Duration;
 pub struct Limits {
     /// Connections at once.
     pub max_connections: usize,
-    /// Connections at once from one address (for IPv6, one /64). 0 is no limit.
+    /// Game connections at once from one address (for IPv6, one /64). 0 is no limit.
     pub max_per_address: usize,
     /// New names an hour from one address. 0 is no limit.
     pub max_new_names: u32,
@@ -83,6 +83,11 @@ pub const WHO_NAMES: usize = 100;
 /// Ranked rounds of a game that one login must finish before a hang-up or a time-out is left out of
 /// its skill. With fewer, hanging up at the hard questions would be a strategy.
 pub const ROUNDS_TO_BE_EXCUSED: u8 = 10;
+/// An address's web connections for each game connection that it may have. A browser opens up to six
+/// for files and keeps them a while, and a pupil may have two live pages.
+pub const WEB_CONNECTIONS_PER_PLAYER: usize = 8;
+/// That multiple gives no address more than one in this many of all connections.
+pub const WEB_SHARE_OF_AN_ADDRESS: usize = 4;
 /// A limit that keeps biting one address is logged again after this long.
 pub const LIMIT_LOG_WINDOW: Duration = Duration::from_secs(3600);
 

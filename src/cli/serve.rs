@@ -69,7 +69,7 @@ pub struct Flags {
     #[arg(default_value_t = Limits::default().max_connections)]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
     max_connections: usize,
-    /// Connections from one address; 0 is no limit
+    /// Game connections from one address; 0 is no limit
     #[arg(long, env = "DICEHALL_MAX_PER_ADDRESS", value_name = "N", help_heading = "Limits")]
     #[arg(default_value_t = Limits::default().max_per_address)]
     max_per_address: usize,

@@ -11,15 +11,9 @@ use super::mailbox::Mailbox;
 use super::metrics::Metrics;
 use super::status::Status;
 use super::throttle::LimitLog;
-use crate::limits::Limits;
+use crate::limits::{Limits, WEB_CONNECTIONS_PER_PLAYER, WEB_SHARE_OF_AN_ADDRESS};
 use crate::player::{Bans, hashes_at_once};
 use crate::protocol::ByeReason;
-
-/// An address's web connections for each game connection that it may have. A browser opens up to six
-/// for files and keeps them a while, and a pupil may have two live pages.
-const WEB_CONNECTIONS_PER_PLAYER: usize = 8;
-/// That multiple gives no address more than one in this many of all connections.
-const WEB_SHARE_OF_AN_ADDRESS: usize = 4;
 
 pub type ConnectionId = u64;
 

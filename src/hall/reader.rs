@@ -16,8 +16,8 @@ use crate::store::{Store, StoreError};
 
 impl From<StoreError> for RoomError {
     fn from(error: StoreError) -> Self {
-        tracing::debug!(%error, is_damage = error.is_damage(), "cannot read the store");
-        Self::StoreDown
+        tracing::debug!(%error, "cannot read the store");
+        if error.is_damage() { Self::Damaged } else { Self::StoreDown }
     }
 }
 

@@ -202,6 +202,8 @@ impl From<RoomError> for Refusal {
                 NoQuestion.because("No question is open. For a round, send: play GAME")
             }
             E::StoreDown => Self::storage(),
+            E::Damaged => Code::Storage
+                .because("The stored copy of that is damaged. The host can restore a backup."),
         }
     }
 }

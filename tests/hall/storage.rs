@@ -153,10 +153,10 @@ async fn a_damaged_table_or_match_is_refused_to_its_reader_and_the_store_stays_u
         for request in requests {
             if request.starts_with('/') {
                 let (status, _) = crate::web::get(server.web.unwrap(), request, "").await;
-                assert_eq!(status, 503, "{harm}");
+                assert_eq!(status, 410, "{harm}");
             } else {
                 let reply = bot.last(request).await;
-                assert!(reply.starts_with("ERR storage"), "{harm}: {reply}");
+                assert!(reply.starts_with("ERR storage The stored copy"), "{harm}: {reply}");
             }
         }
         assert_eq!(health(&server).await, 200);

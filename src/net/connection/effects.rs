@@ -5,7 +5,7 @@ use crate::engine::Side;
 use crate::hall::{Hall, Session, Watcher, activity};
 use crate::play::leaderboard::{League, Place, Query};
 use crate::play::replay::{KeptMatch, Replay};
-use crate::play::room::{Move, Phase, RoomError};
+use crate::play::room::{Move, Phase};
 use crate::player::activity::{Trouble, unix_time};
 use crate::player::{Kind, LoginError, LoginOutcome, Name};
 use crate::protocol::command::Credentials;
@@ -116,8 +116,7 @@ async fn answer(call: Call, session: &mut Session, profile: Profile) -> Result<M
         }
         Call::Matches(name) => {
             let (_, name) = find(name)?;
-            let matches =
-                hall.reader.matches_of(name.clone(), |all| all).await.map_err(RoomError::from)?;
+            let matches = hall.reader.matches_of(name.clone(), |all| all).await?;
             let matches =
                 matches.into_iter().map(|it| as_seen_by(it, Some(&name), profile)).collect();
             Message::Matches(name, matches, unix_time())
@@ -126,13 +125,10 @@ async fn answer(call: Call, session: &mut Session, profile: Profile) -> Result<M
             let own = session.identity.name();
             let found = match (id, own.clone()) {
                 (Some(id), _) => hall.reader.kept_match(id).await,
-                (None, Some(name)) => {
-                    hall.reader.matches_of(name, |all| all.into_iter().next()).await
-                }
+                (None, Some(name)) => hall.reader.newest_match(name).await,
                 (None, None) => Ok(None),
             };
-            let found =
-                found.map_err(RoomError::from)?.ok_or_else(|| Refusal::no_replay(id.is_some()))?;
+            let found = found?.ok_or_else(|| Refusal::no_replay(id.is_some()))?;
             Message::Replay(Box::new(as_seen_by(found, own.as_ref(), profile)))
         }
         Call::AfterRound { practised: true } => Message::AfterRound(None),

@@ -6,7 +6,7 @@ use axum::response::{IntoResponse, Response};
 
 use crate::hall::StoreDown;
 use crate::play::room::RoomError;
-use crate::protocol::ByeReason;
+use crate::protocol::{ByeReason, Refusal};
 
 /// An error, as JSON that names the cause.
 pub struct HttpError(pub StatusCode, pub String);
@@ -32,6 +32,7 @@ impl From<RoomError> for HttpError {
     fn from(error: RoomError) -> Self {
         match error {
             RoomError::NoSuchTable => not_found("There is no table with that code."),
+            RoomError::Damaged => Self(StatusCode::GONE, Refusal::from(error).words.into()),
             _ => StoreDown.into(),
         }
     }

@@ -133,4 +133,6 @@ pub enum RoomError {
     QuestionOpen,
     NoQuestion,
     StoreDown,
+    /// What was asked for is in the store, and cannot be read.
+    Damaged,
 }

@@ -18,7 +18,7 @@ export function playPage(main) {
     showLiveness(client.isOpen, client.halt ? "Not connected" : undefined);
     // Without its session the page cannot tell who is playing, so it does not say.
     parts.hidden = !client.hasLoaded || Boolean(client.halt);
-    parts.inert = !client.isOpen;
+    parts.disabled = !client.isOpen;
     drawNotices(notices, client, lobby);
     notices.classList.toggle("floating", client.model.you.challenges.length > 0);
     for (const part of [account, lobby, hosting, stage]) part.draw();
@@ -31,7 +31,7 @@ export function playPage(main) {
   ];
   const notices = el("div", { class: "notices", role: "status" });
   const parts = el(
-    "div",
+    "fieldset",
     { class: "stack", hidden: "" },
     stage.section,
     account.section,

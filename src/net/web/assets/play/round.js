@@ -14,7 +14,7 @@ import { duelScene } from "../shared/duels.js";
 export function scene({ draws, game, match, frames }, picked) {
   if (match) return matchScene(match, frames);
   const shown = draws.map((draw) => drawn(draw, game));
-  shown.at(-1)?.classList.add("fresh");
+  shown[shown.length - 1]?.classList.add("fresh");
   return [
     el("ol", "draws", ...shown),
     picked.length > 0 &&
