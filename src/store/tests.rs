@@ -100,6 +100,8 @@ fn batches_add_up_as_in_memory(location: &Location) {
 
 fn only_the_right_party_locks_a_name(location: &Location) {
     let (mut creator, ada) = with_ada(location);
+    creator.commit(1, &Additions { deltas: vec![rounds(ada, 1, 0.0)], matches: vec![] }).unwrap();
+    creator.fold().unwrap();
     let mut other = Store::open(location, Access::Admin).unwrap();
     let lock = |store: &mut Store, old, new| {
         store.add_locked(&name("ada"), "as if new").unwrap();

@@ -192,6 +192,7 @@ test("a host is offered only what would work, and is warned before logging out",
   await host.getByLabel("Game", { exact: true }).selectOption("between");
   await host.getByLabel("Seconds").fill("600");
   await press(host, "Open the table");
+  await see(host, "You host table 7TR");
   await press(host, "Log out");
   await see(host, "If table 7TR has not started, it ends.");
   await press(host, "Stay");

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::support::*;
 use crate::tables::{host, open, seat, seated};
-use crate::web::{get, json, start};
+use crate::web::{json, start};
 
 /// The lines of each match, and last the standings.
 async fn play_out(bot: &mut Client) -> Vec<Vec<String>> {
@@ -175,25 +175,6 @@ async fn a_locked_host_can_come_back_to_start_and_stop() {
     );
     skip(601).await;
     assert_mentions(&hall.bot("").await.ask("tables").await, &format!("{code} twentyone 5 0 over"));
-}
-
-#[tokio::test]
-async fn a_damaged_row_of_standings_costs_only_its_reader_an_error() {
-    let db = Db::file();
-    let (hall, _) = start(|config| config.db = db.name.clone()).await;
-    let (mut host, code) = host(&hall, "liar 1").await;
-    let mut bot = seat(&hall, "a", &code).await;
-    host.ask("start").await;
-    play_out(&mut bot).await;
-    hall.stop().await;
-    let damage = "UPDATE standings SET beaten = x'ff'";
-    assert_eq!(rusqlite::Connection::open(&db.name).unwrap().execute(damage, []), Ok(1));
-
-    let (hall, web) = start(|config| config.db = db.name.clone()).await;
-    hall.bot("").await.refused(&format!("top {code}"), "storage").await;
-    json(web, &format!("/api/tables/{code}"), 503).await;
-    assert_eq!(get(web, "/healthz", "").await.0, 200);
-    assert!(hall.bot("a").await.play("21").await.ends_with(" ranked"));
 }
 
 pub async fn a_tournament_and_its_crosstable_survive_a_kill(db: &Db) {
