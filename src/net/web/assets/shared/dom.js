@@ -42,7 +42,10 @@ export function fill(parent, ...children) {
  */
 export function refresh(parent, ...children) {
   const next = fill(/** @type {Element} */ (parent.cloneNode()), ...children);
-  if (!next.isEqualNode(parent)) fill(parent, ...next.childNodes);
+  if (!next.isEqualNode(parent)) return void fill(parent, ...next.childNodes);
+  // A button that looks the same may now do something else.
+  const buttons = next.querySelectorAll("button");
+  parent.querySelectorAll("button").forEach((kept, at) => (kept.onclick = buttons[at].onclick));
 }
 
 /**
