@@ -31,7 +31,7 @@ use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use crate::limits::{Limits, NEW_TABLE_WINDOW, NEW_TABLES, SEATS_PER_TURN};
+use crate::limits::{Limits, NEW_TABLE_WINDOW, NEW_TABLES, SEATS_PER_TURN, SENT_AHEAD_GAP};
 use crate::play::TableCode;
 use crate::play::leaderboard::{Board, Query};
 use crate::store::Loaded;
@@ -44,7 +44,7 @@ pub use queue::StoreDown;
 pub use session::Session;
 pub use snapshots::{Freshness, Pacer, Snapshot, Snapshots};
 pub use status::Status;
-pub use turns::Turns;
+pub use turns::{Pace, Turns};
 pub use watchers::Watcher;
 pub use writer::StoreWriter;
 
@@ -74,6 +74,7 @@ pub struct Hall {
     new_tables: Mutex<Throttle<Source>>,
     /// See [`Session::turn_queue`].
     seat_turns: Turns,
+    pub matches_sent_ahead: Pace,
     /// The boards that are being watched: those of the hall, and those of tables.
     watched: Snapshots<(Option<TableCode>, Query), Arc<Board>>,
     pub closing: CancellationToken,
@@ -104,6 +105,7 @@ impl Hall {
             activity: Default::default(),
             new_tables: Mutex::new(Throttle::new(NEW_TABLES, NEW_TABLE_WINDOW)),
             seat_turns: Turns::new(SEATS_PER_TURN),
+            matches_sent_ahead: Pace::new(SENT_AHEAD_GAP),
             closing: CancellationToken::new(),
             settings,
             store,

@@ -26,6 +26,33 @@ impl Turns {
     }
 }
 
+/// Lets tasks through at a steady rate, in order of arrival.
+pub struct Pace {
+    gap: Duration,
+    next: parking_lot::Mutex<Instant>,
+}
+
+impl Pace {
+    /// Timers are coarse, so a task that is due this soon does not sleep.
+    const SLACK: Duration = Duration::from_millis(4);
+
+    pub fn new(gap: Duration) -> Self {
+        Self { gap, next: Instant::now().into() }
+    }
+
+    pub async fn wait(&self) {
+        let now = Instant::now();
+        let due = {
+            let next = &mut *self.next.lock();
+            *next = now.max(*next) + self.gap;
+            *next
+        };
+        if due > now + Self::SLACK {
+            sleep_until(due - Self::SLACK).await;
+        }
+    }
+}
+
 /// Does work with a tool on another thread, in order of arrival. It rests for as long as it has
 /// worked, which leaves the processor to the games.
 pub struct Worker<T>(Arc<Mutex<Shift<T>>>);
@@ -68,4 +95,17 @@ impl<T: Send + 'static> Turn<T> {
         })
         .await
     }
+}
+
+#[cfg(test)]
+#[tokio::test(start_paused = true)]
+async fn a_pace_is_shared_by_all_who_wait() {
+    let (pace, began) = (Pace::new(Duration::from_micros(200)), Instant::now());
+    let thousand = async || {
+        for _ in 0..1000 {
+            pace.wait().await;
+        }
+    };
+    tokio::join!(thousand(), thousand(), thousand());
+    assert!((595..=600).contains(&began.elapsed().as_millis()), "{:?}", began.elapsed());
 }

@@ -44,6 +44,9 @@ impl<S: Stream> Connection<S> {
             }
             Effect::Join(code) => Reply::Join(session.join(code, profile).await),
             Effect::Match(request, again) => {
+                if self.input.has_more() {
+                    session.hall.matches_sent_ahead.wait().await;
+                }
                 Reply::Match(again, session.enter_match(request, profile))
             }
             Effect::Move(action, rollback) => {

@@ -47,6 +47,11 @@ impl FrameReader {
         self.ended
     }
 
+    /// Whether a further request has begun to arrive.
+    pub fn has_more(&self) -> bool {
+        self.buffer.iter().any(|byte| *byte > b' ')
+    }
+
     pub fn is_mid_line(&self) -> bool {
         self.codec.is_mid_line()
     }
