@@ -39,6 +39,9 @@ function faults(mustFit) {
   return found;
 }
 
+/** A table plays a match by itself, so any of its captions may be the one that is up. */
+const CAPTION = /starts\.|rolled|bid |called liar|lost a die|held, at|wins\./;
+
 /** Unless it `scrolls`, a page must fit whole on all but a phone. */
 async function look(name, path, ready, { scrolls = false } = {}) {
   const [page, found] = [await hall.open(path, { reducedMotion: "reduce" }), []];
@@ -104,11 +107,11 @@ test("the ratings, a tournament, a player and a match hold a class of bots", asy
   );
   const live = await tournament(hall.server, bots, "liar 100 600", 3);
   const found = [
-    await look("live", `/table/${live}`, ["Round 4 of 100", "starts."]),
+    await look("live", `/table/${live}`, ["Round 4 of 100", CAPTION]),
     await look("board", "/", [...NAMES, "Liar's dice: 0 seats"]),
     await look("rating", "/?game=pig", ["@shark", "199 to go"]),
-    await look("tournament", `/table/${code}`, ["Over after 58", "starts."]),
-    await look("small-tournament", `/table/${other}`, ["Over after 21", "starts."]),
+    await look("tournament", `/table/${code}`, ["Over after 58", CAPTION]),
+    await look("small-tournament", `/table/${other}`, ["Over after 21", CAPTION]),
     await look("tables", "/tables", ["58 rounds"]),
     await look("pig", `/match/${pig.id}#25`, ["The chance to win"]),
     await look("liar", `/match/${liar.id}#3`, ["called liar"]),
