@@ -293,6 +293,10 @@ pub const SEASON_CHARS: usize = 60;
 
 /// The matches that a record keeps, of ranked and of practice each.
 pub const KEPT_MATCHES: usize = 100;
+/// The labels that a record keeps in each duel, and those of its own that each counts as opponents.
+pub const KEPT_VERSIONS: usize = 50;
+/// A label is this long at most, and so needs no allocation.
+pub const LABEL_CHARS: usize = 24;
 /// A bot's time for a match of a tournament, once it has run out twice in a row.
 pub const SHORT_CLOCK: Duration = Duration::from_secs(1);
 /// How long a table that has not started waits for a host who has hung up under a locked name.

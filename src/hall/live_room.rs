@@ -189,7 +189,10 @@ impl<R: Room + ?Sized> LiveRoom<R> {
                 }
                 Output::StoreMatch(result) => {
                     let seats = result.seats;
-                    let receipts = self.store.submit_match(*result).into_iter().flatten();
+                    let label =
+                        |seat: SeatId| Some(inner.mailboxes[seat].as_ref()?.label.lock().clone());
+                    let labels = seats.map(|seat| seat.and_then(label).unwrap_or_default());
+                    let receipts = self.store.submit_match(*result, labels).into_iter().flatten();
                     for (seat, receipt) in seats.into_iter().zip(receipts) {
                         if let Some(seat) = seat {
                             inner.hold(seat, &receipt);

@@ -14,6 +14,7 @@ use super::status::Status;
 use crate::limits::{PAGE_WAITING_SILENCE, WAITING_NOTICES};
 use crate::play::TableCode;
 use crate::play::room::{Delivery, MatchNote, Note, NoteQueue};
+use crate::play::versions::Label;
 use crate::player::Name;
 use crate::protocol::ByeReason;
 
@@ -23,6 +24,8 @@ pub struct Mailbox {
     contents: Mutex<Contents>,
     /// What a game connection reports of itself to the hall. Other connections have none.
     pub status: Mutex<Option<Status>>,
+    /// The version under which its matches are counted when they end.
+    pub label: Mutex<Label>,
 }
 
 #[derive(Debug, Default)]

@@ -15,6 +15,7 @@ use crate::limits::STORAGE_PATIENCE;
 use crate::play::leaderboard::Played;
 use crate::play::replay::KeptMatch;
 use crate::play::room::{MatchResult, RatingChange, RoomError, SideResult};
+use crate::play::versions::{Counted, Label};
 use crate::player::{LoginError, PlayerRef};
 use crate::store::{Store, StoreError};
 
@@ -73,6 +74,7 @@ impl Receipt {
 pub(super) struct Batch {
     pub rounds: Vec<Played>,
     pub matches: Vec<KeptMatch<PlayerRef>>,
+    pub tallies: Vec<Counted<PlayerRef>>,
     pub rated: Vec<RatedMatch>,
     pub receipt: Receipt,
 }
@@ -147,8 +149,12 @@ impl StoreQueue {
 
     /// Queues a match and both of its results for one commit, and gives each side a receipt.
     /// Practice goes on without the store.
-    pub(super) fn submit_match(&self, result: MatchResult) -> Option<[Receipt; 2]> {
-        let MatchResult { results, kept, is_rated, .. } = result;
+    pub(super) fn submit_match(
+        &self,
+        result: MatchResult,
+        labels: [Label; 2],
+    ) -> Option<[Receipt; 2]> {
+        let MatchResult { results, kept, is_rated, find, .. } = result;
         if results.is_none() && !self.is_up() {
             return None;
         }
@@ -159,7 +165,10 @@ impl StoreQueue {
         });
         let receipt = self.add_to(batch, results.iter().flatten().filter_map(SideResult::played));
         let ended = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as u64;
-        batch.matches.extend(kept.map(|kept| KeptMatch { ended, ..kept }));
+        if let Some(kept) = kept.map(|kept| KeptMatch { ended, ..kept }) {
+            batch.tallies.extend(Counted::of_match(&kept, &labels, is_rated, find));
+            batch.matches.push(kept);
+        }
         Some(Side::BOTH.map(|side| Receipt {
             rated: rated.map(|at| (at, side)),
             is_optional: results.is_none(),

@@ -12,7 +12,7 @@ use crate::limits::STORAGE_PATIENCE;
 use crate::play::replay::{KeptMatch, MatchId};
 use crate::play::room::RoomError;
 use crate::player::Name;
-use crate::store::{Store, StoreError};
+use crate::store::{Store, StoreError, Versions};
 
 impl From<StoreError> for RoomError {
     fn from(error: StoreError) -> Self {
@@ -66,6 +66,15 @@ impl StoreReader {
             Ok(turn.work(|()| look(all)).await)
         };
         self.while_answering(list).await
+    }
+
+    /// Gives `look` the versions of each of a name's records, on another thread.
+    pub async fn versions_of<T: Send + 'static>(
+        &self,
+        name: Name,
+        look: impl Fn(Vec<Versions>) -> T + Send + Sync + 'static,
+    ) -> Read<T> {
+        self.read(move |store| store.versions_of(&name).map(&look)).await
     }
 
     pub async fn newest_match(&self, name: Name) -> Read<Option<KeptMatch<Name>>> {

@@ -272,8 +272,11 @@ impl StoreWriter {
             for &Played { player, kind, game, record } in &batch.rounds {
                 deltas.extend(id_of(player).map(|player| Delta { player, kind, game, record }));
             }
+            let tallies =
+                batch.tallies.iter().filter_map(|it| Some(it.with_player(id_of(it.player)?)));
+            let tallies = tallies.collect();
             let matches = batch.matches.iter().map(|it| it.with_players(|player| id_of(*player)));
-            Additions { deltas, matches: matches.collect() }
+            Additions { deltas, tallies, matches: matches.collect() }
         });
         (additions, newcomers)
     }

@@ -12,6 +12,7 @@ use crate::engine::{Answer, Event, GameId, Mode, Outcome, Question, Round};
 use crate::play::leaderboard::{Board, Career, Place, Query};
 use crate::play::replay::Replay;
 use crate::play::room::{Listing, MatchNote, News};
+use crate::play::versions::{Label, Report};
 use crate::player::activity::Activity;
 use crate::player::{Kind, LoginOutcome, Name};
 
@@ -58,7 +59,7 @@ pub enum Message {
     Coach(Box<Odds>, Answer),
     Result(Round, Outcome, Mode),
     PlayAgain,
-    Report(Series),
+    Series(Series),
     /// Where a person stands after a round, among everybody and among people. `None` after practice.
     AfterRound(Option<Box<[(Place, usize); 2]>>),
 
@@ -100,6 +101,9 @@ pub enum Message {
     /// With the present time.
     Matches(Name, Vec<Replay>, u64),
     Replay(Box<Replay>),
+    Version(Label),
+    /// With the present time.
+    Report(Box<Report>, u64),
 
     /// For the play page alone.
     PageState(Box<PageState>),

@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
-use crate::engine::BadLoad;
+use crate::engine::{BadLoad, GameId};
 use crate::limits::{CONNECTIONS_PER_LOCKED_NAME, NEW_TABLES, TABLE_SEATS};
 use crate::play::room::{Reach, RoomError};
+use crate::play::versions::Label;
 use crate::player::{BadName, LoginError, Name, spelling};
 use crate::text::{keyword_enum, quoted};
 
@@ -88,6 +89,18 @@ impl Refusal {
 
     pub fn busy_seated() -> Self {
         Code::Busy.because("That does not work at a table. To give up your seat, type: leave")
+    }
+
+    /// For a record that lacks this label, or else has no match.
+    pub fn no_report(game: GameId, label: Option<Label>) -> Self {
+        Code::NotFound.because(match label {
+            Some(label) => {
+                format!("You have no version {label} in {game}. For the list, type: report {game}")
+            }
+            None => format!(
+                "You have no match of {game} yet, and a guest's are not counted. Type: play {game}"
+            ),
+        })
     }
 
     pub fn storage() -> Self {

@@ -96,7 +96,7 @@ impl Store {
             let records =
                 "DELETE FROM records WHERE season IN (SELECT id FROM seasons) AND player = $1";
             db.execute(records, values![id.get()])?;
-            for table in ["matches", "listed", "activity"] {
+            for table in ["matches", "versions", "listed", "activity"] {
                 db.execute(&format!("DELETE FROM {table} WHERE player = $1"), values![id.get()])?;
             }
             db.execute("DELETE FROM players WHERE id = $1", values![id.get()]).map(|_| Some(id))

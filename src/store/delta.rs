@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use crate::engine::GameId;
 use crate::play::leaderboard::Record;
 use crate::play::replay::KeptMatch;
+use crate::play::versions::Counted;
 use crate::player::{Kind, PlayerId};
 
 /// Rounds of one player, kind and game.
@@ -51,6 +52,7 @@ pub type Sums = BTreeMap<(PlayerId, Kind, StoredGame), Record>;
 pub struct Additions {
     pub deltas: Vec<Delta>,
     pub matches: Vec<KeptMatch<PlayerId>>,
+    pub tallies: Vec<Counted<PlayerId>>,
 }
 
 /// Numbers the batches of one run, so that a retry is recognised.

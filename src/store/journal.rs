@@ -9,10 +9,10 @@ use std::sync::LazyLock;
 use super::backlog::ByOwner;
 use super::delta::{Additions, Delta, StoredGame, Sums};
 use super::error::{Result, StoreError};
-use super::matches;
 use super::records::read_kind;
 use super::sql::{Database, Value, values};
 use super::version::{self, FORMAT};
+use super::{matches, tallies};
 use crate::play::leaderboard::{Rating, Record};
 use crate::play::replay;
 use crate::player::PlayerId;
@@ -77,13 +77,15 @@ pub fn append(
 ) -> Result<bool> {
     static APPEND: LazyLock<String> = LazyLock::new(|| {
         format!(
-            "INSERT OR FAIL INTO journal (encoding, batch, matches)
-             SELECT {ENCODING}, ?1, ?3 FROM hall WHERE version = ?2 AND format = {FORMAT}"
+            "INSERT OR FAIL INTO journal (encoding, batch, matches, tallies)
+             SELECT {ENCODING}, ?1, ?3, ?4 FROM hall WHERE version = ?2 AND format = {FORMAT}"
         )
     });
     let batch = pack(&additions.deltas).map_err(StoreError::damaged)?;
     let matches = join(additions.matches.iter().map(replay::pack).collect())?;
-    Ok(execute(&APPEND, values![batch.as_slice(), version, matches.as_deref()])? == 1)
+    let tallies = tallies::cell(&additions.tallies)?;
+    let values = values![batch.as_slice(), version, matches.as_deref(), tallies.as_deref()];
+    Ok(execute(&APPEND, values)? == 1)
 }
 
 /// Packed matches as one cell.
@@ -106,7 +108,7 @@ pub fn fold(db: &mut dyn Database) -> Result<()> {
     fold_rounds(db)
 }
 
-/// Empties the journal into the records, and drops its matches.
+/// Empties the journal into the records and the versions, and drops its matches.
 fn fold_rounds(db: &mut dyn Database) -> Result<()> {
     let mut sums = Sums::new();
     db.query("SELECT encoding, batch, id FROM journal ORDER BY id", &[], &mut |row| {
@@ -126,6 +128,9 @@ fn fold_rounds(db: &mut dyn Database) -> Result<()> {
         })
     })?;
     db.add_records(&sums)?;
+    let mut sums = tallies::Sums::default();
+    sums.add_journal(db, None)?;
+    tallies::add(db, sums)?;
     db.execute("DELETE FROM journal", &[]).map(drop)
 }
 

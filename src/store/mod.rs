@@ -1,4 +1,4 @@
-//! Everything that outlives a restart, in SQLite or PostgreSQL: players, records, matches and tables.
+//! Everything that outlives a restart, in SQLite or PostgreSQL: players, records, matches, versions and tables.
 //!
 //! A call may block on the disk or the network, so it belongs off the async thread. The exceptions
 //! are [`Store::commit_at_once`] and the plain getters. The hall keeps a copy of the data in memory,
@@ -23,6 +23,7 @@ mod roster;
 mod sql;
 mod sqlite;
 mod tables;
+mod tallies;
 #[cfg(test)]
 mod tests;
 mod version;
@@ -51,6 +52,7 @@ use sql::Database;
 use sqlite::Sqlite;
 pub use sqlite::check_path;
 pub use tables::PastTable;
+pub use tallies::Versions;
 
 use crate::play::replay;
 

@@ -209,18 +209,29 @@ impl dyn Database + '_ {
     }
 }
 
-/// Runs a statement for these rows, with their placeholders where it says `{rows}`. It takes many
-/// rows at a time, since each statement is a round trip to PostgreSQL.
+/// Runs a statement for these rows, with their placeholders where it says `{rows}`, and passes on any
+/// rows that it gives. It takes many at a time, since each statement is a round trip to PostgreSQL.
+pub fn query_rows<'a, const WIDTH: usize>(
+    db: &mut dyn Database,
+    sql: &str,
+    rows: impl Iterator<Item = [Value<'a>; WIDTH]>,
+    each: OnRow<'_>,
+) -> Result<()> {
+    const ROWS_PER_STATEMENT: usize = 32;
+    for rows in rows.collect::<Vec<_>>().chunks(ROWS_PER_STATEMENT) {
+        let sql = sql.replace("{rows}", &placeholders(rows.len(), WIDTH));
+        db.query(&sql, rows.as_flattened(), each)?;
+    }
+    Ok(())
+}
+
+/// As [`query_rows`], for a statement that gives none.
 pub fn execute_rows<'a, const WIDTH: usize>(
     db: &mut dyn Database,
     sql: &str,
     rows: impl Iterator<Item = [Value<'a>; WIDTH]>,
 ) -> Result<()> {
-    const ROWS_PER_STATEMENT: usize = 32;
-    for rows in rows.collect::<Vec<_>>().chunks(ROWS_PER_STATEMENT) {
-        db.execute(&sql.replace("{rows}", &placeholders(rows.len(), WIDTH)), rows.as_flattened())?;
-    }
-    Ok(())
+    query_rows(db, sql, rows, &mut |_| Ok(()))
 }
 
 /// `($1,$2),($3,$4)` for two rows with a width of two.

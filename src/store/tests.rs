@@ -100,7 +100,7 @@ fn batches_add_up_as_in_memory(location: &Location) {
 
 fn only_the_right_party_locks_a_name(location: &Location) {
     let (mut creator, ada) = with_ada(location);
-    creator.commit(1, &Additions { deltas: vec![rounds(ada, 1, 0.0)], matches: vec![] }).unwrap();
+    creator.commit(1, &only([rounds(ada, 1, 0.0)])).unwrap();
     creator.fold().unwrap();
     let mut other = Store::open(location, Access::Admin).unwrap();
     let lock = |store: &mut Store, old, new| {
@@ -149,7 +149,7 @@ fn forfeits(player: PlayerId, numbers: std::ops::Range<i64>) -> Additions {
         winner: Side::Second,
         forfeit: Some(Forfeit::Left),
     };
-    Additions { deltas: Vec::new(), matches: numbers.map(forfeit).collect() }
+    Additions { matches: numbers.map(forfeit).collect(), ..Additions::default() }
 }
 
 #[test]
@@ -247,5 +247,5 @@ fn no_way_of_writing_a_url_shows_its_password() {
 }
 
 fn only(deltas: impl Into<Vec<Delta>>) -> Additions {
-    Additions { deltas: deltas.into(), matches: Vec::new() }
+    Additions { deltas: deltas.into(), ..Additions::default() }
 }

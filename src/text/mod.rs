@@ -12,5 +12,7 @@ pub use escape::{plain, quoted};
 pub use fields::Field;
 pub(crate) use fields::line;
 pub(crate) use keyword::keyword_enum;
-pub use page::{BAR_WIDTH, Column, DASHES, Page, Style, ago, bar, counted, duration};
+pub use page::{
+    BAR_WIDTH, Column, DASHES, Page, Style, ago, bar, counted, duration, grouped, percent,
+};
 pub use words::{NUMERALS, Vocabulary, Words, is_one_of, is_yes_or_no, number};

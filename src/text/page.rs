@@ -166,3 +166,16 @@ pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
         count => format!("{count} {noun}s"),
     }
 }
+
+/// "12,345".
+pub fn grouped(count: u64) -> String {
+    match count / 1000 {
+        0 => count.to_string(),
+        thousands => format!("{},{:03}", grouped(thousands), count % 1000),
+    }
+}
+
+/// "78%".
+pub fn percent(share: f64) -> String {
+    format!("{:.0}%", 100.0 * share)
+}

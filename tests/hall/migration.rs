@@ -119,7 +119,7 @@ async fn assert_is_unmigrated(db: &Db) {
 async fn an_admins_change_migrates_it_whole(db: &Db) {
     let actions = number(db, "SELECT count(*) FROM chores").await;
     let output = dicehall().args(["--db", &db.name, "admin", "kick", "r2"]).output().await.unwrap();
-    assert!(String::from_utf8(output.stderr).unwrap().contains("from format 1 to format 2"));
+    assert!(String::from_utf8(output.stderr).unwrap().contains("from format 1 to format 3"));
     assert_eq!(format(db).await, 2);
     assert_eq!(number(db, "SELECT count(kind) FROM admin_actions").await, actions + 1);
     assert_is_format_1_whole(db).await;
@@ -188,13 +188,13 @@ async fn a_server_stops_storing_when_the_format_changes(db: &Db) {
     let server = db.serve().await;
     let (mut bot, mut newcomer) = (server.bot("ada2").await, server.bot("").await);
     assert!(bot.play("21").await.ends_with(" ranked"));
-    execute(db, "UPDATE hall SET format = 3").await;
+    execute(db, "UPDATE hall SET format = 4").await;
     let written = "SELECT version + syncs + last_table + (SELECT count(*) FROM journal) FROM hall";
     let before = number(db, written).await;
     let (round, login) =
         tokio::join!(bot.last("play guess 1 1"), newcomer.last("name eve hunter2"));
     assert!(round.starts_with("BYE storage") && login.contains(" storage "), "{round} {login}");
-    assert!(server.log().contains("changed from format 2 to format 3"));
+    assert!(server.log().contains("changed from format 3 to format 4"));
     assert_eq!(number(db, written).await, before);
 }
 
@@ -338,6 +338,6 @@ async fn kill_9_in_a_postgres_migration_loses_nothing() {
     blocker.batch_execute("ROLLBACK").await.unwrap();
     assert_is_unmigrated(&db).await;
     let (first, second) = tokio::join!(db.serve(), db.serve());
-    assert_eq!((first.log() + &second.log()).matches("from format 1 to format 2").count(), 1);
+    assert_eq!((first.log() + &second.log()).matches("from format 1 to format 3").count(), 1);
     assert_is_format_1_whole(&db).await;
 }

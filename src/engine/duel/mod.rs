@@ -1,6 +1,7 @@
 //! What a game for two provides: its rules here, its [words](DuelWords) and its
 //! [strategies](DuelStrategy).
 
+mod review;
 mod strategy;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,7 @@ use std::fmt::Debug;
 
 use serde::{Serialize, Serializer};
 
+pub use review::{Counts, Findings, Loss, Review};
 pub use strategy::{DuelStrategy, Judge, Mistake, OddsReport};
 pub use words::{DuelWords, Viewer};
 

@@ -3,7 +3,7 @@
 use rand::Rng;
 use serde_json::Value;
 
-use super::{Duel, Side};
+use super::{Duel, Review, Side};
 use crate::engine::solver::Odds;
 use crate::engine::{Answer, HouseBot};
 
@@ -13,6 +13,8 @@ pub trait DuelStrategy: Duel {
     const RATINGS: [i32; HouseBot::ALL.len()];
     /// With a judge, the duel has a coach and a board of skill, and its replays show mistakes.
     const JUDGE: Option<Judge<Self>>;
+    /// Without a review, a `report` has wins and verdicts, and no advice.
+    const REVIEW: Option<Review<Self>>;
     /// Without a report, `dicehall odds` and its route refuse the duel.
     const ODDS: Option<OddsReport>;
 

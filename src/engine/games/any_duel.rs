@@ -72,6 +72,19 @@ macro_rules! any_duel {
                 match self { $(Self::$Duel(_) => const { &DuelFacts::of::<$Duel>() }),+ }
             }
 
+            /// See [`Review::count_match`]. This is the match's first position.
+            pub fn count(self, dice: SealedDice, actions: &[Action], wanted: [bool; 2]) -> [Counts; 2] {
+                match self { $(Self::$Duel(it) => {
+                    $Duel::REVIEW.map(|review| review.count_match(it, dice, actions, wanted))
+                })+ }
+                .unwrap_or_default()
+            }
+
+            /// `None` in a duel without a review.
+            pub fn findings(self, counts: &Counts, matches: u64) -> Option<Findings> {
+                match self { $(Self::$Duel(_) => Some(($Duel::REVIEW?.findings)(counts, matches))),+ }
+            }
+
             /// `None` in a duel without a judge.
             pub fn chance(self, side: Side) -> Option<f64> {
                 match self { $(Self::$Duel(it) => Some(($Duel::JUDGE?.chance)(it, side))),+ }

@@ -6,6 +6,7 @@ use crate::hall::{Hall, Session, Watcher, activity};
 use crate::play::leaderboard::{League, Place, Query};
 use crate::play::replay::{KeptMatch, Replay};
 use crate::play::room::{Move, Phase};
+use crate::play::versions::Report;
 use crate::player::activity::{Trouble, unix_time};
 use crate::player::{Kind, LoginError, LoginOutcome, Name};
 use crate::protocol::command::Credentials;
@@ -133,6 +134,19 @@ async fn answer(call: Call, session: &mut Session, profile: Profile) -> Result<M
             };
             let found = found?.ok_or_else(|| Refusal::no_replay(id.is_some()))?;
             Message::Replay(Box::new(as_seen_by(found, own.as_ref(), profile)))
+        }
+        Call::Version(label) => {
+            session.mailbox().label.lock().clone_from(&label);
+            Message::Version(label)
+        }
+        Call::Report(game, asked) => {
+            let name = session.identity.name().ok_or_else(|| Refusal::no_report(game, None))?;
+            let report = hall.reader.versions_of(name, move |records| {
+                let own = records.into_iter().find(|it| (it.0, it.1) == (profile.kind(), game));
+                Report::of(game, &own.map(|it| it.2).unwrap_or_default(), &asked)
+            });
+            let report = report.await?.map_err(|label| Refusal::no_report(game, label))?;
+            Message::Report(report.into(), unix_time())
         }
         Call::AfterRound { practised: true } => Message::AfterRound(None),
         Call::AfterRound { practised: false } => {

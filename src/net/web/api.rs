@@ -1,5 +1,6 @@
 //! The routes that give data.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use axum::extract::State;
@@ -20,6 +21,7 @@ use crate::engine::GameId;
 use crate::hall::{Freshness, Hall, activity, off_thread};
 use crate::limits::{PAST_TABLES, TABLE_SEATS};
 use crate::play::replay::MatchId;
+use crate::play::versions::{self, Asked, Label};
 use crate::protocol::command::duel_choices;
 use crate::protocol::odds::Report;
 
@@ -39,6 +41,7 @@ pub fn routes() -> Router<Arc<Site>> {
         .route("/api/players/{name}/events", get(events))
         .route("/api/players/{name}/error", get(bots_error))
         .route("/api/players/{name}/matches", get(player_matches))
+        .route("/api/players/{name}/reports", get(reports))
         .route("/api/matches/{id}", get(kept_match))
         .route("/api/tables", get(tables))
         .route("/api/past-tables", get(past_tables))
@@ -84,6 +87,30 @@ async fn player_matches(
     } else {
         Ok(reader.matches_of(name, list).await?)
     }
+}
+
+/// One for each of the player's records that fits the parameters, the one that played last first.
+async fn reports(State(site): AtSite, name: Word, parameters: Parameters) -> Reply<JsonText> {
+    let (_, name) = name.player(&site.hall)?;
+    let game = parameters
+        .read("game", &duel_choices(), |it| GameId::parse(it).filter(|it| it.is_duel()))?;
+    let kind = parameters.kind()?;
+    let [label, earlier] =
+        ["label", "earlier"].map(|it| parameters.read(it, "a label", Label::parse));
+    let asked = Asked { label: label?, earlier: earlier? };
+    let reports = site.hall.reader.versions_of(name.clone(), move |mut records| {
+        records.retain(|it| {
+            kind.is_none_or(|kind| kind == it.0) && game.is_none_or(|game| game == it.1)
+        });
+        records.sort_by_key(|it| Reverse(it.2.first().map(|newest| newest.1.ended)));
+        let reports = records.iter().filter_map(|(kind, game, tallies)| {
+            let mut report = json!(versions::Report::of(*game, tallies, &asked).ok()?);
+            report["kind"] = json!(kind.word());
+            Some(report)
+        });
+        JsonText::new(json!({ "name": name, "reports": reports.collect::<Value>() }).to_string())
+    });
+    Ok(reports.await?)
 }
 
 async fn kept_match(State(site): AtSite, Word(id): Word) -> Reply {

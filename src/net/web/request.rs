@@ -85,10 +85,14 @@ impl Parameters {
         Ok(self.number("skip", 0..=i32::MAX as usize)?.unwrap_or(0))
     }
 
+    pub fn kind(&self) -> Result<Option<Kind>, HttpError> {
+        self.read("kind", "human or bot", |it| Kind::parse(&it.to_lowercase()))
+    }
+
     /// Whose seat is asked for, if anybody's.
     pub fn seated(&self) -> Result<Option<SeatKey>, HttpError> {
         let name = self.read("name", "a player's name", |it| Name::parse(it).ok())?;
-        let kind = self.read("kind", "human or bot", |it| Kind::parse(&it.to_lowercase()))?;
+        let kind = self.kind()?;
         Ok(name.map(|name| (name.key(), kind.unwrap_or_default())))
     }
 

@@ -3,6 +3,7 @@
 use super::rating::Rating;
 use crate::engine::{GameId, Outcome, Verdict, solver};
 use crate::limits::QUALIFYING_ROUNDS;
+use crate::play::versions::statistics::Score;
 use crate::player::{Kind, PlayerRef};
 
 /// Each later round multiplies a round's weight in skill by this, so a bot that is mended recovers
@@ -68,10 +69,7 @@ impl Record {
     /// The lower end of the 95% Wilson interval of wins over rounds: a rate that the player has
     /// very likely earned, so that a short lucky run does not top the board.
     pub fn assured_rate(&self) -> f64 {
-        const Z: f64 = 1.959_963_984_540_054;
-        let (wins, rounds) = (self.wins as f64, self.rounds as f64);
-        let spread = Z * (wins * (rounds - wins) / rounds + Z * Z / 4.0).sqrt();
-        (wins + Z * Z / 2.0 - spread) / (rounds + Z * Z)
+        Score { matches: self.rounds, wins: self.wins }.interval()[0]
     }
 }
 

@@ -1,6 +1,7 @@
 //! The bot voice: a keyword, then fields, then LF.
 
 mod duels;
+mod reports;
 
 use super::command::{COMMANDS, Topic};
 use super::help;
@@ -150,6 +151,8 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
             _ => {}
         },
 
+        Message::Version(label) => line!(out, "OK version", label.as_str()),
+        Message::Report(report, _) => reports::tell(report, out),
         Message::Matches(name, matches, _) => duels::list(name, matches, out),
         Message::Replay(replay) => duels::replay(replay, out),
         Message::Match(note, _) => duels::tell(note, out),
@@ -177,7 +180,7 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
         | Message::Invalid
         | Message::BetTooMuch
         | Message::PlayAgain
-        | Message::Report(_)
+        | Message::Series(_)
         | Message::AfterRound(_) => {}
     }
 }

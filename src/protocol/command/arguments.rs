@@ -2,13 +2,16 @@
 
 use std::time::Duration;
 
-use super::{Command, Credentials, Opponent, Play, Spec, Topic};
+use super::{Command, Credentials, Opponent, Play, Spec, Topic, duel_choices};
 use crate::engine::{Answer, Game, GameId, HouseBot, Mode, Start, Step};
-use crate::limits::{BOARD_ROWS, LOADED_DRAWS, SECRET_CHARS, TABLE_CLOCK, TABLE_ROUNDS};
+use crate::limits::{
+    BOARD_ROWS, LABEL_CHARS, LOADED_DRAWS, SECRET_CHARS, TABLE_CLOCK, TABLE_ROUNDS,
+};
 use crate::play::TableCode;
 use crate::play::leaderboard::{League, Order, Query};
 use crate::play::replay::MatchId;
 use crate::play::room::{RoomError, Terms};
+use crate::play::versions::{Asked, Label};
 use crate::player::{Name, Secret};
 use crate::protocol::profile::Voice;
 use crate::protocol::refusal::{Code, Refusal};
@@ -64,6 +67,9 @@ pub fn play(words: &mut Words<'_>, mode: Mode) -> Result<Command, Refusal> {
 fn opponent(word: &str) -> Result<Opponent, Refusal> {
     if let Some(bot) = HouseBot::parse(word) {
         return Ok(Opponent::House(bot));
+    }
+    if word.eq_ignore_ascii_case("@all") {
+        return Ok(Opponent::EachHouseBot);
     }
     let mend = "Name a player, or @rookie, @regular or @shark.";
     let unknown = |_| bad(format!("{} is no opponent. {mend}", quoted(word)));
@@ -167,6 +173,25 @@ pub fn player(words: &mut Words<'_>) -> Result<Option<Name>, Refusal> {
 pub fn match_id(words: &mut Words<'_>) -> Result<Option<MatchId>, Refusal> {
     let parse = |word| MatchId::parse(word).ok_or_else(|| Refusal::no_replay(true));
     words.next().map(parse).transpose()
+}
+
+pub fn label(word: &str) -> Result<Label, Refusal> {
+    Label::parse(word).ok_or_else(|| {
+        bad(format!(
+            "A label is 1 to {LABEL_CHARS} of A-Z, a-z, 0-9, _, - and ., as in: version v2"
+        ))
+    })
+}
+
+pub fn report(words: &mut Words<'_>) -> Result<Command, Refusal> {
+    let duel = |word| {
+        let fault =
+            || bad(format!("Reports are for {}, and not {}.", duel_choices(), quoted(word)));
+        game_in_menu(word).filter(|it| it.is_duel()).ok_or_else(fault)
+    };
+    let game = words.next().map(duel).transpose()?;
+    let [label, earlier] = [(); 2].map(|()| words.next().map(label).transpose());
+    Ok(Command::Report(game, Asked { label: label?, earlier: earlier? }))
 }
 
 pub fn secret(word: &str) -> Result<Secret, Refusal> {

@@ -168,6 +168,23 @@ pub static COMMANDS: &[Spec] = &[
         arguments: |words| arguments::match_id(words).map(Command::Replay),
     },
     Spec {
+        name: "report",
+        usage: "report GAME [LABEL [EARLIER]]",
+        summary: "why you lose duels",
+        detail: "It judges your play in {duels}, and compares your last version with the one before.",
+        when: Always,
+        arguments: arguments::report,
+    },
+    Spec {
+        name: "version",
+        usage: "version LABEL",
+        summary: "label your matches",
+        detail: "Your later matches count under that label, so that report can tell whether a change \
+                 has helped.",
+        when: AtTable,
+        arguments: |words| arguments::label(words.next().unwrap_or("")).map(Command::Version),
+    },
+    Spec {
         name: "who",
         usage: "who",
         summary: "who is here",

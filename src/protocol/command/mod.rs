@@ -11,6 +11,7 @@ use crate::play::TableCode;
 use crate::play::leaderboard::Query;
 use crate::play::replay::MatchId;
 use crate::play::room::Terms;
+use crate::play::versions::{Asked, Label};
 use crate::player::{Name, Secret};
 use crate::text::{Words, quoted};
 pub use arguments::game_in_menu;
@@ -33,6 +34,8 @@ pub enum Play {
 #[derive(Clone, Debug)]
 pub enum Opponent {
     House(HouseBot),
+    /// The fixed house bots in turn.
+    EachHouseBot,
     Named(Name),
 }
 
@@ -80,6 +83,8 @@ pub enum Command {
     Stats(Option<Name>),
     Matches(Option<Name>),
     Replay(Option<MatchId>),
+    Version(Label),
+    Report(Option<GameId>, Asked),
     Watch(Option<TableCode>, Query),
     Host(Terms),
     Tables,

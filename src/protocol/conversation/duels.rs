@@ -28,6 +28,11 @@ impl Conversation {
             }
             Some(Opponent::Named(name)) => Wanted::Named(name),
             Some(Opponent::House(bot)) => Wanted::House(bot, std::mem::take(&mut self.loaded)),
+            Some(Opponent::EachHouseBot) => {
+                let bot = HouseBot::ALL[usize::from(self.next_house_bot)];
+                self.next_house_bot = (self.next_house_bot + 1) % HouseBot::ALL.len() as u8;
+                Wanted::House(bot, std::mem::take(&mut self.loaded))
+            }
             None if self.mode_for(mode, context)? == Mode::Ranked => Wanted::Ladder,
             None => Wanted::House(HouseBot::Regular, std::mem::take(&mut self.loaded)),
         };

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::room::Shown;
-use crate::engine::{HouseBot, Loaded, Mode, Position};
+use crate::engine::{GameId, HouseBot, Loaded, Mode, Position};
 use crate::play::TableCode;
 use crate::play::leaderboard::{Board, Query};
 use crate::play::replay::MatchId;
 use crate::play::room::{Listing, Move, Note, RoomError, Terms};
+use crate::play::versions::{Asked, Label};
 use crate::player::{LoginOutcome, Name, Secret};
 use crate::protocol::codec::Frame;
 use crate::protocol::command::{Credentials, Play};
@@ -70,6 +71,8 @@ pub enum Call {
     Matches(Name),
     /// With no id, the newest match of the client's name.
     Replay(Option<MatchId>),
+    Version(Label),
+    Report(GameId, Asked),
     /// Where a person stands on the boards after a round, unless it was practice by choice.
     AfterRound {
         practised: bool,

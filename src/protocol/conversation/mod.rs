@@ -120,6 +120,8 @@ pub struct Conversation {
     loaded: Loaded,
     /// What `again` repeats.
     last_play: Option<(Play, Mode)>,
+    /// Which of the house bots `@all` means next.
+    next_house_bot: u8,
     /// Of the match in play.
     introduction: Option<Arc<Introduction>>,
     /// Those that a terminal has been told of.

@@ -179,6 +179,16 @@ impl Conversation {
                 return call(Call::Matches(name.or(self.name.clone()).ok_or_else(guest)?));
             }
             Command::Replay(id) => return call(Call::Replay(id)),
+            Command::Version(_) if self.introduction.is_some() => {
+                return Err(Refusal::busy_playing());
+            }
+            Command::Version(label) => return call(Call::Version(label)),
+            Command::Report(game, asked) => {
+                let last = self.last_play.as_ref().map(|it| it.0.game()).filter(|it| it.is_duel());
+                let which = || format!("Type report and a duel: {}.", command::duel_choices());
+                let game = game.or(last).ok_or_else(|| Code::BadArgument.because(which()))?;
+                return call(Call::Report(game, asked));
+            }
             Command::Watch(table, query) => return Ok(Some(Effect::Watch(table, query))),
             Command::Hint => self.hint()?,
             Command::Games => {

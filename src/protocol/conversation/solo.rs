@@ -230,7 +230,7 @@ impl Conversation {
             return Ok(None);
         }
         if let Some(series) = solo.series {
-            self.out.say(&Message::Report(series));
+            self.out.say(&Message::Series(series));
         }
         let practised = solo.mode == Mode::Practice && self.name.is_some();
         Ok(Some(Effect::Call(Call::AfterRound { practised })))

@@ -7,6 +7,7 @@ use crate::play::TableCode;
 use crate::play::pairing::Challenge;
 use crate::play::replay::MatchId;
 use crate::play::room::Introduction;
+use crate::play::versions::Label;
 use crate::player::Name;
 
 #[derive(Clone, Debug, Serialize)]
@@ -62,6 +63,7 @@ macro_rules! serialize_as_text {
 
 serialize_as_text! {
     Name => std::convert::identity,
+    Label => std::convert::identity,
     MatchId => std::convert::identity,
     TableCode => std::convert::identity,
     GameId => GameId::word,

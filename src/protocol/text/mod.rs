@@ -4,6 +4,7 @@ pub(super) mod advice;
 mod boards;
 mod duels;
 mod replays;
+mod reports;
 mod tables;
 
 use super::codec::Foreign;
@@ -89,7 +90,7 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
             page.styled(style_of(outcome.verdict), round.result(*outcome))
         }
         Message::PlayAgain => page.styled(Style::Question, "Do you wish to play again [y / n] :"),
-        Message::Report(series) => report(*series, page),
+        Message::Series(series) => results(*series, page),
         Message::AfterRound(place) => {
             match place {
                 Some(places) => boards::place(places, page),
@@ -139,6 +140,10 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
         Message::News(news, own) => tables::tell(news, own.as_ref(), page),
 
         Message::Match(note, opponent) => duels::tell(note, opponent, page),
+        Message::Version(label) => {
+            page.say(format!("Your next matches count as {}.", label.in_words()))
+        }
+        Message::Report(report, now) => reports::show(report, *now, page),
         Message::Matches(name, matches, now) => replays::list(name, matches, *now, page),
         Message::Replay(replay) => replays::show(&replay.0, page),
         Message::PageState(_) | Message::Done => {}
@@ -148,7 +153,7 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
         }
         Message::TheirTurn(name) => duels::their_turn(name, page),
         Message::AfterMatch(game) => page.say(format!(
-            "Type again for a rematch, replay to go over it, or top {game} for the board."
+            "Type again for a rematch, replay to go over it, report for advice, or top {game}."
         )),
 
         // These two keep their keywords and stay uncoloured, for a bot that has not said `bot` yet.
@@ -189,7 +194,7 @@ fn style_of(verdict: Verdict) -> Style {
     }
 }
 
-fn report(Series { won, lost }: Series, page: &mut Page<'_>) {
+fn results(Series { won, lost }: Series, page: &mut Page<'_>) {
     page.styled(Style::Strong, "Computer Dice Results");
     page.say(DASHES);
     page.say(format!("You played {}", counted(won + lost, "round")));

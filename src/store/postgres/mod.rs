@@ -24,7 +24,7 @@ use super::changes::{Changes, Committed};
 use super::delta::{Batch, Delta, StoredGame, Sums};
 use super::error::{Result, StoreError};
 use super::sql::{Access, Database, OnRow, Script, Transaction, Value, values};
-use super::{load, matches, records, version};
+use super::{load, matches, records, tallies, version};
 use connection::{Connection, Parameter, SHARED_SESSION, TIMEOUT};
 use hosts::Hosts;
 pub use url::Url;
@@ -222,6 +222,7 @@ impl Database for Postgres {
                 }
                 db.add_records(&sums)?;
                 matches::add(db, &ByOwner::of(additions.matches.iter().cloned()))?;
+                tallies::add(db, tallies::Sums::of(&additions.tallies))?;
             }
             Ok((Committed { changes, was_repeat }, version))
         })

@@ -118,7 +118,7 @@ impl Sqlite {
     fn new(connection: Connection, access: Access) -> Result<Self> {
         let busy_wait = if access == Access::Serve { BUSY_WAIT } else { STORAGE_PATIENCE };
         connection.busy_timeout(busy_wait)?;
-        connection.set_prepared_statement_cache_capacity(64);
+        connection.set_prepared_statement_cache_capacity(128);
         // Until the file is known to be sound and ours, not even closing it may write to it.
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
         let mut sqlite = Self {

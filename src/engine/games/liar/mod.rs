@@ -1,7 +1,9 @@
 //! `liar`: bid on dice that are half hidden, until one side calls the other a liar.
 
+mod cause;
 pub mod house;
 mod odds;
+pub mod review;
 mod words;
 
 use std::sync::LazyLock;
@@ -90,8 +92,7 @@ impl Liar {
     fn call(mut self, bid: Bid, tell: &mut impl FnMut(Event)) -> Self {
         tell(self.event(self.side, Deed::Calls(bid)));
         tell(self.event(self.side, Deed::Shows(bid)));
-        let is_true = bid.found_in_both(self.hands) >= bid.count;
-        let loser = if is_true { self.side } else { self.side.other() };
+        let loser = if bid.holds(self.hands) { self.side } else { self.side.other() };
         self.counts[loser as usize] -= 1;
         tell(self.event(loser, Deed::Loses(bid)));
         Self::hand(self.counts, loser)
@@ -168,6 +169,10 @@ impl Bid {
 
     fn found_in_both(self, [first, second]: [Faces; 2]) -> u8 {
         self.found_in(&first) + self.found_in(&second)
+    }
+
+    fn holds(self, hands: [Faces; 2]) -> bool {
+        self.found_in_both(hands) >= self.count
     }
 
     /// The chance that at least `needed` of some unseen dice fit a bid on this face.

@@ -1,6 +1,7 @@
 //! `pig`: add up a die's rolls, and hold before a 1 takes them.
 
 mod odds;
+mod review;
 pub mod solver;
 mod strategy;
 mod words;

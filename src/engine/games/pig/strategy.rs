@@ -2,12 +2,13 @@
 
 use rand::Rng;
 
-use super::{Move, Pig, View, odds, solver};
-use crate::engine::{Duel, DuelStrategy, HouseBot, Judge, Mistake, OddsReport, Side};
+use super::{Move, Pig, View, odds, review, solver};
+use crate::engine::{Duel, DuelStrategy, HouseBot, Judge, Mistake, OddsReport, Review, Side};
 
 impl DuelStrategy for Pig {
     const RATINGS: [i32; 3] = [1356, 1500, 1528];
     const JUDGE: Option<Judge<Self>> = Some(Judge { chance, mistake, explain });
+    const REVIEW: Option<Review<Self>> = Some(review::REVIEW);
     const ODDS: Option<OddsReport> = Some(odds::REPORT);
 
     fn choose(bot: HouseBot, view: View, _: &mut dyn Rng) -> Move {

@@ -215,6 +215,7 @@ impl Match {
                 kept,
                 seats: self.setup.players.each_ref().map(MatchPlayer::seat),
                 is_rated: stakes == Stakes::Rated,
+                find: None,
             };
             self.outputs.push_back(Output::StoreMatch(result.into()));
         }

@@ -94,6 +94,8 @@ pub struct MatchResult {
     pub kept: Option<KeptMatch<PlayerRef>>,
     pub seats: [Option<SeatId>; 2],
     pub is_rated: bool,
+    /// What a house bot that learns has found out about its opponent.
+    pub find: Option<String>,
 }
 
 /// How one side did, for a tournament's standings.

@@ -13,14 +13,15 @@ pub mod train;
 use rand::seq::IteratorRandom;
 use rand::{Rng, RngExt};
 
-use super::{Bid, Liar, Move, View, odds};
-use crate::engine::{DuelStrategy, HouseBot, Judge, OddsReport};
+use super::{Bid, Liar, Move, View, odds, review};
+use crate::engine::{DuelStrategy, HouseBot, Judge, OddsReport, Review};
 use crate::text::{Field, line};
 pub use table::SharkTable;
 
 impl DuelStrategy for Liar {
     const RATINGS: [i32; 3] = [961, 1500, 1565];
     const JUDGE: Option<Judge<Self>> = None;
+    const REVIEW: Option<Review<Self>> = Some(review::REVIEW);
     const ODDS: Option<OddsReport> = Some(odds::REPORT);
 
     fn choose(bot: HouseBot, view: View, rng: &mut dyn Rng) -> Move {

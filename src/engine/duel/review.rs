@@ -1,0 +1,90 @@
+//! What a duel counts of a player's moves, and what it makes of the counts of many matches.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Action, Duel, Side, Turn};
+use crate::engine::SealedDice;
+
+pub struct Review<D: Duel> {
+    /// Counts what one side did in a match that was played out. It is given every move, each with
+    /// the position before it. The counts are stored, so a counter's number must keep its meaning.
+    pub count: fn(&[(D, D::Move)], Side, &mut Counts),
+    /// Is given the counts of so many matches, which is at least one.
+    pub findings: fn(&Counts, u64) -> Findings,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Findings {
+    pub losses: Vec<Loss>,
+    pub skill: Option<f64>,
+    /// What went wrong, the costliest first. It tells what happened, and gives no strategy.
+    pub advice: Vec<String>,
+}
+
+/// How often one cause has cost each side something.
+#[derive(Clone, Debug, Serialize)]
+pub struct Loss {
+    pub cause: &'static str,
+    /// What the loser did.
+    pub words: &'static str,
+    pub own: u64,
+    pub theirs: u64,
+}
+
+/// Numbered counters, in order. Those that are 0 take no room.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Counts(Vec<(u16, u64)>);
+
+impl Counts {
+    pub fn get(&self, counter: u16) -> u64 {
+        self.0.binary_search_by_key(&counter, |it| it.0).map_or(0, |at| self.0[at].1)
+    }
+
+    pub fn add(&mut self, counter: u16, amount: impl Into<u64>) {
+        let amount = amount.into();
+        if amount == 0 {
+            return;
+        }
+        match self.0.binary_search_by_key(&counter, |it| it.0) {
+            Ok(at) => self.0[at].1 = self.0[at].1.saturating_add(amount),
+            Err(at) => self.0.insert(at, (counter, amount)),
+        }
+    }
+
+    pub fn add_all(&mut self, other: &Self) {
+        for (counter, amount) in other.iter() {
+            self.add(counter, amount);
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (u16, u64)> + Clone {
+        self.0.iter().copied()
+    }
+}
+
+impl<D: Duel> Review<D> {
+    /// Plays a match again, and counts it for the sides that are `wanted`.
+    pub fn count_match(
+        &self,
+        mut duel: D,
+        mut dice: SealedDice,
+        actions: &[Action],
+        wanted: [bool; 2],
+    ) -> [Counts; 2] {
+        let mut moves = Vec::with_capacity(actions.len());
+        for chosen in actions.iter().copied().filter_map(D::unpack) {
+            while duel.turn() == Turn::Roll {
+                duel = duel.draw(dice.roll(), &mut |_| ());
+            }
+            moves.push((duel, chosen));
+            duel = duel.act(chosen, &mut |_| ()).unwrap_or(duel);
+        }
+        Side::BOTH.map(|side| {
+            let mut counts = Counts::default();
+            if wanted[side as usize] {
+                (self.count)(&moves, side, &mut counts);
+            }
+            counts
+        })
+    }
+}

@@ -1,0 +1,13 @@
+//! A record's matches, counted by the version of the code that played them, and reports on those.
+
+mod label;
+mod report;
+pub mod statistics;
+mod tally;
+#[cfg(test)]
+mod tests;
+mod verdict;
+
+pub use label::Label;
+pub use report::{Against, Asked, Report, Version};
+pub use tally::{Counted, Tally};

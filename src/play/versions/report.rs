@@ -1,0 +1,156 @@
+//! All that is told about one version of a record, for every voice and for the JSON API.
+
+use serde::Serialize;
+
+use super::statistics::{Change, Performance, Score};
+use super::tally::PLAYERS;
+use super::{Label, Tally, verdict};
+use crate::engine::{Findings, GameId, HouseBot};
+
+/// Which version a report is on, and which it is compared with.
+#[derive(Clone, Debug, Default)]
+pub struct Asked {
+    /// By default the one that played last.
+    pub label: Option<Label>,
+    /// By default the one before it.
+    pub earlier: Option<Label>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Report {
+    pub game: GameId,
+    pub label: Label,
+    pub earlier: Option<Label>,
+    /// Every version of the record, newest first.
+    pub versions: Vec<Version>,
+    pub changes: Vec<ChangeAgainst>,
+    /// The house bots, weakest first.
+    pub steps: Vec<Step>,
+    /// Whether the edit helped, in a sentence or two.
+    pub verdict: String,
+    #[serde(flatten)]
+    pub findings: Findings,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Version {
+    pub label: Label,
+    #[serde(flatten)]
+    pub score: Score,
+    pub unix_time: u64,
+    pub ladder: Option<Performance>,
+    pub against: Vec<Against>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Against {
+    pub opponent: String,
+    #[serde(flatten)]
+    pub score: Score,
+    pub low: f64,
+    pub high: f64,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct ChangeAgainst {
+    pub opponent: &'static str,
+    #[serde(flatten)]
+    pub change: Change,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Step {
+    pub opponent: &'static str,
+    /// The newest version that has surely beaten it.
+    pub beaten_by: Option<Label>,
+}
+
+impl Report {
+    /// `tallies` are newest first. The error is a label that they lack, or `None` if they are empty.
+    pub fn of(
+        game: GameId,
+        tallies: &[(Label, Tally)],
+        asked: &Asked,
+    ) -> Result<Self, Option<Label>> {
+        let find = |label: &Label| {
+            tallies.iter().position(|it| it.0 == *label).ok_or_else(|| Some(label.clone()))
+        };
+        let at = asked.label.as_ref().map_or(Ok(0), find)?;
+        let (label, tally) = tallies.get(at).ok_or(None)?;
+        let earlier = tallies.get(asked.earlier.as_ref().map_or(Ok(at + 1), find)?);
+        let pair = |bot: HouseBot| {
+            let name = bot.name();
+            Some((name, [earlier?.1.score_against(name)?, tally.score_against(name)?]))
+        };
+        let pairs: Vec<_> = HouseBot::ALL.into_iter().filter_map(pair).collect();
+        let change = |&(opponent, pair): &(&'static str, _)| {
+            Some(ChangeAgainst { opponent, change: Change::of(&[pair])? })
+        };
+        let step = |bot: HouseBot| {
+            let has_beaten =
+                |it: &Tally| it.score_against(bot.name()).is_some_and(Score::is_surely_ahead);
+            let beaten_by = tallies.iter().find(|it| has_beaten(&it.1)).map(|it| it.0.clone());
+            Step { opponent: bot.name(), beaten_by }
+        };
+        let earlier = earlier.map(|it| it.0.clone());
+        Ok(Self {
+            game,
+            label: label.clone(),
+            versions: tallies.iter().map(|(label, tally)| Version::of(label, tally)).collect(),
+            changes: pairs.iter().filter_map(change).collect(),
+            steps: HouseBot::ALL.into_iter().map(step).collect(),
+            verdict: verdict::words((label, tally), earlier.as_ref(), &pairs),
+            findings: findings(game, tally),
+            earlier,
+        })
+    }
+
+    /// The one that the report is on.
+    pub fn version(&self) -> &Version {
+        self.versions.iter().find(|it| it.label == self.label).expect("a report has its version")
+    }
+
+    /// Whether the edit helped, how the version stands, and what to try next.
+    pub fn sentences(&self) -> impl Iterator<Item = String> {
+        let ladder = self.version().ladder.map(verdict::performance);
+        let skill =
+            self.findings.skill.map(|it| format!("Its skill is {it:.2}, where 100 is best play."));
+        let first = [Some(self.verdict.clone()), ladder, skill].into_iter().flatten();
+        first.chain(self.findings.advice.iter().cloned())
+    }
+}
+
+impl Version {
+    fn of(label: &Label, tally: &Tally) -> Self {
+        let against = tally.against.iter().rev().map(|(opponent, score)| {
+            let [low, high] = score.interval();
+            Against { opponent: opponent.clone(), score: *score, low, high }
+        });
+        let mut against: Vec<_> = against.collect();
+        against.sort_by_key(|it| {
+            let house = HouseBot::parse(&it.opponent).map(|bot| bot as usize);
+            (house.is_none(), house, it.opponent == PLAYERS)
+        });
+        let ladder = Performance::of(&tally.ladder, tally.ladder_wins);
+        Self {
+            label: label.clone(),
+            score: tally.all,
+            unix_time: tally.ended / 1_000_000,
+            ladder,
+            against,
+        }
+    }
+}
+
+fn findings(game: GameId, tally: &Tally) -> Findings {
+    let played_out = tally.played_out();
+    let mut findings = (game.first_position())
+        .and_then(|start| start.findings(&tally.play, played_out.max(1)))
+        .unwrap_or_default();
+    if played_out == 0 {
+        (findings.skill, findings.advice) = (None, Vec::new());
+    }
+    findings.advice.splice(..0, verdict::forfeits(tally));
+    findings.advice.extend(tally.find.clone());
+    findings
+}

@@ -1,0 +1,160 @@
+//! What wins and losses say about a player, and how surely.
+
+use std::f64::consts::LN_10;
+
+use serde::{Deserialize, Serialize};
+
+use crate::engine::Counts;
+
+/// Standard errors to each side of a 95% interval.
+const Z_95: f64 = 1.959_963_984_540_054;
+/// A verdict takes this many standard errors, since people look again until they like what they see.
+const Z_VERDICT: f64 = 3.0;
+/// A true gain of this many standard errors gets its verdict five times in six.
+const Z_SETTLED: f64 = 4.0;
+/// A smaller gain is not worth the matches that it would take to find.
+pub const SMALLEST_GAIN: f64 = 0.02;
+/// With fewer wins or fewer losses, a share's own variance would make it look surer than it is.
+const FEWEST_OF_EACH: f64 = 5.0;
+pub const RATING_STEP: i32 = 10;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Score {
+    pub matches: u64,
+    pub wins: u64,
+}
+
+impl Score {
+    pub fn add(&mut self, other: Self) {
+        self.matches = self.matches.saturating_add(other.matches);
+        self.wins = self.wins.saturating_add(other.wins);
+    }
+
+    pub fn share(self) -> f64 {
+        self.wins as f64 / self.matches as f64
+    }
+
+    /// The ends of the 95% Wilson interval of the share.
+    pub fn interval(self) -> [f64; 2] {
+        self.wilson(Z_95)
+    }
+
+    /// Whether it wins more than half, as surely as a verdict is given.
+    pub fn is_surely_ahead(self) -> bool {
+        self.wilson(Z_VERDICT)[0] > 0.5
+    }
+
+    fn wilson(self, z: f64) -> [f64; 2] {
+        let (wins, matches) = (self.wins as f64, self.matches as f64);
+        let spread = z * (wins * (matches - wins) / matches + z * z / 4.0).sqrt();
+        [-spread, spread].map(|it| ((wins + z * z / 2.0 + it) / (matches + z * z)).clamp(0.0, 1.0))
+    }
+
+    /// Of one match.
+    fn variance(self) -> f64 {
+        let least = (FEWEST_OF_EACH / self.matches as f64).min(0.5);
+        let share = self.share().clamp(least, 1.0 - least);
+        share * (1.0 - share)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Better,
+    Worse,
+    Unclear,
+}
+
+impl Verdict {
+    pub fn word(self) -> &'static str {
+        ["better", "worse", "unclear"][self as usize]
+    }
+}
+
+/// How much more often a later version wins than an earlier one.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Change {
+    pub gain: f64,
+    pub low: f64,
+    pub high: f64,
+    pub verdict: Verdict,
+    /// About how many more matches of the earlier and of the later would settle an unclear verdict.
+    pub more_matches: [u64; 2],
+}
+
+impl Change {
+    /// From the earlier and the later score against each of some opponents. Each opponent weighs by
+    /// the matches that both have played against it. `None` if there is none.
+    pub fn of(pairs: &[[Score; 2]]) -> Option<Self> {
+        let weight = |[a, b]: &[Score; 2]| 1.0 / (1.0 / a.matches as f64 + 1.0 / b.matches as f64);
+        let total = pairs.iter().map(weight).reduce(|a, b| a + b)?;
+        let (mut gain, mut variances, mut matches) = (0.0, [0.0; 2], [0.0; 2]);
+        for pair in pairs {
+            let part = weight(pair) / total;
+            gain += part * (pair[1].share() - pair[0].share());
+            for (at, score) in pair.iter().enumerate() {
+                variances[at] += part * part * score.variance() / score.matches as f64;
+                matches[at] += score.matches as f64;
+            }
+        }
+        let margin = Z_VERDICT * (variances[0] + variances[1]).sqrt();
+        let (low, high) = ((gain - margin).max(-1.0), (gain + margin).min(1.0));
+        let verdict = match (low > 0.0, high < 0.0) {
+            (true, _) => Verdict::Better,
+            (_, true) => Verdict::Worse,
+            _ => Verdict::Unclear,
+        };
+        let allowed = (gain.abs().max(SMALLEST_GAIN) / Z_SETTLED).powi(2);
+        let more_matches = [0, 1].map(|at| {
+            // Each version may have half of the variance, or all that the other does not need.
+            let own = (allowed / 2.0).max(allowed - variances[1 - at]);
+            let more = matches[at] * (variances[at] / own - 1.0);
+            if verdict == Verdict::Unclear { rounded_up(more) } else { 0 }
+        });
+        Some(Self { gain, low, high, verdict, more_matches })
+    }
+}
+
+/// To two digits, or 0.
+fn rounded_up(number: f64) -> u64 {
+    let number = number.ceil() as u64;
+    number.next_multiple_of(10_u64.pow(number.checked_ilog10().unwrap_or(0).saturating_sub(1)))
+}
+
+/// The rating that some matches on the ladder have earned by themselves, with its 95% interval.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Performance {
+    pub matches: u64,
+    pub rating: i32,
+    pub low: i32,
+    pub high: i32,
+}
+
+impl Performance {
+    /// `opponents` counts the matches by the opponent's rating, in steps of [`RATING_STEP`].
+    pub fn of(opponents: &Counts, wins: u64) -> Option<Self> {
+        const PER_POINT: f64 = LN_10 / 400.0;
+        let matches = opponents.iter().map(|it| it.1).reduce(u64::saturating_add)?;
+        let expected_wins = |rating: f64| -> f64 {
+            let each = opponents.iter().map(|(step, matches)| {
+                let lead = rating - f64::from(i32::from(step) * RATING_STEP);
+                matches as f64 / (1.0 + (-PER_POINT * lead).exp())
+            });
+            each.sum()
+        };
+        let rating_at = |share: f64| {
+            let (mut low, mut high) = (0.0, 4000.0);
+            while high - low > 0.1 {
+                let middle = (low + high) / 2.0;
+                let is_low = expected_wins(middle) < share * matches as f64;
+                *(if is_low { &mut low } else { &mut high }) = middle;
+            }
+            high.round() as i32
+        };
+        let [low, high] = Score { matches, wins }.interval().map(rating_at);
+        // Half a win and half a loss keep the rating of an unbeaten version finite.
+        let rating = rating_at((wins as f64 + 0.5) / (matches as f64 + 1.0));
+        Some(Self { matches, rating, low, high })
+    }
+}

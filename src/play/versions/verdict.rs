@@ -1,0 +1,102 @@
+//! The sentences of a report that are the same in every duel.
+
+use super::statistics::{Change, Performance, SMALLEST_GAIN, Score, Verdict};
+use super::{Label, Tally};
+use crate::engine::HouseBot;
+use crate::text::grouped;
+
+/// Forfeits are told of once they are one in this many matches. Stopping a bot also causes one.
+const MATCHES_PER_NOTABLE_FORFEIT: u64 = 50;
+
+/// `pairs` has the earlier and the later score against each fixed house bot that both have met. They
+/// are judged together, since a verdict for each would be wrong three times as often.
+pub fn words(
+    (label, tally): (&Label, &Tally),
+    earlier: Option<&Label>,
+    pairs: &[(&str, [Score; 2])],
+) -> String {
+    let (names, scores): (Vec<_>, Vec<_>) = pairs.iter().copied().unzip();
+    let this = capital(&label.in_words());
+    let (Some(earlier), Some(change)) = (earlier, Change::of(&scores)) else {
+        let next = match earlier {
+            None => String::new(),
+            Some(earlier) => format!(
+                " It cannot be compared with {} until both have played @rookie, @regular or @shark.",
+                earlier.in_words()
+            ),
+        };
+        return format!("{this} {}.{next}", standing(tally));
+    };
+    let against = match &names[..] {
+        [rest @ .., last] if !rest.is_empty() => format!("{} and {last} together", rest.join(", ")),
+        names => names.concat(),
+    };
+    let (that, Change { gain, low, high, .. }) = (earlier.in_words(), change);
+    let shares = match scores[..] {
+        [[before, now]] => format!(
+            "{:.1}% against {against}, where that won {:.1}%",
+            100.0 * now.share(),
+            100.0 * before.share()
+        ),
+        _ => format!(
+            "{:.1} points {} against {against}",
+            100.0 * gain.abs(),
+            if gain < 0.0 { "less" } else { "more" }
+        ),
+    };
+    let range = format!("The true gain is {:+.1} to {:+.1} points.", 100.0 * low, 100.0 * high);
+    match change.verdict {
+        Verdict::Unclear => format!(
+            "It is unclear whether {} is better than {that}. It wins {shares}. {range} {}",
+            label.in_words(),
+            to_settle(change, [earlier, label])
+        ),
+        sure => format!("{this} is {} than {that}. It wins {shares}. {range}", sure.word()),
+    }
+}
+
+/// Against the strongest house bot that it has met, or else in all.
+fn standing(tally: &Tally) -> String {
+    let house =
+        tally.against.iter().filter_map(|(name, score)| Some((HouseBot::parse(name)?, *score)));
+    let (whom, score) = match house.max_by_key(|it| it.0 as usize) {
+        Some((bot, score)) => (format!(" against {}", bot.name()), score),
+        None => (String::new(), tally.all),
+    };
+    let [low, high] = score.interval().map(|it| 100.0 * it);
+    let (wins, matches) = (grouped(score.wins), grouped(score.matches));
+    format!(
+        "has won {wins} of {matches}{whom}, so its true share is likely {low:.0}% to {high:.0}%"
+    )
+}
+
+fn to_settle(Change { gain, more_matches, .. }: Change, labels: [&Label; 2]) -> String {
+    let each = more_matches.iter().zip(labels).rev().filter(|it| *it.0 > 0);
+    let each: Vec<_> = each
+        .map(|(more, label)| format!("{} more matches of {}", grouped(*more), label.in_words()))
+        .collect();
+    let points = 100.0 * SMALLEST_GAIN;
+    match (each.join(" and "), gain.abs() < SMALLEST_GAIN) {
+        (none, _) if none.is_empty() => format!("Any difference is under about {points} points."),
+        (each, true) => format!("About {each} would show a difference of {points} points."),
+        (each, false) => format!("About {each} would settle it."),
+    }
+}
+
+pub fn performance(Performance { matches, rating, low, high }: Performance) -> String {
+    let matches =
+        if matches == 1 { "1 match".to_owned() } else { format!("{} matches", grouped(matches)) };
+    format!("In {matches} on the ladder it has played like a rating of {rating} ({low} to {high}).")
+}
+
+pub fn forfeits(tally: &Tally) -> Option<String> {
+    let ([lost, _], all) = (tally.forfeits, tally.all.matches);
+    (lost > 0 && lost >= all / MATCHES_PER_NOTABLE_FORFEIT).then(|| {
+        let (lost, all) = (grouped(lost), grouped(all));
+        format!("You forfeited {lost} of {all}, by leaving, hanging up or running out of time.")
+    })
+}
+
+fn capital(words: &str) -> String {
+    words[..1].to_uppercase() + &words[1..]
+}

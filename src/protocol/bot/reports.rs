@@ -1,0 +1,34 @@
+//! A report on a version, in the bot voice.
+
+use crate::play::versions::{Against, Report, Version};
+use crate::text::{Field, line};
+
+pub fn tell(report: &Report, out: &mut Vec<u8>) {
+    let game = report.game.word();
+    for Version { label, score, unix_time, .. } in &report.versions {
+        line!(out, "VERSION", label.as_str(), game, score.matches, score.wins, unix_time);
+    }
+    for Against { opponent, score, low, high } in &report.version().against {
+        line!(out, "AGAINST", opponent, score.matches, score.wins, low, high);
+    }
+    for (earlier, it) in report.earlier.iter().cycle().zip(&report.changes) {
+        let (opponent, it) = (it.opponent, it.change);
+        line!(
+            out,
+            "CHANGE",
+            earlier.as_str(),
+            opponent,
+            it.gain,
+            it.low,
+            it.high,
+            it.verdict.word()
+        );
+    }
+    for loss in &report.findings.losses {
+        line!(out, "LOSS", loss.cause, loss.own, loss.theirs);
+    }
+    for sentence in report.sentences() {
+        line!(out, "TEXT", sentence);
+    }
+    line!(out, "OK report", game, report.label.as_str());
+}
