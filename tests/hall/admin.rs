@@ -8,6 +8,10 @@ pub use crate::duel_faults::{
 pub use crate::replays::{
     each_record_keeps_its_newest_matches_through_a_kill, the_admin_and_a_backup_reach_kept_matches,
 };
+pub use crate::reports::{
+    a_damaged_tally_is_lost_and_nothing_else,
+    the_last_50_labels_are_kept_through_seasons_and_backups_until_a_removal,
+};
 use crate::support::*;
 pub use crate::tournaments::a_tournament_and_its_crosstable_survive_a_kill;
 
@@ -31,6 +35,8 @@ macro_rules! suite {
             a_tournament_and_its_crosstable_survive_a_kill,
             each_record_keeps_its_newest_matches_through_a_kill,
             the_admin_and_a_backup_reach_kept_matches,
+            the_last_50_labels_are_kept_through_seasons_and_backups_until_a_removal,
+            a_damaged_tally_is_lost_and_nothing_else,
             a_reset_lifts_the_lock_out,
             class_lists,
             seasons_and_exports,

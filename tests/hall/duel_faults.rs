@@ -4,6 +4,7 @@
 use std::collections::HashMap;
 
 use crate::duels::match_of_pig;
+use crate::reports::totals;
 use crate::support::*;
 
 /// Plays until the server is gone. Returns each result that it was told: the seal, whether it won,
@@ -82,6 +83,7 @@ pub async fn kill_9_in_a_busy_ladder_keeps_both_results_and_ratings(db: &Db) {
                     "{name}"
                 );
             }
+            assert_eq!(totals(&server, name, "liar").await, (stored.0, stored.1), "{name}");
             for (seal, won, _) in told {
                 assert_ne!(winners.insert(seal, won), Some(won));
             }
@@ -92,6 +94,7 @@ pub async fn kill_9_in_a_busy_ladder_keeps_both_results_and_ratings(db: &Db) {
             let stored = reader.rating(name, "pig").await;
             let new = stored.0 - std::mem::replace(before, stored.0);
             assert!((0..=1).contains(&(new - told.len() as i64)), "{name}");
+            assert_eq!(totals(&server, name, "pig").await, (stored.0, stored.1), "{name}");
             (rounds, wins) = (rounds + stored.0, wins + stored.1);
             let row = top
                 .iter()

@@ -26,6 +26,7 @@ mod postgres;
 mod random;
 mod release_2;
 mod replays;
+mod reports;
 mod seats;
 mod skill;
 mod startup;

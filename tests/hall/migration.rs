@@ -100,7 +100,7 @@ pub async fn execute(db: &Db, sql: &str) {
     }
 }
 
-async fn number(db: &Db, sql: &str) -> i64 {
+pub async fn number(db: &Db, sql: &str) -> i64 {
     if is_postgres(db) {
         return connect(db).await.query_one(sql, &[]).await.unwrap().get(0);
     }
@@ -120,7 +120,7 @@ async fn an_admins_change_migrates_it_whole(db: &Db) {
     let actions = number(db, "SELECT count(*) FROM chores").await;
     let output = dicehall().args(["--db", &db.name, "admin", "kick", "r2"]).output().await.unwrap();
     assert!(String::from_utf8(output.stderr).unwrap().contains("from format 1 to format 3"));
-    assert_eq!(format(db).await, 2);
+    assert_eq!(format(db).await, 3);
     assert_eq!(number(db, "SELECT count(kind) FROM admin_actions").await, actions + 1);
     assert_is_format_1_whole(db).await;
 }
@@ -143,7 +143,7 @@ async fn readers_leave_a_read_only_hall_at_format_1(db: &Db) {
     let backup = take(&reader, "copy.db");
     assert_is_unmigrated(db).await;
     assert_is_unmigrated(&backup).await;
-    assert_eq!(format(&unused).await, 2);
+    assert_eq!(format(&unused).await, 3);
     assert_is_format_1_whole(&backup).await;
     assert_is_format_1_whole(&unused).await;
 }

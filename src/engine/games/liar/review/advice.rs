@@ -1,18 +1,20 @@
 //! Turns the counts of `liar` into sentences: which habit costs most, and where.
 
-use super::{Cause, Counter, Kind, Need, Result, Risk};
+use super::{Cause, Counter, Face, Kind, Result, Risk, Situation};
 use crate::engine::{Counts, Findings, Loss};
 use crate::text::{grouped, percent};
 
-/// Habits that are told, and places that are told of one.
+/// Habits that are told, and situations that are told of one.
 const TOLD_HABITS: usize = 2;
-const TOLD_PLACES: usize = 3;
+const TOLD_SITUATIONS: usize = 3;
 /// A habit that costs fewer dice a match is not worth a sentence.
-const NOTABLE_COST: f64 = 0.05;
-/// A hand that goes on is taken to be won this often.
+const NOTABLE_COST: f64 = 0.02;
+/// How often a hand that goes on is taken to be won.
 const OPEN_HAND: f64 = 0.5;
+/// The same after a safe bid, which leaves the opponent more room than most do.
+const AFTER_SAFE_BID: f64 = 0.45;
 /// How often `@shark`'s first bid of a hand names its best face.
-pub const SHARKS_BEST_FACE: f64 = 0.63;
+pub const SHARKS_BEST_FACE: f64 = 0.64;
 /// Past this, a first bid gives the dice away.
 const TELLING_BEST_FACE: f64 = 0.8;
 /// Fewer bids or dice than this say little.
@@ -23,98 +25,109 @@ const ENOUGH: u64 = 50;
 struct Moves {
     kind: Kind,
     made: u64,
-    lost: f64,
+    won: f64,
     other_was_right: f64,
     /// The dice that the other choice would have saved, as far as luck cannot explain it.
     cost: f64,
 }
 
 impl Moves {
+    /// `None` if it has cost nothing.
     fn of(kind: Kind, counts: &Counts) -> Option<Self> {
-        let [lost, won, raised, other] =
-            [Result::Lost, Result::Won, Result::Raised, Result::OtherWasRight]
-                .map(|result| counts.get(Counter::Moves(kind, result).number()) as f64);
-        let made = lost + won + raised;
-        // A true bid is no win, since the opponent need not call it.
-        let other_wins =
-            if let Kind::Raise(_) = kind { other } else { other.min(OPEN_HAND * made) };
+        let [lost, won, lost_later, won_later, other] =
+            Result::ALL.map(|result| counts.get(Counter::Moves(kind, result).number()) as f64);
+        let made = lost + won + lost_later + won_later;
+        // A move is credited with a bluff that pays later, and is not blamed for a later mistake.
+        let wins = won + won_later.max(OPEN_HAND * (lost_later + won_later));
+        let other_wins = match kind {
+            Kind::Raise(_) => other,
+            // A true bid is no win, since the opponent need not call it.
+            Kind::Call(_) | Kind::Risky(_) => other.min(AFTER_SAFE_BID * made),
+        };
         // The root is two standard errors.
-        let cost = other_wins - (won + OPEN_HAND * raised) - made.sqrt();
-        let (lost, other_was_right) = (lost / made, other / made);
-        (cost > 0.0).then_some(Self { kind, made: made as u64, lost, other_was_right, cost })
+        let cost = other_wins - wins - made.sqrt();
+        let (won, other_was_right) = ((won + won_later) / made, other / made);
+        (cost > 0.0).then_some(Self { kind, made: made as u64, won, other_was_right, cost })
     }
 
     fn sentence(self) -> String {
-        let (made, lost, other) =
-            (grouped(self.made), percent(self.lost), percent(self.other_was_right));
+        let (made, won, other) =
+            (grouped(self.made), percent(self.won), percent(self.other_was_right));
         match self.kind {
-            Kind::Call(need) => format!(
-                "When {} you called {made} times, and it held {lost} of the time. Your safest raise \
-                 would have held {other}.",
-                need.clause()
+            Kind::Call(at) => format!(
+                "When {} you called {made} times, and it held {} of the time; your safest raise would \
+                 have held {other}.",
+                at.clause(),
+                percent(1.0 - self.won)
             ),
-            Kind::Raise(need) => format!(
-                "When {} you raised {made} times, though it was false {other} of the time. You were \
-                 caught in {lost} of those.",
-                need.clause()
+            Kind::Raise(at) => format!(
+                "When {} you raised {made} times, and won {won} of those hands; a call would have won \
+                 {other}.",
+                at.clause()
             ),
-            Kind::Risky(risk) => format!(
-                "You did so {made} times, and {lost} of those bids cost a die at once. {} would have \
-                 held {other} of the time.",
-                if risk == Risk::Opening { "The safest opening" } else { "Your safest raise" }
-            ),
-        }
-    }
-
-    fn in_brief(self) -> String {
-        match self.kind {
-            Kind::Call(need) => format!("{} (it held {})", need.clause(), percent(self.lost)),
-            Kind::Raise(need) => {
-                format!("{} (it was false {})", need.clause(), percent(self.other_was_right))
+            Kind::Risky(Risk::Opening) => {
+                format!("You did so {made} times, and won {won} of those hands.")
             }
-            Kind::Risky(_) => String::new(),
+            Kind::Risky(_) => format!(
+                "You did so {made} times, and won {won} of those hands; your safest raise would have \
+                 held {other} of the time."
+            ),
+        }
+    }
+
+    fn in_brief(self) -> Option<String> {
+        match self.kind {
+            Kind::Call(at) => {
+                Some(format!("{} (it held {})", at.clause(), percent(1.0 - self.won)))
+            }
+            Kind::Raise(at) => {
+                Some(format!("{} (it was false {})", at.clause(), percent(self.other_was_right)))
+            }
+            Kind::Risky(_) => None,
         }
     }
 }
 
-impl Need {
+impl Situation {
     fn clause(self) -> String {
-        match (self.needed, self.theirs) {
-            (0, _) => "your own dice, sixes included, made the bid true".to_owned(),
-            (needed, theirs) if needed > theirs => "the bid needed more dice than they had".into(),
-            (_, 1) => "the bid needed their last die".to_owned(),
-            (needed, theirs) => format!("the bid needed {needed} of their {theirs} dice"),
+        let bid = match self.face {
+            Face::New => "a bid on a new face",
+            Face::Repeated => "their second bid on a face",
+            Face::Followed => "a bid on your own face",
+        };
+        let theirs =
+            if self.theirs == 1 { "last die".into() } else { format!("{} dice", self.theirs) };
+        match self.needed {
+            0 => format!("your own dice and sixes covered {bid} from their {theirs}"),
+            needed if needed > self.theirs => format!("{bid} needed more than their {theirs}"),
+            _ if self.theirs == 1 => format!("{bid} needed their {theirs}"),
+            needed => format!("{bid} needed {needed} of their {theirs}"),
         }
     }
 }
 
-/// One way to lose dice, with the places where it does, the costliest first.
+/// One way to lose dice, with the kinds of move that do, the costliest first.
 struct Habit {
     heading: &'static str,
-    places: Vec<Moves>,
+    moves: Vec<Moves>,
 }
 
 impl Habit {
     fn of(heading: &'static str, kinds: impl Iterator<Item = Kind>, counts: &Counts) -> Self {
-        let mut places: Vec<_> = kinds.filter_map(|kind| Moves::of(kind, counts)).collect();
-        places.sort_by(|a, b| b.cost.total_cmp(&a.cost));
-        Self { heading, places }
+        let mut moves: Vec<_> = kinds.filter_map(|kind| Moves::of(kind, counts)).collect();
+        moves.sort_by(|a, b| b.cost.total_cmp(&a.cost));
+        Self { heading, moves }
     }
 
     fn cost(&self) -> f64 {
-        self.places.iter().map(|it| it.cost).sum()
+        self.moves.iter().map(|it| it.cost).sum()
     }
 
     fn words(&self, matches: u64) -> String {
-        let (cost, worst) = (self.cost() / matches as f64, self.places[0].sentence());
-        let mut others: Vec<_> = self.places[1..].iter().map(|it| it.in_brief()).collect();
-        others.retain(|it| !worst.contains(it.split(" (").next().unwrap_or_default()));
-        others.dedup_by(|a, b| a.split(" (").next() == b.split(" (").next());
-        others.truncate(TOLD_PLACES - 1);
-        let others = match others.join(", and when ") {
-            none if none.is_empty() => none,
-            others => format!(" It also happened when {others}."),
-        };
+        let (cost, worst) = (self.cost() / matches as f64, self.moves[0].sentence());
+        let others = self.moves.iter().take(TOLD_SITUATIONS).skip(1).filter_map(|it| it.in_brief());
+        let others = others.reduce(|a, b| format!("{a}, and when {b}"));
+        let others = others.map(|it| format!(" It also happened when {it}.")).unwrap_or_default();
         format!("{}, which costs about {cost:.2} dice a match. {worst}{others}", self.heading)
     }
 }
@@ -124,15 +137,15 @@ fn habits(counts: &Counts) -> Vec<Habit> {
         let heading = match risk {
             Risk::Opening => "You open higher than your dice support",
             Risk::Jump => "You raise the count further than you have to",
-            Risk::Sixes => "You bid sixes, which no other face helps, when another bid is safer",
+            Risk::Sixes => "You bid sixes when another face is safer",
             Risk::TheirFace => "You stay on their face when another is safer by your own dice",
             Risk::WeakFace => "You move to a face that you hold few of when another is safer",
         };
         Habit::of(heading, [Kind::Risky(risk)].into_iter(), counts)
     };
     let mut habits = vec![
-        Habit::of("You call too soon", Need::all().map(Kind::Call), counts),
-        Habit::of("You call too late", Need::all().map(Kind::Raise), counts),
+        Habit::of("You call too soon", Situation::all().map(Kind::Call), counts),
+        Habit::of("You call too late", Situation::all().map(Kind::Raise), counts),
     ];
     habits.extend(Risk::ALL.map(risky));
     habits.sort_by(|a, b| b.cost().total_cmp(&a.cost()));

@@ -86,7 +86,7 @@ pub fn advice(counts: &Counts, matches: u64) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Counter, Kind, Need, Result, Risk, advice as words};
+    use super::super::{Counter, Kind, Result, Risk, Situation, advice as words};
     use super::*;
 
     #[test]
@@ -98,10 +98,10 @@ mod tests {
     }
 
     #[test]
-    fn shark_is_told_of_no_habit_and_names_its_best_face_as_often_as_is_said() {
+    fn shark_is_told_of_no_costly_habit_and_names_its_best_face_as_often_as_is_said() {
         let (_, counts) = against_shark(shark, 2000, 1);
         let advice = advice(&counts, 2000);
-        assert!(advice[0].starts_with("No one habit"), "{advice:#?}");
+        assert!(advice[0].contains("costs about 0.0"), "{advice:#?}");
         let share = words::best_face_share(&counts).unwrap();
         assert!((share - words::SHARKS_BEST_FACE).abs() < 0.015, "{share}");
     }
@@ -120,13 +120,12 @@ mod tests {
 
     #[test]
     fn no_two_counters_share_a_number_and_the_numbers_stay() {
-        let kinds = Need::all().flat_map(|need| [Kind::Call(need), Kind::Raise(need)]);
-        let results = [Result::Lost, Result::Won, Result::Raised, Result::OtherWasRight];
+        let kinds = Situation::all().flat_map(|at| [Kind::Call(at), Kind::Raise(at)]);
         let numbers: Vec<_> = (Risk::ALL.map(Kind::Risky).into_iter().chain(kinds))
-            .flat_map(|kind| results.map(|result| Counter::Moves(kind, result).number()))
+            .flat_map(|kind| Result::ALL.map(|result| Counter::Moves(kind, result).number()))
             .collect();
         assert!(numbers.is_sorted_by(|a, b| a < b));
         let before = Counter::TheirFittingDice.number();
-        assert_eq!([before, numbers[0], numbers[numbers.len() - 1]], [11, 12, 311]);
+        assert_eq!([before, numbers[0], numbers[numbers.len() - 1]], [11, 20, 1094]);
     }
 }

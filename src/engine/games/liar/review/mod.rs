@@ -16,11 +16,23 @@ pub const REVIEW: Review<Liar> = Review { count, findings: advice::findings };
 /// A bid is risky if another was likelier to hold by this much, judged by the bidder's own dice.
 const RISK: f64 = 0.15;
 
-/// How many of the opponent's dice a bid needs. One more than they have stands for any more.
+/// A bid that has to be answered.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Need {
+struct Situation {
+    face: Face,
+    /// How many of the opponent's dice it needs. One more than they have stands for any more.
     needed: u8,
     theirs: u8,
+}
+
+/// Where the face of the opponent's bid came from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Face {
+    New,
+    /// They have bid it before in this hand.
+    Repeated,
+    /// Only the player has.
+    Followed,
 }
 
 /// What made a bid riskier than it had to be.
@@ -34,20 +46,22 @@ enum Risk {
     WeakFace,
 }
 
-/// A raise is of one kind by its need, and may be a risky bid too.
+/// A raise is of one kind by its situation, and may be a risky bid too.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Kind {
-    Call(Need),
-    Raise(Need),
+    Call(Situation),
+    Raise(Situation),
     Risky(Risk),
 }
 
-/// The counters of each kind of move. A move that the opponent raised neither lost nor won.
+/// The counters of each kind of move.
 #[derive(Clone, Copy)]
 enum Result {
     Lost,
     Won,
-    Raised,
+    /// The opponent raised it, and won the hand.
+    LostLater,
+    WonLater,
     /// A call would have won, in place of a raise. For the other kinds, the safest bid was true.
     OtherWasRight,
 }
@@ -67,7 +81,10 @@ enum Counter {
 impl Counter {
     /// These are stored, and never change.
     fn number(self) -> u16 {
-        let place = |Need { needed, theirs }| 8 + 2 * u16::from(7 * (theirs - 1) + needed);
+        let place = |Situation { face, needed, theirs }| {
+            5 + 2 * (35 * face as u16 + u16::from(7 * (theirs - 1) + needed))
+        };
+        let moves = |kind: u16, result: Result| 20 + 5 * kind + result as u16;
         match self {
             Self::OwnLoss(cause) => cause as u16,
             Self::TheirLoss(cause) => 4 + cause as u16,
@@ -75,22 +92,46 @@ impl Counter {
             Self::FirstBidsOnBestFace => 9,
             Self::TheirDice => 10,
             Self::TheirFittingDice => 11,
-            Self::Moves(Kind::Risky(risk), result) => 12 + 4 * risk as u16 + result as u16,
-            Self::Moves(Kind::Call(need), result) => 4 * place(need) + result as u16,
-            Self::Moves(Kind::Raise(need), result) => 4 * (place(need) + 1) + result as u16,
+            Self::Moves(Kind::Risky(risk), result) => moves(risk as u16, result),
+            Self::Moves(Kind::Call(at), result) => moves(place(at), result),
+            Self::Moves(Kind::Raise(at), result) => moves(place(at) + 1, result),
         }
     }
 }
 
-impl Need {
-    fn of(bid: Bid, View { dice, theirs, .. }: View) -> Self {
-        Self { needed: bid.count.saturating_sub(bid.found_in(&dice)).min(theirs + 1), theirs }
+impl Situation {
+    /// `bids` are those of the hand so far.
+    fn of(bids: &[(Liar, Move)], View { dice, theirs, bid, .. }: View) -> Option<Self> {
+        let (bid, earlier) = (bid?, bids.split_last()?.1);
+        let is_on_face = |it: &(Liar, Move)| matches!(it.1, Move::Bid(it) if it.face == bid.face);
+        let face = match (
+            earlier.iter().rev().skip(1).step_by(2).any(is_on_face),
+            earlier.iter().any(is_on_face),
+        ) {
+            (true, _) => Face::Repeated,
+            (_, true) => Face::Followed,
+            _ => Face::New,
+        };
+        Some(Self {
+            face,
+            needed: bid.count.saturating_sub(bid.found_in(&dice)).min(theirs + 1),
+            theirs,
+        })
     }
 
     fn all() -> impl Iterator<Item = Self> {
-        (1..=Faces::MOST as u8)
-            .flat_map(|theirs| (0..=theirs + 1).map(move |needed| Self { needed, theirs }))
+        let places = [Face::New, Face::Repeated, Face::Followed]
+            .into_iter()
+            .flat_map(|face| (1..=Faces::MOST as u8).map(move |theirs| (face, theirs)));
+        places.flat_map(|(face, theirs)| {
+            (0..=theirs + 1).map(move |needed| Self { face, needed, theirs })
+        })
     }
+}
+
+impl Result {
+    const ALL: [Self; 5] =
+        [Self::Lost, Self::Won, Self::LostLater, Self::WonLater, Self::OtherWasRight];
 }
 
 impl Risk {
@@ -116,57 +157,53 @@ fn safest_bid(view: View) -> Option<(Bid, f64)> {
 }
 
 fn count(moves: &[(Liar, Move)], side: Side, counts: &mut Counts) {
-    let mut add = |counter: Counter, amount: u8| counts.add(counter.number(), amount);
-    for (at, &(state, chosen)) in moves.iter().enumerate() {
-        let (view, is_own) = (state.view(state.side), state.side == side);
-        match (chosen, state.loss_at_call()) {
-            (Move::Call, Some((loser, cause))) if loser == side => add(Counter::OwnLoss(cause), 1),
-            (Move::Call, Some((_, cause))) => add(Counter::TheirLoss(cause), 1),
-            (Move::Bid(bid), _) if view.earlier_bid.is_none() && is_own => {
-                let held = |face| Bid { face, ..bid }.found_in(&view.dice);
-                add(Counter::FirstBids, 1);
-                add(
-                    Counter::FirstBidsOnBestFace,
-                    (1..WILD).all(|it| held(it) <= held(bid.face)).into(),
-                );
+    let add = &mut |counter: Counter, amount: u8| counts.add(counter.number(), amount);
+    for hand in moves.split_inclusive(|it| it.1 == Move::Call) {
+        let Some((loser, cause)) = hand.last().and_then(|it| it.0.loss_at_call()) else { continue };
+        add(if loser == side { Counter::OwnLoss(cause) } else { Counter::TheirLoss(cause) }, 1);
+        for (state, chosen) in hand.iter().take(2) {
+            if let Move::Bid(bid) = chosen {
+                count_first_bid(*bid, &state.view(state.side).dice, state.side == side, add);
             }
-            (Move::Bid(bid), _) if view.earlier_bid.is_none() && bid.face != WILD => {
-                add(Counter::TheirDice, view.dice.len() as u8);
-                add(Counter::TheirFittingDice, bid.found_in(&view.dice));
-            }
-            _ => {}
         }
-        if is_own {
-            let is_called = moves.get(at + 1).is_some_and(|next| next.1 == Move::Call);
-            count_move(state, chosen, is_called, &mut add);
+        for (at, (state, chosen)) in hand.iter().enumerate().filter(|it| it.1.0.side == side) {
+            let result = match (at + 2 >= hand.len(), loser == side) {
+                (true, true) => Result::Lost,
+                (true, false) => Result::Won,
+                (false, true) => Result::LostLater,
+                (false, false) => Result::WonLater,
+            };
+            for (kind, other_was_right) in kinds(&hand[..at], *state, *chosen).into_iter().flatten()
+            {
+                add(Counter::Moves(kind, result), 1);
+                add(Counter::Moves(kind, Result::OtherWasRight), other_was_right.into());
+            }
         }
     }
 }
 
-fn count_move(state: Liar, chosen: Move, is_called: bool, add: &mut impl FnMut(Counter, u8)) {
+fn count_first_bid(bid: Bid, dice: &[u8], is_own: bool, add: &mut impl FnMut(Counter, u8)) {
+    let held = |face| Bid { face, ..bid }.found_in(dice);
+    if is_own {
+        add(Counter::FirstBids, 1);
+        add(Counter::FirstBidsOnBestFace, (1..WILD).all(|it| held(it) <= held(bid.face)).into());
+    } else if bid.face != WILD {
+        add(Counter::TheirDice, dice.len() as u8);
+        add(Counter::TheirFittingDice, held(bid.face));
+    }
+}
+
+/// The kinds that a move is of, each with whether the other choice would have been right.
+fn kinds(bids: &[(Liar, Move)], state: Liar, chosen: Move) -> [Option<(Kind, bool)>; 2] {
     let (view, holds) = (state.view(state.side), |bid: Bid| bid.holds(state.hands));
-    let safest = safest_bid(view);
+    let (situation, safest) = (Situation::of(bids, view), safest_bid(view));
     let safest_holds = safest.is_some_and(|it| holds(it.0));
-    let mut note = |kind, result, other_was_right: bool| {
-        add(Counter::Moves(kind, result), 1);
-        add(Counter::Moves(kind, Result::OtherWasRight), other_was_right.into());
-    };
     let Move::Bid(bid) = chosen else {
-        if let Some(called) = view.bid {
-            let result = if holds(called) { Result::Lost } else { Result::Won };
-            note(Kind::Call(Need::of(called, view)), result, safest_holds);
-        }
-        return;
+        return [situation.map(|it| (Kind::Call(it), safest_holds)), None];
     };
-    let result = match (is_called, holds(bid)) {
-        (false, _) => Result::Raised,
-        (true, true) => Result::Won,
-        (true, false) => Result::Lost,
-    };
-    if let Some(raised) = view.bid {
-        note(Kind::Raise(Need::of(raised, view)), result, !holds(raised));
-    }
-    if safest.is_some_and(|(_, chance)| chance - view.chance(bid) >= RISK) {
-        note(Kind::Risky(Risk::of(bid, view)), result, safest_holds);
-    }
+    let is_risky = safest.is_some_and(|(_, chance)| chance - view.chance(bid) >= RISK);
+    [
+        situation.map(|it| (Kind::Raise(it), !view.bid.is_some_and(holds))),
+        is_risky.then(|| (Kind::Risky(Risk::of(bid, view)), safest_holds)),
+    ]
 }
