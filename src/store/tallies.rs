@@ -6,6 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::delta::StoredGame;
 use super::error::{Result, StoreError};
 use super::sql::{Database, Row, Transaction, execute_rows, query_rows, values};
 use super::{Store, players};
@@ -24,39 +25,44 @@ type Packed<'a> = (PlayerId, &'a str, &'a str, &'a str, &'a [u8]);
 /// One record's kind and game, and its versions, newest first.
 pub type Versions = (Kind, GameId, Vec<(Label, Tally)>);
 
-/// Tallies, added up by record and label.
+type RecordKey = (PlayerId, Kind, StoredGame);
+
+/// Tallies, added up by record and label. One that is damaged is left out, and costs nothing else.
 #[derive(Default)]
-pub struct Sums(BTreeMap<(PlayerId, String, String), BTreeMap<Label, Tally>>);
+pub struct Sums(BTreeMap<RecordKey, BTreeMap<Label, Tally>>);
 
 impl Sums {
     pub fn of(tallies: &[Counted<PlayerId>]) -> Self {
         let mut sums = Self::default();
         for it in tallies {
-            sums.add((it.player, it.kind.word(), it.game.word()), it.label.clone(), &it.tally);
+            sums.add((it.player, it.kind, StoredGame::Known(it.game)), it.label.clone(), &it.tally);
         }
         sums
     }
 
-    fn add(&mut self, (player, kind, game): (PlayerId, &str, &str), label: Label, tally: &Tally) {
-        let record = self.0.entry((player, kind.into(), game.into())).or_default();
-        record.entry(label).or_default().add(tally);
+    fn add(&mut self, record: RecordKey, label: Label, tally: &Tally) {
+        self.0.entry(record).or_default().entry(label).or_default().add(tally);
     }
 
-    /// Adds the journal's tallies, or those of one player. Damaged ones are lost, and nothing else.
+    fn add_packed(&mut self, (player, kind, game, label, tally): Packed<'_>) {
+        if let (Some(kind), Some(label), Some(tally)) =
+            (Kind::parse(kind), Label::parse(label), unpack(tally))
+        {
+            self.add((player, kind, StoredGame::parse(game)), label, &tally);
+        }
+    }
+
+    /// Adds the journal's tallies, or those of one player.
     pub fn add_journal(&mut self, db: &mut dyn Database, only: Option<PlayerId>) -> Result<()> {
         db.query(
             "SELECT tallies FROM journal WHERE tallies IS NOT NULL ORDER BY id",
             &[],
             &mut |row| {
                 let mut rest = row.blob(0).unwrap_or_default();
-                while let Ok(((player, kind, game, label, tally), after)) =
-                    postcard::take_from_bytes::<Packed<'_>>(rest)
-                {
+                while let Ok((packed, after)) = postcard::take_from_bytes::<Packed<'_>>(rest) {
                     rest = after;
-                    if only.is_none_or(|only| only == player)
-                        && let Some((label, tally)) = Label::parse(label).zip(unpack(tally))
-                    {
-                        self.add((player, kind, game), label, &tally);
+                    if only.is_none_or(|only| only == packed.0) {
+                        self.add_packed(packed);
                     }
                 }
                 Ok(())
@@ -64,11 +70,17 @@ impl Sums {
         )
     }
 
-    /// Adds a row of `player, kind, game, label, tally`, unless it is damaged.
-    fn add_row(&mut self, row: &dyn Row) -> Option<()> {
-        let record = (players::read_id(row, 0).ok()?, row.text(1).ok()?, row.text(2).ok()?);
-        self.add(record, Label::parse(row.text(3).ok()?)?, &unpack(row.blob(4).ok()?)?);
-        Some(())
+    /// Expects `player, kind, game, label, tally`.
+    fn add_row(&mut self, row: &dyn Row) -> Result<()> {
+        let [kind, game, label] = [1, 2, 3].map(|column| row.text(column).unwrap_or_default());
+        self.add_packed((
+            players::read_id(row, 0)?,
+            kind,
+            game,
+            label,
+            row.blob(4).unwrap_or_default(),
+        ));
+        Ok(())
     }
 }
 
@@ -105,14 +117,14 @@ pub fn add(db: &mut dyn Database, sums: Sums) -> Result<()> {
     let keys =
         || added.iter().flat_map(|(record, versions)| versions.iter().map(move |it| (record, it)));
     let key_cells = keys().map(|((player, kind, game), (label, _))| {
-        *values![player.get(), kind.as_str(), game.as_str(), label.as_str()]
+        *values![player.get(), kind.word(), game.word(), label.as_str()]
     });
     // A CROSS JOIN makes SQLite go by the keys, and not read the whole table.
     let find = "WITH keys (id, k, g, l) AS (VALUES {rows})
                 SELECT player, kind, game, label, tally FROM keys CROSS JOIN versions
                 WHERE player = id AND kind = k AND game = g AND label = l";
     let mut stored = Sums::default();
-    query_rows(db, find, key_cells, &mut |row| Ok(stored.add_row(row).unwrap_or(())))?;
+    query_rows(db, find, key_cells, &mut |row| stored.add_row(row))?;
     let (mut rows, mut grown) = (Vec::new(), BTreeSet::new());
     for (record, (label, tally)) in keys() {
         let old = stored.0.get_mut(record).and_then(|it| it.remove(label));
@@ -122,14 +134,7 @@ pub fn add(db: &mut dyn Database, sums: Sums) -> Result<()> {
         rows.push((record, label, sum.ended, pack(&sum)?));
     }
     let cells = rows.iter().map(|((player, kind, game), label, ended, tally)| {
-        *values![
-            player.get(),
-            kind.as_str(),
-            game.as_str(),
-            label.as_str(),
-            *ended,
-            tally.as_slice()
-        ]
+        *values![player.get(), kind.word(), game.word(), label.as_str(), *ended, tally.as_slice()]
     });
     // The admin may have removed a player since the match.
     let upsert = "WITH added (id, k, g, l, e, t) AS (VALUES {rows})
@@ -143,7 +148,7 @@ pub fn add(db: &mut dyn Database, sums: Sums) -> Result<()> {
          (SELECT label FROM versions WHERE {IS_RECORDS} ORDER BY ended DESC, label LIMIT {KEPT_VERSIONS})"
     );
     for (player, kind, game) in grown {
-        db.execute(&trim, values![player.get(), kind.as_str(), game.as_str()])?;
+        db.execute(&trim, values![player.get(), kind.word(), game.word()])?;
     }
     Ok(())
 }
@@ -155,12 +160,24 @@ impl Store {
         self.db.transact(Transaction::Read, |db| {
             let Some(player) = players::id_of(db, name)? else { return Ok(()) };
             let rows = "SELECT player, kind, game, label, tally FROM versions WHERE player = $1";
-            db.query(rows, values![player.get()], &mut |row| Ok(sums.add_row(row).unwrap_or(())))?;
+            db.query(rows, values![player.get()], &mut |row| sums.add_row(row))?;
             sums.add_journal(db, Some(player))
         })?;
         let known = sums.0.into_iter().filter_map(|((_, kind, game), versions)| {
-            Some((Kind::parse(&kind)?, GameId::parse(&game)?, newest_first(versions)))
+            Some((kind, game.known()?, newest_first(versions)))
         });
         Ok(known.collect())
     }
+}
+
+#[test]
+fn a_tally_is_stored_in_these_bytes() {
+    use crate::play::versions::statistics::Score;
+    let all = Score { matches: 3, wins: 2 };
+    let mut tally = Tally { ended: 1, all, forfeits: [4, 5], ladder_wins: 8, ..Tally::default() };
+    (tally.against, tally.find) = (vec![("a".into(), all)], Some("b".into()));
+    tally.ladder.add(6, 7_u8);
+    tally.play.add(9, 10_u8);
+    let bytes = [1, 1, 3, 2, 1, 1, b'a', 3, 2, 4, 5, 1, 6, 7, 8, 1, 9, 10, 1, 1, b'b'];
+    assert_eq!((pack(&tally).unwrap(), unpack(&bytes)), (bytes.into(), Some(tally)));
 }

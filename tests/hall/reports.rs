@@ -172,10 +172,10 @@ async fn opponents_are_ones_own_versions_or_players_and_tables_count() {
 async fn a_person_gets_their_own_play_judged_and_not_their_bots() {
     let hall = Hall::start().await;
     play(&mut hall.bot("Ada").await, "bots", "play liar", 1).await;
-    let lines = hall.typed("Ada;report liar;play liar @rookie;leave;report").await;
+    let lines = hall.typed("Ada;report liar;play liar @rookie;10 6;leave;report").await;
     assert_mentions(&lines, "You have no match of liar yet");
-    assert_mentions(&lines, "has won 0 of 1 against @rookie");
-    assert_mentions(&lines, "called a bid that held");
+    assert_mentions(&lines, "You have won 0 of 1 against @rookie");
+    assert_mentions(&lines, "Dice lost by the one who");
     assert_silent_on(&lines, "version bots");
 }
 

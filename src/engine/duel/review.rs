@@ -5,11 +5,16 @@ use serde::{Deserialize, Serialize};
 use super::{Action, Duel, Side, Turn};
 use crate::engine::SealedDice;
 
+/// A move, with the position before it.
+type Played<D> = (D, <D as Duel>::Move);
+
 pub struct Review<D: Duel> {
-    /// Counts what one side did in a match that was played out. It is given every move, each with
-    /// the position before it. The counts are stored, so a counter's number must keep its meaning.
-    pub count: fn(&[(D, D::Move)], Side, &mut Counts),
-    /// Is given the counts of so many matches, which is at least one.
+    /// Counts what one side did in a match. The counts are stored, so a counter's number must keep
+    /// its meaning.
+    pub count: fn(&[Played<D>], Side, &mut Counts),
+    /// Whether a match that ended in a forfeit is counted too, as far as it went.
+    pub counts_forfeits: bool,
+    /// Is given the counts, and the number of matches that were played out, which is at least one.
     pub findings: fn(&Counts, u64) -> Findings,
 }
 
@@ -71,17 +76,23 @@ impl<D: Duel> Review<D> {
         actions: &[Action],
         wanted: [bool; 2],
     ) -> [Counts; 2] {
-        let mut moves = Vec::with_capacity(actions.len());
-        for chosen in actions.iter().copied().filter_map(D::unpack) {
-            while duel.turn() == Turn::Roll {
-                duel = duel.draw(dice.roll(), &mut |_| ());
-            }
-            moves.push((duel, chosen));
-            duel = duel.act(chosen, &mut |_| ()).unwrap_or(duel);
-        }
+        let (mut moves, mut rest) = (Vec::with_capacity(actions.len()), actions.iter());
+        let is_played_out = loop {
+            duel = match duel.turn() {
+                Turn::WonBy(_) => break true,
+                Turn::Roll => duel.draw(dice.roll(), &mut |_| ()),
+                Turn::Ask(_) => {
+                    let Some(chosen) = rest.next().copied().and_then(D::unpack) else {
+                        break false;
+                    };
+                    moves.push((duel, chosen));
+                    duel.act(chosen, &mut |_| ()).unwrap_or(duel)
+                }
+            };
+        };
         Side::BOTH.map(|side| {
             let mut counts = Counts::default();
-            if wanted[side as usize] {
+            if wanted[side as usize] && (is_played_out || self.counts_forfeits) {
                 (self.count)(&moves, side, &mut counts);
             }
             counts

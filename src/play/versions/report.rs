@@ -113,8 +113,10 @@ impl Report {
     /// Whether the edit helped, how the version stands, and what to try next.
     pub fn sentences(&self) -> impl Iterator<Item = String> {
         let ladder = self.version().ladder.map(verdict::performance);
-        let skill =
-            self.findings.skill.map(|it| format!("Its skill is {it:.2}, where 100 is best play."));
+        let skill = self
+            .findings
+            .skill
+            .map(|it| format!("Your skill in these matches is {it:.2}, where 100 is best play."));
         let first = [Some(self.verdict.clone()), ladder, skill].into_iter().flatten();
         first.chain(self.findings.advice.iter().cloned())
     }

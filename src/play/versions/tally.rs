@@ -29,7 +29,7 @@ pub struct Tally {
     /// Its matches on the ladder, by the opponent's rating in steps of [`RATING_STEP`].
     pub ladder: Counts,
     pub ladder_wins: u64,
-    /// The duel's own counts, of the matches that were played out.
+    /// The duel's own counts.
     pub play: Counts,
     /// The last thing that a house bot had learnt about it.
     pub find: Option<String>,
@@ -95,7 +95,7 @@ impl<P: Copy + PartialEq> Counted<P> {
         find: Option<String>,
     ) -> impl Iterator<Item = Self> {
         let wanted = Side::BOTH.map(|side| matches!(kept.player(side), KeptPlayer::Client(..)));
-        let start = kept.game.first_position().filter(|_| kept.forfeit.is_none());
+        let start = kept.game.first_position();
         let dice = SealedDice::from_seed(kept.seed);
         let mut counts = start.map(|it| it.count(dice, &kept.actions, wanted)).unwrap_or_default();
         kept.clients().map(move |(side, player, kind)| {

@@ -19,13 +19,14 @@ pub fn words(
     let this = capital(&label.in_words());
     let (Some(earlier), Some(change)) = (earlier, Change::of(&scores)) else {
         let next = match earlier {
+            None if *label == Label::default() => return format!("You have {}.", standing(tally)),
             None => String::new(),
             Some(earlier) => format!(
                 " It cannot be compared with {} until both have played @rookie, @regular or @shark.",
                 earlier.in_words()
             ),
         };
-        return format!("{this} {}.{next}", standing(tally));
+        return format!("{this} has {}.{next}", standing(tally));
     };
     let against = match &names[..] {
         [rest @ .., last] if !rest.is_empty() => format!("{} and {last} together", rest.join(", ")),
@@ -44,7 +45,8 @@ pub fn words(
             if gain < 0.0 { "less" } else { "more" }
         ),
     };
-    let range = format!("The true gain is {:+.1} to {:+.1} points.", 100.0 * low, 100.0 * high);
+    let range =
+        format!("The true gain is likely {:+.1} to {:+.1} points.", 100.0 * low, 100.0 * high);
     match change.verdict {
         Verdict::Unclear => format!(
             "It is unclear whether {} is better than {that}. It wins {shares}. {range} {}",
@@ -65,28 +67,34 @@ fn standing(tally: &Tally) -> String {
     };
     let [low, high] = score.interval().map(|it| 100.0 * it);
     let (wins, matches) = (grouped(score.wins), grouped(score.matches));
-    format!(
-        "has won {wins} of {matches}{whom}, so its true share is likely {low:.0}% to {high:.0}%"
-    )
+    format!("won {wins} of {matches}{whom}, so the true share is likely {low:.0}% to {high:.0}%")
 }
 
 fn to_settle(Change { gain, more_matches, .. }: Change, labels: [&Label; 2]) -> String {
-    let each = more_matches.iter().zip(labels).rev().filter(|it| *it.0 > 0);
-    let each: Vec<_> = each
-        .map(|(more, label)| format!("{} more matches of {}", grouped(*more), label.in_words()))
-        .collect();
+    let of = |at: usize| {
+        format!("{} more matches of {}", grouped(more_matches[at]), labels[at].in_words())
+    };
+    let more = match more_matches {
+        [0, 0] => None,
+        [earlier, later] if earlier == later => {
+            Some(format!("{} more matches of each", grouped(later)))
+        }
+        [0, _] => Some(of(1)),
+        [_, 0] => Some(of(0)),
+        _ => Some(format!("{} and {}", of(1), of(0))),
+    };
     let points = 100.0 * SMALLEST_GAIN;
-    match (each.join(" and "), gain.abs() < SMALLEST_GAIN) {
-        (none, _) if none.is_empty() => format!("Any difference is under about {points} points."),
-        (each, true) => format!("About {each} would show a difference of {points} points."),
-        (each, false) => format!("About {each} would settle it."),
+    match (more, gain.abs() < SMALLEST_GAIN) {
+        (None, _) => format!("Any difference is under about {points} points."),
+        (Some(more), true) => format!("About {more} would show a difference of {points} points."),
+        (Some(more), false) => format!("About {more} would settle it."),
     }
 }
 
 pub fn performance(Performance { matches, rating, low, high }: Performance) -> String {
     let matches =
         if matches == 1 { "1 match".to_owned() } else { format!("{} matches", grouped(matches)) };
-    format!("In {matches} on the ladder it has played like a rating of {rating} ({low} to {high}).")
+    format!("In {matches} on the ladder you played like a rating of {rating} ({low} to {high}).")
 }
 
 pub fn forfeits(tally: &Tally) -> Option<String> {

@@ -29,9 +29,13 @@ pub fn show(report: &Report, now: u64, page: &mut Page<'_>) {
             (Style::Plain, vec![it.words.to_owned(), it.own.to_string(), it.theirs.to_string()])
         })
         .collect();
-    if !rows.is_empty() {
+    if report.findings.losses.iter().any(|it| it.own + it.theirs > 0) {
         page.table(
-            &[Column::words("The loser"), Column::number("You"), Column::number("They")],
+            &[
+                Column::words("Dice lost by the one who"),
+                Column::number("You"),
+                Column::number("They"),
+            ],
             &rows,
         );
     }

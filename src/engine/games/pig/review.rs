@@ -4,7 +4,7 @@ use super::{GOAL, Move, Pig, View, solver};
 use crate::engine::{Counts, Duel, Findings, Review, Side};
 use crate::text::{grouped, percent};
 
-pub const REVIEW: Review<Pig> = Review { count, findings };
+pub const REVIEW: Review<Pig> = Review { count, counts_forfeits: false, findings };
 
 const TOLD_KINDS: usize = 3;
 /// Costs are counted in these parts of a whole chance to win.

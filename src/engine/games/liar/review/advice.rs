@@ -9,6 +9,8 @@ const TOLD_HABITS: usize = 2;
 const TOLD_SITUATIONS: usize = 3;
 /// A habit that costs fewer dice a match is not worth a sentence.
 const NOTABLE_COST: f64 = 0.02;
+/// By then a costly habit has nearly always shown.
+const MATCHES_TO_FIND_A_HABIT: u64 = 1000;
 /// How often a hand that goes on is taken to be won.
 const OPEN_HAND: f64 = 0.5;
 /// The same after a safe bid, which leaves the opponent more room than most do.
@@ -162,6 +164,15 @@ pub fn best_face_share(counts: &Counts) -> Option<f64> {
     share(counts, Counter::FirstBidsOnBestFace, Counter::FirstBids)
 }
 
+fn no_habit(matches: u64) -> &'static str {
+    if matches < MATCHES_TO_FIND_A_HABIT {
+        "No habit stands out from luck yet. Play more matches, or go over one with replay."
+    } else {
+        "No one habit costs you more than luck could explain. What is left is what your bids give away, \
+         and how well you read theirs. Play @sleuth to find out the first."
+    }
+}
+
 pub fn findings(counts: &Counts, matches: u64) -> Findings {
     let losses = Cause::ALL.map(|cause| Loss {
         cause: cause.word(),
@@ -172,7 +183,7 @@ pub fn findings(counts: &Counts, matches: u64) -> Findings {
     let habits = habits(counts).into_iter().filter(|it| it.cost() >= NOTABLE_COST * matches as f64);
     let mut advice: Vec<_> = habits.take(TOLD_HABITS).map(|it| it.words(matches)).collect();
     if advice.is_empty() {
-        advice.push("No one habit costs you more than luck could explain.".to_owned());
+        advice.push(no_habit(matches).to_owned());
     }
     let lost: f64 = losses.iter().map(|it| it.own as f64).sum();
     if let Some(worst) = losses.iter().filter(|it| it.own > 0).max_by_key(|it| it.own) {
@@ -181,7 +192,7 @@ pub fn findings(counts: &Counts, matches: u64) -> Findings {
     }
     advice.extend(share(counts, Counter::TheirFittingDice, Counter::TheirDice).map(|share| {
         let share = percent(share);
-        format!("{share} of their dice fitted the face of their first bid, where chance gives 33%.")
+        format!("When an opponent first named a face, {share} of their dice fitted it; by chance 33% would.")
     }));
     advice.extend(best_face_share(counts).filter(|it| *it > TELLING_BEST_FACE).map(|share| {
         format!(

@@ -11,7 +11,8 @@ use super::cause::Cause;
 use super::{Bid, Liar, Move, View, WILD};
 use crate::engine::{Counts, Duel, Faces, Review, Side};
 
-pub const REVIEW: Review<Liar> = Review { count, findings: advice::findings };
+pub const REVIEW: Review<Liar> =
+    Review { count, counts_forfeits: true, findings: advice::findings };
 
 /// A bid is risky if another was likelier to hold by this much, judged by the bidder's own dice.
 const RISK: f64 = 0.15;
@@ -159,7 +160,8 @@ fn safest_bid(view: View) -> Option<(Bid, f64)> {
 fn count(moves: &[(Liar, Move)], side: Side, counts: &mut Counts) {
     let add = &mut |counter: Counter, amount: u8| counts.add(counter.number(), amount);
     for hand in moves.split_inclusive(|it| it.1 == Move::Call) {
-        let Some((loser, cause)) = hand.last().and_then(|it| it.0.loss_at_call()) else { continue };
+        let call = hand.last().filter(|it| it.1 == Move::Call);
+        let Some((loser, cause)) = call.and_then(|it| it.0.loss_at_call()) else { continue };
         add(if loser == side { Counter::OwnLoss(cause) } else { Counter::TheirLoss(cause) }, 1);
         for (state, chosen) in hand.iter().take(2) {
             if let Move::Bid(bid) = chosen {
