@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::engine::{BadLoad, GameId};
 use crate::limits::{CONNECTIONS_PER_LOCKED_NAME, NEW_TABLES, TABLE_SEATS};
 use crate::play::room::{Reach, RoomError};
-use crate::play::versions::Label;
+use crate::play::versions::Missing;
 use crate::player::{BadName, LoginError, Name, spelling};
 use crate::text::{keyword_enum, quoted};
 
@@ -91,13 +91,12 @@ impl Refusal {
         Code::Busy.because("That does not work at a table. To give up your seat, type: leave")
     }
 
-    /// For a record that lacks this label, or else has no match.
-    pub fn no_report(game: GameId, label: Option<Label>) -> Self {
-        Code::NotFound.because(match label {
-            Some(label) => {
+    pub fn no_report(game: GameId, missing: Missing) -> Self {
+        Code::NotFound.because(match missing {
+            Missing::Version(label) => {
                 format!("You have no version {label} in {game}. For the list, type: report {game}")
             }
-            None => format!(
+            Missing::Matches => format!(
                 "You have no match of {game} yet, and a guest's are not counted. Type: play {game}"
             ),
         })

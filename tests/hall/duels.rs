@@ -216,7 +216,7 @@ async fn a_person_learns_the_game_from_the_screen() {
             "You lost a die: 4 left.",
             "You left the match.",
             "You lost to @regular.",
-            "Type again for a rematch, replay to go over it, or top liar for the board.",
+            "Type again for a rematch, replay to go over it, report for advice, or top liar.",
         ],
     );
     let lines = hall.typed("load 4 5 1 2;5;roll;h").await;

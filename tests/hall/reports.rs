@@ -129,7 +129,7 @@ async fn what_cannot_be_reported_or_labelled_is_refused_with_its_mend() {
     bot.refused("report liar", "not-found").await;
     bot.ask("name r2").await;
     bot.refused("report liar", "not-found").await;
-    play(&mut bot, &"a".repeat(24), "play liar", 1).await;
+    play(&mut bot, &"a".repeat(24), "play liar", 20).await;
     for request in [
         "version",
         "version a/b",
@@ -145,7 +145,7 @@ async fn what_cannot_be_reported_or_labelled_is_refused_with_its_mend() {
     }
     bot.ask("play liar").await;
     bot.refused("version b", "busy").await;
-    assert_mentions(&bot.ask("report").await, "TEXT In 1 match on the ladder");
+    assert_mentions(&bot.ask("report").await, "TEXT In 20 matches on the ladder");
 }
 
 #[tokio::test]

@@ -14,7 +14,7 @@ pub struct Review<D: Duel> {
     pub count: fn(&[Played<D>], Side, &mut Counts),
     /// Whether a match that ended in a forfeit is counted too, as far as it went.
     pub counts_forfeits: bool,
-    /// Is given the counts, and the number of matches that were played out, which is at least one.
+    /// Is given the counts of so many matches, which is at least one.
     pub findings: fn(&Counts, u64) -> Findings,
 }
 

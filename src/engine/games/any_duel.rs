@@ -80,9 +80,13 @@ macro_rules! any_duel {
                 .unwrap_or_default()
             }
 
-            /// `None` in a duel without a review.
-            pub fn findings(self, counts: &Counts, matches: u64) -> Option<Findings> {
-                match self { $(Self::$Duel(_) => Some(($Duel::REVIEW?.findings)(counts, matches))),+ }
+            /// `None` in a duel without a review, and if it has counted none of these matches.
+            pub fn findings(self, counts: &Counts, all: u64, played_out: u64) -> Option<Findings> {
+                match self { $(Self::$Duel(_) => {
+                    let review = $Duel::REVIEW?;
+                    let counted = if review.counts_forfeits { all } else { played_out };
+                    (counted > 0).then(|| (review.findings)(counts, counted))
+                })+ }
             }
 
             /// `None` in a duel without a judge.

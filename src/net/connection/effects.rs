@@ -6,7 +6,7 @@ use crate::hall::{Hall, Session, Watcher, activity};
 use crate::play::leaderboard::{League, Place, Query};
 use crate::play::replay::{KeptMatch, Replay};
 use crate::play::room::{Move, Phase};
-use crate::play::versions::Report;
+use crate::play::versions::{Missing, Report};
 use crate::player::activity::{Trouble, unix_time};
 use crate::player::{Kind, LoginError, LoginOutcome, Name};
 use crate::protocol::command::Credentials;
@@ -140,12 +140,15 @@ async fn answer(call: Call, session: &mut Session, profile: Profile) -> Result<M
             Message::Version(label)
         }
         Call::Report(game, asked) => {
-            let name = session.identity.name().ok_or_else(|| Refusal::no_report(game, None))?;
+            let name = session
+                .identity
+                .name()
+                .ok_or_else(|| Refusal::no_report(game, Missing::Matches))?;
             let report = hall.reader.versions_of(name, move |records| {
                 let own = records.into_iter().find(|it| (it.0, it.1) == (profile.kind(), game));
                 Report::of(game, &own.map(|it| it.2).unwrap_or_default(), &asked)
             });
-            let report = report.await?.map_err(|label| Refusal::no_report(game, label))?;
+            let report = report.await?.map_err(|it| Refusal::no_report(game, it))?;
             Message::Report(report.into(), unix_time())
         }
         Call::AfterRound { practised: true } => Message::AfterRound(None),

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::statistics::{Change, Performance, Score};
+use super::statistics::{Change, Performance, Score, Verdict};
 use super::tally::PLAYERS;
 use super::{Label, Tally, verdict};
-use crate::engine::{Findings, GameId, HouseBot};
+use crate::engine::{Findings, GameId, HouseBot, Position};
 
 /// Which version a report is on, and which it is compared with.
 #[derive(Clone, Debug, Default)]
@@ -14,6 +14,13 @@ pub struct Asked {
     pub label: Option<Label>,
     /// By default the one before it.
     pub earlier: Option<Label>,
+}
+
+/// Why there is no report.
+#[derive(Debug)]
+pub enum Missing {
+    Matches,
+    Version(Label),
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -66,18 +73,16 @@ pub struct Step {
 }
 
 impl Report {
-    /// `tallies` are newest first. The error is a label that they lack, or `None` if they are empty.
-    pub fn of(
-        game: GameId,
-        tallies: &[(Label, Tally)],
-        asked: &Asked,
-    ) -> Result<Self, Option<Label>> {
+    /// `tallies` are newest first.
+    pub fn of(game: GameId, tallies: &[(Label, Tally)], asked: &Asked) -> Result<Self, Missing> {
         let find = |label: &Label| {
-            tallies.iter().position(|it| it.0 == *label).ok_or_else(|| Some(label.clone()))
+            let at = tallies.iter().position(|it| it.0 == *label);
+            at.ok_or_else(|| Missing::Version(label.clone()))
         };
         let at = asked.label.as_ref().map_or(Ok(0), find)?;
-        let (label, tally) = tallies.get(at).ok_or(None)?;
+        let (label, tally) = tallies.get(at).ok_or(Missing::Matches)?;
         let earlier = tallies.get(asked.earlier.as_ref().map_or(Ok(at + 1), find)?);
+        let earlier = earlier.filter(|it| it.0 != *label);
         let pair = |bot: HouseBot| {
             let name = bot.name();
             Some((name, [earlier?.1.score_against(name)?, tally.score_against(name)?]))
@@ -87,19 +92,22 @@ impl Report {
             Some(ChangeAgainst { opponent, change: Change::of(&[pair])? })
         };
         let step = |bot: HouseBot| {
-            let has_beaten =
-                |it: &Tally| it.score_against(bot.name()).is_some_and(Score::is_surely_ahead);
+            let has_beaten = |it: &Tally| {
+                it.score_against(bot.name()).is_some_and(|it| it.verdict() == Verdict::Better)
+            };
             let beaten_by = tallies.iter().find(|it| has_beaten(&it.1)).map(|it| it.0.clone());
             Step { opponent: bot.name(), beaten_by }
         };
         let earlier = earlier.map(|it| it.0.clone());
+        let mut words = verdict::words((label, tally), earlier.as_ref(), &pairs);
+        words.extend(verdict::head_to_head(label, tally).map(|it| format!(" {it}")));
         Ok(Self {
             game,
             label: label.clone(),
             versions: tallies.iter().map(|(label, tally)| Version::of(label, tally)).collect(),
             changes: pairs.iter().filter_map(change).collect(),
             steps: HouseBot::ALL.into_iter().map(step).collect(),
-            verdict: verdict::words((label, tally), earlier.as_ref(), &pairs),
+            verdict: words,
             findings: findings(game, tally),
             earlier,
         })
@@ -112,7 +120,7 @@ impl Report {
 
     /// Whether the edit helped, how the version stands, and what to try next.
     pub fn sentences(&self) -> impl Iterator<Item = String> {
-        let ladder = self.version().ladder.map(verdict::performance);
+        let ladder = self.version().ladder.and_then(verdict::performance);
         let skill = self
             .findings
             .skill
@@ -145,13 +153,9 @@ impl Version {
 }
 
 fn findings(game: GameId, tally: &Tally) -> Findings {
-    let played_out = tally.played_out();
-    let mut findings = (game.first_position())
-        .and_then(|start| start.findings(&tally.play, played_out.max(1)))
-        .unwrap_or_default();
-    if played_out == 0 {
-        (findings.skill, findings.advice) = (None, Vec::new());
-    }
+    let review =
+        |start: Position| start.findings(&tally.play, tally.all.matches, tally.played_out());
+    let mut findings = game.first_position().and_then(review).unwrap_or_default();
     findings.advice.splice(..0, verdict::forfeits(tally));
     findings.advice.extend(tally.find.clone());
     findings

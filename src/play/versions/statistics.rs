@@ -12,8 +12,9 @@ const Z_95: f64 = 1.959_963_984_540_054;
 const Z_VERDICT: f64 = 3.0;
 /// A true gain of this many standard errors gets its verdict five times in six.
 const Z_SETTLED: f64 = 4.0;
-/// A smaller gain is not worth the matches that it would take to find.
-pub const SMALLEST_GAIN: f64 = 0.02;
+/// What an unclear gain is taken to be. A smaller one is not worth the matches that it would take to
+/// find, and a larger one is mostly luck.
+const LIKELY_GAINS: [f64; 2] = [0.02, 0.05];
 /// With fewer wins or fewer losses, a share's own variance would make it look surer than it is.
 const FEWEST_OF_EACH: f64 = 5.0;
 pub const RATING_STEP: i32 = 10;
@@ -39,9 +40,9 @@ impl Score {
         self.wilson(Z_95)
     }
 
-    /// Whether it wins more than half, as surely as a verdict is given.
-    pub fn is_surely_ahead(self) -> bool {
-        self.wilson(Z_VERDICT)[0] > 0.5
+    /// How it compares with its opponent.
+    pub fn verdict(self) -> Verdict {
+        Verdict::of(self.wilson(Z_VERDICT).map(|it| it - 0.5))
     }
 
     fn wilson(self, z: f64) -> [f64; 2] {
@@ -67,6 +68,14 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    fn of([low, high]: [f64; 2]) -> Self {
+        match (low > 0.0, high < 0.0) {
+            (true, _) => Self::Better,
+            (_, true) => Self::Worse,
+            _ => Self::Unclear,
+        }
+    }
+
     pub fn word(self) -> &'static str {
         ["better", "worse", "unclear"][self as usize]
     }
@@ -100,12 +109,8 @@ impl Change {
         }
         let margin = Z_VERDICT * (variances[0] + variances[1]).sqrt();
         let (low, high) = ((gain - margin).max(-1.0), (gain + margin).min(1.0));
-        let verdict = match (low > 0.0, high < 0.0) {
-            (true, _) => Verdict::Better,
-            (_, true) => Verdict::Worse,
-            _ => Verdict::Unclear,
-        };
-        let allowed = (gain.abs().max(SMALLEST_GAIN) / Z_SETTLED).powi(2);
+        let verdict = Verdict::of([low, high]);
+        let allowed = (likely_gain(gain) / Z_SETTLED).powi(2);
         let more_matches = [0, 1].map(|at| {
             // Each version may have half of the variance, or all that the other does not need.
             let own = (allowed / 2.0).max(allowed - variances[1 - at]);
@@ -114,6 +119,11 @@ impl Change {
         });
         Some(Self { gain, low, high, verdict, more_matches })
     }
+}
+
+/// The size of gain for which [`Change::more_matches`] are counted.
+pub fn likely_gain(gain: f64) -> f64 {
+    gain.abs().clamp(LIKELY_GAINS[0], LIKELY_GAINS[1])
 }
 
 /// To two digits, or 0.

@@ -12,7 +12,8 @@ use crate::player::Kind;
 
 /// The opponent that stands for everybody but the house and oneself.
 pub const PLAYERS: &str = "players";
-const OWN_VERSION: &str = "version:";
+/// Before the label of another connection of one's own name.
+pub const OWN_VERSION: &str = "version:";
 /// A rating beyond this counts as this, which bounds the counters of ratings.
 const HIGHEST_RATING: i32 = 3000;
 
@@ -48,10 +49,11 @@ impl Tally {
             self.against.push(entry);
         }
         let is_own = |entry: &(String, Score)| entry.0.starts_with(OWN_VERSION);
-        let mut spare =
-            self.against.iter().filter(|it| is_own(it)).count().saturating_sub(KEPT_VERSIONS);
-        self.against
-            .retain(|it| !is_own(it) || spare.checked_sub(1).map(|left| spare = left).is_none());
+        while self.against.iter().filter(|it| is_own(it)).count() > KEPT_VERSIONS
+            && let Some(oldest) = self.against.iter().position(is_own)
+        {
+            self.against.remove(oldest);
+        }
         self.forfeits = [0, 1].map(|at| self.forfeits[at].saturating_add(later.forfeits[at]));
         self.ladder.add_all(&later.ladder);
         self.ladder_wins = self.ladder_wins.saturating_add(later.ladder_wins);

@@ -37,7 +37,9 @@ fn a_short_clean_sweep_is_no_verdict() {
         |matches| Change::of(&[[score(matches, matches), score(0, matches)]]).unwrap().verdict;
     assert_eq!([1, 2, 3, 4].map(verdict), [Verdict::Unclear; 4]);
     assert_eq!(verdict(10), Verdict::Worse);
-    assert!(!score(8, 8).is_surely_ahead() && score(10, 10).is_surely_ahead());
+    assert!(
+        score(8, 8).verdict() == Verdict::Unclear && score(10, 10).verdict() == Verdict::Better
+    );
 }
 
 #[test]
@@ -73,7 +75,27 @@ fn versions_without_a_common_house_bot_are_not_compared() {
     let report =
         report(&[version("new", &[("@shark", 5, 9)]), version("-", &[("players", 1, 900)])]);
     assert!(report.changes.is_empty());
-    assert!(report.verdict.contains("cannot be compared with your unlabelled play"));
+    assert!(report.verdict.contains("gain on your unlabelled play cannot be measured"));
+}
+
+#[test]
+fn a_lucky_start_does_not_promise_an_early_answer() {
+    let more = Change::of(&[[score(0, 1), score(1, 1)]]).unwrap().more_matches;
+    assert_eq!(more, [3200; 2]);
+}
+
+#[test]
+fn versions_that_played_each_other_get_a_verdict_and_none_is_compared_with_itself() {
+    let versions =
+        [version("new", &[("@shark", 1, 2), ("version:old", 600, 1000), ("version:new", 1, 2)])];
+    let asked = Asked { label: None, earlier: Label::parse("new") };
+    let report = Report::of(GameId::Liar, &versions, &asked).unwrap();
+    assert!(report.changes.is_empty());
+    assert!(
+        report
+            .verdict
+            .ends_with("with version old, it has won 600 of 1,000. It is the better of the two.")
+    );
 }
 
 #[test]

@@ -1,12 +1,15 @@
 //! The sentences of a report that are the same in every duel.
 
-use super::statistics::{Change, Performance, SMALLEST_GAIN, Score, Verdict};
+use super::statistics::{Change, Performance, Score, Verdict, likely_gain};
+use super::tally::OWN_VERSION;
 use super::{Label, Tally};
 use crate::engine::HouseBot;
 use crate::text::grouped;
 
 /// Forfeits are told of once they are one in this many matches. Stopping a bot also causes one.
 const MATCHES_PER_NOTABLE_FORFEIT: u64 = 50;
+/// With fewer, its range would take in every house bot.
+const MATCHES_FOR_A_PERFORMANCE: u64 = 20;
 
 /// `pairs` has the earlier and the later score against each fixed house bot that both have met. They
 /// are judged together, since a verdict for each would be wrong three times as often.
@@ -22,7 +25,7 @@ pub fn words(
             None if *label == Label::default() => return format!("You have {}.", standing(tally)),
             None => String::new(),
             Some(earlier) => format!(
-                " It cannot be compared with {} until both have played @rookie, @regular or @shark.",
+                " Its gain on {} cannot be measured until both have played @rookie, @regular or @shark.",
                 earlier.in_words()
             ),
         };
@@ -70,7 +73,7 @@ fn standing(tally: &Tally) -> String {
     format!("won {wins} of {matches}{whom}, so the true share is likely {low:.0}% to {high:.0}%")
 }
 
-fn to_settle(Change { gain, more_matches, .. }: Change, labels: [&Label; 2]) -> String {
+fn to_settle(Change { gain, low, high, more_matches, .. }: Change, labels: [&Label; 2]) -> String {
     let of = |at: usize| {
         format!("{} more matches of {}", grouped(more_matches[at]), labels[at].in_words())
     };
@@ -83,18 +86,34 @@ fn to_settle(Change { gain, more_matches, .. }: Change, labels: [&Label; 2]) -> 
         [_, 0] => Some(of(0)),
         _ => Some(format!("{} and {}", of(1), of(0))),
     };
-    let points = 100.0 * SMALLEST_GAIN;
-    match (more, gain.abs() < SMALLEST_GAIN) {
-        (None, _) => format!("Any difference is under about {points} points."),
-        (Some(more), true) => format!("About {more} would show a difference of {points} points."),
-        (Some(more), false) => format!("About {more} would settle it."),
+    let [gain, most] = [likely_gain(gain), high.max(-low)].map(|it| 100.0 * it);
+    match more {
+        None => format!("They differ by at most {most:.1} points."),
+        Some(more) => format!("If they differ by {gain:.1} points, about {more} would settle it."),
     }
 }
 
-pub fn performance(Performance { matches, rating, low, high }: Performance) -> String {
-    let matches =
-        if matches == 1 { "1 match".to_owned() } else { format!("{} matches", grouped(matches)) };
-    format!("In {matches} on the ladder you played like a rating of {rating} ({low} to {high}).")
+/// Against the other version of its own that it met last.
+pub fn head_to_head(label: &Label, tally: &Tally) -> Option<String> {
+    let own =
+        tally.against.iter().rev().filter_map(|(name, score)| {
+            Some((Label::parse(name.strip_prefix(OWN_VERSION)?)?, *score))
+        });
+    let (other, score) = own.into_iter().find(|it| it.0 != *label)?;
+    let verdict = match score.verdict() {
+        Verdict::Better => "It is the better of the two.",
+        Verdict::Worse => "It is the worse of the two.",
+        Verdict::Unclear => "Luck could explain that.",
+    };
+    let (wins, matches, other) = (grouped(score.wins), grouped(score.matches), other.in_words());
+    Some(format!("Head to head with {other}, it has won {wins} of {matches}. {verdict}"))
+}
+
+pub fn performance(Performance { matches, rating, low, high }: Performance) -> Option<String> {
+    (matches >= MATCHES_FOR_A_PERFORMANCE).then(|| {
+        let matches = grouped(matches);
+        format!("In {matches} matches on the ladder you played like a rating of {rating} ({low} to {high}).")
+    })
 }
 
 pub fn forfeits(tally: &Tally) -> Option<String> {

@@ -1,6 +1,6 @@
 //! Turns the counts of `liar` into sentences: which habit costs most, and where.
 
-use super::{Cause, Counter, Face, Kind, Result, Risk, Situation};
+use super::{Cause, Counter, Ending, Face, Kind, Risk, Situation};
 use crate::engine::{Counts, Findings, Loss};
 use crate::text::{grouped, percent};
 
@@ -37,7 +37,7 @@ impl Moves {
     /// `None` if it has cost nothing.
     fn of(kind: Kind, counts: &Counts) -> Option<Self> {
         let [lost, won, lost_later, won_later, other] =
-            Result::ALL.map(|result| counts.get(Counter::Moves(kind, result).number()) as f64);
+            Ending::ALL.map(|ending| counts.get(Counter::Moves(kind, ending).number()) as f64);
         let made = lost + won + lost_later + won_later;
         // A move is credited with a bluff that pays later, and is not blamed for a later mistake.
         let wins = won + won_later.max(OPEN_HAND * (lost_later + won_later));

@@ -86,7 +86,7 @@ pub fn advice(counts: &Counts, matches: u64) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Counter, Kind, Result, Risk, Situation, advice as words};
+    use super::super::{Counter, Ending, Kind, Risk, Situation, advice as words};
     use super::*;
 
     #[test]
@@ -122,7 +122,7 @@ mod tests {
     fn no_two_counters_share_a_number_and_the_numbers_stay() {
         let kinds = Situation::all().flat_map(|at| [Kind::Call(at), Kind::Raise(at)]);
         let numbers: Vec<_> = (Risk::ALL.map(Kind::Risky).into_iter().chain(kinds))
-            .flat_map(|kind| Result::ALL.map(|result| Counter::Moves(kind, result).number()))
+            .flat_map(|kind| Ending::ALL.map(|ending| Counter::Moves(kind, ending).number()))
             .collect();
         assert!(numbers.is_sorted_by(|a, b| a < b));
         let before = Counter::TheirFittingDice.number();

@@ -57,7 +57,7 @@ enum Kind {
 
 /// The counters of each kind of move.
 #[derive(Clone, Copy)]
-enum Result {
+enum Ending {
     Lost,
     Won,
     /// The opponent raised it, and won the hand.
@@ -76,16 +76,22 @@ enum Counter {
     /// Over the opponents' first bids on a face but six: their dice, and those of them that fitted.
     TheirDice,
     TheirFittingDice,
-    Moves(Kind, Result),
+    Moves(Kind, Ending),
 }
 
 impl Counter {
     /// These are stored, and never change.
     fn number(self) -> u16 {
+        const FIRST_OF_MOVES: u16 = 20;
+        let (most, risks) = (Faces::MOST as u16, Risk::ALL.len() as u16);
+        // After the risks, each situation has a kind for its calls and one for its raises.
         let place = |Situation { face, needed, theirs }| {
-            5 + 2 * (35 * face as u16 + u16::from(7 * (theirs - 1) + needed))
+            let row = most * face as u16 + u16::from(theirs - 1);
+            risks + 2 * ((most + 2) * row + u16::from(needed))
         };
-        let moves = |kind: u16, result: Result| 20 + 5 * kind + result as u16;
+        let moves = |kind: u16, ending: Ending| {
+            FIRST_OF_MOVES + Ending::ALL.len() as u16 * kind + ending as u16
+        };
         match self {
             Self::OwnLoss(cause) => cause as u16,
             Self::TheirLoss(cause) => 4 + cause as u16,
@@ -93,9 +99,9 @@ impl Counter {
             Self::FirstBidsOnBestFace => 9,
             Self::TheirDice => 10,
             Self::TheirFittingDice => 11,
-            Self::Moves(Kind::Risky(risk), result) => moves(risk as u16, result),
-            Self::Moves(Kind::Call(at), result) => moves(place(at), result),
-            Self::Moves(Kind::Raise(at), result) => moves(place(at) + 1, result),
+            Self::Moves(Kind::Risky(risk), ending) => moves(risk as u16, ending),
+            Self::Moves(Kind::Call(at), ending) => moves(place(at), ending),
+            Self::Moves(Kind::Raise(at), ending) => moves(place(at) + 1, ending),
         }
     }
 }
@@ -130,7 +136,7 @@ impl Situation {
     }
 }
 
-impl Result {
+impl Ending {
     const ALL: [Self; 5] =
         [Self::Lost, Self::Won, Self::LostLater, Self::WonLater, Self::OtherWasRight];
 }
@@ -169,16 +175,16 @@ fn count(moves: &[(Liar, Move)], side: Side, counts: &mut Counts) {
             }
         }
         for (at, (state, chosen)) in hand.iter().enumerate().filter(|it| it.1.0.side == side) {
-            let result = match (at + 2 >= hand.len(), loser == side) {
-                (true, true) => Result::Lost,
-                (true, false) => Result::Won,
-                (false, true) => Result::LostLater,
-                (false, false) => Result::WonLater,
+            let ending = match (at + 2 >= hand.len(), loser == side) {
+                (true, true) => Ending::Lost,
+                (true, false) => Ending::Won,
+                (false, true) => Ending::LostLater,
+                (false, false) => Ending::WonLater,
             };
             for (kind, other_was_right) in kinds(&hand[..at], *state, *chosen).into_iter().flatten()
             {
-                add(Counter::Moves(kind, result), 1);
-                add(Counter::Moves(kind, Result::OtherWasRight), other_was_right.into());
+                add(Counter::Moves(kind, ending), 1);
+                add(Counter::Moves(kind, Ending::OtherWasRight), other_was_right.into());
             }
         }
     }
