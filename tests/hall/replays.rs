@@ -71,8 +71,8 @@ async fn a_person_and_the_web_can_follow_a_match() {
     assert_in_order(&typed, &["The matches of r2, newest first"]);
     assert_eq!(typed.iter().filter(|it| it.starts_with("A new hand.")).count(), count("HAND"));
     assert_eq!(
-        typed.iter().filter(|it| it.contains(" bid ") && !it.contains("The bid")).count(),
-        count("BID")
+        typed.iter().filter(|it| it.ends_with("% likely by their own dice.")).count(),
+        count("BID") + count("CALLED")
     );
 
     let whole = json(web, &format!("/api/matches/{id}"), 200).await;
@@ -90,6 +90,48 @@ async fn a_person_and_the_web_can_follow_a_match() {
     assert_eq!(listed["matches"][0]["result"], fields(&lines, "RESULT").unwrap()[1]);
     json(web, "/api/players/r2/matches?whole=2", 400).await;
     json(web, "/api/matches/%3Cb%3E", 404).await;
+}
+
+/// The support's bot opens with one two and calls every bid, so it soon calls one that it holds itself.
+#[tokio::test]
+async fn a_replay_of_liar_has_chances_causes_and_each_players_mistakes() {
+    let (hall, web) = start(|_| ()).await;
+    let (mut a, mut b) = (hall.bot("a").await, hall.bot("b").await);
+    let mut costs_seen = 0;
+    while costs_seen < 5 {
+        let (lines, _) = tokio::join!(a.duel("play liar b"), b.duel("play liar a"));
+        let id = id_of(&lines);
+        let whole = json(web, &format!("/api/matches/{id}"), 200).await;
+        let events = whole["events"].as_array().unwrap();
+        let calls = events.windows(2).filter(|pair| pair[0]["type"] == "call");
+        let (mut wrong_calls, mut costs) = (0, [Vec::new(), Vec::new()]);
+        for (call, lost) in calls.map(|pair| (&pair[0], &pair[1])) {
+            let is_wrong = call["player"] == lost["player"];
+            assert_eq!(lost["cause"], if is_wrong { "wrong-call" } else { "bad-opening" });
+            wrong_calls += usize::from(is_wrong);
+            let asked = &call["asked"];
+            let holds = asked["dice"].as_array().unwrap().iter().any(|it| it == 2 || it == 6);
+            let none_fits = (2.0_f64 / 3.0).powf(asked["theirs"].as_f64().unwrap());
+            let chance = if holds { 1.0 } else { 1.0 - none_fits };
+            assert!((call["bid_chance"].as_f64().unwrap() - chance).abs() < 1e-6, "{call}");
+            let cost = call["cost"].as_f64().unwrap();
+            assert!(cost > 0.0 || !holds, "{call}");
+            costs[usize::from(call["player"] == 1)].extend((cost > 0.0).then_some(cost));
+        }
+        assert!(events.iter().all(|it| it.get("chance").is_none()));
+
+        let typed = hall.typed(&format!("replay {id}\n")).await;
+        let text = typed.iter().map(|it| it.trim()).collect::<Vec<_>>().join(" ");
+        assert_eq!(text.matches("called a bid that held, and lost a die").count(), wrong_calls);
+        for (side, list) in text.split(" made ").skip(1).enumerate() {
+            costs[side].sort_by(|a, b| b.total_cmp(a));
+            let told = list.split("It cost ").skip(1).map(|it| it.split('%').next().unwrap());
+            let worst = costs[side].iter().take(5).map(|it| format!("{:.1}", 100.0 * it));
+            assert_eq!(told.collect::<Vec<_>>(), worst.collect::<Vec<_>>(), "{text}");
+        }
+        assert_eq!(text.matches(" made ").count(), 2);
+        costs_seen += costs.concat().len();
+    }
 }
 
 pub async fn each_record_keeps_its_newest_matches_through_a_kill(db: &Db) {

@@ -15,7 +15,7 @@ use serde::{Serialize, Serializer};
 
 pub use review::{Counts, Findings, Loss, Review};
 pub use strategy::{DuelStrategy, Judge, Mistake, OddsReport};
-pub use words::{DuelWords, Viewer};
+pub use words::{Critic, Criticism, DuelWords, Viewer, rounded};
 
 /// The rules of one match: a small value that owns no generator or clock. All its dice have six
 /// sides.

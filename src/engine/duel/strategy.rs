@@ -11,7 +11,7 @@ pub trait DuelStrategy: Duel {
     /// The house bots' ratings, in the order of [`HouseBot::ALL`]. `@regular` is 1500, and the others
     /// are measured against it by `cargo bench --features internals --bench house`.
     const RATINGS: [i32; HouseBot::ALL.len()];
-    /// With a judge, the duel has a coach and a board of skill, and its replays show mistakes.
+    /// With a judge, the duel has a coach and a board of skill, and its replays show the chance to win.
     const JUDGE: Option<Judge<Self>>;
     /// Without a review, a `report` has wins and verdicts, and no advice.
     const REVIEW: Option<Review<Self>>;
@@ -31,8 +31,6 @@ pub struct Judge<D: Duel> {
     pub chance: fn(D, Side) -> f64,
     /// `None` for a best move.
     pub mistake: fn(D::View, D::Move) -> Option<Mistake>,
-    /// Words a mistake, to follow the name of the one who made it.
-    pub explain: fn(D::View, D::Move) -> String,
 }
 
 #[derive(Clone, Debug)]

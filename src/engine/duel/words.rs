@@ -15,6 +15,8 @@ pub trait DuelWords: Duel {
     const RULES: &[&str];
     /// The script that draws it on the pages. Without one they show sentences and buttons.
     const DRAWING: Option<&str>;
+    /// Without a critic, a replay calls no move a mistake.
+    const CRITIC: Option<Critic<Self>>;
 
     /// The move that the words name. If they name none that is allowed, says what would do.
     fn read(view: Self::View, words: Words<'_>, style: AnswerStyle) -> Result<Self::Move, String>;
@@ -59,6 +61,28 @@ pub trait DuelWords: Duel {
 
     /// The events of the JSON API that stand for this one, each with its player.
     fn event_as_json(event: Self::Event) -> Vec<(Side, Value)>;
+}
+
+/// Finds the mistakes in a replay. Unlike a [`Judge`](super::Judge), it need not know best play, and
+/// nobody is ranked by it.
+pub struct Critic<D: Duel> {
+    /// Tells a reader what a cost is, in a sentence or two.
+    pub measure: &'static str,
+    /// `None` for a move that it finds no fault with.
+    pub criticise: fn(D::View, D::Move) -> Option<Criticism>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Criticism {
+    /// Above 0, and at most 1.
+    pub cost: f64,
+    /// What was done and what was better, to follow the name of the one who moved.
+    pub words: String,
+}
+
+/// A chance or a cost, as the JSON API gives it.
+pub fn rounded(chance: f64) -> f64 {
+    (chance * 1e6).round() / 1e6
 }
 
 /// Whom a match is told to.

@@ -142,9 +142,10 @@ macro_rules! any_duel {
                 match self { $(Self::$Duel(it) => ($Duel::JUDGE?.mistake)(it, $Duel::unpack(action)?)),+ }
             }
 
-            pub fn explain_mistake(self, action: Action) -> Option<String> {
+            /// `None` for a sound move, and in a duel without a critic.
+            pub fn criticise(self, action: Action) -> Option<Criticism> {
                 match self { $(Self::$Duel(it) => {
-                    Some(($Duel::JUDGE?.explain)(it, $Duel::unpack(action)?))
+                    ($Duel::CRITIC?.criticise)(it, $Duel::unpack(action)?)
                 })+ }
             }
         }
@@ -179,6 +180,8 @@ pub(super) use any_duel;
 pub struct DuelFacts {
     pub info: Info,
     pub drawing: Option<&'static str>,
+    /// See [`Critic::measure`](crate::engine::Critic::measure). `None` without a critic.
+    pub cost_measure: Option<&'static str>,
     pub odds: Option<OddsReport>,
     pub write_bench_answer: fn(&[&str], &mut Vec<u8>),
     ratings: [i32; HouseBot::ALL.len()],
@@ -195,7 +198,18 @@ impl DuelFacts {
             ..Info::USUAL
         };
         let write_bench_answer = D::write_bench_answer;
-        Self { info, drawing: D::DRAWING, odds: D::ODDS, write_bench_answer, ratings: D::RATINGS }
+        let cost_measure = match D::CRITIC {
+            Some(critic) => Some(critic.measure),
+            None => None,
+        };
+        Self {
+            info,
+            drawing: D::DRAWING,
+            cost_measure,
+            odds: D::ODDS,
+            write_bench_answer,
+            ratings: D::RATINGS,
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::engine::{HouseBot, Outcome, Side};
+use crate::engine::{HouseBot, Outcome, Side, rounded};
 use crate::play::leaderboard::Order;
 use crate::play::replay::{KeptMatch, Step};
 use crate::play::room::{MatchTally, Standings};
@@ -43,18 +43,19 @@ fn with_events(it: &KeptMatch<Name>) -> Value {
     json
 }
 
-/// One match by itself also has the `story` that the pages show, which is not promised.
+/// One match by itself also has the `story` and `cost_measure` that the pages show. Those are not promised.
 pub fn whole(it: &KeptMatch<Name>) -> Value {
     let mut json = with_events(it);
     json["story"] = json!(story::of_kept_match(it));
+    json["cost_measure"] = json!(it.game.duel().and_then(|duel| duel.cost_measure));
     json
 }
 
 fn events(Step { choice, events, after }: Step) -> impl Iterator<Item = Value> {
     let choice = choice.and_then(|(side, view, action)| {
         let mut json = view.move_as_json(action)?;
-        if after.game().info().has_skill {
-            json["cost"] = json!(rounded(view.mistake(action).map_or(0.0, |it| it.cost())));
+        if after.facts().cost_measure.is_some() {
+            json["cost"] = json!(rounded(view.criticise(action).map_or(0.0, |it| it.cost)));
         }
         Some((side, json))
     });
@@ -66,10 +67,6 @@ fn events(Step { choice, events, after }: Step) -> impl Iterator<Item = Value> {
         }
         json
     })
-}
-
-fn rounded(chance: f64) -> f64 {
-    (chance * 1e6).round() / 1e6
 }
 
 /// Of the leading `rows` seats. `None` unless the table is a tournament.

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::engine::{DuelEvent, Forfeit, Side, Viewer};
+use crate::engine::{Criticism, DuelEvent, Forfeit, Side, Viewer};
 use crate::play::replay::{KeptMatch, Step};
 use crate::player::Name;
 
@@ -58,8 +58,9 @@ pub fn of_kept_match(kept: &KeptMatch<Name>) -> Vec<Frame> {
     for Step { choice, events, after } in kept.steps() {
         chance = after.chance(Side::First);
         frames.extend(choice.and_then(|(side, view, action)| {
-            let mistake = Some(Mistake { side, cost: view.mistake(action)?.cost() });
-            let caption = format!("{} {}", viewer.name(side), view.explain_mistake(action)?);
+            let Criticism { cost, words } = view.criticise(action)?;
+            let mistake = Some(Mistake { side, cost });
+            let caption = format!("{} {words}", viewer.name(side));
             Some(Frame { chance, mistake, ..Frame::saying(caption) })
         }));
         frames.extend(events.into_iter().map(|it| Frame { chance, ..Frame::of(it, viewer) }));

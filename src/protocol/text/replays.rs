@@ -1,11 +1,12 @@
 //! Kept matches, for a person.
 
-use crate::engine::{DuelEvent, GameId, Viewer};
+use crate::engine::{Criticism, DuelEvent, GameId, Side, Viewer};
 use crate::play::replay::{KeptMatch, Replay};
 use crate::player::Name;
-use crate::text::{Column, Page, Style, duration};
+use crate::text::{Column, Page, Style, counted, duration};
 
 const LISTED_MATCHES: usize = 15;
+const LISTED_MISTAKES: usize = 5;
 
 pub fn list(name: &Name, matches: &[Replay], now: u64, page: &mut Page<'_>) {
     if matches.is_empty() {
@@ -44,5 +45,34 @@ pub fn show(it: &KeptMatch<Name>, page: &mut Page<'_>) {
         page.styled(Style::Notice, format!("{} {}.", viewer.name(it.winner.other()), why.deed()));
     }
     page.styled(Style::Strong, format!("{} wins.", viewer.name(it.winner)));
+    if let Some(measure) = it.game.duel().and_then(|duel| duel.cost_measure) {
+        page.say("");
+        let made = Side::BOTH.map(|side| list_mistakes(it, side, viewer.name(side), page));
+        if made != [0, 0] {
+            page.styled(Style::Faint, measure);
+        }
+    }
     page.styled(Style::Faint, format!("Dice seed: {}", it.seed));
+}
+
+/// Returns how many the side made.
+fn list_mistakes(it: &KeptMatch<Name>, side: Side, name: &str, page: &mut Page<'_>) -> usize {
+    let choices = it.steps().filter_map(|step| step.choice).filter(|choice| choice.0 == side);
+    let mut all: Vec<_> = choices.filter_map(|(_, view, action)| view.criticise(action)).collect();
+    all.sort_by(|a, b| b.cost.total_cmp(&a.cost));
+    let made = match all.len() {
+        0 => "no clear mistake.".to_owned(),
+        1 => "1 mistake:".to_owned(),
+        many => format!("{}, the worst first:", counted(many, "mistake")),
+    };
+    page.styled(Style::Strong, format!("{name} made {made}"));
+    for (place, Criticism { cost, words }) in (1..).zip(all.iter().take(LISTED_MISTAKES)) {
+        let cost =
+            if *cost < 0.0005 { "under 0.1".to_owned() } else { format!("{:.1}", 100.0 * cost) };
+        page.say(format!("{place}. {name} {words} It cost {cost}%."));
+    }
+    if all.len() > LISTED_MISTAKES {
+        page.say(format!("And {} more.", all.len() - LISTED_MISTAKES));
+    }
+    all.len()
 }

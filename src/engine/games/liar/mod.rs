@@ -1,6 +1,7 @@
 //! `liar`: bid on dice that are half hidden, until one side calls the other a liar.
 
 mod cause;
+mod critic;
 pub mod house;
 mod odds;
 pub mod review;
@@ -11,6 +12,7 @@ use std::sync::LazyLock;
 use serde::Serialize;
 
 use crate::engine::{Action, Duel, Faces, Side, Turn};
+use cause::Cause;
 
 const WILD: u8 = 6;
 
@@ -57,6 +59,9 @@ pub struct Event {
     /// A hand that the viewer may not see is empty.
     hands: [Faces; 2],
     counts: [u8; 2],
+    /// Why the die was lost, if one was.
+    #[serde(skip)]
+    cause: Option<Cause>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -86,16 +91,16 @@ impl Liar {
     }
 
     fn event(&self, side: Side, deed: Deed) -> Event {
-        Event { side, deed, hands: self.hands, counts: self.counts }
+        Event { side, deed, hands: self.hands, counts: self.counts, cause: None }
     }
 
-    fn call(mut self, bid: Bid, tell: &mut impl FnMut(Event)) -> Self {
+    fn call(mut self, tell: &mut impl FnMut(Event)) -> Option<Self> {
+        let (bid, (loser, cause)) = (self.bids[0]?, self.loss_at_call()?);
         tell(self.event(self.side, Deed::Calls(bid)));
         tell(self.event(self.side, Deed::Shows(bid)));
-        let loser = if bid.holds(self.hands) { self.side } else { self.side.other() };
         self.counts[loser as usize] -= 1;
-        tell(self.event(loser, Deed::Loses(bid)));
-        Self::hand(self.counts, loser)
+        tell(Event { cause: Some(cause), ..self.event(loser, Deed::Loses(bid)) });
+        Some(Self::hand(self.counts, loser))
     }
 }
 
@@ -128,7 +133,7 @@ impl Duel for Liar {
                 tell(self.event(side, Deed::Bids(bid)));
                 Some(Self { side: side.other(), bids: [Some(bid), self.bids[0]], ..self })
             }
-            (Turn::Ask(_), Move::Call) => Some(self.call(self.bids[0]?, tell)),
+            (Turn::Ask(_), Move::Call) => self.call(tell),
             _ => None,
         }
     }

@@ -4,10 +4,10 @@ use std::fmt;
 
 use serde_json::{Value, json};
 
-use super::{Bid, Deed, Event, Liar, Move, View, WILD};
+use super::{Bid, Deed, Event, Liar, Move, View, WILD, critic};
 use crate::engine::answers::AnswerStyle;
 use crate::engine::solver::Odds;
-use crate::engine::{DuelWords, Side, Viewer};
+use crate::engine::{Critic, DuelWords, Side, Viewer, rounded};
 use crate::text::{
     Field, NUMERALS, Page, Style, Words, is_one_of, line, number, six_sided, spaced,
 };
@@ -26,6 +26,7 @@ impl DuelWords for Liar {
         "Then the dice are shown, and whoever was wrong loses one. Keep the last die to win.",
     ];
     const DRAWING: Option<&str> = Some(include_str!("drawing.js"));
+    const CRITIC: Option<Critic<Self>> = Some(critic::CRITIC);
 
     fn read(view: View, words: Words<'_>, style: AnswerStyle) -> Result<Move, String> {
         let fault = match (parse(words, style != AnswerStyle::Bot), view.bid) {
@@ -71,19 +72,31 @@ impl DuelWords for Liar {
         }))
     }
 
-    fn sentence(Event { side, deed, hands, counts }: Event, viewer: Viewer<'_>) -> String {
+    fn sentence(Event { side, deed, hands, counts, cause }: Event, viewer: Viewer<'_>) -> String {
         let name = viewer.name(side);
         let dice = |side: Side, verb| {
             let (hand, count) = (hands[side as usize], counts[side as usize]);
             let dice = if hand.is_empty() { count_of_dice(count) } else { spaced(&hand) };
             format!("{} {verb} {dice}.", viewer.name(side))
         };
+        // A chance tells of the mover's dice, so only a replay may give it.
+        let is_replay = viewer.side.is_none();
+        let chance = |bid| {
+            let (dice, theirs) = (hands[side as usize], counts[side.other() as usize]);
+            critic::in_percent(View { dice, theirs, bid: None, earlier_bid: None }.chance(bid))
+        };
         match deed {
             Deed::Opens => {
                 let first = viewer.side.unwrap_or(Side::First);
                 format!("A new hand. {} {}", dice(first, "rolled"), dice(first.other(), "rolled"))
             }
+            Deed::Bids(bid) if is_replay => {
+                format!("{name} bid {bid}: {} likely by their own dice.", chance(bid))
+            }
             Deed::Bids(bid) => format!("{name} bid {bid}."),
+            Deed::Calls(bid) if is_replay => {
+                format!("{name} called liar! The bid was {} likely by their own dice.", chance(bid))
+            }
             Deed::Calls(_) => format!("{name} called liar!"),
             Deed::Shows(bid) => {
                 let theirs = viewer.side.map(|own| dice(own.other(), "had") + " ");
@@ -92,7 +105,11 @@ impl DuelWords for Liar {
                 let verdict = format!("The bid was {}: {found} in all{wild}.", found >= bid.count);
                 theirs.unwrap_or_default() + &verdict
             }
-            Deed::Loses(_) => format!("{name} lost a die: {} left.", counts[side as usize]),
+            Deed::Loses(_) => {
+                let why = cause.filter(|_| is_replay).map(|it| format!(" {}, and", it.deed()));
+                let left = counts[side as usize];
+                format!("{name}{} lost a die: {left} left.", why.unwrap_or_default())
+            }
         }
     }
 
@@ -152,23 +169,27 @@ impl DuelWords for Liar {
         }
     }
 
-    fn move_as_json(View { dice, theirs, bid, .. }: View, chosen: Move) -> Value {
+    fn move_as_json(view @ View { dice, theirs, bid, .. }: View, chosen: Move) -> Value {
         let Bid { count, face } = bid.unwrap_or(NO_BID);
         let asked = json!({ "count": count, "face": face, "theirs": theirs, "dice": dice });
-        match chosen {
-            Move::Bid(Bid { count, face }) => {
-                json!({ "type": "bid", "count": count, "face": face, "asked": asked })
+        let (mut json, judged) = match chosen {
+            Move::Bid(made) => {
+                (json!({ "type": "bid", "count": made.count, "face": made.face }), Some(made))
             }
-            Move::Call => json!({ "type": "call", "asked": asked }),
-        }
+            Move::Call => (json!({ "type": "call" }), bid),
+        };
+        json["asked"] = asked;
+        json["bid_chance"] = json!(judged.map(|bid| rounded(view.chance(bid))));
+        json
     }
 
-    fn event_as_json(Event { side, deed, hands, counts }: Event) -> Vec<(Side, Value)> {
+    fn event_as_json(Event { side, deed, hands, counts, cause }: Event) -> Vec<(Side, Value)> {
         let hand = |side: Side| (side, json!({ "type": "hand", "dice": hands[side as usize] }));
         match deed {
             Deed::Opens => Side::BOTH.map(hand).into(),
             Deed::Loses(_) => {
-                vec![(side, json!({ "type": "lost", "left": counts[side as usize] }))]
+                let (left, cause) = (counts[side as usize], cause.map(|it| it.word()));
+                vec![(side, json!({ "type": "lost", "left": left, "cause": cause }))]
             }
             Deed::Bids(_) | Deed::Calls(_) | Deed::Shows(_) => Vec::new(),
         }

@@ -7,7 +7,7 @@ use crate::engine::{Duel, DuelStrategy, HouseBot, Judge, Mistake, OddsReport, Re
 
 impl DuelStrategy for Pig {
     const RATINGS: [i32; 3] = [1356, 1500, 1528];
-    const JUDGE: Option<Judge<Self>> = Some(Judge { chance, mistake, explain });
+    const JUDGE: Option<Judge<Self>> = Some(Judge { chance, mistake });
     const REVIEW: Option<Review<Self>> = Some(review::REVIEW);
     const ODDS: Option<OddsReport> = Some(odds::REPORT);
 
@@ -36,12 +36,6 @@ fn mistake(view: View, chosen: Move) -> Option<Mistake> {
     let rolls = chosen == Move::Roll;
     let is_mistake = solver::choice(view).cost(rolls) > 0.0;
     is_mistake.then(|| Mistake { odds: solver::odds(view).into(), given: rolls.into() })
-}
-
-fn explain(View { mine, theirs, total }: View, chosen: Move) -> String {
-    let [deed, better] =
-        if chosen == Move::Roll { ["rolled on", "Holding"] } else { ["held", "Rolling"] };
-    format!("{deed} with {total}, at {mine} to {theirs}. {better} was better.")
 }
 
 #[test]

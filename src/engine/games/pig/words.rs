@@ -6,7 +6,8 @@ use super::{Event, GOAL, Move, Pig, View, solver};
 use crate::engine::answers::{self, AnswerStyle, Reading};
 use crate::engine::solver::Odds;
 use crate::engine::{
-    Answer, Choices, DuelWords, OtherWords, Question, QuestionKind, Side, Viewer, YesNo,
+    Answer, Choices, Critic, Criticism, DuelWords, OtherWords, Question, QuestionKind, Side,
+    Viewer, YesNo,
 };
 use crate::text::{Field, Page, Style, Vocabulary, Words, line, six_sided, spaced};
 
@@ -51,6 +52,10 @@ impl DuelWords for Pig {
         "The first whose score and total reach 100 wins.",
     ];
     const DRAWING: Option<&str> = Some(include_str!("drawing.js"));
+    const CRITIC: Option<Critic<Self>> = Some(Critic {
+        measure: "A cost is the chance to win the match that a move gave up, against best play.",
+        criticise,
+    });
 
     fn read(view: View, words: Words<'_>, style: AnswerStyle) -> Result<Move, String> {
         match answers::at_question(view.question(), words, style) {
@@ -123,6 +128,16 @@ impl DuelWords for Pig {
         let rolled = |face| (side, json!({ "type": "rolled", "face": face, "total": total }));
         face.map(rolled).into_iter().collect()
     }
+}
+
+fn criticise(view @ View { mine, theirs, total }: View, chosen: Move) -> Option<Criticism> {
+    let rolls = chosen == Move::Roll;
+    let cost = solver::choice(view).cost(rolls);
+    let [deed, better] = if rolls { ["rolled on", "Holding"] } else { ["held", "Rolling"] };
+    (cost > 0.0).then(|| Criticism {
+        cost,
+        words: format!("{deed} with {total}, at {mine} to {theirs}. {better} was better."),
+    })
 }
 
 /// `turn` has at least one event, and all are of one side.

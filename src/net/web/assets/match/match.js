@@ -1,15 +1,14 @@
 /** One kept match, to step through or to play. */
 
 import { fetchJson } from "../shared/api.js";
-import { counted, el, fill, moment, percent, refresh, title } from "../shared/dom.js";
-import { transcript } from "../shared/duels.js";
+import { el, fill, moment, title } from "../shared/dom.js";
 import { label } from "../shared/names.js";
+import { chanceChart } from "./chance.js";
+import { mistakeLists } from "./mistakes.js";
 import { Playback } from "./playback.js";
+import { steppedTranscript } from "./transcript.js";
 
 /** @typedef {import("./playback.js").Kept} Kept */
-
-/** @param {number} cost */
-const costInWords = (cost) => (cost < 0.0005 ? "under 0.1%" : percent(cost, 1));
 
 /**
  * @param {HTMLElement} main
@@ -25,6 +24,7 @@ export async function matchPage(main, id) {
     slider.value = String(playback.at);
     slider.setAttribute("aria-valuetext", match.story[playback.at].caption);
     chart?.point(playback.at);
+    transcript.point(playback.at);
     // Browsers limit how often the address may change.
     clearTimeout(noting);
     noting = setTimeout(() => history.replaceState(null, "", `#${playback.at}`), 300);
@@ -48,7 +48,13 @@ export async function matchPage(main, id) {
     const move = { ArrowLeft: -1, ArrowRight: 1 }[key];
     if (move && !altKey && target !== slider) playback.go(playback.at + move);
   });
-  const chart = match.story[0].chance === undefined ? undefined : chanceChart(match, playback);
+  const chart = match.story[0].chance === undefined ? undefined : chanceChart(match);
+  /** On a phone the scene is above the lists, and may be out of sight. @param {number} at */
+  const visit = (at) => {
+    playback.go(at);
+    playback.scene.scrollIntoView({ block: "nearest" });
+  };
+  const transcript = steppedTranscript(match.story, visit);
   const controls = el(
     "div",
     "row",
@@ -70,79 +76,18 @@ export async function matchPage(main, id) {
     el(
       "div",
       "match",
-      el("section", "felt stage", playback.scene, slider, controls),
-      chart?.section ?? el("section", "felt", transcript(match.story)),
+      el(
+        "div",
+        "stack",
+        el("section", "felt stage", playback.scene, slider, controls),
+        chart?.section,
+      ),
+      el("section", "felt told", transcript.list),
+      match.cost_measure && mistakeLists(match, visit),
     ),
     proof,
   );
-  playback.go(parseInt(location.hash.slice(1)) || 0);
-}
-
-/** @type {(tag: string, attributes: Record<string, string | number>, ...children: Node[]) => Element} */
-function shape(tag, attributes, ...children) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
-  return fill(element, ...children);
-}
-
-/**
- * The starter's chance to win at each step, with best play from there on.
- * @param {Kept} match
- * @param {Playback} playback
- */
-function chanceChart({ players, story }, playback) {
-  const [first, second] = players.map(label);
-  /** @param {number} at */
-  const across = (at) => percent(at / (story.length - 1), 2);
-  const points = story.map(({ chance = 0 }, at) => ({ x: across(at), y: percent(1 - chance, 2) }));
-  const line = points
-    .slice(1)
-    .map(({ x, y }, at) => shape("line", { x1: points[at].x, y1: points[at].y, x2: x, y2: y }));
-  const mistakes = story.flatMap(({ mistake }, at) => (mistake ? [{ ...mistake, at }] : []));
-  const dots = mistakes.map(({ at, side }) =>
-    shape("circle", { cx: points[at].x, cy: points[at].y, r: "0.3em", class: `by-${side}` }),
-  );
-  const [cursor, now] = [shape("line", { class: "cursor", y2: "100%" }), el("p")];
-  const picture = shape(
-    "svg",
-    { class: "chance", role: "img", "aria-label": "The chance to win, move by move" },
-    shape("line", { class: "even", x2: "100%", y1: "50%", y2: "50%" }),
-    cursor,
-    ...line,
-    ...dots,
-  );
-  const isHouse = (/** @type {number} */ side) => Number(players[side].kind === "house");
-  const listed = mistakes
-    .sort((a, b) => isHouse(a.side) - isHouse(b.side) || b.cost - a.cost)
-    .map(({ at, side, cost }) => {
-      const words = `${story[at].caption} It cost ${costInWords(cost)}.`;
-      const onclick = () => playback.go(at);
-      return el("li", {}, Object.assign(el("button", `by-${side}`, words), { onclick }));
-    });
-  const section = el(
-    "section",
-    "card stack",
-    el("h2", {}, "The chance to win"),
-    now,
-    el(
-      "div",
-      {},
-      el("small", "soft", `Top: ${first} wins`),
-      picture,
-      el("small", "soft", `Bottom: ${second} wins`),
-    ),
-    el(
-      "h3",
-      {},
-      listed.length > 0 ? `${counted(listed.length, "mistake")}, the worst first` : "No mistakes",
-    ),
-    el("ol", { class: "mistakes", "aria-label": "Mistakes" }, ...listed),
-  );
-  /** @param {number} at */
-  const point = (at) => {
-    const { chance = 0 } = story[at];
-    for (const end of ["x1", "x2"]) cursor.setAttribute(end, across(at));
-    refresh(now, `With best play: ${first} ${percent(chance)}, ${second} ${percent(1 - chance)}`);
-  };
-  return { section, point };
+  const followAddress = () => playback.go(parseInt(location.hash.slice(1)) || 0);
+  addEventListener("hashchange", followAddress);
+  followAddress();
 }

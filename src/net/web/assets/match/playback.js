@@ -12,6 +12,7 @@ import { label, nameplate } from "../shared/names.js";
  * @property {number} unix_time
  * @property {string} seal
  * @property {string} seed
+ * @property {string | null} cost_measure what a mistake's cost is, in a duel that has them
  * @property {{name: string, kind: string}[]} players
  * @property {import("../shared/duels.js").Frame[]} story
  */
