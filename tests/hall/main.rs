@@ -26,6 +26,7 @@ mod postgres;
 mod random;
 mod release_2;
 mod replays;
+mod report_route;
 mod reports;
 mod seats;
 mod skill;
