@@ -30,9 +30,19 @@ function unreachable() {
 
 /**
  * @param {string} path
+ * @param {AbortSignal} [signal]
  * @returns {Promise<any>}
  */
-export const fetchJson = async (path) => (await request(path)).json().catch(unreachable);
+export const fetchJson = async (path, signal) =>
+  (await request(path, signal)).json().catch(unreachable);
+
+/** For what is asked again and again: a dead line would otherwise hold it up for minutes.
+ * @param {string} path */
+export function fetchOrGiveUp(path) {
+  const asking = new AbortController();
+  const timer = setTimeout(() => asking.abort(), SILENCE_MS);
+  return fetchJson(path, asking.signal).finally(() => clearTimeout(timer));
+}
 
 /**
  * Shows in the header whether what is on the page is current.
@@ -138,7 +148,7 @@ export function refetcher(path, gapMs, show) {
     if (isBusy) return;
     for (isBusy = true; isWanted; await pause(gapMs)) {
       isWanted = false;
-      await fetchJson(path).then(show, (why) => (isWanted ||= !why.isFinal));
+      await fetchOrGiveUp(path).then(show, (why) => (isWanted ||= !why.isFinal));
     }
     isBusy = false;
   };

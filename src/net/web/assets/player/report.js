@@ -1,0 +1,177 @@
+/** The report on one record: did the edit help, why does it lose, and whom has it beaten. */
+
+import { el, number, percent, refresh, title, withShare } from "../shared/dom.js";
+import { tile } from "./careers.js";
+import { versionChart } from "./chart.js";
+import { addressOf, versionName } from "./reports.js";
+import { versionTable } from "./versions.js";
+
+/**
+ * @typedef {import("./reports.js").Report} Report
+ * @typedef {import("./reports.js").Version} Version
+ */
+
+/** Its parts are drawn apart, so that a change in one leaves the others' links and text alone. */
+export class ReportCard {
+  #tabs = el("nav", { class: "tabs", "aria-label": "Records" });
+  #notice = el("p", { class: "bad", role: "status" });
+  #heading = el("div", "row spread");
+  #tiles = el("div", "tiles");
+  #verdict = el("p", "verdict");
+  #chart = el("section", "stack");
+  #losses = el("section", "stack");
+  #advice = el("section", "stack");
+  #steps = el("section", "stack");
+  #table = versionTable();
+  #card = el(
+    "section",
+    { class: "card stack", "aria-label": "Report" },
+    this.#heading,
+    this.#tiles,
+    this.#verdict,
+    el("div", "findings", this.#chart, el("div", "stack", this.#losses, this.#advice, this.#steps)),
+    this.#table.element,
+  );
+  element = el("div", "stack report", this.#tabs, this.#notice, this.#card);
+
+  /**
+   * @param {import("./reports.js").Reports} reports
+   * @param {import("./careers.js").Entry[]} records
+   */
+  draw({ all, shown, notice, isPinned }, records) {
+    this.element.hidden = !shown && !notice;
+    this.#card.hidden = !shown;
+    this.#tabs.hidden = all.length < 2;
+    refresh(this.#notice, notice);
+    if (!shown) return;
+    const version = shown.versions.find(({ label }) => label === shown.label) ?? shown.versions[0];
+    const rating = records.find((it) => it.game === shown.game && it.kind === shown.kind)?.rating;
+    refresh(this.#tabs, ...all.map((record) => tab(record, shown)));
+    refresh(
+      this.#heading,
+      el("h2", {}, recordName(shown), hasVersions(shown) && `: ${versionName(shown.label)}`),
+      isPinned && el("a", { href: addressOf(shown), class: "link" }, "Follow the newest version"),
+    );
+    refresh(this.#tiles, ...tiles(shown, version, rating));
+    refresh(this.#verdict, shown.verdict);
+    refresh(this.#chart, ...versionChart(shown, hasVersions(shown)));
+    refresh(this.#steps, ...steps(shown));
+    refresh(this.#losses, ...losses(shown, version));
+    refresh(this.#advice, ...advice(shown));
+    this.#table.draw(shown, hasVersions(shown));
+  }
+}
+
+/** A person who has never named a version is not told of versions. @param {Report} report */
+const hasVersions = ({ kind, versions }) =>
+  kind === "bot" || versions.some(({ label }) => label !== "-");
+
+/** @param {number} count */
+const matchCount = (count) => (count === 1 ? "1 match" : `${number(count)} matches`);
+
+/** @param {Report} report */
+const recordName = ({ game, kind }) => `${title(game)} by ${kind === "bot" ? "bot" : "hand"}`;
+
+/** @type {(record: Report, shown: Report) => HTMLElement} */
+function tab(record, shown) {
+  const link = el("a", { href: addressOf(record) }, recordName(record));
+  if (addressOf(record) === addressOf(shown)) link.setAttribute("aria-current", "true");
+  return link;
+}
+
+/** @type {(report: Report, version: Version, rating?: number | null) => (HTMLElement | false)[]} */
+function tiles(report, { matches, wins, ladder }, rating) {
+  return [
+    typeof rating === "number"
+      ? tile("Rating", String(rating), "from ranked matches")
+      : tile("Rating", "None yet", "matches on the ladder earn one"),
+    hasVersions(report) &&
+      !!ladder &&
+      tile(
+        "This version on the ladder",
+        String(ladder.rating),
+        `likely ${ladder.low} to ${ladder.high}, from ${matchCount(ladder.matches)}`,
+      ),
+    tile(
+      hasVersions(report) ? "This version won" : "Matches won",
+      percent(wins / matches, 1),
+      `${number(wins)} of ${number(matches)}, practice included`,
+    ),
+    report.skill !== null && tile("Skill", report.skill.toFixed(2), "100 is best play"),
+  ];
+}
+
+/** @param {Report} report */
+function steps(report) {
+  const next = report.steps[report.steps.map((it) => it.beaten_by !== null).lastIndexOf(true) + 1];
+  const items = report.steps.map((step, at) => {
+    const { opponent, beaten_by } = step;
+    const by = beaten_by && hasVersions(report) && ` by ${versionName(beaten_by)}`;
+    const [style, words] = beaten_by
+      ? ["beaten", "✓ Beaten"]
+      : step === next
+        ? ["next", "Next"]
+        : ["", "Not yet"];
+    const item = el("li", style, el("b", {}, opponent), el("small", {}, words, by));
+    return withShare(item, at / report.steps.length);
+  });
+  const how =
+    report.kind === "bot"
+      ? [
+          el("code", {}, `play ${report.game} ${next?.opponent}`),
+          " is practice against the next. ",
+          el("a", { href: "/bots", class: "link" }, "How to write a bot"),
+        ]
+      : [el("a", { href: "/play", class: "link" }, "Play the house")];
+  return [
+    el("h3", {}, "Steps to climb"),
+    el("ol", { class: "climb", "aria-label": "Steps to climb" }, ...items),
+    el(
+      "small",
+      "soft",
+      "A step is climbed once luck cannot explain the lead. ",
+      ...(next ? how : []),
+    ),
+  ];
+}
+
+/** @type {(report: Report, version: Version) => HTMLElement[]} */
+function losses({ losses, kind }, { matches }) {
+  const most = Math.max(0, ...losses.flatMap(({ own, theirs }) => [own, theirs]));
+  if (most === 0) return [];
+  /** @type {(who: string, style: string, dice: number) => HTMLElement} */
+  const bar = (who, style, dice) =>
+    el(
+      "div",
+      "lost",
+      el("small", "soft", who),
+      el("span", {}, withShare(el("i", style), dice / most)),
+      el("small", {}, number(dice)),
+    );
+  const items = losses.map(({ words, own, theirs }) =>
+    el(
+      "li",
+      {},
+      words[0].toUpperCase() + words.slice(1),
+      bar(kind === "bot" ? "This bot" : "This player", "by-self", own),
+      bar("Opponents", "", theirs),
+    ),
+  );
+  return [
+    el("h3", {}, `Where the dice went, in ${matchCount(matches)}`),
+    el("ul", { class: "stack", "aria-label": "Lost dice" }, ...items),
+  ];
+}
+
+/** @param {Report} report */
+const advice = ({ advice }) =>
+  advice.length === 0
+    ? []
+    : [
+        el("h3", {}, "What to work on"),
+        el(
+          "ul",
+          { class: "stack tips", "aria-label": "Advice" },
+          ...advice.map((words) => el("li", {}, words)),
+        ),
+      ];
