@@ -301,6 +301,8 @@ pub const LABEL_CHARS: usize = 24;
 pub const SHORT_CLOCK: Duration = Duration::from_secs(1);
 /// How long a table that has not started waits for a host who has hung up under a locked name.
 pub const HOST_RETURN: Duration = Duration::from_secs(600);
+/// What `@sleuth` may hold for each connection that has played it.
+pub const LEARNER_BYTES: usize = 16 << 10;
 /// A table with more seats than this tells them in turns, so that nobody else waits for them all.
 pub const LARGE_TABLE: usize = 128;
 /// With more game connections than this, seated bots take such turns too.

@@ -43,7 +43,7 @@ fn ratings() {
             println!(
                 "  {name:14} {}  {rating:.0}  {}",
                 percent(wins, FOR_RATINGS),
-                bot.rating(game)
+                bot.rating(game).unwrap_or_default()
             );
         }
     }

@@ -5,16 +5,22 @@ pub enum HouseBot {
     Rookie,
     Regular,
     Shark,
+    /// It [learns](super::Learner) its opponent, and so has no rating.
+    Sleuth,
 }
 
 impl HouseBot {
+    /// Those that play every duel, and never change.
     pub const ALL: [Self; 3] = [Self::Rookie, Self::Regular, Self::Shark];
 
     pub fn name(self) -> &'static str {
-        ["@rookie", "@regular", "@shark"][self as usize]
+        ["@rookie", "@regular", "@shark", "@sleuth"][self as usize]
     }
 
     pub fn parse(word: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|bot| bot.name().eq_ignore_ascii_case(word))
+        Self::ALL
+            .into_iter()
+            .chain([Self::Sleuth])
+            .find(|bot| bot.name().eq_ignore_ascii_case(word))
     }
 }

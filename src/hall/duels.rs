@@ -17,7 +17,7 @@ use crate::limits::{CHALLENGE_NOTICES, CHALLENGE_WAIT, PAIRING_GAP, SHOWN_CHALLE
 use crate::play::leaderboard::Rating;
 use crate::play::pairing::{Challenge, Challenges, Ladder, LadderPlayer, Pairing, Ticket};
 use crate::play::room::{
-    Dice, Match, MatchNote, MatchPlayer, Note, Reach, Role, Setup, Stakes, Timing,
+    Dice, Match, MatchNote, MatchPlayer, Note, Reach, Role, Setup, SharedLearner, Stakes, Timing,
 };
 use crate::player::{Kind, Name, PlayerRef};
 use crate::protocol::Refusal;
@@ -31,6 +31,8 @@ pub struct WaitingPlayer {
     pub kind: Kind,
     pub rating: Rating,
     pub may_be_excused: bool,
+    /// For a match against `@sleuth`.
+    pub learner: Option<SharedLearner>,
     pub is_page: bool,
     pub mailbox: Arc<Mailbox>,
     /// Set when the match begins.
@@ -270,7 +272,8 @@ impl Duels {
         } else {
             Dice::Loaded(loaded)
         };
-        let room = Match::new(Setup { start, players, stakes, timing, dice });
+        let learner = clients[0].learner.clone();
+        let room = Match::new(Setup { start, players, stakes, timing, dice, learner });
         let room = LiveRoom::new(room, None, self.store.clone());
         for (id, WaitingPlayer { account, mailbox, seat, .. }) in clients.into_iter().enumerate() {
             let _ = room.join(mailbox, account.map(|it| it.2), |_, _| Ok(id));

@@ -122,7 +122,8 @@ impl Session {
     /// Seats the client in a match, at once or when an opponent is found. Its mailbox is told either way.
     pub fn enter_match(&mut self, request: MatchRequest, profile: Profile) -> Result<(), Refusal> {
         let Hall { duels, accounts, boards, .. } = &*self.hall;
-        let (MatchRequest { start, wanted, may_be_excused }, kind) = (request, profile.kind());
+        let (MatchRequest { start, wanted, may_be_excused, learner }, kind) =
+            (request, profile.kind());
         let own =
             self.identity.player.filter(|it| it.1 == kind).map(|it| it.0).zip(self.identity.name());
         let client = WaitingPlayer {
@@ -135,6 +136,7 @@ impl Session {
                 .map(|it| boards.rating(it.0, kind, start.game()))
                 .unwrap_or_default(),
             may_be_excused,
+            learner,
             is_page: profile.voice == Voice::Page,
             mailbox: self.mailbox().clone(),
             seat: Arc::default(),

@@ -30,6 +30,7 @@ mod report_route;
 mod reports;
 mod seats;
 mod skill;
+mod sleuth;
 mod startup;
 #[cfg(target_os = "linux")]
 mod storage;

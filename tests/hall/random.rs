@@ -16,6 +16,7 @@ const REQUESTS: &[&str] = &[
     "practice 21",
     "play pig",
     "play liar @shark",
+    "play liar @sleuth",
     "liar",
     "3 4",
     "again",

@@ -1,6 +1,7 @@
 //! What a game for two provides: its rules here, its [words](DuelWords) and its
 //! [strategies](DuelStrategy).
 
+mod learner;
 mod review;
 mod strategy;
 #[cfg(test)]
@@ -13,6 +14,7 @@ use std::fmt::Debug;
 
 use serde::{Serialize, Serializer};
 
+pub use learner::{Learner, NewLearner};
 pub use review::{Counts, Findings, Loss, Review};
 pub use strategy::{DuelStrategy, Judge, Mistake, OddsReport};
 pub use words::{Critic, Criticism, DuelWords, Viewer, rounded};

@@ -3,7 +3,7 @@
 use rand::Rng;
 use serde_json::Value;
 
-use super::{Duel, Review, Side};
+use super::{Duel, NewLearner, Review, Side};
 use crate::engine::solver::Odds;
 use crate::engine::{Answer, HouseBot};
 
@@ -15,10 +15,13 @@ pub trait DuelStrategy: Duel {
     const JUDGE: Option<Judge<Self>>;
     /// Without a review, a `report` has wins and verdicts, and no advice.
     const REVIEW: Option<Review<Self>>;
+    /// Without a learner, `@sleuth` does not play the duel.
+    const LEARNER: Option<NewLearner<Self>>;
     /// Without a report, `dicehall odds` and its route refuse the duel.
     const ODDS: Option<OddsReport>;
 
-    /// A house bot's move. The generator is not the one that rolls the dice.
+    /// A house bot's move. The generator is not the one that rolls the dice. `@sleuth` moves by
+    /// this only in a match without its learner.
     fn choose(bot: HouseBot, view: Self::View, rng: &mut dyn Rng) -> Self::Move;
 
     /// Writes the line with which `dicehall bench` answers the fields of an `ASK` line.

@@ -4,7 +4,7 @@ use rand::rngs::StdRng;
 use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{Rng, SeedableRng};
 
-use super::trial::win_rate;
+use super::trial::{learner_wins, win_rate};
 use crate::engine::answers::AnswerStyle;
 use crate::engine::*;
 use crate::text::Words;
@@ -75,9 +75,17 @@ fn every_house_bot_moves_legally_and_beats_random_moves() {
 }
 
 #[test]
+fn every_learner_moves_legally_and_beats_random_moves() {
+    for (start, mut learner) in starts().filter_map(|start| Some((start, start.learner()?))) {
+        let wins = learner_wins(start, &mut *learner, &mut any_move, 50, 1);
+        assert!(wins.iter().filter(|won| **won).count() > 30, "{}", start.game());
+    }
+}
+
+#[test]
 fn the_ratings_rise_from_rookie_to_shark() {
     for game in starts().map(Position::game) {
-        let [rookie, regular, shark] = HouseBot::ALL.map(|bot| bot.rating(game));
+        let [rookie, regular, shark] = HouseBot::ALL.map(|bot| bot.rating(game).unwrap());
         assert!(rookie < regular && regular == 1500 && regular < shark, "{game}");
     }
 }

@@ -3,7 +3,7 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use crate::engine::{Die, Duel, Side, Turn};
+use crate::engine::{Die, Duel, Learner, Side, Turn};
 
 pub type Player<'a, D> = &'a mut dyn FnMut(<D as Duel>::View, &mut dyn Rng) -> <D as Duel>::Move;
 
@@ -30,6 +30,38 @@ pub fn win_rate<D: Duel>(start: D, matches: u32, players: [Player<D>; 2]) -> f64
         wins += u32::from(winner == seat);
     }
     f64::from(wins) / f64::from(matches)
+}
+
+/// Whether a learner wins each of so many matches in a row, when the two take turns to start.
+///
+/// Panics at an illegal move.
+pub fn learner_wins<D: Duel>(
+    start: D,
+    learner: &mut dyn Learner<D>,
+    opponent: Player<D>,
+    matches: usize,
+    seed: u64,
+) -> Vec<bool> {
+    let [mut dice, mut choices] = [2 * seed, 2 * seed + 1].map(Xoshiro256PlusPlus::seed_from_u64);
+    let play = |seat| {
+        let mut duel = start;
+        loop {
+            let action = match duel.turn() {
+                Turn::WonBy(side) => return side == seat,
+                Turn::Roll => None,
+                Turn::Ask(side) if side == seat => {
+                    Some(learner.choose(duel.view(side), &mut choices))
+                }
+                Turn::Ask(side) => Some(opponent(duel.view(side), &mut choices)),
+            };
+            let tell = &mut |event| learner.see(D::seen_by(event, seat), seat);
+            duel = match action {
+                None => duel.draw(Die::SIX.roll(&mut dice), tell),
+                Some(action) => duel.act(action, tell).expect("the move is legal"),
+            };
+        }
+    };
+    Side::BOTH.into_iter().cycle().take(matches).map(play).collect()
 }
 
 /// The Elo rating of a player that wins this often against one of 1500.

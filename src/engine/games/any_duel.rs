@@ -89,11 +89,37 @@ macro_rules! any_duel {
                 })+ }
             }
 
+            /// `None` in a duel without a learner.
+            pub fn learner(self) -> Option<Box<dyn Learner<Self>>> {
+                match self { $(Self::$Duel(_) => Some(Box::new(AnyLearner($Duel::LEARNER?())))),+ }
+            }
+
             /// `None` in a duel without a judge.
             pub fn chance(self, side: Side) -> Option<f64> {
                 match self { $(Self::$Duel(it) => Some(($Duel::JUDGE?.chance)(it, side))),+ }
             }
         }
+
+        struct AnyLearner<D>(Box<dyn Learner<D>>);
+
+        $(impl Learner<Position> for AnyLearner<$Duel> {
+            fn see(&mut self, event: DuelEvent, side: Side) {
+                if let DuelEvent::$Duel(it) = event {
+                    self.0.see(it, side);
+                }
+            }
+
+            fn choose(&mut self, view: View, rng: &mut dyn rand::Rng) -> Action {
+                match view {
+                    View::$Duel(it) => $Duel::pack(self.0.choose(it, rng)),
+                    other => other.house_move(HouseBot::Sleuth, rng),
+                }
+            }
+
+            fn find(&self) -> Option<String> {
+                self.0.find()
+            }
+        })+
 
         impl View {
             pub fn read(
@@ -185,6 +211,7 @@ pub struct DuelFacts {
     pub odds: Option<OddsReport>,
     pub write_bench_answer: fn(&[&str], &mut Vec<u8>),
     ratings: [i32; HouseBot::ALL.len()],
+    has_learner: bool,
 }
 
 impl DuelFacts {
@@ -209,6 +236,7 @@ impl DuelFacts {
             odds: D::ODDS,
             write_bench_answer,
             ratings: D::RATINGS,
+            has_learner: D::LEARNER.is_some(),
         }
     }
 }
@@ -218,11 +246,17 @@ impl GameId {
     pub fn duel(self) -> Option<&'static DuelFacts> {
         self.first_position().map(Position::facts)
     }
+
+    /// Those that play it, the weakest first. A solo game has none.
+    pub fn house_bots(self) -> impl Iterator<Item = HouseBot> {
+        let sleuth = |duel: &DuelFacts| duel.has_learner.then_some(HouseBot::Sleuth);
+        self.duel().into_iter().flat_map(move |duel| HouseBot::ALL.into_iter().chain(sleuth(duel)))
+    }
 }
 
 impl HouseBot {
-    /// The house's ratings never move, so that every other rating is on one scale.
-    pub fn rating(self, game: GameId) -> i32 {
-        game.duel().map_or(0, |duel| duel.ratings[self as usize])
+    /// The house's ratings never move, so that every other rating is on one scale. `@sleuth` has none.
+    pub fn rating(self, game: GameId) -> Option<i32> {
+        game.duel()?.ratings.get(self as usize).copied()
     }
 }

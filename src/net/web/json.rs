@@ -8,7 +8,7 @@ use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 
-use crate::engine::{GameId, HouseBot, QuestionKind};
+use crate::engine::{GameId, QuestionKind};
 use crate::play::leaderboard::Score;
 use crate::play::room::Listing;
 use crate::store::PastTable;
@@ -68,8 +68,8 @@ pub fn games() -> Value {
     };
     let game = |game: GameId| {
         let it = game.info();
-        let house = HouseBot::ALL.into_iter().filter(|_| game.is_duel());
-        let house = house.map(|bot| json!({ "name": bot.name(), "rating": bot.rating(game) }));
+        let house =
+            game.house_bots().map(|bot| json!({ "name": bot.name(), "rating": bot.rating(game) }));
         json!({
             "word": it.word, "title": it.title,
             "alias": it.alias,

@@ -140,8 +140,9 @@ impl Ladder {
 
     fn house_for(&self, entry: LadderPlayer, rng: &mut dyn Rng) -> Pairing {
         let aim = entry.rating + rng.random_range(-BLUR..=BLUR);
-        let nearest =
-            HouseBot::ALL.into_iter().min_by_key(|bot| bot.rating(self.game).abs_diff(aim));
+        let nearest = HouseBot::ALL
+            .into_iter()
+            .min_by_key(|bot| bot.rating(self.game).map(|it| it.abs_diff(aim)));
         Pairing::House(entry.ticket, nearest.unwrap_or(HouseBot::Regular))
     }
 

@@ -193,7 +193,7 @@ impl Simulation {
         };
         let (length, event) = match pairing {
             Pairing::House(id, bot) => {
-                (time(id, false), Event::EndWithHouse(id as usize, bot.rating(GAME)))
+                (time(id, false), Event::EndWithHouse(id as usize, bot.rating(GAME).unwrap()))
             }
             Pairing::Players(a, b) => {
                 let times = [a, b].map(|id| (id as usize, time(id, true)));

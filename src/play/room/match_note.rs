@@ -30,6 +30,8 @@ pub enum MatchNote {
     TimeWarning(u64),
     Forfeit(Who, Forfeit),
     Seed(Hex),
+    /// What `@sleuth` has found out about this side, as a sentence.
+    Find(String),
     /// The room does not know it. It comes with the receipt for the stored match.
     Rating(RatingChange),
     /// The loaded draws that the match did not use.

@@ -23,7 +23,8 @@ use crate::play::leaderboard::Played;
 use crate::play::replay::MatchId;
 use crate::player::{Kind, Name, PlayerRef};
 pub use duel::{
-    Dice, Match, MatchPlayer, MatchResult, Role, Setup, SideResult, SideStats, Stakes, Timing,
+    Dice, Match, MatchPlayer, MatchResult, Role, Setup, SharedLearner, SideResult, SideStats,
+    Stakes, Timing,
 };
 pub use listing::{Listing, Phase, Terms};
 pub use match_note::{Introduction, MatchNote, RatingChange, Reach};

@@ -106,7 +106,7 @@ impl Report {
             label: label.clone(),
             versions: tallies.iter().map(|(label, tally)| Version::of(label, tally)).collect(),
             changes: pairs.iter().filter_map(change).collect(),
-            steps: HouseBot::ALL.into_iter().map(step).collect(),
+            steps: game.house_bots().map(step).collect(),
             verdict: words,
             findings: findings(game, tally),
             earlier,

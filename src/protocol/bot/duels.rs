@@ -48,6 +48,7 @@ pub fn tell(note: &MatchNote, out: &mut Vec<u8>) {
         | MatchNote::WaitsFor { .. }
         | MatchNote::Declined(_)
         | MatchNote::TimeWarning(_)
+        | MatchNote::Find(_)
         | MatchNote::SentAway
         | MatchNote::Unused(_) => {}
     }

@@ -47,7 +47,7 @@ pub fn play(words: &mut Words<'_>, mode: Mode) -> Result<Command, Refusal> {
     let mut round = match game(word)?.start() {
         Start::Solo(round) => round,
         Start::Duel(start) => {
-            let opponent = words.next().map(opponent).transpose()?;
+            let opponent = words.next().map(|word| opponent(word, start.game())).transpose()?;
             return Ok(Command::Play(Play::Duel(start, opponent), mode));
         }
     };
@@ -64,15 +64,27 @@ pub fn play(words: &mut Words<'_>, mode: Mode) -> Result<Command, Refusal> {
     Ok(Command::Play(Play::Solo(round), mode))
 }
 
-fn opponent(word: &str) -> Result<Opponent, Refusal> {
+fn opponent(word: &str, game: GameId) -> Result<Opponent, Refusal> {
+    let mend = || {
+        let mut names: Vec<_> = game.house_bots().map(HouseBot::name).collect();
+        let last = names.pop().unwrap_or_default();
+        format!("Name a player, or {} or {last}.", names.join(", "))
+    };
     if let Some(bot) = HouseBot::parse(word) {
-        return Ok(Opponent::House(bot));
+        let plays = |game: &GameId| game.house_bots().any(|it| it == bot);
+        if plays(&game) {
+            return Ok(Opponent::House(bot));
+        }
+        let (name, other) = (bot.name(), GameId::ALL.into_iter().find(plays).unwrap_or(game));
+        return Err(bad(format!(
+            "{name} does not play {game}. {} Or type: play {other} {name}",
+            mend()
+        )));
     }
     if word.eq_ignore_ascii_case("@all") {
         return Ok(Opponent::EachHouseBot);
     }
-    let mend = "Name a player, or @rookie, @regular or @shark.";
-    let unknown = |_| bad(format!("{} is no opponent. {mend}", quoted(word)));
+    let unknown = |_| bad(format!("{} is no opponent. {}", quoted(word), mend()));
     Name::parse(word).map(Opponent::Named).map_err(unknown)
 }
 

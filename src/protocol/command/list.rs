@@ -58,7 +58,8 @@ pub static COMMANDS: &[Spec] = &[
         usage: "play GAME",
         summary: "start a round",
         detail: "The betting games also take the first answers: play guess 10 3 bets 10 on the 3. \
-                 A duel takes an opponent: play pig @rookie, or play pig and a friend's name.",
+                 A duel takes an opponent: play pig @rookie, or play pig and a friend's name. \
+                 In liar, @sleuth learns your habits.",
         when: AtTable,
         arguments: |words| arguments::play(words, Mode::Ranked),
     },

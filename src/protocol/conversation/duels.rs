@@ -5,7 +5,7 @@ use super::room::{RoomKind, RoomState, Shown};
 use super::{Context, Conversation, Handled, State};
 use crate::engine::{HouseBot, Mode, Position, View};
 use crate::play::pairing::Challenge;
-use crate::play::room::{Delivery, MatchNote, Move};
+use crate::play::room::{Delivery, MatchNote, Move, SharedLearner};
 use crate::player::Name;
 use crate::protocol::command::{Opponent, Play};
 use crate::protocol::{Code, Message, Refusal};
@@ -37,7 +37,21 @@ impl Conversation {
             None => Wanted::House(HouseBot::Regular, std::mem::take(&mut self.loaded)),
         };
         let may_be_excused = self.may_be_excused(start.game());
-        Ok(Some(Effect::Match(MatchRequest { start, wanted, may_be_excused }, again)))
+        let learner = match &wanted {
+            // Loaded dice would teach it falsely which hands are likely to win.
+            Wanted::House(HouseBot::Sleuth, loaded) if loaded.is_empty() => self.learner(start),
+            _ => None,
+        };
+        Ok(Some(Effect::Match(MatchRequest { start, wanted, may_be_excused, learner }, again)))
+    }
+
+    fn learner(&mut self, start: Position) -> Option<SharedLearner> {
+        if let Some((_, known)) = self.learners.iter().find(|it| it.0 == start.game()) {
+            return Some(known.clone());
+        }
+        let learner = SharedLearner::new(start)?;
+        self.learners.push((start.game(), learner.clone()));
+        Some(learner)
     }
 
     pub(super) fn entered_match(&mut self, again: (Play, Mode)) {

@@ -7,7 +7,7 @@ use crate::engine::{GameId, HouseBot, Loaded, Mode, Position};
 use crate::play::TableCode;
 use crate::play::leaderboard::{Board, Query};
 use crate::play::replay::MatchId;
-use crate::play::room::{Listing, Move, Note, RoomError, Terms};
+use crate::play::room::{Listing, Move, Note, RoomError, SharedLearner, Terms};
 use crate::play::versions::{Asked, Label};
 use crate::player::{LoginOutcome, Name, Secret};
 use crate::protocol::codec::Frame;
@@ -92,6 +92,8 @@ pub struct MatchRequest {
     pub wanted: Wanted,
     /// A hang-up or a time-out would be left out of the client's skill.
     pub may_be_excused: bool,
+    /// For a match against `@sleuth`.
+    pub learner: Option<SharedLearner>,
 }
 
 #[derive(Debug)]

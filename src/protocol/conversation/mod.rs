@@ -23,7 +23,7 @@ use crate::limits::ROUNDS_TO_BE_EXCUSED;
 use crate::play::TableCode;
 use crate::play::leaderboard::Board;
 use crate::play::pairing::Challenge;
-use crate::play::room::{Introduction, Listing, MatchNote, Move, Note};
+use crate::play::room::{Introduction, Listing, MatchNote, Move, Note, SharedLearner};
 use crate::player::{Kind, Name};
 use crate::protocol::codec::Frame;
 use crate::protocol::command::Play;
@@ -122,6 +122,8 @@ pub struct Conversation {
     last_play: Option<(Play, Mode)>,
     /// Which of the house bots `@all` means next.
     next_house_bot: u8,
+    /// One for each duel in which the client has met `@sleuth`.
+    learners: Vec<(GameId, SharedLearner)>,
     /// Of the match in play.
     introduction: Option<Arc<Introduction>>,
     /// Those that a terminal has been told of.

@@ -214,6 +214,7 @@ fn tell_match(note: &MatchNote, opponent: &str, send: &mut impl FnMut(Line<'_>))
         MatchNote::Rating(rating) => {
             send(Line::Rating { points: rating.points, change: rating.change })
         }
+        MatchNote::Find(find) => send(Line::Advice { words: find.clone() }),
         MatchNote::BadLoad(fault) => send(refused(&Refusal::from(*fault))),
         MatchNote::Result { game, won, mode } => send(result(*game, Outcome::of_play(*won), *mode)),
         MatchNote::Seal(_)

@@ -1,6 +1,6 @@
 //! A match, for a person.
 
-use crate::engine::{DuelEvent, GameId, Mode, Side, Viewer};
+use crate::engine::{DuelEvent, GameId, HouseBot, Mode, Side, Viewer};
 use crate::limits::{CHALLENGE_WAIT, PERSON_WAIT};
 use crate::play::room::{Introduction, MatchNote, RatingChange, Reach};
 use crate::player::{Kind, Name};
@@ -15,6 +15,9 @@ pub fn intro(game: GameId, page: &mut Page<'_>) {
     page.say(format!(
         "For a friend, type play {game} and their name. For an easy start: play {game} @rookie"
     ));
+    if game.house_bots().any(|bot| bot == HouseBot::Sleuth) {
+        page.say(format!("For an opponent that learns your habits: play {game} @sleuth"));
+    }
 }
 
 pub fn challenged(name: &Name, game: GameId, page: &mut Page<'_>) {
@@ -68,6 +71,7 @@ pub fn tell(note: &MatchNote, them: &Name, page: &mut Page<'_>) {
         MatchNote::Rating(RatingChange { points, change }) => {
             page.say(format!("Your rating is now {points} ({change:+})."))
         }
+        MatchNote::Find(find) => page.styled(Style::Notice, find),
         MatchNote::Unused(_) => {}
         MatchNote::SentAway => page.styled(
             Style::Notice,

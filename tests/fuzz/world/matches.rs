@@ -9,7 +9,7 @@ use dicehall::internals::play::pairing::{Challenges, Ladder, LadderPlayer, Pairi
 use dicehall::internals::play::replay::MatchId;
 use dicehall::internals::play::room::{
     Context, Dice, Match, MatchNote, MatchPlayer, Note, NoteQueue, Reach, Role, RoomError, Setup,
-    Stakes, Timing,
+    SharedLearner, Stakes, Timing,
 };
 use dicehall::internals::player::{Kind, Name};
 use dicehall::internals::protocol::conversation::{Input, MatchRequest, Wanted};
@@ -23,6 +23,7 @@ use super::rooms::OpenRoom;
 pub struct Waits {
     /// By client: the match that it waits for.
     wanted: [Option<Position>; 2],
+    learners: [Option<SharedLearner>; 2],
     /// By game, and in order, so that a run can be repeated.
     ladders: BTreeMap<(usize, Kind), Ladder>,
     challenges: Challenges,
@@ -48,6 +49,7 @@ impl World {
         }
         self.clients[id].seat_notes = NoteQueue::new(profile.delivery());
         self.waits.wanted[id] = Some(request.start);
+        self.waits.learners[id] = request.learner;
         match (request.wanted, account) {
             (Wanted::House(bot, loaded), _) => self.begin(id, Some(bot), Stakes::Practice, loaded),
             (Wanted::Ladder, Some((player, _))) => {
@@ -148,7 +150,8 @@ impl World {
         } else {
             Dice::Loaded(loaded)
         };
-        let mut room = Match::new(Setup { start, players, stakes, timing, dice });
+        let learner = self.waits.learners[id].take();
+        let mut room = Match::new(Setup { start, players, stakes, timing, dice, learner });
         room.start(&mut Context { now: self.now, rng: &mut self.rng, new_id: MatchId::fresh });
         self.rooms.push(OpenRoom::Match(room.into()));
         self.dispatch(self.rooms.len() - 1);

@@ -3,19 +3,22 @@
 use rand::Rng;
 
 use super::{Move, Pig, View, odds, review, solver};
-use crate::engine::{Duel, DuelStrategy, HouseBot, Judge, Mistake, OddsReport, Review, Side};
+use crate::engine::{
+    Duel, DuelStrategy, HouseBot, Judge, Mistake, NewLearner, OddsReport, Review, Side,
+};
 
 impl DuelStrategy for Pig {
     const RATINGS: [i32; 3] = [1356, 1500, 1528];
     const JUDGE: Option<Judge<Self>> = Some(Judge { chance, mistake });
     const REVIEW: Option<Review<Self>> = Some(review::REVIEW);
+    const LEARNER: Option<NewLearner<Self>> = None;
     const ODDS: Option<OddsReport> = Some(odds::REPORT);
 
     fn choose(bot: HouseBot, view: View, _: &mut dyn Rng) -> Move {
         let rolls = match bot {
             HouseBot::Rookie => view.total < 10,
             HouseBot::Regular => view.total < 20,
-            HouseBot::Shark => solver::choice(view).should_roll(),
+            HouseBot::Shark | HouseBot::Sleuth => solver::choice(view).should_roll(),
         };
         if rolls { Move::Roll } else { Move::Hold }
     }

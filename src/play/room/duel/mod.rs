@@ -1,6 +1,7 @@
 //! A match of a duel, between two clients or a client and the house.
 
 mod clock;
+mod learner;
 mod setup;
 #[cfg(test)]
 mod tests;
@@ -17,6 +18,7 @@ use crate::play::replay::{KeptMatch, MatchId};
 use crate::player::PlayerRef;
 use clock::Clock;
 pub use clock::Timing;
+pub use learner::SharedLearner;
 pub use setup::{Dice, MatchPlayer, MatchResult, Role, Setup, SideResult, SideStats, Stakes};
 
 /// Most matches have no more moves than this, and so allocate once.
@@ -126,8 +128,11 @@ impl Match {
                         self.clocks[side as usize].start(context.now);
                         return self.tell(side, MatchNote::Turn(view));
                     };
-                    self.apply(view.house_move(bot, context.rng))
-                        .expect("the house moves by the rules");
+                    let action = match &self.setup.learner {
+                        Some(learner) => learner.lock().choose(view, context.rng),
+                        None => view.house_move(bot, context.rng),
+                    };
+                    self.apply(action).expect("the house moves by the rules");
                 }
             }
         }
@@ -139,9 +144,7 @@ impl Match {
             Dice::Loaded(dice) => dice.draw(Die::SIX, context.rng),
         };
         match face {
-            Ok(face) => {
-                self.position = self.position.draw(face, &mut |event| self.untold.push(event))
-            }
+            Ok(face) => self.position = self.position.draw(face, &mut |event| self.record(event)),
             Err(fault) => {
                 self.is_over = true;
                 for side in Side::BOTH {
@@ -152,9 +155,20 @@ impl Match {
     }
 
     fn apply(&mut self, action: Action) -> Option<()> {
-        self.position = self.position.act(action, &mut |event| self.untold.push(event))?;
+        self.position = self.position.act(action, &mut |event| self.record(event))?;
         self.actions.push(action);
         Some(())
+    }
+
+    /// A learner sees an event at once, since the house may move again before anybody is told.
+    fn record(&mut self, event: DuelEvent) {
+        self.untold.push(event);
+        if let Some(learner) = &self.setup.learner
+            && let Some(side) =
+                Side::BOTH.into_iter().find(|it| self.player_on(*it).seat().is_none())
+        {
+            learner.lock().see(Position::seen_by(event, side), side);
+        }
     }
 
     fn answer(
@@ -209,13 +223,14 @@ impl Match {
         };
         let (results, kept) =
             ((stakes != Stakes::Practice).then(|| Side::BOTH.map(result)), self.as_kept());
+        let find = self.setup.learner.as_ref().and_then(|it| it.lock().find());
         if results.is_some() || kept.is_some() {
             let result = MatchResult {
                 results,
                 kept,
                 seats: self.setup.players.each_ref().map(MatchPlayer::seat),
                 is_rated: stakes == Stakes::Rated,
-                find: None,
+                find: find.clone(),
             };
             self.outputs.push_back(Output::StoreMatch(result.into()));
         }
@@ -227,6 +242,9 @@ impl Match {
                     Dice::Loaded(rest) => MatchNote::Unused(rest.clone()),
                 },
             );
+            if let Some(find) = &find {
+                self.tell(side, MatchNote::Find(find.clone()));
+            }
             self.tell(side, MatchNote::Result { game, won: side == winner, mode: stakes.mode() });
         }
     }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::clock::Timing;
+use super::learner::SharedLearner;
 use crate::engine::{Forfeit, GameId, HouseBot, Loaded, Mode, Position, SealedDice};
 use crate::play::leaderboard::Played;
 use crate::play::replay::{KeptMatch, KeptPlayer};
@@ -17,6 +18,8 @@ pub struct Setup {
     pub stakes: Stakes,
     pub timing: Timing,
     pub dice: Dice,
+    /// Plays for the house, and learns from the match.
+    pub learner: Option<SharedLearner>,
 }
 
 #[derive(Clone, Debug)]
@@ -41,11 +44,7 @@ pub enum Role {
 
 impl MatchPlayer {
     pub fn house(bot: HouseBot, game: GameId) -> Self {
-        Self {
-            name: Name::stored(bot.name()),
-            rating: Some(bot.rating(game)),
-            role: Role::House(bot),
-        }
+        Self { name: Name::stored(bot.name()), rating: bot.rating(game), role: Role::House(bot) }
     }
 
     pub fn seat(&self) -> Option<SeatId> {

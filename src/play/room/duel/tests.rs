@@ -2,10 +2,11 @@
 
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
-use rand::{RngExt, SeedableRng};
+use rand::{Rng, RngExt, SeedableRng};
 
 use super::*;
-use crate::engine::{GameId, HouseBot, Loaded, Start, View, Who, liar, pig};
+use crate::engine::trial::learner_wins;
+use crate::engine::{GameId, HouseBot, Learner, Loaded, Start, View, Who, liar, pig};
 use crate::player::{Kind, Name, Players};
 
 const ROLL: Action = Action(pig::Move::Roll as u8);
@@ -18,6 +19,15 @@ struct Rig {
 
 impl Rig {
     fn new(game: GameId, players: [MatchPlayer; 2], dice: &[u32]) -> Self {
+        Self::with(game, players, dice, None)
+    }
+
+    fn with(
+        game: GameId,
+        players: [MatchPlayer; 2],
+        dice: &[u32],
+        learner: Option<SharedLearner>,
+    ) -> Self {
         let Start::Duel(start) = game.start() else { unreachable!() };
         let dice = Dice::Loaded(Loaded::new(dice.to_vec()));
         let room = Match::new(Setup {
@@ -26,6 +36,7 @@ impl Rig {
             stakes: Stakes::Rated,
             timing: Timing::Usual,
             dice,
+            learner,
         });
         let mut rig = Self { room, now: Instant::now(), rng: StdRng::seed_from_u64(0) };
         rig.room.start(&mut Context { now: rig.now, rng: &mut rig.rng, new_id: MatchId::fresh });
@@ -133,21 +144,77 @@ fn a_forfeit_is_judged_only_for_the_one_who_walks_away() {
     assert!(rig.records().is_none());
 }
 
+const LIAR: Position = Position::Liar(liar::Liar::START);
+
+/// Stands before a learner until the first showdown, so that it learns nothing more. Its find is
+/// all that it was given, and each move that `@shark` would not have made.
+struct Spy {
+    learner: SharedLearner,
+    log: String,
+    is_shown: bool,
+}
+
+impl Spy {
+    fn on(learner: &SharedLearner) -> SharedLearner {
+        let spy = SharedLearner::new(LIAR).unwrap();
+        *spy.lock() =
+            Box::new(Self { learner: learner.clone(), log: String::new(), is_shown: false });
+        spy
+    }
+}
+
+impl Learner<Position> for Spy {
+    fn see(&mut self, event: DuelEvent, side: Side) {
+        self.is_shown |= format!("{event:?}").contains("Shows");
+        if !self.is_shown {
+            self.log += &format!("{event:?}");
+            self.learner.lock().see(event, side);
+        }
+    }
+
+    fn choose(&mut self, view: View, rng: &mut dyn Rng) -> Action {
+        let (View::Liar(own), false) = (view, self.is_shown) else {
+            return view.house_move(HouseBot::Shark, rng);
+        };
+        let action = self.learner.lock().choose(view, rng);
+        let is_learnt = !liar::house::SHARK.moves(own).map(liar::Liar::pack).contains(&action);
+        self.log += &format!("{view:?} {}", if is_learnt { "learnt" } else { "" });
+        action
+    }
+
+    fn find(&self) -> Option<String> {
+        Some(self.log.clone())
+    }
+}
+
+fn learnt_sleuth() -> SharedLearner {
+    let learner = SharedLearner::new(LIAR).unwrap();
+    let regular = &mut |view: View, rng: &mut dyn Rng| view.house_move(HouseBot::Regular, rng);
+    learner_wins(LIAR, &mut **learner.lock(), regular, 40, 1);
+    learner
+}
+
 /// In two worlds one side has other dice and makes the same bids. Until a call, the other side is
-/// told the same, and a house bot there does the same.
+/// told the same, and a house bot there does the same. So does a `@sleuth` that has learnt.
 #[test]
 fn nothing_that_a_side_is_given_depends_on_dice_that_it_may_not_see() {
     let (mut rng, mut compared) = (StdRng::seed_from_u64(4), 0);
-    for trial in 0..400 {
+    let (sleuths, mut learnt) = ([learnt_sleuth(), learnt_sleuth()], 0);
+    let bots = [HouseBot::ALL.as_slice(), &[HouseBot::Sleuth]].concat();
+    for trial in 0..500 {
         let (varied, mut players) = (trial % 2, clients(Kind::Bot, false));
-        if let Some(bot) = HouseBot::ALL.get(trial / 2 % 4) {
+        let bot = bots.get(trial / 2 % 5);
+        if let Some(bot) = bot {
             players[1 - varied] = MatchPlayer::house(*bot, GameId::Liar);
         }
         let dice = [0; 20].map(|_| rng.random_range(1..=6));
         let mut other = dice;
         other[5 * varied..][..5].fill_with(|| rng.random_range(1..=6));
         other[10..].fill_with(|| rng.random_range(1..=6));
-        let mut worlds = [dice, other].map(|dice| Rig::new(GameId::Liar, players.clone(), &dice));
+        let mut worlds = [(dice, &sleuths[0]), (other, &sleuths[1])].map(|(dice, sleuth)| {
+            let spy = (bot == Some(&HouseBot::Sleuth)).then(|| Spy::on(sleuth));
+            Rig::with(GameId::Liar, players.clone(), &dice, spy)
+        });
         loop {
             let [a, b] = worlds.each_ref().map(|world| {
                 // A house bot is told nothing, so its moves are read from what the other side saw.
@@ -155,10 +222,12 @@ fn nothing_that_a_side_is_given_depends_on_dice_that_it_may_not_see() {
                 let seen = world.told_before_a_showdown(varied);
                 let moves: Vec<_> =
                     seen.iter().filter_map(|it| it.split_once("hands")).map(|it| it.0).collect();
-                format!("{blind:?} {moves:?}")
+                let spied = world.room.setup.learner.as_ref().and_then(|it| it.lock().find());
+                format!("{blind:?} {moves:?} {spied:?}")
             });
             assert_eq!(a, b);
             compared += 1;
+            learnt += usize::from(a.contains("learnt"));
             let Turn::Ask(side) = worlds[0].room.position.turn() else { unreachable!() };
             let View::Liar(view) = worlds[0].room.position.view(side) else { unreachable!() };
             let raises: Vec<_> = view.raises().take(4).collect();
@@ -171,5 +240,5 @@ fn nothing_that_a_side_is_given_depends_on_dice_that_it_may_not_see() {
             }
         }
     }
-    assert!(compared > 2000, "{compared}");
+    assert!(compared > 2500 && learnt > 50, "{compared} {learnt}");
 }

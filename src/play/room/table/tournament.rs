@@ -43,6 +43,7 @@ impl Matches {
                 stakes: Stakes::Ranked,
                 timing: Timing::BySide(clocks),
                 dice: Dice::Sealed(SealedDice::fresh(context.rng)),
+                learner: None,
             };
             for id in seats.into_iter().flatten() {
                 seating.change(id, |seat| seat.in_match = Some(self.all.len()));

@@ -4,6 +4,7 @@
 mod openspiel_tests;
 #[cfg(any(test, feature = "internals"))]
 mod regret;
+mod sleuth;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -14,7 +15,7 @@ use rand::seq::IteratorRandom;
 use rand::{Rng, RngExt};
 
 use super::{Bid, Liar, Move, View, odds, review};
-use crate::engine::{DuelStrategy, HouseBot, Judge, OddsReport, Review};
+use crate::engine::{DuelStrategy, HouseBot, Judge, NewLearner, OddsReport, Review};
 use crate::text::{Field, line};
 pub use table::SharkTable;
 
@@ -22,13 +23,14 @@ impl DuelStrategy for Liar {
     const RATINGS: [i32; 3] = [961, 1500, 1565];
     const JUDGE: Option<Judge<Self>> = None;
     const REVIEW: Option<Review<Self>> = Some(review::REVIEW);
+    const LEARNER: Option<NewLearner<Self>> = Some(|| Box::<sleuth::Sleuth>::default());
     const ODDS: Option<OddsReport> = Some(odds::REPORT);
 
     fn choose(bot: HouseBot, view: View, rng: &mut dyn Rng) -> Move {
         match bot {
             HouseBot::Rookie => rookie(view, rng),
             HouseBot::Regular => regular(view, rng),
-            HouseBot::Shark => shark(view, rng),
+            HouseBot::Shark | HouseBot::Sleuth => shark(view, rng),
         }
     }
 

@@ -37,6 +37,20 @@ pub fn hand_index(dice: &[u8]) -> usize {
     dice.iter().enumerate().map(|(at, face)| choose(usize::from(*face) - 1 + at, at + 1)).sum()
 }
 
+/// Each hand of this many dice, with its chance.
+pub fn hands(count: u8) -> Vec<(Faces, f64)> {
+    let rolls = 6_u32.pow(count.into());
+    let size = hand_index(&vec![6; count.into()]) + 1;
+    let mut hands = vec![(Faces::NONE, 0.0); size];
+    for roll in 0..rolls {
+        let mut dice = Faces::NONE;
+        (0..count).for_each(|die| dice.insert((roll / 6_u32.pow(die.into()) % 6) as u8 + 1));
+        let hand = &mut hands[hand_index(&dice)];
+        *hand = (dice, hand.1 + 1.0 / f64::from(rolls));
+    }
+    hands
+}
+
 /// Rows go by the size of the hand, then by the hand, then by the dice against it.
 pub fn row_index(dice: &[u8], theirs: u8) -> usize {
     const SMALLER_HANDS: [usize; Faces::MOST] = [0, 6, 27, 83, 209];

@@ -4,6 +4,7 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::regret::{Trainer, memory_of};
+pub use super::table::hands;
 use super::table::{self, Choices, MEMORIES};
 use crate::engine::Faces;
 
@@ -30,20 +31,6 @@ pub fn build(most_dice: u8, effort: u32) -> Vec<u8> {
         }
     }
     table::encode(&rows)
-}
-
-/// Each hand of this many dice, with its chance.
-pub fn hands(count: u8) -> Vec<(Faces, f64)> {
-    let rolls = 6_u32.pow(count.into());
-    let size = table::hand_index(&vec![6; count.into()]) + 1;
-    let mut hands = vec![(Faces::NONE, 0.0); size];
-    for roll in 0..rolls {
-        let mut dice = Faces::NONE;
-        (0..count).for_each(|die| dice.insert((roll / 6_u32.pow(die.into()) % 6) as u8 + 1));
-        let hand = &mut hands[table::hand_index(&dice)];
-        *hand = (dice, hand.1 + 1.0 / f64::from(rolls));
-    }
-    hands
 }
 
 /// A position that the row's own bids cannot lead to is left as a call, which takes no room.

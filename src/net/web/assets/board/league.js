@@ -73,6 +73,7 @@ function lines({ game, order, rows, qualifying, has_more }, { isFirst, isSearch 
   }));
   const house = order === "rating" && !isSearch ? (gameCalled(game)?.house ?? []) : [];
   for (const { name, rating } of house) {
+    if (rating === null) continue;
     // On the first page all three show, as something to aim for.
     const above = rows.filter(({ score }) => score > rating).length;
     const isHere = isFirst || (above > 0 && (above < rows.length || !has_more));

@@ -4,7 +4,7 @@ import { games } from "server:games";
 
 /**
  * @typedef {{key: string, prompt: string, numbers: number[] | null, buttons: string[] | null}} Question
- * @typedef {{word: string, title: string, alias: string | null, has_bets: boolean, house: {name: string, rating: number}[], sides: number, has_skill: boolean, is_duel: boolean, has_tables: boolean, description: string, rules: string[], questions: Question[]}} Game
+ * @typedef {{word: string, title: string, alias: string | null, has_bets: boolean, house: {name: string, rating: number | null}[], sides: number, has_skill: boolean, is_duel: boolean, has_tables: boolean, description: string, rules: string[], questions: Question[]}} Game
  */
 
 /** @type {Game[]} */
