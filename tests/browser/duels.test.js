@@ -60,6 +60,24 @@ test("liar on the ladder: only raises can be tapped, a call marks the dice, and 
   await page.locator(".die.hidden").first().waitFor();
 });
 
+test("@sleuth is offered in liar alone, and tells its find after a match", async () => {
+  const page = await open("/play", { ...PHONE, reducedMotion: "reduce" });
+  await press(page, /^Pig/);
+  await see(page, "@shark, hard");
+  assert.equal(await page.getByText("@sleuth").count(), 0);
+  await press(page, "Back");
+  await press(page, /^Liar's dice/);
+  await press(page, "@sleuth, learns you");
+  for (let matches = 1; ; matches++) {
+    await page.locator(".die.hidden").first().waitFor();
+    await playOut(page, inLiar);
+    if (await page.locator(".advice").textContent()) break;
+    assert.ok(matches < 20);
+    await press(page, "Rematch");
+  }
+  await assertOnScreen(page.getByText(/^@sleuth has noticed that you.* \d+ of \d+ /));
+});
+
 test("pig with a friend from a link, through a cut and a reload", async () => {
   const network = await relay(hall.server.url);
   const ada = await player("Ada", { reducedMotion: "reduce" });

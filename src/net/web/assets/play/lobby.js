@@ -5,7 +5,8 @@ import { el, title } from "../shared/dom.js";
 import { GAMES, gameCalled } from "../shared/games.js";
 import { lastOf } from "./messages.js";
 
-const HOUSE = { "@rookie": "easy", "@regular": "fair", "@shark": "hard" };
+/** @type {Record<string, string>} */
+const LEVELS = { "@rookie": "easy", "@regular": "fair", "@shark": "hard", "@sleuth": "learns you" };
 const LISTED_PLAYERS = 40;
 
 export class Lobby {
@@ -136,8 +137,8 @@ export class Lobby {
   /** @param {string} game */
   #opponents(game) {
     const { name } = this.#client.model.you;
-    const house = Object.entries(HOUSE).map(([bot, level], at) =>
-      button(`${bot}, ${level}`, () => this.#play(`${game} ${bot}`), { key: String(at + 1) }),
+    const house = gameCalled(game)?.house.map(({ name: bot }, at) =>
+      button(`${bot}, ${LEVELS[bot]}`, () => this.#play(`${game} ${bot}`), { key: String(at + 1) }),
     );
     const ladder = async () =>
       (await this.#account.logIn()) && this.#client.play(`play ${game}`, "games");
@@ -153,7 +154,7 @@ export class Lobby {
       ),
       button("Find an opponent, for a rating", ladder, { key: "f", style: "primary" }),
       el("h3", {}, "Or practise against the house"),
-      el("div", "row", ...house),
+      el("div", "row", ...(house ?? [])),
       el("h3", {}, "Or challenge a friend"),
       this.#online.length > 0 &&
         el(
