@@ -1,9 +1,12 @@
 //! How strong the house bots are. Every figure is seeded, and each side starts half of the matches.
 //!
 //! `cargo bench --features internals --bench house`. docs/house.md has the method and the result.
+//! With `-- sleuth` it measures only that bot.
 
 mod exploiter;
+mod held_out;
 mod simple;
+mod sleuth;
 
 use dicehall::internals::engine::liar::{Liar, house};
 use dicehall::internals::engine::pig::{Move, Pig, solver};
@@ -85,8 +88,11 @@ fn exploiters() {
 }
 
 fn main() {
-    ratings();
-    holding_in_pig();
-    simple_bots();
-    exploiters();
+    if !std::env::args().any(|it| it == "sleuth") {
+        ratings();
+        holding_in_pig();
+        simple_bots();
+        exploiters();
+    }
+    sleuth::measure();
 }

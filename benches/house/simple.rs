@@ -6,7 +6,8 @@ use rand::{Rng, RngExt};
 
 pub type Rule = fn(View, &mut dyn Rng) -> Move;
 
-pub const ALL: [(&str, Rule); 11] = [
+pub const ALL: [(&str, Rule); 12] = [
+    ("the README's bot", starter),
     ("adds one, up to half of the dice", |view, _| add_one(view, view.in_play() / 2)),
     ("adds one, up to a third", |view, _| add_one(view, view.in_play().div_ceil(3))),
     ("plain odds", |view, _| plain_odds(view, 0.5)),
@@ -22,16 +23,23 @@ pub const ALL: [(&str, Rule); 11] = [
     }),
 ];
 
-fn or_call(bid: Option<Bid>, view: View) -> Move {
+pub fn or_call(bid: Option<Bid>, view: View) -> Move {
     bid.filter(|bid| view.allows(*bid)).map_or(Move::Call, Move::Bid)
 }
 
-fn best_face(view: View) -> u8 {
+pub fn best_face(view: View) -> u8 {
     (1..=5).max_by_key(|face| Bid { count: 1, face: *face }.found_in(&view.dice)).unwrap()
 }
 
-fn likeliest(view: View, chance: impl Fn(Bid) -> f64) -> Option<Bid> {
+pub fn likeliest(view: View, chance: impl Fn(Bid) -> f64) -> Option<Bid> {
     view.raises().min_by(|a, b| chance(*b).total_cmp(&chance(*a)))
+}
+
+/// `examples/bot.py` plays in the same way.
+fn starter(view: View, _: &mut dyn Rng) -> Move {
+    let Some(bid) = view.bid else { return Move::Bid(Bid { count: 1, face: view.dice[0] }) };
+    let is_expected = 3 * bid.count < 3 * bid.found_in(&view.dice) + view.theirs;
+    or_call(is_expected.then_some(Bid { count: bid.count + 1, ..bid }), view)
 }
 
 fn add_one(view: View, most: u8) -> Move {
