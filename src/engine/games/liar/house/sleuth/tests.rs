@@ -37,8 +37,7 @@ fn it_learns_a_bot_that_never_varies_and_then_another() {
 #[test]
 fn it_goes_back_to_the_table_while_its_model_loses() {
     let mut sleuth = Sleuth::default();
-    let opening =
-        Event { side: Side::First, deed: Deed::Opens, hands: Liar::START.hands, counts: [5; 2] };
+    let opening = Liar::START.event(Side::First, Deed::Opens);
     let mut trials = |lead| {
         let is_tried = |hands: &u64| {
             (sleuth.hands, sleuth.lead) = (*hands, lead);
