@@ -1,5 +1,6 @@
 //! Every bound in the server, each with its reason.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 /// The bounds that an admin may change.
@@ -179,6 +180,12 @@ pub const QUALIFYING_MATCHES: [u32; 2] = [10, 200];
 pub const GREETING_DELAY: Duration = Duration::from_millis(25);
 /// How long a request may lack its line end before the client is told.
 pub const LINE_END_WAIT: Duration = Duration::from_secs(3);
+/// The wait between two pieces of a request that points to Nagle's algorithm. The second piece waits
+/// for a round trip and a delayed acknowledgement, which takes 40 ms on Linux and up to 200 elsewhere.
+pub const SPLIT_WAIT: RangeInclusive<Duration> =
+    Duration::from_millis(30)..=Duration::from_millis(300);
+/// Requests in a row with such a wait, after which a bot is told. Fewer could be the network's doing.
+pub const SPLIT_REQUESTS: u8 = 4;
 /// How often a socket that is too full to read is checked for a hang-up.
 pub const HANG_UP_CHECK: Duration = Duration::from_secs(1);
 /// How long a client has for its TLS handshake.
@@ -227,6 +234,8 @@ pub const EXPORT_MEMORY_BYTES: usize = 8 << 20;
 
 /// How long an HTTP client has for the head of its next request.
 pub const HTTP_HEAD_TIMEOUT: Duration = Duration::from_secs(10);
+/// The first bytes on the web port, by which a bot is told from a browser.
+pub const HTTP_OPENING_BYTES: usize = 128;
 /// The head of an HTTP request. No route reads a body.
 pub const HTTP_HEAD_BYTES: usize = 32 * 1024;
 /// How often a live page is checked for a change. With [`SNAPSHOT_GAP`], under half a second.

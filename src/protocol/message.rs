@@ -33,6 +33,7 @@ pub enum Message {
     /// A login has locked its name, which one who sent a name of two words does not expect.
     NowLocked(Name),
     NoLineEnd,
+    SplitRequests,
 
     Games,
     Rules(GameId),

@@ -9,6 +9,11 @@ impl<'a> Words<'a> {
         Self(line)
     }
 
+    /// The words that are left, with the gaps that they came with.
+    pub fn as_str(&self) -> &'a str {
+        self.0
+    }
+
     /// The one word that is left, if there is exactly one.
     pub fn lone(mut self) -> Option<&'a str> {
         self.next().filter(|_| self.next().is_none())

@@ -31,6 +31,7 @@ mod reports;
 mod seats;
 mod skill;
 mod sleuth;
+mod slips;
 mod startup;
 #[cfg(target_os = "linux")]
 mod storage;

@@ -6,6 +6,7 @@ use bytes::{BufMut, BytesMut};
 use tokio::io::{AsyncRead, AsyncReadExt};
 use tokio_util::codec::Decoder;
 
+use super::splits::Splits;
 use crate::limits::{INPUT_BYTES, SMALLEST_READ};
 use crate::protocol::codec::{Codec, Frame};
 
@@ -20,6 +21,7 @@ pub struct FrameReader {
     ended: bool,
     /// The last read was of one character, as from a keyboard.
     was_one_key: bool,
+    pub splits: Splits,
 }
 
 impl FrameReader {
@@ -39,7 +41,13 @@ impl FrameReader {
             true => self.codec.decode_eof(&mut self.buffer),
             false => self.codec.decode(&mut self.buffer),
         };
-        frame.ok().flatten()
+        let frame = frame.ok().flatten();
+        match &frame {
+            Some(Frame::Line(line)) => self.splits.line_ended(line),
+            None if self.codec.is_mid_line() => self.splits.line_stalled(),
+            _ => {}
+        }
+        frame
     }
 
     /// Whether the client has closed its side. Frames may remain.
@@ -78,6 +86,7 @@ impl FrameReader {
         self.buffer.reserve(size);
         let read = stream.read_buf(&mut (&mut self.buffer).limit(size)).await?;
         self.next_read = read * 2;
+        self.splits.piece_came();
         let new = &self.buffer[self.buffer.len() - read..];
         self.was_one_key = read <= 4 && String::from_utf8_lossy(new).chars().count() == 1;
         self.ended = read == 0;

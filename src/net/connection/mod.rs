@@ -5,6 +5,7 @@ mod effects;
 mod input;
 mod output;
 mod reporting;
+mod splits;
 #[cfg(test)]
 mod tests;
 mod waiting;
@@ -27,7 +28,8 @@ use crate::protocol::conversation::{Context, Conversation, Effect, Input, Summar
 use crate::protocol::{ByeReason, Profile, Voice, web_pointer};
 pub use acceptor::Acceptor;
 use input::FrameReader;
-use output::{hang_up, let_others_read, send};
+pub use output::hang_up;
+use output::{let_others_read, send};
 use reporting::Stage;
 use waiting::{LineEndHint, before_shutdown};
 
@@ -224,6 +226,11 @@ impl<S: Stream> Connection<S> {
             heard |= !matches!(frame, Frame::Negotiation(_));
             if heard {
                 self.stage = self.stage.max(Stage::HasSpoken);
+            }
+            if self.conversation.summary().profile.voice == Voice::Bot
+                && self.input.splits.take_hint()
+            {
+                self.inform(Input::SplitRequests);
             }
             let effect = self.handle(Input::Frame(frame));
             if !self.conversation.summary().is_watching {

@@ -14,6 +14,7 @@ mod pages;
 mod relay;
 mod request;
 mod socket;
+mod strays;
 mod tables;
 mod topic;
 
@@ -35,7 +36,7 @@ use tokio_io_timeout::TimeoutStream;
 
 use crate::hall::{ConnectionKind, Hall, Slot, Snapshots, Turns};
 use crate::limits::{HTTP_HEAD_BYTES, HTTP_HEAD_TIMEOUT, WEB_REPLIES_PER_TURN, WRITE_TIMEOUT};
-use crate::net::connection::Acceptor;
+use crate::net::connection::{Acceptor, hang_up};
 use crate::play::TableCode;
 use crate::protocol::ByeReason;
 use error::{HttpError, refusal_in_http};
@@ -140,19 +141,26 @@ impl Web {
             &Extension(http.clone()),
             self.router.clone(),
         ));
-        let mut stream = TimeoutStream::new(stream);
-        stream.set_write_timeout(Some(WRITE_TIMEOUT));
-        let connection = hyper::server::conn::http1::Builder::new()
-            .timer(TokioTimer::new())
-            .header_read_timeout(HTTP_HEAD_TIMEOUT)
-            .max_buf_size(HTTP_HEAD_BYTES)
-            .serve_connection(TokioIo::new(Box::pin(stream)), service)
-            .with_upgrades();
+        let game_port = self.site.game_port;
+        let connection = Box::pin(async move {
+            if let Some(words) = strays::directions(&stream, game_port).await {
+                return hang_up(stream, words.as_bytes()).await;
+            }
+            let mut stream = TimeoutStream::new(stream);
+            stream.set_write_timeout(Some(WRITE_TIMEOUT));
+            let _ = hyper::server::conn::http1::Builder::new()
+                .timer(TokioTimer::new())
+                .header_read_timeout(HTTP_HEAD_TIMEOUT)
+                .max_buf_size(HTTP_HEAD_BYTES)
+                .serve_connection(TokioIo::new(Box::pin(stream)), service)
+                .with_upgrades()
+                .await;
+        });
         hall.tasks.spawn(hall.closing.clone().run_until_cancelled_owned(async move {
             tokio::select! {
                 biased;
                 () = http.dismissed() => {}
-                _ = connection => {}
+                () = connection => {}
             }
         }));
     }

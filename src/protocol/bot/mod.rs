@@ -32,6 +32,11 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
             );
         }
         Message::NoLineEnd => line!(out, "TEXT", help::NO_LINE_END),
+        Message::SplitRequests => line!(
+            out,
+            "TEXT Your requests arrive in two pieces, and each waits 40 ms or more for the second.",
+            "Send a line and its newline in one write, or set TCP_NODELAY."
+        ),
         Message::SecretChanged => line!(out, "OK secret"),
 
         Message::Games => {

@@ -69,8 +69,8 @@ impl Conversation {
     }
 
     pub(super) fn answer_in_match(&mut self, view: View, words: Words<'_>) -> Handled {
-        match view.read(words, self.answer_style()).map_err(|words| Code::BadAnswer.because(words))
-        {
+        let refuse = |mend: String| self.bad_answer(words.as_str(), &mend);
+        match view.read(words.clone(), self.answer_style()).map_err(refuse) {
             Ok(action) => self.make_move(Move::Act(action), None),
             // The match may have ended since the bot was asked. The room then accepts `Resume`, and
             // the result is the reply. If the question is still open, the room refuses it.

@@ -52,6 +52,8 @@ pub enum Input {
     TableWaits(Listing),
     /// A request has gone too long without its line end.
     NoLineEnd,
+    /// A bot's requests keep arriving in two pieces, with a wait between them.
+    SplitRequests,
     /// What only the hall knows of a person. The play page is due it after every other input.
     Hall(HallState),
     /// The connection is about to close. There is no reason if the client hung up.
@@ -169,6 +171,7 @@ impl Conversation {
                 self.out.say(&Message::TableWaits(table));
             }
             Input::NoLineEnd => self.out.say(&Message::NoLineEnd),
+            Input::SplitRequests => self.out.say(&Message::SplitRequests),
             Input::Hall(hall) => match self.out.profile.voice {
                 Voice::Page => self.update_page(hall),
                 Voice::Text => self.show_challenges(hall.challenges),

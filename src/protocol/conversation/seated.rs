@@ -129,13 +129,13 @@ impl Conversation {
             _ if text::is_yes_or_no(first) => return Err(RoomError::NoQuestion.into()),
             _ => return Err(command::unknown(first)),
         };
-        match answers::at_question(question, words, self.answer_style()) {
+        match answers::at_question(question, words.clone(), self.answer_style()) {
             Reading::Answer(answer) => self.make_move(Move::Answer(answer), None),
             Reading::Ignored => {
                 self.prompt();
                 Ok(None)
             }
-            _ => Err(Code::BadAnswer.because(question.kind.wanted)),
+            _ => Err(self.bad_answer(words.as_str(), question.kind.wanted)),
         }
     }
 

@@ -6,8 +6,8 @@ use crate::engine::answers::{self, AnswerStyle, Reading};
 use crate::engine::{Answer, Game, GameId, Mode, Outcome, Question, Round, Step, Verdict, solver};
 use crate::play::leaderboard::ScoredRound;
 use crate::play::room::Delivery;
-use crate::protocol::{Code, Message, Refusal, Series, help};
-use crate::text::Words;
+use crate::protocol::{Code, Message, Refusal, Series, Voice, help};
+use crate::text::{Words, quoted};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Solo {
@@ -67,6 +67,7 @@ impl Conversation {
         context: &mut Context<'_>,
     ) -> Handled {
         self.refuse_a_game_as_an_answer(&words)?;
+        let received = words.as_str();
         let reading = match solo.asking {
             Asking::Invitation => answers::at_invitation(words, self.answer_style()),
             Asking::Question(question) => {
@@ -98,12 +99,20 @@ impl Conversation {
                 Ok(None)
             }
             (Reading::Unclear, Asking::Question(question)) => {
-                Err(Code::BadAnswer.because(question.kind.wanted))
+                Err(self.bad_answer(received, question.kind.wanted))
             }
             (Reading::Unclear, _) => {
-                Err(Code::BadAnswer.because("Type y to play on, or n to stop."))
+                Err(self.bad_answer(received, "Type y to play on, or n to stop."))
             }
         }
+    }
+
+    /// A person can see what they typed, but a bot's author cannot see what it sent.
+    pub(super) fn bad_answer(&self, received: &str, mend: &str) -> Refusal {
+        Code::BadAnswer.because(match self.out.profile.voice {
+            Voice::Bot => format!("You sent {}. {mend}", quoted(received)),
+            Voice::Text | Voice::Page => mend.to_owned(),
+        })
     }
 
     /// In a person's lobby a game's name is a command, and a command is never an answer.

@@ -110,7 +110,10 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
             }
         }
         Message::NoLineEnd => page.styled(Style::Notice, help::NO_LINE_END),
-        Message::Watching | Message::BotReady(_) | Message::NowLocked(_) => {}
+        Message::Watching
+        | Message::BotReady(_)
+        | Message::NowLocked(_)
+        | Message::SplitRequests => {}
         Message::Watched(board, own) => {
             page.redraw();
             boards::draw(board, None, own.as_ref(), page);
