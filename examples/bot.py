@@ -1,103 +1,162 @@
 #!/usr/bin/env python3
-"""A Dicehall bot that plays the four solo games in turn, or the game that it is given."""
+"""A Dicehall bot. Edit decide, run it, and read the report:
+
+python3 bot.py HOST PORT NAME 4000 --game liar --house shark
+"""
 
 import argparse
+import hashlib
 import random
 import socket
 import sys
-from itertools import takewhile
-
-GAMES = ["twentyone", "guess", "double", "between"]
-
-
-def bid(count: int, face: int, theirs: int, dice: str) -> str:
-    """Calls a bid of as many as it expects or more, and otherwise adds one to the count."""
-    if count == 0:
-        return f"1 {dice[0]}"
-    fitting = sum(die in (str(face), "6") for die in dice)
-    return "liar" if count >= fitting + theirs / 3 else f"{count + 1} {face}"
+from dataclasses import dataclass, field
+from pathlib import Path
 
 
-def decide(question: str, numbers: list[int]) -> str:
-    """The answer to one ASK line. This is the part to change."""
-    if question == "pig":
-        return "y" if numbers[2] < 15 else "n"
-    if question == "bid":
-        return bid(numbers[0], numbers[1], numbers[2], str(numbers[3]))
-    if question == "roll":
-        return "y" if numbers[0] < 16 else "n"
-    if question == "between":
-        return "y" if numbers[1] - numbers[0] > 7 else "n"
-    if question == "bet":
-        return "1"
+@dataclass
+class Bid:
+    who: str  # "you" or "them"
+    count: int
+    face: int
+
+
+@dataclass
+class Hand:
+    opponent: str = ""
+    dice: list[int] = field(default_factory=list)  # yours, lowest first
+    theirs: int = 0  # how many dice they have
+    bids: list[Bid] = field(default_factory=list)  # oldest first
+    shown: list[int] = field(default_factory=list)  # their dice, after the call
+    loser: str = ""  # "you" or "them", after the call
+
+
+def decide(hand: Hand, last: Hand) -> str:
+    """Liar's dice: "COUNT FACE" bids, and "liar" calls. last is the last showdown, or empty."""
+    if not hand.bids:
+        return f"1 {hand.dice[0]}"
+    bid = hand.bids[-1]
+    fitting = sum(die in (bid.face, 6) for die in hand.dice)  # sixes are wild
+    if bid.count >= fitting + hand.theirs / 3:
+        return "liar"
+    return f"{bid.count + 1} {bid.face}"
+
+
+def other_games(question: str, words: list[str]) -> str:
+    if question == "pig":  # your score, their score, this turn's total
+        return "y" if int(words[2]) < 15 else "n"
+    if question == "roll":  # twentyone: your total
+        return "y" if int(words[0]) < 16 else "n"
+    if question == "between":  # the low die, the high die
+        return "y" if int(words[1]) - int(words[0]) > 7 else "n"
     if question == "face":
         return str(random.randint(1, 6))
-    return "n"
+    return "1" if question == "bet" else "n"
+
+
+# The rest talks to the server, and needs no change.
+
+SOLO_GAMES = ["twentyone", "guess", "double", "between"]
+DUELS = ["pig", "liar"]
 
 
 class Server:
-    """Reads through a file, and writes to the socket. A file that did both would lose lines."""
-
     def __init__(self, host: str, port: int) -> None:
-        self.socket = socket.create_connection((host, port))
-        self.replies = self.socket.makefile(encoding="utf-8")
+        try:
+            self.socket = socket.create_connection((host, port))
+        except (OSError, UnicodeError) as error:
+            sys.exit(f"No server at {host} {port}: {error}")
+        self.lines = self.socket.makefile(encoding="utf-8")
+        self.opponent, self.hand, self.last = "", Hand(), Hand()
+
+    def ask(self, request: str) -> list[str]:
+        """Sends one request in one write, and returns the words of its final line."""
+        self.socket.sendall(f"{request}\n".encode())
+        for line in self.lines:
+            words = line.split() or [""]
+            if words[0] in ("OK", "ASK", "RESULT"):
+                return words
+            if words[0] in ("ERR", "BYE"):
+                sys.exit(line.strip())
+            if words[0] in ("STAT", "ROW", "TEXT"):
+                print(line.strip().removeprefix("TEXT "))
+            self.remember(words)
+        sys.exit("The server hung up.")
+
+    def remember(self, words: list[str]) -> None:
+        if words[0] == "MATCH":
+            self.opponent = words[3]
+        elif words[0] == "HAND":
+            self.hand = Hand(self.opponent, [int(die) for die in words[1]], int(words[2]))
+        elif words[0] == "BID":
+            self.hand.bids.append(Bid(words[1], int(words[2]), int(words[3])))
+        elif words[0] == "SHOWN":
+            self.hand.shown = [int(die) for die in words[1]]
+        elif words[0] == "LOST":
+            self.hand.loser = words[1]
+            self.last = self.hand
+
+    def play(self, game: str) -> list[str]:
+        """Plays one round or match. Its last line is RESULT, or OK when a table is over."""
+        reply = self.ask(f"play {game}")
+        while reply[0] == "ASK":
+            if reply[1] == "bid":
+                reply = self.ask(decide(self.hand, self.last))
+            else:
+                reply = self.ask(other_games(reply[1], reply[2:]))
+        return reply
 
 
-def ask(server: Server, request: str) -> list[str]:
-    """Sends one request, and returns the words of its final line."""
-    server.socket.sendall(f"{request}\n".encode())
-    for line in server.replies:
-        words = line.split() or [""]
-        if words[0] in ("ERR", "BYE"):
-            sys.exit(line.strip())
-        if words[0] in ("OK", "ASK", "RESULT"):
-            return words
-        if words[0] in ("STAT", "ROW"):
-            print(line.strip())
-    sys.exit("The server hung up.")
-
-
-def play(server: Server, game: str) -> list[str]:
-    """Plays one round or match, and returns its last line: RESULT, or OK over at a table."""
-    reply = ask(server, f"play {game}")
-    while reply[0] == "ASK":
-        numbers = [int(word) for word in takewhile(str.isdigit, reply[2:])]
-        reply = ask(server, decide(reply[1], numbers))
-    return reply
-
-
-def main() -> None:
+def read_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("host", nargs="?", default="127.0.0.1")
     parser.add_argument("port", nargs="?", type=int, default=2121)
     parser.add_argument("name", nargs="?", default="pybot", help="or 'NAME SECRET', in quotes")
     parser.add_argument("rounds", nargs="?", type=int, default=100)
+    parser.add_argument("--game", choices=SOLO_GAMES + DUELS, help="or else each solo game in turn")
+    opponent = parser.add_mutually_exclusive_group()
+    opponent.add_argument("--against", metavar="NAME", help="a player, who must name you too")
+    opponent.add_argument("--house", choices=["rookie", "regular", "shark", "sleuth", "all"])
     parser.add_argument("--join", metavar="CODE", help="play at this table until it is over")
-    parser.add_argument("--game", choices=[*GAMES, "pig", "liar"], help="play only this game")
-    parser.add_argument("--against", metavar="NAME", help="in a duel: a player, or @rookie")
     args = parser.parse_intermixed_args()
-    if args.against and not args.game:
-        parser.error("--against needs --game pig or --game liar")
+    if (args.against or args.house) and not args.game:
+        parser.error("an opponent needs --game pig or --game liar")
+    if not 0 < args.port < 65536:
+        parser.error("a port is 1 to 65535")
+    return args
 
-    try:
-        server = Server(args.host, args.port)
-    except OSError as error:
-        sys.exit(f"No server at {args.host} {args.port}: {error}")
-    ask(server, f"bot {args.name}")
+
+def main() -> None:
+    args = read_arguments()
+    version = hashlib.sha256(Path(__file__).read_bytes()).hexdigest()[:6]
+    server = Server(args.host, args.port)
+    has_name = server.ask(f"bot {args.name}")[3] != "-"
+    server.ask(f"version {version}")
+    game, played, wins = args.game, 0, 0
     if args.join:
-        game = ask(server, f"join {args.join}")[3]
-        while play(server, game)[0] == "RESULT":
-            pass
-    elif args.game:
-        game = f"{args.game} {args.against}" if args.against else args.game
-        wins = sum(play(server, game)[2] == "win" for _ in range(args.rounds))
-        ask(server, "stats")
-        print(f"Won {wins} of {args.rounds}.")
+        game = server.ask(f"join {args.join}")[3]
+        while server.play(game)[0] == "RESULT":
+            played += 1
     else:
-        for number in range(args.rounds):
-            play(server, GAMES[number % len(GAMES)])
-        ask(server, "stats")
+        opponent = f"@{args.house}" if args.house else args.against or ""
+        if opponent and not opponent.startswith("@"):
+            hint = "For a house bot, use --house shark."
+            print(f"Waiting for the player {opponent} to name you. {hint}", file=sys.stderr)
+        while played < args.rounds:
+            result = server.play(f"{game or SOLO_GAMES[played % len(SOLO_GAMES)]} {opponent}")
+            played += 1
+            wins += result[2] == "win"
+        if has_name:
+            server.ask("stats")
+        if game:
+            print(f"Won {wins} of {played}.")
+    if has_name and played and game in DUELS:
+        server.ask(f"report {game} {version}")
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except ConnectionError:
+        sys.exit("The server hung up.")
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,93 +1,187 @@
-//! A Dicehall bot with the standard library alone. It plays `between`, a duel, or a table's game.
+//! A Dicehall bot. Edit `decide`, run it, and read the report:
 //!
-//! `cargo run --example bot -- [HOST [PORT [NAME [ROUNDS]]]] [FLAGS]`
-//!
-//! The flags are `--game pig|liar`, with or without `--against NAME`, and `--join CODE`.
+//! `rustc -O bot.rs && ./bot HOST PORT NAME 4000 --game liar --house shark`
 
+#![allow(dead_code, unused_variables)] // `decide` is given more than it uses yet
+
+use std::collections::hash_map::DefaultHasher;
 use std::error::Error;
+use std::hash::Hasher;
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpStream;
-use std::process::ExitCode;
 
-fn main() -> ExitCode {
-    play().map_or_else(
-        |error| {
-            eprintln!("{error}");
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+#[derive(Clone, Copy, Debug)]
+struct Bid {
+    is_yours: bool,
+    count: usize,
+    face: usize,
 }
 
-/// Calls a bid of as many as it expects or more, and otherwise adds one to the count.
-fn bid(count: usize, face: char, theirs: usize, dice: &str) -> String {
-    if count == 0 {
-        return format!("1 {}", &dice[..1]);
+#[derive(Clone, Debug, Default)]
+struct Hand {
+    opponent: String,
+    dice: Vec<usize>,  // yours, lowest first
+    theirs: usize,     // how many dice they have
+    bids: Vec<Bid>,    // oldest first
+    shown: Vec<usize>, // their dice, after the call
+    you_lost: bool,    // after the call
+}
+
+/// Liar's dice: "COUNT FACE" bids, and "liar" calls. `last` is the last showdown, or empty.
+fn decide(hand: &Hand, last: &Hand) -> String {
+    let Some(bid) = hand.bids.last() else { return format!("1 {}", hand.dice[0]) };
+    let fitting = hand.dice.iter().filter(|&&die| die == bid.face || die == 6); // sixes are wild
+    if bid.count as f64 >= fitting.count() as f64 + hand.theirs as f64 / 3.0 {
+        return "liar".to_string();
     }
-    let fitting = dice.matches([face, '6']).count();
-    if 3 * count >= 3 * fitting + theirs { "liar".into() } else { format!("{} {face}", count + 1) }
+    format!("{} {}", bid.count + 1, bid.face)
 }
 
-/// Takes a flag and its value out of the arguments.
-fn take_flag(args: &mut Vec<String>, flag: &str) -> Result<Option<String>, String> {
-    let Some(at) = args.iter().position(|word| word == flag) else { return Ok(None) };
-    let value = args.drain(at..args.len().min(at + 2)).nth(1);
-    value.map(Some).ok_or(format!("{flag} needs a value"))
+fn other_games(question: &str, numbers: &[usize]) -> &'static str {
+    match question {
+        "pig" if numbers[2] < 15 => "y", // your score, theirs, this turn's total
+        "roll" if numbers[0] < 16 => "y", // twentyone: your total
+        "between" if numbers[1] - numbers[0] > 7 => "y", // the low die, the high die
+        "bet" | "face" => "1",
+        _ => "n",
+    }
 }
 
-fn play() -> Result<(), Box<dyn Error>> {
-    let mut args: Vec<String> = std::env::args().skip(1).collect();
-    let table = take_flag(&mut args, "--join")?;
-    let chosen = take_flag(&mut args, "--game")?;
-    let mut game = match (&chosen, take_flag(&mut args, "--against")?) {
-        (Some(game), Some(opponent)) => format!("{game} {opponent}"),
-        (None, Some(_)) => return Err("--against needs --game pig or --game liar".into()),
-        (game, None) => game.clone().unwrap_or("between".into()),
-    };
-    let mut args = args.into_iter();
-    let [host, port, name, rounds] = ["127.0.0.1", "2121", "rustbot", "100"]
-        .map(|default| args.next().unwrap_or(default.into()));
-    let rounds: u64 = if table.is_some() { u64::MAX } else { rounds.parse()? };
-    let (mut played, mut wins) = (0, 0);
+// The rest talks to the server, and needs no change.
 
-    let server = TcpStream::connect((host, port.parse()?))?;
-    // One write for a line: `writeln!` makes several, and each would wait for the last.
-    let send = |request: &str| (&server).write_all(format!("{request}\n").as_bytes());
-    send(&format!("bot {name}"))?;
-    for line in BufReader::new(&server).lines() {
-        let line = line?;
-        let words: Vec<_> = line.split(' ').collect();
-        if let ["RESULT", _, verdict, ..] = words[..] {
-            played += 1;
-            wins += u64::from(verdict == "win");
+const USAGE: &str = "Usage: ./bot [HOST [PORT [NAME [ROUNDS]]]] [--game GAME] [--join CODE]
+With --game pig or liar: --against NAME, or --house rookie|regular|shark|sleuth|all";
+
+type Outcome<T> = Result<T, Box<dyn Error>>;
+
+struct Server {
+    stream: BufReader<TcpStream>,
+    hand: Hand,
+    last: Hand,
+}
+
+impl Server {
+    /// Sends one request in one write, and returns the words of its final line.
+    fn ask(&mut self, request: &str) -> Outcome<Vec<String>> {
+        self.stream.get_mut().write_all(format!("{request}\n").as_bytes())?;
+        while let Some(Ok(line)) = (&mut self.stream).lines().next() {
+            let words: Vec<&str> = line.split(' ').collect();
+            match words[0] {
+                "OK" | "ASK" | "RESULT" => return Ok(line.split(' ').map(String::from).collect()),
+                "ERR" | "BYE" => return Err(line.into()),
+                "STAT" | "ROW" | "TEXT" => println!("{}", line.trim_start_matches("TEXT ")),
+                _ => self.remember(&words)?,
+            }
         }
-        match words[..] {
-            ["ASK", "between", low, high, ..] => {
-                send(if high.parse::<u8>()? - low.parse::<u8>()? > 7 { "y" } else { "n" })?;
+        Err("The server hung up.".into())
+    }
+
+    fn remember(&mut self, words: &[&str]) -> Outcome<()> {
+        let faces = |digits: &str| digits.bytes().map(|digit| usize::from(digit - b'0')).collect();
+        let hand = &mut self.hand;
+        match *words {
+            ["MATCH", _, _, opponent, ..] => hand.opponent = opponent.to_string(),
+            ["HAND", dice, theirs, ..] => {
+                let (opponent, theirs) = (hand.opponent.clone(), theirs.parse()?);
+                *hand = Hand { opponent, dice: faces(dice), theirs, ..Hand::default() };
             }
-            ["ASK", "roll", total, ..] => send(if total.parse::<u8>()? < 16 { "y" } else { "n" })?,
-            ["ASK", "pig", _, _, total, ..] => {
-                send(if total.parse::<u8>()? < 15 { "y" } else { "n" })?;
+            ["BID", who, count, face, ..] => {
+                let (count, face) = (count.parse()?, face.parse()?);
+                hand.bids.push(Bid { is_yours: who == "you", count, face });
             }
-            ["ASK", "bid", count, face, theirs, dice, ..] => {
-                send(&bid(count.parse()?, face.parse()?, theirs.parse()?, dice))?;
-            }
-            ["OK", "stats", ..] if chosen.is_some() => {
-                println!("Won {wins} of {played}.");
-                return Ok(());
-            }
-            ["OK", "stats" | "over", ..] => return Ok(()),
-            ["OK", "bot", ..] if let Some(code) = &table => send(&format!("join {code}"))?,
-            ["OK", "join", _, tables_game, ..] => {
-                game = tables_game.to_owned();
-                send(&format!("play {game}"))?;
-            }
-            ["OK" | "RESULT", ..] if played == rounds => send("stats")?,
-            ["OK" | "RESULT", ..] => send(&format!("play {game}"))?,
-            ["STAT" | "ROW", ..] => println!("{line}"),
-            ["ERR" | "BYE", ..] => return Err(line.into()),
+            ["SHOWN", dice, ..] => hand.shown = faces(dice),
+            ["LOST", who, ..] => self.last = Hand { you_lost: who == "you", ..hand.clone() },
             _ => {}
         }
+        Ok(())
     }
-    Err("The server hung up.".into())
+
+    /// Plays one round or match. Its last line is RESULT, or OK when a table is over.
+    fn play(&mut self, game: &str) -> Outcome<Vec<String>> {
+        let mut reply = self.ask(&format!("play {game}"))?;
+        while reply[0] == "ASK" {
+            let numbers: Vec<usize> = reply.iter().filter_map(|word| word.parse().ok()).collect();
+            reply = match reply[1].as_str() {
+                "bid" => self.ask(&decide(&self.hand, &self.last))?,
+                question => self.ask(other_games(question, &numbers))?,
+            };
+        }
+        Ok(reply)
+    }
+}
+
+/// The four words with their defaults, and the values of the four flags, which may be empty.
+fn read_arguments() -> Option<([String; 4], [String; 4])> {
+    let mut words = ["127.0.0.1", "2121", "rustbot", "100"].map(String::from);
+    let mut flags: [String; 4] = Default::default();
+    let (mut args, mut places) = (std::env::args().skip(1), words.iter_mut());
+    while let Some(arg) = args.next() {
+        match ["--game", "--against", "--house", "--join"].iter().position(|&flag| flag == arg) {
+            Some(flag) => flags[flag] = args.next()?,
+            None if arg.starts_with('-') => return None,
+            None => *places.next()? = arg,
+        }
+    }
+    Some((words, flags))
+}
+
+/// A hash of this program, and not of bot.rs, which may have changed since it was built.
+fn own_version() -> Outcome<String> {
+    let mut hash = DefaultHasher::new();
+    hash.write(&std::fs::read(std::env::current_exe()?)?);
+    Ok(format!("{:06x}", hash.finish() >> 40))
+}
+
+fn run() -> Outcome<()> {
+    let ([host, port, name, rounds], [chosen, against, house, table]) =
+        read_arguments().ok_or(USAGE)?;
+    let (port, rounds): (u16, u64) = (port.parse().or(Err(USAGE))?, rounds.parse().or(Err(USAGE))?);
+    let opponent = match (against.as_str(), house.as_str()) {
+        ("", "") => String::new(),
+        (_, "") if !chosen.is_empty() => against,
+        ("", _) if !chosen.is_empty() => format!("@{house}"),
+        _ => return Err(USAGE.into()),
+    };
+
+    let version = own_version()?;
+    let stream = TcpStream::connect((host.as_str(), port))
+        .map_err(|error| format!("No server at {host} {port}: {error}"))?;
+    let mut server =
+        Server { stream: BufReader::new(stream), hand: Hand::default(), last: Hand::default() };
+    let has_name = server.ask(&format!("bot {name}"))?[3] != "-";
+    server.ask(&format!("version {version}"))?;
+    let mut game = if chosen.is_empty() { "between".to_string() } else { chosen.clone() };
+    let (mut played, mut wins) = (0, 0);
+    if !table.is_empty() {
+        game = server.ask(&format!("join {table}"))?.remove(3);
+        while server.play(&game)?[0] == "RESULT" {
+            played += 1;
+        }
+    } else {
+        if !opponent.is_empty() && !opponent.starts_with('@') {
+            let hint = "For a house bot, use --house shark.";
+            eprintln!("Waiting for the player {opponent} to name you. {hint}");
+        }
+        while played < rounds {
+            played += 1;
+            wins += u64::from(server.play(&format!("{game} {opponent}"))?[2] == "win");
+        }
+        if has_name {
+            server.ask("stats")?;
+        }
+        if !chosen.is_empty() {
+            println!("Won {wins} of {played}.");
+        }
+    }
+    if has_name && played > 0 && (game == "pig" || game == "liar") {
+        server.ask(&format!("report {game} {version}"))?;
+    }
+    Ok(())
+}
+
+fn main() {
+    if let Err(error) = run() {
+        eprintln!("{error}");
+        std::process::exit(1);
+    }
 }

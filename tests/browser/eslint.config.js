@@ -41,6 +41,12 @@ export default [
   { languageOptions: { globals: globals.browser } },
   { files: ["tests/**"], languageOptions: { globals: globals.node } },
   {
+    files: ["examples/**"],
+    languageOptions: { sourceType: "commonjs", globals: globals.node },
+    // A starter's decide is given more than it uses yet.
+    rules: { "no-unused-vars": ["error", { argsIgnorePattern: "^last$" }] },
+  },
+  {
     // The language's own built-ins are held back by `lib` in tsconfig.json.
     files: ["src/**"],
     languageOptions: { ecmaVersion: 2022 },

@@ -32,6 +32,7 @@ mod seats;
 mod skill;
 mod sleuth;
 mod slips;
+mod starters;
 mod startup;
 #[cfg(target_os = "linux")]
 mod storage;

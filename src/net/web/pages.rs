@@ -15,8 +15,8 @@ use super::request::{Parameters, bad};
 use super::{HttpError, Site};
 use crate::limits::QR_BYTES;
 
-const PAGES: [&str; 7] =
-    ["/", "/play", "/odds", "/tables", "/table/{code}", "/player/{name}", "/match/{id}"];
+const PAGES: [&str; 8] =
+    ["/", "/play", "/bots", "/odds", "/tables", "/table/{code}", "/player/{name}", "/match/{id}"];
 
 pub fn routes() -> Router<Arc<Site>> {
     let pages =
@@ -25,6 +25,12 @@ pub fn routes() -> Router<Arc<Site>> {
         .route("/assets/qr.svg", get(qr_code))
         .route("/assets/{version}/{name}", get(asset))
         .route("/bot.py", get(include_str!("../../../examples/bot.py")))
+        .route("/bot.js", get(include_str!("../../../examples/bot.js")))
+        .route("/Bot.java", get(include_str!("../../../examples/Bot.java")))
+        .route("/bot.c", get(include_str!("../../../examples/bot.c")))
+        .route("/bot.rs", get(include_str!("../../../examples/bot.rs")))
+        .route("/bot.sh", get(include_str!("../../../examples/bot.sh")))
+        .route("/bots.md", get(include_str!("../../../docs/bots.md")))
 }
 
 async fn shell() -> Html<&'static str> {

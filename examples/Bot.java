@@ -1,0 +1,179 @@
+// A Dicehall bot, for Java 17 or later. Edit decide, run it, and read the report:
+//
+// java Bot.java HOST PORT NAME 4000 --game liar --house shark
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.*;
+import java.net.Socket;
+import java.nio.file.*;
+import java.util.*;
+import java.util.zip.CRC32;
+
+public class Bot {
+    record Bid(String who, int count, int face) {} // who is "you" or "them"
+
+    static class Hand {
+        String opponent = "";
+        int[] dice = {}; // yours, lowest first
+        int theirs; // how many dice they have
+        List<Bid> bids = new ArrayList<>(); // oldest first
+        int[] shown = {}; // their dice, after the call
+        String loser = ""; // "you" or "them", after the call
+    }
+
+    /** Liar's dice: "COUNT FACE" bids, and "liar" calls. last is the last showdown, or empty. */
+    static String decide(Hand hand, Hand last) {
+        if (hand.bids.isEmpty()) return "1 " + hand.dice[0];
+        Bid bid = hand.bids.get(hand.bids.size() - 1);
+        int fitting = 0;
+        for (int die : hand.dice) {
+            if (die == bid.face() || die == 6) fitting++; // sixes are wild
+        }
+        if (bid.count() >= fitting + hand.theirs / 3.0) return "liar";
+        return (bid.count() + 1) + " " + bid.face();
+    }
+
+    static String otherGames(String[] ask) {
+        return switch (ask[1]) {
+            case "pig" -> number(ask[4]) < 15 ? "y" : "n"; // ASK pig MINE THEIRS TOTAL
+            case "roll" -> number(ask[2]) < 16 ? "y" : "n"; // ASK roll TOTAL, in twentyone
+            case "between" -> number(ask[3]) - number(ask[2]) > 7 ? "y" : "n"; // LOW HIGH
+            case "bet", "face" -> "1";
+            default -> "n";
+        };
+    }
+
+    // The rest talks to the server, and needs no change.
+
+    static final String USAGE = """
+        Usage: java Bot.java [HOST [PORT [NAME [ROUNDS]]]] [--game GAME] [--join CODE]
+        With --game pig or liar: --against NAME, or --house rookie|regular|shark|sleuth|all""";
+
+    static void fail(String words) {
+        System.err.println(words);
+        System.exit(1);
+    }
+
+    static int number(String word) {
+        return Integer.parseInt(word);
+    }
+
+    static class Server {
+        Socket socket;
+        BufferedReader lines;
+        String opponent = "";
+        Hand hand = new Hand(), last = new Hand();
+
+        Server(String host, int port) {
+            try {
+                socket = new Socket(host, port);
+                lines = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
+            } catch (IOException | IllegalArgumentException error) {
+                fail("No server at " + host + " " + port + ": " + error.getMessage());
+            }
+        }
+
+        /** Sends one request in one write, and returns the words of its final line. */
+        String[] ask(String request) throws IOException {
+            socket.getOutputStream().write((request + "\n").getBytes(UTF_8));
+            for (String line; (line = lines.readLine()) != null; ) {
+                String[] words = line.split(" ", -1);
+                switch (words[0]) {
+                    case "OK", "ASK", "RESULT" -> { return words; }
+                    case "ERR", "BYE" -> fail(line);
+                    case "STAT", "ROW" -> System.out.println(line);
+                    case "TEXT" -> System.out.println(line.substring("TEXT ".length()));
+                    default -> remember(words);
+                }
+            }
+            throw new EOFException();
+        }
+
+        void remember(String[] words) {
+            switch (words[0]) {
+                case "MATCH" -> opponent = words[3];
+                case "HAND" -> {
+                    hand = new Hand();
+                    hand.opponent = opponent;
+                    hand.dice = words[1].chars().map(digit -> digit - '0').toArray();
+                    hand.theirs = number(words[2]);
+                }
+                case "BID" -> hand.bids.add(new Bid(words[1], number(words[2]), number(words[3])));
+                case "SHOWN" -> hand.shown = words[1].chars().map(digit -> digit - '0').toArray();
+                case "LOST" -> {
+                    hand.loser = words[1];
+                    last = hand;
+                }
+            }
+        }
+
+        /** Plays one round or match. Its last line is RESULT, or OK when a table is over. */
+        String[] play(String game) throws IOException {
+            String[] reply = ask("play " + game);
+            while (reply[0].equals("ASK")) {
+                reply = ask(reply[1].equals("bid") ? decide(hand, last) : otherGames(reply));
+            }
+            return reply;
+        }
+    }
+
+    /** A hash of this file, or of its classes if javac compiled it. */
+    static String version() throws IOException {
+        var hash = new CRC32();
+        String source = System.getProperty("jdk.launcher.sourcefile");
+        if (source != null) {
+            hash.update(Files.readAllBytes(Path.of(source)));
+        } else {
+            for (Class<?> part : Bot.class.getNestMembers()) {
+                hash.update(part.getResourceAsStream(part.getName() + ".class").readAllBytes());
+            }
+        }
+        return String.format("%06x", hash.getValue() >> 8);
+    }
+
+    public static void main(String[] args) throws IOException {
+        String[] words = {"127.0.0.1", "2121", "javabot", "100"};
+        var flags = new HashMap<String, String>();
+        for (String flag : List.of("--game", "--against", "--house", "--join")) flags.put(flag, "");
+        for (int at = 0, given = 0; at < args.length; at++) {
+            String arg = args[at];
+            if (flags.containsKey(arg) && at + 1 < args.length) flags.put(arg, args[++at]);
+            else if (!arg.startsWith("-") && given < words.length) words[given++] = arg;
+            else fail(USAGE);
+        }
+        String chosen = flags.get("--game"), table = flags.get("--join");
+        String against = flags.get("--against"), house = flags.get("--house");
+        String opponent = house.isEmpty() ? against : "@" + house;
+        if (!words[1].matches("\\d{1,5}") || !words[3].matches("\\d{1,9}")) fail(USAGE);
+        if (!house.isEmpty() && !against.isEmpty()) fail(USAGE);
+        if (!opponent.isEmpty() && chosen.isEmpty()) fail(USAGE);
+
+        String version = version(), game = chosen.isEmpty() ? "twentyone" : chosen;
+        var server = new Server(words[0], number(words[1]));
+        int played = 0, wins = 0;
+        try {
+            boolean hasName = !server.ask("bot " + words[2])[3].equals("-");
+            server.ask("version " + version);
+            if (!table.isEmpty()) {
+                game = server.ask("join " + table)[3];
+                while (server.play(game)[0].equals("RESULT")) played++;
+            } else {
+                if (!opponent.isEmpty() && !opponent.startsWith("@")) {
+                    System.err.println("Waiting for the player " + opponent + " to name you."
+                        + " For a house bot, use --house shark.");
+                }
+                for (; played < number(words[3]); played++) {
+                    if (server.play(game + " " + opponent)[2].equals("win")) wins++;
+                }
+                if (hasName) server.ask("stats");
+                if (!chosen.isEmpty()) System.out.println("Won " + wins + " of " + played + ".");
+            }
+            if (hasName && played > 0 && game.matches("pig|liar")) {
+                server.ask("report " + game + " " + version);
+            }
+        } catch (IOException error) {
+            fail("The server hung up.");
+        }
+    }
+}

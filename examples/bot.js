@@ -1,0 +1,170 @@
+// A Dicehall bot. Edit decide, run it, and read the report:
+//
+// node bot.js HOST PORT NAME 4000 --game liar --house shark
+
+/** @typedef {{who: string, count: number, face: number}} Bid who is "you" or "them" */
+
+class Hand {
+  opponent = "";
+  /** @type {number[]} yours, lowest first */
+  dice = [];
+  /** how many dice they have */
+  theirs = 0;
+  /** @type {Bid[]} oldest first */
+  bids = [];
+  /** @type {number[]} their dice, after the call */
+  shown = [];
+  /** "you" or "them", after the call */
+  loser = "";
+}
+
+/**
+ * Liar's dice: "COUNT FACE" bids, and "liar" calls.
+ * @param {Hand} hand
+ * @param {Hand} last the last showdown, or empty
+ */
+function decide(hand, last) {
+  const bid = hand.bids.at(-1);
+  if (!bid) return `1 ${hand.dice[0]}`;
+  const fitting = hand.dice.filter((die) => die === bid.face || die === 6).length; // sixes are wild
+  if (bid.count >= fitting + hand.theirs / 3) return "liar";
+  return `${bid.count + 1} ${bid.face}`;
+}
+
+/**
+ * @param {string} question
+ * @param {number[]} numbers
+ */
+function otherGames(question, numbers) {
+  if (question === "pig") return numbers[2] < 15 ? "y" : "n"; // your score, theirs, the turn's
+  if (question === "roll") return numbers[0] < 16 ? "y" : "n"; // twentyone: your total
+  if (question === "between") return numbers[1] - numbers[0] > 7 ? "y" : "n"; // low die, high die
+  return question === "bet" || question === "face" ? "1" : "n";
+}
+
+// The rest talks to the server, and needs no change.
+
+const { createHash } = require("node:crypto");
+const { readFileSync } = require("node:fs");
+const { connect } = require("node:net");
+const { createInterface } = require("node:readline");
+
+const USAGE = `Usage: node bot.js [HOST [PORT [NAME [ROUNDS]]]] [--game GAME] [--join CODE]
+With --game pig or liar: --against NAME, or --house rookie|regular|shark|sleuth|all`;
+
+/** @type {(words: string) => never} */
+const fail = (words) => {
+  console.error(words);
+  process.exit(1);
+};
+
+class Server {
+  opponent = "";
+  hand = new Hand();
+  last = new Hand();
+
+  /**
+   * @param {string} host
+   * @param {number} port
+   */
+  constructor(host, port) {
+    let trouble = `No server at ${host} ${port}`;
+    this.socket = connect(port, host, () => (trouble = "The server hung up"));
+    this.socket.on("error", (error) => fail(`${trouble}. ${error.message}`));
+    this.lines = createInterface(this.socket)[Symbol.asyncIterator]();
+  }
+
+  /**
+   * Sends one request in one write, and returns the words of its final line.
+   * @param {string} request
+   */
+  async ask(request) {
+    this.socket.write(`${request}\n`);
+    for (;;) {
+      const { value: line, done } = await this.lines.next();
+      if (done) fail("The server hung up.");
+      const words = line.split(" ");
+      if (["OK", "ASK", "RESULT"].includes(words[0])) return words;
+      if (["ERR", "BYE"].includes(words[0])) fail(line);
+      if (["STAT", "ROW", "TEXT"].includes(words[0])) console.log(line.replace(/^TEXT /, ""));
+      this.remember(words);
+    }
+  }
+
+  /** @param {string[]} words */
+  remember([keyword, a, b, c]) {
+    if (keyword === "MATCH") this.opponent = c;
+    if (keyword === "HAND") {
+      this.hand = new Hand();
+      this.hand.opponent = this.opponent;
+      this.hand.dice = [...a].map(Number);
+      this.hand.theirs = Number(b);
+    }
+    if (keyword === "BID") this.hand.bids.push({ who: a, count: Number(b), face: Number(c) });
+    if (keyword === "SHOWN") this.hand.shown = [...a].map(Number);
+    if (keyword === "LOST") {
+      this.hand.loser = a;
+      this.last = this.hand;
+    }
+  }
+
+  /**
+   * Plays one round or match. Its last line is RESULT, or OK when a table is over.
+   * @param {string} game
+   */
+  async play(game) {
+    let reply = await this.ask(`play ${game}`);
+    while (reply[0] === "ASK") {
+      if (reply[1] === "bid") reply = await this.ask(decide(this.hand, this.last));
+      else reply = await this.ask(otherGames(reply[1], reply.slice(2).map(Number)));
+    }
+    return reply;
+  }
+}
+
+function readArguments() {
+  /** @type {Record<string, string>} */
+  const flags = { "--game": "", "--against": "", "--house": "", "--join": "" };
+  const rest = process.argv.slice(2);
+  const words = [];
+  for (let word; (word = rest.shift()) !== undefined;) {
+    if (!word.startsWith("-")) words.push(word);
+    else if (word in flags) flags[word] = rest.shift() ?? fail(USAGE);
+    else fail(USAGE);
+  }
+  const [host = "127.0.0.1", port = "2121", name = "jsbot", rounds = "100", ...extra] = words;
+  const { "--game": chosen, "--against": against, "--house": house, "--join": table } = flags;
+  const opponent = house ? `@${house}` : against;
+  if (extra.length || !/^\d+$/.test(port + rounds) || Number(port) > 65535) fail(USAGE);
+  if ((house && against) || (opponent && !chosen)) fail(USAGE);
+  return { host, port: Number(port), name, rounds: Number(rounds), chosen, opponent, table };
+}
+
+async function main() {
+  const { host, port, name, rounds, chosen, opponent, table } = readArguments();
+  const version = createHash("sha256").update(readFileSync(__filename)).digest("hex").slice(0, 6);
+  const server = new Server(host, port);
+  const hasName = (await server.ask(`bot ${name}`))[3] !== "-";
+  await server.ask(`version ${version}`);
+  let [game, played, wins] = [chosen || "twentyone", 0, 0];
+  if (table) {
+    game = (await server.ask(`join ${table}`))[3];
+    while ((await server.play(game))[0] === "RESULT") played++;
+  } else {
+    if (opponent && !opponent.startsWith("@")) {
+      const hint = "For a house bot, use --house shark.";
+      console.error(`Waiting for the player ${opponent} to name you. ${hint}`);
+    }
+    for (; played < rounds; played++) {
+      if ((await server.play(`${game} ${opponent}`))[2] === "win") wins++;
+    }
+    if (hasName) await server.ask("stats");
+    if (chosen) console.log(`Won ${wins} of ${played}.`);
+  }
+  if (hasName && played && ["pig", "liar"].includes(game)) {
+    await server.ask(`report ${game} ${version}`);
+  }
+  server.socket.destroy();
+}
+
+main();
