@@ -118,6 +118,7 @@ test("the ratings, a tournament, a player and a match hold a class of bots", asy
     await look("player", `/player/${NAMES[0]}`, ["of 30 people by wins", "Show all"], {
       scrolls: true,
     }),
+    await look("bots", "/bots#Rust", ["Download bot.rs"], { scrolls: true }),
     await look("play", "/play", ["Host a table"], { scrolls: true }),
   ];
   assert.ok(found.flat().length === 0, found.flat().join("\n"));

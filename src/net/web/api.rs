@@ -30,6 +30,7 @@ type Reply<T = Json<Value>> = Result<T, HttpError>;
 
 pub fn routes() -> Router<Arc<Site>> {
     Router::new()
+        .route("/api/address", get(address))
         .route("/api/board", get(topic))
         .route("/api/board/events", get(events))
         .route("/api/hall/events", get(events))
@@ -54,6 +55,10 @@ pub fn routes() -> Router<Arc<Site>> {
         .route("/api/odds/{game}", get(odds))
         .route("/healthz", get(health))
         .route("/metrics", get(metrics))
+}
+
+async fn address(State(site): AtSite) -> Json<Value> {
+    Json(json!({ "url": site.hall.settings.web_url, "game_port": site.game_port }))
 }
 
 async fn topic(State(site): AtSite, uri: Uri, parameters: Parameters) -> Reply<JsonText> {

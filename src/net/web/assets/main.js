@@ -2,6 +2,7 @@
 
 import { Refusal, clearHeader, pause } from "./shared/api.js";
 import { boardPage } from "./board/board.js";
+import { botsPage } from "./bots/bots.js";
 import { el, refresh } from "./shared/dom.js";
 import { matchPage } from "./match/match.js";
 import { oddsPage } from "./odds/odds.js";
@@ -15,6 +16,7 @@ import { tablesPage } from "./tables/tables.js";
 const PAGES = {
   "": boardPage,
   play: playPage,
+  bots: botsPage,
   odds: oddsPage,
   tables: tablesPage,
   table: (main, code) => (code ? tablePage(main, code) : tablesPage(main)),

@@ -68,10 +68,7 @@ export function boardPage(main) {
     "People",
     el("a", { class: "button primary", href: "/play" }, "Play a round"),
   );
-  const bots = new League(
-    "Bots",
-    el("a", { class: "button", href: "/bot.py", download: "" }, "Get a starter bot"),
-  );
+  const bots = new League("Bots", el("a", { class: "button", href: "/bots" }, "Get a starter bot"));
   const [joining, online] = [el("section", "felt stack"), el("section", "card stack")];
   const controls = el("div", "controls", tabs, meaning, pager, search);
   const slip = el("p", { class: "card bad slip", role: "status" });
