@@ -24,22 +24,39 @@ class Hand {
  * @param {Hand} last the last showdown, or empty
  */
 function decide(hand, last) {
-  const bid = hand.bids.at(-1);
+  const bid = hand.bids[hand.bids.length - 1];
   if (!bid) return `1 ${hand.dice[0]}`;
-  const fitting = hand.dice.filter((die) => die === bid.face || die === 6).length; // sixes are wild
+  // Sixes are wild.
+  const fitting = hand.dice.filter((die) => die === bid.face || die === 6).length;
   if (bid.count >= fitting + hand.theirs / 3) return "liar";
   return `${bid.count + 1} ${bid.face}`;
 }
 
 /**
- * @param {string} question
- * @param {number[]} numbers
+ * Pig: "y" rolls again, and "n" holds.
+ * @param {number} mine your score
+ * @param {number} theirs their score
+ * @param {number} total this turn's points
  */
-function otherGames(question, numbers) {
-  if (question === "pig") return numbers[2] < 15 ? "y" : "n"; // your score, theirs, the turn's
-  if (question === "roll") return numbers[0] < 16 ? "y" : "n"; // twentyone: your total
-  if (question === "between") return numbers[1] - numbers[0] > 7 ? "y" : "n"; // low die, high die
-  return question === "bet" || question === "face" ? "1" : "n";
+function decidePig(mine, theirs, total) {
+  return total < 15 ? "y" : "n";
+}
+
+/**
+ * Twenty-one: "y" rolls again, and "n" sticks.
+ * @param {number} total
+ */
+function decideTwentyone(total) {
+  return total < 16 ? "y" : "n";
+}
+
+/**
+ * Between: "y" if the third die will fall between these.
+ * @param {number} low
+ * @param {number} high
+ */
+function decideBetween(low, high) {
+  return high - low > 7 ? "y" : "n";
 }
 
 // The rest talks to the server, and needs no change.
@@ -114,11 +131,18 @@ class Server {
    */
   async play(game) {
     let reply = await this.ask(`play ${game}`);
-    while (reply[0] === "ASK") {
-      if (reply[1] === "bid") reply = await this.ask(decide(this.hand, this.last));
-      else reply = await this.ask(otherGames(reply[1], reply.slice(2).map(Number)));
-    }
+    while (reply[0] === "ASK") reply = await this.ask(this.answer(reply));
     return reply;
+  }
+
+  /** @param {string[]} words of an ASK line */
+  answer([, question, ...fields]) {
+    const [a, b, c] = fields.map(Number);
+    if (question === "bid") return decide(this.hand, this.last);
+    if (question === "pig") return decidePig(a, b, c);
+    if (question === "roll") return decideTwentyone(a);
+    if (question === "between") return decideBetween(a, b);
+    return question === "bet" || question === "face" ? "1" : "n";
   }
 }
 

@@ -31,7 +31,7 @@ class Hand:
 
 
 def decide(hand: Hand, last: Hand) -> str:
-    """Liar's dice: "COUNT FACE" bids, and "liar" calls. last is the last showdown, or empty."""
+    """Liar's dice: "COUNT FACE" bids, and "liar" calls. last is the last showdown."""
     if not hand.bids:
         return f"1 {hand.dice[0]}"
     bid = hand.bids[-1]
@@ -41,16 +41,19 @@ def decide(hand: Hand, last: Hand) -> str:
     return f"{bid.count + 1} {bid.face}"
 
 
-def other_games(question: str, words: list[str]) -> str:
-    if question == "pig":  # your score, their score, this turn's total
-        return "y" if int(words[2]) < 15 else "n"
-    if question == "roll":  # twentyone: your total
-        return "y" if int(words[0]) < 16 else "n"
-    if question == "between":  # the low die, the high die
-        return "y" if int(words[1]) - int(words[0]) > 7 else "n"
-    if question == "face":
-        return str(random.randint(1, 6))
-    return "1" if question == "bet" else "n"
+def decide_pig(mine: int, theirs: int, total: int) -> str:
+    """Pig: "y" rolls again, and "n" holds. total is this turn's points."""
+    return "y" if total < 15 else "n"
+
+
+def decide_twentyone(total: int) -> str:
+    """Twenty-one: "y" rolls again, and "n" sticks."""
+    return "y" if total < 16 else "n"
+
+
+def decide_between(low: int, high: int) -> str:
+    """Between: "y" if the third die will fall between these."""
+    return "y" if high - low > 7 else "n"
 
 
 # The rest talks to the server, and needs no change.
@@ -99,11 +102,21 @@ class Server:
         """Plays one round or match. Its last line is RESULT, or OK when a table is over."""
         reply = self.ask(f"play {game}")
         while reply[0] == "ASK":
-            if reply[1] == "bid":
-                reply = self.ask(decide(self.hand, self.last))
-            else:
-                reply = self.ask(other_games(reply[1], reply[2:]))
+            reply = self.ask(self.answer(reply[1], reply[2:]))
         return reply
+
+    def answer(self, question: str, fields: list[str]) -> str:
+        if question == "bid":
+            return decide(self.hand, self.last)
+        if question == "pig":
+            return decide_pig(*map(int, fields[:3]))
+        if question == "roll":
+            return decide_twentyone(int(fields[0]))
+        if question == "between":
+            return decide_between(*map(int, fields[:2]))
+        if question == "face":
+            return str(random.randint(1, 6))
+        return "1" if question == "bet" else "n"
 
 
 def read_arguments() -> argparse.Namespace:

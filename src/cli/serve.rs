@@ -31,6 +31,9 @@ pub struct Flags {
     /// The address of the pages in links, if a proxy gives them another
     #[arg(long, env = "DICEHALL_WEB_URL", value_name = "URL")]
     web_url: Option<String>,
+    /// Offer Python on the page /code, with the Pyodide in this folder or at this address
+    #[arg(long, env = "DICEHALL_PYODIDE", value_name = "DIR|URL")]
+    pyodide: Option<String>,
     /// Believe X-Forwarded-For from this reverse proxy; may be repeated
     #[arg(long, env = "DICEHALL_TRUSTED_PROXY", value_name = "ADDR", value_delimiter = ',')]
     trusted_proxy: Vec<IpAddr>,
@@ -120,6 +123,7 @@ impl Flags {
             tls: tls.map(|((listen, cert), key)| TlsConfig { listen, cert, key }),
             motd: motd.map(|bytes| crate::player::roster::decode(&bytes, None).text),
             roster_only: self.roster_only,
+            pyodide: self.pyodide.clone(),
         })
     }
 }

@@ -27,6 +27,16 @@ impl Secret {
         Self([0; 3].map::<_, String>(word).join("-").into())
     }
 
+    /// A random one that nobody has to type: 128 bits.
+    pub fn unguessable() -> Self {
+        Self(format!("{:032x}", rand::random::<u128>()).into())
+    }
+
+    /// For comparing an unguessable one, in a time that tells nothing of it.
+    pub fn digest(&self) -> [u8; 32] {
+        <sha2::Sha256 as sha2::Digest>::digest(self.expose()).into()
+    }
+
     pub fn expose(&self) -> &str {
         &self.0
     }

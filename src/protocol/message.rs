@@ -14,7 +14,7 @@ use crate::play::replay::Replay;
 use crate::play::room::{Listing, MatchNote, News};
 use crate::play::versions::{Label, Report};
 use crate::player::activity::Activity;
-use crate::player::{Kind, LoginOutcome, Name};
+use crate::player::{Kind, LoginOutcome, Name, Secret};
 
 #[derive(Clone, Debug)]
 pub enum Message {
@@ -108,6 +108,8 @@ pub enum Message {
 
     /// For the play page alone.
     PageState(Box<PageState>),
+    /// Lets the bots of a page in under its name.
+    Pass(Secret),
     /// The play page's request has been dealt with.
     Done,
 

@@ -44,7 +44,7 @@ export default [
     files: ["examples/**"],
     languageOptions: { sourceType: "commonjs", globals: globals.node },
     // A starter's decide is given more than it uses yet.
-    rules: { "no-unused-vars": ["error", { argsIgnorePattern: "^last$" }] },
+    rules: { "no-unused-vars": ["error", { argsIgnorePattern: "^(last|mine|theirs)$" }] },
   },
   {
     // The language's own built-ins are held back by `lib` in tsconfig.json.
@@ -81,4 +81,6 @@ export default [
       ],
     },
   },
+  // It runs in a worker, and is not linked.
+  { files: ["src/**/runner.js"], rules: { "no-restricted-syntax": "off" } },
 ];

@@ -9,7 +9,7 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, afterEach, beforeEach } from "node:test";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const BINARY = process.env.BINARY ?? join(import.meta.dirname, "../../target/debug/dicehall");
 
@@ -29,9 +29,12 @@ export async function serve(db, web = "127.0.0.1:0", ...more) {
   return { port, url, log: () => log, kill: (signal = "SIGKILL") => (child.kill(signal), exited) };
 }
 
-export function launch() {
-  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-  return chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath.find(existsSync) });
+/** The system's own Chromium or Firefox. Playwright 1.65 needs a command that Firefox 153 lacks. */
+export function launch(program = "chromium") {
+  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, program));
+  const executablePath = onPath.find(existsSync);
+  if (program !== "chromium") return firefox.launch({ channel: "moz-firefox", executablePath });
+  return chromium.launch({ executablePath: process.env.CHROMIUM ?? executablePath });
 }
 
 /** Returns a function that sends a request, and gives the words of its final line. */
@@ -92,8 +95,8 @@ export const RESULT = /You (won|lost|are even)[.!]/;
 export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 
 /** Gives each test of a file a new server, and fails it at any fault in a page. */
-export async function eachWithAHall() {
-  const browser = await launch();
+export async function eachWithAHall({ program = "chromium", flags: usualFlags = [] } = {}) {
+  const browser = await launch(program);
   let contexts, faults;
   const hall = {
     /** Each page is on a device of its own. */
@@ -121,20 +124,22 @@ export async function eachWithAHall() {
       hall.server = await serve(
         join(hall.folder, "hall.db"),
         new URL(hall.server.url).host,
-        ...flags,
+        ...(flags.length > 0 ? flags : usualFlags),
       );
     },
     admin: (...words) =>
       execFileSync(BINARY, ["admin", ...words], {
         env: { DICEHALL_DB: join(hall.folder, "hall.db") },
       }),
+    /** Gives the faults so far, for a test that causes some. */
+    takeFaults: () => faults.splice(0),
     json: async (path) => (await fetch(hall.server.url + path)).json(),
     rounds: async (name) => (await hall.json(`/api/players/${name}`)).records?.at(-1)?.rounds ?? 0,
   };
   beforeEach(async () => {
     [contexts, faults] = [[], []];
     hall.folder = mkdtempSync(join(tmpdir(), "dicehall-"));
-    hall.server = await serve(join(hall.folder, "hall.db"));
+    hall.server = await serve(join(hall.folder, "hall.db"), "127.0.0.1:0", ...usualFlags);
   });
   afterEach(async () => {
     await Promise.all(contexts.map((context) => context.close()));

@@ -209,3 +209,30 @@ async fn a_locked_host_who_logs_in_again_is_told_of_their_table() {
     }
     assert_eq!(second.state().await["is_stopping"], true);
 }
+
+#[tokio::test]
+async fn a_pass_lets_bots_in_under_the_pages_name_while_it_stands_and_changes_no_secret() {
+    let (hall, web) = start(|_| ()).await;
+    assert_eq!(Page::open(web, &Value::Null).await.refusal("pass").await, "not-allowed");
+    for (name, secret) in [("Ada", "hunter2"), ("Bo", "")] {
+        let mut page = Page::of(web, &format!("{name} {secret}")).await;
+        let mut new_pass = async || {
+            let lines = page.ask("pass").await;
+            lines.iter().find_map(|it| it["word"].as_str()).unwrap().to_owned()
+        };
+        let (old, pass) = (new_pass().await, new_pass().await);
+        let login = format!("{name} pass {pass}");
+        let (mut bot, _second) = (hall.bot(&login).await, hall.bot(&login).await);
+        bot.refused("secret stolen", "not-allowed").await;
+        assert!(bot.play("21").await.ends_with("ranked"));
+
+        let mut other = hall.bot("r2").await;
+        other.refused(&format!("name {name} pass {old}"), "wrong-secret").await;
+        other.refused(&format!("name r2 pass {pass}"), "wrong-secret").await;
+        other.refused("pass", "unknown-command").await;
+        page.send("quit").await;
+        page.next("bye").await;
+        let request = format!("name {login}");
+        eventually(async || other.last(&request).await.starts_with("ERR wrong-secret")).await;
+    }
+}

@@ -85,6 +85,10 @@ async fn a_person_and_the_web_can_follow_a_match() {
         format!("ASK bid {} {} {} {dice}", it["count"], it["face"], it["theirs"])
     });
     assert!(questions.eq(lines.iter().filter(|it| it.starts_with("ASK")).cloned()));
+    let played = json(web, &format!("/api/matches/{id}?side={own}"), 200).await;
+    let asked = played["story"].as_array().unwrap().iter().filter(|it| it["is_asked"] == true);
+    assert_eq!(asked.count(), count("ASK"));
+    json(web, &format!("/api/matches/{id}?side=2"), 400).await;
     let listed = json(web, "/api/players/R2/matches?whole=true", 200).await;
     assert_eq!(listed["matches"][0]["events"], whole["events"]);
     assert_eq!(listed["matches"][0]["result"], fields(&lines, "RESULT").unwrap()[1]);

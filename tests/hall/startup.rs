@@ -63,6 +63,18 @@ async fn a_web_url_is_a_scheme_and_a_host() {
 }
 
 #[tokio::test]
+async fn a_pyodide_that_cannot_be_served_stops_the_start() {
+    let db = Db::file();
+    db.write("pyodide.mjs", "");
+    for (place, words) in [
+        (db.folder.path().to_str().unwrap(), "has no pyodide.asm.mjs"),
+        ("https://example.org/?full", "not the address of a folder"),
+    ] {
+        refused(Path::new(&db.name), &["--pyodide", place], words).await;
+    }
+}
+
+#[tokio::test]
 async fn the_remains_of_a_database_do_not_start_as_an_empty_hall() {
     let db = Db::file();
     let mut server = db.serve().await;

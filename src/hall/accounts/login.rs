@@ -125,6 +125,14 @@ impl Identity {
         self.lock(reservation, secret).await?.map(drop).ok_or(LoginError::NotTheCreator)
     }
 
+    /// Replaces this connection's pass. One who enters with it cannot change the secret. `None` for a guest.
+    pub fn new_pass(&self) -> Option<Secret> {
+        let (registry, pass) = (&mut self.accounts.registry.lock(), Secret::unguessable());
+        let own = registry.holders_mut(self.player?.0).find(|it| it.id == self.slot.id)?;
+        own.pass = Some(pass.digest().into());
+        Some(pass)
+    }
+
     /// Lets a login that wants this name know that it is worth waiting for.
     pub fn announce_leaving(&self) {
         if let Some((player, _)) = self.player {
@@ -148,11 +156,15 @@ impl Identity {
         login: &mut Login<'a>,
     ) -> Result<Next<'a>, LoginError> {
         let (name, secret) = match login.credentials {
-            Some(Credentials { name, secret }) => (name, secret.as_ref()),
+            Some(Credentials { name, secret, .. }) => (name, secret.as_ref()),
             None => (&self.own_name(registry).ok_or(LoginError::Removed)?, None),
         };
         if registry.bans.cover_name(name) {
             return Err(LoginError::Banned);
+        }
+        let pass = login.credentials.and_then(|it| it.pass.as_ref());
+        if pass.is_some_and(|pass| !registry.honours(name, pass)) {
+            return Err(LoginError::WrongSecret);
         }
         let is_roster_only = self.accounts.roster_only;
         // In `name Pat O'Brien`, what stands for a secret is the rest of a name on the class list.
@@ -184,11 +196,12 @@ impl Identity {
             (Some(hash), Some(secret)) if login.proven.as_ref() != Some(hash) => {
                 return Ok(Next::Check(player, secret, hash.clone()));
             }
-            (Some(_), None) if !is_mine => return Err(LoginError::Locked(name)),
+            (Some(_), None) if !is_mine && pass.is_none() => return Err(LoginError::Locked(name)),
             (None, Some(secret)) => return Ok(Next::Lock(self.reserve(registry, player)?, secret)),
             _ => {}
         }
-        if let Some(obstacle) = registry.obstacle(player, login.kind, self.slot.id) {
+        if let Some(obstacle) = registry.obstacle(player, login.kind, self.slot.id, pass.is_some())
+        {
             return Ok(Next::Wait(obstacle));
         }
         if !is_mine {
@@ -203,6 +216,7 @@ impl Identity {
                 kind: login.kind,
                 leaving: false,
                 knows_secret,
+                pass: None,
             });
         });
         self.player = Some((player, login.kind));

@@ -9,7 +9,7 @@ use crate::hall::mailbox::Mailbox;
 use crate::hall::throttle::{LimitLog, Throttle};
 use crate::limits::CONNECTIONS_PER_LOCKED_NAME;
 use crate::player::spelling::loose_key;
-use crate::player::{Bans, Kind, LoginError, Name, PlayerRef, Players};
+use crate::player::{Bans, Kind, LoginError, Name, PlayerRef, Players, Secret};
 use crate::protocol::ByeReason;
 
 /// A connection that is logged in under a name.
@@ -21,6 +21,8 @@ pub struct Holder {
     pub leaving: bool,
     /// The connection gave or set the present secret, and so may change it.
     pub knows_secret: bool,
+    /// The digest of the pass with which others may share the name, for as long as this one holds it.
+    pub pass: Option<Box<[u8; 32]>>,
 }
 
 #[derive(Default)]
@@ -79,9 +81,21 @@ impl Registry {
         self.listed.get(&may_be_a_slip.then(|| loose_key(name))?)
     }
 
-    pub fn obstacle(&self, player: PlayerRef, kind: Kind, id: ConnectionId) -> Option<Obstacle> {
+    pub fn honours(&self, name: &Name, pass: &Secret) -> bool {
+        let (player, digest) = (self.players.find(name), pass.digest());
+        player.is_some_and(|it| self.holders(it).any(|it| it.pass.as_deref() == Some(&digest)))
+    }
+
+    /// With a pass, an open name has as much room as a locked one.
+    pub fn obstacle(
+        &self,
+        player: PlayerRef,
+        kind: Kind,
+        id: ConnectionId,
+        has_pass: bool,
+    ) -> Option<Obstacle> {
         let known = self.players.get(player)?;
-        let locked = known.secret.is_some();
+        let locked = known.secret.is_some() || has_pass;
         let others =
             || self.holders(player).filter(|it| it.id != id && (locked || it.kind == kind));
         if others().count() < if locked { CONNECTIONS_PER_LOCKED_NAME } else { 1 } {

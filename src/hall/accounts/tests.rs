@@ -16,7 +16,7 @@ fn name(text: &str) -> Name {
 }
 
 fn credentials(text: &str, secret: &str) -> Credentials {
-    Credentials { name: name(text), secret: Secret::parse(secret) }
+    Credentials::new(name(text), Secret::parse(secret))
 }
 
 /// A client of a running hall, and the admin's connection to its store.

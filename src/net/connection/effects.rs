@@ -5,7 +5,7 @@ use crate::engine::Side;
 use crate::hall::{Hall, Session, Watcher, activity};
 use crate::play::leaderboard::{League, Place, Query};
 use crate::play::replay::{KeptMatch, Replay};
-use crate::play::room::{Move, Phase};
+use crate::play::room::{Move, Phase, RoomError};
 use crate::play::versions::{Missing, Report};
 use crate::player::activity::{Trouble, unix_time};
 use crate::player::{Kind, LoginError, LoginOutcome, Name};
@@ -86,10 +86,11 @@ async fn answer(call: Call, session: &mut Session, profile: Profile) -> Result<M
                 && let Some(name) = session.locked_player().and(session.identity.name())
             {
                 let secret = Some(present.ok_or(LoginError::SecretNotGiven)?);
-                session.identity.log_in(&Credentials { name, secret }, profile.kind()).await?;
+                session.identity.log_in(&Credentials::new(name, secret), profile.kind()).await?;
             }
             session.identity.change_secret(&new).await.map(|()| Message::SecretChanged)?
         }
+        Call::Pass => Message::Pass(session.identity.new_pass().ok_or(RoomError::NeedsName)?),
         Call::Decline(challenge) => {
             session.decline(challenge);
             Message::Pong

@@ -29,6 +29,8 @@ pub struct Config {
     pub(crate) tls: Option<TlsConfig>,
     pub(crate) motd: Option<String>,
     pub(crate) roster_only: bool,
+    /// A folder or a URL.
+    pub(crate) pyodide: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -65,6 +67,7 @@ impl Default for Config {
             tls: None,
             motd: None,
             roster_only: false,
+            pyodide: None,
         }
     }
 }

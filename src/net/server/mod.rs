@@ -15,7 +15,7 @@ use tokio_util::sync::CancellationToken;
 use crate::hall::{Hall, Settings, StoreWriter, off_thread};
 use crate::limits::{SHUTDOWN_GOODBYES, SHUTDOWN_SYNC};
 use crate::net::connection::Acceptor;
-use crate::net::web::Web;
+use crate::net::web::{Pyodide, Web};
 use crate::store::{Access, Location, Store};
 pub use config::{Config, Port};
 use listener::Listener;
@@ -48,6 +48,8 @@ impl Server {
     /// too new. The database is then left as it was.
     pub async fn bind(config: Config) -> Result<Self, StartError> {
         let web_url = config.web_url.as_deref().map(config::web_origin).transpose()?;
+        let pyodide =
+            config.pyodide.as_deref().map(Pyodide::new).transpose().map_err(StartError)?;
         let game = Listener::bind(config.listen, "--listen")?;
         let (web, web_fault) = match config.web.map(|address| Listener::bind(address, "--web")) {
             Some(Err(fault)) if config.web_is_optional => (None, Some(fault)),
@@ -76,8 +78,9 @@ impl Server {
         let Config { limits, roster_only, trusted_proxies, proxy_protocol, .. } = config;
         let (motd, is_shared) = (config.motd.map(Arc::from), store.is_shared());
         let hall = Hall::new(loaded, Settings { limits, web_url, motd, roster_only, is_shared });
-        let web = web
-            .map(|web| (web, Web::new(hall.clone(), game.address.port(), trusted_proxies.clone())));
+        let web = web.map(|web| {
+            (web, Web::new(hall.clone(), game.address.port(), trusted_proxies.clone(), pyodide))
+        });
         Ok(Self { game, web, tls, trusted_proxies, proxy_protocol, hall, store })
     }
 

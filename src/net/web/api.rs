@@ -17,13 +17,14 @@ use super::json::JsonText;
 use super::request::{Parameters, Word};
 use super::topic::Topic;
 use super::{HttpError, Site, feed, json, matches};
-use crate::engine::GameId;
+use crate::engine::{GameId, Side};
 use crate::hall::{Freshness, Hall, activity, off_thread};
 use crate::limits::{PAST_TABLES, TABLE_SEATS};
 use crate::play::replay::MatchId;
 use crate::play::versions::{self, Asked, Label};
 use crate::protocol::command::duel_choices;
 use crate::protocol::odds::Report;
+use crate::protocol::page::story;
 
 type AtSite = State<Arc<Site>>;
 type Reply<T = Json<Value>> = Result<T, HttpError>;
@@ -58,7 +59,8 @@ pub fn routes() -> Router<Arc<Site>> {
 }
 
 async fn address(State(site): AtSite) -> Json<Value> {
-    Json(json!({ "url": site.hall.settings.web_url, "game_port": site.game_port }))
+    let (url, pyodide) = (&site.hall.settings.web_url, site.pyodide.as_ref().map(|it| &it.address));
+    Json(json!({ "url": url, "game_port": site.game_port, "pyodide": pyodide }))
 }
 
 async fn topic(State(site): AtSite, uri: Uri, parameters: Parameters) -> Reply<JsonText> {
@@ -118,10 +120,16 @@ async fn reports(State(site): AtSite, name: Word, parameters: Parameters) -> Rep
     Ok(reports.await?)
 }
 
-async fn kept_match(State(site): AtSite, Word(id): Word) -> Reply {
+async fn kept_match(State(site): AtSite, Word(id): Word, parameters: Parameters) -> Reply {
+    let side = parameters.number("side", 0..=1)?.map(|it| Side::BOTH[it]);
     let unknown = || not_found("No kept match has that id.");
     let found = site.hall.reader.kept_match(MatchId::parse(&id).ok_or_else(unknown)?).await;
-    Ok(Json(matches::whole(&found?.ok_or_else(unknown)?)))
+    let found = found?.ok_or_else(unknown)?;
+    let mut json = matches::whole(&found);
+    if let Some(side) = side {
+        json["story"] = json!(story::as_played(&found, side));
+    }
+    Ok(Json(json))
 }
 
 /// A live table keeps this match in memory, since fast bots push it out of the store within a second.

@@ -27,7 +27,7 @@ pub struct Assets {
     pub shell: String,
     /// It is in each file's address, and changes with any of them.
     version: String,
-    files: [(&'static str, File); 3],
+    files: [(&'static str, File); 5],
     /// Made at the first request, since it takes solving the games.
     odds: OnceCell<File>,
 }
@@ -45,6 +45,8 @@ impl Assets {
             ("pages.js", File::new("text/javascript; charset=utf-8", script)),
             ("pages.css", File::new("text/css; charset=utf-8", styles(&built_in("main.css")))),
             ("icon.svg", File::new("image/svg+xml", built_in("icon.svg"))),
+            ("runner.js", File::new("text/plain; charset=utf-8", built_in("code/runner.js"))),
+            ("harness.py", File::new("text/plain; charset=utf-8", built_in("code/harness.py"))),
         ];
         let mut hash = Sha256::new_with_prefix(env!("CARGO_PKG_VERSION"));
         files.iter().for_each(|(_, file)| hash.update(&file.plain));
@@ -103,10 +105,11 @@ pub struct File {
 }
 
 impl File {
-    fn new(kind: &'static str, text: String) -> Self {
+    pub fn new(kind: &'static str, plain: impl Into<Bytes>) -> Self {
+        let plain = plain.into();
         let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
-        let gzipped = encoder.write_all(text.as_bytes()).and_then(|()| encoder.finish());
-        Self { kind, plain: text.into(), gzipped: gzipped.expect("memory takes any write").into() }
+        let gzipped = encoder.write_all(&plain).and_then(|()| encoder.finish());
+        Self { kind, plain, gzipped: gzipped.expect("memory takes any write").into() }
     }
 
     pub fn reply_to(&self, request: &HeaderMap) -> Response {

@@ -11,6 +11,7 @@ mod linker;
 mod matches;
 mod page_sessions;
 mod pages;
+mod pyodide;
 mod relay;
 mod request;
 mod socket;
@@ -40,6 +41,7 @@ use crate::net::connection::{Acceptor, hang_up};
 use crate::play::TableCode;
 use crate::protocol::ByeReason;
 use error::{HttpError, refusal_in_http};
+pub use pyodide::Pyodide;
 
 struct Site {
     hall: Arc<Hall>,
@@ -51,6 +53,7 @@ struct Site {
     /// For the page to say how to join.
     game_port: u16,
     trusted_proxies: Vec<IpAddr>,
+    pyodide: Option<Pyodide>,
 }
 
 /// One HTTP connection's place among the hall's connections.
@@ -111,11 +114,24 @@ pub struct Web {
 }
 
 impl Web {
-    pub fn new(hall: Arc<Hall>, game_port: u16, trusted_proxies: Vec<IpAddr>) -> Self {
+    pub fn new(
+        hall: Arc<Hall>,
+        game_port: u16,
+        trusted_proxies: Vec<IpAddr>,
+        pyodide: Option<Pyodide>,
+    ) -> Self {
         let (topics, tables, sessions) = (Snapshots::new(), Snapshots::new(), Arc::default());
         let turns = Turns::new(WEB_REPLIES_PER_TURN);
-        let site =
-            Arc::new(Site { hall, topics, tables, sessions, turns, game_port, trusted_proxies });
+        let site = Arc::new(Site {
+            hall,
+            topics,
+            tables,
+            sessions,
+            turns,
+            game_port,
+            trusted_proxies,
+            pyodide,
+        });
         let router = api::routes()
             .merge(pages::routes())
             .route("/ws", get(socket::upgrade))
@@ -187,7 +203,8 @@ async fn guard(
     if http.is_proxy {
         http.count_as(&site.hall, http.client(request.headers()), ConnectionKind::Page)?;
     }
-    let policy = policy(http.hosts(request.headers()));
+    let python = site.pyodide.as_ref().filter(|_| request.uri().path().starts_with("/code"));
+    let policy = policy(http.hosts(request.headers()), python.and_then(|it| it.origin.as_deref()));
     let mut response = next.run(request).await;
     let is_lasting = response.status() == StatusCode::SWITCHING_PROTOCOLS
         || response.body().size_hint().exact().is_none();
@@ -195,20 +212,21 @@ async fn guard(
         http.count_as(&site.hall, http.peer.ip(), ConnectionKind::Proxy)?;
     }
     let headers = response.headers_mut();
-    headers.insert(header::CONTENT_SECURITY_POLICY, policy);
+    headers.entry(header::CONTENT_SECURITY_POLICY).or_insert(policy);
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-cache"));
     Ok(response)
 }
 
 /// Before 15.4, Safari takes no WebSocket for `'self'`, so the policy also names the site's own.
-fn policy<'a>(hosts: impl Iterator<Item = &'a str>) -> HeaderValue {
+fn policy<'a>(hosts: impl Iterator<Item = &'a str>, other_site: Option<&str>) -> HeaderValue {
     let is_plain =
         |host: &&str| host.chars().all(|c| c.is_ascii_alphanumeric() || ".-:".contains(c));
     let sockets: String =
         hosts.filter(is_plain).map(|it| format!(" ws://{it} wss://{it}")).collect();
+    let other_site = other_site.map(|it| format!(" {it}")).unwrap_or_default();
     let policy = format!(
-        "default-src 'self'; connect-src 'self'{sockets}; base-uri 'none'; form-action 'none'; \
+        "default-src 'self'; connect-src 'self'{sockets}{other_site}; base-uri 'none'; form-action 'none'; \
          frame-ancestors 'none'"
     );
     policy.try_into().expect("it is all visible ASCII")

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use axum::Router;
-use axum::extract::Path;
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::extract::{Path, State};
+use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
 use fast_qr::convert::svg::SvgBuilder;
@@ -15,8 +15,17 @@ use super::request::{Parameters, bad};
 use super::{HttpError, Site};
 use crate::limits::QR_BYTES;
 
-const PAGES: [&str; 8] =
-    ["/", "/play", "/bots", "/odds", "/tables", "/table/{code}", "/player/{name}", "/match/{id}"];
+const PAGES: [&str; 9] = [
+    "/",
+    "/play",
+    "/code",
+    "/bots",
+    "/odds",
+    "/tables",
+    "/table/{code}",
+    "/player/{name}",
+    "/match/{id}",
+];
 
 pub fn routes() -> Router<Arc<Site>> {
     let pages =
@@ -24,6 +33,8 @@ pub fn routes() -> Router<Arc<Site>> {
     pages
         .route("/assets/qr.svg", get(qr_code))
         .route("/assets/{version}/{name}", get(asset))
+        .route("/code/sandbox", get(sandbox))
+        .route("/pyodide/{version}/{name}", get(pyodide))
         .route("/bot.py", get(include_str!("../../../examples/bot.py")))
         .route("/bot.js", get(include_str!("../../../examples/bot.js")))
         .route("/Bot.java", get(include_str!("../../../examples/Bot.java")))
@@ -39,6 +50,20 @@ async fn shell() -> Html<&'static str> {
 
 async fn asset(Path((version, name)): Path<(String, String)>, headers: HeaderMap) -> Response {
     match Assets::get().await.file(&version, &name).await {
+        Some(file) => file.reply_to(&headers),
+        None => not_found(headers).await,
+    }
+}
+
+/// The frame in which a student's code runs. It has no origin, and its policy allows no address at all.
+async fn sandbox() -> impl IntoResponse {
+    let policy = "sandbox allow-scripts; default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' \
+                  data:; worker-src data:; frame-ancestors 'self'";
+    ([(header::CONTENT_SECURITY_POLICY, policy)], Html(include_str!("assets/code/sandbox.html")))
+}
+
+async fn pyodide(State(site): State<Arc<Site>>, uri: Uri, headers: HeaderMap) -> Response {
+    match async { site.pyodide.as_ref()?.file(uri.path()).await }.await {
         Some(file) => file.reply_to(&headers),
         None => not_found(headers).await,
     }

@@ -170,6 +170,7 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
         | Message::AskSecret(_)
         | Message::Lobby
         | Message::PageState(_)
+        | Message::Pass(_)
         | Message::Done
         | Message::Challenged(..)
         | Message::ChallengeEnded(_)

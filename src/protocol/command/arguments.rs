@@ -216,14 +216,17 @@ pub fn secret(word: &str) -> Result<Secret, Refusal> {
 /// Consumes every word, so that spare ones count as a failed login.
 pub fn credentials(words: &mut Words<'_>) -> Result<Credentials, Refusal> {
     const ONE_WORD: &str = "A name is one word, like Mary_Jane.";
-    let (name, given, spare) = (words.next(), words.next(), words.count());
+    let (name, given, third, spare) = (words.next(), words.next(), words.next(), words.count());
     let name = name.ok_or_else(|| bad("Say which name, as in: name Ada".into()))?;
     let name = Name::parse(name).map_err(|fault| Refusal::bad_name(name, fault))?;
-    if spare > 0 {
+    if let (Some("pass"), Some(pass), 0) = (given, third.and_then(Secret::parse), spare) {
+        return Ok(Credentials { name, secret: None, pass: Some(pass) });
+    }
+    if third.is_some() {
         return Err(bad(format!("Give a name and at most a secret. {ONE_WORD}")));
     }
     let secret = given.map(secret).transpose();
-    Ok(Credentials { name, secret: secret.map_err(|it| bad(format!("{} {ONE_WORD}", it.words)))? })
+    Ok(Credentials::new(name, secret.map_err(|it| bad(format!("{} {ONE_WORD}", it.words)))?))
 }
 
 pub fn load(words: &mut Words<'_>) -> Result<Command, Refusal> {

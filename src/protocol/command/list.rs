@@ -40,6 +40,14 @@ pub static PAGE_COMMANDS: &[Spec] = &[
             Ok(Command::Decline(words.next().and_then(|id| id.parse().ok()).unwrap_or(0)))
         },
     },
+    Spec {
+        name: "pass",
+        usage: "pass",
+        summary: "",
+        detail: "",
+        when: Always,
+        arguments: |_| Ok(Command::Pass),
+    },
     // Logging out must not cost a round that began while the tap was on its way.
     Spec {
         name: "quit",

@@ -21,6 +21,14 @@ pub use list::COMMANDS;
 pub struct Credentials {
     pub name: Name,
     pub secret: Option<Secret>,
+    /// In place of the secret, a word that the server gave to a page that holds the name.
+    pub pass: Option<Secret>,
+}
+
+impl Credentials {
+    pub fn new(name: Name, secret: Option<Secret>) -> Self {
+        Self { name, secret, pass: None }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -66,6 +74,7 @@ pub enum Command {
     Secret(Secret, Option<Secret>),
     /// A challenge, by its id.
     Decline(u64),
+    Pass,
     Games,
     Play(Play, Mode),
     Again,

@@ -65,6 +65,7 @@ pub enum Call {
     /// The new secret, and the present one if it was given.
     ChangeSecret(Secret, Option<Secret>),
     Decline(u64),
+    Pass,
     Top(Option<TableCode>, Query),
     Rank(Query),
     Stats(Name),

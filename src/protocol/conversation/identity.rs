@@ -100,7 +100,7 @@ impl Conversation {
     pub(super) fn as_secret(&mut self, words: &Words<'_>) -> Option<Effect> {
         let State::Unlocking(name) = &self.state else { return None };
         let secret = Secret::parse(words.clone().lone()?)?;
-        self.take_name(Ok(Credentials { name: name.clone(), secret: Some(secret) })).ok()?
+        self.take_name(Ok(Credentials::new(name.clone(), Some(secret)))).ok()?
     }
 
     /// Reads words that are no command and no game as the answer to "What is your name?".
@@ -128,7 +128,7 @@ impl Conversation {
             Err(Code::NoQuestion.because(words))
         } else {
             let name = Name::parse(first).map_err(|fault| Refusal::bad_name(first, fault));
-            self.take_name(name.map(|name| Credentials { name, secret: None }))
+            self.take_name(name.map(|name| Credentials::new(name, None)))
         })
     }
 

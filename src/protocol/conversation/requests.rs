@@ -150,6 +150,7 @@ impl Conversation {
             Command::Bot(credentials) => return self.become_bot(credentials),
             Command::Name(credentials) => return self.take_name(credentials),
             Command::Secret(new, present) => return call(Call::ChangeSecret(new, present)),
+            Command::Pass => return call(Call::Pass),
             Command::Decline(id) => return call(Call::Decline(id)),
             Command::Play(play, mode) => return self.play(play, mode, context),
             Command::Host(terms) => return Ok(Some(Effect::Host(terms))),

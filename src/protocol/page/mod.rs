@@ -53,6 +53,9 @@ enum Line<'a> {
     NewName {
         name: &'a Name,
     },
+    Pass {
+        word: &'a str,
+    },
     /// Whatever round the page shows is no longer the player's concern.
     Clear,
 
@@ -123,6 +126,7 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
     send(match message {
         Message::PageState(state) => Line::State(state),
         Message::Done => Line::Done,
+        Message::Pass(pass) => Line::Pass { word: pass.expose() },
         Message::Refused(refusal) => refused(refusal),
         Message::Bye(reason) => Line::Bye { reason: reason.word(), words: reason.words() },
         Message::Notice(words) => Line::Notice { words },

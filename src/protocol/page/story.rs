@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::engine::{Criticism, DuelEvent, Forfeit, Side, Viewer};
+use crate::engine::{Criticism, Duel, DuelEvent, Forfeit, Position, Side, Turn, Viewer};
 use crate::play::replay::{KeptMatch, Step};
 use crate::player::Name;
 
@@ -19,6 +19,9 @@ pub struct Frame {
     chance: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     mistake: Option<Mistake>,
+    /// In a match as one side played it, that side is asked for a move after this frame.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    is_asked: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -44,6 +47,23 @@ impl Frame {
     fn saying(caption: String) -> Self {
         Self { caption, pause: 1.5, ..Self::default() }
     }
+}
+
+/// As the play page would have shown it to this side.
+pub fn as_played(kept: &KeptMatch<Name>, side: Side) -> Vec<Frame> {
+    let viewer = Viewer::player(side, kept.player(side.other()).name());
+    let mut frames = vec![Frame::start(viewer)];
+    for Step { events, after, .. } in kept.steps() {
+        frames.extend(events.into_iter().map(|it| Frame::of(Position::seen_by(it, side), viewer)));
+        if after.turn() == Turn::Ask(side)
+            && let Some(last) = frames.last_mut()
+        {
+            last.is_asked = true;
+        }
+    }
+    let end = if kept.winner == side { "You won." } else { "You lost." };
+    frames.push(Frame::saying(end.to_owned()));
+    frames
 }
 
 /// With both sides' dice, and a frame for each mistake.

@@ -149,7 +149,7 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
         Message::Report(report, now) => reports::show(report, *now, page),
         Message::Matches(name, matches, now) => replays::list(name, matches, *now, page),
         Message::Replay(replay) => replays::show(&replay.0, page),
-        Message::PageState(_) | Message::Done => {}
+        Message::PageState(_) | Message::Pass(_) | Message::Done => {}
         Message::Challenged(name, game) => duels::challenged(name, *game, page),
         Message::ChallengeEnded(name) => {
             page.styled(Style::Faint, format!("The challenge from {name} has ended."))

@@ -119,3 +119,41 @@ export function odds({ bids }) {
     el("p", {}, "No rule is best here: a bid tells of the bidder's dice, and a bluff uses that."),
   ];
 }
+
+/** @type {Drawing["kit"]} */
+export const kit = {
+  suffix: "",
+  given: [
+    ["hand.dice", "your dice, lowest first"],
+    ["hand.theirs", "how many dice they have"],
+    ["hand.bids", 'the bids so far, each with who ("you" or "them"), count and face'],
+    ["hand.opponent", "their name"],
+    ["last", "the last hand, which also has their dice in shown, and its loser"],
+  ],
+  answers: /^(\d{1,9} +\d{1,9}|liar)$/i,
+  wanted: '"3 4" bids three fours, and "liar" calls the last bid.',
+  idea: "It calls too soon. To trust them more, divide their dice by 1.5 and not by 3.",
+  listener,
+};
+
+/** It keeps the hand and the last showdown, as the starters do. */
+function listener() {
+  /** @type {(opponent: string, dice?: string, theirs?: string) => Record<string, any>} */
+  const handOf = (opponent, dice = "", theirs = "0") => ({
+    opponent,
+    dice: [...dice].map(Number),
+    theirs: Number(theirs),
+    bids: [],
+    shown: [],
+    loser: "",
+  });
+  let [opponent, hand, last] = ["", handOf(""), handOf("")];
+  return (/** @type {string[]} */ [keyword, a, b, c]) => {
+    if (keyword === "MATCH") opponent = c;
+    if (keyword === "HAND") hand = handOf(opponent, a, b);
+    if (keyword === "BID") hand.bids.push({ who: a, count: Number(b), face: Number(c) });
+    if (keyword === "SHOWN") hand.shown = [...a].map(Number);
+    if (keyword === "LOST") last = Object.assign(hand, { loser: a });
+    return { hand, last };
+  };
+}

@@ -63,3 +63,15 @@ export function odds({ chances, hold_at }) {
     grid(["Your score", scores], ["Their score", scores], cell),
   ];
 }
+
+/** @type {import("/assets/shared/duels.js").Drawing["kit"]} */
+export const kit = {
+  suffix: "pig",
+  given: [
+    ["mine", "your score, without this turn"],
+    ["theirs", "their score"],
+    ["total", "this turn's points, which a 1 would take"],
+  ],
+  wanted: '"y" rolls again, and "n" holds.',
+  idea: "Is 15 the best place to hold? Try 23.",
+};

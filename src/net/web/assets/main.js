@@ -3,6 +3,7 @@
 import { Refusal, clearHeader, pause } from "./shared/api.js";
 import { boardPage } from "./board/board.js";
 import { botsPage } from "./bots/bots.js";
+import { codePage } from "./code/code.js";
 import { el, refresh } from "./shared/dom.js";
 import { matchPage } from "./match/match.js";
 import { oddsPage } from "./odds/odds.js";
@@ -16,6 +17,7 @@ import { tablesPage } from "./tables/tables.js";
 const PAGES = {
   "": boardPage,
   play: playPage,
+  code: codePage,
   bots: botsPage,
   odds: oddsPage,
   tables: tablesPage,
@@ -46,7 +48,7 @@ document.querySelector("#theme")?.addEventListener("click", () => {
 });
 document.querySelector(`nav a[href="/${page}"]`)?.setAttribute("aria-current", "page");
 
-if (page !== "play") keepPlaying();
+if (!["play", "code"].includes(page)) keepPlaying();
 run();
 
 async function run() {

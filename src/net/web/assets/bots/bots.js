@@ -92,7 +92,13 @@ export async function botsPage(main) {
       "div",
       "stack starters",
       el("h1", {}, "Write a bot"),
-      el("p", {}, "Each starter plays Liar's dice by one poor rule. Teach it to beat @shark."),
+      el(
+        "p",
+        {},
+        "Each starter plays Liar's dice by one poor rule. Teach it to beat @shark, on your own machine or ",
+        el("a", { href: "/code" }, "here in the browser"),
+        ".",
+      ),
       tabs,
       el(
         "ol",

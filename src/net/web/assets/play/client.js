@@ -1,5 +1,6 @@
 /** Sends the player's requests, and keeps the model in step with the server. It draws nothing. */
 
+import { pause } from "../shared/api.js";
 import { session } from "../shared/storage.js";
 import { lastOf } from "./messages.js";
 import { Model } from "./model.js";
@@ -41,6 +42,7 @@ const DROPPED = "A round that was open counts for nothing.";
 
 /** How often a page that waits for an opponent says that it is still here. */
 const WAITING_BEAT_MS = 500;
+const OPENING_MS = 4_000;
 
 /** The key under which a message's notice is dismissed. @param {Message} message */
 const noticeKey = (message) =>
@@ -112,6 +114,14 @@ export class Client {
 
   get isOpen() {
     return this.#session.isOpen;
+  }
+
+  /** Waits a moment for a session that has its name back, and says whether there is one. */
+  async whenOpen() {
+    if (this.halt) this.connect();
+    const isSettled = () => this.isReady && (this.model.you.name ?? "") === this.kept.name;
+    for (let waited = 0; !isSettled() && waited < OPENING_MS; waited += 50) await pause(50);
+    return isSettled();
   }
 
   get isBehind() {

@@ -38,6 +38,7 @@
  *   | {type: "refused", code: string, words: string}
  *   | {type: "bye", reason: string, words: string}
  *   | {type: "notice" | "advice", words: string}
+ *   | {type: "pass", word: string}
  *   | {type: "who", players: [name: string, kind: string][]}
  *   | {type: "rank", rank: number, players: number, wins: number, rounds: number}
  *   | {type: "dice", dice: number[], total: number | null}

@@ -23,10 +23,10 @@ export function scene({ draws, game, match, frames }, picked) {
 }
 
 /**
- * @param {import("./messages.js").Introduction} match
+ * @param {Pick<import("./messages.js").Introduction, "game" | "opponent" | "rating" | "side">} match
  * @param {Round["frames"]} frames
  */
-function matchScene({ game, opponent, rating, side: own }, frames) {
+export function matchScene({ game, opponent, rating, side: own }, frames) {
   const players = [0, 1].map((side) => {
     const name = side === own ? "You" : opponent;
     const small = side !== own && rating && el("small", {}, ` ${rating}`);

@@ -35,7 +35,7 @@ export class ReportCard {
   element = el("div", "stack report", this.#tabs, this.#notice, this.#card);
 
   /**
-   * @param {import("./reports.js").Reports} reports
+   * @param {Pick<import("./reports.js").Reports, "all" | "shown" | "notice" | "isPinned">} reports
    * @param {import("./careers.js").Entry[]} records
    */
   draw({ all, shown, notice, isPinned }, records) {

@@ -44,6 +44,14 @@ export function fetchOrGiveUp(path) {
   return fetchJson(path, asking.signal).finally(() => clearTimeout(timer));
 }
 
+/** @param {string} address */
+export async function fetchFile(address) {
+  const response = await fetch(address).catch(() => undefined);
+  const file = response?.ok && (await response.blob().catch(() => undefined));
+  if (!file) throw new Refusal(`${address} cannot be fetched. Try again, or reload the page.`);
+  return file;
+}
+
 /**
  * Shows in the header whether what is on the page is current.
  * @param {boolean} live

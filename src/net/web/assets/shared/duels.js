@@ -15,6 +15,7 @@ import { drawings } from "server:drawings";
 
 /**
  * @typedef {import("./dom.js").Child} Child
+ * @typedef {import("../code/starters.js").Kit} Kit
  * @typedef {{mover: number, sides: Child[][], middle: Child}} Picture
  * @typedef {{prompt: string, choices: Child[]}} Controls
  * @typedef {{prompt: string, buttons: string[][], view: any}} Turn
@@ -26,6 +27,7 @@ import { drawings } from "server:drawings";
  * @typedef {object} Drawing
  * @property {(events: any[]) => Picture} [picture] the match after these events, which may be none
  * @property {(turn: Turn, mover: Mover) => Controls} [controls] in place of a button for each move
+ * @property {Omit<Kit, "answers" | "listener"> & Partial<Kit>} [kit] for writing its bots on the page
  * @property {(report: any) => [string, ...Child[]]} [odds] a heading and a body for the odds page
  */
 

@@ -4,7 +4,7 @@
 function storage(name) {
   /** What the browser would not store, or remove. @type {Map<string, string | null>} */
   const memory = new Map();
-  /** @type {(key: string, value: string | null) => void} */
+  /** Says whether the browser took it. @type {(key: string, value: string | null) => boolean} */
   const change = (key, value) => {
     try {
       if (value === null) window[name].removeItem(key);
@@ -13,6 +13,7 @@ function storage(name) {
     } catch {
       memory.set(key, value);
     }
+    return !memory.has(key);
   };
   return {
     /** @type {(key: string) => string | null} */
@@ -23,10 +24,10 @@ function storage(name) {
         return null;
       }
     },
-    /** @type {(key: string, value: string) => void} */
+    /** @type {(key: string, value: string) => boolean} */
     set: change,
     /** @type {(key: string) => void} */
-    remove: (key) => change(key, null),
+    remove: (key) => void change(key, null),
   };
 }
 

@@ -1,0 +1,155 @@
+/**
+ * The worker in which a student's code runs. It is not linked with the pages: sandbox.js sends it into
+ * a frame that has no origin and no network. It answers each request in turn.
+ */
+
+/**
+ * @typedef {import("./sandbox.js").Reply} Reply
+ * @typedef {object} Runtime
+ * @property {(code: string, copies: number) => Reply | Promise<Reply>} load
+ * @property {(copy: number, given: string) => Reply} ask
+ * @property {(given: string) => Reply} trace as `ask`, with the line that returned
+ */
+
+/** What one call may print. The rest is dropped. */
+const PRINTED_CHARS = 2000;
+/** How often code is run again to get an answer that it may give only by chance. */
+const TRACES = 200;
+const FILE = "\n//# sourceURL=your-code.js";
+
+let printed = "";
+/** @param {string} text */
+const keepPrinted = (text) => void (printed += text.slice(0, PRINTED_CHARS - printed.length));
+
+/** @param {unknown} value */
+function shown(value) {
+  try {
+    const isPlain = typeof value === "object" && !(value instanceof Error);
+    return isPlain ? JSON.stringify(value) : String(value);
+  } catch {
+    return "(a value that cannot be shown)";
+  }
+}
+
+/** @returns {Runtime} */
+function javascript() {
+  const run = eval;
+  /** @type {Function[]} */
+  let deciders = [];
+  let source = "";
+  /** @param {string} code */
+  const compile = (code) =>
+    run(`(function () { ${code}\n;return typeof decide === "function" && decide; })()${FILE}`);
+  /** @param {() => Reply} work */
+  const caught = (work) => {
+    try {
+      return work();
+    } catch (error) {
+      const line = /your-code\.js:(\d+)/.exec(error instanceof Error ? String(error.stack) : "");
+      return { fault: shown(error), line: line ? Number(line[1]) : undefined };
+    }
+  };
+  /**
+   * Only an uncaught syntax error tells its line, so this throws in either case.
+   * @param {string} code
+   * @returns {Promise<Reply | undefined>}
+   */
+  const syntaxFault = (code) =>
+    new Promise((done) => {
+      self.onerror = (_words, _file, line, _column, error) => {
+        done(error instanceof SyntaxError ? { fault: shown(error), line } : undefined);
+        return true;
+      };
+      setTimeout(() => run(`throw 0; ${code}`));
+    });
+  for (const level of ["log", "info", "warn", "error", "debug", "table"])
+    Object.assign(console, {
+      [level]: (/** @type {unknown[]} */ ...values) =>
+        printed.length < PRINTED_CHARS && keepPrinted(`${values.map(shown).join(" ")}\n`),
+    });
+  return {
+    load: async (code, copies) =>
+      (await syntaxFault(code)) ??
+      caught(() => {
+        source = code;
+        deciders = Array.from({ length: copies }, () => compile(code));
+        return deciders[0] ? {} : { fault: "There is no function called decide." };
+      }),
+    ask: (copy, given) => caught(() => ({ answer: String(deciders[copy](...JSON.parse(given))) })),
+    trace: (given) =>
+      caught(() => {
+        const own = String(deciders[0]);
+        const start = source.indexOf(own);
+        const lineAt = (/** @type {number} */ at) => source.slice(0, start + at).split("\n").length;
+        const marked = own.replace(/\breturn +(?=[^;\n])/g, (_, at) => {
+          return `return self.returnedAt = ${lineAt(at)}, `;
+        });
+        const scope = Object.assign(self, { returnedAt: lineAt(own.length) });
+        const answer = String(compile(source.replace(own, () => marked))(...JSON.parse(given)));
+        return { answer, line: scope.returnedAt };
+      }),
+  };
+}
+
+/**
+ * @param {{files: Record<string, Blob>, harness: string, starter: string}} parts
+ * @returns {Promise<Runtime>}
+ */
+async function python({ files, harness, starter }) {
+  /** @param {string} name */
+  const script = async (name) =>
+    import(`data:text/javascript,${encodeURIComponent(await files[name].text())}`);
+  // Pyodide fetches its other files, and nothing here can reach a network.
+  self.fetch = async (address) =>
+    new Response(files[String(address).split("/").pop() ?? ""], {
+      headers: { "content-type": "application/wasm" },
+    });
+  const [loader, module] = [await script("pyodide.mjs"), await script("pyodide.asm.mjs")];
+  const pyodide = await loader.loadPyodide({
+    indexURL: "https://pyodide.invalid/",
+    createPyodideModule: module.default,
+  });
+  Reflect.deleteProperty(self, "fetch");
+  const scope = pyodide.toPy({ __name__: "harness" });
+  pyodide.runPython(harness, { globals: scope });
+  const bot = scope.get("Bot")(starter, PRINTED_CHARS);
+  /** @type {(name: string) => (...values: unknown[]) => Reply} */
+  const method = (name) => {
+    const bound = bot[name].copy();
+    return (...values) => JSON.parse(bound(...values));
+  };
+  return { load: method("load"), ask: method("ask"), trace: method("trace") };
+}
+
+onmessage = ({ ports: [port] }) => {
+  // The code must not be able to flood the frame, which may share a thread with the page.
+  for (let holder = self; holder; holder = Object.getPrototypeOf(holder))
+    Reflect.deleteProperty(holder, "postMessage");
+  // Nor may it start threads, which no time limit would cover.
+  Reflect.deleteProperty(self, "Worker");
+  const send = port.postMessage.bind(port);
+  /** @type {Runtime} */
+  let runtime;
+  /** @type {Record<string, (...values: any[]) => Reply | Promise<Reply>>} */
+  const requests = {
+    start: async (parts) => ((runtime = parts ? await python(parts) : javascript()), {}),
+    load: (code, copies) => runtime.load(code, copies),
+    ask: (copy, given) => runtime.ask(copy, given),
+    trace: (given, answer) => {
+      for (let tries = 0; tries < TRACES; tries++) {
+        const reply = runtime.trace(given);
+        if (reply.answer === answer) return reply;
+      }
+      return {};
+    },
+  };
+  port.onmessage = async ({ data: [name, ...values] }) => {
+    printed = "";
+    try {
+      const reply = await requests[name](...values);
+      send(JSON.stringify({ printed, ...reply }));
+    } catch (error) {
+      send(JSON.stringify({ fault: shown(error) }));
+    }
+  };
+};

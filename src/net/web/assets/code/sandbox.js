@@ -1,0 +1,122 @@
+/** Runs a student's code apart from the page, and trusts nothing that comes back. */
+
+import { fetchFile } from "../shared/api.js";
+import { el } from "../shared/dom.js";
+
+/** @typedef {{answer?: string, fault?: string, line?: number, printed?: string}} Reply */
+
+/** A bot has 10 seconds for a whole match, so one answer that takes this long is no use. */
+const PATIENCE_MS = 2_000;
+/** For Python to start on a slow device. */
+const START_MS = 120_000;
+const REPLY_CHARS = 20_000;
+const PYODIDE_FILES = [
+  "pyodide.mjs",
+  "pyodide.asm.mjs",
+  "pyodide.asm.wasm",
+  "pyodide-lock.json",
+  "python_stdlib.zip",
+];
+
+/** @param {string} name */
+const ownFile = (name) => new URL(name, import.meta.url).href;
+
+/**
+ * The page fetches these, so that the sandbox needs no network at all.
+ * @param {string} pyodide
+ * @param {string} starter
+ */
+async function pythonParts(pyodide, starter) {
+  const file = async (/** @type {string} */ name) => [name, await fetchFile(pyodide + name)];
+  const files = Object.fromEntries(await Promise.all(PYODIDE_FILES.map(file)));
+  return { files, starter, harness: await (await fetchFile(ownFile("harness.py"))).text() };
+}
+
+/** Each is used for one piece of code, which could otherwise lie in wait for the next. */
+export class Sandbox {
+  #frame = el("iframe", { src: "/code/sandbox", sandbox: "allow-scripts", hidden: "" });
+  #channel = new MessageChannel();
+  /** @type {((reply: Reply) => void)[]} */
+  #waiting = [];
+  #timer = 0;
+  #patience = START_MS;
+  #isClosed = false;
+  /** Fails if a file cannot be fetched. @type {Promise<Reply>} */
+  started;
+
+  /** @param {{pyodide: string, starter: string} | undefined} python */
+  constructor(python) {
+    this.#channel.port1.onmessage = ({ data }) => this.#hear(data);
+    this.started = this.#start(python);
+    // One that was started ahead may never be waited for.
+    this.started.catch(() => {});
+  }
+
+  /** @param {{pyodide: string, starter: string} | undefined} python */
+  async #start(python) {
+    const [runner, parts] = await Promise.all([
+      fetchFile(ownFile("runner.js")).then((file) => file.text()),
+      python && pythonParts(python.pyodide, python.starter),
+      new Promise((done) => (document.body.appendChild(this.#frame).onload = done)),
+    ]);
+    const type = python ? "module" : "classic";
+    this.#frame.contentWindow?.postMessage({ runner, type }, "*", [this.#channel.port2]);
+    const reply = await this.request("start", parts);
+    this.#patience = PATIENCE_MS;
+    return reply;
+  }
+
+  /**
+   * runner.js has the requests. Once the sandbox is closed, each gets an empty reply.
+   * @param {unknown[]} request
+   * @returns {Promise<Reply>}
+   */
+  async request(...request) {
+    if (this.#isClosed) return {};
+    this.#channel.port1.postMessage(request);
+    if (this.#waiting.length === 0) this.#watch();
+    return new Promise((done) => this.#waiting.push(done));
+  }
+
+  /** @param {string} [fault] is the reply to the request that it was working on */
+  close(fault) {
+    this.#isClosed = true;
+    clearTimeout(this.#timer);
+    this.#channel.port1.close();
+    this.#frame.remove();
+    this.#waiting.splice(0).forEach((done, at) => done(at === 0 ? { fault } : {}));
+  }
+
+  #watch() {
+    clearTimeout(this.#timer);
+    const words = `Your code ran for ${this.#patience / 1000} seconds with no answer. Is a loop endless?`;
+    // A page that was busy or asleep first hears the reply that has been waiting for it.
+    const giveUp = () => (this.#timer = setTimeout(() => this.close(words), 100));
+    this.#timer = setTimeout(giveUp, this.#patience);
+  }
+
+  /** @param {unknown} data */
+  #hear(data) {
+    const reply = this.#waiting.length > 0 && read(data);
+    if (!reply) return this.close("Your code has broken the program that runs it.");
+    this.#waiting.shift()?.(reply);
+    if (this.#waiting.length > 0) this.#watch();
+    else clearTimeout(this.#timer);
+  }
+}
+
+/**
+ * @param {unknown} data
+ * @returns {Reply | undefined}
+ */
+function read(data) {
+  /** @param {unknown} value */
+  const text = (value) => (typeof value === "string" ? value.slice(0, REPLY_CHARS) : undefined);
+  try {
+    const { answer, fault, line, printed } = JSON.parse(String(data));
+    const [given, words] = [text(answer), text(fault)];
+    return { answer: given, fault: words, line: Number(line) || undefined, printed: text(printed) };
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,104 @@
+/** What a bot is given in each game, and the starter files that the editor's code is a part of. */
+
+import { fetchFile } from "../shared/api.js";
+import { DRAWINGS } from "../shared/duels.js";
+import { GAMES } from "../shared/games.js";
+
+/**
+ * How a game meets a `decide`. A duel's drawing.js may export one as `kit`.
+ * @typedef {object} Kit
+ * @property {string} suffix after "decide" in the starters' name for its function
+ * @property {[string, string][]} given each value that it is given, and what that is
+ * @property {RegExp} answers
+ * @property {string} wanted the answers, in words
+ * @property {string} idea a first thing to try
+ * @property {() => (words: string[]) => Record<string, unknown> | undefined} listener makes a function
+ *   that hears one connection's lines, and at an ASK line gives the values by name
+ */
+
+/**
+ * For a game that asks yes or no about the numbers on its ASK line.
+ * @type {(suffix: string, given: [string, string][], wanted: string, idea: string) => Kit}
+ */
+const yesOrNo = (suffix, given, wanted, idea) => ({
+  suffix,
+  given,
+  wanted,
+  idea,
+  answers: /^(y|yes|n|no)$/i,
+  listener: () => (words) =>
+    Object.fromEntries(given.map(([name], at) => [name, Number(words[at + 2])])),
+});
+
+/** @type {Record<string, Kit>} */
+const SOLO_KITS = {
+  twentyone: yesOrNo(
+    "twentyone",
+    [["total", "your score so far"]],
+    '"y" rolls again, and "n" sticks.',
+    "Is 16 the best place to stick? Try 18.",
+  ),
+  between: yesOrNo(
+    "between",
+    [
+      ["low", "the lower of the two dice"],
+      ["high", "the higher"],
+    ],
+    '"y" says that the third die will fall between them, and "n" that it will not.',
+    "Is 7 the best gap? Try 5.",
+  ),
+};
+
+/** @param {string} game */
+export function kitOf(game) {
+  const kit = DRAWINGS[game]?.kit;
+  if (!kit) return SOLO_KITS[game];
+  return { ...yesOrNo(kit.suffix, kit.given, kit.wanted, kit.idea), ...kit };
+}
+
+/** The game whose function the starters call plain `decide` comes first. */
+export const CODED_GAMES = GAMES.filter(({ word }) => kitOf(word)).sort(
+  (a, b) => Number(!kitOf(b.word).suffix) - Number(!kitOf(a.word).suffix),
+);
+
+export const LANGUAGES = {
+  js: { title: "JavaScript", file: "bot.js", indent: "  ", gap: "\n\n", opens: /[{([]$/ },
+  py: { title: "Python", file: "bot.py", indent: "    ", gap: "\n\n\n", opens: /[:([]$/ },
+};
+
+/** @typedef {keyof typeof LANGUAGES} Language */
+/** @typedef {{code: string, whole: (code: string) => string}} Starter */
+
+/** @type {(language: Language, suffix: string) => string} */
+const functionName = (language, suffix) =>
+  language === "py" ? `decide_${suffix}` : `decide${suffix[0].toUpperCase()}${suffix.slice(1)}`;
+
+/**
+ * Fetches a starter, and gives it for each game, with that game's function called `decide`.
+ * @param {Language} language
+ * @returns {Promise<(game: string) => Starter>}
+ */
+export async function fetchStarter(language) {
+  const { file, gap } = LANGUAGES[language];
+  const source = (await (await fetchFile(`/${file}`)).text()).replace(/\r\n/g, "\n");
+  return (game) => {
+    const [{ suffix }, first] = [kitOf(game), CODED_GAMES[0].word];
+    const isDuel = game in DRAWINGS;
+    const renamed = !suffix
+      ? source
+      : source
+          .replace(/\bdecide\(/g, `${functionName(language, first)}(`)
+          .replaceAll(`${functionName(language, suffix)}(`, "decide(")
+          .replace(/--game \w+( --house \w+)/, `--game ${game}${isDuel ? "$1" : ""}`);
+    const own = renamed.split(gap).find((part) => /^(function|def) decide\(/m.test(part)) ?? "";
+    return { code: `${own}\n`, whole: (code) => renamed.replace(own, () => code.trimEnd()) };
+  };
+}
+
+/** FNV-1a, since a page that is not served over TLS has no SHA-256. @param {string} code */
+export function versionOf(code) {
+  const add = (/** @type {number} */ hash, /** @type {number} */ byte) =>
+    Math.imul(hash ^ byte, 0x01000193);
+  const hash = new TextEncoder().encode(code.trimEnd()).reduce(add, 0x811c9dc5);
+  return (hash >>> 0).toString(16).padStart(8, "0");
+}

@@ -1,0 +1,170 @@
+/** The page on which a bot is written. coding.js has the tests that Firefox runs too. */
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { basename, join } from "node:path";
+import { test } from "node:test";
+import { PYODIDE, choose, editor, openIn, outcome, run, tap, testCoding } from "./coding.js";
+import { bot, eachWithAHall, logIn, relay, see } from "./rig.js";
+
+const hall = await eachWithAHall({ flags: ["--pyodide", PYODIDE] });
+testCoding(hall);
+
+const versionsOf = async (name) =>
+  (await hall.json(`/api/players/${name}/reports`)).reports[0].versions;
+
+test("a download runs with node or python3, and plays the editor's code", async () => {
+  const page = await hall.open("/code");
+  for (const [language, program] of [
+    ["js", "node"],
+    ["py", "python3"],
+  ]) {
+    await choose(page, "Language", language);
+    for (const game of ["liar", "pig", "twentyone", "between"]) {
+      await choose(page, "Game", game);
+      const print = language === "js" ? '$&\n  console.log("mine");' : '$&\n    print("mine")';
+      await editor(page).fill((await editor(page).inputValue()).replace(/.* decide\(.*/, print));
+      const [download] = await Promise.all([page.waitForEvent("download"), tap(page, "Download")]);
+      const file = join(hall.folder, download.suggestedFilename());
+      await download.saveAs(file);
+      const words = [file, "127.0.0.1", hall.server.port, language, 9, "--game", game].map(String);
+      assert.match(execFileSync(program, words, { encoding: "utf8" }), /^mine\n[^]*Won \d of 9/);
+    }
+  }
+});
+
+test("code outlives a reload and a restart, comes back by version, and is not shown to the next name", async () => {
+  const page = await hall.open("/code");
+  const starter = await editor(page).inputValue();
+  const [first, second] = ["first", "second"].map((word) => `${starter}// ${word}`);
+  const holds = (code) =>
+    page.waitForFunction((it) => document.querySelector("textarea")?.value === it, code);
+  await editor(page).fill(first);
+  await page.reload();
+  await holds(first);
+  await logIn(page, "Ada", "opensesame");
+  await see(page, "under the name Ada");
+  await run(page);
+  await see(outcome(page), "of 1 against @shark");
+  await editor(page).fill(second);
+  await hall.restart("SIGKILL");
+  await run(page, "", 2);
+  await see(outcome(page), "of 2 against @shark");
+  await page.reload();
+  await holds(second);
+  await run(page, "", 3);
+  await see(outcome(page), "of 5 against @shark");
+  await page.getByText("Earlier versions").click();
+  await tap(page, `Bring back ${(await versionsOf("Ada"))[1].label}`);
+  await holds(first);
+
+  await tap(page, "Log out");
+  await holds(starter);
+  await logIn(page, "Ben");
+  await see(page, "under the name Ben");
+  await editor(page).press("Control+z");
+  await holds(starter);
+  assert.equal(await page.getByText("Earlier versions").isVisible(), false);
+  await tap(page, "Log out");
+  await page.waitForTimeout(320);
+  await logIn(page, "ada", "opensesame");
+  await holds(first);
+});
+
+test("Step draws the match with their dice hidden, and shows each call of decide", async () => {
+  const page = await hall.open("/code");
+  const starter = await editor(page).inputValue();
+  await editor(page).fill(
+    starter.replace(/.* decide\(.*/, "$&\nconsole.log('I hold', hand.dice);"),
+  );
+  await tap(page, "Step");
+  await see(page, "Call 1 of decide");
+  await tap(page, "Pause");
+  const dice = await page
+    .getByRole("group", { name: "You" })
+    .getByRole("img")
+    .evaluateAll((all) => all.map((it) => it.ariaLabel));
+  await see(outcome(page), `I hold [${dice}]`);
+  await see(outcome(page), `hand.dice = [${dice.join(", ")}]`);
+  await see(outcome(page), /^"(liar|\d \d)"$/);
+  await page.getByRole("img", { name: "Hidden dice: 5" }).waitFor();
+  for (let step = 0; step < 3; step++) await tap(page, "Forward");
+
+  await choose(page, "Game", "twentyone");
+  await tap(page, "Step");
+  await see(outcome(page), /^total = \d+$/);
+  await run(page, 'function decide(total) { return total < 18 ? "y" : "n"; }', 300);
+  await see(outcome(page), 'When total is 17, "n" is better');
+});
+
+test("Stop ends a run at once and forfeits nothing, and a lost network is told", async () => {
+  const network = await relay(hall.server.url);
+  const page = await hall.open("/code", { url: network.url });
+  await logIn(page, "Ada");
+  await choose(page, "Against", "@all");
+  await run(page, "", 100_000);
+  await see(outcome(page), /Playing… Won [\d,]+ of \d\d/);
+  await tap(page, "Stop");
+  await see(outcome(page), /has won/);
+  const [{ matches, against }] = await versionsOf("Ada");
+  await see(outcome(page), new RegExp(`^Stopped. Won [\\d,]+ of ${matches.toLocaleString("en")} `));
+  assert.equal(against.length, 3);
+
+  await run(page, "", 100_000);
+  await see(outcome(page), /Playing… Won/);
+  network.cut();
+  await see(outcome(page), "The connection to the server was lost.");
+  await run(page, "", 5);
+  await see(outcome(page), /Version \w+\. Won \d of 5 /);
+});
+
+test("a bot sits through a tournament while its tab's timers stand still", async () => {
+  const [host, other] = [await bot(hall.server, ""), await bot(hall.server, "r2")];
+  const code = (await host("host pig 5"))[2];
+  const page = await hall.open(`/code?table=${code}`);
+  await run(page, "", 0);
+  await see(outcome(page), `Table ${code} plays Pig.`);
+  await choose(page, "Game", "pig");
+  await run(page, "", 0);
+  await see(outcome(page), `Seated at table ${code}`);
+  // A browser may hold back the timers and frames of a tab in the background.
+  await page.evaluate("window.setTimeout = window.requestAnimationFrame = () => 0");
+  await other(`join ${code}`);
+  await host("start");
+  let reply = await other("again");
+  while (reply[0] !== "OK") reply = await other(reply[0] === "ASK" ? "n" : "again");
+  const { seats } = await hall.json(`/api/tables/${code}`);
+  assert.deepEqual(
+    seats.map((it) => [it.rounds, it.lapses]),
+    [
+      [5, 0],
+      [5, 0],
+    ],
+  );
+  await see(outcome(page), `The standings of ${code}`);
+});
+
+test("Python may come from another site, and without the flag nothing does", async (context) => {
+  const site = createServer(({ url }, reply) =>
+    reply
+      .writeHead(200, { "access-control-allow-origin": "*" })
+      .end(readFileSync(join(PYODIDE, basename(url)))),
+  );
+  await once(site.listen(0, "127.0.0.1"), "listening");
+  context.after(() => site.close());
+  await hall.restart("SIGKILL", "--pyodide", `http://127.0.0.1:${site.address().port}/full`);
+  const page = await openIn(hall, "py");
+  await run(page);
+  await see(outcome(page), "of 1 against @shark");
+
+  await hall.restart("SIGKILL", "--roster-only");
+  const plain = await hall.open("/code");
+  await run(plain);
+  await see(outcome(plain), "Enter your name first");
+  assert.equal(await plain.getByLabel("Language").isVisible(), false);
+  const policy = (await fetch(`${hall.server.url}/code`)).headers.get("content-security-policy");
+  assert.doesNotMatch(policy, /http/);
+});
