@@ -2,6 +2,7 @@
 //!
 //! It reads only imports of `{ names }` or `* as name`, and `export` before a declaration, each at the
 //! start of a line. ESLint keeps the modules to those forms. They may not import each other in a cycle.
+//! Comment lines and indents are left out, so a string may not span lines.
 
 use std::fmt::Write;
 
@@ -41,10 +42,10 @@ impl<Source: Fn(&str) -> Option<String>> Linker<Source> {
                 self.add(&from)?;
                 let pattern = names.trim_start_matches("* as ").replace(" as ", ": ");
                 let _ = writeln!(body, "const {pattern} = $modules[{from:?}];");
-            } else {
+            } else if !is_comment(line) {
                 let declaration = line.strip_prefix("export ");
                 exports.extend(declaration.and_then(declared_name));
-                let _ = writeln!(body, "{}", declaration.unwrap_or(line));
+                let _ = writeln!(body, "{}", declaration.unwrap_or(line).trim_start());
             }
         }
         let exports = exports.join(", ");
@@ -55,6 +56,13 @@ impl<Source: Fn(&str) -> Option<String>> Linker<Source> {
         self.done.push(path.into());
         Ok(())
     }
+}
+
+/// A line of nothing but a comment, as Prettier lays one out. Those are a quarter of what would be sent.
+fn is_comment(line: &str) -> bool {
+    let line = line.trim();
+    let is_in_block = line == "*" || ["/*", "* ", "*/"].iter().any(|it| line.starts_with(it));
+    line.starts_with("//") || is_in_block && line.split_once("*/").is_none_or(|it| it.1.is_empty())
 }
 
 fn declared_name(declaration: &str) -> Option<&str> {
@@ -93,7 +101,10 @@ mod tests {
                 "/a/main.js",
                 "import {\r\n  x as y,\r\n} from \"../b.js\";\r\nimport { f } from \"/b.js\";",
             ),
-            ("/b.js", "export const x = 1;\nexport async function f() {}"),
+            (
+                "/b.js",
+                "/**\n * One.\n */\nexport const x = 1;\n// Two.\nexport async function f() {}",
+            ),
         ]);
         let expected = r#"const $modules = {};
 $modules["/b.js"] = (() => {
