@@ -338,3 +338,28 @@ pub const PAGE_SILENCE: Duration = Duration::from_secs(30);
 pub const PAGE_HISTORY_BYTES: usize = 32 << 10;
 /// What waits between a session and its connection, each way.
 pub const PAGE_PIPE_BYTES: usize = 4 << 10;
+
+// The arena
+
+/// Arguments of one arena. Each is a process and a port, and the pairs grow as the square.
+pub const ARENA_BOTS: usize = 200;
+/// Connections of one bot, so that its flood cannot keep another out.
+pub const ARENA_CONNECTIONS: usize = 12;
+/// After this long with no new request, those who wait are paired, however few they are.
+pub const ARENA_PAIRING_GAP: Duration = Duration::from_millis(2);
+/// Refusals in a row that lose a match, so that an opponent need not wait out the clock.
+pub const ARENA_REFUSALS: u32 = 10;
+/// Forfeits in a row that take a bot out. A time-out or a failed start counts as several.
+pub const ARENA_STRIKES: u32 = 12;
+/// How long a process may go without asking for a match. Its start gets a second more for each bot.
+pub const ARENA_PATIENCE: Duration = Duration::from_secs(10);
+/// The least time from one start of a bot to the next.
+pub const ARENA_RESTART_GAP: Duration = Duration::from_millis(50);
+/// A bot's output is read this much at a time, with this pause. One that prints more has to wait.
+pub const ARENA_READ: (usize, Duration) = (64 << 10, Duration::from_millis(20));
+/// The end of a bot's errors that is searched for the cause of a crash.
+pub const ARENA_ERROR_BYTES: usize = 8 << 10;
+/// Characters of that cause in the standings.
+pub const ARENA_CAUSE_CHARS: usize = 200;
+/// One bot's file in `--logs`.
+pub const ARENA_LOG_BYTES: usize = 1 << 20;

@@ -1,5 +1,6 @@
 //! What several commands need.
 
+use std::ffi::OsString;
 use std::io::{self, Read};
 use std::path::Path;
 
@@ -45,6 +46,11 @@ pub fn read_file(path: &Path, most: u64) -> Result<Vec<u8>, Failure> {
         return Err(format!("{path} is over {most}; check that it is the right file").into());
     }
     Ok(bytes)
+}
+
+/// The environment's variables that are this program's settings. One may hold a password.
+pub fn setting_variables() -> impl Iterator<Item = OsString> {
+    std::env::vars_os().map(|it| it.0).filter(|it| it.as_encoded_bytes().starts_with(b"DICEHALL_"))
 }
 
 /// A bar on standard error, if that is a terminal. It clears itself when it is dropped.

@@ -1,6 +1,7 @@
 //! The command line: flags, and the wiring behind each command.
 
 mod admin;
+mod arena;
 mod bench;
 mod common;
 mod copy;
@@ -35,6 +36,7 @@ Examples:
   dicehall admin players                 see who is stuck
   dicehall admin rename rudeword Sam     works while the server runs
   dicehall export --gradebook            a row for each student
+  dicehall arena liar handed-in/*        rank a folder of bots
   dicehall odds twentyone                the best way to play";
 
 /// A multiplayer dice server for people and bots, with a live leaderboard.
@@ -74,6 +76,8 @@ enum Command {
         #[arg(long, env = "DICEHALL_TO", hide_env_values = true, value_name = "DB")]
         to: String,
     },
+    /// Run some bots, have each play every other, and rank them
+    Arena(arena::Flags),
     /// Print the best way to play a game
     Odds(odds::Flags),
     /// Measure how many rounds a second a server plays and stores
@@ -111,7 +115,14 @@ fn parse() -> Cli {
         let words = format!("--{flag} belongs after 'serve'");
         command.error(clap::error::ErrorKind::ArgumentConflict, words).exit();
     }
-    Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+    let mut cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    // The usual database is a class's or a server's, and an arena must not land in it unasked.
+    if matches!(cli.command, Some(Command::Arena(_)))
+        && matches.value_source("db") != Some(ValueSource::CommandLine)
+    {
+        cli.db = ":memory:".to_owned();
+    }
+    cli
 }
 
 fn run(Cli { command, db, serve }: Cli) -> Result<(), Failure> {
@@ -122,6 +133,7 @@ fn run(Cli { command, db, serve }: Cli) -> Result<(), Failure> {
         Command::Export(flags) => export::run(&flags, &location),
         Command::Backup { file } => copy::backup(&location, &file),
         Command::Copy { from, to } => copy::run(&from.as_str().into(), &to.as_str().into()),
+        Command::Arena(flags) => arena::run(&flags, &db),
         Command::Odds(flags) => odds::run(flags),
         Command::Bench(flags) => bench::run(flags),
         Command::Completions { shell } => {

@@ -273,8 +273,16 @@ impl Duels {
             Dice::Loaded(loaded)
         };
         let learner = clients[0].learner.clone();
-        let room = Match::new(Setup { start, players, stakes, timing, dice, learner });
-        let room = LiveRoom::new(room, None, self.store.clone());
+        self.open_room(Setup { start, players, stakes, timing, dice, learner }, clients)
+    }
+
+    /// The clients come in the order of their seats.
+    pub(super) fn open_room(
+        &self,
+        setup: Setup,
+        clients: impl IntoIterator<Item = WaitingPlayer>,
+    ) -> Arc<LiveRoom<Match>> {
+        let room = LiveRoom::new(Match::new(setup), None, self.store.clone());
         for (id, WaitingPlayer { account, mailbox, seat, .. }) in clients.into_iter().enumerate() {
             let _ = room.join(mailbox, account.map(|it| it.2), |_, _| Ok(id));
             let _ = seat.set((room.clone(), id));
@@ -285,7 +293,7 @@ impl Duels {
 }
 
 impl WaitingPlayer {
-    fn as_match_player(&self, seat: usize) -> MatchPlayer {
+    pub(super) fn as_match_player(&self, seat: usize) -> MatchPlayer {
         let Self { kind, may_be_excused, .. } = *self;
         let (player, name) = self.account.as_ref().map(|it| (it.0, it.1.clone())).unzip();
         let role = Role::Client { seat, player, kind, may_be_excused };

@@ -4,6 +4,7 @@
 
 mod accounts;
 pub mod activity;
+mod arena;
 mod boards;
 mod connections;
 mod duels;
@@ -25,7 +26,7 @@ mod turns;
 mod watchers;
 mod writer;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
@@ -38,6 +39,7 @@ use crate::store::Loaded;
 use connections::Source;
 use throttle::Throttle;
 
+pub use arena::LiveArena;
 pub use connections::{ConnectionKind, Slot};
 pub use mailbox::Mailbox;
 pub use queue::StoreDown;
@@ -67,6 +69,7 @@ pub struct Hall {
     pub boards: boards::Boards,
     pub tables: Arc<tables::Tables>,
     duels: Arc<duels::Duels>,
+    arena: OnceLock<Arc<LiveArena>>,
     pub reader: Arc<reader::StoreReader>,
     pub store: Arc<queue::StoreQueue>,
     pub activity: activity::ActivityLog,
@@ -97,6 +100,7 @@ impl Hall {
         Arc::new(Self {
             connections: connections::Connections::new(settings.limits, bans, metrics.clone()),
             duels: duels::Duels::new(accounts.clone(), store.clone(), tasks.clone()),
+            arena: OnceLock::new(),
             accounts,
             boards: boards::Boards::new(leaderboard, &season),
             tables: tables::Tables::new(store.clone(), reader.clone(), tasks.clone()),

@@ -121,7 +121,7 @@ impl Session {
 
     /// Seats the client in a match, at once or when an opponent is found. Its mailbox is told either way.
     pub fn enter_match(&mut self, request: MatchRequest, profile: Profile) -> Result<(), Refusal> {
-        let Hall { duels, accounts, boards, .. } = &*self.hall;
+        let Hall { duels, arena, accounts, boards, .. } = &*self.hall;
         let (MatchRequest { start, wanted, may_be_excused, learner }, kind) =
             (request, profile.kind());
         let own =
@@ -147,7 +147,10 @@ impl Session {
             (Wanted::House(bot, loaded), _) => duels.practise(client, bot, loaded),
             (Wanted::Ladder, Some((player, _))) => duels.enter_ladder(client, player),
             (Wanted::Named(name), Some(own)) => duels.challenge(client, own, name)?,
-            (_, None) => return Err(RoomError::NeedsName.into()),
+            (Wanted::Arena(number), Some(_)) if let Some(arena) = arena.get() => {
+                arena.enter(client, number)
+            }
+            _ => return Err(RoomError::NeedsName.into()),
         }
         self.seat = Some(seat);
         Ok(())
@@ -155,8 +158,10 @@ impl Session {
 
     /// Ends a wait for an opponent, if there is one, with no match.
     pub fn stop_waiting(&self) {
-        if self.is_waiting() {
-            self.hall.duels.withdraw(self.identity.slot.id);
+        match self.hall.arena.get() {
+            _ if !self.is_waiting() => {}
+            Some(arena) => arena.withdraw(self.identity.slot.id),
+            None => self.hall.duels.withdraw(self.identity.slot.id),
         }
     }
 

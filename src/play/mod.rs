@@ -1,5 +1,6 @@
-//! Playing together and keeping score: rooms, pairing, kept matches, versions and the leaderboard.
+//! Playing together and keeping score: rooms, pairing, the arena, kept matches, versions and the leaderboard.
 
+pub mod arena;
 mod code;
 pub mod leaderboard;
 pub mod pairing;

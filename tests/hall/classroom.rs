@@ -165,6 +165,11 @@ async fn the_commands_of_the_four_weeks_work_in_their_order() {
         else {
             continue;
         };
+        if words.starts_with("arena") {
+            std::fs::create_dir(db.folder.path().join("handed-in")).unwrap();
+            db.write("handed-in/a.txt", "");
+            db.write("handed-in/b.txt", "");
+        }
         if words.starts_with("--public") {
             let running = server.insert(db.serve().await);
             let mut bot = running.bot("r2").await;

@@ -1,6 +1,8 @@
 //! Tests of the whole server, over real sockets. One binary, so that it is linked once.
 
 mod admin;
+#[cfg(unix)]
+mod arena;
 mod balancer;
 mod bench;
 mod boards;

@@ -6,6 +6,8 @@ use std::net::SocketAddr;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use crate::cli::common::setting_variables;
+
 /// Killed, with no chance to tidy up, when it is dropped.
 pub struct Child {
     pub process: std::process::Child,
@@ -17,10 +19,8 @@ impl Child {
     /// Returns once the server is ready. It has no limits by address, and none of the user's settings.
     pub fn serve(program: &Path, db: impl AsRef<OsStr>) -> io::Result<Self> {
         let mut command = Command::new(program);
-        for (name, _) in std::env::vars_os() {
-            if name.as_encoded_bytes().starts_with(b"DICEHALL_") {
-                command.env_remove(name);
-            }
+        for name in setting_variables() {
+            command.env_remove(name);
         }
         command
             .args([

@@ -8,7 +8,8 @@ use tokio::sync::Semaphore;
 
 use crate::hall::{ConnectionKind, Hall};
 use crate::limits::REFUSALS_AT_ONCE;
-use crate::protocol::{ByeReason, Message, Outbox, Profile};
+use crate::protocol::conversation::Conversation;
+use crate::protocol::{ByeReason, Message, Outbox};
 
 pub struct Acceptor {
     hall: Arc<Hall>,
@@ -25,7 +26,9 @@ impl Acceptor {
             Ok((self.hall.connections.admit(peer.ip(), ConnectionKind::Game)?, peer.ip()))
         };
         match peer.and_then(admit) {
-            Ok((slot, peer)) => super::spawn(stream, &self.hall, slot, peer, Profile::default()),
+            Ok((slot, peer)) => {
+                super::spawn(stream, &self.hall, slot, peer, Conversation::default())
+            }
             Err(reason) => {
                 let mut out = Outbox::default();
                 out.say(&Message::Bye(reason));

@@ -25,7 +25,7 @@ use crate::limits::{GREETING_DELAY, OUTPUT_BYTES_PER_TURN, REQUESTS_PER_TURN};
 use crate::player::activity::Awaiting;
 use crate::protocol::codec::{Foreign, Frame};
 use crate::protocol::conversation::{Context, Conversation, Effect, Input, Summary};
-use crate::protocol::{ByeReason, Profile, Voice, web_pointer};
+use crate::protocol::{ByeReason, Voice, web_pointer};
 pub use acceptor::Acceptor;
 use input::FrameReader;
 pub use output::hang_up;
@@ -93,14 +93,14 @@ pub fn spawn(
     hall: &Arc<Hall>,
     slot: Slot,
     peer: IpAddr,
-    profile: Profile,
+    conversation: Conversation,
 ) {
     let span = tracing::debug_span!("connection", id = slot.id, %peer);
     *slot.mailbox.status.lock() = Some(Status::new(peer));
     let connection = Connection {
         stream,
         input: FrameReader::default(),
-        conversation: Conversation::new(profile),
+        conversation,
         session: Session::new(hall.clone(), slot),
         watcher: None,
         has_written: false,

@@ -38,7 +38,13 @@ async fn a_panic_ends_one_connection_and_frees_its_name_and_slot() {
         let peer = IpAddr::from([127, 0, 0, 1]);
         let slot = hall.connections.admit(peer, ConnectionKind::Game).unwrap();
         let (near, mut far) = tokio::io::duplex(4096);
-        spawn(tokio::io::join(b"bot r2\n".chain(Bug), near), &hall, slot, peer, Profile::default());
+        spawn(
+            tokio::io::join(b"bot r2\n".chain(Bug), near),
+            &hall,
+            slot,
+            peer,
+            Conversation::default(),
+        );
         let mut said = String::new();
         far.read_to_string(&mut said).await.unwrap();
         assert!(said.ends_with("OK bot 1 r2\n"), "{said}");
@@ -52,7 +58,7 @@ async fn hints(login: &str, pieces: &str, gap_ms: u64) -> usize {
     let slot = hall.connections.admit(peer, ConnectionKind::Game).unwrap();
     let ((input, mut keys), (output, mut screen)) =
         (tokio::io::duplex(4096), tokio::io::duplex(65536));
-    spawn(tokio::io::join(input, output), &hall, slot, peer, Profile::default());
+    spawn(tokio::io::join(input, output), &hall, slot, peer, Conversation::default());
     for piece in [login].into_iter().chain([pieces; 10].iter().flat_map(|it| it.split('|'))) {
         keys.write_all(piece.as_bytes()).await.unwrap();
         // The clock is paused, and jumps once the connection has dealt with the piece.

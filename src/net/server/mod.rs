@@ -1,5 +1,6 @@
 //! A whole server: its listeners, its hall and its store, from start to shutdown.
 
+mod arena;
 mod config;
 mod listener;
 mod proxy;
@@ -16,7 +17,8 @@ use crate::hall::{Hall, Settings, StoreWriter, off_thread};
 use crate::limits::{SHUTDOWN_GOODBYES, SHUTDOWN_SYNC};
 use crate::net::connection::Acceptor;
 use crate::net::web::{Pyodide, Web};
-use crate::store::{Access, Location, Store};
+use crate::store::{Access, Loaded, Location, Store};
+pub use arena::{ArenaServer, Door, Entry};
 pub use config::{Config, Port};
 use listener::Listener;
 use proxy::Balancers;
@@ -59,16 +61,7 @@ impl Server {
             .tls
             .map(|tls| Ok((Listener::bind(tls.listen, "--tls-listen")?, Tls::load(&tls)?)));
         let tls = tls.transpose()?;
-        let location = Location::from(config.db.as_str());
-        let (store, (loaded, actions)) = off_thread(move || {
-            Store::open(&location, Access::Serve)
-                .and_then(|mut store| store.load().map(|loaded| (store, loaded)))
-                .map_err(|error| StartError(location.unusable(&error)))
-        })
-        .await?;
-        for action in actions {
-            tracing::info!(deed = action.kind.word(), subject = ?action.subject, "done by the admin while stopped");
-        }
+        let (store, loaded) = open_store(&config.db).await?;
         if let Some(fault) = web_fault {
             tracing::warn!("no web pages: {fault}");
         }
@@ -137,6 +130,20 @@ impl Server {
         drop(stop_on_drop);
         let _ = open_hall.await;
     }
+}
+
+async fn open_store(db: &str) -> Result<(Store, Loaded), StartError> {
+    let location = Location::from(db);
+    let (store, (loaded, actions)) = off_thread(move || {
+        Store::open(&location, Access::Serve)
+            .and_then(|mut store| store.load().map(|loaded| (store, loaded)))
+            .map_err(|error| StartError(location.unusable(&error)))
+    })
+    .await?;
+    for action in actions {
+        tracing::info!(deed = action.kind.word(), subject = ?action.subject, "done by the admin while stopped");
+    }
+    Ok((store, loaded))
 }
 
 /// Runs the store until `stop`, and then closes the hall. It ends early only if the store does.

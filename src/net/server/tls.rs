@@ -15,7 +15,8 @@ use super::StartError;
 use crate::hall::{ConnectionKind, Hall};
 use crate::limits::TLS_HANDSHAKE;
 use crate::net::connection;
-use crate::protocol::{ByeReason, Profile};
+use crate::protocol::ByeReason;
+use crate::protocol::conversation::Conversation;
 
 #[derive(Clone)]
 pub struct TlsConfig {
@@ -57,7 +58,7 @@ impl Tls {
         hall.tasks.spawn(hall.closing.clone().run_until_cancelled_owned(async move {
             match handshake.await {
                 Ok(Ok(stream)) => {
-                    connection::spawn(stream, &shared, slot, peer.ip(), Profile::default());
+                    connection::spawn(stream, &shared, slot, peer.ip(), Conversation::default());
                 }
                 Ok(Err(error)) => tracing::debug!(%peer, ?error, "the TLS handshake failed"),
                 Err(_) => tracing::debug!(%peer, "the TLS handshake timed out"),

@@ -17,6 +17,7 @@ use crate::hall::{Hall, Slot};
 use crate::limits::{ENDED_SESSIONS, HTTP_HEAD_TIMEOUT, PAGE_PIPE_BYTES};
 use crate::net::connection;
 use crate::protocol::Profile;
+use crate::protocol::conversation::Conversation;
 
 #[derive(Default)]
 pub struct PageSessions {
@@ -61,7 +62,7 @@ impl PageSessions {
         self.open.lock().insert(token, sender);
         let (pipe, stream) = tokio::io::duplex(PAGE_PIPE_BYTES);
         let relay = Relay::new(token, slot.mailbox.clone());
-        connection::spawn(stream, &hall, slot, client, Profile::PAGE);
+        connection::spawn(stream, &hall, slot, client, Conversation::new(Profile::PAGE));
         hall.tasks.spawn(async move {
             let last_output = relay.run(pipe, &mut visitors).await;
             let ended = &mut self.ended.lock();

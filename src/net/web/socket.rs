@@ -16,6 +16,7 @@ use crate::hall::ConnectionKind;
 use crate::limits::{INPUT_BYTES, REQUEST_BYTES};
 use crate::net::connection;
 use crate::protocol::Profile;
+use crate::protocol::conversation::Conversation;
 
 pub async fn upgrade(
     State(site): State<Arc<Site>>,
@@ -54,7 +55,7 @@ pub async fn upgrade(
         if is_page {
             return site.sessions.clone().receive(socket, site.hall.clone(), slot, client).await;
         }
-        connection::spawn(Lines::new(socket), &site.hall, slot, client, profile);
+        connection::spawn(Lines::new(socket), &site.hall, slot, client, Conversation::new(profile));
     }))
 }
 

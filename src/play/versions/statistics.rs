@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use crate::engine::Counts;
 
 /// Standard errors to each side of a 95% interval.
-const Z_95: f64 = 1.959_963_984_540_054;
+pub const Z_95: f64 = 1.959_963_984_540_054;
 /// A verdict takes this many standard errors, since people look again until they like what they see.
-const Z_VERDICT: f64 = 3.0;
+pub const Z_VERDICT: f64 = 3.0;
 /// A true gain of this many standard errors gets its verdict five times in six.
 const Z_SETTLED: f64 = 4.0;
 /// What an unclear gain is taken to be. A smaller one is not worth the matches that it would take to
@@ -52,7 +52,7 @@ impl Score {
     }
 
     /// Of one match.
-    fn variance(self) -> f64 {
+    pub fn variance(self) -> f64 {
         let least = (FEWEST_OF_EACH / self.matches as f64).min(0.5);
         let share = self.share().clamp(least, 1.0 - least);
         share * (1.0 - share)

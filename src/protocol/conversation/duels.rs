@@ -21,6 +21,7 @@ impl Conversation {
     ) -> Handled {
         let again = (Play::Duel(start, opponent.clone()), mode);
         let wanted = match opponent {
+            _ if let Some(entrant) = &self.entrant => Wanted::Arena(entrant.number),
             Some(Opponent::Named(_)) if self.name.is_none() => {
                 return Err(
                     Code::NotAllowed.because("A challenge needs a name. First type: name YOURNAME")
@@ -82,12 +83,14 @@ impl Conversation {
     }
 
     pub(super) fn show_match_note(&mut self, note: MatchNote) {
+        self.note_in_arena(&note);
         let State::Seated(room) = &mut self.state else { return };
         match &note {
             MatchNote::Begin(it) => {
                 (self.introduction, room.shown) = (Some(it.clone()), Shown::Nothing);
                 if let RoomKind::Match { has_hints } = &mut room.kind {
-                    *has_hints = it.kind.is_none() && it.mode == Mode::Practice;
+                    *has_hints =
+                        it.kind.is_none() && it.mode == Mode::Practice && self.entrant.is_none();
                 }
             }
             MatchNote::Turn(view) => {

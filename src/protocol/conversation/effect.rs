@@ -103,6 +103,8 @@ pub enum Wanted {
     /// With any loaded draws. Those that the match does not use come back in a note.
     House(HouseBot, Loaded),
     Named(Name),
+    /// The next match of the bot with this number.
+    Arena(usize),
 }
 
 /// The command that asked for a login.

@@ -4,6 +4,7 @@
 //! connection to carry out. What is said to the client collects until the connection takes it
 //! through [`Conversation::transmit`].
 
+mod arena;
 mod duels;
 mod effect;
 mod identity;
@@ -21,6 +22,7 @@ use rand::Rng;
 use crate::engine::{GameId, Loaded, Mode};
 use crate::limits::ROUNDS_TO_BE_EXCUSED;
 use crate::play::TableCode;
+use crate::play::arena::Entrant;
 use crate::play::leaderboard::Board;
 use crate::play::pairing::Challenge;
 use crate::play::room::{Introduction, Listing, MatchNote, Move, Note, SharedLearner};
@@ -138,6 +140,8 @@ pub struct Conversation {
     /// The ranked rounds of each game that this login has finished, up to a few.
     finished: [u8; GameId::ALL.len()],
     mentioned: Option<TableCode>,
+    /// Set on a port of the arena.
+    entrant: Option<Arc<Entrant>>,
 }
 
 impl Conversation {
@@ -268,6 +272,7 @@ impl Conversation {
 
     /// Ends a request with this answer, and asks any open question again.
     fn conclude(&mut self, answer: Result<Message, Refusal>) {
+        let answer = answer.inspect_err(|refusal| self.note_refusal(refusal));
         self.out.say(&answer.unwrap_or_else(Message::Refused));
         self.prompt();
     }

@@ -18,6 +18,9 @@ impl Conversation {
         if self.awaits_reply {
             return self.defer(frame);
         }
+        if self.is_refused_too_often() {
+            return Some(Effect::LeaveSeat(Move::Leave));
+        }
         self.page_awaits_done = true;
         let handled = match frame {
             Frame::Line(line) => self.route(Words::of(&line), context),
@@ -146,7 +149,7 @@ impl Conversation {
 
     fn obey(&mut self, command: Command, context: &mut Context<'_>) -> Handled {
         let call = |call| Ok(Some(Effect::Call(call)));
-        let message = match command {
+        let message = match self.as_in_arena(command)? {
             Command::Bot(credentials) => return self.become_bot(credentials),
             Command::Name(credentials) => return self.take_name(credentials),
             Command::Secret(new, present) => return call(Call::ChangeSecret(new, present)),

@@ -52,6 +52,7 @@ impl World {
         self.waits.learners[id] = request.learner;
         match (request.wanted, account) {
             (Wanted::House(bot, loaded), _) => self.begin(id, Some(bot), Stakes::Practice, loaded),
+            (Wanted::Arena(_), _) => panic!("this world has no arena"),
             (Wanted::Ladder, Some((player, _))) => {
                 let ladder = self.waits.ladders.entry((game as usize, profile.kind()));
                 let ladder = ladder.or_insert_with(|| Ladder::new(game, profile.kind(), now));

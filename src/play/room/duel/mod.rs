@@ -12,7 +12,9 @@ use std::time::{Duration, Instant};
 
 use super::match_note::{Introduction, MatchNote};
 use super::{Audience, Context, Move, Note, Output, Room, RoomError, SeatId, Standings};
-use crate::engine::{Action, Die, Duel, DuelEvent, Forfeit, Outcome, Position, Side, Turn};
+use crate::engine::{
+    Action, Die, Duel, DuelEvent, Forfeit, HouseBot, Outcome, Position, Side, Turn,
+};
 use crate::play::leaderboard::{Played, Record};
 use crate::play::replay::{KeptMatch, MatchId};
 use crate::player::PlayerRef;
@@ -129,8 +131,10 @@ impl Match {
                         return self.tell(side, MatchNote::Turn(view));
                     };
                     let action = match &self.setup.learner {
-                        Some(learner) => learner.lock().choose(view, context.rng),
-                        None => view.house_move(bot, context.rng),
+                        Some(learner) if bot == HouseBot::Sleuth => {
+                            learner.lock().choose(view, context.rng)
+                        }
+                        _ => view.house_move(bot, context.rng),
                     };
                     self.apply(action).expect("the house moves by the rules");
                 }
@@ -164,8 +168,9 @@ impl Match {
     fn record(&mut self, event: DuelEvent) {
         self.untold.push(event);
         if let Some(learner) = &self.setup.learner
-            && let Some(side) =
-                Side::BOTH.into_iter().find(|it| self.player_on(*it).seat().is_none())
+            && let Some(side) = Side::BOTH
+                .into_iter()
+                .find(|it| matches!(self.player_on(*it).role, Role::House(HouseBot::Sleuth)))
         {
             learner.lock().see(Position::seen_by(event, side), side);
         }

@@ -18,7 +18,7 @@ pub struct Setup {
     pub stakes: Stakes,
     pub timing: Timing,
     pub dice: Dice,
-    /// Plays for the house, and learns from the match.
+    /// Plays for `@sleuth`, and learns from the match.
     pub learner: Option<SharedLearner>,
 }
 
