@@ -69,12 +69,16 @@ fn gather(flags: &Flags, store: &mut Store, out: &mut dyn Write) -> Result<(), F
     if flags.crosstable {
         return crosstable(&standings, game.word(), flags.format, out);
     }
-    let rows = standings.ranked(Order::Wins).into_iter().map(|(rank, seat)| {
-        let mut row = cells(&seat.name, seat.kind, game.word(), &seat.record(), seat.skill());
-        row.extend([number(rank), number(seat.missed)]);
-        row
-    });
-    let columns = [&COLUMNS[..], &["rank", "missed"]].concat();
+    let more = gradebook::tournament_columns(&standings);
+    let rows = standings.ranked(Order::Wins).into_iter().zip(standings.bands()).map(
+        |((rank, seat), band)| {
+            let mut row = cells(&seat.name, seat.kind, game.word(), &seat.record(), seat.skill());
+            row.extend([number(rank), number(seat.missed)]);
+            row.extend(gradebook::tournament_cells(Some(seat), band).into_iter().take(more.len()));
+            row
+        },
+    );
+    let columns = [&COLUMNS[..], &["rank", "missed"], more].concat();
     Ok(RowWriter::all(out, flags.format, &columns, &rows.collect::<Vec<_>>())?)
 }
 

@@ -7,13 +7,25 @@ use super::common::Failure;
 use super::rows::{Cell, Format, RowWriter, any_number, headings, number, text};
 use crate::engine::GameId;
 use crate::play::leaderboard::{Career, Order, Record};
-use crate::play::room::Standings;
+use crate::play::room::{Standing, Standings};
 use crate::player::roster::{Enrolled, Entry};
 use crate::player::{Kind, Name};
 use crate::store::{Seasons, Store};
 use crate::text::counted;
 
 const KIND_WORDS: [&str; 2] = ["hand", "bot"];
+
+/// None for a table of a solo game.
+pub fn tournament_columns(standings: &Standings) -> &'static [&'static str] {
+    let is_tournament = standings.seats().iter().any(|it| it.matches.is_some());
+    if is_tournament { &["band", "margin", "ms_per_move"] } else { &[] }
+}
+
+pub fn tournament_cells(seat: Option<&Standing>, band: Option<usize>) -> [Cell; 3] {
+    let seat = seat.filter(|_| band.is_some());
+    let pace = seat.and_then(|it| Some(it.matches.as_ref()?.conduct().ms_per_move));
+    [any_number(band), any_number(seat.map(Standing::margin)), any_number(pace)]
+}
 
 struct Class {
     students: Vec<Enrolled>,
@@ -123,26 +135,35 @@ pub fn of_table(
     out: &mut dyn Write,
 ) -> Result<(), Failure> {
     let words = ["rounds", "wins", "skill", "rank", "missed", "forfeits"];
-    let figures =
-        KIND_WORDS.iter().flat_map(|kind| words.map(|word| format!("{game}_{kind}_{word}")));
+    let headings = |words: &[&str]| -> Vec<_> {
+        let of_kind = |kind| words.iter().map(move |word| format!("{game}_{kind}_{word}"));
+        KIND_WORDS.into_iter().flat_map(of_kind).collect()
+    };
     let class = Class::read(store)?;
-    let mut writer = class.begin(out, format, figures.collect(), false)?;
-    let seats = standings.ranked(Order::Wins).into_iter();
-    let mut seats: HashMap<_, _> = seats.map(|it| ((it.1.name.key(), it.1.kind), it)).collect();
+    let more = headings(tournament_columns(standings));
+    let figures = [headings(&words), more.clone()].concat();
+    let mut writer = class.begin(out, format, figures, false)?;
+    let seats = standings.ranked(Order::Wins).into_iter().zip(standings.bands());
+    let mut seats: HashMap<_, _> =
+        seats.map(|((rank, it), band)| ((it.name.key(), it.kind), (rank, it, band))).collect();
     for (name, mut row) in class.rows() {
-        for kind in Kind::ALL {
-            row.extend(match seats.remove(&(name.key(), kind)) {
-                Some((rank, it)) => [
-                    number(it.rounds),
-                    number(it.wins),
-                    any_number(it.skill()),
-                    number(rank),
-                    number(it.missed),
-                    any_number(it.matches.as_ref().map(|it| it.forfeits)),
-                ],
-                None => [number(0), number(0), Cell::Empty, Cell::Empty, Cell::Empty, Cell::Empty],
-            });
-        }
+        let own = Kind::ALL.map(|kind| seats.remove(&(name.key(), kind)));
+        row.extend(own.into_iter().flat_map(|seat| match seat {
+            Some((rank, it, _)) => [
+                number(it.rounds),
+                number(it.wins),
+                any_number(it.skill()),
+                number(rank),
+                number(it.missed),
+                any_number(it.matches.as_ref().map(|it| it.forfeits)),
+            ],
+            None => [number(0), number(0), Cell::Empty, Cell::Empty, Cell::Empty, Cell::Empty],
+        }));
+        row.extend(
+            own.into_iter()
+                .flat_map(|it| tournament_cells(it.map(|it| it.1), it.and_then(|it| it.2)))
+                .take(more.len()),
+        );
         writer.row(&row)?;
     }
     warn_of(seats.into_values().map(|it| it.1.name.clone()).collect());

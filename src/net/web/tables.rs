@@ -122,6 +122,8 @@ struct SeatJson {
     conduct: Option<Conduct>,
     #[serde(skip_serializing_if = "Option::is_none")]
     margin: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    band: Option<usize>,
     status: SeatStatus,
     waited_ms: u64,
     lapses: u64,
@@ -139,7 +141,7 @@ fn seats(TableView { standings, statuses, delays, .. }: &TableView) -> Vec<SeatJ
         .zip(delays)
         .map(|((name, kind, status), delay)| ((name.as_str(), *kind), (*status, *delay)))
         .collect();
-    let seat = |(rank, seat): (usize, &Standing)| {
+    let seat = |((rank, seat), band): ((usize, &Standing), _)| {
         let Standing { kind, rounds, wins, missed, .. } = *seat;
         let known = statuses.get(&(seat.name.as_str(), kind)).copied();
         let (status, delay) = known.unwrap_or((SeatStatus::Gone, Delay::default()));
@@ -156,13 +158,14 @@ fn seats(TableView { standings, statuses, delays, .. }: &TableView) -> Vec<SeatJ
             skill,
             conduct,
             margin,
+            band,
             status,
             waited_ms,
             lapses,
             wins,
         }
     };
-    standings.ranked(Order::Wins).into_iter().map(seat).collect()
+    standings.ranked(Order::Wins).into_iter().zip(standings.bands()).map(seat).collect()
 }
 
 /// All of a table but its seats.

@@ -8,6 +8,7 @@ use super::match_tally::MatchTally;
 use crate::play::TableCode;
 use crate::play::leaderboard::{Board, Lead, Order, Query, Record, Row, Score};
 use crate::play::replay::MatchId;
+use crate::play::versions::statistics::Z_VERDICT;
 use crate::player::{Kind, Name};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +34,21 @@ impl Standing {
     /// How many wins either way luck may account for, if each match were the toss of a coin.
     pub fn margin(&self) -> u64 {
         (LUCK * (self.rounds as f64).sqrt() / 2.0).round() as u64
+    }
+
+    fn has_matches(&self) -> bool {
+        self.matches.is_some() && self.rounds > 0
+    }
+
+    /// `other` has no more wins. Luck is taken to reach this many standard deviations.
+    fn lead_over(&self, other: &Self, deviations: f64) -> Lead {
+        // Each match is a coin's toss, with a variance of 1/4. One between the two moves the lead twice as far.
+        let meetings = u64::from(self.wins_over(other)) + u64::from(other.wins_over(self));
+        let variance = (self.rounds + other.rounds + 2 * meetings) as f64 / 4.0;
+        // One who has played more matches is expected to have won half of the extra ones.
+        let head_start = self.rounds.saturating_sub(other.rounds) as f64 / 2.0;
+        let needed = (deviations * variance.sqrt() + head_start) as u64 + 1;
+        Lead { wins: self.wins - other.wins, needed }
     }
 
     pub fn record(&self) -> Record {
@@ -105,14 +121,22 @@ impl Standings {
     /// In a tournament that has played, how far the first seat is ahead of the second.
     pub fn lead(&self) -> Option<Lead> {
         let [first, second, ..] = &self.seats[..] else { return None };
-        // Each match is a coin's toss, with a variance of 1/4. One between the two moves the lead twice as far.
-        let meetings = u64::from(first.wins_over(second)) + u64::from(second.wins_over(first));
-        let variance = (first.rounds + second.rounds + 2 * meetings) as f64 / 4.0;
-        // One who has played more matches is expected to have won half of the extra ones.
-        let head_start = first.rounds.saturating_sub(second.rounds) as f64 / 2.0;
-        let needed = (LUCK * variance.sqrt() + head_start) as u64 + 1;
-        (first.matches.is_some() && self.has_rounds())
-            .then(|| Lead { wins: first.wins - second.wins, needed })
+        (first.matches.is_some() && self.has_rounds()).then(|| first.lead_over(second, LUCK))
+    }
+
+    /// For each seat, in order: from 1, and higher only after a gap that luck cannot explain.
+    /// `None` unless this is a tournament and the seat has played.
+    pub fn bands(&self) -> Vec<Option<usize>> {
+        let mut above: Option<(&Standing, usize)> = None;
+        let band = |seat| {
+            let band = above.map_or(1, |(other, band)| {
+                band + usize::from(!other.lead_over(seat, Z_VERDICT).is_too_close())
+            });
+            above = Some((seat, band));
+            band
+        };
+        let mut bands = self.seats.iter().filter(|it| it.has_matches()).map(band);
+        self.seats.iter().map(|it| it.has_matches().then(|| bands.next())?).collect()
     }
 
     /// A game without skill is ranked by wins, whatever is asked for.
@@ -162,4 +186,25 @@ fn compare(a: &Standing, b: &Standing, order: Order) -> std::cmp::Ordering {
     let numbers =
         |seat: &Standing| (Reverse(seat.score(order).units), order.tie_break(seat.rounds));
     numbers(a).cmp(&numbers(b)).then_with(|| (&a.name, a.kind).cmp(&(&b.name, b.kind)))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::engine::GameId;
+
+    #[test]
+    fn a_band_ends_only_at_a_gap_that_luck_cannot_explain() {
+        let seat = |(rounds, wins)| {
+            let (name, matches) = (Name::stored("a"), Some(MatchTally::default()));
+            Standing { name, kind: Kind::Bot, rounds, wins, missed: 0, skill: None, matches }
+        };
+        // Three standard deviations of a gap after 1,000 rounds are 67.1 wins.
+        let seats = [(1000, 635), (1000, 568), (1000, 500), (1000, 450), (0, 0)].map(seat);
+        let terms = Terms { game: GameId::ALL[0], rounds: 1000, clock: Duration::ZERO };
+        let standings = Standings::new(TableCode::parse("7TR").unwrap(), terms, 1000, seats.into());
+        assert_eq!(standings.bands(), [Some(1), Some(1), Some(2), Some(2), None]);
+    }
 }

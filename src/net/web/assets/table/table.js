@@ -9,7 +9,7 @@ import { qrCode, sharedAddress } from "../shared/sharing.js";
 import { Tournament } from "./tournament.js";
 
 /**
- * @typedef {{rank: number, name: string, kind: string, wins: number, skill: number | null, status: string, ms_per_move?: number, forfeits?: number, margin?: number, rounds: number}} Seat
+ * @typedef {{rank: number, name: string, kind: string, wins: number, skill: number | null, status: string, ms_per_move?: number, forfeits?: number, margin?: number, band?: number, rounds: number}} Seat
  * @typedef {import("../shared/dom.js").Draw} Draw
  * @typedef {{key: string, values: number[], yes: number, no: number, missed: number}} Answers
  * @typedef {object} Head

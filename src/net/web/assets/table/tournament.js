@@ -44,7 +44,7 @@ export class Tournament {
     el(
       "p",
       "soft",
-      "± may be luck. Pace is per move. A square is the row's wins over that place: ",
+      "± may be luck, and so may each gap within a band. Pace is per move. A square is the row's wins over that place: ",
       el("span", "key ahead", "ahead"),
       " or ",
       el("span", "key behind", "behind"),
@@ -111,14 +111,16 @@ export class Tournament {
     const heading = el(
       "li",
       { class: "soft heading", "aria-hidden": "true" },
+      el("small", "band", "Band"),
       el("span"),
       el("span"),
       el("span", "wins", "Wins"),
       el("small", {}, "Pace"),
       measuredBox("squares", ...signs.map((sign) => el("span", {}, el("span", {}, sign)))),
     );
-    const rows = seats.map((seat) => {
-      const { rank, wins, margin, status, ms_per_move = 0, forfeits } = seat;
+    const rows = seats.map((seat, at) => {
+      const { rank, band, wins, margin, status, ms_per_move = 0, forfeits } = seat;
+      const startsBand = band !== undefined && band !== seats[at - 1]?.band;
       const conduct = forfeits
         ? el("small", "bad", counted(forfeits, "forfeit"))
         : el("small", "soft", `${number(Math.round(ms_per_move))} ms`);
@@ -128,7 +130,8 @@ export class Tournament {
       });
       return el(
         "li",
-        status,
+        startsBand ? `${status} new-band` : status,
+        el("small", { class: "band", title: startsBand ? `Band ${band}` : "" }, startsBand && band),
         rankBadge(rank),
         nameplate(seat),
         el("span", "wins", el("b", {}, number(wins)), el("small", "soft", ` ±${margin}`)),
@@ -139,7 +142,7 @@ export class Tournament {
     /** @param {number} column */
     const letters = (column) =>
       Math.max(...rows.map((row) => row.children[column].textContent.length));
-    const sizes = { rows: rows.length, columns: signs.length, wins: letters(2), pace: letters(3) };
+    const sizes = { rows: rows.length, columns: signs.length, wins: letters(3), pace: letters(4) };
     for (const [name, size] of Object.entries(sizes))
       this.standings.style.setProperty(`--${name}`, String(size));
     refresh(this.#list, heading, ...rows);
