@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use clap::Subcommand;
 
 use super::common::{Failure, NO_SERVER, await_servers, open, open_readable};
+use super::output::Output;
 use super::rows::{Format, date};
 use crate::engine::GameId;
 use crate::limits::{NOTICE_CHARS, SEASON_CHARS};
@@ -37,6 +38,8 @@ pub enum Action {
     Reset { name: Name },
     /// Create locked names from a class list, and print their secrets as CSV
     Roster(super::roster::Flags),
+    /// Delete a column of the class lists, such as one of passwords
+    DropColumn { heading: String },
     /// Show who is stuck, absent or online
     Players {
         /// Count the rounds of this game alone
@@ -45,6 +48,8 @@ pub enum Action {
         /// For a program or a spreadsheet
         #[arg(long)]
         format: Option<Format>,
+        #[command(flatten)]
+        output: Output,
     },
     /// List the tables that have played, newest first
     Tables,
@@ -75,7 +80,7 @@ fn one_line(text: &str, most: usize) -> Result<String, String> {
 
 pub fn run(action: Action, location: &Location) -> Result<(), Failure> {
     if let Action::Roster(flags) = action {
-        return super::roster::run(flags, location);
+        return super::roster::run(&flags, location);
     }
     let is_query = matches!(action, Action::Bans | Action::Seasons | Action::Tables);
     let mut store = if is_query { open_readable(location) } else { open(location, Access::Admin) }?;
@@ -96,6 +101,7 @@ pub fn run(action: Action, location: &Location) -> Result<(), Failure> {
         Action::Ban { ban } => store.ban(&ban).map(|()| format!("Banned {ban}."))?,
         Action::Unban { ban } => store.unban(&ban).map(|()| format!("Lifted the ban on {ban}."))?,
         Action::Remove { name } => store.remove(&name).map(|()| format!("Removed {name}."))?,
+        Action::DropColumn { heading } => super::roster::drop_column(store, &heading)?,
         Action::Season { name } => {
             store.start_season(&name).map(|()| format!("The season {name} has begun."))?
         }
@@ -123,7 +129,9 @@ pub fn run(action: Action, location: &Location) -> Result<(), Failure> {
             }
             return Ok(());
         }
-        Action::Players { game, format } => return super::players::run(store, game, format),
+        Action::Players { game, format, output } => {
+            return output.print(|out| super::players::run(store, game, format, out));
+        }
         Action::Tables => {
             for table in store.past_tables(0, i64::MAX as u64)? {
                 let (when, game) = (table.unix_time.map_or("-".into(), date), table.game.word());

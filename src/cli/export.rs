@@ -1,11 +1,14 @@
 //! `dicehall export`.
 
 use std::io::{self, Seek, Write};
+use std::path::PathBuf;
 
 use clap::Args;
 
 use super::common::{Failure, open_readable};
-use super::gradebook;
+use super::gradebook::{self, Class, Marks};
+use super::output::Output;
+use super::roster::Reading;
 use super::rows::{Cell, Format, RowWriter, any_number, number, text};
 use crate::engine::HouseBot;
 use crate::limits::EXPORT_MEMORY_BYTES;
@@ -34,6 +37,13 @@ pub struct Flags {
     crosstable: bool,
     #[arg(long, env = "DICEHALL_FORMAT", default_value = "csv")]
     format: Format,
+    /// With --gradebook: give the school's own CSV file back, with the marks as more columns
+    #[arg(long, value_name = "FILE", requires = "gradebook")]
+    into: Option<PathBuf>,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten, next_help_heading = "With --into")]
+    reading: Reading,
 }
 
 /// The rows are gathered before any is printed. A slow reader would otherwise hold the database's
@@ -47,16 +57,24 @@ pub fn run(flags: &Flags, location: &Location) -> Result<(), Failure> {
         }
     })?;
     rows.rewind()?;
-    let mut out = io::stdout().lock();
-    io::copy(&mut rows, &mut out)?;
-    Ok(out.flush()?)
+    flags.output.open()?.fill(rows)
 }
 
 fn gather(flags: &Flags, store: &mut Store, out: &mut dyn Write) -> Result<(), Failure> {
+    let mut write_gradebook = |store: &mut Store, marks: Marks<'_>| {
+        let class = Class::read(store)?;
+        match (&flags.into, flags.format) {
+            (None, format) => class.write(store, marks, format, out),
+            (Some(file), Format::Csv) => class.write_into(store, marks, file, &flags.reading, out),
+            (Some(_), Format::Json) => Err("--into gives CSV; leave out --format".into()),
+        }
+    };
     let Some(code) = &flags.table else {
         let seasons = store.seasons_called(flags.season.as_deref())?;
-        let write = if flags.gradebook { gradebook::of_seasons } else { records };
-        return write(store, &seasons, flags.format, out);
+        if flags.gradebook {
+            return write_gradebook(store, Marks::Seasons(&seasons));
+        }
+        return records(store, &seasons, flags.format, out);
     };
     let standings =
         TableCode::parse(code).map(|code| store.standings_of_any_game(code)).transpose()?;
@@ -64,7 +82,7 @@ fn gather(flags: &Flags, store: &mut Store, out: &mut dyn Write) -> Result<(), F
         .flatten()
         .ok_or(format!("no table {code} has played and ended; see: dicehall admin tables"))?;
     if flags.gradebook {
-        return gradebook::of_table(store, game.word(), &standings, flags.format, out);
+        return write_gradebook(store, Marks::Table(game.word(), &standings));
     }
     if flags.crosstable {
         return crosstable(&standings, game.word(), flags.format, out);

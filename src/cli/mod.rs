@@ -12,13 +12,14 @@ pub mod load;
 #[cfg(not(feature = "internals"))]
 mod load;
 mod odds;
+mod output;
 mod overview;
 mod players;
 mod roster;
 mod rows;
 mod serve;
 
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
 use clap::parser::ValueSource;
@@ -61,7 +62,7 @@ enum Command {
     #[command(subcommand)]
     Admin(admin::Action),
     /// Print every record, for a spreadsheet
-    Export(export::Flags),
+    Export(Box<export::Flags>),
     /// Write a consistent copy of the database to a new file
     Backup {
         /// Where to write it; --db FILE serves it
@@ -83,7 +84,11 @@ enum Command {
     /// Measure how many rounds a second a server plays and stores
     Bench(bench::Flags),
     /// Print a script that completes commands in a shell
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        shell: clap_complete::Shell,
+        #[command(flatten)]
+        output: output::Output,
+    },
 }
 
 /// Runs the `dicehall` command with this process's arguments.
@@ -136,11 +141,10 @@ fn run(Cli { command, db, serve }: Cli) -> Result<(), Failure> {
         Command::Arena(flags) => arena::run(&flags, &db),
         Command::Odds(flags) => odds::run(flags),
         Command::Bench(flags) => bench::run(flags),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "dicehall", &mut script);
-            Ok(io::stdout().write_all(&script)?)
-        }
+        Command::Completions { shell, output } => output.print(|out| {
+            clap_complete::generate(shell, &mut Cli::command(), "dicehall", out);
+            Ok(())
+        }),
     }
 }
 

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use clap::{Args, ValueEnum};
 
 use super::Failure;
+use super::output::Output;
 use crate::engine::GameId;
 use crate::protocol::odds::{Decision, Plan, Report};
 use crate::text::{BAR_WIDTH, bar};
@@ -15,6 +16,8 @@ pub struct Flags {
     game: GameId,
     #[arg(long, env = "DICEHALL_FORMAT", default_value = "table")]
     format: Format,
+    #[command(flatten)]
+    output: Output,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -28,8 +31,12 @@ pub fn game(word: &str) -> Result<GameId, String> {
     GameId::parse(word).ok_or_else(|| format!("choose {}", GameId::choices()))
 }
 
-pub fn run(Flags { game, format }: Flags) -> Result<(), Failure> {
-    let (report, out) = (Report::of(game)?, &mut io::stdout().lock());
+pub fn run(Flags { game, format, output }: Flags) -> Result<(), Failure> {
+    output.print(|mut out| write(game, format, &mut out))
+}
+
+fn write(game: GameId, format: Format, out: &mut impl Write) -> Result<(), Failure> {
+    let report = Report::of(game)?;
     match (format, &report) {
         (Format::Json, _) => writeln!(out, "{}", serde_json::to_string_pretty(&report)?)?,
         (Format::Table, Report::Decisions { best_chance, decisions, .. }) => {

@@ -1,6 +1,6 @@
 //! `dicehall admin players`.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use super::common::{Failure, NO_SERVER};
 use super::rows::{Cell, Format, RowWriter, any_number, date, number, text};
@@ -26,7 +26,12 @@ const COLUMNS: [&str; 12] = [
     "address",
 ];
 
-pub fn run(store: &mut Store, game: Option<GameId>, format: Option<Format>) -> Result<(), Failure> {
+pub fn run(
+    store: &mut Store,
+    game: Option<GameId>,
+    format: Option<Format>,
+    out: &mut dyn Write,
+) -> Result<(), Failure> {
     let (reports, answered) = store.gather_reports()?;
     match answered {
         Acknowledged::NoServer => eprintln!("{NO_SERVER}"),
@@ -36,7 +41,6 @@ pub fn run(store: &mut Store, game: Option<GameId>, format: Option<Format>) -> R
         Acknowledged::ByAll => {}
     }
     let (players, nameless) = overview::gather(store.attendance(game)?, reports);
-    let out = &mut io::stdout();
     let Some(format) = format else {
         return Ok(out.write_all(in_words(&players, &nameless).as_bytes())?);
     };

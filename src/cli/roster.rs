@@ -1,23 +1,38 @@
-//! `dicehall admin roster`.
+//! `dicehall admin roster`, and how the other commands read a class list.
 
-use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use encoding_rs::Encoding;
 
 use super::common::{Failure, await_servers, open, open_readable, progress, read_file};
+use super::output::{Destination, Output};
 use super::rows::{Cell, Format, RowWriter, headings, text};
 use crate::limits::{ROSTER_BYTES, ROSTER_FAULTS};
-use crate::player::roster::{self, DetailKind, Enrolled, Options, Outcome, Student};
-use crate::player::{Hasher, Name, Players, Secret, hashes_at_once};
-use crate::store::{Access, Location};
-use crate::text::quoted;
+use crate::player::roster::{self, Choices, ClassList, DetailKind, Enrolled, Options, folded};
+use crate::player::{Hasher, Name, Secret, hashes_at_once};
+use crate::store::{Access, Location, Store};
+use crate::text::counted;
 
 #[derive(Args)]
 pub struct Flags {
     /// The school's CSV file, or one name a line
     file: PathBuf,
+    #[command(flatten)]
+    reading: Reading,
+    /// Take these lines for new students, whoever they are like
+    #[arg(long, value_name = "LINE", value_delimiter = ',')]
+    new: Vec<usize>,
+    /// Show what would happen, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    output: Output,
+}
+
+/// How a school's file is read.
+#[derive(Args)]
+pub struct Reading {
     /// The heading or number of the names' column; give it twice for first and last names
     #[arg(long, value_name = "HEADING")]
     column: Vec<String>,
@@ -26,118 +41,145 @@ pub struct Flags {
         Encoding::for_label_no_replacement(label.as_bytes()).ok_or("give one such as windows-1250")
     })]
     encoding: Option<&'static Encoding>,
-    /// Show what would happen, and change nothing
-    #[arg(long)]
-    dry_run: bool,
+    /// Take each of these lines for that player
+    #[arg(long, value_name = "LINE=NAME", value_delimiter = ',', value_parser = |text: &str| {
+        let parts = text.split_once('=').and_then(|it| Some((it.0.parse::<usize>().ok()?, Name::sought(it.1))));
+        parts.ok_or("give one such as 2=Ada_Lovelace")
+    })]
+    same: Vec<(usize, Name)>,
 }
 
-pub fn run(flags: Flags, location: &Location) -> Result<(), Failure> {
-    let Flags { file, column, encoding, dry_run } = flags;
-    let options = Options { columns: column, encoding };
-    let list = roster::parse(&read_file(&file, ROSTER_BYTES)?, &options).map_err(|faults| {
-        let faults = abridged(faults).join("\n  ");
-        format!("nothing was imported from {}:\n  {faults}", file.display())
-    })?;
+impl Reading {
+    pub fn parse(&self, file: &Path, needs_no_names: bool) -> Result<ClassList, Failure> {
+        let options =
+            Options { columns: self.column.clone(), encoding: self.encoding, needs_no_names };
+        let list = roster::parse(&read_file(file, ROSTER_BYTES)?, &options);
+        Ok(list.map_err(|fault| format!("cannot read {}: {fault}", file.display()))?)
+    }
+
+    pub fn choices(&self) -> Choices {
+        self.same.iter().map(|(line, name)| (*line, Some(name.clone()))).collect()
+    }
+}
+
+/// Takes out any passwords that release 2 stored, and says so.
+pub fn hide_passwords(enrolled: &mut [Enrolled]) {
+    for heading in roster::hide_passwords(enrolled) {
+        eprintln!(
+            "The database holds a class list's column {heading:?}, which looks like passwords and is not shown. \
+             Have those changed, and drop it here and from each backup: dicehall admin drop-column {heading:?}"
+        );
+    }
+}
+
+pub fn run(flags: &Flags, location: &Location) -> Result<(), Failure> {
+    let refusal = |faults: Vec<String>| {
+        format!(
+            "nothing was imported from {}:\n  {}",
+            flags.file.display(),
+            abridged(faults).join("\n  ")
+        )
+    };
+    let list = flags.reading.parse(&flags.file, false)?;
+    if !list.faults.is_empty() {
+        return Err(refusal(list.faults).into());
+    }
     let new_file = match location {
         Location::File(path) if !path.exists() => Some(std::path::absolute(path)?),
         _ => None,
     };
-    let mut store = match (&new_file, dry_run) {
+    let mut store = match (&new_file, flags.dry_run) {
         (Some(_), true) => None,
         (None, true) => Some(open_readable(location)?),
         (_, false) => Some(open(location, Access::Create)?),
     };
-    let (mut players, enrolled) = match &mut store {
+    let (mut players, mut enrolled) = match &mut store {
         Some(store) => (store.names()?, store.enrolled()?),
         None => Default::default(),
     };
-    let outcomes = roster::assign_names(&list.students, &enrolled, &mut players);
-    let students: Vec<_> = list.students.iter().zip(outcomes).collect();
-    let notes = students.iter().filter_map(|(student, outcome)| note(student, outcome, &players));
-    for note in abridged(list.notes.iter().cloned().chain(notes).collect()) {
-        eprintln!("{note}");
-    }
-
-    let new: Vec<_> = students
-        .iter()
-        .filter_map(|(student, outcome)| match outcome {
-            Outcome::New(name) => Some((*student, name)),
-            Outcome::Known(..) => None,
-        })
-        .collect();
-    let Some(store) = store.as_mut().filter(|_| !dry_run) else {
-        print(&list.students, new.iter().map(|(student, name)| (*student, *name, "")))?;
-        let (new, known) = (new.len(), students.len() - new.len());
-        eprintln!("Nothing was changed. Would be new: {new}. There already: {known}.");
+    let mut choices = flags.reading.choices();
+    choices.extend(flags.new.iter().map(|line| (*line, None)));
+    let import = roster::plan(&list.students, &enrolled, &mut players, &choices);
+    hide_passwords(&mut enrolled);
+    let import = import.map_err(refusal)?;
+    let (mut new, all) = (import.new.len(), list.students.len());
+    let Some(store) = store.as_mut().filter(|_| !flags.dry_run) else {
+        report([list.notes, import.notes].concat());
+        Output { output: None }.open()?.fill(&sheet(import.new.iter().map(|it| (it, "")))?[..])?;
+        eprintln!("Nothing was changed. Would be new: {new}. There already: {}.", all - new);
         return Ok(());
     };
+    let mut destination = flags.output.open_for_secrets()?;
+    report([list.notes, import.notes].concat());
     if let Some(path) = new_file {
         eprintln!("Creating {}. If your server uses another, give that with --db.", path.display());
     }
-    let secrets: Vec<Secret> = new.iter().map(|_| Secret::easy()).collect();
-    let made = new.iter().zip(hash_all(&secrets)).map(|((student, name), hash)| {
-        (Enrolled { name: (*name).clone(), entry: student.entry.clone() }, Some(hash))
-    });
-    let updated = students.iter().filter_map(|(student, outcome)| {
-        let Outcome::Known(name, earlier) = outcome else { return None };
-        let entry = student.entry.updating(&earlier.clone().unwrap_or_default());
-        (earlier.as_ref() != Some(&entry)).then(|| (Enrolled { name: name.clone(), entry }, None))
-    });
-    let changes: Vec<_> = made.chain(updated).collect();
-    let added = if changes.is_empty() { Vec::new() } else { store.enrol(&changes)? };
-    let rows = added.iter().map(|at| (new[*at].0, new[*at].1, secrets[*at].expose()));
-    print(&list.students, rows).map_err(|error| {
-        format!(
-            "the names are added, but their secrets could not be written ({error}); use admin reset"
-        )
-    })?;
+    let secrets: Vec<Secret> = import.new.iter().map(|_| Secret::easy()).collect();
+    let made = import.new.into_iter().zip(hash_all(&secrets).into_iter().map(Some));
+    let changes: Vec<_> = made.chain(import.updated.into_iter().map(|it| (it, None))).collect();
+    let write = |to: &mut Destination, places: &[usize]| {
+        to.fill(&sheet(places.iter().map(|at| (&changes[*at].0, secrets[*at].expose())))?[..])
+    };
+    let is_for_a_file = flags.output.output.is_some();
+    let written =
+        if is_for_a_file { write(&mut destination, &Vec::from_iter(0..new)) } else { Ok(()) };
+    let enrol = |()| Ok(if changes.is_empty() { Vec::new() } else { store.enrol(&changes)? });
+    let added = match written.and_then(enrol) {
+        Ok(added) => added,
+        Err(error) => {
+            destination.discard();
+            return Err(format!("nothing was imported: {error}").into());
+        }
+    };
+    // A player may have taken one of the names meanwhile.
+    if !is_for_a_file || added.len() < new {
+        new = added.len();
+        write(&mut destination, &added).map_err(|error| {
+            format!("the names are added, but their secrets could not be written ({error}); use admin reset")
+        })?;
+    }
     if !changes.is_empty() {
         await_servers(store);
     }
-    let (new, known) = (added.len(), students.len() - added.len());
-    eprintln!("New in {location}: {new}. There already: {known}.");
+    eprintln!("New in {location}: {new}. There already: {}.", all - new);
     Ok(())
 }
 
-/// A note for the admin, if a student's name or account is not what the list suggests.
-fn note(student: &Student, outcome: &Outcome, players: &Players) -> Option<String> {
-    let (written, plain) = (quoted(&student.written), Name::sought(&student.written));
-    let is_open = |name| {
-        players.find(name).and_then(|it| players.get(it)).is_some_and(|it| it.secret.is_none())
+/// Gives what to tell the admin.
+pub fn drop_column(store: &mut Store, heading: &str) -> Result<String, Failure> {
+    let without = |mut it: Enrolled| {
+        let dropped = it.entry.details.extract_if(.., |it| folded(&it.heading) == folded(heading));
+        (dropped.count() > 0).then_some((it, None))
     };
-    let words = match outcome {
-        Outcome::New(name) if *name != student.name => {
-            format!("{written} becomes {name}, as another has that name")
-        }
-        Outcome::New(name) if *name != plain => format!("{written} becomes {name}"),
-        Outcome::Known(name, _) if is_open(name) => {
-            format!("{name} exists, with no secret. To lock it: dicehall admin reset {name}")
-        }
-        Outcome::Known(name, Some(earlier))
-            if earlier.key != student.entry.key
-                || earlier.groups().zip(student.entry.groups()).any(|(old, new)| old != new) =>
-        {
-            format!(
-                "{written} is taken to be {name}, who had another name or group. If that is somebody else, add a column of e-mail addresses"
-            )
-        }
-        _ => return None,
-    };
-    Some(format!("line {}: {words}", student.line))
+    let changes: Vec<_> = store.enrolled()?.into_iter().filter_map(without).collect();
+    if changes.is_empty() {
+        return Err(
+            format!("no column {heading:?} is stored; see: dicehall export --gradebook").into()
+        );
+    }
+    store.enrol(&changes)?;
+    Ok(format!("Dropped {heading:?} for {}.", counted(changes.len(), "student")))
 }
 
-fn print<'a>(
-    all: &[Student],
-    new: impl Iterator<Item = (&'a Student, &'a Name, &'a str)>,
-) -> io::Result<()> {
-    let details = all.iter().flat_map(|it| &it.entry.details);
+/// For a mail merge.
+fn sheet<'a>(
+    new: impl Iterator<Item = (&'a Enrolled, &'a str)> + Clone,
+) -> Result<Vec<u8>, Failure> {
+    let details = new.clone().flat_map(|it| &it.0.entry.details);
     let own = headings(details.filter(|it| it.kind != DetailKind::Name));
-    let row = |(student, name, secret): (&Student, &Name, &str)| -> Vec<Cell> {
+    let row = |(student, secret): (&Enrolled, &str)| -> Vec<Cell> {
         let details = own.iter().map(|heading| student.entry.text_under(heading));
-        [name.as_str(), secret].into_iter().chain(details).map(text).collect()
+        [student.name.as_str(), secret].into_iter().chain(details).map(text).collect()
     };
-    let columns = [&["name", "secret"], &own[..]].concat();
-    RowWriter::all(&mut io::stdout(), Format::Csv, &columns, &new.map(row).collect::<Vec<_>>())
+    let (columns, mut bytes) = ([&["name", "secret"], &own[..]].concat(), Vec::new());
+    RowWriter::all(&mut bytes, Format::Csv, &columns, &new.map(row).collect::<Vec<_>>())?;
+    Ok(bytes)
+}
+
+pub fn report(notes: Vec<String>) {
+    for note in abridged(notes) {
+        eprintln!("{note}");
+    }
 }
 
 fn abridged(mut lines: Vec<String>) -> Vec<String> {

@@ -121,7 +121,7 @@ impl Flags {
             proxy_protocol: self.proxy_protocol.clone(),
             web_is_optional: self.web.is_none(),
             tls: tls.map(|((listen, cert), key)| TlsConfig { listen, cert, key }),
-            motd: motd.map(|bytes| crate::player::roster::decode(&bytes, None).text),
+            motd: motd.map(|bytes| crate::player::roster::decode(&bytes, None).0),
             roster_only: self.roster_only,
             pyodide: self.pyodide.clone(),
         })

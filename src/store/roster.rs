@@ -21,11 +21,12 @@ impl Store {
         let (places, new): (Vec<_>, Vec<_>) = new.into_iter().unzip();
         self.action(ActionKind::Roster, &format!("{} names", new.len()), |db, version| {
             added = players::add(db, &new, Origin { run, version })?;
-            let list = "INSERT INTO listed (player, key, details) SELECT id, $2, $3 FROM players WHERE key = $1
-                        ON CONFLICT (player) DO UPDATE SET key = $2, details = $3";
+            let list = "INSERT INTO listed (player, key, details, class)
+                        SELECT id, $2, $3, $4 FROM players WHERE key = $1
+                        ON CONFLICT (player) DO UPDATE SET key = $2, details = $3, class = $4";
             for (Enrolled { name, entry }, _) in roster {
                 let details = serde_json::to_string(&entry.details).map_err(StoreError::damaged)?;
-                db.execute(list, values![&*name.key(), &*entry.key, &*details])?;
+                db.execute(list, values![&*name.key(), &*entry.key, &*details, entry.class])?;
             }
             Ok(None)
         })?;
@@ -34,12 +35,14 @@ impl Store {
 
     /// The listed players, oldest first.
     pub fn enrolled(&mut self) -> Result<Vec<Enrolled>> {
-        let sql =
-            "SELECT name, listed.key, details FROM listed JOIN players ON id = player ORDER BY id";
+        let sql = "SELECT name, listed.key, details, class FROM listed JOIN players ON id = player ORDER BY id";
         self.db.collect(sql, &[], |row| {
             let details = serde_json::from_str(row.text(2)?).map_err(StoreError::damaged)?;
             let key = name_in(row.text(1)?).key().into();
-            Ok(Enrolled { name: Name::stored(row.text(0)?), entry: Entry { key, details } })
+            Ok(Enrolled {
+                name: Name::stored(row.text(0)?),
+                entry: Entry { key, details, class: row.int(3)? },
+            })
         })
     }
 }

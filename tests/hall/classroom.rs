@@ -177,8 +177,93 @@ async fn the_commands_of_the_four_weeks_work_in_their_order() {
                 bot.ask(request).await;
             }
         } else {
-            assert_ne!(db.run(words).await, "", "{words}");
+            let printed = db.run(words).await;
+            let file = words.split_once("--output ").map(|it| db.folder.path().join(it.1));
+            assert_ne!(
+                file.map_or(printed, |it| std::fs::read_to_string(it).unwrap()),
+                "",
+                "{words}"
+            );
         }
     }
     assert!(server.is_some());
+}
+
+#[tokio::test]
+async fn secrets_go_to_a_new_private_file_or_nothing_is_imported() {
+    let db = Db::file();
+    db.write("class.csv", LIST);
+    db.write("old.csv", "kept");
+    db.refuses("admin roster class.csv --output old.csv", "old.csv exists").await;
+    db.refuses("admin roster class.csv --output no/folder.csv", "cannot write").await;
+    assert_eq!(db.run("export --gradebook").await.lines().count(), 1);
+    assert_eq!(db.run("admin roster class.csv --output secrets.csv").await, "");
+    let read = |file| std::fs::read_to_string(db.folder.path().join(file)).unwrap();
+    assert_eq!((&*read("old.csv"), read("secrets.csv").lines().count()), ("kept", 7));
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        assert_eq!(db.folder.path().join("secrets.csv").metadata().unwrap().mode() & 0o777, 0o600);
+    }
+    for words in [
+        "export --gradebook",
+        "export",
+        "admin players --format csv",
+        "odds 21",
+        "completions bash",
+    ] {
+        db.run(&format!("{words} --output old.csv")).await;
+        assert_eq!(read("old.csv"), db.run(words).await, "{words}");
+    }
+    db.refuses("export --output hall.db", "is a database").await;
+}
+
+#[tokio::test]
+async fn marks_go_back_into_the_schools_own_file() {
+    let db = Db::file();
+    db.write("hall.db", include_bytes!("../fixtures/format-2.db"));
+    db.write("school.csv", "OrgDefinedId;Last Name;First Name;End-of-Line Indicator\r\n#00417;Jensen;Søren;#\r\n#00418;Fox;Pat;#\r\n#00999;Lee;Kim;#\r\n");
+    let words = "export --gradebook --table 7TR --into school.csv";
+    let output = dicehall()
+        .current_dir(&db.folder)
+        .args(["--db", &db.name])
+        .args(words.split(' '))
+        .output()
+        .await
+        .unwrap();
+    let [sheet, said] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+    let rows: Vec<_> = sheet.split("\r\n").collect();
+    assert!(rows[0].starts_with("OrgDefinedId;Last Name;First Name;liar_hand_rounds;"), "{sheet}");
+    assert!(rows[0].ends_with(";liar_bot_ms_per_move;End-of-Line Indicator"), "{sheet}");
+    assert!(rows[1].starts_with("#00417;Jensen;Søren;0;0;;;;;3;1;;2;0;0;;;;1;2;"), "{sheet}");
+    assert_eq!(rows[2], format!("#00418;Fox;Pat{}#", ";".repeat(19)));
+    for words in ["--same 3=Pat_ONeil", "line 4: no marks", "Rows with marks: 1. Not matched: 2."] {
+        assert!(said.contains(words), "{said}");
+    }
+    assert!(db.run(&format!("{words} --same 3=Pat_ONeil")).await.contains("Fox;Pat;0;0;"));
+}
+
+/// Release 2 wrote `class-lists-2.db` from these lists, with wrong names and a column of passwords.
+#[tokio::test]
+async fn the_lists_of_release_2_keep_their_names_and_lose_their_passwords() {
+    let db = Db::file();
+    db.write("hall.db", include_bytes!("../fixtures/class-lists-2.db"));
+    let names = column(&rows(&db, "export --gradebook").await, "name");
+    for list in include_str!("../fixtures/class-lists-2.txt").replace("\r\n", "\n").split("\n\n") {
+        db.write("class.csv", list);
+        assert_eq!(db.run("admin roster class.csv").await, "name,secret\n", "{list}");
+    }
+    let export = async || {
+        let output =
+            dicehall().args(["--db", &db.name, "export", "--gradebook"]).output().await.unwrap();
+        [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap())
+    };
+    let [sheet, said] = export().await;
+    assert!(!sheet.contains("Aut@mn7") && sheet.contains("home@example.org"), "{sheet}");
+    assert!(said.contains("dicehall admin drop-column \"Password\""), "{said}");
+    db.run("admin drop-column password").await;
+    assert_eq!(export().await, [sheet, String::new()]);
+    assert_eq!(column(&rows(&db, "export --gradebook").await, "name"), names);
+    assert!(!String::from_utf8_lossy(&std::fs::read(&db.name).unwrap()).contains("Aut@mn7"));
+    db.refuses("admin drop-column password", "no column").await;
 }

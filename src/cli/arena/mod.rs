@@ -19,6 +19,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::common::{Failure, block_on, progress, stop_signal};
 use super::odds::Format;
+use super::output::Output;
 use crate::engine::{GameId, Position};
 use crate::hall::LiveArena;
 use crate::limits::ARENA_PATIENCE;
@@ -56,6 +57,8 @@ pub struct Flags {
     wrap: Option<String>,
     #[arg(long, env = "DICEHALL_FORMAT", default_value = "table")]
     format: Format,
+    #[command(flatten)]
+    output: Output,
 }
 
 fn duel(word: &str) -> Result<Position, String> {
@@ -67,10 +70,9 @@ pub fn run(flags: &Flags, db: &str) -> Result<(), Failure> {
     let arguments = Argument::all(&flags.bots, flags.game.game(), flags.wrap.as_deref())?;
     // Each bot takes a port, a connection, two pipes and a log.
     let _ = rlimit::increase_nofile_limit(u64::MAX);
-    let standings = block_on(play(flags, db, &arguments))?;
-    let out = &mut io::stdout().lock();
-    standings.write(flags.format, flags.matches, out)?;
-    Ok(out.flush()?)
+    let (mut destination, mut bytes) = (flags.output.open()?, Vec::new());
+    block_on(play(flags, db, &arguments))?.write(flags.format, flags.matches, &mut bytes)?;
+    destination.fill(&bytes[..])
 }
 
 async fn play(flags: &Flags, db: &str, arguments: &[Argument]) -> Result<Standings, Failure> {

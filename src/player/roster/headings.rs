@@ -1,11 +1,9 @@
 //! What schools call the columns and rows of a list.
 
-/// Headings of a whole name, the likeliest first. Release 1 knew these, so they go before all others.
-pub const NAME_HEADINGS: [&str; 6] =
-    ["name", "names", "full name", "student name", "student", "username"];
-const OTHER_NAME_HEADINGS: &str = "\
+const WHOLE: &str = "\
+    name|names|full name|student|\
     students|pupil|pupil name|pupils name|pupil s name|student s name|learner|learner name|\
-    kept_player|display name|fullname|schüler|schülerin|schüler in|élève|nom complet|\
+    participant|display name|fullname|schüler|schülerin|schüler in|élève|nom complet|\
     nom et prénom|nom prénom|alumno|alumno a|estudiante|nombre completo|nombre y apellidos|\
     apellidos y nombre|aluno|nome completo|naam|leerling|navn|namn|nimi|imię i nazwisko|фио|\
     ученик|氏名|名前|姓名|이름|성명|họ và tên|họ tên|ad soyad|adı soyadı";
@@ -25,6 +23,7 @@ const FAMILY: &str = "\
 /// kept, and `Group project`, which holds marks, is not.
 const IDENTIFIERS: &str = "\
     id|identifier|email|mail|emailaddress|username|userid|studentid|login|number|upn|\
+    orgdefinedid|sourcedid|\
     matriculation|matrikelnummer|schülernummer|nummer|anmeldename|benutzername|courriel|\
     identifiant|numéro|correo|número|matrícula|matricola|studentnummer|stamnummer|adno|\
     albumu|mailadres|postadress|post|leerlingnummer|почта|логин|学籍番号|メールアドレス|学号|邮箱|학번";
@@ -33,7 +32,7 @@ const GROUPS: &str = "\
     gruppen|kurs|classe|groupe|groupes|grupo|grupos|clase|turma|klas|klasa|gruppi|groep|\
     klass|класс|группа|группы|クラス|組|班级|반";
 const FILLERS: &str = "\
-    e|address|student|pupil|school|sis|user|github|google|admission|candidate|roll|\
+    e|address|student|pupil|school|sis|org|defined|sourced|user|github|google|admission|candidate|roll|\
     registration|reg|name|code|nr|adres|indirizzo|adresse|de|d|identification|étudiant|\
     dirección|electrónico|endereço|электронная|адрес|электронной|почты";
 
@@ -44,6 +43,11 @@ const STAFF: &str = "\
     lehrkraft|lehrkräfte|trainer in|enseignant|enseignants|profesor|profesores";
 const STUDENTS: &str =
     "students|pupils|learners|classmates|participants|schüler|élèves|alumnos|estudiantes";
+const STUDENT_ROLES: &str = "\
+    student|studentenrollment|pupil|learner|participant|schülerin|schüler in|teilnehmer in|élève|\
+    étudiant|alumno|alumna|estudiante|aluno|studente|leerling";
+const PASSWORDS: &str =
+    "password|passwords|passwort|kennwort|passe|pwd|pw|pin|contraseña|wachtwoord";
 const SUMS: &str = "\
     points possible|test student|student test|total|totals|sum|count|average|averages|\
     class average|overall average|group average|median|maximum|minimum|max points|points|\
@@ -65,7 +69,7 @@ impl Heading {
     pub fn of(cell: &str) -> Option<Self> {
         let text = folded(cell);
         let whole = [
-            (OTHER_NAME_HEADINGS, Self::Whole),
+            (WHOLE, Self::Whole),
             (GIVEN, Self::Given),
             (CALLED, Self::Called),
             (FAMILY, Self::Family),
@@ -82,7 +86,7 @@ impl Heading {
                 Some(Self::Identifier)
             }
             None if has_only(GROUPS) || text == "tutor group" => Some(Self::Group),
-            None => NAME_HEADINGS.contains(&&*text).then_some(Self::Whole),
+            None => None,
         }
     }
 }
@@ -91,6 +95,14 @@ impl Heading {
 pub fn folded(cell: &str) -> String {
     let words = cell.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join(" ").to_lowercase()
+}
+
+pub fn is_student(role: &str) -> bool {
+    is_in(STUDENT_ROLES, &folded(role)) || is_in(STUDENTS, &folded(role))
+}
+
+pub fn names_a_password(heading: &str) -> bool {
+    folded(heading).split(' ').any(|word| is_in(PASSWORDS, word))
 }
 
 pub fn is_staff(cell: &str) -> bool {

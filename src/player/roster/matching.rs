@@ -1,100 +1,107 @@
-//! Which students of a list have a name already, and which names the others get.
+//! Which rows of a list are students who are enrolled already.
 
 use std::collections::{HashMap, HashSet};
 
-use super::student::{Entry, Student};
-use crate::player::{Name, Players, spelling};
+use super::evidence::{Evidence, Likeness, shared_numbers};
+use super::student::{Enrolled, Student};
+use crate::player::Name;
 
-/// A player from an earlier list.
-pub struct Enrolled {
-    pub name: Name,
-    pub entry: Entry,
+/// The admin's word on a line: the player that it is, or `None` for a new student.
+pub type Choices = HashMap<usize, Option<Name>>;
+
+/// Each holds a place among the enrolled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Found {
+    Nobody,
+    Known(usize),
+    Perhaps(usize),
 }
 
-#[derive(Debug, PartialEq, Eq)]
-pub enum Outcome {
-    New(Name),
-    /// With what an earlier list said of them, if any did.
-    Known(Name, Option<Entry>),
+pub struct Comparison {
+    pub rows: Vec<Evidence>,
+    pub enrolled: Vec<Evidence>,
+    shared: HashSet<String>,
+    /// The enrolled, by each of their names and identifiers.
+    by_clue: HashMap<String, Vec<usize>>,
 }
 
-/// An outcome for each student. `players` has every name that is taken, and gains the new ones.
-pub fn assign_names(
+impl Comparison {
+    pub fn new(students: &[Student], enrolled: &[Enrolled]) -> Self {
+        let rows: Vec<_> = students.iter().map(|it| Evidence::of(&it.entry)).collect();
+        let enrolled: Vec<_> = enrolled.iter().map(|it| Evidence::of(&it.entry)).collect();
+        let shared = &shared_numbers(&rows) | &shared_numbers(&enrolled);
+        let mut by_clue = HashMap::<_, Vec<_>>::new();
+        for (at, it) in enrolled.iter().enumerate() {
+            for clue in it.names.iter().chain(it.identifiers()).filter(|it| !shared.contains(*it)) {
+                by_clue.entry(clue.clone()).or_default().push(at);
+            }
+        }
+        Self { rows, enrolled, shared, by_clue }
+    }
+
+    /// The enrolled who have a name or an identifier in common with this row, oldest first.
+    pub fn near(&self, row: usize) -> Vec<usize> {
+        let clues = self.rows[row].names.iter().chain(self.rows[row].identifiers());
+        let mut near: Vec<_> =
+            clues.filter_map(|it| self.by_clue.get(it)).flatten().copied().collect();
+        near.sort_unstable();
+        near.dedup();
+        near
+    }
+
+    fn alike(&self, row: usize, wanted: Likeness, taken: &HashSet<usize>) -> Vec<usize> {
+        let is_alike =
+            |at: &usize| self.rows[row].likeness(&self.enrolled[*at], &self.shared) == wanted;
+        self.near(row).into_iter().filter(|at| !taken.contains(at)).filter(is_alike).collect()
+    }
+
+    /// The surest evidence goes first, so that a latecomer takes no namesake's place. `found` has the
+    /// rows that the admin has settled.
+    pub fn recognise(&self, mut found: Vec<Option<Found>>) -> Vec<Found> {
+        let known =
+            |it: &Option<Found>| if let Some(Found::Known(at)) = it { Some(*at) } else { None };
+        let mut taken: HashSet<_> = found.iter().filter_map(known).collect();
+        for likeness in [Likeness::Same, Likeness::SameName, Likeness::Conflict] {
+            let open: Vec<_> = (0..found.len()).filter(|row| found[*row].is_none()).collect();
+            let mut claims = HashMap::<_, usize>::new();
+            for at in open.iter().flat_map(|row| self.alike(*row, likeness, &taken)) {
+                *claims.entry(at).or_default() += 1;
+            }
+            for row in open {
+                let alike = self.alike(row, likeness, &taken);
+                let Some(&at) = alike.first() else { continue };
+                // Namesakes of whom nothing more is known can only be taken in their order.
+                let mut all = alike.iter().map(|it| &self.enrolled[*it]).chain([&self.rows[row]]);
+                let is_sure = alike.len() == 1 && claims[&at] == 1
+                    || all.all(|it| it.identifiers().count() == 0);
+                if is_sure && likeness != Likeness::Conflict {
+                    taken.insert(at);
+                    found[row] = Some(Found::Known(at));
+                } else {
+                    found[row] = Some(Found::Perhaps(at));
+                }
+            }
+        }
+        found.into_iter().map(|it| it.unwrap_or(Found::Nobody)).collect()
+    }
+}
+
+/// Fails with a sentence if a choice names no student or no enrolled player.
+pub fn settled(
     students: &[Student],
     enrolled: &[Enrolled],
-    players: &mut Players,
-) -> Vec<Outcome> {
-    let mut found = recognise(students, enrolled).into_iter();
-    let mut listed: HashSet<_> = enrolled.iter().map(|it| it.name.key()).collect();
-    let mut next_numbers = HashMap::new();
-    let mut outcome = |student: &Student| {
-        if let Some(earlier) = found.next().flatten() {
-            return Outcome::Known(earlier.name.clone(), Some(earlier.entry.clone()));
-        }
-        let mut name = student.name.clone();
-        if players.find(&name).is_some() && listed.insert(name.key()) {
-            return Outcome::Known(name, None);
-        }
-        while players.find(&name).is_some() || players.has_look_alike(&name) {
-            let number = next_numbers.entry(student.name.key()).or_insert(1);
-            *number += 1;
-            name = spelling::numbered(&student.name, *number);
-        }
-        players.insert(name.clone());
-        listed.insert(name.key());
-        Outcome::New(name)
-    };
-    students.iter().map(&mut outcome).collect()
-}
-
-/// The surest evidence goes first, so that a latecomer takes no namesake's place.
-fn recognise<'a>(students: &[Student], enrolled: &'a [Enrolled]) -> Vec<Option<&'a Enrolled>> {
-    let mut by_clue = HashMap::<String, Vec<usize>>::new();
-    for (at, it) in enrolled.iter().enumerate() {
-        clues(&it.name, &it.entry).for_each(|clue| by_clue.entry(clue).or_default().push(at));
+    choices: &Choices,
+) -> Result<Vec<Option<Found>>, String> {
+    let mut found = vec![None; students.len()];
+    for (line, name) in choices {
+        let row = students.iter().position(|it| it.line == *line);
+        let row = row.ok_or(format!("There is no student on line {line}."))?;
+        let choice = name.as_ref().map_or(Ok(Found::Nobody), |name| {
+            let at = enrolled.iter().position(|it| it.name == *name).map(Found::Known);
+            at.filter(|it| !found.contains(&Some(*it)))
+                .ok_or(format!("{name} is on no class list, or is given for two lines."))
+        });
+        found[row] = Some(choice?);
     }
-    let is_namesake = |new: &Student, old: &Enrolled| new.entry.key == old.entry.key;
-    let compare = |new: &Student, old: &Enrolled| new.entry.compare(&old.entry);
-    let is_alike = |new: &Student, old: &Enrolled| {
-        strsim::normalized_levenshtein(&new.entry.key, &old.entry.key) > 0.8
-    };
-    let tests: [Test<'_>; 5] = [
-        &|new, old| compare(new, old).0 && is_namesake(new, old),
-        // The school has corrected the name. Two lists may both count from 1001, so a number alone will not do.
-        &|new, old| {
-            compare(new, old) == (true, false)
-                && (is_alike(new, old) || shares_an_address(new, old))
-        },
-        &|new, old| {
-            !compare(new, old).1
-                && is_namesake(new, old)
-                && new.entry.groups().eq(old.entry.groups())
-        },
-        &|new, old| !compare(new, old).1 && is_namesake(new, old),
-        // Release 1 kept nothing of a list.
-        &|new, old| old.entry.details.is_empty() && new.name == old.name,
-    ];
-    let (mut found, mut taken) = (vec![None; students.len()], HashSet::new());
-    for test in tests {
-        for (student, found) in students.iter().zip(&mut found).filter(|it| it.1.is_none()) {
-            let mut near = clues(&student.name, &student.entry)
-                .filter_map(|clue| by_clue.get(&clue))
-                .flatten();
-            let at = near.find(|at| !taken.contains(*at) && test(student, &enrolled[**at]));
-            taken.extend(at.copied());
-            *found = at.map(|at| &enrolled[*at]);
-        }
-    }
-    found
-}
-
-type Test<'a> = &'a dyn Fn(&Student, &Enrolled) -> bool;
-
-fn shares_an_address(new: &Student, old: &Enrolled) -> bool {
-    let mut addresses = new.entry.identifiers().filter(|it| it.1.contains('@'));
-    addresses.any(|own| old.entry.identifiers().any(|it| it.1 == own.1))
-}
-
-fn clues(name: &Name, entry: &Entry) -> impl Iterator<Item = String> {
-    [entry.key.clone(), name.key().into()].into_iter().chain(entry.identifiers().map(|it| it.1))
+    Ok(found)
 }

@@ -1,7 +1,12 @@
-//! From text to rows of cells, and which of the columns hold what.
+//! From a file's bytes to rows of cells, and which of those rows is the header.
 
-use super::headings::{Heading, NAME_HEADINGS, folded, is_title};
+use std::ops::Range;
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
+
+use super::Options;
+use super::headings::{Heading, folded};
 use crate::text::quoted;
 
 const DELIMITERS: [u8; 3] = *b",;\t";
@@ -10,11 +15,74 @@ const HEADER_ROWS: usize = 200;
 /// Put on a last line of its own. An unclosed quote swallows it, along with the lines before it.
 pub const UNCLOSED: char = '\u{ffff}';
 
+/// A byte order mark counts for more than `named`. The flag says that some bytes did not fit.
+pub fn decode(bytes: &[u8], named: Option<&'static Encoding>) -> (String, &'static Encoding, bool) {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let (text, encoding, has_errors) =
+        named.unwrap_or(detector.guess(None, Utf8Detection::Allow)).decode(bytes);
+    (text.into_owned(), encoding, has_errors)
+}
+
+#[derive(Debug)]
+pub struct Sheet {
+    pub text: String,
+    pub encoding: &'static Encoding,
+    pub has_byte_order_mark: bool,
+    pub delimiter: u8,
+    pub rows: Vec<Row>,
+    /// Its place in `rows`.
+    pub header: Option<usize>,
+}
+
 /// At least one of its cells is not empty.
-#[derive(Clone)]
+#[derive(Clone, Debug, Default)]
 pub struct Row {
     pub line: usize,
     pub cells: Vec<String>,
+    /// Its place in the sheet's text, without its line end.
+    pub span: Range<usize>,
+}
+
+impl Sheet {
+    pub fn read(bytes: &[u8], options: &Options) -> Result<Self, String> {
+        let (text, encoding, has_errors) = decode(bytes, options.encoding);
+        if text.starts_with("%PDF") || text.chars().take(8).any(|it| it < '\t' || it == '\u{11}') {
+            return Err("This is a workbook or a document. Save it as CSV UTF-8.".to_owned());
+        }
+        if has_errors {
+            let name = encoding.name();
+            return Err(format!(
+                "It is not all in {name}. Save it as CSV UTF-8, or give --encoding."
+            ));
+        }
+        let readings = DELIMITERS.map(|delimiter| {
+            let rows = rows(&text, delimiter);
+            (delimiter, header_of(&rows, options), rows)
+        });
+        // With the wrong delimiter a header has fewer cells, or the rows below it do not split.
+        let best = readings.into_iter().rev().max_by_key(|(_, header, rows)| {
+            let cells: usize = rows.iter().map(|it| it.cells.len()).sum();
+            (header.map(|at| rows[at].cells.len()), cells)
+        });
+        let (delimiter, header, rows) = best.expect("there are delimiters");
+        let has_byte_order_mark = Encoding::for_bom(bytes).is_some();
+        Ok(Self { text, encoding, has_byte_order_mark, delimiter, rows, header })
+    }
+}
+
+/// The header is the first row that has a heading for names and another known one. If there is none,
+/// it is the first with a heading for names.
+fn header_of(rows: &[Row], options: &Options) -> Option<usize> {
+    let with_names =
+        rows.iter().take(HEADER_ROWS).enumerate().filter(|it| it.1.name_columns(options).is_some());
+    // Further down a list of first names, "Nimi" is a student and not the Finnish for name.
+    let is_sure = |(at, row): &(usize, &Row)| {
+        *at == 0
+            || row.filled().any(|it| it.len() > 4 || folded(it) == "name")
+            || row.lone_cell().is_none()
+    };
+    with_names.filter(is_sure).min_by_key(|(_, row)| row.headings() < 2).map(|it| it.0)
 }
 
 impl Row {
@@ -33,174 +101,83 @@ impl Row {
     pub fn lone_cell(&self) -> Option<&str> {
         self.filled().next().filter(|_| self.filled().count() == 1)
     }
-}
 
-#[derive(Clone, Default)]
-pub struct Layout {
-    /// Empty if there is no header.
-    pub header: Vec<String>,
-    /// One column, or that of the given name and then those of the family name. With none, a line
-    /// holds a name alone.
-    pub names: Vec<usize>,
-}
+    pub fn columns_of(&self, kind: Heading) -> impl Iterator<Item = usize> {
+        (0..self.cells.len()).filter(move |at| Heading::of(self.cell(*at)) == Some(kind))
+    }
 
-impl Layout {
-    /// If this row is a header, with the rank of its evidence: the lowest is the best.
-    pub fn of(row: &Row, chosen: &[String]) -> Option<(usize, Self)> {
-        let found = |rank, names| Some((rank, Self { header: row.cells.clone(), names }));
-        let called = |heading: &str| {
-            row.cells.iter().position(|cell| !cell.is_empty() && folded(cell) == folded(heading))
-        };
-        let column = |kind| row.cells.iter().position(|cell| Heading::of(cell) == Some(kind));
-        if !chosen.is_empty() {
-            let has_headings = 2 * row.headings() >= row.filled().count();
-            let find = |it: &String| called(it).or(column_number(it).filter(|_| has_headings));
-            return found(0, chosen.iter().map(find).collect::<Option<_>>()?);
+    pub fn column_called(&self, heading: &str) -> Option<usize> {
+        self.cells.iter().position(|cell| !cell.is_empty() && folded(cell) == folded(heading))
+    }
+
+    /// If this row is a header: one column of names, or that of the given name and then those of the
+    /// family name. A login is a last resort, since it would stand on the board.
+    pub fn name_columns(&self, options: &Options) -> Option<Vec<usize>> {
+        if !options.columns.is_empty() {
+            let has_headings = 2 * self.headings() >= self.filled().count();
+            let find =
+                |it: &String| self.column_called(it).or(column_number(it).filter(|_| has_headings));
+            return options.columns.iter().map(find).collect();
         }
-        let usual =
-            NAME_HEADINGS.into_iter().enumerate().find_map(|(rank, it)| Some((rank, called(it)?)));
-        let whole = usual.or(column(Heading::Whole).map(|at| (NAME_HEADINGS.len() + 1, at)));
-        let is_bare =
-            whole.is_some_and(|(_, at)| ["name", "naam"].contains(&&*folded(row.cell(at))));
-        let with_family = |given| {
-            let family = (0..row.cells.len())
-                .filter(|at| Heading::of(row.cell(*at)) == Some(Heading::Family));
-            std::iter::once(given).chain(family).collect()
-        };
-        match (whole, column(Heading::Given), column(Heading::Family)) {
+        let first = |kind| self.columns_of(kind).next();
+        let family: Vec<_> = self.columns_of(Heading::Family).collect();
+        let bare = self.column_called("name").or(self.column_called("naam"));
+        let given = first(Heading::Given).or(first(Heading::Called).filter(|_| !family.is_empty()));
+        match (given, bare, &family[..]) {
+            (Some(given), _, [_, ..]) => Some([vec![given], family].concat()),
             // Beside a given name, "Name" is the family name, and the other way round.
-            (Some((_, family)), Some(given), None) | (Some((_, given)), None, Some(family))
-                if is_bare =>
-            {
-                found(0, vec![given, family])
+            (Some(given), Some(family), []) | (None, Some(given), &[family, ..]) => {
+                Some(vec![given, family])
             }
-            (_, given, Some(_))
-                if usual.is_none()
-                    && let Some(given) = given.or(column(Heading::Called)) =>
-            {
-                found(NAME_HEADINGS.len(), with_family(given))
+            _ => {
+                let login = self.column_called("username");
+                let identifier = first(Heading::Identifier).filter(|_| options.needs_no_names);
+                let names = bare.or(first(Heading::Whole)).or(given).or(first(Heading::Family));
+                Some(vec![names.or(login).or(identifier)?])
             }
-            (Some((rank, whole)), ..) => found(rank, vec![whole]),
-            (None, given, family) => found(
-                NAME_HEADINGS.len() + 2,
-                vec![given.or(family).filter(|at| row.cell(*at).len() > 4)?],
-            ),
         }
     }
-
-    /// Corrects a guess from the headings by what stands under them.
-    pub fn checked_against(mut self, body: &[Row]) -> Self {
-        let is_mostly = |at: usize, test: fn(&str) -> bool| {
-            let cells = body.iter().map(|row| row.cell(at)).filter(|it| !it.is_empty());
-            2 * cells.clone().filter(|it| test(it)).count() > cells.count()
-        };
-        let column = |kind| self.columns_of(&[kind]).next();
-        let whole = self
-            .names
-            .iter()
-            .copied()
-            .find(|at| Heading::of(&self.header[*at]) == Some(Heading::Whole));
-        self.names = match (whole, column(Heading::Given).zip(column(Heading::Family))) {
-            (Some(whole), _) if self.names.len() > 1 && is_mostly(whole, |it| it.contains(' ')) => {
-                vec![whole]
-            }
-            (Some(whole), Some((given, family)))
-                if is_mostly(whole, |it| !it.contains(char::is_alphabetic)) =>
-            {
-                vec![given, family]
-            }
-            _ => return self,
-        };
-        self
-    }
-
-    pub fn columns_of(&self, kinds: &[Heading]) -> impl Iterator<Item = usize> {
-        let is_wanted =
-            |at: &usize| Heading::of(&self.header[*at]).is_some_and(|it| kinds.contains(&it));
-        (0..self.header.len()).filter(is_wanted)
-    }
-}
-
-/// A student's cell may read like a heading, as `Student` does in a column of roles, or `Nimi`.
-fn is_believable(rows: &[Row], at: usize, rank: usize, layout: &Layout) -> bool {
-    let (row, column) = (&rows[at], layout.names[0]);
-    let repeats = rows.iter().any(|it| {
-        it.headings() == 1
-            && it.cells != row.cells
-            && it.filled().count() > 1
-            && it.cell(column) == row.cell(column)
-    });
-    !repeats
-        && (rank < NAME_HEADINGS.len()
-            || at == 0
-            || row.filled().count() > 1
-            || rows[..at].iter().all(|it| it.lone_cell().is_some_and(is_title)))
 }
 
 fn column_number(text: &str) -> Option<usize> {
     text.parse::<usize>().ok()?.checked_sub(1)
 }
 
-/// The rows, and the place and layout of the first header. Without one, the place is `None`.
-pub fn read(text: &str, chosen: &[String]) -> Result<(Vec<Row>, Option<usize>, Layout), String> {
-    let readings = DELIMITERS.map(|delimiter| rows(text, delimiter));
-    let cells = |rows: &[Row]| rows.iter().map(|row| row.cells.len()).sum::<usize>();
-    let headers = readings.iter().filter_map(|rows| {
-        let layouts = rows
-            .iter()
-            .enumerate()
-            .take(HEADER_ROWS)
-            .filter_map(|(at, row)| Some((at, Layout::of(row, chosen)?)));
-        let layouts =
-            layouts.filter(|(at, (rank, layout))| is_believable(rows, *at, *rank, layout));
-        // A title such as "Students" may stand above the real header.
-        let (at, (rank, layout)) = layouts.min_by_key(|(at, (rank, it))| {
-            (it.header.iter().filter(|it| !it.is_empty()).count() == 1, *rank, *at)
-        })?;
-        Some((rows, at, rank, layout))
-    });
-    // With the wrong delimiter a header has fewer cells, or the rows below it do not split.
-    let best = headers
-        .max_by_key(|(rows, _, rank, it)| (it.header.len(), std::cmp::Reverse(*rank), cells(rows)));
-    if let Some((rows, at, _, layout)) = best {
-        let layout =
-            if chosen.is_empty() { layout.checked_against(&rows[at + 1..]) } else { layout };
-        return Ok((rows.clone(), Some(at), layout));
-    }
-    let rows = readings.into_iter().max_by_key(|rows| cells(rows)).unwrap_or_default();
-    let names = chosen.iter().map(|it| {
-        column_number(it).ok_or_else(|| {
-            format!(
-                "No column is called {}. Give --column a heading, or a number from 1.",
-                quoted(it)
-            )
-        })
-    });
-    Ok((rows, None, Layout { header: Vec::new(), names: names.collect::<Result<_, _>>()? }))
+/// The columns that were chosen in a file with no header.
+pub fn numbered_columns(chosen: &[String]) -> Result<Vec<usize>, String> {
+    let missing = |it| {
+        format!("No column is called {}. Give --column a heading, or a number from 1.", quoted(it))
+    };
+    chosen.iter().map(|it| column_number(it).ok_or_else(|| missing(it))).collect()
 }
 
 fn rows(text: &str, delimiter: u8) -> Vec<Row> {
-    let text = format!("{text}\n{UNCLOSED}");
+    let ended = format!("{text}\n{UNCLOSED}");
     let mut reader = csv::ReaderBuilder::new();
-    let reader =
-        reader.has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes());
-    let row = |record: csv::StringRecord| {
-        let start = record.position()?;
-        let blank_lines =
-            text.as_bytes()[start.byte() as usize..].iter().take_while(|it| **it == b'\n').count();
-        let row = Row {
-            line: start.line() as usize + blank_lines,
-            cells: record.iter().map(cell_text).collect(),
-        };
-        let is_filled = row.filled().any(|cell| cell != UNCLOSED.to_string());
-        (is_filled && !row.cell(0).starts_with("sep=")).then_some(row)
-    };
-    reader.into_records().flatten().filter_map(row).collect()
+    let mut reader =
+        reader.has_headers(false).flexible(true).delimiter(delimiter).from_reader(ended.as_bytes());
+    let (mut rows, mut record, mut line, mut counted) =
+        (Vec::new(), csv::StringRecord::new(), 1, 0);
+    while let Ok(true) = reader.read_record(&mut record) {
+        let ends = [record.position().map_or(0, csv::Position::byte), reader.position().byte()];
+        let [start, end] = ends.map(|it| text.len().min(it as usize));
+        let own = text[start..end].trim_start_matches(['\r', '\n']);
+        let start = end - own.len();
+        line += text[counted..start].replace("\r\n", "\n").matches(['\r', '\n']).count();
+        counted = start;
+        let span = start..start + own.trim_end_matches(['\r', '\n']).len();
+        let row = Row { line, cells: record.iter().map(cell_text).collect(), span };
+        if row.filled().any(|cell| cell != UNCLOSED.to_string()) && !row.cell(0).starts_with("sep=")
+        {
+            rows.push(row);
+        }
+    }
+    rows
 }
 
 /// Without its padding, and without the `="..."` or `'` by which a spreadsheet keeps a number as text.
 fn cell_text(cell: &str) -> String {
-    let cell = cell.trim();
+    let cell = cell.trim_matches(|it: char| it.is_whitespace() || it.is_control());
     let cell = cell
         .strip_prefix("=\"")
         .or(cell.strip_prefix('\'').filter(|it| it.starts_with(char::is_numeric)))

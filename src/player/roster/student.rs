@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::headings::{Heading, folded, names_a_password};
+use crate::limits::LIST_COLUMNS;
 use crate::player::Name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,6 +28,8 @@ pub struct Entry {
     /// The key of the name as the list has it, which no mending or renaming changes.
     pub key: String,
     pub details: Vec<Detail>,
+    /// The same for those who were last listed together. Release 2 left it 0.
+    pub class: i64,
 }
 
 #[derive(Debug)]
@@ -37,38 +41,90 @@ pub struct Student {
     pub entry: Entry,
 }
 
+/// A player from an earlier list.
+pub struct Enrolled {
+    pub name: Name,
+    pub entry: Entry,
+}
+
+impl Detail {
+    /// A spreadsheet has rounded a long number, as to `2.026E+11`.
+    pub fn is_rounded(&self) -> bool {
+        let is_number = |it: &str| it.chars().all(|c| c.is_ascii_digit() || ".,".contains(c));
+        self.text
+            .to_lowercase()
+            .split_once("e+")
+            .is_some_and(|it| is_number(it.0) && is_number(it.1))
+    }
+
+    /// Without what a spreadsheet or another export may change: letter case, zeros or `#` in front, `.0` behind.
+    pub fn value(&self) -> String {
+        self.text.trim_start_matches(['#', '0']).trim_end_matches(".0").to_lowercase()
+    }
+
+    /// Release 2 kept any cell with an `@` in it.
+    fn may_be_a_password(&self) -> bool {
+        let is_no_address = self.text.rsplit_once('@').is_some_and(|it| !it.1.contains('.'));
+        self.kind == DetailKind::Group
+            && Heading::of(&self.heading).is_none()
+            && (is_no_address || names_a_password(&self.heading))
+    }
+}
+
+/// Takes out the columns that seem to hold passwords, and gives their headings.
+pub fn hide_passwords(enrolled: &mut [Enrolled]) -> Vec<String> {
+    let details = enrolled.iter().flat_map(|it| &it.entry.details);
+    let headings = details.filter(|it| it.may_be_a_password()).map(|it| it.heading.clone());
+    let headings: std::collections::BTreeSet<_> = headings.collect();
+    for Enrolled { entry, .. } in enrolled {
+        entry.details.retain(|it| !headings.contains(&it.heading));
+    }
+    headings.into_iter().collect()
+}
+
 impl Entry {
-    /// By heading. A short number may be no more than a place in the list, and so is left out. Zeros
-    /// in front are too, since a spreadsheet drops them.
-    pub fn identifiers(&self) -> impl Iterator<Item = (String, String)> {
-        let all =
-            self.details.iter().filter(|it| it.kind == DetailKind::Identifier && it.text.len() > 3);
-        all.map(|it| (it.heading.to_lowercase(), it.text.trim_start_matches('0').to_lowercase()))
+    /// Takes in a newer list's row, but nothing of it that says less. Gives each change in words.
+    pub fn update(&mut self, newer: &Self) -> Vec<String> {
+        let mut changes = Vec::new();
+        for new in newer.details.iter().filter(|it| !it.text.is_empty()) {
+            let (heading, text) = (&new.heading, &new.text);
+            let has_room = self.details.len() < 2 * LIST_COLUMNS;
+            match self.details.iter_mut().find(|it| folded(&it.heading) == folded(heading)) {
+                Some(old)
+                    if old.value() == new.value() && !text.ends_with(&format!("0{}", old.text)) => {
+                }
+                Some(old) => {
+                    changes.push(format!("{heading:?} was {:?}, and is now {text:?}", old.text));
+                    old.text.clone_from(text);
+                }
+                None if has_room => {
+                    changes.push(format!("{heading:?} is now {text:?}"));
+                    self.details.push(new.clone());
+                }
+                None => {}
+            }
+        }
+        if newer.has_a_name() {
+            self.key.clone_from(&newer.key);
+        }
+        changes
     }
 
-    /// Whether any of their identifiers agree, and whether any under one heading differ.
-    pub fn compare(&self, other: &Self) -> (bool, bool) {
-        let pairs = || {
-            self.identifiers().flat_map(|own| other.identifiers().map(move |it| (own.clone(), it)))
-        };
-        (
-            pairs().any(|(own, it)| own.1 == it.1),
-            pairs().any(|(own, it)| own.0 == it.0 && own.1 != it.1),
-        )
-    }
-
-    pub fn groups(&self) -> impl Iterator<Item = &str> {
-        self.details.iter().filter(|it| it.kind == DetailKind::Group).map(|it| it.text.as_str())
-    }
-
-    /// With any columns that only the `earlier` list had.
-    pub fn updating(&self, earlier: &Self) -> Self {
-        let is_gone = |old: &&Detail| !self.details.iter().any(|it| it.heading == old.heading);
-        let details = self.details.iter().chain(earlier.details.iter().filter(is_gone));
-        Self { key: self.key.clone(), details: details.cloned().collect() }
+    /// A list may have nothing better than logins.
+    pub fn has_a_name(&self) -> bool {
+        self.details.is_empty() || self.details.iter().any(|it| it.kind == DetailKind::Name)
     }
 
     pub fn text_under(&self, heading: &str) -> &str {
         self.details.iter().find(|it| it.heading == heading).map_or("", |it| &it.text)
+    }
+
+    /// All that tells who it is, for a message.
+    pub fn in_words(&self) -> String {
+        let known = self
+            .details
+            .iter()
+            .filter(|it| it.kind == DetailKind::Name || Heading::of(&it.heading).is_some());
+        known.filter(|it| !it.text.is_empty()).map(|it| &*it.text).collect::<Vec<_>>().join(", ")
     }
 }

@@ -13,3 +13,6 @@ CREATE TABLE versions (
 
 -- The batch's tallies, which are not in `versions` yet.
 ALTER TABLE journal ADD COLUMN tallies BYTEA;
+
+-- The same number for those who were last on one class list. See player/roster/import.rs.
+ALTER TABLE listed ADD COLUMN class BIGINT NOT NULL DEFAULT 0;
