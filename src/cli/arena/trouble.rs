@@ -23,7 +23,7 @@ pub fn words(bot: &Bot, runs: &Runs, visits: &Visits, game: GameId) -> String {
     );
     if let Some(other) = visits.other_game {
         say(
-            has_failed && (bot.forfeits > 0 || bot.requests == 0),
+            has_failed && (other.is_duel() || visits.fatal_refusal.is_some()),
             format!("It asked for {other}, and not for {game}."),
         );
     }
