@@ -119,6 +119,8 @@ pub const WATCH_HEARTBEAT: Duration = Duration::from_secs(25);
 pub const TABLE_SEATS: usize = 1000;
 /// Rounds at one table.
 pub const TABLE_ROUNDS: u32 = 10_000;
+/// With more rounds than this, a table tells its host's terminal the standings only ten times.
+pub const LONG_TABLE_ROUNDS: u32 = 50;
 /// Seconds on a table's clock.
 pub const TABLE_CLOCK: std::ops::RangeInclusive<u32> = 1..=600;
 /// Tables that are not over.
@@ -148,6 +150,8 @@ pub const ANNOUNCEMENT_GAP: Duration = Duration::from_millis(250);
 
 /// A person's time for each question, where somebody else waits.
 pub const PERSON_CLOCK: Duration = Duration::from_secs(30);
+/// What they may take beyond that in a whole match, except at a table, where many would wait.
+pub const PERSON_RESERVE: Duration = Duration::from_secs(120);
 /// How long before its end they are warned.
 pub const CLOCK_WARNING: Duration = Duration::from_secs(10);
 /// A bot's time for a whole match.
@@ -363,3 +367,12 @@ pub const ARENA_ERROR_BYTES: usize = 8 << 10;
 pub const ARENA_CAUSE_CHARS: usize = 200;
 /// One bot's file in `--logs`.
 pub const ARENA_LOG_BYTES: usize = 1 << 20;
+
+// Watching matches
+
+/// `tv` draws on the players who played last, and on this many matches of each.
+pub const TV_PLAYERS: usize = 12;
+/// See [`TV_PLAYERS`].
+pub const TV_MATCHES_EACH: usize = 8;
+/// How often those are read again, while anybody watches.
+pub const TV_GAP: Duration = Duration::from_secs(3);

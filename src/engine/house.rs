@@ -13,6 +13,15 @@ impl HouseBot {
     /// Those that play every duel, and never change.
     pub const ALL: [Self; 3] = [Self::Rookie, Self::Regular, Self::Shark];
 
+    /// The strongest that a person is given unasked, after so many wins.
+    pub fn for_a_person(wins: u64) -> Self {
+        match wins {
+            0..2 => Self::Rookie,
+            2..5 => Self::Regular,
+            _ => Self::Shark,
+        }
+    }
+
     pub fn name(self) -> &'static str {
         ["@rookie", "@regular", "@shark", "@sleuth"][self as usize]
     }

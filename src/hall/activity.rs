@@ -1,4 +1,4 @@
-//! Logins, logouts and last errors, kept in memory until the writer stores them.
+//! Logins, logouts, last errors and the choice of colour, kept in memory until the writer stores them.
 
 use std::collections::{HashMap, VecDeque};
 
@@ -20,9 +20,17 @@ pub struct ActivityLog {
 
 impl ActivityLog {
     pub fn note(&self, who: (PlayerRef, Kind), trouble: Option<Trouble>, is_mended: Option<bool>) {
+        self.add(who, Activity { seen: unix_time(), trouble, is_mended, color: None });
+    }
+
+    pub fn note_color(&self, who: (PlayerRef, Kind), is_on: bool) {
+        self.add(who, Activity { seen: unix_time(), color: Some(is_on), ..Activity::default() });
+    }
+
+    fn add(&self, who: (PlayerRef, Kind), activity: Activity) {
         let unsaved = &mut self.unsaved.lock();
         if unsaved.len() < UNSAVED_ACTIVITY || unsaved.contains_key(&who) {
-            unsaved.entry(who).or_default().add(Activity { seen: unix_time(), trouble, is_mended });
+            unsaved.entry(who).or_default().add(activity);
         }
     }
 
@@ -74,12 +82,12 @@ pub(super) fn report(hall: &Hall) -> Report {
     })
 }
 
-/// A bot's activity on all servers. If the store is slow, only what this server has in memory.
-pub async fn of_bot(hall: &Hall, player: PlayerRef) -> Activity {
-    let unsaved = hall.activity.unsaved.lock().get(&(player, Kind::Bot)).cloned();
+/// A record's activity on all servers. If the store is slow, only what this server has in memory.
+pub async fn of(hall: &Hall, player: PlayerRef, kind: Kind) -> Activity {
+    let unsaved = hall.activity.unsaved.lock().get(&(player, kind)).cloned();
     let mut activity = Activity::default();
     if let Some(id) = hall.accounts.read(|players| players.get(player)?.id) {
-        let stored = hall.reader.read(move |store| store.activity(id, Kind::Bot));
+        let stored = hall.reader.read(move |store| store.activity(id, kind));
         activity =
             timeout(LAST_ERROR_WAIT, stored).await.ok().and_then(Result::ok).unwrap_or_default();
     }

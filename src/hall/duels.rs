@@ -77,8 +77,18 @@ impl Duels {
         self.begin([client], Some(bot), Stakes::Practice, loaded);
     }
 
-    pub(super) fn enter_ladder(self: &Arc<Self>, client: WaitingPlayer, player: PlayerRef) {
-        let entry = LadderPlayer { ticket: client.ticket, player, rating: client.rating.points() };
+    pub(super) fn enter_ladder(
+        self: &Arc<Self>,
+        client: WaitingPlayer,
+        player: PlayerRef,
+        strongest: HouseBot,
+    ) {
+        let entry = LadderPlayer {
+            ticket: client.ticket,
+            player,
+            rating: client.rating.points(),
+            strongest,
+        };
         let others_are_online =
             client.kind == Kind::Human && self.accounts.has_another_person(player);
         let state = &mut *self.state.lock();

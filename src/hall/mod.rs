@@ -23,6 +23,7 @@ mod status;
 mod tables;
 mod throttle;
 mod turns;
+mod tv;
 mod watchers;
 mod writer;
 
@@ -47,6 +48,7 @@ pub use session::Session;
 pub use snapshots::{Freshness, Pacer, Snapshot, Snapshots};
 pub use status::Status;
 pub use turns::{Pace, Turns};
+pub use tv::Tv;
 pub use watchers::Watcher;
 pub use writer::StoreWriter;
 
@@ -80,6 +82,7 @@ pub struct Hall {
     pub matches_sent_ahead: Pace,
     /// The boards that are being watched: those of the hall, and those of tables.
     watched: Snapshots<(Option<TableCode>, Query), Arc<Board>>,
+    recent: tv::RecentMatches,
     pub closing: CancellationToken,
     /// The tasks of connections and rooms, which shutdown waits for.
     pub tasks: TaskTracker,
@@ -106,6 +109,7 @@ impl Hall {
             tables: tables::Tables::new(store.clone(), reader.clone(), tasks.clone()),
             reader,
             watched: Snapshots::new(),
+            recent: Default::default(),
             activity: Default::default(),
             new_tables: Mutex::new(Throttle::new(NEW_TABLES, NEW_TABLE_WINDOW)),
             seat_turns: Turns::new(SEATS_PER_TURN),

@@ -35,7 +35,11 @@ pub fn rate(
             let mut new = old;
             new.add(record.rating);
             ratings.insert((*player, kind, *game), new);
-            RatingChange { points: new.points(), change: new.points() - old.points() }
+            RatingChange {
+                points: new.points(),
+                change: new.points() - old.points(),
+                needs: new.needs(kind),
+            }
         })
     };
     matches.into_iter().map(rate_one).collect()

@@ -13,7 +13,7 @@ use super::mailbox::{Mail, Mailbox};
 use super::queue::Receipt;
 use super::tables::LiveTable;
 use super::turns::Turns;
-use crate::engine::GameId;
+use crate::engine::{GameId, HouseBot};
 use crate::limits::{BUSY_SERVER, HANDOVER_WAIT};
 use crate::play::TableCode;
 use crate::play::leaderboard::{Played, Record};
@@ -145,7 +145,15 @@ impl Session {
         self.mailbox().open_seat(profile.delivery());
         match (wanted, own) {
             (Wanted::House(bot, loaded), _) => duels.practise(client, bot, loaded),
-            (Wanted::Ladder, Some((player, _))) => duels.enter_ladder(client, player),
+            (Wanted::Ladder, Some((player, _))) => {
+                let wins = || boards.careers(player)[kind as usize].record(Some(start.game())).wins;
+                let is_bot = profile.voice == Voice::Bot;
+                duels.enter_ladder(
+                    client,
+                    player,
+                    if is_bot { HouseBot::Shark } else { HouseBot::for_a_person(wins()) },
+                )
+            }
             (Wanted::Named(name), Some(own)) => duels.challenge(client, own, name)?,
             (Wanted::Arena(number), Some(_)) if let Some(arena) = arena.get() => {
                 arena.enter(client, number)

@@ -66,6 +66,8 @@ pub struct Activity {
     pub trouble: Option<Trouble>,
     /// Whether a round has been finished since the trouble. `None` leaves that as it was.
     pub is_mended: Option<bool>,
+    /// Whether a person wants colour in a terminal. `None` until they have been offered it.
+    pub color: Option<bool>,
 }
 
 impl Activity {
@@ -73,6 +75,7 @@ impl Activity {
         self.seen = self.seen.max(later.seen);
         self.trouble = later.trouble.or(self.trouble.take());
         self.is_mended = later.is_mended.or(self.is_mended);
+        self.color = later.color.or(self.color);
     }
 
     pub fn open_trouble(&self) -> Option<&Trouble> {

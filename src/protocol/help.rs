@@ -1,7 +1,11 @@
-//! Explanations that both voices share.
+//! Explanations that several voices share.
+
+use std::cmp::Ordering;
 
 use crate::engine::GameId;
 use crate::play::leaderboard::{Order, Place, Query};
+use crate::play::room::RatingChange;
+use crate::player::Name;
 
 pub const BETTING_HINT: &str =
     "No face is better than another, and a bet loses half its size on average.";
@@ -26,5 +30,31 @@ pub fn absence(query: Query, place: &Place) -> String {
         Place::OtherLeague | Place::Ranked(_) => {
             format!("This board is for {} only. For yours, type: rank", query.league.word())
         }
+    }
+}
+
+/// For a person. The first matches move a rating by hundreds, which means little.
+pub fn rating(RatingChange { points, change, needs }: RatingChange) -> String {
+    match needs {
+        0 => format!("Your rating is now {points} ({change:+})."),
+        _ => format!("Your provisional rating is {points}. {}", until_rated(needs.into())),
+    }
+}
+
+pub fn until_rated(matches: u64) -> String {
+    let more = if matches == 1 {
+        "1 more match puts".to_owned()
+    } else {
+        format!("{matches} more matches put")
+    };
+    format!("{more} you on the board.")
+}
+
+pub fn running_score(opponent: &Name, game: GameId, [wins, losses]: [u32; 2]) -> String {
+    let title = game.info().title;
+    match wins.cmp(&losses) {
+        Ordering::Greater => format!("In {title}, you lead {opponent} by {wins} to {losses}."),
+        Ordering::Less => format!("In {title}, {opponent} leads you by {losses} to {wins}."),
+        Ordering::Equal => format!("In {title}, you and {opponent} are level at {wins} each."),
     }
 }

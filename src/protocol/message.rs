@@ -8,9 +8,9 @@ use super::page::PageState;
 use super::refusal::Refusal;
 use super::setting::Setting;
 use crate::engine::solver::Odds;
-use crate::engine::{Answer, Event, GameId, Mode, Outcome, Question, Round};
+use crate::engine::{Answer, Event, GameId, Hex, Mode, Outcome, Question, Round, View};
 use crate::play::leaderboard::{Board, Career, Place, Query};
-use crate::play::replay::Replay;
+use crate::play::replay::{Replay, Scene};
 use crate::play::room::{Listing, MatchNote, News};
 use crate::play::versions::{Label, Report};
 use crate::player::activity::Activity;
@@ -94,11 +94,23 @@ pub enum Message {
 
     /// With the opponent's name.
     Match(MatchNote, Name),
-    Challenged(Name, GameId),
+    /// The open question of a match, after something else has been said.
+    AskAgain(View, Name),
+    /// A climax stays on the screen until the person goes on.
+    PressEnter,
+    /// With whether the person is free to answer it.
+    Challenged(Name, GameId, bool),
+    ChallengeDeclined,
+    /// A person's wins and losses against this opponent, in their kept matches of a duel.
+    RunningScore(Name, GameId, [u32; 2]),
+    /// The last match's seal, and its seed if it is over.
+    Seal(Option<(Hex, Option<Hex>)>),
+    ColorOffer,
+    Tv(Box<Scene>),
     ChallengeEnded(Name),
     /// A person pressed Enter in a match, on the turn of this opponent.
     TheirTurn(Name),
-    AfterMatch(GameId),
+    AfterMatch(GameId, Again),
     /// With the present time.
     Matches(Name, Vec<Replay>, u64),
     Replay(Box<Replay>),
@@ -115,6 +127,16 @@ pub enum Message {
 
     Refused(Refusal),
     Bye(ByeReason),
+}
+
+/// What `again` would bring after a match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Again {
+    Rematch,
+    /// The opponent has to agree to it.
+    Challenge,
+    /// Perhaps against somebody else.
+    AnotherMatch,
 }
 
 /// The rounds of a repeating game that a person has played in a row.

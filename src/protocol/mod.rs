@@ -15,7 +15,7 @@ mod refusal;
 mod setting;
 mod text;
 
-pub use message::{ByeReason, Message, Series};
+pub use message::{Again, ByeReason, Message, Series};
 pub use outbox::Outbox;
 pub use profile::{Profile, Voice};
 pub use refusal::{Code, Refusal};

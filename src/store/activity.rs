@@ -13,21 +13,31 @@ use crate::player::{Kind, Name, PlayerId};
 impl Store {
     /// Does in the database what [`Activity::add`] does. A player who has been removed is left out.
     pub fn add_activity(&mut self, all: &[(PlayerId, Kind, Activity)]) -> Result<()> {
-        let sql = "INSERT INTO activity AS old (player, kind, seen, trouble, trouble_time, is_mended)
+        let sql = "INSERT INTO activity AS old (player, kind, seen, trouble, trouble_time, is_mended, color)
                    SELECT * FROM (VALUES {rows}) AS new WHERE (SELECT true FROM players WHERE id = column1)
                    ON CONFLICT (player, kind) DO UPDATE SET seen = excluded.seen,
                        trouble = coalesce(excluded.trouble, old.trouble),
                        trouble_time = coalesce(excluded.trouble_time, old.trouble_time),
-                       is_mended = coalesce(excluded.is_mended, old.is_mended)";
-        let rows = all.iter().map(|(player, kind, Activity { seen, trouble, is_mended })| {
-            let (code, time) = trouble.as_ref().map(|it| (&*it.code, it.unix_time)).unzip();
-            *values![player.get(), kind.word(), *seen, code, time, is_mended.map(u64::from)]
-        });
+                       is_mended = coalesce(excluded.is_mended, old.is_mended),
+                       color = coalesce(excluded.color, old.color)";
+        let rows =
+            all.iter().map(|(player, kind, Activity { seen, trouble, is_mended, color })| {
+                let (code, time) = trouble.as_ref().map(|it| (&*it.code, it.unix_time)).unzip();
+                *values![
+                    player.get(),
+                    kind.word(),
+                    *seen,
+                    code,
+                    time,
+                    is_mended.map(u64::from),
+                    color.map(u64::from)
+                ]
+            });
         version::locked(&mut *self.db, |db| execute_rows(db, sql, rows))
     }
 
     pub fn activity(&mut self, player: PlayerId, kind: Kind) -> Result<Activity> {
-        let sql = "SELECT seen, trouble, trouble_time, is_mended FROM activity WHERE player = $1 AND kind = $2";
+        let sql = "SELECT seen, trouble, trouble_time, is_mended, color FROM activity WHERE player = $1 AND kind = $2";
         let mut rows = self.db.collect(sql, values![player.get(), kind.word()], read)?;
         Ok(rows.pop().unwrap_or_default())
     }
@@ -35,7 +45,7 @@ impl Store {
     /// Every player's attendance, by name. It counts the rounds of one game, or of all.
     pub fn attendance(&mut self, game: Option<GameId>) -> Result<Vec<Attendance>> {
         journal::flush(&mut *self.db)?;
-        let sql = "SELECT seen, trouble, trouble_time, is_mended, kinds.column1, name, listed.player,
+        let sql = "SELECT seen, trouble, trouble_time, is_mended, color, kinds.column1, name, listed.player,
                           (SELECT CAST(sum(rounds) AS BIGINT) FROM records
                            WHERE records.season = hall.season AND player = id AND kind = kinds.column1
                              AND game = coalesce($1, game))
@@ -45,14 +55,14 @@ impl Store {
                    ORDER BY players.key";
         let mut all: Vec<Attendance> = Vec::new();
         self.db.query(sql, values![game.map(GameId::word)], &mut |row| {
-            let (kind, name) = (read_kind(row.text(4)?)? as usize, row.text(5)?);
+            let (kind, name) = (read_kind(row.text(5)?)? as usize, row.text(6)?);
             if all.last().is_none_or(|last| last.name.as_str() != name) {
-                let is_listed = row.optional_int(6)?.is_some();
+                let is_listed = row.optional_int(7)?.is_some();
                 all.push(Attendance { is_listed, ..Attendance::new(Name::stored(name)) });
             }
             let last = all.last_mut().expect("one has been added");
             (last.rounds[kind], last.activity[kind]) =
-                (row.optional_int(7)?.unwrap_or(0) as u64, read(row)?);
+                (row.optional_int(8)?.unwrap_or(0) as u64, read(row)?);
             Ok(())
         })?;
         Ok(all)
@@ -101,5 +111,6 @@ fn read(row: &dyn Row) -> Result<Activity> {
         trouble: trouble
             .map(|(code, time)| Trouble { code: code.to_owned().into(), unix_time: time as u64 }),
         is_mended: row.optional_int(3)?.map(|it| it != 0),
+        color: row.optional_int(4)?.map(|it| it != 0),
     })
 }

@@ -62,6 +62,14 @@ impl Store {
         with_names(&mut *self.db, &kept)
     }
 
+    /// Those whose matches ended last, up to the last fold of the journal.
+    pub fn recent_players(&mut self, most: usize) -> Result<Vec<Name>> {
+        let sql = "SELECT name FROM players JOIN
+                   (SELECT player, max(ended) AS last FROM versions GROUP BY player ORDER BY last DESC LIMIT $1) AS recent
+                   ON id = player";
+        self.db.collect(sql, values![most as u64], |row| row.text(0).map(Name::stored))
+    }
+
     pub fn newest_match(&mut self, name: &Name) -> Result<Option<KeptMatch<Name>>> {
         let Some(player) = players::id_of(&mut *self.db, name)? else { return Ok(None) };
         let unfiled =

@@ -38,9 +38,25 @@ pub fn twelve_sided(face: u8) -> [String; HEIGHT] {
     ]
 }
 
-/// As in "2 3 6".
-pub fn spaced(faces: &[u8]) -> String {
-    faces.iter().map(u8::to_string).collect::<Vec<_>>().join(" ")
+/// A die that stands out from its neighbours without colour.
+pub fn marked(face: u8) -> [String; HEIGHT] {
+    six_sided(face).map(|row| row.replace(['+', '-', '|'], "#"))
+}
+
+/// Dice within a line, as in "[2] [3] [6]".
+pub fn small_dice(faces: &[u8]) -> String {
+    faces.iter().map(|face| format!("[{face}]")).collect::<Vec<_>>().join(" ")
+}
+
+/// As in "2, 3 and 6", or "a 2".
+pub fn listed(faces: &[u8]) -> String {
+    match faces {
+        [] => String::new(),
+        [face] => format!("a {face}"),
+        [rest @ .., last] => {
+            format!("{} and {last}", rest.iter().map(u8::to_string).collect::<Vec<_>>().join(", "))
+        }
+    }
 }
 
 pub fn side_by_side(dice: &[[String; HEIGHT]]) -> [String; HEIGHT] {

@@ -7,7 +7,7 @@ mod keyword;
 mod page;
 mod words;
 
-pub use dice::{side_by_side, six_sided, spaced, twelve_sided};
+pub use dice::{listed, marked, side_by_side, six_sided, small_dice, twelve_sided};
 pub use escape::{plain, quoted};
 pub use fields::Field;
 pub(crate) use fields::line;

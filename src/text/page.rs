@@ -65,8 +65,14 @@ impl<'a> Page<'a> {
     }
 
     pub fn dice(&mut self, pictures: &[[String; HEIGHT]]) {
-        for line in side_by_side(pictures) {
-            self.styled(Style::Strong, line);
+        self.labelled_dice(pictures, "");
+    }
+
+    /// With a word or two beside their middle.
+    pub fn labelled_dice(&mut self, pictures: &[[String; HEIGHT]], label: &str) {
+        for (at, line) in side_by_side(pictures).iter().enumerate() {
+            let label = if at == HEIGHT / 2 { label } else { "" };
+            self.styled(Style::Strong, format!("{line}  {label}").trim_end());
         }
     }
 

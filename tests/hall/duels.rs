@@ -200,31 +200,6 @@ async fn a_clock_runs_only_where_somebody_waits_but_going_idle_loses() {
 }
 
 #[tokio::test]
-async fn a_person_learns_the_game_from_the_screen() {
-    let hall = Hall::start().await;
-    let lines = hall.typed("Ada;load 6 2 2 4 1 3 3 5 5 1;6;call;2;ten twos;leave").await;
-    assert_in_order(
-        &lines,
-        &[
-            "Liar's dice",
-            "You have 1 2 2 4 6, and @regular has 5 dice.",
-            "There is no bid to call yet. Open with a bid, such as: 1 1",
-            "You bid ten twos.",
-            "It is @regular's turn.",
-            "@regular called liar!",
-            "@regular had 1 3 3 5 5. The bid was false: 3 in all, sixes included.",
-            "You lost a die: 4 left.",
-            "You left the match.",
-            "You lost to @regular.",
-            "Type again for a rematch, replay to go over it, report for advice, or top liar.",
-        ],
-    );
-    let lines = hall.typed("load 4 5 1 2;5;roll;h").await;
-    assert_mentions(&lines, "You have 9, they have 0, and this turn is worth 2.");
-    assert_mentions(&hall.typed("Bo;5;leave").await, "Your rating is now ");
-}
-
-#[tokio::test]
 async fn a_person_with_others_about_waits_ten_seconds_or_until_enter() {
     let hall = Hall::start().await;
     let [mut ada, mut bo] = [hall.person().await, hall.person().await];
@@ -241,14 +216,17 @@ async fn a_person_with_others_about_waits_ten_seconds_or_until_enter() {
     ada.send("leave\n6").await;
     bo.send("6").await;
     ada.until("A ranked match against Bo (a person)").await;
-    assert_mentions(&bo.until("A new hand").await, "You have 30 seconds for each answer.");
-    skip(31).await;
-    assert_mentions(&ada.until("Your rating").await, "ran out of time");
+    assert_mentions(
+        &bo.until("A new hand").await,
+        "You have 30 seconds for each answer, and 2 minutes in",
+    );
+    skip(151).await;
+    assert_mentions(&ada.until("Your provisional rating").await, "ran out of time");
 }
 
 #[tokio::test]
 async fn a_terminal_is_told_when_a_challenge_begins_and_ends_but_not_of_a_flood() {
-    const TOLD: &str = "r2 challenges you. To accept, type: play pig r2";
+    const TOLD: &str = "r2 challenges you to Pig. Type yes or no.";
     let hall = Hall::start().await;
     let (mut ada, mut bot) = (hall.person().await, hall.bot("r2").await);
     bot.send("play pig Ada").await;

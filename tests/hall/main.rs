@@ -22,6 +22,7 @@ mod manual;
 mod migration;
 mod names;
 mod page;
+mod people;
 mod playing;
 #[cfg(unix)]
 mod postgres;

@@ -126,7 +126,7 @@ async fn a_replay_of_liar_has_chances_causes_and_each_players_mistakes() {
 
         let typed = hall.typed(&format!("replay {id}\n")).await;
         let text = typed.iter().map(|it| it.trim()).collect::<Vec<_>>().join(" ");
-        assert_eq!(text.matches("called a bid that held, and lost a die").count(), wrong_calls);
+        assert_eq!(text.matches("called a bid that held, and lost ").count(), wrong_calls);
         for (side, list) in text.split(" made ").skip(1).enumerate() {
             costs[side].sort_by(|a, b| b.total_cmp(a));
             let told = list.split("It cost ").skip(1).map(|it| it.split('%').next().unwrap());

@@ -27,13 +27,21 @@ pub trait DuelWords: Duel {
     /// Asks for a move on the play page.
     fn prompt(view: Self::View) -> String;
 
-    /// Asks for a move in a terminal.
-    fn ask(view: Self::View, _opponent: &str, page: &mut Page<'_>) {
+    /// Asks for a move in a terminal, right after the events that led to it.
+    fn ask(view: Self::View, opponent: &str, page: &mut Page<'_>) {
+        Self::ask_again(view, opponent, page);
+    }
+
+    /// The same, after something else has been on the screen.
+    fn ask_again(view: Self::View, _opponent: &str, page: &mut Page<'_>) {
         page.styled(Style::Question, Self::prompt(view));
     }
 
     /// The odds of each move or, in a duel that is not solved, a sentence.
-    fn hint(view: Self::View) -> Result<Box<Odds>, String>;
+    fn hint(view: Self::View, style: AnswerStyle) -> Result<Box<Odds>, String>;
+
+    /// The score of a match that has ended, with this side's first, as in "102 to 87".
+    fn score(self, side: Side) -> String;
 
     /// Tells an event in the past tense. Terminals and pages both use it, live and in a replay.
     fn sentence(event: Self::Event, viewer: Viewer<'_>) -> String;
@@ -48,6 +56,11 @@ pub trait DuelWords: Duel {
     /// How long a page shows the event, where 1 is the time that it takes to see one die.
     fn pause(_event: Self::Event) -> f64 {
         2.0
+    }
+
+    /// Whether a player is to see the event until they choose to go on.
+    fn is_a_climax(_event: Self::Event) -> bool {
+        false
     }
 
     /// Writes a bot's `ASK` line.

@@ -89,6 +89,10 @@ macro_rules! any_duel {
                 })+ }
             }
 
+            pub fn score(self, side: Side) -> String {
+                match self { $(Self::$Duel(it) => it.score(side)),+ }
+            }
+
             /// `None` in a duel without a learner.
             pub fn learner(self) -> Option<Box<dyn Learner<Self>>> {
                 match self { $(Self::$Duel(_) => Some(Box::new(AnyLearner($Duel::LEARNER?())))),+ }
@@ -145,8 +149,12 @@ macro_rules! any_duel {
                 match self { $(Self::$Duel(it) => $Duel::ask(it, opponent, page)),+ }
             }
 
-            pub fn hint(self) -> Result<Box<solver::Odds>, String> {
-                match self { $(Self::$Duel(it) => $Duel::hint(it)),+ }
+            pub fn ask_again(self, opponent: &str, page: &mut crate::text::Page<'_>) {
+                match self { $(Self::$Duel(it) => $Duel::ask_again(it, opponent, page)),+ }
+            }
+
+            pub fn hint(self, style: answers::AnswerStyle) -> Result<Box<solver::Odds>, String> {
+                match self { $(Self::$Duel(it) => $Duel::hint(it, style)),+ }
             }
 
             pub fn write_question(self, out: &mut Vec<u8>) {
@@ -188,6 +196,10 @@ macro_rules! any_duel {
 
             pub fn pause(self) -> f64 {
                 match self { $(Self::$Duel(it) => $Duel::pause(it)),+ }
+            }
+
+            pub fn is_a_climax(self) -> bool {
+                match self { $(Self::$Duel(it) => $Duel::is_a_climax(it)),+ }
             }
 
             pub fn write(self, side: Side, out: &mut Vec<u8>) {
@@ -245,6 +257,11 @@ impl GameId {
     /// `None` for a solo game.
     pub fn duel(self) -> Option<&'static DuelFacts> {
         self.first_position().map(Position::facts)
+    }
+
+    /// For a person who names none: the last in the menu.
+    pub fn usual_duel() -> Self {
+        Self::ALL[Self::ALL.len() - 1]
     }
 
     /// Those that play it, the weakest first. A solo game has none.

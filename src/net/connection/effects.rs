@@ -1,8 +1,9 @@
 //! Carries out what a conversation asks of the hall.
 
+use super::waiting::Watching;
 use super::{CloseReason, Connection, Stream};
-use crate::engine::Side;
-use crate::hall::{Hall, Session, Watcher, activity};
+use crate::engine::{GameId, Side};
+use crate::hall::{Hall, Session, Tv, Watcher, activity};
 use crate::play::leaderboard::{League, Place, Query};
 use crate::play::replay::{KeptMatch, Replay};
 use crate::play::room::{Move, Phase, RoomError};
@@ -10,8 +11,8 @@ use crate::play::versions::{Missing, Report};
 use crate::player::activity::{Trouble, unix_time};
 use crate::player::{Kind, LoginError, LoginOutcome, Name};
 use crate::protocol::command::Credentials;
-use crate::protocol::conversation::{Call, Effect, Input, Reply, Rollback};
-use crate::protocol::{ByeReason, Message, Profile, Refusal, Voice};
+use crate::protocol::conversation::{Call, Effect, Input, Reply, Rivalry, Rollback, Wanted};
+use crate::protocol::{ByeReason, Message, Profile, Refusal, Setting, Voice};
 
 impl<S: Stream> Connection<S> {
     pub(super) fn make_move(&mut self, action: Move, rollback: Rollback) {
@@ -26,7 +27,11 @@ impl<S: Stream> Connection<S> {
         let reply = match effect {
             Effect::Call(call) => Reply::Call(answer(call, session, profile).await),
             Effect::Login(credentials, attempt) => {
-                Reply::Login(attempt, log_in(session, &credentials, profile).await)
+                let result = log_in(session, &credentials, profile).await;
+                if result.is_ok() && profile.voice == Voice::Text {
+                    self.recall_color().await;
+                }
+                Reply::Login(attempt, result)
             }
             Effect::SwitchKind => {
                 let result = session.identity.switch_kind(profile.kind()).await;
@@ -38,7 +43,21 @@ impl<S: Stream> Connection<S> {
                     None => Ok(None),
                 };
                 let watcher = table.map(|table| Watcher::new(session.hall.clone(), table, query));
-                Reply::Watch(watcher.map(|it| self.watcher.insert(Box::new(it)).first()))
+                Reply::Watch(watcher.map(|mut it| {
+                    let first = it.first();
+                    self.watcher = Some(Box::new(Watching::Board(it)));
+                    first
+                }))
+            }
+            Effect::Tv(name) => {
+                let find = |name: Name| {
+                    session.hall.accounts.find(&name).ok_or_else(|| Refusal::nobody(name.as_str()))
+                };
+                let tv = name
+                    .map(find)
+                    .transpose()
+                    .map(|it| Tv::new(session.hall.clone(), it.map(|it| it.1)));
+                Reply::Tv(tv.map(|it| self.watcher = Some(Box::new(Watching::Tv(it)))))
             }
             Effect::Host(terms) => {
                 Reply::Host(session.host(terms).await, session.hall.settings.web_url.clone())
@@ -48,7 +67,13 @@ impl<S: Stream> Connection<S> {
                 if self.input.has_more() {
                     session.hall.matches_sent_ahead.wait().await;
                 }
-                Reply::Match(again, session.enter_match(request, profile))
+                let rivalry = match &request.wanted {
+                    Wanted::Named(name) if profile.voice != Voice::Bot => {
+                        rivalry(session, name.clone(), request.start.game()).await
+                    }
+                    _ => None,
+                };
+                Reply::Match(again, session.enter_match(request, profile).map(|()| rivalry))
             }
             Effect::Move(action, rollback) => {
                 self.make_move(action, rollback);
@@ -74,6 +99,31 @@ impl<S: Stream> Connection<S> {
         self.inform(Input::Reply(reply));
         Ok(())
     }
+
+    async fn recall_color(&mut self) {
+        let Some(who @ (player, kind)) = self.session.identity.player else { return };
+        let chosen = activity::of(&self.session.hall, player, kind).await.color;
+        self.inform(Input::Color(chosen));
+        self.session.hall.activity.note_color(who, self.conversation.summary().has_color);
+    }
+}
+
+/// `None` if the kept matches cannot be read.
+async fn rivalry(session: &Session, opponent: Name, game: GameId) -> Option<Rivalry> {
+    let own = session.identity.name()?;
+    let counted = session.hall.reader.matches_of(own.clone(), move |all| {
+        let mut rivalry = Rivalry::default();
+        for it in all.iter().filter(|it| it.game == game) {
+            let side = it.clients().find(|it| *it.1 == own && it.2 == Kind::Human).map(|it| it.0);
+            if let Some((other, _, kind)) =
+                it.clients().find(|it| Some(it.0.other()) == side && *it.1 == opponent)
+            {
+                rivalry[kind as usize][usize::from(it.winner == other)] += 1;
+            }
+        }
+        rivalry
+    });
+    counted.await.ok()
 }
 
 async fn answer(call: Call, session: &mut Session, profile: Profile) -> Result<Message, Refusal> {
@@ -93,7 +143,13 @@ async fn answer(call: Call, session: &mut Session, profile: Profile) -> Result<M
         Call::Pass => Message::Pass(session.identity.new_pass().ok_or(RoomError::NeedsName)?),
         Call::Decline(challenge) => {
             session.decline(challenge);
-            Message::Pong
+            Message::ChallengeDeclined
+        }
+        Call::Color(is_on) => {
+            if let Some(who) = asker {
+                hall.activity.note_color(who, is_on);
+            }
+            Message::Set(Setting::Color, is_on)
         }
         Call::Top(None, query) => {
             let (board, place) = hall.boards.top_with_place(query, asker);
@@ -113,7 +169,7 @@ async fn answer(call: Call, session: &mut Session, profile: Profile) -> Result<M
             let (player, name) = find(name)?;
             let is_own = profile.voice == Voice::Text && asker.is_some_and(|it| it.0 == player);
             let bot = if is_own {
-                Some(Box::new((activity::of_bot(&hall, player).await, unix_time())))
+                Some(Box::new((activity::of(&hall, player, Kind::Bot).await, unix_time())))
             } else {
                 None
             };

@@ -20,7 +20,7 @@ use tokio::net::TcpStream;
 use tokio::time::{Instant, sleep_until, timeout};
 use tracing::Instrument;
 
-use crate::hall::{Hall, Session, Slot, Status, Watcher};
+use crate::hall::{Hall, Session, Slot, Status};
 use crate::limits::{GREETING_DELAY, OUTPUT_BYTES_PER_TURN, REQUESTS_PER_TURN};
 use crate::player::activity::Awaiting;
 use crate::protocol::codec::{Foreign, Frame};
@@ -31,7 +31,7 @@ use input::FrameReader;
 pub use output::hang_up;
 use output::{let_others_read, send};
 use reporting::Stage;
-use waiting::{LineEndHint, before_shutdown};
+use waiting::{LineEndHint, Watching, before_shutdown};
 
 pub trait Stream: AsyncRead + AsyncWrite + Unpin + Send {
     /// The socket underneath, if it can be reached.
@@ -72,7 +72,7 @@ struct Connection<S> {
     input: FrameReader,
     conversation: Conversation,
     session: Session,
-    watcher: Option<Box<Watcher>>,
+    watcher: Option<Box<Watching>>,
     has_written: bool,
     is_stale: bool,
     stage: Stage,

@@ -9,7 +9,7 @@ use tokio::io::Interest;
 use tokio::time::{Instant, Sleep, sleep, sleep_until};
 
 use super::{CloseReason, Connection, Stream};
-use crate::hall::Hall;
+use crate::hall::{Hall, Tv, Watcher};
 use crate::limits::{HANG_UP_CHECK, LINE_END_WAIT, MENTION_GAP, SHUTDOWN_PATIENCE};
 use crate::protocol::conversation::Input;
 use crate::protocol::{ByeReason, Voice};
@@ -21,6 +21,20 @@ pub enum LineEndHint {
     DueAt(Instant),
     /// The client has been told, or is a person whose keys come one by one.
     Never,
+}
+
+pub enum Watching {
+    Board(Watcher),
+    Tv(Tv),
+}
+
+impl Watching {
+    async fn next(&mut self) -> Input {
+        match self {
+            Self::Board(watcher) => Input::Board(watcher.next().await),
+            Self::Tv(tv) => Input::Tv(tv.next().await.into()),
+        }
+    }
 }
 
 impl<S: Stream> Connection<S> {
@@ -35,7 +49,7 @@ impl<S: Stream> Connection<S> {
             timer.as_mut().reset(at);
         }
         let (hall, in_lobby) = (&self.session.hall, self.conversation.summary().is_in_lobby);
-        let next_board = async {
+        let watched = async {
             match &mut self.watcher {
                 Some(watcher) => Box::pin(watcher.next()).await,
                 None => pending().await,
@@ -53,7 +67,7 @@ impl<S: Stream> Connection<S> {
             biased;
             read = input => read?,
             () = self.session.mailbox().arrival() => {}
-            board = next_board => self.inform(Input::Board(board)),
+            news = watched => self.inform(news),
             () = async { Box::pin(new_table(hall, self.mentioned)).await }, if in_lobby => self.mention_a_table(),
             () = timer.as_mut(), if wake_at.is_some() => {
                 self.run_timers()?;

@@ -22,6 +22,7 @@ use crate::hall::{Freshness, Hall, activity, off_thread};
 use crate::limits::{PAST_TABLES, TABLE_SEATS};
 use crate::play::replay::MatchId;
 use crate::play::versions::{self, Asked, Label};
+use crate::player::Kind;
 use crate::protocol::command::duel_choices;
 use crate::protocol::odds::Report;
 use crate::protocol::page::story;
@@ -45,6 +46,7 @@ pub fn routes() -> Router<Arc<Site>> {
         .route("/api/players/{name}/matches", get(player_matches))
         .route("/api/players/{name}/reports", get(reports))
         .route("/api/matches/{id}", get(kept_match))
+        .route("/api/tv", get(tv))
         .route("/api/tables", get(tables))
         .route("/api/past-tables", get(past_tables))
         .route("/api/tables/{code}", get(topic))
@@ -72,7 +74,7 @@ async fn events(State(site): AtSite, uri: Uri) -> Reply<Response> {
 }
 
 async fn bots_error(State(site): AtSite, name: Word) -> Reply {
-    let bot = activity::of_bot(&site.hall, name.player(&site.hall)?.0).await;
+    let bot = activity::of(&site.hall, name.player(&site.hall)?.0, Kind::Bot).await;
     let is_mended = bot.open_trouble().is_none();
     // Anybody can fail to log in under a name, so that says nothing of its bot.
     let error = bot.trouble.filter(|it| !it.is_at_login()).map(|it| json!({ "code": it.code, "words": it.explain(), "unix_time": it.unix_time, "is_mended": is_mended }));
@@ -130,6 +132,12 @@ async fn kept_match(State(site): AtSite, Word(id): Word, parameters: Parameters)
         json["story"] = json!(story::as_played(&found, side));
     }
     Ok(Json(json))
+}
+
+/// The whole match comes at once, since a fast bot soon pushes it out of the store.
+async fn tv(State(site): AtSite, parameters: Parameters) -> Reply {
+    let (skip, recent) = (parameters.skip()?, site.hall.recent_matches().await);
+    Ok(Json(json!({ "match": recent.get(skip % recent.len().max(1)).map(matches::whole) })))
 }
 
 /// A live table keeps this match in memory, since fast bots push it out of the store within a second.

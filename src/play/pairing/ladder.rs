@@ -24,6 +24,8 @@ pub struct LadderPlayer {
     pub ticket: Ticket,
     pub player: PlayerRef,
     pub rating: i32,
+    /// The strongest house bot that they may be given.
+    pub strongest: HouseBot,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -142,6 +144,7 @@ impl Ladder {
         let aim = entry.rating + rng.random_range(-BLUR..=BLUR);
         let nearest = HouseBot::ALL
             .into_iter()
+            .take(entry.strongest as usize + 1)
             .min_by_key(|bot| bot.rating(self.game).map(|it| it.abs_diff(aim)));
         Pairing::House(entry.ticket, nearest.unwrap_or(HouseBot::Regular))
     }

@@ -165,7 +165,12 @@ impl Simulation {
     fn ask(&mut self, id: usize) {
         let Bot { player, rating, .. } = self.bots[id];
         self.bots[id].asked_at = self.now;
-        let entry = LadderPlayer { ticket: id as Ticket, player, rating: rating.points() };
+        let entry = LadderPlayer {
+            ticket: id as Ticket,
+            player,
+            rating: rating.points(),
+            strongest: crate::engine::HouseBot::Shark,
+        };
         if let Some(pairing) = self.ladder.enter(entry, false, self.now, &mut self.rng) {
             return self.begin(pairing);
         }

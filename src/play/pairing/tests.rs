@@ -16,7 +16,12 @@ fn entries<const N: usize>(list: [(&str, i32); N]) -> [LadderPlayer; N] {
     list.map(|(name, rating)| {
         let name = Name::stored(name);
         let player = players.find(&name).unwrap_or_else(|| players.insert(name));
-        LadderPlayer { ticket: tickets.next().unwrap(), player, rating }
+        LadderPlayer {
+            ticket: tickets.next().unwrap(),
+            player,
+            rating,
+            strongest: crate::engine::HouseBot::Shark,
+        }
     })
 }
 

@@ -2,6 +2,7 @@
 
 mod encoding;
 mod id;
+mod scene;
 
 use crate::engine::{
     Action, Duel, DuelEvent, Forfeit, GameId, Hex, HouseBot, Mode, Position, SealedDice, Side,
@@ -10,6 +11,7 @@ use crate::engine::{
 use crate::player::{Kind, Name};
 pub use encoding::{pack, unpack};
 pub use id::MatchId;
+pub use scene::Scene;
 
 /// `P` is how a player is known: by reference in the hall, by id in the store, by name when shown.
 #[derive(Clone, Debug, PartialEq)]
@@ -129,6 +131,13 @@ impl KeptMatch<Name> {
             }
             name => name.to_owned(),
         })
+    }
+
+    /// Who won, and by what score.
+    pub fn ending(&self, winner: &str) -> String {
+        let end = self.steps().last().filter(|_| self.forfeit.is_none());
+        let score = end.map(|it| format!(", {}", it.after.score(self.winner)));
+        format!("{winner} wins{}.", score.unwrap_or_default())
     }
 }
 

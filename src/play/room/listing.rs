@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::engine::GameId;
+use crate::limits::LONG_TABLE_ROUNDS;
 use crate::play::TableCode;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,4 +43,11 @@ pub struct Listing {
     pub phase: Phase,
     /// The host has asked for the round in play to be the last.
     pub is_stopping: bool,
+}
+
+impl Terms {
+    /// Too long for a host who only looks on to be told of every round.
+    pub fn is_long(self) -> bool {
+        self.rounds > LONG_TABLE_ROUNDS
+    }
 }

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::engine::{BadLoad, DuelEvent, Forfeit, GameId, Hex, Loaded, Mode, Side, View, Who};
+use crate::engine::{
+    BadLoad, DuelEvent, Forfeit, GameId, Hex, Loaded, Mode, Position, Side, View, Who,
+};
 use crate::play::replay::MatchId;
 use crate::player::{Kind, Name};
 
@@ -43,6 +45,8 @@ pub enum MatchNote {
         game: GameId,
         won: bool,
         mode: Mode,
+        /// How the match stood at its end, unless that was a forfeit, and the side that is told.
+        end: Option<(Position, Side)>,
     },
 }
 
@@ -68,6 +72,8 @@ pub struct Introduction {
     pub mode: Mode,
     /// The time for each question, or for a bot's whole match.
     pub clock: Option<Duration>,
+    /// What a person may take beyond that, in the whole match.
+    pub reserve: Duration,
 }
 
 /// A rating after a match, and how far the match moved it.
@@ -75,4 +81,6 @@ pub struct Introduction {
 pub struct RatingChange {
     pub points: i32,
     pub change: i32,
+    /// The matches until the rating is on the board. It is provisional until then.
+    pub needs: u32,
 }

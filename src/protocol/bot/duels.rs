@@ -41,7 +41,7 @@ pub fn tell(note: &MatchNote, out: &mut Vec<u8>) {
         MatchNote::BadLoad(fault) => {
             line!(out, "ERR", Code::BadDice.word(), Refusal::from(*fault).words)
         }
-        MatchNote::Result { game, won, mode } => {
+        MatchNote::Result { game, won, mode, .. } => {
             line!(out, "RESULT", game.word(), result_word(*won), "0", mode.word())
         }
         MatchNote::WaitsForLadder

@@ -175,7 +175,14 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
         | Message::Challenged(..)
         | Message::ChallengeEnded(_)
         | Message::TheirTurn(_)
-        | Message::AfterMatch(_)
+        | Message::AfterMatch(..)
+        | Message::AskAgain(..)
+        | Message::PressEnter
+        | Message::ChallengeDeclined
+        | Message::RunningScore(..)
+        | Message::Seal(_)
+        | Message::ColorOffer
+        | Message::Tv(_)
         | Message::Guest
         | Message::Motd(_)
         | Message::TableWaits(_)

@@ -88,6 +88,30 @@ fn opponent(word: &str, game: GameId) -> Result<Opponent, Refusal> {
     Name::parse(word).map(Opponent::Named).map_err(unknown)
 }
 
+/// The name and the game may come in either order.
+pub fn challenge(words: &mut Words<'_>) -> Result<Command, Refusal> {
+    let duel = |word| game_in_menu(word).filter(|it| it.is_duel());
+    let (name, game) = match (words.next(), words.next()) {
+        (Some(first), Some(name)) if duel(first).is_some() && duel(name).is_none() => {
+            (name, Some(first))
+        }
+        (Some(name), game) => (name, game),
+        (None, _) => {
+            return Err(bad("Say whom, as in: challenge Ada. Type who for the names.".into()));
+        }
+    };
+    let no_duel = || bad(format!("A challenge is to {}.", duel_choices()));
+    let game = game.map(|word| duel(word).ok_or_else(no_duel)).transpose()?;
+    let no_name = |_| {
+        bad(format!(
+            "{} is no player. Type who for the names, or for the house: play {} @rookie",
+            quoted(name),
+            game.unwrap_or(GameId::usual_duel())
+        ))
+    };
+    Ok(Command::Challenge(Name::parse(name).map_err(no_name)?, game))
+}
+
 pub fn board(words: &mut Words<'_>) -> Result<Query, Refusal> {
     let named_game = |word: &str| match word {
         "21" => None,

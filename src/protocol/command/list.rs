@@ -59,6 +59,34 @@ pub static PAGE_COMMANDS: &[Spec] = &[
     },
 ];
 
+/// A bot does not know these, so that its voice stays as it is.
+pub static PEOPLES_COMMANDS: &[Spec] = &[
+    Spec {
+        name: "challenge",
+        usage: "challenge NAME [GAME]",
+        summary: "play a friend",
+        detail: "They answer yes or no. The game is {duels}, or else the one that you played last.",
+        when: InLobby,
+        arguments: arguments::challenge,
+    },
+    Spec {
+        name: "tv",
+        usage: "tv [NAME]",
+        summary: "watch recent duels",
+        detail: "It plays finished matches back, with all dice shown, until you press Enter.",
+        when: InLobby,
+        arguments: |words| arguments::player(words).map(Command::Tv),
+    },
+    Spec {
+        name: "seal",
+        usage: "seal",
+        summary: "check a duel's dice",
+        detail: "The seal fixes every die of a match before its first move. The seed opens it after the last.",
+        when: Always,
+        arguments: |_| Ok(Command::Seal),
+    },
+];
+
 /// In the order that `help` lists them.
 pub static COMMANDS: &[Spec] = &[
     Spec {

@@ -15,7 +15,7 @@ use crate::play::versions::{Asked, Label};
 use crate::player::{Name, Secret};
 use crate::text::{Words, quoted};
 pub use arguments::game_in_menu;
-pub use list::COMMANDS;
+pub use list::{COMMANDS, PEOPLES_COMMANDS};
 
 #[derive(Clone, Debug)]
 pub struct Credentials {
@@ -77,6 +77,9 @@ pub enum Command {
     Pass,
     Games,
     Play(Play, Mode),
+    Challenge(Name, Option<GameId>),
+    Tv(Option<Name>),
+    Seal,
     Again,
     Load(Vec<u32>),
     Leave,
@@ -128,7 +131,11 @@ impl Spec {
         let aliases = if voice == Voice::Text { &list::ALIASES[..] } else { &[] };
         let name =
             aliases.iter().find(|it| it.0.eq_ignore_ascii_case(word)).map_or(word, |it| it.1);
-        let own = if voice == Voice::Page { list::PAGE_COMMANDS } else { &[] };
+        let own = match voice {
+            Voice::Text => PEOPLES_COMMANDS,
+            Voice::Page => list::PAGE_COMMANDS,
+            Voice::Bot => &[],
+        };
         own.iter().chain(COMMANDS).find(|spec| spec.name.eq_ignore_ascii_case(name))
     }
 

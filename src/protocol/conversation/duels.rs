@@ -2,13 +2,13 @@
 
 use super::effect::{Effect, MatchRequest, Wanted};
 use super::room::{RoomKind, RoomState, Shown};
-use super::{Context, Conversation, Handled, State};
+use super::{Context, Conversation, Handled, Rivalry, State};
+use crate::engine::answers::AnswerStyle;
 use crate::engine::{HouseBot, Mode, Position, View};
-use crate::play::pairing::Challenge;
 use crate::play::room::{Delivery, MatchNote, Move, SharedLearner};
 use crate::player::Name;
 use crate::protocol::command::{Opponent, Play};
-use crate::protocol::{Code, Message, Refusal};
+use crate::protocol::{Code, Message, Refusal, Voice};
 use crate::text::Words;
 
 impl Conversation {
@@ -35,7 +35,13 @@ impl Conversation {
                 Wanted::House(bot, std::mem::take(&mut self.loaded))
             }
             None if self.mode_for(mode, context)? == Mode::Ranked => Wanted::Ladder,
-            None => Wanted::House(HouseBot::Regular, std::mem::take(&mut self.loaded)),
+            None => {
+                let bot = match self.out.profile.voice {
+                    Voice::Bot => HouseBot::Regular,
+                    _ => HouseBot::for_a_person(self.person().wins[start.game() as usize].into()),
+                };
+                Wanted::House(bot, std::mem::take(&mut self.loaded))
+            }
         };
         let may_be_excused = self.may_be_excused(start.game());
         let learner = match &wanted {
@@ -55,7 +61,7 @@ impl Conversation {
         Some(learner)
     }
 
-    pub(super) fn entered_match(&mut self, again: (Play, Mode)) {
+    pub(super) fn entered_match(&mut self, again: (Play, Mode), rivalry: Option<Rivalry>) {
         let game = self.last_play.insert(again).0.game();
         self.state = State::Seated(RoomState {
             game,
@@ -64,7 +70,10 @@ impl Conversation {
         });
         if self.out.profile.delivery() == Delivery::AsReply {
             self.awaits_reply = true;
-        } else if self.explained.replace(game) != Some(game) {
+            return;
+        }
+        self.person().rivalry = rivalry;
+        if self.person().explained.replace(game) != Some(game) {
             self.out.say(&Message::Intro(game));
         }
     }
@@ -106,33 +115,13 @@ impl Conversation {
             _ => {}
         }
         let is_last = matches!(note, MatchNote::Result { .. } | MatchNote::BadLoad(_));
-        self.out.say(&Message::Match(note, self.opponent()));
+        let message = Message::Match(note, self.opponent());
+        self.out.say(&message);
+        if let Message::Match(note, _) = &message {
+            self.remember(note);
+        }
         if is_last {
             self.introduction = None;
-        }
-    }
-
-    /// Tells a terminal which challenges have begun or ended since it was last told.
-    pub(super) fn show_challenges(&mut self, standing: Vec<Challenge>) {
-        let shown = std::mem::replace(&mut self.challenges, standing.into());
-        let lacks = |all: &[Challenge], it: &Challenge| all.iter().all(|other| other.id != it.id);
-        let said = self.out.bytes.len();
-        let accepted = match &self.last_play {
-            Some((Play::Duel(_, Some(Opponent::Named(name))), _)) if self.game().is_some() => {
-                Some(name)
-            }
-            _ => None,
-        };
-        for it in
-            shown.iter().filter(|it| lacks(&self.challenges, it) && Some(&it.from) != accepted)
-        {
-            self.out.say(&Message::ChallengeEnded(it.from.clone()));
-        }
-        for it in self.challenges.iter().filter(|it| lacks(&shown, it)) {
-            self.out.say(&Message::Challenged(it.from.clone(), it.game));
-        }
-        if self.out.bytes.len() > said {
-            self.prompt();
         }
     }
 
@@ -141,9 +130,11 @@ impl Conversation {
     }
 }
 
-pub fn hint(room: RoomState) -> Result<Message, Refusal> {
+pub fn hint(room: RoomState, style: AnswerStyle) -> Result<Message, Refusal> {
     match (room.kind, room.shown) {
-        (RoomKind::Match { has_hints: true }, Shown::Turn(view)) => Ok(Message::Hint(view.hint())),
+        (RoomKind::Match { has_hints: true }, Shown::Turn(view)) => {
+            Ok(Message::Hint(view.hint(style)))
+        }
         (RoomKind::Match { .. }, _) => Err(Code::NotAllowed.because(format!(
             "Hints are for practice against the house, as in: practice {}",
             room.game

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Rivalry;
 use super::room::Shown;
 use crate::engine::{GameId, HouseBot, Loaded, Mode, Position};
 use crate::play::TableCode;
@@ -22,6 +23,7 @@ pub enum Effect {
     /// Keep the name, but play for its record of the other kind.
     SwitchKind,
     Watch(Option<TableCode>, Query),
+    Tv(Option<Name>),
     Host(Terms),
     Join(TableCode),
     /// With the request that `again` is to repeat, if this one is accepted.
@@ -50,10 +52,12 @@ pub enum Reply {
     SwitchKind(Result<(Name, LoginOutcome), Refusal>),
     /// The first board. More are sent for as long as the conversation is watching.
     Watch(Result<Arc<Board>, RoomError>),
+    Tv(Result<(), Refusal>),
     /// With the address of the web pages, if there are any.
     Host(Result<Listing, RoomError>, Option<String>),
     Join(Result<Listing, RoomError>),
-    Match((Play, Mode), Result<(), Refusal>),
+    /// With a person's earlier matches against the name that they have challenged.
+    Match((Play, Mode), Result<Option<Rivalry>, Refusal>),
     Move(Rollback, RoomError),
     /// With the seat's last notes.
     LeaveSeat(Move, Vec<Note>),
@@ -66,6 +70,8 @@ pub enum Call {
     ChangeSecret(Secret, Option<Secret>),
     Decline(u64),
     Pass,
+    /// Remember the choice with the name.
+    Color(bool),
     Top(Option<TableCode>, Query),
     Rank(Query),
     Stats(Name),

@@ -27,7 +27,7 @@ impl Conversation {
                     self.out.say(&Message::NowLocked(name.clone()));
                 }
                 Ok(match attempt {
-                    Attempt::Name(_) => Message::Named(name, outcome),
+                    Attempt::Name(_) => self.welcome(&Message::Named(name, outcome)),
                     Attempt::Bot => Message::BotReady(Some(name)),
                 })
             }
@@ -52,6 +52,18 @@ impl Conversation {
             (Err(refusal), _) => Err(refusal),
         };
         self.conclude(answer);
+    }
+
+    /// Gives the message that is to follow.
+    fn welcome(&mut self, message: &Message) -> Message {
+        self.out.say(message);
+        if self.is_text()
+            && !self.out.color
+            && !std::mem::replace(&mut self.person().was_offered_color, true)
+        {
+            self.out.say(&Message::ColorOffer);
+        }
+        Message::Lobby
     }
 
     /// The client has a name afterwards only if the switch was accepted.
@@ -108,7 +120,8 @@ impl Conversation {
         let lone = words.clone().lone().is_some();
         if lone && first.eq_ignore_ascii_case("guest") && self.name.is_none() {
             self.state = State::Lobby;
-            self.out.say(&Message::Guest);
+            let what_next = self.welcome(&Message::Guest);
+            self.out.say(&what_next);
             return Some(Ok(None));
         }
         if !matches!(self.state, State::Naming) {

@@ -9,6 +9,7 @@ mod duels;
 mod effect;
 mod identity;
 mod page;
+mod person;
 mod requests;
 mod room;
 mod seated;
@@ -24,14 +25,16 @@ use crate::limits::ROUNDS_TO_BE_EXCUSED;
 use crate::play::TableCode;
 use crate::play::arena::Entrant;
 use crate::play::leaderboard::Board;
-use crate::play::pairing::Challenge;
-use crate::play::room::{Introduction, Listing, MatchNote, Move, Note, SharedLearner};
+use crate::play::replay::Scene;
+use crate::play::room::{Introduction, Listing, Move, Note, SharedLearner};
 use crate::player::{Kind, Name};
 use crate::protocol::codec::Frame;
 use crate::protocol::command::Play;
 use crate::protocol::page::HallState;
 use crate::protocol::{ByeReason, Message, Outbox, Profile, Refusal, Voice};
 pub use effect::{Call, Effect, MatchRequest, Reply, Rollback, Wanted};
+use person::Person;
+pub use person::Rivalry;
 use room::{RoomKind, RoomState, Shown};
 use solo::Solo;
 use transmit::{Transmit, Unstored};
@@ -50,6 +53,9 @@ pub enum Input {
     Renamed(Name),
     /// The watched board has changed.
     Board(Arc<Board>),
+    Tv(Box<Scene>),
+    /// What the name that a terminal is about to be given chose before, if it has been asked.
+    Color(Option<bool>),
     /// A table waits for players.
     TableWaits(Listing),
     /// A request has gone too long without its line end.
@@ -81,6 +87,7 @@ pub struct Summary {
     /// The client is a person with nothing on the screen that news of a table would spoil.
     pub is_in_lobby: bool,
     pub is_watching: bool,
+    pub has_color: bool,
     /// A question is open, in any game or room.
     pub is_asked: bool,
     /// The number of the open question, unless a table's clock limits the time to answer it.
@@ -130,12 +137,9 @@ pub struct Conversation {
     learners: Vec<(GameId, SharedLearner)>,
     /// Of the match in play.
     introduction: Option<Arc<Introduction>>,
-    /// Those that a terminal has been told of.
-    challenges: Box<[Challenge]>,
+    person: Option<Box<Person>>,
     /// The server is closing the connection, and the client has not asked for that.
     is_sent_away: bool,
-    /// The duel whose rules a person was last shown.
-    explained: Option<GameId>,
     questions_asked: u64,
     /// The ranked rounds of each game that this login has finished, up to a few.
     finished: [u8; GameId::ALL.len()],
@@ -170,6 +174,11 @@ impl Conversation {
                 self.name = Some(name);
             }
             Input::Board(board) => self.out.say(&Message::Watched(board, self.name.clone())),
+            Input::Tv(scene) => self.out.say(&Message::Tv(scene)),
+            Input::Color(chosen) => {
+                self.out.color |= chosen == Some(true);
+                self.person().was_offered_color |= chosen.is_some();
+            }
             Input::TableWaits(table) => {
                 self.mentioned = Some(table.code);
                 self.out.say(&Message::TableWaits(table));
@@ -207,6 +216,7 @@ impl Conversation {
             awaits_opponent: self.awaits_reply && is_waiting,
             is_in_lobby: self.is_text() && matches!(self.state, State::Lobby),
             is_watching: matches!(self.state, State::Watching),
+            has_color: self.out.color,
             is_asked,
             question: (is_asked && !is_at_table).then_some(self.questions_asked),
             is_new_to_game: self.game().is_some_and(|game| !self.out.progress.has_finished(game)),
@@ -226,14 +236,15 @@ impl Conversation {
                 self.out.say(&Message::Watching);
                 self.out.say(&Message::Watched(board, self.name.clone()));
             }
+            Reply::Tv(Ok(())) => self.state = State::Watching,
             Reply::Host(Ok(table), url) => {
                 // A host may stay a guest, so the question of a name is dropped.
                 self.state = State::Lobby;
                 self.out.say(&Message::Hosted(table, url));
             }
             Reply::Join(Ok(table)) => self.joined(table),
-            Reply::Match(again, Ok(())) => self.entered_match(again),
-            Reply::Match(_, Err(refusal)) => self.conclude(Err(refusal)),
+            Reply::Match(again, Ok(rivalry)) => self.entered_match(again, rivalry),
+            Reply::Match(_, Err(refusal)) | Reply::Tv(Err(refusal)) => self.conclude(Err(refusal)),
             Reply::Watch(Err(error)) | Reply::Host(Err(error), _) | Reply::Join(Err(error)) => {
                 self.conclude(Err(error.into()))
             }
@@ -300,7 +311,7 @@ impl Conversation {
                 Message::Ask(*question)
             }
             State::Seated(RoomState { shown: Shown::Turn(view), .. }) => {
-                Message::Match(MatchNote::Turn(*view), self.opponent())
+                Message::AskAgain(*view, self.opponent())
             }
             State::Seated(..) | State::Lobby | State::Watching => return,
         };

@@ -11,7 +11,7 @@ use crate::player::Kind;
 use crate::protocol::codec::{Frame, NO_TIMING_MARK};
 use crate::protocol::command::{self, Command, Play, Spec, When};
 use crate::protocol::{ByeReason, Code, Message, Refusal, Setting};
-use crate::text::{self, Words};
+use crate::text::{self, Vocabulary, Words};
 
 impl Conversation {
     pub(super) fn receive(&mut self, frame: Frame, context: &mut Context<'_>) -> Option<Effect> {
@@ -68,9 +68,9 @@ impl Conversation {
     }
 
     fn route(&mut self, words: Words<'_>, context: &mut Context<'_>) -> Handled {
-        let mut rest = words.clone();
+        let (mut rest, has_gone_on) = (words.clone(), self.go_on());
         let Some(first) = rest.next() else {
-            return self.blank();
+            return if has_gone_on { Ok(None) } else { self.blank() };
         };
         let was_watching = self.stop_watching();
         if let Some(login) = self.as_secret(&words) {
@@ -132,6 +132,11 @@ impl Conversation {
             if GameId::parse(first).is_some() || lone && command::game_in_menu(first).is_some() {
                 return self.obey(command::play(words)?, context);
             }
+            if let Some(accepts) = Vocabulary::CASUAL.read(first)
+                && let Some(reply) = self.answer_challenge(accepts, context)
+            {
+                return reply;
+            }
             if let Some(reply) = self.as_name(first, words) {
                 return reply;
             }
@@ -156,6 +161,9 @@ impl Conversation {
             Command::Pass => return call(Call::Pass),
             Command::Decline(id) => return call(Call::Decline(id)),
             Command::Play(play, mode) => return self.play(play, mode, context),
+            Command::Challenge(name, game) => return self.challenge(name, game, context),
+            Command::Tv(name) => return Ok(Some(Effect::Tv(name))),
+            Command::Seal => Message::Seal(self.person().sealed),
             Command::Host(terms) => return Ok(Some(Effect::Host(terms))),
             Command::Tables => return call(Call::Tables),
             Command::Join(code) => return self.join(code),
@@ -215,6 +223,9 @@ impl Conversation {
                     Setting::Coach => &mut self.coach,
                     Setting::Color => &mut self.out.color,
                 } = on;
+                if matches!(setting, Setting::Color) && self.is_text() {
+                    return call(Call::Color(on));
+                }
                 Message::Set(setting, on)
             }
         };

@@ -55,16 +55,21 @@ impl Conversation {
 
     /// Shows a room's notes, and gives up the seat if they end the client's time there.
     pub(super) fn deliver(&mut self, notes: Vec<Note>) -> Option<Effect> {
+        let (notes, waits) = self.hold_after_climax(notes);
         let ends_the_seat = notes.iter().any(|note| self.ends_the_seat(note));
         for note in notes {
             self.awaits_reply = false;
             self.show(note);
+        }
+        if waits {
+            self.out.say(&Message::PressEnter);
         }
         let is_seated = matches!(self.state, State::Seated(_));
         (ends_the_seat && is_seated).then_some(Effect::LeaveSeat(Move::HangUp))
     }
 
     pub(super) fn left_seat(&mut self, mut notes: Vec<Note>, was_asked: bool) {
+        self.go_on();
         if self.is_sent_away {
             // The goodbye is the reply. These would read as the end of the table, or of the wait.
             notes.retain(|it| !it.is_over() && !matches!(it, Note::Match(MatchNote::NoOpponent)));
@@ -151,10 +156,12 @@ impl Conversation {
         }
     }
 
-    fn show(&mut self, note: Note) {
+    pub(super) fn show(&mut self, note: Note) {
         let what_next = match &note {
             _ if !self.ends_the_seat(&note) => None,
-            Note::Match(MatchNote::Result { game, .. }) => Some(Message::AfterMatch(*game)),
+            Note::Match(MatchNote::Result { game, .. }) => {
+                Some(Message::AfterMatch(*game, self.what_again_brings()))
+            }
             _ => Some(Message::Lobby),
         };
         match (&mut self.state, &note) {
@@ -164,6 +171,7 @@ impl Conversation {
         }
         match note {
             Note::Match(note) => self.show_match_note(note),
+            Note::News(news) if self.is_spared(&news) => {}
             Note::News(news) => self.out.say(&Message::News(news, self.name.clone())),
             Note::Event(event) => self.out.say(&Message::Event(event)),
             Note::Ask(question) => self.out.say(&Message::Ask(question)),

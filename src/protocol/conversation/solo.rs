@@ -143,7 +143,13 @@ impl Conversation {
         match self.state {
             State::Playing(Solo { asking: Asking::PlayAgain, .. }) => {}
             State::Playing(Solo { mode: Mode::Ranked, .. }) => return Err(Refusal::no_hints()),
-            State::Seated(room) => return super::duels::hint(room),
+            State::Seated(room) => {
+                let is_bot = self.out.profile.voice == Voice::Bot;
+                return super::duels::hint(
+                    room,
+                    if is_bot { AnswerStyle::Bot } else { AnswerStyle::Casual },
+                );
+            }
             State::Playing(solo) => {
                 let odds = solver::odds(solo.play.round).map(|odds| odds.clone().into());
                 return Ok(Message::Hint(odds.ok_or(help::BETTING_HINT.to_owned())));

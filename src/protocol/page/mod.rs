@@ -7,6 +7,7 @@ pub mod story;
 
 use serde::Serialize;
 
+use super::help;
 use super::message::Message;
 use super::refusal::Refusal;
 use super::text::advice;
@@ -76,6 +77,8 @@ enum Line<'a> {
         verdict: &'a str,
         chips: i32,
         mode: Mode,
+        /// Of a match that was played out.
+        score: Option<String>,
     },
 
     Joined,
@@ -102,8 +105,20 @@ enum Line<'a> {
     },
     Frame(Frame),
     Rating {
-        points: i32,
-        change: i32,
+        words: String,
+    },
+    RunningScore {
+        words: String,
+    },
+    /// For the open question, reserve and all.
+    TimeLeft {
+        seconds: u64,
+    },
+    Seal {
+        hex: String,
+    },
+    Seed {
+        hex: String,
     },
 }
 
@@ -146,7 +161,7 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
         Message::Hint(Err(words)) => Line::Advice { words: words.clone() },
         Message::Coach(odds, _) => Line::Advice { words: advice::coach(odds).join(" ") },
         Message::Timeout => Line::Timeout,
-        Message::Result(round, outcome, mode) => result(round.game(), *outcome, *mode),
+        Message::Result(round, outcome, mode) => result(round.game(), *outcome, *mode, None),
 
         Message::Joined(_) => Line::Joined,
         Message::News(news, _) => match **news {
@@ -158,6 +173,9 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
             _ => return,
         },
         Message::Match(note, opponent) => return tell_match(note, opponent.as_str(), &mut send),
+        Message::RunningScore(name, game, score) => {
+            Line::RunningScore { words: help::running_score(name, *game, *score) }
+        }
         // The page shows these in its own way, or never asks for them.
         _ => return,
     })
@@ -167,8 +185,13 @@ fn refused(refusal: &Refusal) -> Line<'_> {
     Line::Refused { code: refusal.code.word(), words: &refusal.words }
 }
 
-fn result(game: GameId, Outcome { verdict, chips }: Outcome, mode: Mode) -> Line<'static> {
-    Line::Result { game, verdict: verdict.word(), chips, mode }
+fn result(
+    game: GameId,
+    Outcome { verdict, chips }: Outcome,
+    mode: Mode,
+    score: Option<String>,
+) -> Line<'static> {
+    Line::Result { game, verdict: verdict.word(), chips, mode, score }
 }
 
 fn draw(Event { kind, dice, number }: &Event, send: &mut impl FnMut(Line<'_>)) {
@@ -215,16 +238,18 @@ fn tell_match(note: &MatchNote, opponent: &str, send: &mut impl FnMut(Line<'_>))
             send(Line::Ask(Ask { key: "move", prompt, buttons, range: None, view: Some(*view) }));
         }
         MatchNote::Forfeit(who, why) => send(Line::Frame(Frame::forfeit(who.name(opponent), *why))),
-        MatchNote::Rating(rating) => {
-            send(Line::Rating { points: rating.points, change: rating.change })
-        }
+        MatchNote::Rating(rating) => send(Line::Rating { words: help::rating(*rating) }),
         MatchNote::Find(find) => send(Line::Advice { words: find.clone() }),
         MatchNote::BadLoad(fault) => send(refused(&Refusal::from(*fault))),
-        MatchNote::Result { game, won, mode } => send(result(*game, Outcome::of_play(*won), *mode)),
-        MatchNote::Seal(_)
-        | MatchNote::Seed(_)
-        | MatchNote::TimeWarning(_)
-        | MatchNote::SentAway
-        | MatchNote::Unused(_) => {}
+        MatchNote::Result { game, won, mode, end } => send(result(
+            *game,
+            Outcome::of_play(*won),
+            *mode,
+            end.map(|(position, side)| position.score(side)),
+        )),
+        MatchNote::Seal(seal) => send(Line::Seal { hex: seal.to_string() }),
+        MatchNote::Seed(seed) => send(Line::Seed { hex: seed.to_string() }),
+        MatchNote::TimeWarning(seconds) => send(Line::TimeLeft { seconds: *seconds }),
+        MatchNote::SentAway | MatchNote::Unused(_) => {}
     }
 }

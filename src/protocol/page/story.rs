@@ -22,6 +22,9 @@ pub struct Frame {
     /// In a match as one side played it, that side is asked for a move after this frame.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     is_asked: bool,
+    /// A player sees it until they choose to go on.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    is_a_climax: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -37,7 +40,8 @@ impl Frame {
     }
 
     pub fn of(event: DuelEvent, viewer: Viewer<'_>) -> Self {
-        Self { pause: event.pause(), event: Some(event), ..Self::saying(event.sentence(viewer)) }
+        let (pause, is_a_climax) = (event.pause(), event.is_a_climax());
+        Self { pause, is_a_climax, event: Some(event), ..Self::saying(event.sentence(viewer)) }
     }
 
     pub fn forfeit(loser: &str, why: Forfeit) -> Self {
@@ -88,6 +92,6 @@ pub fn of_kept_match(kept: &KeptMatch<Name>) -> Vec<Frame> {
     let forfeit = kept.forfeit.map(|why| Frame::forfeit(viewer.name(kept.winner.other()), why));
     frames.extend(forfeit.map(|frame| Frame { chance, ..frame }));
     let chance = chance.map(|_| f64::from(kept.winner == Side::First));
-    frames.push(Frame { chance, ..Frame::saying(format!("{} wins.", viewer.name(kept.winner))) });
+    frames.push(Frame { chance, ..Frame::saying(kept.ending(viewer.name(kept.winner))) });
     frames
 }

@@ -1,9 +1,10 @@
 //! Boards and records as aligned tables.
 
+use crate::engine::HouseBot;
 use crate::limits::{BOARD_ROWS, QUALIFYING_MATCHES, QUALIFYING_ROUNDS};
 use crate::play::TableCode;
 use crate::play::leaderboard::{
-    Board, Career, Conduct, Lead, League, Order, Place, Record, Row, game_word,
+    Board, Career, Conduct, Lead, League, Order, Place, Query, Record, Row, game_word,
 };
 use crate::player::activity::Activity;
 use crate::player::{Kind, Name};
@@ -18,9 +19,18 @@ pub fn with_place(board: &Board, place: &Place, page: &mut Page<'_>) {
     } else {
         draw(board, None, None, page);
         if board.table.is_none() {
-            page.say(help::absence(board.query, place));
+            absence(board.query, place, page);
         }
     }
+}
+
+pub fn absence(query: Query, place: &Place, page: &mut Page<'_>) {
+    page.say(match (place, query.order, query.game) {
+        (Place::Needs(matches), Order::Rating, Some(game)) => {
+            format!("{} Type: play {game}", help::until_rated(*matches))
+        }
+        _ => help::absence(query, place),
+    });
 }
 
 pub fn draw(board: &Board, below: Option<&Row>, own: Option<&Name>, page: &mut Page<'_>) {
@@ -45,7 +55,10 @@ pub fn draw(board: &Board, below: Option<&Row>, own: Option<&Name>, page: &mut P
             Order::Chips => "It takes one ranked bet.",
             Order::Rate | Order::Skill => &format!("It takes {QUALIFYING_ROUNDS} ranked rounds."),
         };
-        return page.say(format!("Nobody is on this board yet. {entry}"));
+        page.say(format!("Nobody is on this board yet. {entry}"));
+        if order != Order::Rating {
+            return;
+        }
     }
     let mut columns = vec![
         Column::words(""),
@@ -56,7 +69,7 @@ pub fn draw(board: &Board, below: Option<&Row>, own: Option<&Name>, page: &mut P
         Column::number("Wins").spare_if(order != Order::Wins),
         Column::number("Win %"),
     ];
-    let is_tournament = board.rows[0].conduct.is_some();
+    let is_tournament = board.rows.first().is_some_and(|it| it.conduct.is_some());
     if is_tournament {
         columns.extend(conduct_columns());
     } else {
@@ -87,7 +100,15 @@ pub fn draw(board: &Board, below: Option<&Row>, own: Option<&Name>, page: &mut P
         cells.push(row.score.to_string());
         (style, cells)
     };
-    let rows: Vec<_> = board.rows.iter().chain(below).map(line).collect();
+    let mut rows: Vec<_> = board.rows.iter().chain(below).map(line).collect();
+    let rated = query.game.filter(|_| order == Order::Rating);
+    // The weakest goes in first, so that the places of the others stay true.
+    for (bot, rating) in HouseBot::ALL.into_iter().filter_map(|it| Some((it, it.rating(rated?)?))) {
+        let above =
+            board.rows.iter().chain(below).filter(|it| it.score.units > rating.into()).count();
+        let cells = ["", "", bot.name(), "house", "", "", "", "", &rating.to_string()];
+        rows.insert(above, (Style::Faint, cells.map(String::from).into()));
+    }
     page.table(&columns, &rows);
     if let Some(code) = board.table {
         more_seats(code, board.players, rows.len(), page);
@@ -150,7 +171,9 @@ pub fn stats(name: &Name, careers: &[Career], page: &mut Page<'_>) {
                 record.wins.to_string(),
                 record.chips.to_string(),
                 Order::Skill.score(career, game).map_or(none(), |skill| skill.to_string()),
-                career.rating(game).map_or(none(), |points| points.to_string()),
+                career.rating(game).map_or(none(), |points| {
+                    format!("{points}{}", if record.rating.needs(kind) > 0 { "?" } else { "" })
+                }),
                 luck.and_then(|luck| luck.expected_wins)
                     .map_or(none(), |wins| format!("{wins:.1}")),
                 luck.map_or(none(), |luck| format!("{:+.1}", luck.extra_wins)),
@@ -179,6 +202,9 @@ pub fn stats(name: &Name, careers: &[Career], page: &mut Page<'_>) {
         Column::number("Losses").spare_if(true),
     ];
     page.table(&columns, &rows);
+    if rows.iter().flat_map(|it| &it.1).any(|it| it.ends_with('?')) {
+        page.styled(Style::Faint, "A rating with a ? is provisional, and not on the board yet.");
+    }
     if careers.iter().any(|career| career.luck(None).is_some()) {
         let skill = format!(
             "Skill is 100 for best play, and shows after {QUALIFYING_ROUNDS} rounds of a game."

@@ -1,30 +1,55 @@
 //! A match, for a person.
 
-use crate::engine::{DuelEvent, GameId, HouseBot, Mode, Side, Viewer};
+use crate::engine::{DuelEvent, GameId, Hex, HouseBot, Mode, Side, Viewer};
 use crate::limits::{CHALLENGE_WAIT, PERSON_WAIT};
-use crate::play::room::{Introduction, MatchNote, RatingChange, Reach};
+use crate::play::room::{Introduction, MatchNote, Reach};
 use crate::player::{Kind, Name};
-use crate::protocol::refusal::Refusal;
-use crate::text::{Page, Style, counted};
+use crate::protocol::{Again, Refusal, help};
+use crate::text::{Page, Style, counted, duration};
 
 pub fn intro(game: GameId, page: &mut Page<'_>) {
     page.styled(Style::Strong, game.info().title);
     for line in game.info().rules {
         page.say(line);
     }
-    page.say(format!(
-        "For a friend, type play {game} and their name. For an easy start: play {game} @rookie"
-    ));
+    page.say("To play a friend, type challenge and their name. To check the dice, type seal.");
     if game.house_bots().any(|bot| bot == HouseBot::Sleuth) {
         page.say(format!("For an opponent that learns your habits: play {game} @sleuth"));
     }
 }
 
-pub fn challenged(name: &Name, game: GameId, page: &mut Page<'_>) {
-    page.styled(
-        Style::Notice,
-        format!("{name} challenges you. To accept, type: play {game} {name}"),
-    );
+pub fn challenged(name: &Name, game: GameId, is_free: bool, page: &mut Page<'_>) {
+    let how = if is_free {
+        "Type yes or no."
+    } else {
+        &format!("When you are free, type: challenge {name}")
+    };
+    page.styled(Style::Notice, format!("{name} challenges you to {}. {how}", game.info().title));
+}
+
+pub fn seal(sealed: Option<(Hex, Option<Hex>)>, page: &mut Page<'_>) {
+    let Some((seal, seed)) = sealed else {
+        return page.say("A seal comes with each match of a duel that has fair dice.");
+    };
+    page.say(format!("Dice seal: {seal}"));
+    match seed {
+        Some(seed) => {
+            page.say(format!("Dice seed: {seed}"));
+            page.say(
+                "The seal is the SHA-256 of the seed, from which every die of the match came.",
+            );
+        }
+        None => page.say("That fixes every die of this match. After it, type seal for the seed."),
+    }
+}
+
+pub fn after_match(game: GameId, again: Again, page: &mut Page<'_>) {
+    let what = match again {
+        Again::Rematch => "for a rematch",
+        Again::Challenge => "to offer a rematch",
+        Again::AnotherMatch => "for another match",
+    };
+    page.say(format!("Type again {what}, replay to go over it, report, or top {game}."));
 }
 
 pub fn their_turn(them: &Name, page: &mut Page<'_>) {
@@ -44,8 +69,9 @@ pub fn tell(note: &MatchNote, them: &Name, page: &mut Page<'_>) {
                 Reach::NotShown => ", who has had too many challenges to be told of this one,",
             };
             page.say(format!(
-                "Waiting {} seconds for {name}{absence} to type play {game} and your name.",
-                CHALLENGE_WAIT.as_secs()
+                "Waiting {} seconds for {name}{absence} to accept a match of {}.",
+                CHALLENGE_WAIT.as_secs(),
+                game.info().title
             ));
             page.say("To stop waiting, type: leave");
         }
@@ -55,7 +81,6 @@ pub fn tell(note: &MatchNote, them: &Name, page: &mut Page<'_>) {
             "No opponent came, and nothing is lost. To ask once more, type: again",
         ),
         MatchNote::Begin(introduction) => begin(introduction, page),
-        MatchNote::Seal(seal) => page.styled(Style::Faint, format!("Dice seal: {seal}")),
         MatchNote::Events(side, events) => {
             DuelEvent::tell(events, Viewer::player(*side, them.as_str()), page)
         }
@@ -67,21 +92,23 @@ pub fn tell(note: &MatchNote, them: &Name, page: &mut Page<'_>) {
         MatchNote::Forfeit(who, why) => {
             page.styled(Style::Notice, format!("{} {}.", who.name(them.as_str()), why.deed()))
         }
-        MatchNote::Seed(seed) => page.styled(Style::Faint, format!("Dice seed: {seed}")),
-        MatchNote::Rating(RatingChange { points, change }) => {
-            page.say(format!("Your rating is now {points} ({change:+})."))
-        }
+        MatchNote::Rating(rating) => page.say(help::rating(*rating)),
         MatchNote::Find(find) => page.styled(Style::Notice, find),
-        MatchNote::Unused(_) => {}
+        MatchNote::Seal(_) | MatchNote::Seed(_) | MatchNote::Unused(_) => {}
         MatchNote::SentAway => page.styled(
             Style::Notice,
             "The table plays on without you. Press Enter to be dealt in again.",
         ),
         MatchNote::BadLoad(fault) => page.styled(Style::Notice, Refusal::from(*fault).words),
-        MatchNote::Result { won: true, .. } => {
-            page.styled(Style::Good, format!("You beat {them}!"))
+        MatchNote::Result { won, end, .. } => {
+            let score = end
+                .map(|(position, side)| format!(", {}", position.score(side)))
+                .unwrap_or_default();
+            match won {
+                true => page.styled(Style::Good, format!("You beat {them}{score}!")),
+                false => page.styled(Style::Bad, format!("You lost to {them}{score}.")),
+            }
         }
-        MatchNote::Result { .. } => page.styled(Style::Bad, format!("You lost to {them}.")),
     }
 }
 
@@ -92,9 +119,16 @@ fn begin(it: &Introduction, page: &mut Page<'_>) {
     let mode = if it.mode == Mode::Ranked { "A ranked match" } else { "Practice" };
     page.say("");
     page.styled(Style::Strong, format!("{mode} against {} ({kind}{rating}).", it.opponent));
-    let clock = it
-        .clock
-        .map(|it| format!(" You have {} for each answer.", counted(it.as_secs(), "second")));
+    let reserve = Some(it.reserve.as_secs())
+        .filter(|it| *it > 0)
+        .map(|it| format!(", and {} in reserve", duration(it)));
+    let clock = it.clock.map(|it| {
+        format!(
+            " You have {} for each answer{}.",
+            counted(it.as_secs(), "second"),
+            reserve.unwrap_or_default()
+        )
+    });
     let starter = if it.side == Side::First {
         "You start".to_owned()
     } else {

@@ -8,7 +8,7 @@ mod reports;
 mod tables;
 
 use super::codec::Foreign;
-use super::command::{COMMANDS, Topic};
+use super::command::{COMMANDS, PEOPLES_COMMANDS, Topic};
 use super::help;
 use super::message::{ByeReason, Message, Series};
 use super::refusal::Code;
@@ -39,7 +39,6 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
         Message::Lobby => page.say(NEXT),
         Message::Guest => {
             page.say("Welcome, guest. Your rounds are practice until you type: name YOURNAME");
-            page.say(NEXT);
         }
         Message::Named(name, outcome) => welcome(name, *outcome, page),
         Message::SecretChanged => page.say("Your name is locked with that secret. Keep it safe."),
@@ -102,7 +101,7 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
         Message::Top(board, place) | Message::Rank(board, place) => {
             boards::with_place(board, place, page);
         }
-        Message::Unranked(query, place) => page.say(help::absence(*query, place)),
+        Message::Unranked(query, place) => boards::absence(*query, place, page),
         Message::Stats(name, careers, bot) => {
             boards::stats(name, careers.as_slice(), page);
             if let Some(bot) = bot {
@@ -150,14 +149,21 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
         Message::Matches(name, matches, now) => replays::list(name, matches, *now, page),
         Message::Replay(replay) => replays::show(&replay.0, page),
         Message::PageState(_) | Message::Pass(_) | Message::Done => {}
-        Message::Challenged(name, game) => duels::challenged(name, *game, page),
+        Message::AskAgain(view, opponent) => view.ask_again(opponent.as_str(), page),
+        Message::PressEnter => page.styled(Style::Question, "Press Enter to go on."),
+        Message::Challenged(name, game, is_free) => duels::challenged(name, *game, *is_free, page),
+        Message::ChallengeDeclined => page.say("You have declined."),
+        Message::RunningScore(name, game, score) => {
+            page.say(help::running_score(name, *game, *score))
+        }
+        Message::Seal(sealed) => duels::seal(*sealed, page),
+        Message::ColorOffer => page.say("If your terminal shows colour, type: color on"),
+        Message::Tv(scene) => replays::tv(scene, page),
         Message::ChallengeEnded(name) => {
             page.styled(Style::Faint, format!("The challenge from {name} has ended."))
         }
         Message::TheirTurn(name) => duels::their_turn(name, page),
-        Message::AfterMatch(game) => page.say(format!(
-            "Type again for a rematch, replay to go over it, report for advice, or top {game}."
-        )),
+        Message::AfterMatch(game, again) => duels::after_match(*game, *again, page),
 
         // These two keep their keywords and stay uncoloured, for a bot that has not said `bot` yet.
         Message::Refused(refusal) if refusal.code == Code::BadLine => {
@@ -218,7 +224,6 @@ fn welcome(name: &Name, outcome: LoginOutcome, page: &mut Page<'_>) {
         }
         LoginOutcome::Returning => format!("Welcome back, {name}!"),
     });
-    page.say(NEXT);
 }
 
 fn explain(topic: Topic, page: &mut Page<'_>) {
@@ -229,8 +234,10 @@ fn explain(topic: Topic, page: &mut Page<'_>) {
 
 /// In two columns, so that they fit one screen.
 fn commands(page: &mut Page<'_>) {
-    let (left, right) = COMMANDS.split_at(COMMANDS.len().div_ceil(2));
-    let entry = |spec: &super::command::Spec| format!("{:<10}{}", spec.name, spec.summary);
+    let (play, rest) = COMMANDS.split_at(1);
+    let all: Vec<_> = play.iter().chain(PEOPLES_COMMANDS).chain(rest).collect();
+    let (left, right) = all.split_at(all.len().div_ceil(2));
+    let entry = |spec: &&super::command::Spec| format!("{:<10}{}", spec.name, spec.summary);
     for (at, spec) in left.iter().enumerate() {
         let right = right.get(at).map(entry).unwrap_or_default();
         page.say(format!("  {:<38}{right}", entry(spec)).trim_end());

@@ -1,7 +1,7 @@
 //! Kept matches, for a person.
 
 use crate::engine::{Criticism, DuelEvent, GameId, Side, Viewer};
-use crate::play::replay::{KeptMatch, Replay};
+use crate::play::replay::{KeptMatch, Replay, Scene};
 use crate::player::Name;
 use crate::text::{Column, Page, Style, counted, duration};
 
@@ -40,11 +40,9 @@ pub fn show(it: &KeptMatch<Name>, page: &mut Page<'_>) {
         Style::Strong,
         format!("Match {} of {}, {}: {first} against {second}", it.id, it.game, it.mode.word()),
     );
+    page.styled(Style::Faint, format!("Dice seed: {}", it.seed));
     DuelEvent::tell(&it.events(None), viewer, page);
-    if let Some(why) = it.forfeit {
-        page.styled(Style::Notice, format!("{} {}.", viewer.name(it.winner.other()), why.deed()));
-    }
-    page.styled(Style::Strong, format!("{} wins.", viewer.name(it.winner)));
+    end(it, page);
     if let Some(measure) = it.game.duel().and_then(|duel| duel.cost_measure) {
         page.say("");
         let made = Side::BOTH.map(|side| list_mistakes(it, side, viewer.name(side), page));
@@ -52,7 +50,35 @@ pub fn show(it: &KeptMatch<Name>, page: &mut Page<'_>) {
             page.styled(Style::Faint, measure);
         }
     }
-    page.styled(Style::Faint, format!("Dice seed: {}", it.seed));
+}
+
+fn end(it: &KeptMatch<Name>, page: &mut Page<'_>) {
+    let names = it.distinct_names();
+    if let Some(why) = it.forfeit {
+        page.styled(
+            Style::Notice,
+            format!("{} {}.", names[it.winner.other() as usize], why.deed()),
+        );
+    }
+    page.styled(Style::Strong, it.ending(&names[it.winner as usize]));
+}
+
+pub fn tv(scene: &Scene, page: &mut Page<'_>) {
+    match scene {
+        Scene::Nothing => {
+            page.styled(Style::Faint, "Waiting for a match to end. Press Enter to stop.")
+        }
+        Scene::Start(it) => {
+            let ([first, second], title) = (it.distinct_names(), it.game.info().title);
+            page.say("");
+            page.styled(Style::Strong, format!("{title}: {first} against {second}."));
+            page.styled(Style::Faint, "Press Enter to stop.");
+        }
+        Scene::Events([first, second], events) => {
+            DuelEvent::tell(events, Viewer { side: None, names: [first, second] }, page)
+        }
+        Scene::End(it) => end(it, page),
+    }
 }
 
 /// Returns how many the side made.

@@ -126,7 +126,12 @@ fn leaders(standings: &Standings, own: Option<&Name>, page: &mut Page<'_>) {
         format!(" You have {}: number {rank} of {}.", own.wins, seats.len())
     });
     let place = place.unwrap_or_default();
-    page.styled(Style::Notice, format!("Wins so far: {}.{place}", leaders.join(", ")));
+    let when = if standings.terms.is_long() {
+        format!(", after round {}", standings.played)
+    } else {
+        String::new()
+    };
+    page.styled(Style::Notice, format!("Wins so far{when}: {}.{place}", leaders.join(", ")));
 }
 
 fn podium(standings: &Standings, own: Option<&Name>, page: &mut Page<'_>) {

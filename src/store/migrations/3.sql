@@ -16,3 +16,6 @@ ALTER TABLE journal ADD COLUMN tallies BYTEA;
 
 -- The same number for those who were last on one class list. See player/roster/import.rs.
 ALTER TABLE listed ADD COLUMN class BIGINT NOT NULL DEFAULT 0;
+
+-- Whether a person wants colour in a terminal. It is null until they have been offered it.
+ALTER TABLE activity ADD COLUMN color BIGINT;

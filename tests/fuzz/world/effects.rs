@@ -28,12 +28,16 @@ impl World {
                 let (_, name, _) = self.clients[id].login.clone().expect("it has a name");
                 Reply::SwitchKind(self.log_in(id, name, LoginOutcome::Returning))
             }
+            Effect::Tv(_) => Reply::Tv(Ok(())),
             Effect::Watch(..) => Reply::Watch(Err(RoomError::NoSuchTable)),
             Effect::Host(terms) => Reply::Host(self.host(id, terms), None),
             Effect::Join(_) => Reply::Join(self.join(id)),
-            Effect::Match(request, again) => {
-                Reply::Match(again, self.enter_match(id, request).map_err(Refusal::from))
-            }
+            Effect::Match(request, again) => Reply::Match(
+                again,
+                self.enter_match(id, request)
+                    .map(|()| Some(Default::default()))
+                    .map_err(Refusal::from),
+            ),
             Effect::Move(action, rollback) => match self.act(id, action) {
                 Ok(()) => return,
                 Err(error) => Reply::Move(rollback, error),

@@ -56,7 +56,8 @@ impl World {
             (Wanted::Ladder, Some((player, _))) => {
                 let ladder = self.waits.ladders.entry((game as usize, profile.kind()));
                 let ladder = ladder.or_insert_with(|| Ladder::new(game, profile.kind(), now));
-                let entry = LadderPlayer { ticket, player, rating: 1500 };
+                let entry =
+                    LadderPlayer { ticket, player, rating: 1500, strongest: HouseBot::Shark };
                 match ladder.enter(entry, self.rng.random(), now, &mut self.rng) {
                     Some(pairing) => self.begin_on_ladder(pairing),
                     None => self.begin_waiting(id, MatchNote::WaitsForLadder),

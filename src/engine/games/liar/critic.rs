@@ -6,7 +6,7 @@
 
 use super::{Liar, Move, View};
 use crate::engine::{Critic, Criticism, Duel};
-use crate::text::{percent, spaced};
+use crate::text::{listed, percent};
 
 pub const CRITIC: Critic<Liar> = Critic {
     measure: "A cost is how much likelier the better choice was to win the hand at once, by the \
@@ -52,7 +52,7 @@ fn criticise(view: View, chosen: Move) -> Option<Criticism> {
             Move::Bid(bid) => format!("Bidding {bid}"),
             Move::Call => "Calling".to_owned(),
         };
-        let (dice, own, best) = (spaced(&view.dice), in_percent(own), in_percent(best));
+        let (dice, own, best) = (listed(&view.dice), in_percent(own), in_percent(best));
         let words = format!("{deed} while holding {dice} ({own} to win). {better} had {best}.");
         Criticism { cost, words }
     })
@@ -91,15 +91,15 @@ mod tests {
     fn a_plain_blunder_is_told_with_the_better_choice() {
         assert_eq!(
             judged(&[1, 4, 6, 6, 6], 5, Some(bid(1, 2)), Move::Call).unwrap(),
-            "1.00 called one two while holding 1 4 6 6 6 (0% to win). Bidding one three had 100%."
+            "1.00 called a single two while holding 1, 4, 6, 6 and 6 (0% to win). Bidding a single three had 100%."
         );
         assert_eq!(
             judged(&[3, 3], 1, Some(bid(2, 2)), Move::Bid(bid(3, 3))).unwrap(),
-            "0.67 raised two twos to three threes while holding 3 3 (33% to win). Calling had 100%."
+            "0.67 raised two twos to three threes while holding 3 and 3 (33% to win). Calling had 100%."
         );
         assert_eq!(
             judged(&[2, 3], 5, None, Move::Bid(bid(5, 1))).unwrap(),
-            "1.00 opened with five ones while holding 2 3 (under 1% to win). Bidding one two had 100%."
+            "1.00 opened with five ones while holding 2 and 3 (under 1% to win). Bidding a single two had 100%."
         );
     }
 

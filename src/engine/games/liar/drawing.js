@@ -13,6 +13,7 @@ import { grid, shaded } from "/assets/shared/grid.js";
  */
 
 const FACES = [1, 2, 3, 4, 5, 6];
+const COUNTS = [...FACES, 7, 8, 9, 10];
 const WILD = 6;
 /** @type {Event} */
 const START = { side: 0, deed: { type: "opens" }, hands: [[], []], counts: [5, 5] };
@@ -56,14 +57,15 @@ function die(face, called) {
  * A count is picked, and then a face. Only what would be a raise can be pressed.
  * @type {NonNullable<Drawing["controls"]>}
  */
-export function controls({ prompt, buttons }, { picked, pick, answer }) {
+export function controls({ buttons }, { picked, pick, answer }) {
   const labels = Object.fromEntries(buttons);
-  const allowed = new Set(buttons.map(([request]) => parseInt(request)).filter(Boolean));
-  const counts = [...allowed].map((count) =>
+  const allowed = new Set(buttons.map(([request]) => parseInt(request)));
+  const counts = COUNTS.map((count) =>
     button(String(count), () => pick(count === picked ? 0 : count), {
       key: picked === 0 ? String(count % 10) : count === picked ? "backspace" : undefined,
       style: "count",
       name: `Count ${count}`,
+      isOff: !allowed.has(count),
       isStep: true,
       isPressed: count === picked,
     }),
@@ -77,13 +79,15 @@ export function controls({ prompt, buttons }, { picked, pick, answer }) {
     }),
   );
   const choices = [
-    counts.length > 0 &&
-      el("div", { class: "row counts", role: "group", "aria-label": "How many" }, ...counts),
-    counts.length > 0 &&
-      el("div", { class: "row faces", role: "group", "aria-label": "Which face" }, ...faces),
-    labels.liar && button(labels.liar, () => answer("liar"), { key: "l", style: "primary" }),
+    el("div", { class: "counts", role: "group", "aria-label": "How many" }, ...counts),
+    el("div", { class: "faces", role: "group", "aria-label": "Which face" }, ...faces),
+    button("Liar!", () => answer("liar"), { key: "l", style: "primary", isOff: !labels.liar }),
   ];
-  return { prompt: picked ? `${picked} of which face?` : prompt, choices };
+  const first = labels.liar ? "Pick how many, or call liar." : "Pick how many to bid.";
+  return {
+    prompt: picked ? "Now pick the face." : buttons.length > 1 ? first : "Call liar.",
+    choices,
+  };
 }
 
 /** @type {(report: Bids) => [string, ...Child[]]} */

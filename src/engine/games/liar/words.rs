@@ -7,9 +7,10 @@ use serde_json::{Value, json};
 use super::{Bid, Deed, Event, Liar, Move, View, WILD, critic};
 use crate::engine::answers::AnswerStyle;
 use crate::engine::solver::Odds;
-use crate::engine::{Critic, DuelWords, Side, Viewer, rounded};
+use crate::engine::{Critic, DuelWords, Faces, Side, Viewer, rounded};
 use crate::text::{
-    Field, NUMERALS, Page, Style, Words, is_one_of, line, number, six_sided, spaced,
+    Field, NUMERALS, Page, Style, Words, is_one_of, line, listed, marked, number, six_sided,
+    small_dice,
 };
 
 /// How a bot and the JSON API are told that there is no bid yet.
@@ -39,10 +40,10 @@ impl DuelWords for Liar {
             (Some(Move::Bid(bid)), _) if bid.count > view.in_play() => {
                 format!("Only {} dice are in play.", view.in_play())
             }
-            (Some(_), Some(last)) => format!("That does not beat {last}."),
+            (Some(_), Some(last)) => format!("That does not beat {}.", last.worded(style)),
             _ => "A bid is a count and a face.".to_owned(),
         };
-        Err(format!("{fault} {}", choices(view)))
+        Err(format!("{fault} {}", choices(view, style)))
     }
 
     fn request_and_label(chosen: Move) -> [String; 2] {
@@ -53,30 +54,52 @@ impl DuelWords for Liar {
     }
 
     fn prompt(view: View) -> String {
-        if view.bid.is_some() { "Raise, or call liar." } else { "Bid: how many?" }.to_owned()
+        if view.bid.is_some() { "Raise, or call liar." } else { "Open the bidding." }.to_owned()
     }
 
-    fn ask(view: View, opponent: &str, page: &mut Page<'_>) {
-        let (dice, theirs) = (spaced(&view.dice), count_of_dice(view.theirs));
+    fn ask(view: View, _: &str, page: &mut Page<'_>) {
+        // The first bid of a hand follows the picture of these dice.
+        if view.earlier_bid.is_some() {
+            page.styled(Style::Faint, format!("Your dice: {}", small_dice(&view.dice)));
+        }
+        page.styled(Style::Question, format!("Your turn. {}", choices(view, AnswerStyle::Casual)));
+    }
+
+    fn ask_again(view: View, opponent: &str, page: &mut Page<'_>) {
+        let (dice, theirs) = (small_dice(&view.dice), count_of_dice(view.theirs));
         let bid = view.bid.map(|bid| format!(" The bid is {bid}.")).unwrap_or_default();
-        page.say(format!("You have {dice}, and {opponent} has {theirs}.{bid}"));
-        page.styled(Style::Question, format!("Your turn. {}", choices(view)));
+        page.say(format!("Your dice: {dice}. {opponent} has {theirs}.{bid}"));
+        Self::ask(View { earlier_bid: None, ..view }, opponent, page);
     }
 
-    fn hint(view: View) -> Result<Box<Odds>, String> {
+    fn hint(view: View, style: AnswerStyle) -> Result<Box<Odds>, String> {
         const NO_BID_YET: &str = "There is no bid yet. Each of their dice fits a face one time in \
                                   three, and sixes one in six.";
         Err(view.bid.map_or(NO_BID_YET.to_owned(), |bid| {
             let percent = 100.0 * view.chance(bid);
-            format!("Judged by your own dice, the chance of {bid} is {percent:.0}%.")
+            match style {
+                AnswerStyle::Bot => format!(
+                    "Judged by your own dice, the chance of {} is {percent:.0}%.",
+                    bid.worded(style)
+                ),
+                _ => format!(
+                    "Judged by your own dice, the chance that this bid holds is {percent:.0}%."
+                ),
+            }
         }))
+    }
+
+    fn score(self, side: Side) -> String {
+        let [own, other] = [side, side.other()].map(|it| self.counts[it as usize]);
+        let dice = if own == 0 { "no dice".to_owned() } else { count_of_dice(own) };
+        format!("{dice} to {}", if other == 0 { "none" } else { NUMERALS[usize::from(other)] })
     }
 
     fn sentence(Event { side, deed, hands, counts, cause }: Event, viewer: Viewer<'_>) -> String {
         let name = viewer.name(side);
         let dice = |side: Side, verb| {
             let (hand, count) = (hands[side as usize], counts[side as usize]);
-            let dice = if hand.is_empty() { count_of_dice(count) } else { spaced(&hand) };
+            let dice = if hand.is_empty() { count_of_dice(count) } else { listed(&hand) };
             format!("{} {verb} {dice}.", viewer.name(side))
         };
         // A chance tells of the mover's dice, so only a replay may give it.
@@ -100,49 +123,77 @@ impl DuelWords for Liar {
             Deed::Calls(_) => format!("{name} called liar!"),
             Deed::Shows(bid) => {
                 let theirs = viewer.side.map(|own| dice(own.other(), "had") + " ");
-                let found = bid.found_in_both(hands);
-                let wild = if bid.face == WILD { "" } else { ", sixes included" };
-                let verdict = format!("The bid was {}: {found} in all{wild}.", found >= bid.count);
-                theirs.unwrap_or_default() + &verdict
+                theirs.unwrap_or_default() + &verdict(bid, hands)
             }
             Deed::Loses(_) => {
                 let why = cause.filter(|_| is_replay).map(|it| format!(" {}, and", it.deed()));
-                let left = counts[side as usize];
-                format!("{name}{} lost a die: {left} left.", why.unwrap_or_default())
+                let loss = match counts[side as usize] {
+                    0 => "the last die.".to_owned(),
+                    left => format!("a die, leaving {}.", NUMERALS[usize::from(left)]),
+                };
+                format!("{name}{} lost {loss}", why.unwrap_or_default())
             }
         }
     }
 
-    /// A player also gets pictures: of their own dice at the start, and of the others at the end.
+    /// Dice are drawn, and not listed.
     fn tell(events: &[Event], viewer: Viewer<'_>, page: &mut Page<'_>) {
-        for event @ &Event { side, deed, hands, .. } in events {
-            let draw = |side: Side, page: &mut Page<'_>| {
-                page.dice(&hands[side as usize].iter().copied().map(six_sided).collect::<Vec<_>>())
-            };
+        for event @ &Event { side, deed, hands, counts, .. } in events {
             let sentence = Self::sentence(*event, viewer);
             match (deed, viewer.side) {
-                (Deed::Opens, None) => page.styled(Style::Strong, sentence),
+                (Deed::Opens, None) => {
+                    page.styled(Style::Strong, "A new hand.");
+                    for side in Side::BOTH {
+                        page.say(format!(
+                            "  {:19}  {}",
+                            small_dice(&hands[side as usize]),
+                            viewer.name(side)
+                        ));
+                    }
+                }
                 (_, None) => page.say(format!("  {sentence}")),
                 (Deed::Opens, Some(own)) => {
+                    let (them, theirs) =
+                        (viewer.name(own.other()), count_of_dice(counts[own.other() as usize]));
                     page.say("");
-                    page.styled(Style::Strong, sentence);
-                    draw(own, page);
-                    viewer.wait_for(side, page);
+                    page.styled(
+                        Style::Strong,
+                        format!("A new hand. {them} has {theirs}, and you have:"),
+                    );
+                    page.dice(
+                        &hands[own as usize].iter().copied().map(six_sided).collect::<Vec<_>>(),
+                    );
                 }
                 (Deed::Bids(_), Some(own)) => {
-                    page.say(if side == own { sentence } else { format!("  {sentence}") });
-                    viewer.wait_for(side.other(), page);
+                    page.say(if side == own { sentence } else { format!("  {sentence}") })
                 }
                 (Deed::Calls(_), _) => page.styled(Style::Notice, sentence),
-                (Deed::Shows(_), Some(own)) => {
-                    draw(own.other(), page);
-                    page.say(sentence);
+                (Deed::Shows(bid), Some(own)) => {
+                    let picture = |face: &u8| {
+                        if bid.found_in(&[*face]) > 0 { marked(*face) } else { six_sided(*face) }
+                    };
+                    for side in [own.other(), own] {
+                        page.labelled_dice(
+                            &hands[side as usize].iter().map(picture).collect::<Vec<_>>(),
+                            viewer.name(side),
+                        );
+                    }
+                    page.say(verdict(bid, hands));
                 }
                 (Deed::Loses(_), Some(own)) => {
                     page.styled(if side == own { Style::Bad } else { Style::Good }, sentence)
                 }
             }
         }
+        match events.last() {
+            Some(Event { side, deed: Deed::Opens, .. }) => viewer.wait_for(*side, page),
+            Some(Event { side, deed: Deed::Bids(_), .. }) => viewer.wait_for(side.other(), page),
+            _ => {}
+        }
+    }
+
+    fn is_a_climax(event: Event) -> bool {
+        matches!(event.deed, Deed::Loses(_)) && !event.counts.contains(&0)
     }
 
     fn pause(event: Event) -> f64 {
@@ -196,29 +247,52 @@ impl DuelWords for Liar {
     }
 }
 
-/// As in "three fours".
+/// As in "three fours", or "a single one".
 impl fmt::Display for Bid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.worded(AnswerStyle::Casual))
+    }
+}
+
+impl Bid {
+    /// The words that a bot is sent never change.
+    fn worded(self, style: AnswerStyle) -> String {
         let [count, face] =
             [self.count, self.face].map(|it| NUMERALS.get(usize::from(it)).unwrap_or(&"many"));
-        let plural = match (self.count, self.face) {
-            (1, _) => "",
-            (_, 6) => "es",
-            _ => "s",
-        };
-        write!(f, "{count} {face}{plural}")
+        match (self.count, self.face) {
+            (1, _) if style == AnswerStyle::Bot => format!("{count} {face}"),
+            (1, _) => format!("a single {face}"),
+            (_, 6) => format!("{count} {face}es"),
+            _ => format!("{count} {face}s"),
+        }
     }
 }
 
 fn count_of_dice(count: u8) -> String {
-    if count == 1 { "1 die".to_owned() } else { format!("{count} dice") }
+    format!("{} {}", NUMERALS[usize::from(count)], if count == 1 { "die" } else { "dice" })
 }
 
-fn choices(view: View) -> String {
-    match (view.bid, view.raises().next()) {
-        (None, _) => format!("Open with a bid, such as: 1 {}", view.dice.first().unwrap_or(&1)),
-        (_, Some(Bid { count, face })) => format!("Bid {count} {face} or higher, or type: liar"),
-        (_, None) => "No bid is higher, so type: liar".to_owned(),
+fn verdict(bid: Bid, hands: [Faces; 2]) -> String {
+    let found = Bid { count: bid.found_in_both(hands), ..bid };
+    let were = if found.count == 1 { "was" } else { "were" };
+    let wild = if bid.face == WILD || found.count == 0 { "" } else { ", counting sixes" };
+    format!("There {were} {found}{wild}, so the bid was {}.", found.count >= bid.count)
+}
+
+fn choices(view: View, style: AnswerStyle) -> String {
+    let own = *view.dice.first().unwrap_or(&1);
+    match (view.bid, view.raises().next(), style) {
+        (Some(_), None, _) => "No bid is higher, so type: liar".to_owned(),
+        (None, _, AnswerStyle::Bot) => format!("Open with a bid, such as: 1 {own}"),
+        (None, ..) => {
+            format!("Open the bidding. For {}, type: 2 {own}", Bid { count: 2, face: own })
+        }
+        (_, Some(Bid { count, face }), AnswerStyle::Bot) => {
+            format!("Bid {count} {face} or higher, or type: liar")
+        }
+        (_, Some(least @ Bid { count, face }), _) => {
+            format!("Raise to {least} (type {count} {face}) or higher, or type liar.")
+        }
     }
 }
 
@@ -251,12 +325,8 @@ fn casual_number(word: &str) -> Option<u32> {
 #[test]
 fn a_bid_is_read_as_people_type_it() {
     let bid = |count, face| Bid { count, face };
-    let view = View {
-        dice: crate::engine::Faces::new(&[1, 2, 6]),
-        theirs: 3,
-        bid: Some(bid(2, 5)),
-        earlier_bid: None,
-    };
+    let view =
+        View { dice: Faces::new(&[1, 2, 6]), theirs: 3, bid: Some(bid(2, 5)), earlier_bid: None };
     let read = |line, is_casual| {
         Liar::read(
             view,

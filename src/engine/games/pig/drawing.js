@@ -1,5 +1,6 @@
 /** Pig on the pages: two tracks to the goal, and the dice of the turn in play. */
 
+import { button } from "/assets/shared/controls.js";
 import { el, percent, sixSided, withShare } from "/assets/shared/dom.js";
 import { grid, key, shaded } from "/assets/shared/grid.js";
 
@@ -10,6 +11,8 @@ import { grid, key, shaded } from "/assets/shared/grid.js";
  */
 
 const GOAL = 100;
+/** As many as one line holds on a phone. A second line would move the buttons. */
+const SHOWN_ROLLS = 6;
 /** @type {Event} */
 const START = { side: 0, face: null, total: 0, scores: [0, 0] };
 
@@ -17,7 +20,7 @@ const START = { side: 0, face: null, total: 0, scores: [0, 0] };
 export function picture(events) {
   const { side: mover, total, scores } = events[events.length - 1] ?? START;
   const turn = events.slice(events.map(({ side }) => side).lastIndexOf(1 - mover) + 1);
-  const rolls = turn.flatMap(({ face }) => (face ? [face] : []));
+  const rolls = turn.flatMap(({ face }) => (face ? [face] : [])).slice(-SHOWN_ROLLS);
   const dice = rolls.map((face, at) =>
     el(
       "span",
@@ -38,6 +41,14 @@ function track(score, atRisk) {
     el("b", "points", banked),
     el("div", "track", bar("risked", score + atRisk), bar("banked", banked)),
   ];
+}
+
+/** @type {NonNullable<import("/assets/shared/duels.js").Drawing["controls"]>} */
+export function controls({ prompt, buttons }, { answer }) {
+  const choices = Object.entries({ y: "Roll", n: "Hold" }).map(([key, label]) =>
+    button(label, () => answer(key), { key, style: "primary", isOff: buttons.length === 0 }),
+  );
+  return { prompt, choices };
 }
 
 /** @type {(report: Holds) => [string, ...Child[]]} */

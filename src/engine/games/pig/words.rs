@@ -9,7 +9,7 @@ use crate::engine::{
     Answer, Choices, Critic, Criticism, DuelWords, OtherWords, Question, QuestionKind, Side,
     Viewer, YesNo,
 };
-use crate::text::{Field, Page, Style, Vocabulary, Words, line, six_sided, spaced};
+use crate::text::{Field, Page, Style, Vocabulary, Words, line, listed, small_dice};
 
 static ROLL_AGAIN: QuestionKind = QuestionKind {
     key: "pig",
@@ -73,34 +73,49 @@ impl DuelWords for Pig {
         view.question().page_prompt()
     }
 
-    fn ask(view: View, _: &str, page: &mut Page<'_>) {
+    /// The line of the player's last roll has asked already.
+    fn ask(_: View, _: &str, _: &mut Page<'_>) {}
+
+    fn ask_again(view: View, _: &str, page: &mut Page<'_>) {
         (ROLL_AGAIN.prompt)(view.question().values(), page);
     }
 
-    fn hint(view: View) -> Result<Box<Odds>, String> {
+    fn hint(view: View, _: AnswerStyle) -> Result<Box<Odds>, String> {
         Ok(solver::odds(view).into())
     }
 
-    fn sentence(event: Event, viewer: Viewer<'_>) -> String {
-        sentence_for_turn(&[event], viewer)
+    fn score(self, side: Side) -> String {
+        let points = |side: Side| {
+            self.scores[side as usize] + if side == self.side { self.total } else { 0 }
+        };
+        let points = |side: Side| {
+            Some(points(side)).filter(|it| *it >= GOAL).unwrap_or(self.scores[side as usize])
+        };
+        format!("{} to {}", points(side), points(side.other()))
     }
 
-    /// One line tells as much of a turn as is known. A player also sees their own die.
+    fn sentence(event: Event, viewer: Viewer<'_>) -> String {
+        sentence_for_turn(&[event], viewer, listed)
+    }
+
+    /// One line tells as much of a turn as is known.
     fn tell(events: &[Event], viewer: Viewer<'_>, page: &mut Page<'_>) {
         for turn in events.chunk_by(|a, b| a.side == b.side) {
-            let (last, sentence) = (turn[turn.len() - 1], sentence_for_turn(turn, viewer));
-            if viewer.is(last.side.other()) {
-                page.say(format!("  {sentence}"));
-                continue;
+            let Event { side, face, total, scores } = turn[turn.len() - 1];
+            let (mine, theirs) = (scores[side as usize], scores[side.other() as usize]);
+            let sentence = sentence_for_turn(turn, viewer, small_dice);
+            match face.filter(|_| viewer.is(side)) {
+                Some(1) => page.styled(Style::Bad, sentence),
+                Some(_) if mine + total < GOAL => page.styled(
+                    Style::Question,
+                    format!("{sentence} It stands {mine} to {theirs}. Roll or hold? (r/h)"),
+                ),
+                _ if viewer.is(side.other()) => page.say(format!("  {sentence}")),
+                _ => page.say(sentence),
             }
-            let own_face = last.face.filter(|_| viewer.is(last.side));
-            if let Some(face) = own_face {
-                page.dice(&[six_sided(face)]);
-            }
-            page.styled(if own_face == Some(1) { Style::Bad } else { Style::Plain }, sentence);
-            if last.total == 0 {
-                viewer.wait_for(last.side.other(), page);
-            }
+        }
+        if let Some(last) = events.last().filter(|it| it.total == 0) {
+            viewer.wait_for(last.side.other(), page);
         }
     }
 
@@ -141,19 +156,18 @@ fn criticise(view @ View { mine, theirs, total }: View, chosen: Move) -> Option<
 }
 
 /// `turn` has at least one event, and all are of one side.
-fn sentence_for_turn(turn: &[Event], viewer: Viewer<'_>) -> String {
+fn sentence_for_turn(turn: &[Event], viewer: Viewer<'_>, dice: fn(&[u8]) -> String) -> String {
     let Event { side, face, total, scores } = turn[turn.len() - 1];
-    let (points, theirs) = (scores[side as usize] + total, scores[side.other() as usize]);
+    let points = scores[side as usize] + total;
     let end = match face {
-        None => format!("and held, at {points} to {theirs}"),
-        Some(1) => "and lost the turn".to_owned(),
-        Some(_) if points >= GOAL => format!("and won by {points} to {theirs}"),
-        Some(_) => format!("for {total} this turn"),
+        None => format!(" and held, for a score of {points}"),
+        Some(1) => " and lost the turn".to_owned(),
+        Some(_) if points >= GOAL => format!(" and reached {points}"),
+        Some(_) => format!(", for {total} this turn"),
     };
     let name = viewer.name(side);
     match *turn.iter().filter_map(|event| event.face).collect::<Vec<_>>() {
-        [] => format!("{name} held, at {points} to {theirs}."),
-        [face] => format!("{name} rolled a {face}, {end}."),
-        ref faces => format!("{name} rolled {}, {end}.", spaced(faces)),
+        [] => format!("{name} held, for a score of {points}."),
+        ref faces => format!("{name} rolled {}{end}.", dice(faces)),
     }
 }

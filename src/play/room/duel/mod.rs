@@ -83,6 +83,7 @@ impl Match {
                 side,
                 mode: self.setup.stakes.mode(),
                 clock: self.clocks[side as usize].allowed,
+                reserve: self.clocks[side as usize].reserve,
             };
             self.tell(side, MatchNote::Begin(introduction.into()));
             if let Some(seal) = seal {
@@ -250,7 +251,11 @@ impl Match {
             if let Some(find) = &find {
                 self.tell(side, MatchNote::Find(find.clone()));
             }
-            self.tell(side, MatchNote::Result { game, won: side == winner, mode: stakes.mode() });
+            let end = forfeit.is_none().then_some((self.position, side));
+            self.tell(
+                side,
+                MatchNote::Result { game, won: side == winner, mode: stakes.mode(), end },
+            );
         }
     }
 
@@ -331,7 +336,7 @@ impl Room for Match {
         let Some(deadline) = clock.deadline() else { return };
         if now >= deadline {
             self.forfeit(side, Forfeit::Time, false, now);
-        } else if clock.warn_at.take_if(|at| now >= *at).is_some() {
+        } else if clock.take_warning(now) {
             self.tell(side, MatchNote::TimeWarning((deadline - now).as_secs_f64().round() as u64));
         }
     }

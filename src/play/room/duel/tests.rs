@@ -114,15 +114,20 @@ fn a_bot_has_ten_seconds_a_match_and_a_free_quarter_for_each_answer() {
 }
 
 #[test]
-fn a_person_has_thirty_seconds_a_question_and_is_warned() {
+fn a_person_has_thirty_seconds_a_question_and_a_reserve_and_is_warned() {
     let mut rig = Rig::new(GameId::Pig, clients(Kind::Human, false), &[2; 9]);
-    for _ in 0..3 {
-        rig.wait(20_000);
-        assert!(matches!(rig.told(0).last(), Some(MatchNote::TimeWarning(10))));
-        rig.wait(9_999);
+    for reserve in [120, 70] {
+        rig.wait(29_999);
+        rig.act(0, Move::Act(ROLL)).unwrap();
+        rig.wait(30_000);
+        assert!(matches!(rig.told(0).last(), Some(MatchNote::TimeWarning(it)) if *it == reserve));
+        rig.wait(50_000);
         rig.act(0, Move::Act(ROLL)).unwrap();
     }
     rig.wait(30_000);
+    rig.wait(10_000);
+    assert!(matches!(rig.told(0).last(), Some(MatchNote::TimeWarning(10))));
+    rig.wait(10_000);
     assert!(rig.records().is_some() && rig.room.poll_timeout().is_none());
 }
 
