@@ -183,8 +183,8 @@ test("a finished tournament is found after a restart, with its squares and a mat
 test("each row of a cross-table adds up, with the house and the seats that have no row", async () => {
   const bots = await Promise.all(Array.from({ length: 35 }, (_, at) => bot(hall.server, `b${at}`)));
   for (const [seated, terms, legend] of [
-    [bots, "liar 4", "H is the house. + is the other seats."],
-    [bots.slice(15, 18), "pig 30", /H is the house.$/],
+    [bots, "liar 4", /the housethe rest$/],
+    [bots.slice(15, 18), "pig 30", /b\d+the house$/],
   ]) {
     const page = await hall.open(`/table/${await tournament(hall.server, seated, terms)}`);
     await see(page, legend);

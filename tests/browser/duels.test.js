@@ -22,14 +22,13 @@ const button = (page, name) => page.getByRole("button", { name }).first();
 async function playOut(page, choose) {
   const said = page.locator(".said");
   while (!new RegExp(`${RESULT.source}|The table is over`).test(await said.textContent())) {
-    const isBehind = await button(page, "Skip ahead").isVisible();
-    for (const key of isBehind ? ["s"] : choose(await said.textContent()))
+    for (const key of ["s", "g", ...choose(await said.textContent())])
       await page.keyboard.press(key, { delay: 20 });
   }
 }
 
 const inLiar = (prompt) =>
-  /Raise/.test(prompt) ? ["l"] : /how many/.test(prompt) ? ["2", "6"] : [];
+  /all liar/.test(prompt) ? ["l"] : /how many/.test(prompt) ? ["2", "6"] : [];
 
 test("liar on the ladder: only raises can be tapped, a call marks the dice, and the end has a rating", async () => {
   const page = await open("/play", PHONE);
@@ -37,10 +36,18 @@ test("liar on the ladder: only raises can be tapped, a call marks the dice, and 
   await assertOnScreen(button(page, /^Liar's dice/));
   await press(page, /^Liar's dice/);
   await press(page, "Find an opponent, for a rating");
-  await assertOnScreen(page.getByRole("group", { name: "Which face" }));
+  await see(page, "Pick how many");
+  await see(page.getByRole("group", { name: "@rookie" }), "@rookie");
+  await page.getByText("Are the dice fair?").click();
+  await see(page, /^[0-9a-f]{64}$/);
+  await page.evaluate("scrollTo(0, 0)");
+  for (const viewport of [{ width: 640, height: 340 }, PHONE.viewport]) {
+    await page.setViewportSize(viewport);
+    for (const name of ["Count 1", "Face 6", "Liar!"]) await assertOnScreen(button(page, name));
+  }
   const [, count = 0] = (await page.locator(".bid").textContent()).match(/(\d+) ×/) ?? [];
   const face = count && Number(await page.locator(".bid .die").getAttribute("aria-label"));
-  const counts = await page.locator(".count").allTextContents();
+  const counts = await page.locator(".count:enabled").allTextContents();
   assert.equal(Number(counts[0]), Math.max(1, Number(count) + (face === 6 ? 1 : 0)));
   assert.equal(await page.locator(".face:enabled").count(), 0);
   await press(page, `Count ${counts[0]}`);
@@ -49,10 +56,19 @@ test("liar on the ladder: only raises can be tapped, a call marks the dice, and 
   await press(page, "Bid ten sixes");
   await see(page.locator(".story"), "You bid ten sixes.");
   assert.equal(await page.locator(".die.hidden").count(), 5);
-  const verdict = await page.locator(".story p", { hasText: "in all" }).textContent();
-  assert.equal(await page.locator(".die.counts").count(), Number(verdict.match(/(\d+) in all/)[1]));
+  const verdict = await page.locator(".story p", { hasText: "so the bid was" }).textContent();
+  const found = verdict.match(/There (?:was a|were) (\w+)/)[1];
+  await button(page, "Go on").waitFor();
+  assert.equal(await button(page, "Skip ahead").isEnabled(), false);
+  assert.equal(
+    "no single two three four five six seven eight".split(" ")[
+      await page.locator(".die.counts").count()
+    ],
+    found,
+  );
   await playOut(page, inLiar);
-  await see(page, /it counts for Eve\. Your rating is \d+ \([+-]\d+\)/);
+  await see(page, /it counts for Eve\. Your provisional rating is \d+\. 9 more/);
+  await see(page, /^You (won|lost), \w+ di(c?e) to \w+/);
   assert.match(await page.getByRole("log").textContent(), /You bid ten sixes\..*called liar!/);
   await press(page, "Replay");
   await see(page.getByLabel("Replay"), "bid ten sixes");
@@ -100,7 +116,7 @@ test("pig with a friend from a link, through a cut and a reload", async () => {
   );
   assert.deepEqual(scores[0], scores[1].toReversed());
   assert.ok(Math.max(...scores[0]) >= 100);
-  await see(ada, "Practice: it does not count");
+  await see(ada, /Practice: it does not count\. In Pig, .* by 1 to 0\./);
   await press(ben, "Rematch");
   await see(ada, "Ben challenges you to Pig.");
   network.cut();
@@ -114,7 +130,7 @@ test("a tournament tells a late player at once, and deals them in again", async 
   await page.getByRole("timer").waitFor();
   await see(page, "You ran out of time");
   await press(page, "Deal me in");
-  await page.locator(".count").first().waitFor();
+  await page.locator(".count:enabled").first().waitFor();
   await playOut(page, inLiar);
   await see(page.getByLabel("Podium"), "Eve");
   assert.equal(await hall.rounds("Eve"), 2);
@@ -146,4 +162,33 @@ test("a challenge is in view while it stands, on any page, and its sender hears 
   await stranger.getByLabel("Name", { exact: true }).fill("Cy");
   await press(stranger, "Play Nobody");
   await see(stranger, "Nobody called Nobody is here.");
+});
+
+test("no button of a match moves, or gives its place to another", async () => {
+  for (const [game, choose] of [
+    [/^Pig/, () => ["y"]],
+    [/^Liar's dice/, inLiar],
+  ]) {
+    const page = await open("/play", PHONE);
+    await press(page, game);
+    await press(page, "@shark, hard");
+    const places = new Map();
+    const look = () =>
+      page
+        .locator(".in-match button")
+        .evaluateAll((all) =>
+          all.map((it) => [it.ariaLabel ?? it.firstChild.textContent, it.offsetLeft, it.offsetTop]),
+        );
+    await button(page, "Leave").waitFor();
+    for (let step = 0; step < 25; step++) {
+      for (const [name, ...place] of (await look()).filter((it) => !/^(Bid|Face)/.test(it[0]))) {
+        assert.equal(places.get(name) ?? String(place), String(place), name);
+        places.set(name, String(place));
+      }
+      const keys = step % 3 ? choose(await page.locator(".said").textContent()) : ["s", "g"];
+      for (const key of keys) await page.keyboard.press(key, { delay: 160 });
+    }
+    assert.equal(new Set(places.values()).size, places.size);
+    assert.ok(places.has("Skip ahead") && places.size >= 5);
+  }
 });

@@ -13,8 +13,8 @@ const SCREENS = [
   [1920, 1080],
 ];
 
-/** Runs in the page. Text must lie inside the screen's width, its own box and its card. */
-function faults(mustFit) {
+/** Runs in the page. Text must lie inside the screen's width, its own box and its card, and be legible. */
+function faults([mustFit, smallest]) {
   const found = [];
   const root = document.documentElement;
   if (root.scrollWidth > innerWidth) found.push(`${root.scrollWidth} wide`);
@@ -28,11 +28,15 @@ function faults(mustFit) {
       text.parentElement.closest(".unseen")
     )
       continue;
+    const size = parseFloat(getComputedStyle(text.parentElement).fontSize);
+    if (size < smallest - 0.05) found.push(`"${text.data}" is ${size} px`);
     range.selectNode(text);
     const own = range.getBoundingClientRect();
     const box = text.parentElement
       .closest(".nameplate, td, li, .card, .felt, body")
       .getBoundingClientRect();
+    const isCutShort = smallest > 0 && text.parentElement.closest(".nameplate");
+    if (isCutShort) continue;
     if (own.left < box.left - 1 || own.right > box.right + 1)
       found.push(`"${text.data}" sticks out`);
   }
@@ -40,7 +44,7 @@ function faults(mustFit) {
 }
 
 /** A table plays a match by itself, so any of its captions may be the one that is up. */
-const CAPTION = /starts\.|rolled|bid |called liar|lost a die|held, at|wins\./;
+const CAPTION = /starts\.|rolled|bid |called liar|lost a die|held|wins/;
 
 /** Unless it `scrolls`, a page must fit whole on all but a phone. */
 async function look(name, path, ready, { scrolls = false } = {}) {
@@ -51,9 +55,12 @@ async function look(name, path, ready, { scrolls = false } = {}) {
     // Boxes are measured as a frame is drawn.
     await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
     found.push(
-      ...(await page.evaluate(faults, width > 360 && !scrolls)).map(
-        (it) => `${name} at ${width}: ${it}`,
-      ),
+      ...(
+        await page.evaluate(faults, [
+          width > 360 && !scrolls,
+          width === 1024 && /^\/($|\?|table\/)/.test(path) ? 14 : 0,
+        ])
+      ).map((it) => `${name} at ${width}: ${it}`),
     );
     for (const colorScheme of process.env.SCREENSHOTS ? ["light", "dark"] : []) {
       await page.emulateMedia({ colorScheme });

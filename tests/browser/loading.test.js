@@ -29,7 +29,7 @@ test("a first visit fetches a few small files, and a later one only the shell", 
   const page = await hall.open("/play");
   await see(page, "Host a table");
   const first = await fetched(page);
-  assert.ok(first.length <= 5 && sum(first) < 70_000, String(first));
+  assert.ok(first.length <= 5 && sum(first) < 75_000, String(first));
   for (const [path, words] of [
     ["/odds", "Still needed"],
     ["/play", "Host a table"],

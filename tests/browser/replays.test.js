@@ -49,6 +49,6 @@ for (const game of ["liar", "pig"])
     assert.equal(await page.locator(":focus").textContent(), lines[3]);
     await page.getByLabel("Step").press("End");
     const [line, box] = [await current.boundingBox(), await transcript.boundingBox()];
-    assert.match(await current.textContent(), /wins\.$/);
+    assert.match(await current.textContent(), /wins, .* to .*\.$/);
     assert.ok(line.y >= box.y && line.y + line.height <= box.y + box.height + 1);
   });

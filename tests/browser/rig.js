@@ -91,7 +91,7 @@ export const press = (page, name) =>
     .getByRole("button", { name, exact: typeof name === "string" })
     .first()
     .click();
-export const RESULT = /You (won|lost|are even)[.!]/;
+export const RESULT = /You (won|lost|are even)[.!,]/;
 export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 
 /** Gives each test of a file a new server, and fails it at any fault in a page. */

@@ -4,6 +4,7 @@ import { follow, showSeason } from "../shared/api.js";
 import { counted, el, fill, number, refresh, title } from "../shared/dom.js";
 import { GAMES, gameCalled, ordersOf } from "../shared/games.js";
 import { League, ORDERS } from "./league.js";
+import { Tv } from "./tv.js";
 import { playerLink } from "../shared/names.js";
 import { qrCode, sharedAddress } from "../shared/sharing.js";
 import { tableLink } from "../tables/tables.js";
@@ -81,6 +82,13 @@ export function boardPage(main) {
   );
   fill(main, el("h1", "unseen", "Leaderboard"), slip, controls, columns);
 
+  const tv = new Tv();
+  const arrange = () => {
+    const { page, find } = readAddress();
+    columns.dataset.sizes = `${people.size} ${bots.size}`;
+    tv.moveTo([bots, people].find((it) => it.size === "empty" && page === 1 && !find)?.section);
+  };
+
   let stop = () => {};
   const open = () => {
     const { game, order, page, find } = readAddress();
@@ -109,7 +117,7 @@ export function boardPage(main) {
       const part = { isFirst: page === 1, isSearch: find.trim() !== "" };
       people.show(hall.humans, part);
       bots.show(hall.bots, part);
-      columns.dataset.sizes = `${people.size} ${bots.size}`;
+      arrange();
       /** @type {(words: string, page: number) => HTMLElement} */
       const turn = (words, page) =>
         el("a", { class: "button", href: addressWith({ page }) }, words);

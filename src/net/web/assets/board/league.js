@@ -10,7 +10,6 @@ import {
   rankBadge,
   refresh,
   signed,
-  sixSided,
 } from "../shared/dom.js";
 import { gameCalled } from "../shared/games.js";
 import { nameplate } from "../shared/names.js";
@@ -25,6 +24,8 @@ import { nameplate } from "../shared/names.js";
 
 /** More lines than this are set smaller, or in two columns. */
 const ROOMY_LINES = 12;
+/** Rows that glide hide each other, so a busy board keeps its order for this long. */
+const STILL_MS = 4_000;
 
 /** @type {Record<string, {show: (score: number) => string, needs: string, meaning: string}>} */
 export const ORDERS = {
@@ -102,6 +103,8 @@ export class League {
   #list = el("ol");
   #invite = el("div", "stack invite");
   #invitation;
+  #movedAt = -Infinity;
+  #timer = 0;
   /** @type {"empty" | "roomy" | "crowded"} */
   size = "roomy";
 
@@ -122,6 +125,8 @@ export class League {
   }
 
   clear() {
+    clearTimeout(this.#timer);
+    this.#movedAt = -Infinity;
     this.#rows.clear();
     [this.#count, this.#list, this.#invite].forEach((part) => fill(part));
   }
@@ -131,6 +136,13 @@ export class League {
    * @param {{isFirst: boolean, isSearch: boolean}} page
    */
   show(board, page) {
+    const all = lines(board, page);
+    const moves = [...this.#rows.keys()].some((name, at) => name !== all[at]?.name);
+    const wait = this.#movedAt + STILL_MS - performance.now();
+    clearTimeout(this.#timer);
+    if (moves && wait > 0)
+      return void (this.#timer = setTimeout(() => this.show(board, page), wait));
+    if (moves) this.#movedAt = performance.now();
     const { order, players, rows, qualifying, more_tied } = board;
     const tied =
       more_tied > 0
@@ -143,13 +155,11 @@ export class League {
       page.isSearch || !page.isFirst
         ? [el("p", {}, page.isSearch ? "No such name here." : "Nobody more.")]
         : [
-            el("span", "dice", sixSided(1)),
             el("p", {}, `Nobody yet. ${ORDERS[order].needs} first place.`),
             this.#invitation.cloneNode(true),
           ];
     this.#invite.hidden = !isEmpty;
     refresh(this.#invite, ...invitation);
-    const all = lines(board, page);
     this.size = isEmpty ? "empty" : all.length > ROOMY_LINES ? "crowded" : "roomy";
     this.section.className = `card league ${this.size}`;
     this.section.style.setProperty("--count", String(Math.max(1, all.length)));

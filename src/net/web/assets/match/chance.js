@@ -1,14 +1,7 @@
 /** The chart of the chance to win, in a duel that is solved. */
 
-import { el, fill, percent, refresh } from "../shared/dom.js";
+import { el, percent, refresh, shape } from "../shared/dom.js";
 import { label } from "../shared/names.js";
-
-/** @type {(tag: string, attributes: Record<string, string | number>, ...children: Node[]) => Element} */
-function shape(tag, attributes, ...children) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
-  return fill(element, ...children);
-}
 
 /**
  * The starter's chance to win at each step, with best play from there on.

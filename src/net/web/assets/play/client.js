@@ -128,8 +128,20 @@ export class Client {
     return this.#pace.isBehind;
   }
 
+  get isHeld() {
+    return this.#pace.isHeld;
+  }
+
   skip() {
     this.#pace.skip();
+  }
+
+  skipAhead() {
+    this.#pace.skipAhead();
+  }
+
+  goOn() {
+    this.#pace.goOn();
   }
 
   /** @param {Partial<typeof KEPT>} changes */

@@ -26,6 +26,7 @@
  * @property {number} side
  * @property {string} mode
  * @property {{secs: number} | null} clock for each question
+ * @property {{secs: number}} reserve beyond that, for the whole match
  */
 
 /** @typedef {import("../shared/duels.js").Turn & {key: string, range: number[] | null}} Ask */
@@ -37,21 +38,21 @@
  *   | {type: "done" | "clear" | "timeout" | "joined" | "removed" | "table_over" | "no_opponent"}
  *   | {type: "refused", code: string, words: string}
  *   | {type: "bye", reason: string, words: string}
- *   | {type: "notice" | "advice", words: string}
+ *   | {type: "notice" | "advice" | "rating" | "running_score", words: string}
  *   | {type: "pass", word: string}
  *   | {type: "who", players: [name: string, kind: string][]}
  *   | {type: "rank", rank: number, players: number, wins: number, rounds: number}
  *   | {type: "dice", dice: number[], total: number | null}
  *   | {type: "house", house: number}
  *   | {type: "ask"} & Ask
- *   | {type: "result", game: string, verdict: string, chips: number, mode: string}
- *   | {type: "table_round", seconds: number}
+ *   | {type: "result", game: string, verdict: string, chips: number, mode: string, score: string | null}
+ *   | {type: "table_round" | "time_left", seconds: number}
  *   | {type: "sits_out", until: number}
  *   | {type: "waiting", name: string | null}
  *   | {type: "declined" | "new_name", name: string}
  *   | {type: "match", introduction: Introduction}
  *   | {type: "frame"} & import("../shared/duels.js").Frame
- *   | {type: "rating", points: number, change: number}
+ *   | {type: "seal" | "seed", hex: string}
  * )} Message
  */
 

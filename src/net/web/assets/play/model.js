@@ -16,9 +16,14 @@ export class Round {
   question;
   /** @type {import("./messages.js").Introduction | undefined} */
   match;
-  /** @type {{points: number, change: number} | undefined} */
-  rating;
-  /** @type {{verdict: string, chips: number, isRanked: boolean, name: string | null} | undefined} */
+  /** When the time for that question ends, by this page's clock, once the server has warned of it. */
+  deadline = 0;
+  /** Sentences, which come only on the ladder and between friends. */
+  rating = "";
+  runningScore = "";
+  seal = "";
+  seed = "";
+  /** @type {{verdict: string, chips: number, score: string | null, isRanked: boolean, name: string | null} | undefined} */
   result;
 }
 
@@ -100,7 +105,17 @@ export class Model {
         this.#openRound().draws.push(message);
         break;
       case "ask":
-        this.#openRound().question = message;
+        Object.assign(this.#openRound(), { question: message, deadline: 0 });
+        break;
+      case "time_left":
+        this.#openRound().deadline = message.at + 1000 * message.seconds;
+        break;
+      case "seal":
+      case "seed":
+        this.#openRound()[message.type] = message.hex;
+        break;
+      case "running_score":
+        if (this.round) this.round.runningScore = message.words;
         break;
       case "advice":
         this.round?.advice.push(message.words);
@@ -109,11 +124,11 @@ export class Model {
         this.round?.advice.push("Time ran out, which counts as no.");
         break;
       case "rating":
-        this.#openRound().rating = message;
+        this.#openRound().rating = message.words;
         break;
       case "result": {
-        const { game, verdict, chips, mode } = message;
-        const result = { verdict, chips, isRanked: mode === "ranked", name: this.you.name };
+        const { game, verdict, chips, mode, score } = message;
+        const result = { verdict, chips, score, isRanked: mode === "ranked", name: this.you.name };
         Object.assign(this.#openRound(), { game, result });
       }
     }
@@ -140,8 +155,9 @@ export class Model {
  * The result, and whether it counted.
  * @param {NonNullable<Round["result"]>} result
  */
-export function resultInWords({ verdict, chips, isRanked, name }) {
-  const headline = { win: "You won!", lose: "You lost." }[verdict] ?? "You are even.";
+export function resultInWords({ verdict, chips, score, isRanked, name }) {
+  const by = score ? `, ${score}` : "";
+  const headline = { win: `You won${by}!`, lose: `You lost${by}.` }[verdict] ?? "You are even.";
   const stake = chips === 0 ? "" : ` ${chips > 0 ? "+" : "-"}${counted(Math.abs(chips), "chip")}`;
   const uncounted = name
     ? "Practice: it does not count."

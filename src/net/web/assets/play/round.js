@@ -68,3 +68,18 @@ export function answers({ key, buttons, range }, client) {
     });
   });
 }
+
+/** @param {Round} round */
+export const sealInWords = ({ seal, seed }) => [
+  el("summary", {}, "Are the dice fair?"),
+  el("p", {}, "Every die of this match was fixed before its first move, under this seal:"),
+  el("code", {}, seal),
+  el(
+    "p",
+    {},
+    seed
+      ? "It is the SHA-256 of this seed, from which the dice came:"
+      : "The seed that opens it comes at the end.",
+  ),
+  el("code", {}, seed),
+];

@@ -1,13 +1,13 @@
 /** The felt: the round, the match or the wait, with what can be done about it. */
 
 import { fetchJson, follow } from "../shared/api.js";
-import { button, redraw } from "../shared/controls.js";
-import { counted, el, ordinal, refresh, signed, title } from "../shared/dom.js";
+import { button, ignoreTaps, redraw } from "../shared/controls.js";
+import { counted, el, ordinal, refresh, title } from "../shared/dom.js";
 import { DRAWINGS, transcript } from "../shared/duels.js";
 import { rules } from "./lobby.js";
 import { resultInWords } from "./model.js";
 import { podium } from "../table/podium.js";
-import { answers, scene } from "./round.js";
+import { answers, scene, sealInWords } from "./round.js";
 import { clock, waitingFor } from "../table/table.js";
 
 /** @typedef {import("../shared/dom.js").Child} Child */
@@ -15,7 +15,10 @@ import { clock, waitingFor } from "../table/table.js";
 
 /** The sentences of a match that stay on the page. */
 const STORY_LINES = 2;
+const NO_TURN = { prompt: "", buttons: [], view: undefined };
 const WARNING_SECONDS = 10;
+/** A tap this soon after a match has ended was meant for what stood there before. */
+const LATE_TAP_MS = 700;
 
 export class Stage {
   #client;
@@ -27,7 +30,8 @@ export class Stage {
   #note = el("p");
   #choices = el("div", "row choices");
   #error = el("p", { class: "error", role: "alert" });
-  #extras = el("div", "row small");
+  #extras = el("div", "row small extras");
+  #seal = el("details", "seal");
   #replay = el("div", "scene");
   #rules = el("div");
   /** What a screen reader says: each new sentence, once. */
@@ -35,6 +39,8 @@ export class Stage {
   #timeWarning = el("p", { class: "unseen", role: "alert" });
   /** The box that was last given the focus. @type {unknown} */
   #box;
+  /** @type {Round["result"]} */
+  #ended;
   #told = { round: /** @type {Round | undefined} */ (undefined), sentences: 0 };
   /** What the player has begun at this question, and forgets at the next. */
   #draft = { question: /** @type {unknown} */ (undefined), picked: 0, isLeaving: false };
@@ -42,16 +48,21 @@ export class Stage {
   section = el(
     "section",
     { class: "felt stage", "aria-label": "The game", tabindex: "-1" },
-    this.#table,
-    this.#scene,
-    this.#story,
+    el("div", "shown", this.#table, this.#scene, this.#story),
     this.#spoken,
     this.#timeWarning,
-    el("div", { class: "said", "aria-live": "polite" }, this.#advice, this.#prompt, this.#note),
-    this.#choices,
+    // Whatever comes and goes stands below the buttons, so that it never moves them.
+    el(
+      "div",
+      "asked",
+      el("div", { class: "said", "aria-live": "polite" }, this.#prompt, this.#note),
+      this.#choices,
+      this.#extras,
+    ),
+    el("div", { "aria-live": "polite" }, this.#advice),
     this.#error,
-    this.#extras,
     this.#replay,
+    this.#seal,
     this.#rules,
   );
 
@@ -79,11 +90,21 @@ export class Stage {
     this.#speak(round);
     const [words, note, choices] = this.#situation();
     this.#prompt.className = `prompt ${you.table && model.table.isOver ? "" : (round?.result?.verdict ?? "")}`;
-    refresh(this.#prompt, words);
+    const goOn = () => this.#client.goOn();
+    redraw(
+      this.#prompt,
+      this.#client.isHeld ? button("Go on", goOn, { key: "g", style: "primary" }) : words,
+    );
     refresh(this.#note, note);
     refresh(this.#advice, [...new Set(round?.advice)].join(" "));
     refresh(this.#error, error.part === "stage" && error.words);
-    redraw(this.#choices, ...(this.#client.isBehind ? [] : choices));
+    this.section.classList.toggle("in-match", Boolean(round?.match && !round.result));
+    redraw(this.#choices, ...(this.#client.isBehind && round?.result ? [] : choices));
+    if (round?.match && round.result && round.result !== this.#ended)
+      ignoreTaps(this.section, LATE_TAP_MS);
+    this.#ended = round?.result;
+    this.#seal.hidden = !round?.seal;
+    if (round?.seal) refresh(this.#seal, ...sealInWords(round));
 
     redraw(this.#extras, ...this.#otherChoices());
     refresh(this.#rules, you.game && rules(you.game));
@@ -137,9 +158,8 @@ export class Stage {
         [again("Deal me in", "again")],
       ];
     if (round?.result) {
-      const rating = round.rating;
-      const change = rating ? ` Your rating is ${rating.points} (${signed(rating.change)}).` : "";
-      return [headline, counting + change, you.table ? [] : this.#afterwards(round)];
+      const note = [counting, round.rating, round.runningScore].filter(Boolean).join(" ");
+      return [headline, note, you.table ? [] : this.#afterwards(round)];
     }
     if (you.doing === "waiting") {
       const [words, note] = awaited
@@ -148,15 +168,18 @@ export class Stage {
       return [words, note, [!awaited && again("Play the house now", "again")]];
     }
     const question = you.is_asked && !client.isBehind && round?.question;
-    if (round?.match && !question)
-      return [client.isBehind ? "" : `Waiting for ${round.match.opponent}.`, "", []];
-    if (!question) return [round ? "Waiting for the others." : "Waiting for the table.", "", []];
-    const own = DRAWINGS[round.game]?.controls?.(question, {
-      picked: this.#draft.picked,
-      pick: (part) => ((this.#draft.picked = part), this.draw()),
-      answer: (request) => client.answer(request),
-    });
-    return [own?.prompt ?? question.prompt, "", own?.choices ?? answers(question, client)];
+    const own =
+      round?.match &&
+      DRAWINGS[round.game]?.controls?.(question || NO_TURN, {
+        picked: this.#draft.picked,
+        pick: (part) => ((this.#draft.picked = part), this.draw()),
+        answer: (request) => client.answer(request),
+      });
+    if (question)
+      return [own?.prompt ?? question.prompt, "", own?.choices ?? answers(question, client)];
+    if (!round?.match)
+      return [round ? "Waiting for the others." : "Waiting for the table.", "", []];
+    return [client.isBehind ? "" : `Waiting for ${round.match.opponent}.`, "", own?.choices ?? []];
   }
 
   /** @param {Round} round */
@@ -190,8 +213,13 @@ export class Stage {
   #otherChoices() {
     const client = this.#client;
     const { you, round } = client.model;
-    const skip = client.isBehind && button("Skip ahead", () => client.skip(), { key: "s" });
-    if (you.doing === "lobby") return [skip];
+    // In a match each of these keeps its place, and is only turned off.
+    const isInMatch = Boolean(round?.match && !round.result);
+    const canSkip = client.isBehind && !client.isHeld;
+    const skip =
+      (isInMatch || canSkip) &&
+      button("Skip ahead", () => client.skipAhead(), { key: "s", isOff: !canSkip });
+    if (you.doing === "lobby" && !isInMatch) return [skip];
 
     const ask = (/** @type {boolean} */ isLeaving) => (
       (this.#draft.isLeaving = isLeaving),
@@ -223,8 +251,12 @@ export class Stage {
         ? "Stop waiting"
         : "Leave";
     return [
-      skip ||
-        (hasHints && you.is_asked && button("Hint", () => client.answer("hint"), { key: "h" })),
+      skip,
+      hasHints &&
+        button("Hint", () => client.answer("hint"), {
+          key: "h",
+          isOff: !you.is_asked || client.isBehind,
+        }),
       button(label, () => leave(false)),
     ];
   }
@@ -275,10 +307,9 @@ export class Stage {
       round?.match?.clock?.secs,
       you.is_asked && !round?.result && round?.question?.at,
     ];
-    const left =
-      seconds && askedAt
-        ? Math.max(0, Math.ceil(seconds - (performance.now() - askedAt) / 1000))
-        : null;
+    const deadline = seconds && askedAt ? round?.deadline || askedAt + 1000 * seconds : 0;
+    const left = deadline ? Math.max(0, Math.ceil((deadline - performance.now()) / 1000)) : null;
+    const isLast = round?.deadline || !round?.match?.reserve.secs;
     const [game, mode] = [you.game || round?.game, round?.match?.mode ?? you.mode];
     const heading =
       !you.table && game && el("h3", {}, [title(game), mode].filter(Boolean).join(", "));
@@ -287,7 +318,7 @@ export class Stage {
     refresh(this.#table, heading, ...copies, clock({ seconds: seconds ?? 0, seconds_left: left }));
     refresh(
       this.#timeWarning,
-      left !== null && left <= WARNING_SECONDS && "Your time is running out.",
+      left !== null && left <= WARNING_SECONDS && Boolean(isLast) && "Your time is running out.",
     );
   }
 }

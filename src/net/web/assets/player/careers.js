@@ -25,7 +25,8 @@ const COLUMNS = {
   Rounds: ({ rounds }) => number(rounds),
   Won: ({ wins, rounds }) => percent(wins / rounds, 1),
   Skill: ({ skill }) => skill?.toFixed(2),
-  Rating: ({ rating }) => rating?.toString(),
+  Rating: ({ rating, places }) =>
+    rating === null ? undefined : `${rating}${places.rating ? "" : "?"}`,
   Luck: ({ luck }) => (luck === null ? undefined : signed(Math.round(luck * 10) / 10)),
   Wins: ({ wins }) => number(wins),
   "Expected wins": ({ expected_wins }) => expected_wins?.toFixed(1),
@@ -115,7 +116,12 @@ function career(heading, entries, hasDuels) {
     "section",
     "card stack",
     el("h2", {}, heading),
-    hasDuels && el("p", "soft", "Ranked play in this season. Practice is not counted here."),
+    hasDuels &&
+      el(
+        "p",
+        "soft",
+        "Ranked play in this season. Practice is not counted here. A rating with a ? is provisional.",
+      ),
     el("div", "tiles", ...tiles),
     table,
   );

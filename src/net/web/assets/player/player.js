@@ -34,7 +34,10 @@ export async function playerPage(main, word) {
       ...records.map(({ rounds }) => rounds),
       ...reports.all.flatMap(({ versions }) => versions.map((it) => it.matches + it.unix_time)),
     ];
-    matches.notice(counts.reduce((sum, it) => sum + it, 0));
+    matches.notice(
+      counts.reduce((sum, it) => sum + it, 0),
+      records,
+    );
   };
   draw();
   fill(main, heading, botsError(word), card.element, ranked, matches.element);

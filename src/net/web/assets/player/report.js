@@ -45,14 +45,14 @@ export class ReportCard {
     refresh(this.#notice, notice);
     if (!shown) return;
     const version = shown.versions.find(({ label }) => label === shown.label) ?? shown.versions[0];
-    const rating = records.find((it) => it.game === shown.game && it.kind === shown.kind)?.rating;
+    const record = records.find((it) => it.game === shown.game && it.kind === shown.kind);
     refresh(this.#tabs, ...all.map((record) => tab(record, shown)));
     refresh(
       this.#heading,
       el("h2", {}, recordName(shown), hasVersions(shown) && `: ${versionName(shown.label)}`),
       isPinned && el("a", { href: addressOf(shown), class: "link" }, "Follow the newest version"),
     );
-    refresh(this.#tiles, ...tiles(shown, version, rating));
+    refresh(this.#tiles, ...tiles(shown, version, record));
     refresh(this.#verdict, shown.verdict);
     refresh(this.#chart, ...versionChart(shown, hasVersions(shown)));
     refresh(this.#steps, ...steps(shown));
@@ -79,11 +79,15 @@ function tab(record, shown) {
   return link;
 }
 
-/** @type {(report: Report, version: Version, rating?: number | null) => (HTMLElement | false)[]} */
-function tiles(report, { matches, wins, ladder }, rating) {
+/** @type {(report: Report, version: Version, record?: import("./careers.js").Entry) => (HTMLElement | false)[]} */
+function tiles(report, { matches, wins, ladder }, record) {
   return [
-    typeof rating === "number"
-      ? tile("Rating", String(rating), "from ranked matches")
+    typeof record?.rating === "number"
+      ? tile(
+          "Rating",
+          String(record.rating),
+          record.places.rating ? "from ranked matches" : "provisional, and not on the board yet",
+        )
       : tile("Rating", "None yet", "matches on the ladder earn one"),
     hasVersions(report) &&
       !!ladder &&

@@ -21,12 +21,15 @@ function isMeant({ timeStamp: at }, step = "") {
   const isRepeat = input === last.input && (!last.step || last.step === step);
   if (isRepeat && at - last.at < DOUBLE_TAP_MS) return false;
   last = { at, input, step };
-  if (input === "pointer" && !step) {
-    // So that the second tap ticks no box and follows no link either.
-    document.body.classList.add("tapped");
-    setTimeout(() => document.body.classList.remove("tapped"), DOUBLE_TAP_MS);
-  }
+  // So that the second tap ticks no box and follows no link either.
+  if (input === "pointer" && !step) ignoreTaps(document.body, DOUBLE_TAP_MS);
   return true;
+}
+
+/** @type {(within: HTMLElement, ms: number) => void} */
+export function ignoreTaps(within, ms) {
+  within.classList.add("tapped");
+  setTimeout(() => within.classList.remove("tapped"), ms);
 }
 
 /**

@@ -18,6 +18,13 @@ export function el(tag, attributes = {}, ...children) {
   return fill(element, ...children);
 }
 
+/** As `el`, in SVG. @type {(tag: string, attributes: Record<string, string | number>, ...children: Node[]) => Element} */
+export function shape(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  return fill(element, ...children);
+}
+
 /**
  * @template {Element} Parent
  * @param {Parent} parent

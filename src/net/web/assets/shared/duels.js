@@ -9,6 +9,7 @@ import { drawings } from "server:drawings";
  * @property {string} caption
  * @property {number} pause how long it stays up, where 1 is the time to see one die
  * @property {unknown} [event]
+ * @property {boolean} [is_a_climax] a player sees it until they go on
  * @property {number} [chance] the starter's chance to win
  * @property {{side: number, cost: number}} [mistake]
  */
@@ -26,7 +27,8 @@ import { drawings } from "server:drawings";
  * What a duel's `drawing.js` may export.
  * @typedef {object} Drawing
  * @property {(events: any[]) => Picture} [picture] the match after these events, which may be none
- * @property {(turn: Turn, mover: Mover) => Controls} [controls] in place of a button for each move
+ * @property {(turn: Turn, mover: Mover) => Controls} [controls] in place of a button for each move.
+ *   They must be the same in number and size at every turn, and a turn with no buttons has them all off.
  * @property {Omit<Kit, "answers" | "listener"> & Partial<Kit>} [kit] for writing its bots on the page
  * @property {(report: any) => [string, ...Child[]]} [odds] a heading and a body for the odds page
  */

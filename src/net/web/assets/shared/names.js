@@ -9,7 +9,7 @@ const ruler = /** @type {CanvasRenderingContext2D} */ (
 ruler.font = `700 100px ${getComputedStyle(document.documentElement).fontFamily}`;
 /** Letters at a small size are a little wider than their share of a large one. */
 const SLACK = 1.06;
-const BOT_MARK_EMS = 1.8;
+const BOT_MARK_EMS = 2;
 /** The room above and below the baseline, in ems. */
 const [INK_ABOVE, INK_BELOW] = [1, 0.3];
 const SMALLEST_SCALE = 0.7;

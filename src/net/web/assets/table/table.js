@@ -44,6 +44,8 @@ import { Tournament } from "./tournament.js";
  * @typedef {Head & SummaryFields} Summary
  */
 
+const LAST_DICE_MS = 4_000;
+
 /**
  * @param {HTMLElement} main
  * @param {string} code
@@ -58,8 +60,16 @@ export async function tablePage(main, code) {
   const [top, page] = [el("section", "felt table-top", about, middle, aside), el("div")];
   /** @type {Tournament | undefined} */
   let tournament;
+  /** Until then, a table that has just ended still shows its last dice. */
+  let [podiumAt, timer] = [0, 0];
   /** @param {Table & Summary} table */
   const show = (table) => {
+    if (table.state === "playing") podiumAt = Infinity;
+    else if (podiumAt === Infinity)
+      podiumAt = performance.now() + (table.last_draws.length > 0 ? LAST_DICE_MS : 0);
+    const lingers = table.state === "over" && performance.now() < podiumAt;
+    clearTimeout(timer);
+    if (lingers) timer = setTimeout(() => show(table), podiumAt - performance.now());
     document.title = `Table ${table.code} - Dicehall`;
     if (table.lead !== undefined && table.played > 0 && !tournament) {
       tournament = new Tournament(table.code);
@@ -76,7 +86,7 @@ export async function tablePage(main, code) {
       table.state !== "over" &&
         el("p", "bots-address", `Bots and terminals: ${hostname}, port\u00a0${table.game_port}`),
     );
-    refresh(middle, ...centre(table));
+    refresh(middle, ...(lingers ? lastDice(table) : centre(table)));
     const isOn = table.state === "playing" && !tournament;
     refresh(
       aside,
@@ -92,6 +102,12 @@ export async function tablePage(main, code) {
   fill(main, page);
   await followUntilGone(`/api/tables/${code}/events?summary=true`, show);
 }
+
+/** @param {Head} table */
+const lastDice = ({ last_draws, game }) => [
+  el("p", "prompt", "The last round"),
+  el("ol", "draws", ...last_draws.map((draw) => drawn(draw, game))),
+];
 
 /** @param {Summary} table */
 function centre(table) {

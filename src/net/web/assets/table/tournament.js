@@ -2,7 +2,6 @@
 
 import { fetchJson, pause, refetcher } from "../shared/api.js";
 import { counted, el, number, rankBadge, refresh, withShare } from "../shared/dom.js";
-import { measuredBox } from "../shared/measured.js";
 import { label, nameplate } from "../shared/names.js";
 import { Playback } from "../match/playback.js";
 
@@ -14,6 +13,8 @@ import { Playback } from "../match/playback.js";
 
 /** As many as one screen holds. The rest are listed below. */
 const CROSSED_SEATS = 32;
+/** In pixels: a digit in a square, the gap between two squares, and the rest of a row beside them. */
+const [DIGIT, SQUARE_GAP, ROW_START] = [8.5, 7, 385];
 const CROSSTABLE_GAP_MS = 1_000;
 const BETWEEN_MATCHES_MS = 5_000;
 const HOUSE = { name: "the house", kind: "house" };
@@ -30,7 +31,6 @@ export class Tournament {
   /** The leading seats and their wins, when the squares were last asked for. */
   #scores = "";
   #seatCount = 0;
-  #extraKeys = el("span");
   #fetchCrosstable;
   screen = el("div", {
     class: "stack screen",
@@ -44,12 +44,11 @@ export class Tournament {
     el(
       "p",
       "soft",
-      "± may be luck, and so may each gap within a band. Pace is per move. A square is the row's wins over that place: ",
+      "± may be luck, and so may each gap within a band. Pace is per move. A square is the row's wins over that column: ",
       el("span", "key ahead", "ahead"),
       " or ",
       el("span", "key behind", "behind"),
       ".",
-      this.#extraKeys,
     ),
   );
 
@@ -68,6 +67,7 @@ export class Tournament {
       },
     );
     this.#playMatches(code);
+    addEventListener("resize", () => this.#draw());
   }
 
   /**
@@ -83,31 +83,47 @@ export class Tournament {
     return seats.slice(CROSSED_SEATS);
   }
 
-  /** The columns for wins over those who have no row, so that each row adds up. */
-  #extraColumns() {
+  /** The leading seats that get a column: as many as have room for a name and their figures. */
+  #columns() {
+    const square =
+      SQUARE_GAP + DIGIT * Math.max(2, String(Math.max(0, ...this.#beat.values())).length);
+    const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
+    const scale = Math.max(1, rem / 18);
+    const room = this.#list.clientWidth - (innerWidth > 800 ? (ROW_START * rem) / 15 : 0);
+    this.standings.style.setProperty("--square", `${square * scale}px`);
+    // The other seats' wins together are the widest figure, so they get more than one square's room.
+    return this.#seats.slice(0, Math.max(2, Math.floor(room / (square * scale)) - 2));
+  }
+
+  /** The columns for wins over those who have none, so that each row adds up. @param {Seat[]} columns */
+  #extraColumns(columns) {
     /** @type {(seat: Seat, other: Player) => number} */
     const over = (seat, other) => this.#beat.get(pair(seat, other)) ?? 0;
     const house = {
-      sign: "H",
+      heading: "the house",
       whom: HOUSE.name,
       wins: (/** @type {Seat} */ it) => over(it, HOUSE),
     };
     const others = {
-      sign: "+",
+      heading: "the rest",
       whom: "the other seats",
       wins: (/** @type {Seat} */ seat) =>
         Math.max(
           0,
-          [HOUSE, ...this.#seats].reduce((rest, it) => rest - over(seat, it), seat.wins),
+          [HOUSE, ...columns].reduce((rest, it) => rest - over(seat, it), seat.wins),
         ),
     };
     const hasHouse = this.#seatCount % 2 === 1 || this.#seats.some(house.wins);
-    return [...(hasHouse ? [house] : []), ...(this.#seatCount > CROSSED_SEATS ? [others] : [])];
+    return [...(hasHouse ? [house] : []), ...(this.#seatCount > columns.length ? [others] : [])];
   }
 
   #draw() {
-    const [seats, extras] = [this.#seats, this.#extraColumns()];
-    const signs = [...seats.map(({ rank }) => rank), ...extras.map(({ sign }) => sign)];
+    const [seats, columns] = [this.#seats, this.#columns()];
+    const extras = this.#extraColumns(columns);
+    const names = [
+      ...columns.map(({ name }) => el("span", { title: name }, el("bdi", {}, name))),
+      ...extras.map((it) => el("span", "extra", el("bdi", {}, it.heading))),
+    ];
     const heading = el(
       "li",
       { class: "soft heading", "aria-hidden": "true" },
@@ -116,7 +132,7 @@ export class Tournament {
       el("span"),
       el("span", "wins", "Wins"),
       el("small", {}, "Pace"),
-      measuredBox("squares", ...signs.map((sign) => el("span", {}, el("span", {}, sign)))),
+      el("div", "squares", ...names),
     );
     const rows = seats.map((seat, at) => {
       const { rank, band, wins, margin, status, ms_per_move = 0, forfeits } = seat;
@@ -126,7 +142,7 @@ export class Tournament {
         : el("small", "soft", `${number(Math.round(ms_per_move))} ms`);
       const extraSquares = extras.map(({ whom, wins }) => {
         const title = `${label(seat)} beat ${whom} in ${number(wins(seat))}`;
-        return el("span", { class: "extra", title }, el("span", {}, wins(seat)));
+        return el("span", { class: "extra", title }, wins(seat));
       });
       return el(
         "li",
@@ -136,17 +152,21 @@ export class Tournament {
         nameplate(seat),
         el("span", "wins", el("b", {}, number(wins)), el("small", "soft", ` ±${margin}`)),
         conduct,
-        measuredBox("squares", ...seats.map((other) => this.#square(seat, other)), ...extraSquares),
+        el("div", "squares", ...columns.map((other) => this.#square(seat, other)), ...extraSquares),
       );
     });
     /** @param {number} column */
     const letters = (column) =>
       Math.max(...rows.map((row) => row.children[column].textContent.length));
-    const sizes = { rows: rows.length, columns: signs.length, wins: letters(3), pace: letters(4) };
+    const sizes = {
+      rows: rows.length,
+      columns: names.length + extras.length / 2,
+      wins: letters(3),
+      pace: letters(4),
+    };
     for (const [name, size] of Object.entries(sizes))
       this.standings.style.setProperty(`--${name}`, String(size));
     refresh(this.#list, heading, ...rows);
-    refresh(this.#extraKeys, ...extras.map(({ sign, whom }) => ` ${sign} is ${whom}.`));
   }
 
   /**
@@ -159,11 +179,7 @@ export class Tournament {
     );
     if (won + lost === 0) return el("span", seat === other ? "own" : "");
     const title = `${label(seat)} beat ${label(other)} in ${won} of ${won + lost}`;
-    const square = el(
-      "span",
-      { class: won < lost ? "behind" : "ahead", title },
-      el("span", {}, won),
-    );
+    const square = el("span", { class: won < lost ? "behind" : "ahead", title }, won);
     return withShare(square, Math.abs(won - lost) / (won + lost));
   }
 
