@@ -35,7 +35,7 @@ impl Default for Limits {
 pub const REQUEST_BYTES: usize = 1024;
 /// A telnet subnegotiation. Past it the bytes count as text, so a missing end cannot mute a client.
 pub const SUBNEGOTIATION_BYTES: usize = 1024;
-/// The first read of a connection. Most requests fit, and idle clients stay cheap.
+/// The least that a connection reads at once. Most requests fit.
 pub const SMALLEST_READ: usize = 128;
 /// Unanswered input that the server holds for one client.
 pub const INPUT_BYTES: usize = 64 * 1024;

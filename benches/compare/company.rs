@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 use tokio::task::JoinSet;
 
 use crate::rig::{self, Hall, RUN, RUNS, median};
+use crate::targets;
 
 pub async fn watchers() -> io::Result<()> {
     const WATCHERS: usize = 5000;
@@ -43,8 +44,9 @@ pub async fn watchers() -> io::Result<()> {
         rig::fifty_bots(address, 1, RUN).await?;
     }
     println!(
-        "{WATCHERS} watchers: play keeps {:.0}%; the longest gap between boards is {longest:.0?}",
-        median(shares)
+        "{WATCHERS} watchers: percent of play kept {}; the longest gap between boards in ms {}",
+        targets::BESIDE_WATCHERS_PERCENT.judge(median(shares)),
+        targets::WATCHERS_GAP_MS.judge(longest.as_secs_f64() * 1e3)
     );
     Ok(())
 }
@@ -63,7 +65,10 @@ pub async fn person() -> io::Result<()> {
             tokio::try_join!(rounds, rig::fifty_bots(address, 32, RUN))?.0.milliseconds(0.99),
         );
     }
-    println!("a person's round beside 50 bots, 32 ahead: p99 {:.2} ms", median(waits));
+    println!(
+        "a person's round beside 50 bots, 32 ahead: p99 in ms {}",
+        targets::PERSONS_WAIT_MS.judge(median(waits))
+    );
     Ok(())
 }
 
@@ -114,8 +119,9 @@ pub async fn pages() -> io::Result<()> {
             slowest.max(*last.ok_or_else(|| io::Error::other("a page missed the round"))? - told);
     }
     println!(
-        "{PAGES} open boards: play keeps {:.0}%; a result reaches the last in {slowest:.0?}",
-        median(shares)
+        "{PAGES} open boards: percent of play kept {}; ms until a result reaches the last {}",
+        targets::BESIDE_PAGES_PERCENT.judge(median(shares)),
+        targets::PAGES_DELAY_MS.judge(slowest.as_secs_f64() * 1e3)
     );
     Ok(())
 }

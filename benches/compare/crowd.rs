@@ -17,6 +17,7 @@ use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::Message;
 
 use crate::rig::{Hall, RUN};
+use crate::targets;
 
 const SEATS: usize = 1000;
 const MEASURED: Duration = RUN.saturating_mul(4);
@@ -42,7 +43,8 @@ fn person(address: SocketAddr) -> io::Result<String> {
     }
     waits.sort();
     let (p99, longest) = (waits[waits.len() * 99 / 100], waits[waits.len() - 1]);
-    Ok(format!("a person's round: p99 {p99:.1?}, longest {longest:.1?}"))
+    let p99 = targets::PERSONS_WAIT_MS.judge(p99.as_secs_f64() * 1e3);
+    Ok(format!("a person's round: p99 in ms {p99}, longest {longest:.1?}"))
 }
 
 /// The person has a thread, so that the load's own work is not counted as the server's.

@@ -1,6 +1,7 @@
-//! How long a tournament takes, and what the ladder does to the size of the database.
+//! How long an author's run and a tournament take, and what the ladder does to the size of the database.
 
 use std::io;
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use dicehall::internals::cli::load::{Client, Duelist};
@@ -8,12 +9,32 @@ use dicehall::internals::engine::GameId;
 use tokio::task::JoinSet;
 
 use crate::rig::{Hall, RUN, RUNS, median};
+use crate::targets;
 
 /// Returns the matches that it has played by the end of the table, or by `until`.
 async fn play(bot: Client, request: &str, until: Option<Instant>) -> io::Result<u64> {
     let mut bot = Duelist::new(bot, GameId::Liar, request);
     while until.is_none_or(|end| Instant::now() < end) && bot.play_match(drop).await? {}
     Ok(bot.matches)
+}
+
+/// From starting the Python starter to its report on 4,000 matches.
+pub fn authors_run() -> io::Result<()> {
+    let (hall, mut runs) = (Hall::start()?, Vec::new());
+    for run in 0..RUNS {
+        let mut starter = Command::new("python3");
+        starter.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/bot.py"));
+        starter.args(["127.0.0.1", &hall.server.address.port().to_string(), &format!("p{run}")]);
+        let began = Instant::now();
+        let output = starter.args(["4000", "--game", "liar", "--house", "shark"]).output()?;
+        runs.push(began.elapsed().as_secs_f64());
+        assert!(String::from_utf8_lossy(&output.stdout).contains("@shark"), "{output:?}");
+    }
+    println!(
+        "the Python starter's report on 4000 matches: seconds {}",
+        targets::AUTHORS_RUN_SECONDS.judge(median(runs))
+    );
+    Ok(())
 }
 
 /// The person plays the house, so that only the server's time is in a move.
@@ -59,8 +80,8 @@ pub async fn person_beside_the_ladder() -> io::Result<()> {
     }
     let results = crowd.join().expect("the bots do not panic")?;
     println!(
-        "a person's move beside 1000 bots on the ladder ({results} results): p99 {:.1} ms",
-        median(runs)
+        "a person's move beside 1000 bots on the ladder ({results} results): p99 in ms {}",
+        targets::PERSONS_WAIT_MS.judge(median(runs))
     );
     Ok(())
 }
@@ -91,8 +112,10 @@ pub async fn tournaments() -> io::Result<()> {
         }
         let round = median(runs);
         let (all, each) = (round * f64::from(rounds), round * 1e6 / seats as f64);
+        let all =
+            if seats == 30 { targets::TOURNAMENT_SECONDS.judge(all) } else { format!("{all:.2}") };
         println!(
-            "{seats} bots play {rounds} rounds of liar in {all:.1} s: {each:.0} µs a seat and round"
+            "{seats} bots play {rounds} rounds of liar at {each:.0} µs a seat and round: seconds {all}"
         );
     }
     Ok(())

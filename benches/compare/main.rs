@@ -1,4 +1,4 @@
-//! Every figure in docs/performance.md. Linux only, since it reads memory from `/proc`.
+//! Every figure of speed and memory in docs/measurements.md. Linux only, since it reads memory from `/proc`.
 //!
 //! `cargo bench --features internals --bench compare [-- PART...]`
 
@@ -10,11 +10,13 @@ mod rig;
 mod shared;
 mod size;
 mod tables;
+mod targets;
 
 /// What runs when no part is named.
-const USUAL: [&str; 14] = [
+const USUAL: [&str; 15] = [
     "peer",
     "duels",
+    "author",
     "beside",
     "idle",
     "players",
@@ -41,6 +43,7 @@ async fn main() -> std::io::Result<()> {
         match part.as_str() {
             "peer" => peer::compare().await?,
             "duels" => peer::duels().await?,
+            "author" => duels::authors_run()?,
             "beside" => duels::person_beside_the_ladder().await?,
             "idle" => size::idle().await?,
             "players" => size::players().await?,
@@ -61,6 +64,9 @@ async fn main() -> std::io::Result<()> {
                 )));
             }
         }
+    }
+    if targets::HAS_MISSED_A_FLOOR.load(std::sync::atomic::Ordering::Relaxed) {
+        return Err(std::io::Error::other("a floor was missed"));
     }
     Ok(())
 }

@@ -10,6 +10,7 @@ use dicehall::internals::engine::GameId;
 use tempfile::TempDir;
 
 use crate::rig::{self, Hall, RUN, RUNS, median};
+use crate::targets;
 
 /// A shared machine's speed changes from one second to the next, so the sides alternate faster.
 const SLICES: u32 = 10;
@@ -113,18 +114,23 @@ pub async fn duels() -> io::Result<()> {
         let ours = Side::Moves(Duels::connect(hall.server.address, game, &names, in_pairs).await?);
         let [(rate, _), (peer_rate, _)] =
             take_turns([ours, scorers(peer.server.address, names.len(), 1).await?]).await?;
-        let whom = if in_pairs { "in 50 pairs" } else { "against the house" };
+        let (whom, target) = match in_pairs {
+            true => ("in 50 pairs", targets::MOVES_IN_PAIRS),
+            false => ("against the house", targets::MOVES_AGAINST_THE_HOUSE),
+        };
         println!(
-            "{game}, 100 connections {whom}: {rate:.0} moves/s against {} {peer_rate:.0}/s, {:.2}x",
+            "{game}, 100 connections {whom}: {rate:.0} moves/s against {} {peer_rate:.0}/s, ratio {}",
             peer.program,
-            rate / peer_rate
+            target.judge(rate / peer_rate)
         );
     }
     Ok(())
 }
 
 pub async fn compare() -> io::Result<()> {
-    for (connections, pipeline) in [(50, 1), (1000, 1), (50, 32), (1, 1)] {
+    for (connections, pipeline, target) in
+        targets::ROUNDS.into_iter().chain([(1, 1, targets::ROUND_TRIP)])
+    {
         let (hall, peer) = (Hall::start()?, Peer::start().await?);
         let ours = rig::rounds(pipeline, RUN / SLICES);
         let pings = Load { ends_reply: |_| true, ..ours };
@@ -138,12 +144,16 @@ pub async fn compare() -> io::Result<()> {
             scorers(peer.server.address, connections, pipeline).await?,
         ])
         .await?;
+        let (measure, ratio) = if connections == 1 {
+            ("times", wait / peer_wait)
+        } else {
+            ("rates", rate / peer_rate)
+        };
         println!(
-            "{connections} connections, {pipeline} ahead: {rate:.0}/s against {} {peer_rate:.0}/s, {:.2}x; \
-             median {wait:.0} us against {peer_wait:.0} us, {:.2}x; ping alone {ceiling:.0}/s",
+            "{connections} connections, {pipeline} ahead: {rate:.0}/s against {} {peer_rate:.0}/s, \
+             median {wait:.0} us against {peer_wait:.0} us, ping alone {ceiling:.0}/s; ratio of {measure} {}",
             peer.program,
-            rate / peer_rate,
-            wait / peer_wait
+            target.judge(ratio)
         );
     }
     Ok(())

@@ -7,6 +7,7 @@ use std::time::Instant;
 use dicehall::internals::cli::load::Client;
 
 use crate::rig::{self, RUN, RUNS, median};
+use crate::targets;
 
 fn cluster(action: &str, folder: &std::path::Path) -> io::Result<String> {
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cluster.sh");
@@ -51,8 +52,13 @@ async fn measure(url: &str) -> Result<(), Box<dyn std::error::Error + Send + Syn
         let stored: i64 =
             database.query_one("SELECT sum(rounds)::bigint FROM records", &[]).await?.get(0);
         let (rate, commits) = (median(rates), median(commit_rates));
+        let rate = if connections == 2 {
+            format!("{rate:.0}")
+        } else {
+            targets::SHARED_ROUNDS.judge(rate)
+        };
         println!(
-            "two servers, {connections} connections: {rate:.0} rounds/s in {commits:.0} commits/s; {stored} of {received} stored"
+            "two servers, {connections} connections: rounds/s {rate} in {commits:.0} commits/s; {stored} of {received} stored"
         );
     }
     let (mut player, mut reader) =

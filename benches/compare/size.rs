@@ -4,34 +4,45 @@ use std::io;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use dicehall::internals::cli::load::Client;
+use dicehall::internals::cli::load::{Child, Client};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
 use crate::peer::Peer;
 use crate::rig::{self, Hall, RUNS, median, memory};
+use crate::targets;
+
+/// The KiB that each of 10,000 connections adds, which sends one request and then waits.
+async fn idle_kib(
+    server: &Child,
+    request: fn(usize) -> String,
+    reply: &str,
+    rest: Duration,
+) -> io::Result<f64> {
+    const CONNECTIONS: usize = 10_000;
+    let (before, mut clients) = (memory(&server.process, "VmRSS")?, Vec::new());
+    for number in 0..CONNECTIONS {
+        let mut client = Client::connect(server.address).await?;
+        client.ask(&request(number), reply).await?;
+        clients.push(client);
+    }
+    tokio::time::sleep(rest).await;
+    Ok((memory(&server.process, "VmRSS")? - before) / CONNECTIONS as f64)
+}
 
 pub async fn idle() -> io::Result<()> {
-    const CONNECTIONS: usize = 10_000;
-    let (hall, peer) = (Hall::start()?, Peer::start().await?);
-    for (server, is_ours) in [(&hall.server, true), (&peer.server, false)] {
-        let (before, mut clients) = (memory(&server.process, "VmRSS")?, Vec::new());
-        for number in 0..CONNECTIONS {
-            let mut client = Client::connect(server.address).await?;
-            match is_ours {
-                true => client.ask(&format!("bot p{number}\nplay guess 10 3\n"), "RESULT").await?,
-                false => client.ask(&format!("CLIENT SETNAME p{number}\r\n"), "+OK").await?,
-            };
-            clients.push(client);
-        }
-        // The peer trims the buffers of idle clients after a few seconds.
-        tokio::time::sleep(Duration::from_secs(if is_ours { 0 } else { 8 })).await;
-        let each = (memory(&server.process, "VmRSS")? - before) / CONNECTIONS as f64;
-        println!(
-            "an idle connection, {}: {each:.2} KiB",
-            if is_ours { "ours" } else { "the peer's" }
-        );
-    }
+    let named = |number| format!("bot p{number}\n");
+    let each = idle_kib(&Hall::start()?.server, named, "OK", Duration::ZERO).await?;
+    println!("an idle named connection: KiB {}", targets::IDLE_KIB.judge(each));
+    let played = |number| format!("bot p{number}\nplay guess 10 3\n");
+    let each = idle_kib(&Hall::start()?.server, played, "RESULT", Duration::ZERO).await?;
+    println!("the same, with a record: KiB {}", targets::IDLE_WITH_A_RECORD_KIB.judge(each));
+    // The peer trims the buffers of idle clients after a few seconds.
+    let (named, rest) = (|number| format!("CLIENT SETNAME p{number}\r\n"), Duration::from_secs(8));
+    println!(
+        "the peer's: KiB {:.2}",
+        idle_kib(&Peer::start().await?.server, named, "+OK", rest).await?
+    );
     Ok(())
 }
 
@@ -66,8 +77,9 @@ pub async fn players() -> io::Result<()> {
         let [now, peak] = [memory(&server.process, "VmRSS")?, memory(&server.process, "VmHWM")?]
             .map(|kib| kib / 1024.0);
         println!(
-            "{players} players: starts in {:.2} s, holds {now:.0} MiB (peak {peak:.0})",
-            median(starts)
+            "{players} players: seconds to start {}; MiB {}, at the peak {peak:.0}",
+            targets::START_SECONDS.judge(median(starts)),
+            targets::PLAYERS_MIB.judge(now)
         );
         halls.push((players, Client::bot(server.address, "").await?, Vec::new(), (server, folder)));
     }
@@ -87,8 +99,8 @@ pub async fn players() -> io::Result<()> {
     for (players, _, times, _) in halls {
         let time = median(times);
         println!(
-            "{players} players: a random one's round and rank take {time:.0} us, {:.2}x",
-            time / first
+            "{players} players: a random one's round and rank take {time:.0} us, ratio {}",
+            targets::MANY_PLAYERS_SLOWDOWN.judge(time / first)
         );
     }
     Ok(())

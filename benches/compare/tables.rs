@@ -7,6 +7,7 @@ use dicehall::internals::cli::load::Client;
 use tokio::task::JoinSet;
 
 use crate::rig::{Hall, RUNS, median};
+use crate::targets;
 
 /// Waits for each question before it answers, as a real bot must.
 async fn play(mut bot: Client) -> io::Result<()> {
@@ -48,9 +49,9 @@ pub async fn compare() -> io::Result<()> {
     }
     let (small, large) = (median(small), median(large));
     println!(
-        "100 seats play 1000 rounds in {:.1} s; a round of 1000 seats costs {:.1}x",
-        small * 1e3,
-        large / small
+        "100 seats play 1000 rounds: seconds {}; a round of 1000 seats against one of those {}",
+        targets::TABLE_SECONDS.judge(small * 1e3),
+        targets::LARGE_TABLE_SLOWDOWN.judge(large / small)
     );
     Ok(())
 }

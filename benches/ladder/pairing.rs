@@ -7,7 +7,9 @@ use dicehall::internals::play::pairing::simulation::{Pace, Simulation};
 const COUNTS: [usize; 3] = [2, 3, 30];
 
 pub fn report() {
-    println!("Equal bots: the least share with bots, and with the house; matches a second each");
+    println!(
+        "Equal bots: the least share with bots (aim: 40%), and with the house (20%); matches a second each"
+    );
     for pace in [Pace::FAST, Pace::millis(20), Pace::millis(240)] {
         for count in COUNTS {
             let mut ladder = Simulation::new(1, vec![(1500.0, pace); count]);
@@ -18,7 +20,9 @@ pub fn report() {
             println!("  {count} at {pace:?}: {bots:.0}%, {house:.0}%; {rate:.1}");
         }
     }
-    println!("The most of a fast bot's time that one slow name takes, among {COUNTS:?} names");
+    println!(
+        "The most of a fast bot's time that one slow name takes, among {COUNTS:?} names (aim: 50%)"
+    );
     for pace in [Pace::millis(15), Pace::millis(240), Pace::Stalling] {
         for connections in [1, 4] {
             let shares = COUNTS.map(|count| time_taken(pace, connections, count - 1));

@@ -30,9 +30,12 @@ pub fn report() {
         let error = mean(errors.iter().map(|it| it * it)).sqrt();
         let near = 100.0 * mean(mended.iter().map(|it| f64::from(it.abs() <= 50.0)));
         println!("{count} on a ladder, {trials} trials");
-        println!("  error after 1,000 matches: {error:.1}");
-        println!("  100 apart and in order after 200: {:.1}%", 100.0 * mean(orders));
-        println!("  1,000 after a gain of {MEND}: {:+.0}, {near:.0}% within 50", mean(mended));
+        println!("  error after 1,000 matches: {error:.1} (aim: 25)");
+        println!("  100 apart and in order after 200: {:.1}% (aim: 95%)", 100.0 * mean(orders));
+        println!(
+            "  1,000 after a gain of {MEND}: {:+.0} (aim: within 50), {near:.0}% within 50",
+            mean(mended)
+        );
     }
 }
 

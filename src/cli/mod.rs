@@ -19,7 +19,7 @@ mod roster;
 mod rows;
 mod serve;
 
-use std::io;
+use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
 use clap::parser::ValueSource;
@@ -89,6 +89,8 @@ enum Command {
         #[command(flatten)]
         output: output::Output,
     },
+    /// Write a man page for each command into a folder
+    Man { folder: std::path::PathBuf },
 }
 
 /// Runs the `dicehall` command with this process's arguments.
@@ -99,8 +101,18 @@ pub fn main() -> ExitCode {
         Err(failure) if is_closed_pipe(&failure) => ExitCode::SUCCESS,
         Err(failure) => {
             eprintln!("dicehall: {failure}");
+            keep_window_open();
             ExitCode::FAILURE
         }
+    }
+}
+
+/// Windows closes the console of a program that was double-clicked as soon as it ends.
+fn keep_window_open() {
+    let has_console = io::stdin().is_terminal() && io::stderr().is_terminal();
+    if cfg!(windows) && has_console && std::env::args_os().len() == 1 {
+        eprintln!("Press Enter to close.");
+        let _ = io::stdin().read_line(&mut String::new());
     }
 }
 
@@ -145,6 +157,12 @@ fn run(Cli { command, db, serve }: Cli) -> Result<(), Failure> {
             clap_complete::generate(shell, &mut Cli::command(), "dicehall", out);
             Ok(())
         }),
+        Command::Man { folder } => {
+            let command = Cli::command().disable_help_subcommand(true);
+            std::fs::create_dir_all(&folder)
+                .and_then(|()| clap_mangen::generate_to(command, &folder))
+                .map_err(|error| format!("cannot write to {}: {error}", folder.display()).into())
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
-use std::path::PathBuf;
+use std::path::{self, PathBuf};
 use std::time::Duration;
 
 use clap::builder::{BoolishValueParser, RangedU64ValueParser};
@@ -14,6 +14,7 @@ use super::Failure;
 use super::common::stop_signal;
 use crate::limits::{Limits, MOTD_BYTES, SPARE_DESCRIPTORS};
 use crate::net::server::{Config, Port, Server, TlsConfig, reachable};
+use crate::store::Location;
 
 const USUAL_WEB: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 2122);
 
@@ -132,28 +133,35 @@ pub fn run(flags: &Flags, db: String) -> Result<(), Failure> {
     start_log(flags.log_format);
     super::block_on(async {
         let stop = stop_signal()?;
-        let config = flags.config(db)?;
+        let (location, config) = (Location::from(db.as_str()), flags.config(db)?);
         let max_connections = config.limits.max_connections;
         let server = Server::bind(config).await?;
         if max_connections < flags.max_connections {
             tracing::warn!(max_connections, "file descriptors are short; raise ulimit -n for more");
         }
         // A closed standard output is no reason to stop serving.
-        let _ = io::stdout().write_all(banner(&server).as_bytes());
+        let _ = io::stdout().write_all(banner(&server, &location).as_bytes());
         server.run(stop).await;
         Ok(())
     })
 }
 
 /// Scripts read the first lines, so those are promised.
-fn banner(server: &Server) -> String {
+fn banner(server: &Server, location: &Location) -> String {
     let (address, shared) = (server.address(), reachable(server.address()));
     let (host, port) = (shared.ip(), shared.port());
     let mut lines = vec![format!("listening on {address}")];
     lines.extend(server.web_address().map(|web| format!("web on http://{web}")));
     lines.extend(server.tls_address().map(|tls| format!("tls on {tls}")));
-    lines.push(format!("\nIn a terminal:  telnet {host} {port}    (or: nc {host} {port})"));
-    lines.extend(server.web_url().map(|url| format!("In a browser:   {url}")));
+    lines.push(String::new());
+    lines.extend(server.web_url().map(|url| format!("Open in a browser:   {url}")));
+    lines.push(format!("Play in a terminal:  telnet {host} {port}    (or: nc {host} {port})"));
+    // After a double click, nobody has chosen the current folder.
+    if let Location::File(path) = location {
+        lines.extend(
+            path::absolute(path).map(|it| format!("Results are kept in: {}", it.display())),
+        );
+    }
     if address.ip().is_loopback() {
         lines.push("Only this machine can connect. To let others in, add --public.".to_owned());
     }

@@ -72,7 +72,7 @@ pub(super) fn report(hall: &Hall) -> Report {
             address: it.address,
             awaiting: is_open.then_some(it.awaiting),
             seconds: it.since.elapsed().as_secs(),
-            trouble: it.trouble,
+            trouble: it.trouble.map(|it| *it),
         });
         let unsaved = hall.activity.unsaved.lock();
         let unsaved = unsaved

@@ -31,24 +31,40 @@ pub struct Mailbox {
 #[derive(Debug, Default)]
 struct Contents {
     bye: Option<ByeReason>,
-    new_name: Option<Name>,
-    notices: VecDeque<Arc<str>>,
     is_stale: bool,
     /// Notes from the room in which the client has a seat.
     seat: NoteQueue,
-    /// The table of that seat, if it is at one.
+    receipts: Vec<Receipt>,
+    from_admin: Option<Box<FromAdmin>>,
+    extras: Option<Box<Extras>>,
+}
+
+/// What a bot that plays alone never needs, boxed so that it does not carry that.
+#[derive(Debug, Default)]
+struct Extras {
+    /// The table of the client's seat.
     table: Option<TableCode>,
     /// When a play page last spoke, unless its socket has closed since.
     page_heard_at: Option<Instant>,
-    receipts: Vec<Receipt>,
     /// News that waits until the client is in the lobby.
     lobby: NoteQueue,
 }
 
 #[derive(Debug, Default)]
-pub struct Mail {
+pub struct FromAdmin {
     pub new_name: Option<Name>,
     pub notices: VecDeque<Arc<str>>,
+}
+
+impl Contents {
+    fn extras(&mut self) -> &mut Extras {
+        self.extras.get_or_insert_default()
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Mail {
+    pub from_admin: Option<Box<FromAdmin>>,
     /// Something that a person is shown of the hall has changed.
     pub is_stale: bool,
     pub notes: Vec<Note>,
@@ -79,13 +95,17 @@ impl Mailbox {
 
     /// `None` takes back a renaming, after a login that tells the name itself.
     pub fn rename(&self, name: Option<Name>) {
-        self.contents.lock().new_name = name;
+        let it = &mut *self.contents.lock();
+        if name.is_some() || it.from_admin.is_some() {
+            it.from_admin.get_or_insert_default().new_name = name;
+        }
         self.arrived.notify_one();
     }
 
     /// Passes on the admin's words.
     pub fn announce(&self, notice: Arc<str>) {
-        let notices = &mut self.contents.lock().notices;
+        let it = &mut *self.contents.lock();
+        let notices = &mut it.from_admin.get_or_insert_default().notices;
         if notices.len() == WAITING_NOTICES {
             notices.pop_front();
         }
@@ -104,20 +124,24 @@ impl Mailbox {
     }
 
     pub fn set_table(&self, code: TableCode) {
-        self.contents.lock().table = Some(code);
+        self.contents.lock().extras().table = Some(code);
     }
 
     pub fn is_seated_at(&self, code: TableCode) -> bool {
-        self.contents.lock().table == Some(code)
+        self.contents.lock().extras.as_ref().is_some_and(|it| it.table == Some(code))
     }
 
     /// `None` when the page's socket closes.
     pub fn note_page_heard(&self, at: Option<Instant>) {
-        self.contents.lock().page_heard_at = at;
+        self.contents.lock().extras().page_heard_at = at;
     }
 
     pub fn is_page_away(&self) -> bool {
-        self.contents.lock().page_heard_at.is_none_or(|at| at.elapsed() > PAGE_WAITING_SILENCE)
+        self.contents
+            .lock()
+            .extras()
+            .page_heard_at
+            .is_none_or(|at| at.elapsed() > PAGE_WAITING_SILENCE)
     }
 
     pub fn tell(&self, note: Note) {
@@ -127,7 +151,7 @@ impl Mailbox {
     }
 
     pub fn tell_in_lobby(&self, note: Note) {
-        self.contents.lock().lobby.push(note);
+        self.contents.lock().extras().lobby.push(note);
         self.arrived.notify_one();
     }
 
@@ -143,19 +167,19 @@ impl Mailbox {
     pub fn take(&self, awaits_reply: bool, is_in_lobby: bool) -> Result<Mail, ByeReason> {
         let it = &mut *self.contents.lock();
         it.bye.map_or(Ok(()), Err)?;
-        let notes = if is_in_lobby { it.lobby.take(false) } else { it.seat.take(awaits_reply) };
+        let notes =
+            if is_in_lobby { it.extras().lobby.take(false) } else { it.seat.take(awaits_reply) };
         // A match's receipt has its rating, and so stays until the result is taken.
         let is_due = |receipt: &mut Receipt| {
             notes.iter().any(|note| !receipt.is_for_a_rated_match() || note.is_result())
         };
         let receipts = it.receipts.extract_if(.., is_due).collect();
-        if it.seat.is_empty() && it.lobby.is_empty() {
+        if it.seat.is_empty() && it.extras.as_ref().is_none_or(|it| it.lobby.is_empty()) {
             // All the mail is taken, so use up any wake-up that it left, as after the client's own move.
             pin!(self.arrived.notified()).enable();
         }
         Ok(Mail {
-            new_name: it.new_name.take(),
-            notices: std::mem::take(&mut it.notices),
+            from_admin: it.from_admin.take(),
             is_stale: std::mem::take(&mut it.is_stale),
             notes,
             receipts,
@@ -165,7 +189,9 @@ impl Mailbox {
     /// The last notes of a seat that was left, with the end of any round that was open.
     pub fn close_seat(&self) -> Mail {
         let it = &mut *self.contents.lock();
-        it.table = None;
+        if let Some(extras) = &mut it.extras {
+            extras.table = None;
+        }
         let notes = std::mem::take(&mut it.seat).take(true);
         Mail { notes, receipts: std::mem::take(&mut it.receipts), ..Mail::default() }
     }

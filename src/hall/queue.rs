@@ -59,6 +59,10 @@ impl Receipt {
         let _ = self.outcome.set(if stored { Ok(ratings) } else { Err(StoreDown) });
     }
 
+    pub fn is_stored(&self) -> bool {
+        matches!(self.outcome.get(), Some(Ok(_)))
+    }
+
     pub(super) fn is_for_a_rated_match(&self) -> bool {
         self.rated.is_some()
     }

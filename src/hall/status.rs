@@ -15,7 +15,7 @@ pub struct Status {
     pub awaiting: Awaiting,
     pub since: Instant,
     /// Since its last login or round.
-    pub trouble: Option<Trouble>,
+    pub trouble: Option<Box<Trouble>>,
 }
 
 impl Status {

@@ -16,6 +16,7 @@ use crate::play::versions::{Label, Report};
 use crate::player::activity::Activity;
 use crate::player::{Kind, LoginOutcome, Name, Secret};
 
+/// Large contents are boxed, since every message is moved at the size of the largest.
 #[derive(Clone, Debug)]
 pub enum Message {
     Greeting,
@@ -64,11 +65,11 @@ pub enum Message {
     /// Where a person stands after a round, among everybody and among people. `None` after practice.
     AfterRound(Option<Box<[(Place, usize); 2]>>),
 
-    Top(Board, Place),
+    Top(Box<(Board, Place)>),
     /// The board around the asker, who is on it.
-    Rank(Board, Place),
+    Rank(Box<(Board, Place)>),
     /// The asker is not on the board that they asked about.
-    Unranked(Query, Place),
+    Unranked(Query, Box<Place>),
     /// With the activity of the name's bot and the Unix time, if a person asks about their own.
     Stats(Name, Box<[Career; Kind::ALL.len()]>, Option<Box<(Activity, u64)>>),
     Watching,

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
 use tokio::time::{Instant, timeout_at};
 
 use super::Accounts;
@@ -19,7 +20,7 @@ pub struct Identity {
     pub slot: Slot,
     pub player: Option<(PlayerRef, Kind)>,
     /// The names that this connection created, and so may lock.
-    created: Vec<PlayerRef>,
+    created: SmallVec<[PlayerRef; 2]>,
     /// The name whose secret this connection is storing.
     reserved: Option<PlayerRef>,
     /// Whether rounds have been submitted under the present name.
@@ -57,7 +58,14 @@ enum Next<'a> {
 
 impl Identity {
     pub fn guest(accounts: Arc<Accounts>, slot: Slot) -> Self {
-        Self { accounts, slot, player: None, created: Vec::new(), reserved: None, played: false }
+        Self {
+            accounts,
+            slot,
+            player: None,
+            created: SmallVec::new(),
+            reserved: None,
+            played: false,
+        }
     }
 
     pub fn name(&self) -> Option<Name> {
@@ -210,6 +218,8 @@ impl Identity {
         registry.change_use(player, |used| {
             let knows_secret = login.proven.is_some() || self.knows_secret(used);
             used.holders.retain(|holder| holder.id != self.slot.id);
+            // Most names have one holder, and `push` would make room for four.
+            used.holders.reserve_exact(1);
             used.holders.push(Holder {
                 id: self.slot.id,
                 mailbox: self.slot.mailbox.clone(),

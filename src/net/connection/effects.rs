@@ -151,19 +151,16 @@ async fn answer(call: Call, session: &mut Session, profile: Profile) -> Result<M
             }
             Message::Set(Setting::Color, is_on)
         }
-        Call::Top(None, query) => {
-            let (board, place) = hall.boards.top_with_place(query, asker);
-            Message::Top(board, place)
-        }
+        Call::Top(None, query) => Message::Top(hall.boards.top_with_place(query, asker).into()),
         Call::Top(Some(code), query) => {
             let standings = hall.tables.find(code).await?.standings();
             let own = session.identity.name().zip(asker.map(|(_, kind)| kind));
             let row = own.and_then(|(name, kind)| standings.row_of(&name, kind, query.order));
-            Message::Top(standings.board(query), row.map_or(Place::Guest, Place::Ranked))
+            Message::Top((standings.board(query), row.map_or(Place::Guest, Place::Ranked)).into())
         }
         Call::Rank(query) => match hall.boards.around(query, asker) {
-            (Some(board), place) => Message::Rank(board, place),
-            (None, place) => Message::Unranked(query, place),
+            (Some(board), place) => Message::Rank((board, place).into()),
+            (None, place) => Message::Unranked(query, place.into()),
         },
         Call::Stats(name) => {
             let (player, name) = find(name)?;

@@ -1,6 +1,8 @@
 //! A client's input, from the socket to frames.
 
+use std::future::poll_fn;
 use std::io;
+use std::pin::pin;
 
 use bytes::{BufMut, BytesMut};
 use tokio::io::{AsyncRead, AsyncReadExt};
@@ -16,7 +18,7 @@ pub struct FrameReader {
     codec: Codec,
     /// A frame that the conversation handed back, which comes next.
     deferred: Option<Frame>,
-    /// Twice the last read, so that an idle client costs little memory and a busy one few reads.
+    /// Twice the last read, so that a busy client takes few reads.
     next_read: usize,
     ended: bool,
     /// The last read was of one character, as from a keyboard.
@@ -78,18 +80,27 @@ impl FrameReader {
     }
 
     /// Reads once. Safe to cancel.
-    pub async fn fill(&mut self, stream: &mut (impl AsyncRead + Unpin)) -> io::Result<()> {
-        let size = self.next_read.max(SMALLEST_READ).min(INPUT_BYTES - self.buffer.len());
-        if self.buffer.is_empty() && self.buffer.try_reclaim(size * 8) {
-            self.buffer = BytesMut::new();
-        }
-        self.buffer.reserve(size);
-        let read = stream.read_buf(&mut (&mut self.buffer).limit(size)).await?;
+    pub fn fill(
+        &mut self,
+        stream: &mut (impl AsyncRead + Unpin),
+    ) -> impl Future<Output = io::Result<()>> {
+        poll_fn(|context| {
+            let size = self.next_read.max(SMALLEST_READ).min(INPUT_BYTES - self.buffer.len());
+            self.buffer.reserve(size);
+            let read = pin!(stream.read_buf(&mut (&mut self.buffer).limit(size))).poll(context);
+            // A connection that waits holds no buffer. The next one to read gets this memory, still in the cache.
+            if read.is_pending() && self.buffer.is_empty() {
+                self.buffer = BytesMut::new();
+            }
+            read.map_ok(|bytes| self.note_read(bytes))
+        })
+    }
+
+    fn note_read(&mut self, read: usize) {
         self.next_read = read * 2;
         self.splits.piece_came();
         let new = &self.buffer[self.buffer.len() - read..];
         self.was_one_key = read <= 4 && String::from_utf8_lossy(new).chars().count() == 1;
         self.ended = read == 0;
-        Ok(())
     }
 }

@@ -112,7 +112,12 @@ pub fn spawn(
         line_end_hint: LineEndHint::NotDue,
         mentioned: (0, Instant::now()),
     };
-    hall.tasks.spawn(Box::new(connection).run().instrument(span));
+    let task = Box::new(connection).run();
+    // A span that nobody logs would still take room in every task.
+    match span.is_disabled() {
+        true => hall.tasks.spawn(task),
+        false => hall.tasks.spawn(task.instrument(span)),
+    };
 }
 
 impl<S: Stream> Connection<S> {
@@ -125,7 +130,7 @@ impl<S: Stream> Connection<S> {
     }
 
     async fn converse(&mut self) -> Result<std::convert::Infallible, CloseReason> {
-        let _ = timeout(GREETING_DELAY, self.input.fill(&mut self.stream)).await;
+        let _ = Box::pin(timeout(GREETING_DELAY, self.input.fill(&mut self.stream))).await;
         let hall = &self.session.hall;
         self.inform(Input::Connected(hall.settings.motd.clone(), hall.tables.newest_waiting()));
         let mut idle = pin!(sleep_until(self.idle_at()));
@@ -173,11 +178,13 @@ impl<S: Stream> Connection<S> {
         let mut mail =
             self.session.mailbox().take(awaits_reply, is_in_lobby).map_err(CloseReason::Bye)?;
         self.is_stale |= mail.is_stale;
-        if let Some(name) = mail.new_name.take() {
-            self.inform(Input::Renamed(name));
-        }
-        while let Some(notice) = mail.notices.pop_front() {
-            self.inform(Input::Notice(notice));
+        if let Some(from_admin) = mail.from_admin.take() {
+            let renamed = from_admin.new_name.map(Input::Renamed);
+            for input in
+                renamed.into_iter().chain(from_admin.notices.into_iter().map(Input::Notice))
+            {
+                self.inform(input);
+            }
         }
         if mail.notes.is_empty() {
             return Ok(());
@@ -185,29 +192,45 @@ impl<S: Stream> Connection<S> {
         let notes = if mail.receipts.is_empty() {
             mail.notes
         } else {
-            let stored = mail.stored_notes(&self.session.hall.store);
-            let stored =
-                Box::pin(before_shutdown(self.session.mailbox().dismissed(), stored)).await;
+            let (store, mailbox) = (&self.session.hall.store, self.session.mailbox());
+            let stored = Box::pin(async {
+                before_shutdown(mailbox.dismissed(), mail.stored_notes(store)).await
+            })
+            .await;
             stored.and_then(Result::ok).ok_or(CloseReason::Bye(ByeReason::Storage))?
         };
         let kind = self.conversation.summary().profile.kind();
         if let Some(turns) = self.session.turn_queue(kind) {
             Box::pin(turns.wait()).await;
         }
-        match self.handle(Input::Notes(notes)) {
-            Some(effect) => Box::pin(self.carry_out(effect)).await,
-            None => Ok(()),
+        let Some(effect) = self.handle(Input::Notes(notes)).map(Box::new) else { return Ok(()) };
+        Box::pin(self.carry_out(*effect)).await
+    }
+
+    /// Hands a request to the conversation, and gives any effect that may have to wait. That is boxed
+    /// at once, or every connection's task would have room for one. The flag says that it made a move.
+    fn request(&mut self, frame: Frame) -> (Option<Box<Effect>>, bool) {
+        let effect = self.handle(Input::Frame(frame));
+        if !self.conversation.summary().is_watching {
+            self.watcher = None;
+        }
+        match effect {
+            Some(Effect::Move(action, rollback)) => {
+                self.make_move(action, rollback);
+                (None, true)
+            }
+            effect => (effect.map(Box::new), false),
         }
     }
 
     /// Carries out the effect of a request, unless the hall closes the connection first.
-    async fn perform(&mut self, effect: Effect) -> Result<(), CloseReason> {
+    async fn perform(&mut self, effect: Box<Effect>) -> Result<(), CloseReason> {
         // A board must show the rounds before it, and a round belongs to the name that played it.
         self.store_rounds().await?;
         let mailbox = self.session.mailbox().clone();
         tokio::select! {
             biased;
-            done = self.carry_out(effect) => done,
+            done = self.carry_out(*effect) => done,
             reason = mailbox.dismissed() => Err(CloseReason::Bye(reason)),
         }
     }
@@ -232,16 +255,12 @@ impl<S: Stream> Connection<S> {
             {
                 self.inform(Input::SplitRequests);
             }
-            let effect = self.handle(Input::Frame(frame));
-            if !self.conversation.summary().is_watching {
-                self.watcher = None;
-            }
+            let (effect, has_moved) = self.request(frame);
+            let may_have_mail = has_moved || effect.is_some();
             if let Some(effect) = effect {
-                match effect {
-                    // A move is the commonest effect and never waits, so it needs no boxed future.
-                    Effect::Move(action, rollback) => self.make_move(action, rollback),
-                    effect => Box::pin(self.perform(effect)).await?,
-                }
+                Box::pin(self.perform(effect)).await?;
+            }
+            if may_have_mail {
                 self.deliver_mail().await?;
             }
             self.update_hall_state();
@@ -301,8 +320,15 @@ impl<S: Stream> Connection<S> {
             return Ok(());
         }
         let receipt = self.session.submit(self.conversation.transmit().take_rounds());
-        let stored = self.session.hall.store.stored(receipt);
-        if before_shutdown(self.session.mailbox().dismissed(), stored).await == Some(true) {
+        // The writer's turn comes next, and a quick disk has committed by the end of it. So most
+        // rounds need no timer, and an idle connection carries none.
+        let_others_read().await;
+        let (store, mailbox) = (&self.session.hall.store, self.session.mailbox());
+        if receipt.is_stored()
+            || Box::pin(async { before_shutdown(mailbox.dismissed(), store.stored(receipt)).await })
+                .await
+                == Some(true)
+        {
             return Ok(());
         }
         self.conversation.transmit().retract();

@@ -48,8 +48,8 @@ impl<S: Stream> Connection<S> {
             (who.map(|it| it.0), who.map_or(self.conversation.summary().profile.kind(), |it| it.1));
         (status.awaiting, status.since) = (awaiting, self.active_at);
         if let Some(code) = progress.trouble {
-            let trouble = status.trouble.insert(Trouble::now(code));
-            note(who, Some(trouble.clone()), Some(false));
+            status.trouble = Some(Trouble::now(code).into());
+            note(who, Some(Trouble::now(code)), Some(false));
         }
         if progress.has_finished_a_round
             && (status.trouble.take().is_some() || self.stage < Stage::HasPlayed)
@@ -74,7 +74,7 @@ impl<S: Stream> Connection<S> {
             _ => None,
         };
         let (log, trouble) = (&self.session.hall.activity, code.map(Trouble::now));
-        status.trouble = status.trouble.or(trouble.clone());
+        status.trouble = status.trouble.or(trouble.clone().map(Box::new));
         match status.player {
             Some(player) => log.note((player, status.kind), trouble, code.map(|_| false)),
             None if status.trouble.is_some() => log.note_failed_visit(status),

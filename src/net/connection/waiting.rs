@@ -5,6 +5,7 @@ use std::pin::Pin;
 use std::time::Duration;
 
 use futures::FutureExt;
+use futures::future::OptionFuture;
 use tokio::io::Interest;
 use tokio::time::{Instant, Sleep, sleep, sleep_until};
 
@@ -48,13 +49,10 @@ impl<S: Stream> Connection<S> {
         if let Some(at) = wake_at.filter(|at| *at < timer.deadline()) {
             timer.as_mut().reset(at);
         }
-        let (hall, in_lobby) = (&self.session.hall, self.conversation.summary().is_in_lobby);
-        let watched = async {
-            match &mut self.watcher {
-                Some(watcher) => Box::pin(watcher.next()).await,
-                None => pending().await,
-            }
-        };
+        // Boxed, since a bot that plays needs neither, and its task should stay small.
+        let watched = self.watcher.as_mut().map(|it| Box::pin(it.next()));
+        let is_in_lobby = self.conversation.summary().is_in_lobby;
+        let table = is_in_lobby.then(|| Box::pin(new_table(&self.session.hall, self.mentioned)));
         let input = async {
             if self.input.has_room() {
                 return self.input.fill(&mut self.stream).await;
@@ -67,8 +65,8 @@ impl<S: Stream> Connection<S> {
             biased;
             read = input => read?,
             () = self.session.mailbox().arrival() => {}
-            news = watched => self.inform(news),
-            () = async { Box::pin(new_table(hall, self.mentioned)).await }, if in_lobby => self.mention_a_table(),
+            Some(news) = OptionFuture::from(watched) => self.inform(news),
+            Some(()) = OptionFuture::from(table) => self.mention_a_table(),
             () = timer.as_mut(), if wake_at.is_some() => {
                 self.run_timers()?;
                 timer.reset(self.wake_at().unwrap_or(self.idle_at()));

@@ -176,9 +176,7 @@ impl Codec {
         if std::mem::take(&mut self.skipping) {
             return None;
         }
-        let frame = classify(&self.line);
-        self.line.clear();
-        Some(frame)
+        Some(classify(&std::mem::take(&mut self.line)))
     }
 }
 

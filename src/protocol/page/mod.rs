@@ -148,7 +148,7 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
         Message::Who { names, .. } => {
             Line::Who { players: names.iter().map(|(name, kind)| (name, kind.word())).collect() }
         }
-        Message::Rank(board, Place::Ranked(row)) => {
+        Message::Rank(it) if let (board, Place::Ranked(row)) = &**it => {
             let (wins, rounds) = (row.record.wins, row.record.rounds);
             Line::Rank { rank: row.rank, players: board.players, wins, rounds }
         }

@@ -169,7 +169,7 @@ impl Duel for Liar {
 
 impl Bid {
     pub fn found_in(self, dice: &[u8]) -> u8 {
-        dice.iter().filter(|face| [self.face, WILD].contains(face)).count() as u8
+        dice.iter().filter(|face| **face == self.face || **face == WILD).count() as u8
     }
 
     fn found_in_both(self, [first, second]: [Faces; 2]) -> u8 {
@@ -217,10 +217,8 @@ impl View {
 
     /// Every bid that may be made now, the lowest first.
     pub fn raises(self) -> impl Iterator<Item = Bid> {
-        let least = self.bid.map_or(1, |bid| bid.count);
-        let bids = (least..=self.in_play())
-            .flat_map(|count| (1..=WILD).map(move |face| Bid { count, face }));
-        bids.filter(move |bid| self.allows(*bid))
+        let lowest = self.bid.map_or(0, |bid| (bid.count - 1) * WILD + bid.face);
+        (lowest..self.in_play() * WILD).map(|at| Bid { count: at / WILD + 1, face: at % WILD + 1 })
     }
 
     /// The chance that a bid holds, judged by one's own dice alone.
