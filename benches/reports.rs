@@ -1,6 +1,6 @@
 //! How often a report's verdict is wrong, and whether its advice finds a planted flaw.
 //!
-//! `cargo bench --features internals --bench reports`. docs/reports.md has the method and the results.
+//! `cargo bench --features internals --bench reports`. docs/measurements.md has the method and the results.
 
 use dicehall::internals::engine::liar::review::flaws::{FLAWS, advice, against_shark};
 use dicehall::internals::play::versions::statistics::{Change, Score, Verdict};

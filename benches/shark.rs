@@ -1,6 +1,7 @@
 //! Trains `@shark`'s table for `liar`, and compares it with the one in the repository.
 //!
-//! `cargo bench --features internals --bench shark -- --check`, or `--write` to replace that one.
+//! `cargo bench --features internals --bench shark -- --check`, or `--write` to replace that one,
+//! after which the ratings must be measured again. It trains for about 200 seconds.
 
 use std::process::ExitCode;
 use std::time::Instant;

@@ -1,6 +1,6 @@
 //! How many rounds it takes to tell better bots from worse, by wins and by skill.
 //!
-//! `cargo bench --features internals --bench skill`. docs/skill.md has the method and the result.
+//! `cargo bench --features internals --bench skill`. docs/measurements.md has the method and the result.
 
 use dicehall::internals::engine::{Game, GameId, Step};
 use dicehall::internals::play::leaderboard::{Career, Order, ScoredRound};

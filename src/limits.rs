@@ -35,8 +35,11 @@ impl Default for Limits {
 pub const REQUEST_BYTES: usize = 1024;
 /// A telnet subnegotiation. Past it the bytes count as text, so a missing end cannot mute a client.
 pub const SUBNEGOTIATION_BYTES: usize = 1024;
-/// The least that a connection reads at once. Most requests fit.
-pub const SMALLEST_READ: usize = 128;
+/// The most that a connection reads at once.
+pub const READ_BYTES: usize = 4096;
+/// Sockets that are read, committed and answered together. Many more would push the first out of the
+/// processor's cache before its reply, and fewer would each pay more of the commit.
+pub const SOCKETS_PER_BATCH: usize = 96;
 /// Unanswered input that the server holds for one client.
 pub const INPUT_BYTES: usize = 64 * 1024;
 /// Requests that a connection handles before the others get their turn.

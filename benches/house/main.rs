@@ -1,6 +1,6 @@
 //! How strong the house bots are. Every figure is seeded, and each side starts half of the matches.
 //!
-//! `cargo bench --features internals --bench house`. docs/house.md has the method and the result.
+//! `cargo bench --features internals --bench house`. docs/measurements.md has the method and the result.
 //! With `-- sleuth` it measures only that bot.
 
 mod exploiter;

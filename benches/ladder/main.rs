@@ -1,6 +1,6 @@
 //! How true ratings are, and whether the ladder keeps its promises, in virtual time.
 //!
-//! `cargo bench --features internals --bench ladder`. docs/ratings.md has the method and the result.
+//! `cargo bench --features internals --bench ladder`. docs/measurements.md has the method and the result.
 
 mod cheats;
 mod pairing;

@@ -6,6 +6,7 @@ use tokio::process::Command;
 
 use crate::starters::wins;
 use crate::support::*;
+use crate::web::{get, request};
 
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -59,6 +60,80 @@ async fn protocol_md_covers_every_command() {
     for line in &help[..help.len() - 1] {
         let command = line.split([' ', ':']).nth(1).unwrap();
         assert!(page.contains(&format!("| `{command}")), "{command} is not in a table");
+    }
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let mut links = 0;
+    for page in pages() {
+        for rest in std::fs::read_to_string(&page).unwrap().split("](").skip(1) {
+            let link = rest.split(')').next().unwrap();
+            if link.starts_with("https:") {
+                continue;
+            }
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let text = std::fs::read(target).unwrap_or_else(|_| panic!("{page:?}: {link}"));
+            let is_named = |line: &str| {
+                let heading = line.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+                line.starts_with('#') && heading.replace(['.', ':', ',', '`'], "") == anchor
+            };
+            let has_heading = String::from_utf8_lossy(&text).lines().any(is_named);
+            assert!(anchor.is_empty() || has_heading, "{page:?}: {link}");
+            links += 1;
+        }
+    }
+    assert!(links > 50);
+}
+
+/// Also, a route has `/events` just if it is starred, and its reply has the fields that its row names.
+#[tokio::test]
+async fn every_route_in_web_md_is_served_as_written() {
+    let hall = Hall::with(|config| config.web = Some(([127, 0, 0, 1], 0).into())).await;
+    let (web, mut bot) = (hall.web.unwrap(), hall.bot("r2").await);
+    bot.duel("play liar").await;
+    bot.ask("load 9").await;
+    bot.ask("play guess 1 1").await;
+    for request in ["host liar 1", "join 7TR", "start"] {
+        bot.ask(request).await;
+    }
+    let id = fields(&bot.duel("play liar").await, "MATCH").unwrap()[0].to_owned();
+    let page = std::fs::read_to_string(root().join("docs/web.md")).unwrap();
+    let rows: Vec<_> = page.lines().filter(|line| line.starts_with("| `/")).collect();
+    assert!(rows.len() > 20);
+    for row in rows {
+        let (routes, gives) = row[2..].split_once(" | ").unwrap();
+        for route in routes.split('`').skip(1).step_by(2) {
+            let path =
+                route.split('?').next().unwrap().replace("NAME", "r2").replace("CODE", "7TR");
+            let path = path.replace("GAME", "pig").replace("ID", &id);
+            assert_eq!(request(web, &path, "").await.0, 200, "{path}");
+            if !path.starts_with("/api/") || path.ends_with("/events") {
+                continue;
+            }
+            let has_events = request(web, &format!("{path}/events"), "").await.0 == 200;
+            assert_eq!(has_events, routes.ends_with('*'), "{path}");
+            let reply = get(web, &path, "").await.1;
+            let words = gives.split('`').skip(1).step_by(2);
+            for field in words.filter(|it| !it.contains([' ', '=']) && *it != "human") {
+                let is_of_the_request = route.contains(&format!("{field}="));
+                assert!(
+                    is_of_the_request || reply.contains(&format!("\"{field}\":")),
+                    "{path}: {field}"
+                );
+            }
+        }
+    }
+}
+
+#[tokio::test]
+async fn each_command_has_a_man_page_with_its_flags() {
+    let db = Db::file();
+    db.run("man pages").await;
+    for (page, flag) in [("dicehall", "DICEHALL_PUBLIC"), ("dicehall-admin-roster", "dry\\-run")] {
+        let text = std::fs::read_to_string(db.folder.path().join(format!("pages/{page}.1")));
+        assert!(text.unwrap().contains(flag), "{page}");
     }
 }
 

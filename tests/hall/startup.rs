@@ -1,8 +1,10 @@
 //! Starting the real binary, and the reasons not to.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
 use std::time::Duration;
 
+use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::time::timeout;
 
 use crate::support::*;
@@ -35,6 +37,21 @@ async fn results_and_secrets_survive_kill_9() {
     let server = Process::serve(&db).await;
     server.bot("").await.refused("name r2", "name-locked").await;
     assert_eq!(server.bot("r2 hunter2").await.record("", "bot").await, told);
+}
+
+#[tokio::test]
+async fn with_no_arguments_it_says_what_to_open_and_where_results_are() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut server = dicehall().current_dir(&folder).stdout(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(server.stdout.take().unwrap()).lines();
+    let mut after = async |start: &str| loop {
+        if let Some(rest) = lines.next_line().await.unwrap().unwrap().strip_prefix(start) {
+            break rest.trim().to_owned();
+        }
+    };
+    assert_eq!(after("web on").await, after("Open in a browser:").await);
+    let kept = PathBuf::from(after("Results are kept in:").await);
+    assert!(kept.is_absolute() && kept.exists());
 }
 
 #[tokio::test]

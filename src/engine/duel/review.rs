@@ -93,6 +93,7 @@ impl<D: Duel> Review<D> {
         Side::BOTH.map(|side| {
             let mut counts = Counts::default();
             if wanted[side as usize] && (is_played_out || self.counts_forfeits) {
+                counts.0.reserve(moves.len() * 2);
                 (self.count)(&moves, side, &mut counts);
             }
             counts

@@ -92,6 +92,6 @@ pub fn assert_plays_as_measured<D: super::DuelStrategy>(start: D, measured: [(i3
     assert_eq!(
         found, measured,
         "run `cargo bench --features internals --bench house`, and update the ratings, \
-         docs/house.md and these digests together"
+         the manual and these digests together"
     );
 }

@@ -2,14 +2,15 @@
 
 use std::future::poll_fn;
 use std::io;
-use std::pin::pin;
+use std::mem::MaybeUninit;
+use std::pin::Pin;
 
-use bytes::{BufMut, BytesMut};
-use tokio::io::{AsyncRead, AsyncReadExt};
+use bytes::BytesMut;
+use tokio::io::{AsyncRead, ReadBuf};
 use tokio_util::codec::Decoder;
 
 use super::splits::Splits;
-use crate::limits::{INPUT_BYTES, SMALLEST_READ};
+use crate::limits::{INPUT_BYTES, READ_BYTES};
 use crate::protocol::codec::{Codec, Frame};
 
 #[derive(Debug, Default)]
@@ -18,8 +19,6 @@ pub struct FrameReader {
     codec: Codec,
     /// A frame that the conversation handed back, which comes next.
     deferred: Option<Frame>,
-    /// Twice the last read, so that a busy client takes few reads.
-    next_read: usize,
     ended: bool,
     /// The last read was of one character, as from a keyboard.
     was_one_key: bool,
@@ -85,22 +84,22 @@ impl FrameReader {
         stream: &mut (impl AsyncRead + Unpin),
     ) -> impl Future<Output = io::Result<()>> {
         poll_fn(|context| {
-            let size = self.next_read.max(SMALLEST_READ).min(INPUT_BYTES - self.buffer.len());
-            self.buffer.reserve(size);
-            let read = pin!(stream.read_buf(&mut (&mut self.buffer).limit(size))).poll(context);
+            let mut room = [MaybeUninit::uninit(); READ_BYTES];
+            let size = READ_BYTES.min(INPUT_BYTES - self.buffer.len());
+            let mut piece = ReadBuf::uninit(&mut room[..size]);
+            let read = Pin::new(&mut *stream).poll_read(context, &mut piece);
             // A connection that waits holds no buffer. The next one to read gets this memory, still in the cache.
             if read.is_pending() && self.buffer.is_empty() {
                 self.buffer = BytesMut::new();
             }
-            read.map_ok(|bytes| self.note_read(bytes))
+            read.map_ok(|()| self.add(piece.filled()))
         })
     }
 
-    fn note_read(&mut self, read: usize) {
-        self.next_read = read * 2;
+    fn add(&mut self, piece: &[u8]) {
+        self.buffer.extend_from_slice(piece);
         self.splits.piece_came();
-        let new = &self.buffer[self.buffer.len() - read..];
-        self.was_one_key = read <= 4 && String::from_utf8_lossy(new).chars().count() == 1;
-        self.ended = read == 0;
+        self.was_one_key = piece.len() <= 4 && String::from_utf8_lossy(piece).chars().count() == 1;
+        self.ended = piece.is_empty();
     }
 }

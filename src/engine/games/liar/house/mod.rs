@@ -1,4 +1,4 @@
-//! How the house plays `liar`. docs/house.md has the measurements.
+//! How the house plays `liar`. docs/measurements.md has the measurements.
 
 #[cfg(test)]
 mod openspiel_tests;

@@ -1,4 +1,7 @@
 //! Builds `@shark`'s table: trains each pair of dice counts, and rounds the result to quarters.
+//!
+//! A position is its dice, the number against it, the last bid and the face of its own bid before
+//! that. So it forgets most of the bidding, and is barely trained to answer a jump of over 15 bids.
 
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;

@@ -1,4 +1,7 @@
 //! `@sleuth`, which learns from each showdown how its opponent plays with the dice that they had.
+//!
+//! A hand that ends in a forfeit teaches it nothing. With loaded dice it plays as `@shark`. It does not
+//! see what its opponent remembers of earlier hands.
 
 mod belief;
 mod habits;
