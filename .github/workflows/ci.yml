@@ -5,6 +5,7 @@ on:
     branches: [main]
     tags: ["v*"]
   pull_request:
+  workflow_dispatch:
 
 permissions:
   contents: read
@@ -28,9 +29,10 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 22
-      - run: git config --global --add safe.directory "$PWD"
+      - run: git config --system --add safe.directory "$PWD"
       - run: rustup component add clippy rustfmt
-      - run: .ci/run
+      # Firefox may refuse to run as root in a home that another user owns.
+      - run: HOME=/root .ci/run
 
   other-systems:
     strategy:
@@ -44,7 +46,7 @@ jobs:
       - run: cargo test --locked
 
   archives:
-    if: github.ref_type == 'tag'
+    if: github.ref_type == 'tag' || github.event_name == 'workflow_dispatch'
     needs: [linux, other-systems]
     strategy:
       matrix:
@@ -68,6 +70,7 @@ jobs:
           if-no-files-found: error
 
   release:
+    if: github.ref_type == 'tag'
     needs: archives
     runs-on: ubuntu-latest
     permissions:
@@ -80,5 +83,7 @@ jobs:
         with:
           merge-multiple: true
       - run: |
+          # This fails if the tag is not the program's version.
+          ls "dicehall-${GITHUB_REF_NAME#v}"-*
           gh release view "$GITHUB_REF_NAME" || gh release create "$GITHUB_REF_NAME" --verify-tag --notes ""
           gh release upload "$GITHUB_REF_NAME" dicehall-* --clobber

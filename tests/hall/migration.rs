@@ -301,7 +301,7 @@ async fn kill_9_in_a_sqlite_migration_loses_nothing() {
         let old_tables =
             number(&db, "SELECT count(*) FROM sqlite_schema WHERE name = 'chores'").await;
         let journal = number(&db, "SELECT count(*) FROM journal").await;
-        assert!([(1, 1, 4), (2, 0, 0)].contains(&(format(&db).await, old_tables, journal)));
+        assert!([(1, 1, 4), (3, 0, 0)].contains(&(format(&db).await, old_tables, journal)));
     }
     db.serve().await.kill().await;
     assert_eq!(db.run("export").await, KILLED_EXPORT);

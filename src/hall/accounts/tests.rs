@@ -63,7 +63,8 @@ async fn a_rename_during_a_login_stays_with_its_player() {
     let rename = || admin.rename(&name("Ada"), &name("Eve")).unwrap();
     let answer = log_in_around(&hall, &mut client, &credentials("Bob", "hunter2"), rename).await;
     assert_eq!(answer, Ok((name("Bob"), LoginOutcome::Locked)));
-    assert_eq!(client.slot.mailbox.take(false, false).unwrap().new_name, None);
+    let from_admin = client.slot.mailbox.take(false, false).unwrap().from_admin;
+    assert_eq!(from_admin.and_then(|it| it.new_name), None);
     assert!(
         hall.accounts.find(&name("Eve")).is_some() && hall.accounts.find(&name("Ada")).is_none()
     );
