@@ -15,20 +15,26 @@ pub struct Output {
     pub output: Option<PathBuf>,
 }
 
+/// How the files start whose contents could not be made again.
+const NEVER_REPLACED: [(&str, &str); 3] = [
+    ("SQLite format 3", "a database"),
+    ("name,secret", "a sheet of secrets"),
+    ("\u{feff}name,secret", "a sheet of secrets"),
+];
+
 /// A file that keeps what it holds until the result is ready.
 pub struct Destination(Option<(File, PathBuf)>);
 
 impl Output {
     pub fn open(&self) -> Result<Destination, Failure> {
         let Some(path) = &self.output else { return Ok(Destination(None)) };
-        let mut start = [0; 15];
-        if path.is_file()
-            && File::open(path)?.read_exact(&mut start).is_ok()
-            && start == *b"SQLite format 3"
+        let mut start = Vec::new();
+        if path.is_file() {
+            File::open(path)?.take(16).read_to_end(&mut start)?;
+        }
+        if let Some((_, what)) = NEVER_REPLACED.iter().find(|it| start.starts_with(it.0.as_bytes()))
         {
-            return Err(
-                format!("{} is a database; give --output another file", path.display()).into()
-            );
+            return Err(format!("{} is {what}; give --output another file", path.display()).into());
         }
         let file = File::options().write(true).create(true).truncate(false).open(path);
         Ok(Destination(Some((file.map_err(|it| cannot_write(path, &it))?, path.clone()))))

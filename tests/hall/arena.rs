@@ -59,6 +59,9 @@ async fn the_house_is_ranked_in_every_duel_and_two_bots_end_on_a_sentence() {
 
     db.refuses("arena guess a b", "choose pig").await;
     db.refuses("arena pig @shark", "takes 2 to").await;
+    std::fs::create_dir(db.folder.path().join("class")).unwrap();
+    db.write("class/ada.txt", "");
+    assert!(db.run("arena pig class @rookie @shark --matches 2").await.contains("ada.txt"));
     db.refuses("arena pig @shark @sleuth", "@sleuth cannot enter").await;
     db.refuses("arena pig @shark @SHARK", "once").await;
 }

@@ -216,6 +216,7 @@ async fn secrets_go_to_a_new_private_file_or_nothing_is_imported() {
         assert_eq!(read("old.csv"), db.run(words).await, "{words}");
     }
     db.refuses("export --output hall.db", "is a database").await;
+    db.refuses("export --output secrets.csv", "is a sheet of secrets").await;
 }
 
 #[tokio::test]

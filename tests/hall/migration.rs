@@ -11,6 +11,7 @@ use std::path::PathBuf;
 use std::process::Stdio;
 
 use crate::admin::{assert_is_format_1_whole, format_1};
+use crate::support::sql::{connect, execute, is_postgres, number};
 use crate::support::*;
 
 const KILLED_EXPORT: &str = include_str!("../fixtures/format-1-killed.csv");
@@ -79,32 +80,6 @@ fn files(db: &Db) -> Vec<PathBuf> {
 fn copies(db: &Db) -> usize {
     let is_copy = |name: &str| name.contains(".format-") || name.contains(".partial-copy");
     files(db).iter().filter(|file| is_copy(file.to_str().unwrap())).count()
-}
-
-fn is_postgres(db: &Db) -> bool {
-    db.name.starts_with("postgres://")
-}
-
-async fn connect(db: &Db) -> tokio_postgres::Client {
-    let (client, connection) =
-        tokio_postgres::connect(&db.name, tokio_postgres::NoTls).await.unwrap();
-    tokio::spawn(connection);
-    client
-}
-
-pub async fn execute(db: &Db, sql: &str) {
-    if is_postgres(db) {
-        connect(db).await.batch_execute(sql).await.unwrap();
-    } else {
-        rusqlite::Connection::open(&db.name).unwrap().execute_batch(sql).unwrap();
-    }
-}
-
-pub async fn number(db: &Db, sql: &str) -> i64 {
-    if is_postgres(db) {
-        return connect(db).await.query_one(sql, &[]).await.unwrap().get(0);
-    }
-    rusqlite::Connection::open(&db.name).unwrap().query_row(sql, [], |row| row.get(0)).unwrap()
 }
 
 async fn format(db: &Db) -> i64 {

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use futures::future::join_all;
-
 use crate::support::*;
 use crate::tables::{host, seated};
 
@@ -205,7 +203,7 @@ pub async fn the_last_50_labels_are_kept_through_seasons_and_backups_until_a_rem
     for server in [&copy, &server] {
         assert_eq!(versions(&mut server.bot("r2").await, "liar").await, before);
     }
-    let rows = async || crate::migration::number(db, "SELECT count(*) FROM versions").await;
+    let rows = async || sql::number(db, "SELECT count(*) FROM versions").await;
     assert_eq!(rows().await, 50);
     db.run("admin rename r2 r3").await;
     assert_eq!(versions(&mut server.bot("r3").await, "liar").await, before);
@@ -221,7 +219,7 @@ pub async fn a_damaged_tally_is_lost_and_nothing_else(db: &Db) {
     }
     server.kill().await;
     let mut server = db.serve().await;
-    crate::migration::execute(db, "UPDATE versions SET tally = 'x' WHERE label = 'a'").await;
+    sql::execute(db, "UPDATE versions SET tally = 'x' WHERE label = 'a'").await;
     let mut bot = server.bot("r2").await;
     assert_eq!(versions(&mut bot, "liar").await.len(), 1);
     play(&mut bot, "a", "play liar", 1).await;
@@ -239,7 +237,10 @@ async fn copies_of_one_version_add_up_over_two_servers() {
     for server in [&a, &b, &a, &b] {
         copies.push(server.bot("r2 hunter2").await);
     }
-    let wins = join_all(copies.iter_mut().map(|bot| play(bot, "v", "play liar @all", 30))).await;
+    let wins = futures::future::join_all(
+        copies.iter_mut().map(|bot| play(bot, "v", "play liar @all", 30)),
+    )
+    .await;
     for bot in &mut copies {
         assert_eq!(versions(bot, "liar").await, [("v".into(), 120, wins.iter().sum())]);
     }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use rustix::process::{Pid, Resource, Signal, kill_process};
 use tokio::io::AsyncReadExt;
 
-use crate::migration::execute;
+use crate::support::sql::execute;
 use crate::support::*;
 
 async fn health(server: &Process) -> u16 {

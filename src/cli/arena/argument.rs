@@ -33,8 +33,15 @@ pub enum Player {
 impl Argument {
     pub fn all(typed: &[OsString], game: GameId, wrap: Option<&str>) -> Result<Vec<Self>, Failure> {
         let wrap = words_of(wrap.unwrap_or_default()).ok_or("a quote in --wrap is not closed")?;
-        let typed = match typed {
-            [folder] if Path::new(folder).is_dir() => files_in(folder.as_ref())?,
+        // Among other programs, a folder is one student's mistake and not the whole class.
+        let is_house = |it: &&OsString| it.as_encoded_bytes().starts_with(b"@");
+        let typed = match typed.iter().partition::<Vec<_>, _>(is_house) {
+            (house, others)
+                if let [folder] = others[..]
+                    && Path::new(folder).is_dir() =>
+            {
+                files_in(folder.as_ref())?.into_iter().chain(house.into_iter().cloned()).collect()
+            }
             _ => typed.to_vec(),
         };
         if !(2..=ARENA_BOTS).contains(&typed.len()) {

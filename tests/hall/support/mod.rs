@@ -4,6 +4,7 @@ mod client;
 mod duels;
 mod grinder;
 mod process;
+pub mod sql;
 
 use std::net::SocketAddr;
 use std::time::Duration;

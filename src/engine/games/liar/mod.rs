@@ -218,7 +218,8 @@ impl View {
     /// Every bid that may be made now, the lowest first.
     pub fn raises(self) -> impl Iterator<Item = Bid> {
         let lowest = self.bid.map_or(0, |bid| (bid.count - 1) * WILD + bid.face);
-        (lowest..self.in_play() * WILD).map(|at| Bid { count: at / WILD + 1, face: at % WILD + 1 })
+        let bids = (lowest..).map(|at| Bid { count: at / WILD + 1, face: at % WILD + 1 });
+        bids.take_while(move |bid| bid.count <= self.in_play())
     }
 
     /// The chance that a bid holds, judged by one's own dice alone.
