@@ -77,7 +77,7 @@ fn every_link_leads_to_a_file_and_a_heading() {
             let text = std::fs::read(target).unwrap_or_else(|_| panic!("{page:?}: {link}"));
             let is_named = |line: &str| {
                 let heading = line.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
-                line.starts_with('#') && heading.replace(['.', ':', ',', '`'], "") == anchor
+                line.starts_with('#') && heading.replace(['.', '\'', '`'], "") == anchor
             };
             let has_heading = String::from_utf8_lossy(&text).lines().any(is_named);
             assert!(anchor.is_empty() || has_heading, "{page:?}: {link}");
@@ -95,10 +95,13 @@ async fn every_route_in_web_md_is_served_as_written() {
     bot.duel("play liar").await;
     bot.ask("load 9").await;
     bot.ask("play guess 1 1").await;
-    for request in ["host liar 1", "join 7TR", "start"] {
-        bot.ask(request).await;
-    }
-    let id = fields(&bot.duel("play liar").await, "MATCH").unwrap()[0].to_owned();
+    let mut rival = hall.bot("c3").await;
+    bot.ask("host liar 1").await;
+    bot.ask("join 7TR").await;
+    rival.ask("join 7TR").await;
+    bot.ask("start").await;
+    let (lines, _) = tokio::join!(bot.duel("play liar"), rival.duel("play liar"));
+    let id = fields(&lines, "MATCH").unwrap()[0].to_owned();
     let page = std::fs::read_to_string(root().join("docs/web.md")).unwrap();
     let rows: Vec<_> = page.lines().filter(|line| line.starts_with("| `/")).collect();
     assert!(rows.len() > 20);

@@ -78,10 +78,13 @@ impl Listener {
         let mut reported = false;
         loop {
             match self.socket.accept().await {
-                Ok((stream, peer)) => match tune(&stream) {
-                    Ok(()) => return (stream, peer),
-                    Err(error) => tracing::debug!(%error, "a client left as it arrived"),
-                },
+                Ok((stream, peer)) => {
+                    // Some systems lack an option, and a client that has left is found by its first read.
+                    if let Err(error) = tune(&stream) {
+                        tracing::debug!(%error, "cannot set a socket's options");
+                    }
+                    return (stream, peer);
+                }
                 Err(error) => {
                     if !std::mem::replace(&mut reported, true) {
                         tracing::warn!(%error, "cannot accept a connection; retrying");
