@@ -230,6 +230,8 @@ async fn a_terminal_is_told_when_a_challenge_begins_and_ends_but_not_of_a_flood(
     let hall = Hall::start().await;
     let (mut ada, mut bot) = (hall.person().await, hall.bot("r2").await);
     bot.send("play pig Ada").await;
+    // A round trip, so that the challenge comes first in whatever order the system reports sockets.
+    hall.bot("").await;
     ada.send("Ada").await;
     for _ in 0..5 {
         ada.until(TOLD).await;
