@@ -34,7 +34,7 @@ impl Prefixes {
         if self.are_ruled_out() || std::mem::take(&mut self.awaits_lf) && byte == b'\n' {
             return Prefixed::Text;
         }
-        if self.bytes.is_empty() || byte >= b' ' && self.bytes.len() < LONGEST {
+        if self.bytes.is_empty() || !byte.is_ascii_control() && self.bytes.len() < LONGEST {
             let is_length = self.are_sent == Some(true) && byte < b' ';
             self.bytes.push(byte);
             return if is_length { Prefixed::Length } else { Prefixed::Text };

@@ -25,6 +25,11 @@ fn line(text: &str) -> Frame {
 }
 
 #[test]
+fn a_line_that_fits_a_length_by_chance_is_still_edited() {
+    check(b"\x05ab\x7fc\n", &[line("ac")]);
+}
+
+#[test]
 fn every_line_end_makes_one_request() {
     for end in ["\n", "\r\n", "\r\0", "\r\0\r\n", "\r"] {
         check(format!("a{end}b{end}").as_bytes(), &[line("a"), line("b")]);
