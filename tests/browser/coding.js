@@ -30,8 +30,8 @@ export async function run(page, code, matches = 1) {
 
 export async function openIn(hall, language, path = "/code") {
   const page = await hall.open(path);
-  // Python may take a while to start beside other tests.
-  page.setDefaultTimeout(60_000);
+  // Beside other tests, Python may need much of the two minutes that the page gives it to start.
+  page.setDefaultTimeout(180_000);
   await choose(page, "Language", language);
   return page;
 }
