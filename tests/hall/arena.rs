@@ -57,7 +57,7 @@ async fn the_house_is_ranked_in_every_duel_and_two_bots_end_on_a_sentence() {
     assert!(close.starts_with("It cannot tell yet") && close.ends_with("--matches 40."), "{close}");
     assert!(!Path::new(&db.name).exists(), "DICEHALL_DB is not the arena's");
 
-    db.refuses("arena guess a b", "choose pig").await;
+    db.refuses("arena guess a b", "choose pig or liar").await;
     db.refuses("arena pig @shark", "takes 2 to").await;
     std::fs::create_dir(db.folder.path().join("class")).unwrap();
     db.write("class/ada.txt", "");

@@ -128,7 +128,7 @@ async fn odds_prints_the_strategy_in_three_forms() {
     assert!(
         String::from_utf8(unknown.stderr)
             .unwrap()
-            .contains("twentyone, guess, double, between, pig")
+            .contains("twentyone, guess, double, between, pig or liar")
     );
 }
 

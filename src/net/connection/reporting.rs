@@ -48,8 +48,9 @@ impl<S: Stream> Connection<S> {
             (who.map(|it| it.0), who.map_or(self.conversation.summary().profile.kind(), |it| it.1));
         (status.awaiting, status.since) = (awaiting, self.active_at);
         if let Some(code) = progress.trouble {
-            status.trouble = Some(Trouble::now(code).into());
-            note(who, Some(Trouble::now(code)), Some(false));
+            let trouble = Trouble::now(code);
+            status.trouble = Some(trouble.clone().into());
+            note(who, Some(trouble), Some(false));
         }
         if progress.has_finished_a_round
             && (status.trouble.take().is_some() || self.stage < Stage::HasPlayed)
