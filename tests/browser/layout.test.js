@@ -39,8 +39,21 @@ function faults([mustFit, smallest]) {
     if (isCutShort) continue;
     if (own.left < box.left - 1 || own.right > box.right + 1)
       found.push(`"${text.data}" sticks out`);
+    if (own.top > box.bottom || own.bottom < box.top)
+      found.push(`"${text.data}" is above or below its box`);
   }
   return found;
+}
+
+/** Runs in the page. Names are fitted as a frame is drawn, so it looks when none has come since. */
+async function asDrawn(measure) {
+  for (;;) {
+    await new Promise((done) => requestAnimationFrame(done));
+    const fitted = new Set(document.querySelectorAll(".nameplate"));
+    await new Promise((done) => setTimeout(done));
+    if ([...document.querySelectorAll(".nameplate")].every((it) => fitted.has(it)))
+      return measure();
+  }
 }
 
 /** A table plays a match by itself, so any of its captions may be the one that is up. */
@@ -52,16 +65,12 @@ async function look(name, path, ready, { scrolls = false } = {}) {
   for (const words of ready) await see(page, words);
   for (const [width, height] of SCREENS) {
     await page.setViewportSize({ width, height });
-    // Boxes are measured as a frame is drawn.
-    await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
-    found.push(
-      ...(
-        await page.evaluate(faults, [
-          width > 360 && !scrolls,
-          width === 1024 && /^\/($|\?|table\/)/.test(path) ? 14 : 0,
-        ])
-      ).map((it) => `${name} at ${width}: ${it}`),
-    );
+    const demands = [
+      width > 360 && !scrolls,
+      width === 1024 && /^\/($|\?|table\/)/.test(path) ? 14 : 0,
+    ];
+    const seen = await page.evaluate(`(${asDrawn})(() => (${faults})(${JSON.stringify(demands)}))`);
+    found.push(...seen.map((it) => `${name} at ${width}: ${it}`));
     for (const colorScheme of process.env.SCREENSHOTS ? ["light", "dark"] : []) {
       await page.emulateMedia({ colorScheme });
       await page.screenshot({
