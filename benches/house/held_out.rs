@@ -36,7 +36,7 @@ fn keep_to(view: View, face: u8) -> Move {
 
 fn false_opening(view: View) -> Move {
     let bid = match view.bid {
-        None => view.raises().take(5).min_by_key(|bid| bid.found_in(&view.dice)),
+        None => view.raises().take(5).min_by_key(|bid| bid.found_in(view.dice)),
         Some(_) => likeliest(view, |bid| view.chance(bid)).filter(|_| believes(view, 0.35)),
     };
     or_call(bid, view)
@@ -55,6 +55,6 @@ fn weigh(view: View) -> Move {
 }
 
 fn odd_bluff(view: View) -> Move {
-    let is_odd = view.dice.iter().sum::<u8>() % 2 == 1;
+    let is_odd = view.dice.faces().iter().sum::<u8>() % 2 == 1;
     keep_to(view, if is_odd { best_face(view) % 5 + 1 } else { best_face(view) })
 }

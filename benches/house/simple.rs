@@ -28,7 +28,7 @@ pub fn or_call(bid: Option<Bid>, view: View) -> Move {
 }
 
 pub fn best_face(view: View) -> u8 {
-    (1..=5).max_by_key(|face| Bid { count: 1, face: *face }.found_in(&view.dice)).unwrap()
+    (1..=5).max_by_key(|face| Bid { count: 1, face: *face }.found_in(view.dice)).unwrap()
 }
 
 pub fn likeliest(view: View, chance: impl Fn(Bid) -> f64) -> Option<Bid> {
@@ -37,8 +37,10 @@ pub fn likeliest(view: View, chance: impl Fn(Bid) -> f64) -> Option<Bid> {
 
 /// `examples/bot.py` plays in the same way.
 fn starter(view: View, _: &mut dyn Rng) -> Move {
-    let Some(bid) = view.bid else { return Move::Bid(Bid { count: 1, face: view.dice[0] }) };
-    let is_expected = 3 * bid.count < 3 * bid.found_in(&view.dice) + view.theirs;
+    let Some(bid) = view.bid else {
+        return Move::Bid(Bid { count: 1, face: view.dice.faces()[0] });
+    };
+    let is_expected = 3 * bid.count < 3 * bid.found_in(view.dice) + view.theirs;
     or_call(is_expected.then_some(Bid { count: bid.count + 1, ..bid }), view)
 }
 
@@ -56,7 +58,7 @@ fn read_bids(view: View, trust: u8) -> Move {
     let chance = |bid: Bid| {
         let theirs = view.bid.filter(|theirs| theirs.face == bid.face);
         let supposed = theirs.map_or(0, |theirs| trust.min(view.theirs).min(theirs.count));
-        let needed = bid.count.saturating_sub(bid.found_in(&view.dice) + supposed);
+        let needed = bid.count.saturating_sub(bid.found_in(view.dice) + supposed);
         Bid::chance_to_find(bid.face, needed, view.theirs - supposed)
     };
     let call = view.bid.map_or(0.0, |bid| 1.0 - chance(bid));
@@ -72,9 +74,9 @@ fn bluff(view: View, rng: &mut dyn Rng) -> Move {
 
 fn expected_count(view: View, _: &mut dyn Rng) -> Move {
     let bid = Bid { count: 1, face: best_face(view) };
-    or_call(Some(Bid { count: bid.found_in(&view.dice) + view.theirs / 3, ..bid }), view)
+    or_call(Some(Bid { count: bid.found_in(view.dice) + view.theirs / 3, ..bid }), view)
 }
 
 fn never_lie(view: View, _: &mut dyn Rng) -> Move {
-    or_call(view.raises().find(|bid| bid.found_in(&view.dice) >= bid.count), view)
+    or_call(view.raises().find(|bid| bid.found_in(view.dice) >= bid.count), view)
 }

@@ -47,17 +47,8 @@ pub struct Faces([u8; Faces::MOST]);
 impl Faces {
     pub const MOST: usize = 5;
 
-    pub const NONE: Self = Self([0; Self::MOST]);
-
     pub fn new(faces: &[u8]) -> Self {
         Self(std::array::from_fn(|at| faces.get(at).copied().unwrap_or(0)))
-    }
-
-    /// Adds one, and keeps them in rising order. There must be room.
-    pub fn insert(&mut self, face: u8) {
-        let count = self.len();
-        self.0[count] = face;
-        self.0[..=count].sort_unstable();
     }
 }
 

@@ -27,7 +27,14 @@ macro_rules! integer_fields {
         }
     )*};
 }
-integer_fields!(u8, i32, u32, i64, u64, usize);
+integer_fields!(i32, u32, i64, u64, usize);
+
+/// Mostly a face or a count of dice.
+impl Field for u8 {
+    fn write(&self, out: &mut Vec<u8>) {
+        if *self < 10 { out.push(b'0' + self) } else { u32::from(*self).write(out) }
+    }
+}
 
 macro_rules! write_line {
     ($out:expr, $keyword:expr $(, $field:expr)*) => {{

@@ -52,7 +52,7 @@ fn criticise(view: View, chosen: Move) -> Option<Criticism> {
             Move::Bid(bid) => format!("Bidding {bid}"),
             Move::Call => "Calling".to_owned(),
         };
-        let (dice, own, best) = (listed(&view.dice), in_percent(own), in_percent(best));
+        let (dice, own, best) = (listed(&view.dice.faces()), in_percent(own), in_percent(best));
         let words = format!("{deed} while holding {dice} ({own} to win). {better} had {best}.");
         Criticism { cost, words }
     })
@@ -75,7 +75,7 @@ mod tests {
 
     use super::super::{Bid, house};
     use super::*;
-    use crate::engine::Faces;
+    use crate::engine::liar::Hand;
     use crate::engine::trial::win_rate;
 
     fn bid(count: u8, face: u8) -> Bid {
@@ -83,7 +83,7 @@ mod tests {
     }
 
     fn judged(dice: &[u8], theirs: u8, last: Option<Bid>, chosen: Move) -> Option<String> {
-        let view = View { dice: Faces::new(dice), theirs, bid: last, earlier_bid: None };
+        let view = View { dice: Hand::new(dice), theirs, bid: last, earlier_bid: None };
         criticise(view, chosen).map(|it| format!("{:.2} {}", it.cost, it.words))
     }
 

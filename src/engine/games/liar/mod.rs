@@ -2,6 +2,7 @@
 
 mod cause;
 mod critic;
+mod hand;
 pub mod house;
 mod odds;
 pub mod review;
@@ -13,13 +14,14 @@ use serde::Serialize;
 
 use crate::engine::{Action, Duel, Faces, Side, Turn};
 use cause::Cause;
+pub use hand::Hand;
 
 const WILD: u8 = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Liar {
     counts: [u8; 2],
-    hands: [Faces; 2],
+    hands: [Hand; 2],
     /// Who opens the hand, or answers the last bid.
     side: Side,
     /// The last bid, and the one before it.
@@ -41,8 +43,7 @@ pub struct Bid {
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct View {
-    /// In rising order.
-    pub dice: Faces,
+    pub dice: Hand,
     /// How many dice the opponent has.
     pub theirs: u8,
     /// The bid to beat.
@@ -57,7 +58,7 @@ pub struct Event {
     side: Side,
     deed: Deed,
     /// A hand that the viewer may not see is empty.
-    hands: [Faces; 2],
+    hands: [Hand; 2],
     counts: [u8; 2],
     /// Why the die was lost, if one was.
     #[serde(skip)]
@@ -81,13 +82,13 @@ impl Liar {
 
     /// Before the dice of a hand, of which each side has this many.
     const fn hand(counts: [u8; 2], opener: Side) -> Self {
-        Self { counts, hands: [Faces::NONE; 2], side: opener, bids: [None; 2] }
+        Self { counts, hands: [Hand::NONE; 2], side: opener, bids: [None; 2] }
     }
 
     fn still_rolling(&self) -> Option<Side> {
         Side::BOTH
             .into_iter()
-            .find(|it| self.hands[*it as usize].len() < self.counts[*it as usize].into())
+            .find(|it| self.hands[*it as usize].size() < self.counts[*it as usize])
     }
 
     fn event(&self, side: Side, deed: Deed) -> Event {
@@ -120,7 +121,7 @@ impl Duel for Liar {
 
     fn draw(mut self, face: u8, tell: &mut impl FnMut(Event)) -> Self {
         let Some(side) = self.still_rolling() else { return self };
-        self.hands[side as usize].insert(face);
+        self.hands[side as usize] = self.hands[side as usize].with(face);
         if self.still_rolling().is_none() {
             tell(self.event(self.side, Deed::Opens));
         }
@@ -149,7 +150,7 @@ impl Duel for Liar {
 
     fn seen_by(mut event: Event, side: Side) -> Event {
         if !matches!(event.deed, Deed::Shows(_) | Deed::Loses(_)) {
-            event.hands[side.other() as usize] = Faces::NONE;
+            event.hands[side.other() as usize] = Hand::NONE;
         }
         event
     }
@@ -168,15 +169,15 @@ impl Duel for Liar {
 }
 
 impl Bid {
-    pub fn found_in(self, dice: &[u8]) -> u8 {
-        dice.iter().filter(|face| **face == self.face || **face == WILD).count() as u8
+    pub fn found_in(self, dice: Hand) -> u8 {
+        dice.showing(self.face) + dice.showing(WILD) * u8::from(self.face != WILD)
     }
 
-    fn found_in_both(self, [first, second]: [Faces; 2]) -> u8 {
-        self.found_in(&first) + self.found_in(&second)
+    fn found_in_both(self, [first, second]: [Hand; 2]) -> u8 {
+        self.found_in(first) + self.found_in(second)
     }
 
-    fn holds(self, hands: [Faces; 2]) -> bool {
+    fn holds(self, hands: [Hand; 2]) -> bool {
         self.found_in_both(hands) >= self.count
     }
 
@@ -206,7 +207,7 @@ impl Bid {
 
 impl View {
     pub fn in_play(&self) -> u8 {
-        self.dice.len() as u8 + self.theirs
+        self.dice.size() + self.theirs
     }
 
     pub fn allows(&self, bid: Bid) -> bool {
@@ -217,16 +218,20 @@ impl View {
 
     /// Every bid that may be made now, the lowest first.
     pub fn raises(self) -> impl Iterator<Item = Bid> {
-        let lowest = self.bid.map_or(0, |bid| (bid.count - 1) * WILD + bid.face);
-        let bids = (lowest..).map(|at| Bid { count: at / WILD + 1, face: at % WILD + 1 });
-        bids.take_while(move |bid| bid.count <= self.in_play())
+        (0..).map(move |at| self.raise(at)).take_while(move |bid| bid.count <= self.in_play())
+    }
+
+    /// The bid that is so many places above the lowest raise. There may be too few dice for it.
+    fn raise(self, places: u8) -> Bid {
+        let at = self.bid.map_or(0, |bid| (bid.count - 1) * WILD + bid.face) + places;
+        Bid { count: at / WILD + 1, face: at % WILD + 1 }
     }
 
     /// The chance that a bid holds, judged by one's own dice alone.
     pub fn chance(&self, bid: Bid) -> f64 {
         Bid::chance_to_find(
             bid.face,
-            bid.count.saturating_sub(bid.found_in(&self.dice)),
+            bid.count.saturating_sub(bid.found_in(self.dice)),
             self.theirs,
         )
     }

@@ -4,10 +4,10 @@ use std::fmt;
 
 use serde_json::{Value, json};
 
-use super::{Bid, Deed, Event, Liar, Move, View, WILD, critic};
+use super::{Bid, Deed, Event, Hand, Liar, Move, View, WILD, critic};
 use crate::engine::answers::AnswerStyle;
 use crate::engine::solver::Odds;
-use crate::engine::{Critic, DuelWords, Faces, Side, Viewer, rounded};
+use crate::engine::{Critic, DuelWords, Side, Viewer, rounded};
 use crate::text::{
     Field, NUMERALS, Page, Style, Words, is_one_of, line, listed, marked, number, six_sided,
     small_dice,
@@ -60,13 +60,13 @@ impl DuelWords for Liar {
     fn ask(view: View, _: &str, page: &mut Page<'_>) {
         // The first bid of a hand follows the picture of these dice.
         if view.earlier_bid.is_some() {
-            page.styled(Style::Faint, format!("Your dice: {}", small_dice(&view.dice)));
+            page.styled(Style::Faint, format!("Your dice: {}", small_dice(&view.dice.faces())));
         }
         page.styled(Style::Question, format!("Your turn. {}", choices(view, AnswerStyle::Casual)));
     }
 
     fn ask_again(view: View, opponent: &str, page: &mut Page<'_>) {
-        let (dice, theirs) = (small_dice(&view.dice), count_of_dice(view.theirs));
+        let (dice, theirs) = (small_dice(&view.dice.faces()), count_of_dice(view.theirs));
         let bid = view.bid.map(|bid| format!(" The bid is {bid}.")).unwrap_or_default();
         page.say(format!("Your dice: {dice}. {opponent} has {theirs}.{bid}"));
         Self::ask(View { earlier_bid: None, ..view }, opponent, page);
@@ -98,7 +98,7 @@ impl DuelWords for Liar {
     fn sentence(Event { side, deed, hands, counts, cause }: Event, viewer: Viewer<'_>) -> String {
         let name = viewer.name(side);
         let dice = |side: Side, verb| {
-            let (hand, count) = (hands[side as usize], counts[side as usize]);
+            let (hand, count) = (hands[side as usize].faces(), counts[side as usize]);
             let dice = if hand.is_empty() { count_of_dice(count) } else { listed(&hand) };
             format!("{} {verb} {dice}.", viewer.name(side))
         };
@@ -146,7 +146,7 @@ impl DuelWords for Liar {
                     for side in Side::BOTH {
                         page.say(format!(
                             "  {:19}  {}",
-                            small_dice(&hands[side as usize]),
+                            small_dice(&hands[side as usize].faces()),
                             viewer.name(side)
                         ));
                     }
@@ -161,7 +161,12 @@ impl DuelWords for Liar {
                         format!("A new hand. {them} has {theirs}, and you have:"),
                     );
                     page.dice(
-                        &hands[own as usize].iter().copied().map(six_sided).collect::<Vec<_>>(),
+                        &hands[own as usize]
+                            .faces()
+                            .iter()
+                            .copied()
+                            .map(six_sided)
+                            .collect::<Vec<_>>(),
                     );
                 }
                 (Deed::Bids(_), Some(own)) => {
@@ -170,11 +175,15 @@ impl DuelWords for Liar {
                 (Deed::Calls(_), _) => page.styled(Style::Notice, sentence),
                 (Deed::Shows(bid), Some(own)) => {
                     let picture = |face: &u8| {
-                        if bid.found_in(&[*face]) > 0 { marked(*face) } else { six_sided(*face) }
+                        if bid.found_in(Hand::new(&[*face])) > 0 {
+                            marked(*face)
+                        } else {
+                            six_sided(*face)
+                        }
                     };
                     for side in [own.other(), own] {
                         page.labelled_dice(
-                            &hands[side as usize].iter().map(picture).collect::<Vec<_>>(),
+                            &hands[side as usize].faces().iter().map(picture).collect::<Vec<_>>(),
                             viewer.name(side),
                         );
                     }
@@ -272,7 +281,7 @@ fn count_of_dice(count: u8) -> String {
     format!("{} {}", NUMERALS[usize::from(count)], if count == 1 { "die" } else { "dice" })
 }
 
-fn verdict(bid: Bid, hands: [Faces; 2]) -> String {
+fn verdict(bid: Bid, hands: [Hand; 2]) -> String {
     let found = Bid { count: bid.found_in_both(hands), ..bid };
     let were = if found.count == 1 { "was" } else { "were" };
     let wild = if bid.face == WILD || found.count == 0 { "" } else { ", counting sixes" };
@@ -280,7 +289,7 @@ fn verdict(bid: Bid, hands: [Faces; 2]) -> String {
 }
 
 fn choices(view: View, style: AnswerStyle) -> String {
-    let own = *view.dice.first().unwrap_or(&1);
+    let own = *view.dice.faces().first().unwrap_or(&1);
     match (view.bid, view.raises().next(), style) {
         (Some(_), None, _) => "No bid is higher, so type: liar".to_owned(),
         (None, _, AnswerStyle::Bot) => format!("Open with a bid, such as: 1 {own}"),
@@ -326,7 +335,7 @@ fn casual_number(word: &str) -> Option<u32> {
 fn a_bid_is_read_as_people_type_it() {
     let bid = |count, face| Bid { count, face };
     let view =
-        View { dice: Faces::new(&[1, 2, 6]), theirs: 3, bid: Some(bid(2, 5)), earlier_bid: None };
+        View { dice: Hand::new(&[1, 2, 6]), theirs: 3, bid: Some(bid(2, 5)), earlier_bid: None };
     let read = |line, is_casual| {
         Liar::read(
             view,

@@ -41,9 +41,9 @@ fn counters(deed: usize, stage: usize) -> [u16; 3] {
 
 fn count(moves: &[(Pig, Move)], side: Side, counts: &mut Counts) {
     for (state, chosen) in moves.iter().filter(|it| it.0.side == side) {
-        let view = state.view(side);
-        let cost = solver::choice(view).cost(*chosen == Move::Roll);
-        if cost > 0.0 {
+        let (view, rolls) = (state.view(side), *chosen == Move::Roll);
+        if solver::is_mistake(view, rolls) {
+            let cost = solver::choice(view).cost(rolls);
             let [made, costs, totals] = counters(*chosen as usize, stage(view));
             counts.add(made, true);
             counts.add(costs, (cost * COST_UNITS).round() as u64);

@@ -17,6 +17,17 @@ type Chances = Vec<[f64; GOAL]>;
 
 static CHANCES: LazyLock<Chances> = LazyLock::new(solve);
 
+/// By the two scores: a bit for each total at which it is a mistake to hold, and the same for rolling.
+/// Most moves are no mistake, and so need no [`choice`], which works through the rest of the turn.
+static MISTAKES: LazyLock<Vec<[[u128; 2]; GOAL]>> = LazyLock::new(|| {
+    let at = |mine, theirs| {
+        let choices = choices(mine, theirs as u8);
+        let bit = |rolls, it: &Choice| u128::from(it.cost(rolls) > 0.0);
+        [false, true].map(|rolls| choices.iter().rfold(0, |bits, it| bits << 1 | bit(rolls, it)))
+    };
+    (0..super::GOAL).map(|mine| std::array::from_fn(|theirs| at(mine, theirs))).collect()
+});
+
 /// The chance to win with each answer.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Choice {
@@ -58,6 +69,10 @@ pub fn choice(View { mine, theirs, total }: View) -> Choice {
         (Choice { roll: 1.0, hold: 1.0 }, 1.0 - chance_at_start(theirs, mine));
     play_turn(&CHANCES, mine.into(), theirs.into(), after_a_one, total.into(), |it| last = it);
     last
+}
+
+pub fn is_mistake(View { mine, theirs, total }: View, rolls: bool) -> bool {
+    MISTAKES[usize::from(mine)][usize::from(theirs)][usize::from(rolls)] >> total & 1 == 1
 }
 
 pub fn odds(view: View) -> Odds {
@@ -127,6 +142,16 @@ mod tests {
         ] {
             let Choice { roll, hold } = choice(View { mine, theirs, total });
             assert_eq!(format!("{roll:.4} {hold:.4}"), expected);
+        }
+    }
+
+    #[test]
+    fn the_table_of_mistakes_agrees_with_each_choice() {
+        for (mine, theirs) in [(0, 0), (0, 99), (41, 49), (80, 3), (98, 98)] {
+            for view in (0..GOAL as u8 - mine).map(|total| View { mine, theirs, total }) {
+                let costs = [false, true].map(|rolls| choice(view).cost(rolls) > 0.0);
+                assert_eq!([false, true].map(|rolls| is_mistake(view, rolls)), costs, "{view:?}");
+            }
         }
     }
 

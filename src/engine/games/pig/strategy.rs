@@ -18,7 +18,7 @@ impl DuelStrategy for Pig {
         let rolls = match bot {
             HouseBot::Rookie => view.total < 10,
             HouseBot::Regular => view.total < 20,
-            HouseBot::Shark | HouseBot::Sleuth => solver::choice(view).should_roll(),
+            HouseBot::Shark | HouseBot::Sleuth => solver::is_mistake(view, false),
         };
         if rolls { Move::Roll } else { Move::Hold }
     }
@@ -37,8 +37,8 @@ fn chance(pig: Pig, side: Side) -> f64 {
 
 fn mistake(view: View, chosen: Move) -> Option<Mistake> {
     let rolls = chosen == Move::Roll;
-    let is_mistake = solver::choice(view).cost(rolls) > 0.0;
-    is_mistake.then(|| Mistake { odds: solver::odds(view).into(), given: rolls.into() })
+    solver::is_mistake(view, rolls)
+        .then(|| Mistake { odds: solver::odds(view).into(), given: rolls.into() })
 }
 
 #[test]

@@ -58,23 +58,32 @@ pub fn rookie(view: View, rng: &mut dyn Rng) -> Move {
 /// Supposes that one of their dice fits their bid. Then it makes the raise that is likeliest to
 /// hold, by lot among equals, unless a call is likelier to win.
 pub fn regular(view: View, rng: &mut dyn Rng) -> Move {
-    let held = [0, 1, 2, 3, 4, 5, 6].map(|face| Bid { count: 0, face }.found_in(&view.dice));
+    let supposed = |face| u8::from(view.bid.is_some_and(|theirs| theirs.face == face));
+    let sure = |bid: Bid| bid.found_in(view.dice) + supposed(bid.face);
     let chance = |bid: Bid| {
-        let supposed = u8::from(view.bid.is_some_and(|theirs| theirs.face == bid.face));
-        let needed = bid.count.saturating_sub(held[usize::from(bid.face)] + supposed);
-        Bid::chance_to_find(bid.face, needed, view.theirs - supposed)
+        let needed = bid.count.saturating_sub(sure(bid));
+        Bid::chance_to_find(bid.face, needed, view.theirs - supposed(bid.face))
     };
     // A higher count is never likelier, so the lowest raise on each face is among the best.
-    let best = view.raises().take(6).map(chance).fold(0.0, f64::max);
-    let is_worth_it = view.bid.is_none_or(|bid| best > 1.0 - chance(bid));
-    // Past the first count that may be bid on every face, only a certain bid can be as likely.
-    let certain = held.into_iter().max().unwrap_or(0) + 1;
-    let highest = certain.max(view.bid.map_or(1, |bid| bid.count + 1));
-    let likeliest = view
-        .raises()
-        .take_while(|bid| is_worth_it && bid.count <= highest)
-        .filter(|bid| chance(*bid) == best);
-    likeliest.choose(rng).map_or(Move::Call, Move::Bid)
+    let lowest: [Bid; 6] = std::array::from_fn(|at| view.raise(at as u8));
+    let chances = lowest.map(chance);
+    let best = chances.into_iter().fold(0.0, f64::max);
+    if view.bid.is_some_and(|bid| best <= 1.0 - chance(bid)) {
+        return Move::Call;
+    }
+    // A bit for each raise. A higher count, which is six bits on, is as likely only if it is certain.
+    const EACH_COUNT: u64 = 0o_01_01_01_01_01_01_01;
+    let mut likeliest = 0;
+    for (at, (bid, chance)) in lowest.into_iter().zip(chances).enumerate() {
+        let counts = EACH_COUNT & ((2 << (6 * sure(bid).saturating_sub(bid.count))) - 1);
+        likeliest |= (counts * u64::from(chance == best)) << at;
+    }
+    let places = std::iter::from_fn(|| {
+        let place = (likeliest != 0).then_some(likeliest.trailing_zeros() as u8)?;
+        likeliest &= likeliest - 1;
+        Some(place)
+    });
+    places.choose(rng).map_or(Move::Call, |at| Move::Bid(view.raise(at)))
 }
 
 pub fn shark(view: View, rng: &mut dyn Rng) -> Move {

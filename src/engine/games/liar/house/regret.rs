@@ -8,6 +8,7 @@
 use rand::Rng;
 
 use super::table::{MEMORIES, bid_at, hand_index};
+use crate::engine::liar::Hand;
 use crate::engine::{Die, Faces};
 
 /// A call and the next 15 raises: as many as four bits can name.
@@ -60,7 +61,7 @@ impl<const N: usize> Node<N> {
 
 /// What one side has worked out in one step.
 struct Pass {
-    dice: Faces,
+    dice: Hand,
     hand: usize,
     /// The rank from which it can see that every bid is false.
     end: usize,
@@ -106,8 +107,7 @@ impl Trainer {
         let mut passes = [Pass::EMPTY; 2];
         for step in 1..=steps {
             for (pass, count) in passes.iter_mut().zip(counts) {
-                let mut dice = Faces::NONE;
-                (0..count).for_each(|_| dice.insert(Die::SIX.roll(rng)));
+                let dice = (0..count).map(|_| Die::SIX.roll(rng)).fold(Hand::NONE, Hand::with);
                 trainer.deal(pass, dice);
             }
             // Early strategies are poor, so later ones weigh more in the average.
@@ -120,12 +120,12 @@ impl Trainer {
     }
 
     /// The chance of each opening bid in the average strategy, which is the one that converges.
-    pub fn opening(&self, dice: &[u8]) -> ByRank {
+    pub fn opening(&self, dice: Hand) -> ByRank {
         shares(&self.openings[self.hand(dice)].played, &self.legal_openings)
     }
 
     /// The chance of each answer to a bid, likewise.
-    pub fn answer(&self, dice: &[u8], memory: usize, rank: usize) -> Weights {
+    pub fn answer(&self, dice: Hand, memory: usize, rank: usize) -> Weights {
         if rank >= self.end(dice) {
             return CALL;
         }
@@ -133,21 +133,21 @@ impl Trainer {
     }
 
     /// Sides with as many dice share their hands, and so what they learn.
-    fn hand(&self, dice: &[u8]) -> usize {
-        let before = if dice.len() as u8 == self.counts[0] { 0 } else { hands(self.counts[0]) };
-        before + hand_index(dice)
+    fn hand(&self, dice: Hand) -> usize {
+        let before = if dice.size() == self.counts[0] { 0 } else { hands(self.counts[0]) };
+        before + hand_index(&dice.faces())
     }
 
-    fn end(&self, dice: &[u8]) -> usize {
-        let unseen = self.counts[0] + self.counts[1] - dice.len() as u8;
+    fn end(&self, dice: Hand) -> usize {
+        let unseen = self.counts[0] + self.counts[1] - dice.size();
         let may_hold = |rank: &usize| {
             bid_at(*rank).is_some_and(|bid| bid.found_in(dice) + unseen >= bid.count)
         };
         (1..=self.top).rfind(may_hold).unwrap_or(0) + 1
     }
 
-    fn deal(&self, pass: &mut Pass, dice: Faces) {
-        (pass.dice, pass.hand, pass.end) = (dice, self.hand(&dice), self.end(&dice));
+    fn deal(&self, pass: &mut Pass, dice: Hand) {
+        (pass.dice, pass.hand, pass.end) = (dice, self.hand(dice), self.end(dice));
         pass.reach = Pass::EMPTY.reach;
     }
 
@@ -195,7 +195,7 @@ impl Trainer {
 
     fn go_backwards(&mut self, passes: &mut [Pass; 2]) {
         let found: [u8; MEMORIES] = std::array::from_fn(|face| {
-            bid_at(face).map_or(0, |bid| passes.iter().map(|it| bid.found_in(&it.dice)).sum())
+            bid_at(face).map_or(0, |bid| passes.iter().map(|it| bid.found_in(it.dice)).sum())
         });
         let [mut mover, mut other] = passes.each_mut();
         for rank in (1..=self.top).rev() {
@@ -226,7 +226,7 @@ impl Trainer {
 
 impl Pass {
     const EMPTY: Self = Self {
-        dice: Faces::NONE,
+        dice: Hand::NONE,
         hand: 0,
         end: 0,
         opening: [0.0; MOST_RANKS],

@@ -8,6 +8,7 @@
 
 use super::{Bid, Move, View};
 use crate::engine::Faces;
+use crate::engine::liar::Hand;
 
 /// Choice 0 is a call, and choice n is the nth lowest raise.
 pub type Choices = [u8; 4];
@@ -38,14 +39,14 @@ pub fn hand_index(dice: &[u8]) -> usize {
 }
 
 /// Each hand of this many dice, with its chance.
-pub fn hands(count: u8) -> Vec<(Faces, f64)> {
+pub fn hands(count: u8) -> Vec<(Hand, f64)> {
     let rolls = 6_u32.pow(count.into());
     let size = hand_index(&vec![6; count.into()]) + 1;
-    let mut hands = vec![(Faces::NONE, 0.0); size];
+    let mut hands = vec![(Hand::NONE, 0.0); size];
     for roll in 0..rolls {
-        let mut dice = Faces::NONE;
-        (0..count).for_each(|die| dice.insert((roll / 6_u32.pow(die.into()) % 6) as u8 + 1));
-        let hand = &mut hands[hand_index(&dice)];
+        let faces = (0..count).map(|die| (roll / 6_u32.pow(die.into()) % 6) as u8 + 1);
+        let dice = faces.fold(Hand::NONE, Hand::with);
+        let hand = &mut hands[hand_index(&dice.faces())];
         *hand = (dice, hand.1 + 1.0 / f64::from(rolls));
     }
     hands
@@ -69,7 +70,7 @@ impl SharkTable<'_> {
     /// Four equally likely moves, which need not differ.
     pub fn moves(self, view: View) -> [Move; 4] {
         let (memory, rank) = (view.earlier_bid.map_or(0, |bid| bid.face.into()), rank(view.bid));
-        let offset = self.0.as_chunks().0[row_index(&view.dice, view.theirs)];
+        let offset = self.0.as_chunks().0[row_index(&view.dice.faces(), view.theirs)];
         let row = &self.0[u32::from_le_bytes(offset) as usize..];
         let (openings, entries) = row.split_first_chunk().expect("the table has every row");
         let choices = match view.bid {

@@ -4,18 +4,18 @@ use rand::rngs::Xoshiro256PlusPlus;
 use super::regret::{Trainer, memory_of};
 use super::table::{self, Choices, MEMORIES, bid_at};
 use super::*;
-use crate::engine::Faces;
+use crate::engine::liar::Hand;
 
 /// The worth of a position with one die each, to the side that moves, where a win is 1 and a loss
 /// -1. Both sides follow the trainer.
 fn worth(trainer: &Trainer, [mine, theirs]: [u8; 2], earlier: usize, rank: usize) -> f32 {
     let chances = match rank {
-        0 => trainer.opening(&[mine]).to_vec(),
-        _ => trainer.answer(&[mine], memory_of(earlier), rank).to_vec(),
+        0 => trainer.opening(Hand::new(&[mine])).to_vec(),
+        _ => trainer.answer(Hand::new(&[mine]), memory_of(earlier), rank).to_vec(),
     };
     let chances = chances.into_iter().enumerate();
     let after = |choice| match (choice, bid_at(rank)) {
-        (0, Some(bid)) if bid.found_in(&[mine, theirs]) >= bid.count => -1.0,
+        (0, Some(bid)) if bid.found_in(Hand::new(&[mine, theirs])) >= bid.count => -1.0,
         (0, _) => 1.0,
         _ => -worth(trainer, [theirs, mine], rank, rank + choice),
     };
@@ -40,8 +40,8 @@ fn a_seed_gives_one_table() {
 }
 
 /// Every position of a row, with those that no hand leads to.
-fn views(dice: Faces, theirs: u8) -> impl Iterator<Item = View> {
-    let ranks = (dice.len() + usize::from(theirs)) * 6;
+fn views(dice: Hand, theirs: u8) -> impl Iterator<Item = View> {
+    let ranks = (usize::from(dice.size()) + usize::from(theirs)) * 6;
     (0..MEMORIES).flat_map(move |memory| {
         let view =
             move |rank| View { dice, theirs, bid: bid_at(rank), earlier_bid: bid_at(memory) };
@@ -73,7 +73,7 @@ fn a_table_reads_back_as_written() {
     rows[table::row_index(&[1, 6], 5)] = ([1, 1, 15, 42], row);
     let bytes = table::encode(&rows);
     let bid = |count, face| Move::Bid(Bid { count, face });
-    for view in views(Faces::new(&[1, 6]), 5) {
+    for view in views(Hand::new(&[1, 6]), 5) {
         let expected = match (view.bid, view.earlier_bid) {
             (None, _) => [bid(1, 1), bid(1, 1), bid(3, 3), bid(7, 6)],
             (Some(Bid { count: 4, face: 2 }), Some(Bid { face: 6, .. })) => {

@@ -10,6 +10,7 @@ use super::regret::{Trainer, memory_of};
 pub use super::table::hands;
 use super::table::{self, Choices, MEMORIES};
 use crate::engine::Faces;
+use crate::engine::liar::Hand;
 
 /// Scales the steps of training, in the table that is shipped.
 #[cfg(feature = "internals")]
@@ -28,7 +29,8 @@ pub fn build(most_dice: u8, effort: u32) -> Vec<u8> {
             let trainer = Trainer::trained([more, fewer], steps, &mut rng);
             for (mine, theirs) in [(more, fewer), (fewer, more)] {
                 for (dice, _) in hands(mine) {
-                    rows[table::row_index(&dice, theirs)] = row(&trainer, &dice, mine + theirs);
+                    rows[table::row_index(&dice.faces(), theirs)] =
+                        row(&trainer, dice, mine + theirs);
                 }
             }
         }
@@ -37,7 +39,7 @@ pub fn build(most_dice: u8, effort: u32) -> Vec<u8> {
 }
 
 /// A position that the row's own bids cannot lead to is left as a call, which takes no room.
-fn row(trainer: &Trainer, dice: &[u8], in_play: u8) -> (Choices, Vec<Choices>) {
+fn row(trainer: &Trainer, dice: Hand, in_play: u8) -> (Choices, Vec<Choices>) {
     let openings = quarters(trainer.opening(dice));
     let mut answers = vec![Choices::default(); table::position(in_play, MEMORIES, 1)];
     let mut reached_from = [usize::MAX; MEMORIES];

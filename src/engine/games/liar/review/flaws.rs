@@ -4,8 +4,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, RngExt, SeedableRng};
 
 use super::super::house::{regular, shark};
-use super::{Bid, Liar, Move, REVIEW, View, WILD};
-use crate::engine::{Counts, Die, Duel, Faces, Side, Turn};
+use super::{Bid, Hand, Liar, Move, REVIEW, View, WILD};
+use crate::engine::{Counts, Die, Duel, Side, Turn};
 
 pub type Player = fn(View, &mut dyn Rng) -> Move;
 
@@ -24,7 +24,7 @@ pub const FLAWS: [(&str, &str, Player); 8] = [
     }),
     ("opens two above its dice", "You open higher", |view, rng| {
         changed(view, rng, |bid| {
-            view.bid.is_none().then_some(Bid { count: bid.found_in(&view.dice) + 2, ..bid })
+            view.bid.is_none().then_some(Bid { count: bid.found_in(view.dice) + 2, ..bid })
         })
     }),
     ("raises by one too many", "You raise the count further", |view, rng| {
@@ -41,8 +41,9 @@ pub const FLAWS: [(&str, &str, Player); 8] = [
         changed(view, rng, |_| view.bid.and(view.raises().find(|it| it.face == face)))
     }),
     ("forgets that its sixes are wild", "You call too soon", |view, rng| {
-        let plain: Vec<_> = view.dice.iter().copied().filter(|face| *face != WILD).collect();
-        let blind = View { dice: Faces::new(&plain), ..view };
+        let plain: Vec<_> =
+            view.dice.faces().iter().copied().filter(|face| *face != WILD).collect();
+        let blind = View { dice: Hand::new(&plain), ..view };
         match view.bid {
             Some(bid) if bid.face != WILD && regular(blind, rng) == Move::Call => Move::Call,
             _ => regular(view, rng),

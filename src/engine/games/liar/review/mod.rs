@@ -8,7 +8,7 @@ mod advice;
 pub mod flaws;
 
 use super::cause::Cause;
-use super::{Bid, Liar, Move, View, WILD};
+use super::{Bid, Hand, Liar, Move, View, WILD};
 use crate::engine::{Counts, Duel, Faces, Review, Side};
 
 pub const REVIEW: Review<Liar> =
@@ -121,7 +121,7 @@ impl Situation {
         };
         Some(Self {
             face,
-            needed: bid.count.saturating_sub(bid.found_in(&dice)).min(theirs + 1),
+            needed: bid.count.saturating_sub(bid.found_in(dice)).min(theirs + 1),
             theirs,
         })
     }
@@ -171,7 +171,7 @@ fn count(moves: &[(Liar, Move)], side: Side, counts: &mut Counts) {
         add(if loser == side { Counter::OwnLoss(cause) } else { Counter::TheirLoss(cause) }, 1);
         for (state, chosen) in hand.iter().take(2) {
             if let Move::Bid(bid) = chosen {
-                count_first_bid(*bid, &state.view(state.side).dice, state.side == side, add);
+                count_first_bid(*bid, state.view(state.side).dice, state.side == side, add);
             }
         }
         for (at, (state, chosen)) in hand.iter().enumerate().filter(|it| it.1.0.side == side) {
@@ -190,13 +190,13 @@ fn count(moves: &[(Liar, Move)], side: Side, counts: &mut Counts) {
     }
 }
 
-fn count_first_bid(bid: Bid, dice: &[u8], is_own: bool, add: &mut impl FnMut(Counter, u8)) {
+fn count_first_bid(bid: Bid, dice: Hand, is_own: bool, add: &mut impl FnMut(Counter, u8)) {
     let held = |face| Bid { face, ..bid }.found_in(dice);
     if is_own {
         add(Counter::FirstBids, 1);
         add(Counter::FirstBidsOnBestFace, (1..WILD).all(|it| held(it) <= held(bid.face)).into());
     } else if bid.face != WILD {
-        add(Counter::TheirDice, dice.len() as u8);
+        add(Counter::TheirDice, dice.size());
         add(Counter::TheirFittingDice, held(bid.face));
     }
 }

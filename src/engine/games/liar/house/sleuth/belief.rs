@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::model::{ByFit, FITS, Model, Situation, Weights};
 use crate::engine::liar::house::table::{self, bid_at, rank};
-use crate::engine::liar::{Bid, Move, View};
+use crate::engine::liar::{Bid, Hand, Move, View};
 
 /// The different hands of five dice.
 const MOST_HANDS: usize = 252;
@@ -24,7 +24,7 @@ type Fits = [u8; 6];
 static HANDS: LazyLock<[Vec<(Fits, f32)>; FITS]> = LazyLock::new(|| {
     std::array::from_fn(|held| {
         let hands = table::hands(held as u8).into_iter();
-        hands.map(|(dice, chance)| (fits(&dice), chance as f32)).collect()
+        hands.map(|(dice, chance)| (fits(dice), chance as f32)).collect()
     })
 });
 
@@ -57,7 +57,7 @@ impl Belief {
 
     /// The move that is likeliest to win the hand.
     pub fn best_move(&self, model: &Model, view: View) -> Move {
-        let (mine, theirs) = (fits(&view.dice), self.by_face(|_| 1.0));
+        let (mine, theirs) = (fits(view.dice), self.by_face(|_| 1.0));
         let holds = |bid: Bid| holding(bid, mine, theirs[face(bid)]);
         // By rank, and with room for the ranks after the last.
         let holds: [f32; 67] = std::array::from_fn(|rank| bid_at(rank).map_or(0.0, holds));
@@ -70,7 +70,7 @@ impl Belief {
     /// The chance to win the hand with this raise, over all the opponent's replies. `holds` has the
     /// chance of each bid before the reply.
     fn worth(&self, model: &Model, view: View, raise: Bid, holds: &[f32]) -> f32 {
-        let (mine, unseen) = (fits(&view.dice), view.dice.len() as u8);
+        let (mine, unseen) = (fits(view.dice), view.dice.size());
         let at = Situation { held: view.theirs, unseen, bid: Some(raise), earlier_bid: view.bid };
         let weights = model.weights(at);
         let shares = self.by_face(total_weight(at, &weights));
@@ -105,7 +105,7 @@ impl Belief {
     }
 }
 
-fn fits(dice: &[u8]) -> Fits {
+fn fits(dice: Hand) -> Fits {
     [1, 2, 3, 4, 5, 6].map(|face| Bid { count: 1, face }.found_in(dice))
 }
 

@@ -45,7 +45,7 @@ const HABITS: [Habit; 10] = [
         words: ["you kept to your own face in", "bids after your first of a hand"],
     },
     Habit {
-        test: |view, chosen| bid(chosen).map(|bid| bid.found_in(&view.dice) > 0),
+        test: |view, chosen| bid(chosen).map(|bid| bid.found_in(view.dice) > 0),
         usual: 0.86,
         words: ["you held the face that you named, or a six, in", "bids"],
     },
@@ -57,7 +57,7 @@ const HABITS: [Habit; 10] = [
     Habit {
         test: |view, chosen| {
             let first = bid(chosen).filter(|_| view.earlier_bid.is_none())?;
-            let fit = |face| Bid { face, ..first }.found_in(&view.dice);
+            let fit = |face| Bid { face, ..first }.found_in(view.dice);
             Some((1..=6).all(|face| fit(face) <= fit(first.face)))
         },
         usual: 0.65,
@@ -69,7 +69,7 @@ const HABITS: [Habit; 10] = [
         words: ["you kept to the face that it had bid in", "raises"],
     },
     Habit {
-        test: |view, chosen| bid(chosen).map(|bid| bid.found_in(&view.dice) >= bid.count),
+        test: |view, chosen| bid(chosen).map(|bid| bid.found_in(view.dice) >= bid.count),
         usual: 0.27,
         words: ["you held all the dice that you claimed in", "bids"],
     },
@@ -81,7 +81,7 @@ fn bid(chosen: Move) -> Option<Bid> {
 
 /// How many unseen dice the bid to beat needs.
 fn needed(view: View) -> Option<u8> {
-    view.bid.map(|bid| bid.count.saturating_sub(bid.found_in(&view.dice)))
+    view.bid.map(|bid| bid.count.saturating_sub(bid.found_in(view.dice)))
 }
 
 /// For each habit, the moves that followed it and those that could have.

@@ -132,9 +132,9 @@ impl Model {
     /// Makes `chosen` likelier with the opponent's `view`.
     pub fn learn(&mut self, view: View, chosen: Move) {
         let View { dice, theirs, bid, earlier_bid } = view;
-        let at = Situation { held: dice.len() as u8, unseen: theirs, bid, earlier_bid };
-        let call = bid.map(|bid| (Move::Call, at.call(bid, bid.found_in(&dice))));
-        let raises = at.raises().map(|bid| (Move::Bid(bid), at.raise(bid, bid.found_in(&dice))));
+        let at = Situation { held: dice.size(), unseen: theirs, bid, earlier_bid };
+        let call = bid.map(|bid| (Move::Call, at.call(bid, bid.found_in(dice))));
+        let raises = at.raises().map(|bid| (Move::Bid(bid), at.raise(bid, bid.found_in(dice))));
         let moves: Vec<_> = raises.chain(call).collect();
         if moves.iter().all(|it| it.0 != chosen) {
             return;

@@ -6,8 +6,8 @@ use crate::engine::trial::learner_wins;
 
 /// Keeps to its lowest die, and calls whatever needs two of the other side's.
 fn timid(view: View, _: &mut dyn Rng) -> Move {
-    let believes = view.bid.is_none_or(|bid| bid.count < bid.found_in(&view.dice) + 2);
-    let raise = view.raises().find(|bid| bid.face == view.dice[0]);
+    let believes = view.bid.is_none_or(|bid| bid.count < bid.found_in(view.dice) + 2);
+    let raise = view.raises().find(|bid| bid.face == view.dice.faces()[0]);
     raise.filter(|_| believes).map_or(Move::Call, Move::Bid)
 }
 
@@ -54,7 +54,7 @@ fn its_find_has_the_counts_of_what_the_opponent_did() {
     let (mut sleuth, mut calls) = (Sleuth::default(), 0);
     assert_eq!(sleuth.find(), None);
     let counted = &mut |view: View, rng: &mut dyn Rng| {
-        let is_bold = view.bid.is_some_and(|bid| bid.count >= bid.found_in(&view.dice) + 2);
+        let is_bold = view.bid.is_some_and(|bid| bid.count >= bid.found_in(view.dice) + 2);
         calls += u32::from(is_bold);
         if is_bold { Move::Call } else { shark(view, rng) }
     };
