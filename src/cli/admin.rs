@@ -98,7 +98,15 @@ pub fn run(action: Action, location: &Location) -> Result<(), Failure> {
             store.stop_table(code)?;
             format!("If table {code} is on, it deals no more rounds.")
         }
-        Action::Ban { ban } => store.ban(&ban).map(|()| format!("Banned {ban}."))?,
+        Action::Ban { ban } => {
+            store.ban(&ban)?;
+            if let Ban::Name(name) = &ban
+                && store.names()?.find(name).is_none()
+            {
+                eprintln!("dicehall: no stored player is called {name}; check the spelling");
+            }
+            format!("Banned {ban}.")
+        }
         Action::Unban { ban } => store.unban(&ban).map(|()| format!("Lifted the ban on {ban}."))?,
         Action::Remove { name } => store.remove(&name).map(|()| format!("Removed {name}."))?,
         Action::DropColumn { heading } => super::roster::drop_column(store, &heading)?,

@@ -37,6 +37,9 @@ fn copy_to_new_file(from: &Location, file: &Path, format: CopyFormat) -> Result<
     const DRAFT: &str = "draft.db";
     let unwritable = |error: io::Error| match error.kind() {
         io::ErrorKind::AlreadyExists => exists(file),
+        io::ErrorKind::NotFound => {
+            format!("cannot write {}: its folder does not exist", file.display()).into()
+        }
         kind => format!("cannot write {}: {kind}; check its folder", file.display()).into(),
     };
     check_path(file).map_err(|error| Location::File(file.into()).unusable(&error))?;

@@ -61,7 +61,7 @@ impl LiveArena {
         let state = &mut *self.state.lock();
         state.arena.withdraw(ticket);
         if let Some(client) = state.waiting.remove(&ticket) {
-            client.mailbox.tell(Note::Match(MatchNote::NoOpponent));
+            client.mailbox.tell(Note::Match(MatchNote::NoOpponent(None)));
         }
     }
 

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr};
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use parking_lot::Mutex;
 use tokio::sync::Semaphore;
@@ -64,6 +66,8 @@ pub struct Connections {
     metrics: Arc<Metrics>,
     state: Mutex<State>,
     log: LimitLog,
+    /// Changed only with the state locked, and read at every move.
+    playing: AtomicUsize,
 }
 
 #[derive(Default)]
@@ -73,7 +77,6 @@ struct State {
     sources: HashMap<Source, SourceUse>,
     bans: Arc<Bans>,
     last_id: ConnectionId,
-    playing: usize,
     is_closed: bool,
 }
 
@@ -91,12 +94,12 @@ pub struct Slot {
 impl Connections {
     pub(super) fn new(limits: Limits, bans: Arc<Bans>, metrics: Arc<Metrics>) -> Arc<Self> {
         let state = Mutex::new(State { bans, ..State::default() });
-        Arc::new(Self { limits, metrics, state, log: LimitLog::default() })
+        Arc::new(Self { limits, metrics, state, log: LimitLog::default(), playing: 0.into() })
     }
 
     /// How many game connections are open.
     pub fn playing(&self) -> usize {
-        self.state.lock().playing
+        self.playing.load(Relaxed)
     }
 
     pub fn admit(
@@ -122,7 +125,7 @@ impl Connections {
         used.connections[kind as usize] += 1;
         let (hash_permits, mailbox) = (used.hash_permits.clone(), Arc::<Mailbox>::default());
         state.last_id += 1;
-        state.playing += usize::from(kind == ConnectionKind::Game);
+        self.playing.fetch_add(usize::from(kind == ConnectionKind::Game), Relaxed);
         let id = state.last_id;
         state.open.insert(id, (mailbox.clone(), address));
         Ok(Slot { connections: self.clone(), kind, id, mailbox, source, hash_permits })
@@ -183,7 +186,7 @@ impl Drop for Slot {
     fn drop(&mut self) {
         let state = &mut *self.connections.state.lock();
         state.open.remove(&self.id);
-        state.playing -= usize::from(self.kind == ConnectionKind::Game);
+        self.connections.playing.fetch_sub(usize::from(self.kind == ConnectionKind::Game), Relaxed);
         if let Some(used) = state.sources.get_mut(&self.source) {
             used.connections[self.kind as usize] -= 1;
             if used.connections == [0; _] {

@@ -5,12 +5,12 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 use tokio::time::{Instant, sleep};
-use tokio_util::task::TaskTracker;
 
 use super::accounts::{Accounts, NamePin, Reachable};
 use super::live_room::{LiveRoom, SeatHandle};
 use super::mailbox::Mailbox;
 use super::queue::StoreQueue;
+use super::tasks::Tasks;
 use super::throttle::Throttle;
 use crate::engine::{GameId, HouseBot, Loaded, Position, SealedDice};
 use crate::limits::{CHALLENGE_NOTICES, CHALLENGE_WAIT, PAIRING_GAP, SHOWN_CHALLENGES};
@@ -42,7 +42,7 @@ pub struct WaitingPlayer {
 pub struct Duels {
     accounts: Arc<Accounts>,
     store: Arc<StoreQueue>,
-    tasks: TaskTracker,
+    tasks: Tasks,
     state: Mutex<State>,
 }
 
@@ -57,11 +57,7 @@ struct State {
 }
 
 impl Duels {
-    pub(super) fn new(
-        accounts: Arc<Accounts>,
-        store: Arc<StoreQueue>,
-        tasks: TaskTracker,
-    ) -> Arc<Self> {
+    pub(super) fn new(accounts: Arc<Accounts>, store: Arc<StoreQueue>, tasks: Tasks) -> Arc<Self> {
         let state = Mutex::new(State {
             waiting: HashMap::new(),
             ladders: HashMap::new(),
@@ -133,13 +129,15 @@ impl Duels {
         };
         let is_shown = state.challenges.enter(ticket, (from, to.clone(), game), now(), may_show);
         let reach = match (others.is_empty(), is_shown || has(Kind::Bot)) {
+            (true, _) if target.is_none() => Reach::UnknownName,
+            (true, _) if target == Some(player) => Reach::OwnName,
             (true, _) => Reach::NotHere,
             (false, true) => Reach::Reached,
             (false, false) => Reach::NotShown,
         };
         if client.is_page && reach != Reach::Reached {
             state.challenges.withdraw(ticket);
-            return Err(Refusal::unreachable(&to, target.is_some(), reach));
+            return Err(Refusal::unreachable(&to, reach));
         }
         if is_shown {
             self.mark_stale(&to);
@@ -151,8 +149,7 @@ impl Duels {
     pub(super) fn decline(&self, name: &Name, id: u64) {
         let state = &mut *self.state.lock();
         for ticket in state.challenges.tickets_of(name, id) {
-            state.waiting[&ticket].mailbox.tell(Note::Match(MatchNote::Declined(name.clone())));
-            self.end_wait(state, ticket);
+            self.end_wait(state, ticket, Some(name.clone()));
         }
     }
 
@@ -169,7 +166,7 @@ impl Duels {
 
     /// Ends a wait with no match, unless one has just begun.
     pub(super) fn withdraw(&self, ticket: Ticket) {
-        self.end_wait(&mut self.state.lock(), ticket);
+        self.end_wait(&mut self.state.lock(), ticket, None);
     }
 
     /// The oldest few of the challenges to this name.
@@ -177,13 +174,13 @@ impl Duels {
         self.state.lock().challenges.shown_to(name).take(SHOWN_CHALLENGES).cloned().collect()
     }
 
-    fn end_wait(&self, state: &mut State, ticket: Ticket) {
+    fn end_wait(&self, state: &mut State, ticket: Ticket, declined_by: Option<Name>) {
         let Some(client) = state.waiting.remove(&ticket) else { return };
         state.ladder(&client).withdraw(ticket);
         if let Some(challenged) = state.challenges.withdraw(ticket) {
             self.mark_stale(&challenged);
         }
-        client.mailbox.tell(Note::Match(MatchNote::NoOpponent));
+        client.mailbox.tell(Note::Match(MatchNote::NoOpponent(declined_by)));
     }
 
     /// The challenges to this name have changed, so its people are due the news.
@@ -221,7 +218,7 @@ impl Duels {
         for ticket in
             pages.map(|it| it.ticket).chain(state.challenges.expired(now)).collect::<Vec<_>>()
         {
-            self.end_wait(state, ticket);
+            self.end_wait(state, ticket, None);
         }
         let ladders = state.ladders.values_mut();
         let pairings: Vec<_> =

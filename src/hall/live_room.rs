@@ -1,6 +1,8 @@
 //! A room at work: the state machine, with a clock, the store and its clients' mailboxes.
 
-use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 use tokio::sync::{Notify, watch};
@@ -19,10 +21,11 @@ pub type SeatHandle = (Arc<LiveRoom<dyn Room>>, SeatId);
 pub struct LiveRoom<R: ?Sized> {
     store: Arc<StoreQueue>,
     reset_alarm: Notify,
-    /// Rises with every change, for watchers.
-    pub(super) revision: watch::Sender<u64>,
+    /// Made for the first watcher, since a match has none.
+    revision: OnceLock<watch::Sender<u64>>,
     /// Wakes the task that saves the standings.
     unsaved: Notify,
+    is_large: AtomicBool,
     inner: Mutex<Inner<R>>,
 }
 
@@ -46,8 +49,9 @@ impl<R: Room + 'static> LiveRoom<R> {
         Arc::new(Self {
             store,
             reset_alarm: Notify::new(),
-            revision: watch::Sender::new(0),
+            revision: OnceLock::new(),
             unsaved: Notify::new(),
+            is_large: AtomicBool::new(false),
             inner: Mutex::new(Inner { mailboxes, pins, host, alarm: None, last_save, room }),
         })
     }
@@ -103,6 +107,11 @@ impl<R: Room + ?Sized> LiveRoom<R> {
         look(&self.inner.lock().room)
     }
 
+    /// Rises with every change from now on.
+    pub(super) fn revision(&self) -> &watch::Sender<u64> {
+        self.revision.get_or_init(Default::default)
+    }
+
     /// Changes the room, then stores and tells whatever that calls for.
     pub(super) fn change<T>(&self, change: impl FnOnce(&mut R, &mut Context<'_>) -> T) -> T {
         self.update(|inner, context| change(&mut inner.room, context))
@@ -120,6 +129,7 @@ impl<R: Room + ?Sized> LiveRoom<R> {
             if seat == inner.mailboxes.len() {
                 inner.mailboxes.push(None);
                 inner.pins.push(pin);
+                self.is_large.store(inner.mailboxes.len() > LARGE_TABLE, Relaxed);
             } else {
                 inner.pins[seat] = pin;
             }
@@ -145,7 +155,7 @@ impl<R: Room + ?Sized> LiveRoom<R> {
     }
 
     pub(super) fn is_large(&self) -> bool {
-        self.inner.lock().mailboxes.len() > LARGE_TABLE
+        self.is_large.load(Relaxed)
     }
 
     /// Whether the room is not over, but has no host and nobody in a seat.
@@ -172,11 +182,9 @@ impl<R: Room + ?Sized> LiveRoom<R> {
         if inner.room.poll_timeout() < inner.alarm {
             self.reset_alarm.notify_one();
         }
-        // Notifying the channel takes time even with no receiver, and most rooms have none.
-        self.revision.send_if_modified(|revision| {
-            *revision += 1;
-            self.revision.receiver_count() > 0
-        });
+        if let Some(revision) = self.revision.get() {
+            revision.send_modify(|it| *it += 1);
+        }
         value
     }
 

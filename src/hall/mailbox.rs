@@ -2,11 +2,11 @@
 //! holds nobody up.
 
 use std::collections::VecDeque;
-use std::pin::pin;
+use std::future::poll_fn;
 use std::sync::Arc;
+use std::task::{Poll, Waker};
 
 use parking_lot::Mutex;
-use tokio::sync::Notify;
 use tokio::time::Instant;
 
 use super::queue::{Receipt, StoreDown, StoreQueue};
@@ -18,9 +18,9 @@ use crate::play::versions::Label;
 use crate::player::Name;
 use crate::protocol::ByeReason;
 
+/// One task at a time may wait on it: that of the client's connection.
 #[derive(Debug, Default)]
 pub struct Mailbox {
-    arrived: Notify,
     contents: Mutex<Contents>,
     /// What a game connection reports of itself to the hall. Other connections have none.
     pub status: Mutex<Option<Status>>,
@@ -30,6 +30,12 @@ pub struct Mailbox {
 
 #[derive(Debug, Default)]
 struct Contents {
+    /// Something has come since the connection last took all that there was, or last waited.
+    has_news: bool,
+    /// Kept between waits, since a connection waits after every request.
+    waker: Option<Waker>,
+    /// A connection that is at work is not woken, or it could not give way to the others.
+    is_awaited: bool,
     bye: Option<ByeReason>,
     is_stale: bool,
     /// Notes from the room in which the client has a seat.
@@ -57,6 +63,13 @@ pub struct FromAdmin {
 }
 
 impl Contents {
+    fn wake(&mut self) {
+        self.has_news = true;
+        if let (true, Some(waker)) = (std::mem::take(&mut self.is_awaited), &self.waker) {
+            waker.wake_by_ref();
+        }
+    }
+
     fn extras(&mut self) -> &mut Extras {
         self.extras.get_or_insert_default()
     }
@@ -89,8 +102,9 @@ impl Mail {
 impl Mailbox {
     /// Tells the connection to close. The first reason stands.
     pub fn dismiss(&self, reason: ByeReason) {
-        self.contents.lock().bye.get_or_insert(reason);
-        self.arrived.notify_one();
+        let it = &mut *self.contents.lock();
+        it.bye.get_or_insert(reason);
+        it.wake();
     }
 
     /// `None` takes back a renaming, after a login that tells the name itself.
@@ -99,7 +113,7 @@ impl Mailbox {
         if name.is_some() || it.from_admin.is_some() {
             it.from_admin.get_or_insert_default().new_name = name;
         }
-        self.arrived.notify_one();
+        it.wake();
     }
 
     /// Passes on the admin's words.
@@ -110,12 +124,13 @@ impl Mailbox {
             notices.pop_front();
         }
         notices.push_back(notice);
-        self.arrived.notify_one();
+        it.wake();
     }
 
     pub fn mark_stale(&self) {
-        self.contents.lock().is_stale = true;
-        self.arrived.notify_one();
+        let it = &mut *self.contents.lock();
+        it.is_stale = true;
+        it.wake();
     }
 
     /// Starts an empty queue for the notes of a new seat.
@@ -145,14 +160,16 @@ impl Mailbox {
     }
 
     pub fn tell(&self, note: Note) {
-        if self.contents.lock().seat.push(note) {
-            self.arrived.notify_one();
+        let it = &mut *self.contents.lock();
+        if it.seat.push(note) {
+            it.wake();
         }
     }
 
     pub fn tell_in_lobby(&self, note: Note) {
-        self.contents.lock().extras().lobby.push(note);
-        self.arrived.notify_one();
+        let it = &mut *self.contents.lock();
+        it.extras().lobby.push(note);
+        it.wake();
     }
 
     /// Keeps the next notes from the client until this is stored.
@@ -166,6 +183,7 @@ impl Mailbox {
     /// Takes the mail that is due to a client in this state, or else says why it must close.
     pub fn take(&self, awaits_reply: bool, is_in_lobby: bool) -> Result<Mail, ByeReason> {
         let it = &mut *self.contents.lock();
+        it.is_awaited = false;
         it.bye.map_or(Ok(()), Err)?;
         let notes =
             if is_in_lobby { it.extras().lobby.take(false) } else { it.seat.take(awaits_reply) };
@@ -174,10 +192,8 @@ impl Mailbox {
             notes.iter().any(|note| !receipt.is_for_a_rated_match() || note.is_result())
         };
         let receipts = it.receipts.extract_if(.., is_due).collect();
-        if it.seat.is_empty() && it.extras.as_ref().is_none_or(|it| it.lobby.is_empty()) {
-            // All the mail is taken, so use up any wake-up that it left, as after the client's own move.
-            pin!(self.arrived.notified()).enable();
-        }
+        it.has_news &=
+            !it.seat.is_empty() || it.extras.as_ref().is_some_and(|it| !it.lobby.is_empty());
         Ok(Mail {
             from_admin: it.from_admin.take(),
             is_stale: std::mem::take(&mut it.is_stale),
@@ -197,27 +213,22 @@ impl Mailbox {
     }
 
     /// Waits until there may be something to take.
-    pub async fn arrival(&self) {
-        self.arrived.notified().await;
+    pub fn arrival(&self) -> impl Future<Output = ()> {
+        self.wait_for(|it| std::mem::take(&mut it.has_news).then_some(()))
     }
 
-    /// Waits to be told to close. If the future is dropped first, any wake-up that it took is restored.
-    pub async fn dismissed(&self) -> ByeReason {
-        struct NotifyAgain<'a>(Option<&'a Notify>);
-        impl Drop for NotifyAgain<'_> {
-            fn drop(&mut self) {
-                if let Some(arrived) = self.0 {
-                    arrived.notify_one();
-                }
-            }
-        }
-        let mut heard = NotifyAgain(None);
-        loop {
-            if let Some(reason) = self.contents.lock().bye {
-                return reason;
-            }
-            self.arrival().await;
-            heard.0.replace(&self.arrived);
-        }
+    /// Waits to be told to close.
+    pub fn dismissed(&self) -> impl Future<Output = ByeReason> {
+        self.wait_for(|it| it.bye)
+    }
+
+    fn wait_for<T>(&self, find: impl Fn(&mut Contents) -> Option<T>) -> impl Future<Output = T> {
+        poll_fn(move |context| {
+            let it = &mut *self.contents.lock();
+            it.waker.get_or_insert_with(|| context.waker().clone()).clone_from(context.waker());
+            let found = find(it);
+            it.is_awaited = found.is_none();
+            found.map_or(Poll::Pending, Poll::Ready)
+        })
     }
 }

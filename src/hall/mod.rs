@@ -21,6 +21,7 @@ mod session;
 mod snapshots;
 mod status;
 mod tables;
+mod tasks;
 mod throttle;
 mod turns;
 mod tv;
@@ -31,13 +32,13 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
-use tokio_util::task::TaskTracker;
 
 use crate::limits::{Limits, NEW_TABLE_WINDOW, NEW_TABLES, SEATS_PER_TURN, SENT_AHEAD_GAP};
 use crate::play::TableCode;
 use crate::play::leaderboard::{Board, Query};
 use crate::store::Loaded;
 use connections::Source;
+use tasks::Tasks;
 use throttle::Throttle;
 
 pub use arena::LiveArena;
@@ -47,6 +48,7 @@ pub use queue::StoreDown;
 pub use session::Session;
 pub use snapshots::{Freshness, Pacer, Snapshot, Snapshots};
 pub use status::Status;
+pub use tasks::off_thread;
 pub use turns::{Pace, Turns};
 pub use tv::Tv;
 pub use watchers::Watcher;
@@ -84,8 +86,7 @@ pub struct Hall {
     watched: Snapshots<(Option<TableCode>, Query), Arc<Board>>,
     recent: tv::RecentMatches,
     pub closing: CancellationToken,
-    /// The tasks of connections and rooms, which shutdown waits for.
-    pub tasks: TaskTracker,
+    pub tasks: Tasks,
 }
 
 impl Hall {
@@ -96,7 +97,7 @@ impl Hall {
         std::thread::spawn(crate::engine::solver::solve_all);
         let (store, metrics) =
             (Arc::<queue::StoreQueue>::default(), Arc::new(metrics::Metrics::new()));
-        let (bans, tasks) = (Arc::new(bans), TaskTracker::new());
+        let (bans, tasks) = (Arc::new(bans), Tasks::default());
         let accounts = accounts::Accounts::new(players, bans.clone(), &settings, store.clone());
         accounts.set_listed(listed);
         let reader = Arc::new(reader::StoreReader::new(store.clone()));
@@ -128,16 +129,5 @@ impl Hall {
         self.closing.cancel();
         self.tables.close();
         self.connections.close();
-        self.tasks.close();
-    }
-}
-
-/// Runs blocking work on another thread. A panic there becomes a panic here.
-pub async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
-    match tokio::task::spawn_blocking(work).await {
-        Ok(value) => value,
-        Err(error) if error.is_panic() => std::panic::resume_unwind(error.into_panic()),
-        // The runtime is shutting down, and is about to drop this task.
-        Err(_) => std::future::pending().await,
     }
 }

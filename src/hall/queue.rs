@@ -15,7 +15,7 @@ use crate::limits::STORAGE_PATIENCE;
 use crate::play::leaderboard::Played;
 use crate::play::replay::KeptMatch;
 use crate::play::room::{MatchResult, RatingChange, RoomError, SideResult};
-use crate::play::versions::{Counted, Label};
+use crate::play::versions::Label;
 use crate::player::{LoginError, PlayerRef};
 use crate::store::{Store, StoreError};
 
@@ -77,8 +77,7 @@ impl Receipt {
 #[derive(Default)]
 pub(super) struct Batch {
     pub rounds: Vec<Played>,
-    pub matches: Vec<KeptMatch<PlayerRef>>,
-    pub tallies: Vec<Counted<PlayerRef>>,
+    pub matches: Vec<FinishedMatch>,
     pub rated: Vec<RatedMatch>,
     pub receipt: Receipt,
 }
@@ -87,6 +86,14 @@ impl Batch {
     pub fn is_empty(&self) -> bool {
         self.rounds.is_empty() && self.matches.is_empty()
     }
+}
+
+/// A match to keep, and to count for these versions.
+pub(super) struct FinishedMatch {
+    pub kept: KeptMatch<PlayerRef>,
+    pub labels: [Label; 2],
+    pub is_rated: bool,
+    pub find: Option<String>,
 }
 
 /// A match whose rounds have yet to be given what it does to their ratings.
@@ -169,10 +176,8 @@ impl StoreQueue {
         });
         let receipt = self.add_to(batch, results.iter().flatten().filter_map(SideResult::played));
         let ended = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as u64;
-        if let Some(kept) = kept.map(|kept| KeptMatch { ended, ..kept }) {
-            batch.tallies.extend(Counted::of_match(&kept, &labels, is_rated, find));
-            batch.matches.push(kept);
-        }
+        let kept = kept.map(|kept| KeptMatch { ended, ..kept });
+        batch.matches.extend(kept.map(|kept| FinishedMatch { kept, labels, is_rated, find }));
         Some(Side::BOTH.map(|side| Receipt {
             rated: rated.map(|at| (at, side)),
             is_optional: results.is_none(),

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep_until};
-use tokio_util::task::TaskTracker;
 
 use super::live_room::LiveRoom;
 use super::mailbox::Mailbox;
 use super::queue::StoreQueue;
 use super::reader::StoreReader;
+use super::tasks::Tasks;
 use crate::limits::{FINISHED_TABLES, HOST_RETURN, UNFINISHED_TABLES};
 use crate::play::TableCode;
 use crate::play::room::{Listing, Phase, RoomError, Standings, Table, Terms};
@@ -22,7 +22,7 @@ pub type LiveTable = Arc<LiveRoom<Table>>;
 pub struct Tables {
     store: Arc<StoreQueue>,
     reader: Arc<StoreReader>,
-    tasks: TaskTracker,
+    tasks: Tasks,
     state: Mutex<State>,
     /// How many have been opened, for people in the lobby to follow.
     pub opened: watch::Sender<u64>,
@@ -49,11 +49,7 @@ impl LiveRoom<Table> {
 }
 
 impl Tables {
-    pub(super) fn new(
-        store: Arc<StoreQueue>,
-        reader: Arc<StoreReader>,
-        tasks: TaskTracker,
-    ) -> Arc<Self> {
+    pub(super) fn new(store: Arc<StoreQueue>, reader: Arc<StoreReader>, tasks: Tasks) -> Arc<Self> {
         Arc::new(Self {
             store,
             reader,
@@ -99,7 +95,7 @@ impl Tables {
 
     /// Rises with every change of a table that is in memory.
     pub fn revision(&self, code: TableCode) -> Option<u64> {
-        Some(*self.live(code)?.revision.borrow())
+        Some(*self.live(code)?.revision().borrow())
     }
 
     pub(super) fn live(&self, code: TableCode) -> Option<LiveTable> {

@@ -25,7 +25,7 @@ pub struct Watcher {
 impl Watcher {
     pub fn new(hall: Arc<Hall>, table: Option<LiveTable>, query: Query) -> Self {
         let revisions = match &table {
-            Some(table) => table.revision.subscribe(),
+            Some(table) => table.revision().subscribe(),
             None => hall.boards.revision.subscribe(),
         };
         Self { hall, table, query, revisions, seen: None, pacer: Pacer::new(WATCH_HEARTBEAT) }

@@ -18,6 +18,7 @@ use crate::limits::{
     STORAGE_PATIENCE, STORAGE_RETRY, SYNC_INTERVAL,
 };
 use crate::play::leaderboard::Played;
+use crate::play::versions::Counted;
 use crate::player::Name;
 use crate::store::{ActionKind, Additions, BatchNumber, Changes, Delta, Store, StoreError};
 
@@ -262,7 +263,7 @@ impl StoreWriter {
     /// Turns a batch's players into ids. Also returns the names that have no id yet.
     fn resolve(&self, batch: &Batch) -> (Additions, Vec<Name>) {
         let mut newcomers = Vec::new();
-        let additions = self.hall.accounts.read(|players| {
+        let (deltas, matches) = self.hall.accounts.read(|players| {
             let mut id_of = |player| {
                 let known = players.get(player)?;
                 newcomers.extend(known.id.is_none().then(|| known.name.clone()));
@@ -272,13 +273,13 @@ impl StoreWriter {
             for &Played { player, kind, game, record } in &batch.rounds {
                 deltas.extend(id_of(player).map(|player| Delta { player, kind, game, record }));
             }
-            let tallies =
-                batch.tallies.iter().filter_map(|it| Some(it.with_player(id_of(it.player)?)));
-            let tallies = tallies.collect();
-            let matches = batch.matches.iter().map(|it| it.with_players(|player| id_of(*player)));
-            Additions { deltas, tallies, matches: matches.collect() }
+            let matches = batch.matches.iter().map(|it| it.kept.with_players(|it| id_of(*it)));
+            (deltas, matches.collect::<Vec<_>>())
         });
-        (additions, newcomers)
+        let tallies = matches.iter().zip(&batch.matches);
+        let tallies = tallies
+            .flat_map(|(kept, it)| Counted::of_match(kept, &it.labels, it.is_rated, &it.find));
+        (Additions { deltas, tallies: tallies.collect(), matches }, newcomers)
     }
 
     /// The commit of this batch as a job for a dry run. Its number is one that no real batch has, so

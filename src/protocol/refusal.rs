@@ -65,14 +65,17 @@ impl Refusal {
     }
 
     /// For a challenge that nobody could answer.
-    pub fn unreachable(name: &Name, is_known: bool, reach: Reach) -> Self {
+    pub fn unreachable(name: &Name, reach: Reach) -> Self {
         match reach {
             Reach::NotShown => Code::Limit
                 .because(format!("{name} has had too many challenges. Try again in a minute.")),
-            _ if is_known => {
+            Reach::Reached | Reach::NotHere => {
                 Code::NotFound.because(format!("{name} is not here now. Try again when they are."))
             }
-            _ => Code::NotFound.because(format!(
+            Reach::OwnName => {
+                Code::NotFound.because("That is your own name. To play your bot, start it first.")
+            }
+            Reach::UnknownName => Code::NotFound.because(format!(
                 "Nobody called {name} is here. Check the spelling, or try later."
             )),
         }

@@ -42,10 +42,10 @@ impl ByOwner {
         for it in matches.into_iter().map(Arc::new) {
             for (_, player, kind) in it.clients() {
                 let kept = self.0.entry(owner(&it, *player, kind)).or_default();
-                if let Err(at) =
-                    kept.binary_search_by_key(&(it.ended, it.id), |it| (it.ended, it.id))
-                {
-                    kept.insert(at, it.clone());
+                // From the back, since a new match nearly always belongs there.
+                let before = kept.iter().rposition(|old| (old.ended, old.id) <= (it.ended, it.id));
+                if before.is_none_or(|at| (kept[at].ended, kept[at].id) != (it.ended, it.id)) {
+                    kept.insert(before.map_or(0, |at| at + 1), it.clone());
                 }
                 if kept.len() > KEPT_MATCHES {
                     kept.pop_front();

@@ -52,7 +52,7 @@ pub type Sums = BTreeMap<(PlayerId, Kind, StoredGame), Record>;
 pub struct Additions {
     pub deltas: Vec<Delta>,
     pub matches: Vec<KeptMatch<PlayerId>>,
-    pub tallies: Vec<Counted<PlayerId>>,
+    pub tallies: Vec<Counted>,
 }
 
 /// Numbers the batches of one run, so that a retry is recognised.

@@ -17,6 +17,8 @@ use crate::player::{Kind, Name, PlayerId};
 
 /// The first byte of a tally. A change to [`Tally`] takes a new one, and the old must still be read.
 const ENCODING: u8 = 1;
+/// Enough for the tally of one match, so that packing it allocates once.
+const USUAL_BYTES: usize = 160;
 const IS_RECORDS: &str = "player = $1 AND kind = $2 AND game = $3";
 
 /// In the journal, in postcard's encoding: the player, the kind, the game, the label and the tally.
@@ -32,7 +34,7 @@ type RecordKey = (PlayerId, Kind, StoredGame);
 pub struct Sums(BTreeMap<RecordKey, BTreeMap<Label, Tally>>);
 
 impl Sums {
-    pub fn of(tallies: &[Counted<PlayerId>]) -> Self {
+    pub fn of(tallies: &[Counted]) -> Self {
         let mut sums = Self::default();
         for it in tallies {
             sums.add((it.player, it.kind, StoredGame::Known(it.game)), it.label.clone(), &it.tally);
@@ -93,7 +95,8 @@ fn newest_first(versions: BTreeMap<Label, Tally>) -> Vec<(Label, Tally)> {
 }
 
 fn pack(tally: &Tally) -> Result<Vec<u8>> {
-    postcard::to_extend(tally, vec![ENCODING]).map_err(StoreError::damaged)
+    postcard::to_extend(&(ENCODING, tally), Vec::with_capacity(USUAL_BYTES))
+        .map_err(StoreError::damaged)
 }
 
 fn unpack(bytes: &[u8]) -> Option<Tally> {
@@ -101,8 +104,8 @@ fn unpack(bytes: &[u8]) -> Option<Tally> {
 }
 
 /// A batch's tallies as one cell of the journal.
-pub fn cell(tallies: &[Counted<PlayerId>]) -> Result<Option<Vec<u8>>> {
-    let mut cell = Vec::new();
+pub fn cell(tallies: &[Counted]) -> Result<Option<Vec<u8>>> {
+    let mut cell = Vec::with_capacity(tallies.len() * USUAL_BYTES);
     for it in tallies {
         let tally = pack(&it.tally)?;
         let packed: Packed<'_> =

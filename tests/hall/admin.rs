@@ -272,6 +272,7 @@ pub async fn backups_under_load(db: &Db) {
         server.kill().await;
     });
     db.refuses("backup copy.db", "never overwrites").await;
+    db.refuses("backup nowhere/copy.db", "its folder does not exist").await;
     let copied = Process::serve(db.folder.path().join("copy.db"))
         .await
         .bot("")
@@ -318,4 +319,16 @@ pub async fn assert_is_format_1_whole(db: &Db) {
     }
     assert_eq!(found, include_str!("../fixtures/format-1.txt").replace("\r\n", "\n"));
     assert_ne!(bot.last("host 21 1").await, "OK host 7TR");
+}
+
+#[tokio::test]
+async fn a_ban_of_a_name_that_nobody_has_says_so() {
+    let db = Db::file();
+    let server = db.serve().await;
+    server.bot("r2").await.play("between").await;
+    for (name, is_doubted) in [("R2", false), ("r3", true)] {
+        let ban = dicehall().env("DICEHALL_DB", &db.name).args(["admin", "ban", name]).output();
+        let said = String::from_utf8(ban.await.unwrap().stderr).unwrap();
+        assert_eq!(said.contains("check the spelling"), is_doubted, "{said}");
+    }
 }

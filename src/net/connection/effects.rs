@@ -1,7 +1,7 @@
 //! Carries out what a conversation asks of the hall.
 
 use super::waiting::Watching;
-use super::{CloseReason, Connection, Stream};
+use super::{CloseReason, Connection};
 use crate::engine::{GameId, Side};
 use crate::hall::{Hall, Session, Tv, Watcher, activity};
 use crate::play::leaderboard::{League, Place, Query};
@@ -14,7 +14,7 @@ use crate::protocol::command::Credentials;
 use crate::protocol::conversation::{Call, Effect, Input, Reply, Rivalry, Rollback, Wanted};
 use crate::protocol::{ByeReason, Message, Profile, Refusal, Setting, Voice};
 
-impl<S: Stream> Connection<S> {
+impl Connection {
     pub(super) fn make_move(&mut self, action: Move, rollback: Rollback) {
         if let Err(error) = self.session.act(action, self.conversation.summary().profile) {
             self.inform(Input::Reply(Reply::Move(rollback, error)));

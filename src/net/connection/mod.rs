@@ -6,6 +6,7 @@ mod input;
 mod output;
 mod reporting;
 mod splits;
+mod stream;
 #[cfg(test)]
 mod tests;
 mod waiting;
@@ -15,8 +16,6 @@ use std::net::IpAddr;
 use std::pin::pin;
 use std::sync::Arc;
 
-use tokio::io::{AsyncRead, AsyncWrite};
-use tokio::net::TcpStream;
 use tokio::time::{Instant, sleep_until, timeout};
 use tracing::Instrument;
 
@@ -31,26 +30,9 @@ use input::FrameReader;
 pub use output::hang_up;
 use output::{let_others_read, send};
 use reporting::Stage;
+use stream::AnyStream;
+pub use stream::Stream;
 use waiting::{LineEndHint, Watching, before_shutdown};
-
-pub trait Stream: AsyncRead + AsyncWrite + Unpin + Send {
-    /// The socket underneath, if it can be reached.
-    fn socket(&self) -> Option<&TcpStream> {
-        None
-    }
-}
-
-impl Stream for TcpStream {
-    fn socket(&self) -> Option<&TcpStream> {
-        Some(self)
-    }
-}
-
-impl Stream for tokio_rustls::server::TlsStream<TcpStream> {
-    fn socket(&self) -> Option<&TcpStream> {
-        Some(self.get_ref().0)
-    }
-}
 
 #[derive(Clone, Copy, Debug)]
 enum CloseReason {
@@ -67,8 +49,8 @@ impl From<io::Error> for CloseReason {
     }
 }
 
-struct Connection<S> {
-    stream: S,
+struct Connection {
+    stream: AnyStream,
     input: FrameReader,
     conversation: Conversation,
     session: Session,
@@ -89,7 +71,7 @@ struct Connection<S> {
 
 /// Serves a client in a task of its own.
 pub fn spawn(
-    stream: impl Stream + 'static,
+    stream: impl Stream,
     hall: &Arc<Hall>,
     slot: Slot,
     peer: IpAddr,
@@ -98,7 +80,7 @@ pub fn spawn(
     let span = tracing::debug_span!("connection", id = slot.id, %peer);
     *slot.mailbox.status.lock() = Some(Status::new(peer));
     let connection = Connection {
-        stream,
+        stream: stream.into_any(),
         input: FrameReader::default(),
         conversation,
         session: Session::new(hall.clone(), slot),
@@ -115,12 +97,12 @@ pub fn spawn(
     let task = Box::new(connection).run();
     // A span that nobody logs would still take room in every task.
     match span.is_disabled() {
-        true => hall.tasks.spawn(task),
+        true => hall.tasks.spawn_unboxed(task),
         false => hall.tasks.spawn(task.instrument(span)),
-    };
+    }
 }
 
-impl<S: Stream> Connection<S> {
+impl Connection {
     async fn run(mut self: Box<Self>) {
         tracing::debug!("connected");
         let Err(cause) = self.converse().await;

@@ -1,6 +1,6 @@
 //! Keeping the hall informed of how a client is getting on, for `dicehall admin players`.
 
-use super::{CloseReason, Connection, Stream};
+use super::{CloseReason, Connection};
 use crate::player::Kind;
 use crate::player::activity::{Awaiting, Trouble};
 use crate::protocol::ByeReason;
@@ -14,7 +14,7 @@ pub enum Stage {
     HasPlayed,
 }
 
-impl<S: Stream> Connection<S> {
+impl Connection {
     pub(super) fn awaiting(&self) -> Awaiting {
         match self.stage {
             _ if self.input.is_mid_line() && !self.input.was_one_key() => Awaiting::LineEnd,

@@ -4,7 +4,7 @@ use std::pin::Pin;
 use std::task::{Context, Poll};
 use std::time::Duration;
 
-use tokio::io::{AsyncReadExt, AsyncWriteExt, ReadBuf};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt, ReadBuf};
 
 use super::*;
 use crate::hall::{ConnectionKind, Settings};
@@ -22,7 +22,7 @@ impl AsyncRead for Bug {
     }
 }
 
-impl<R: AsyncRead + Unpin + Send> Stream for tokio::io::Join<R, tokio::io::DuplexStream> {}
+impl<R: AsyncRead + Unpin + Send + 'static> Stream for tokio::io::Join<R, tokio::io::DuplexStream> {}
 
 fn hall_for_one() -> Arc<Hall> {
     let limits = Limits { max_connections: 1, ..Limits::default() };

@@ -38,7 +38,7 @@ impl Watching {
     }
 }
 
-impl<S: Stream> Connection<S> {
+impl Connection {
     /// Waits for anything that gives the connection something to do.
     pub(super) async fn wait(&mut self, mut timer: Pin<&mut Sleep>) -> Result<(), CloseReason> {
         self.note_waiting();
@@ -113,12 +113,12 @@ impl<S: Stream> Connection<S> {
     }
 
     fn can_be_idle(&self) -> bool {
-        self.watcher.is_none() && (!self.waited || self.question.is_some())
+        self.watcher.is_none() && !self.waited
     }
 
     /// Restarts the idle time of a client that was waiting for a room, since waiting is not idling.
     fn note_waiting(&mut self) {
-        let waits = self.session.waits_for_a_room();
+        let waits = self.question.is_none() && self.session.waits_for_a_room();
         if std::mem::replace(&mut self.waited, waits) && self.question.is_none() {
             self.active_at = Instant::now();
         }

@@ -155,7 +155,7 @@ async fn keep_open(hall: Arc<Hall>, store: Store, stop: CancellationToken) {
     }
     tracing::info!("shutting down");
     hall.close();
-    let _ = timeout(SHUTDOWN_GOODBYES, hall.tasks.wait()).await;
+    let _ = timeout(SHUTDOWN_GOODBYES, hall.tasks.finished()).await;
     stop_writer.cancel();
     if timeout(SHUTDOWN_SYNC, writer).await.is_err() {
         tracing::error!("the store did not finish in time");

@@ -9,14 +9,15 @@ use std::pin::pin;
 use std::sync::Arc;
 
 use axum::body::Body;
-use axum::extract::ws::{Message, WebSocket};
 use axum::http::{HeaderName, Uri, header};
 use axum::response::{IntoResponse, Response};
-use futures::{Stream, StreamExt, stream};
+use futures::{SinkExt, Stream, StreamExt, stream};
 use tokio::time::Instant;
+use tokio_tungstenite::tungstenite::Message;
 
 use super::json::JsonText;
 use super::request::Parameters;
+use super::socket::WebSocket;
 use super::topic::Topic;
 use super::{HttpError, Site};
 use crate::hall::{Freshness, Pacer};
@@ -59,7 +60,7 @@ pub fn as_events(feed: impl Stream<Item = JsonText> + Send + 'static) -> Respons
 /// Ends when the feed does, or when the page sends anything, as it does to close.
 pub async fn send_over(mut socket: WebSocket, feed: impl Stream<Item = JsonText>) {
     let mut feed = pin!(feed);
-    while let Some(json) = tokio::select! { json = feed.next() => json, _ = socket.recv() => None }
+    while let Some(json) = tokio::select! { json = feed.next() => json, _ = socket.next() => None }
     {
         if socket.send(Message::Text(json.text)).await.is_err() {
             return;

@@ -1,17 +1,20 @@
 //! A WebSocket dressed as a byte stream.
 
-use std::error::Error as _;
 use std::io;
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
-use axum::extract::ws::{CloseFrame, Message, WebSocket, close_code};
 use bytes::{Buf, Bytes};
 use futures::{SinkExt, StreamExt};
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::time::{Instant, Sleep, sleep};
+use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::error::{Error, ProtocolError};
+use tokio_tungstenite::tungstenite::protocol::CloseFrame;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 
+use super::socket::WebSocket;
 use crate::limits::{CLOSING_DRAIN, INPUT_BYTES, PING_AFTER, PONG_TIMEOUT};
 
 /// Each message holds whole lines, in both directions. A client may leave out its last line end.
@@ -83,16 +86,15 @@ impl Lines {
 }
 
 /// What to tell a client whose message could not be read, if it is still there.
-fn close_frame(error: &axum::Error) -> Option<CloseFrame> {
-    use tungstenite::error::{Error, ProtocolError};
-    let (code, reason) = match error.source()?.downcast_ref()? {
+fn close_frame(error: &Error) -> Option<CloseFrame> {
+    let (code, reason) = match error {
         Error::Capacity(_) => (
-            close_code::SIZE,
+            CloseCode::Size,
             format!("A message is at most {INPUT_BYTES} bytes. Send shorter ones."),
         ),
-        Error::Utf8(_) => (close_code::INVALID, "A text message must be UTF-8.".to_owned()),
+        Error::Utf8(_) => (CloseCode::Invalid, "A text message must be UTF-8.".to_owned()),
         Error::Protocol(ProtocolError::ResetWithoutClosingHandshake) => return None,
-        Error::Protocol(_) => (close_code::PROTOCOL, "That frame breaks RFC 6455.".to_owned()),
+        Error::Protocol(_) => (CloseCode::Protocol, "That frame breaks RFC 6455.".to_owned()),
         _ => return None,
     };
     Some(CloseFrame { code, reason: reason.into() })

@@ -6,13 +6,15 @@ use std::collections::{HashMap, VecDeque};
 use std::net::IpAddr;
 use std::sync::Arc;
 
-use axum::extract::ws::{Message, WebSocket};
+use futures::StreamExt;
 use parking_lot::Mutex;
 use tokio::io::DuplexStream;
 use tokio::sync::mpsc;
 use tokio::time::timeout;
+use tokio_tungstenite::tungstenite::Message;
 
 use super::relay::{History, Relay, Token, Visitor};
+use super::socket::WebSocket;
 use crate::hall::{Hall, Slot};
 use crate::limits::{ENDED_SESSIONS, HTTP_HEAD_TIMEOUT, PAGE_PIPE_BYTES};
 use crate::net::connection;
@@ -39,7 +41,7 @@ impl PageSessions {
         slot: Slot,
         client: IpAddr,
     ) {
-        let Ok(Some(Ok(Message::Text(hello)))) = timeout(HTTP_HEAD_TIMEOUT, socket.recv()).await
+        let Ok(Some(Ok(Message::Text(hello)))) = timeout(HTTP_HEAD_TIMEOUT, socket.next()).await
         else {
             return;
         };

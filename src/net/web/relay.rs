@@ -5,13 +5,16 @@ use std::collections::VecDeque;
 use std::future::pending;
 use std::sync::{Arc, LazyLock};
 
-use axum::extract::ws::{Message, WebSocket, close_code};
 use bytes::{Buf, Bytes};
+use futures::{SinkExt, StreamExt};
 use serde_json::{Value, json};
 use tokio::io::{AsyncReadExt, AsyncWriteExt, DuplexStream};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until, timeout};
+use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 
+use super::socket::WebSocket;
 use crate::hall::Mailbox;
 use crate::limits::{
     CLOSING_DRAIN, LAST_OUTPUT_BYTES, PAGE_ABSENCE, PAGE_BEAT, PAGE_HISTORY_BYTES, PAGE_PIPE_BYTES,
@@ -22,7 +25,7 @@ use crate::limits::{
 pub type Token = u128;
 
 /// The close code of a page that is being closed or reloaded. A script may not send 1001.
-const PAGE_HIDDEN: u16 = 4000;
+const PAGE_HIDDEN: CloseCode = CloseCode::Library(4000);
 
 /// Tells a page that its session was lost in a restart, and not for its being away.
 static RUN: LazyLock<u32> = LazyLock::new(rand::random);
@@ -115,7 +118,7 @@ impl Relay {
             Some(Message::Binary(bytes)) => self.stays = *bytes == [1],
             Some(Message::Close(frame)) => {
                 self.was_closed =
-                    frame.is_some_and(|it| [PAGE_HIDDEN, close_code::AWAY].contains(&it.code));
+                    frame.is_some_and(|it| [PAGE_HIDDEN, CloseCode::Away].contains(&it.code));
                 self.socket = None;
             }
             None => self.socket = None,
@@ -150,7 +153,7 @@ impl Relay {
 async fn hang_up(mut socket: WebSocket) {
     let close = async {
         let _ = socket.send(Message::Close(None)).await;
-        while let Some(Ok(_)) = socket.recv().await {}
+        while let Some(Ok(_)) = socket.next().await {}
     };
     let _ = timeout(CLOSING_DRAIN, close).await;
 }
@@ -160,7 +163,7 @@ async fn next(socket: &mut Option<WebSocket>) -> Option<Message> {
     let Some(socket) = socket else { return pending().await };
     // So that a flood of empty messages is no busier than a flood of requests.
     tokio::task::consume_budget().await;
-    socket.recv().await?.ok()
+    socket.next().await?.ok()
 }
 
 /// The newest output, in the batches in which it was written.

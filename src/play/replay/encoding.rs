@@ -7,6 +7,8 @@ use crate::player::{Kind, PlayerId};
 /// The first byte. Any change to [`Packed`], to a game's rules or to the order in which it takes its
 /// dice needs a new one, and [`unpack`] must go on reading the old.
 const VERSION: u8 = 1;
+/// Enough for most matches, so that packing one allocates once.
+const BYTES_BESIDE_MOVES: usize = 96;
 
 /// In postcard's encoding: the id, the end, the game, whether it was ranked, the players, the seed,
 /// the moves, whether the first player won, and the forfeit.
@@ -40,7 +42,8 @@ pub fn pack(it: &KeptMatch<PlayerId>) -> Vec<u8> {
         first_won,
         forfeit,
     );
-    postcard::to_extend(&packed, vec![VERSION]).expect("a vector has room")
+    let room = Vec::with_capacity(BYTES_BESIDE_MOVES + moves.len());
+    postcard::to_extend(&(VERSION, packed), room).expect("a vector has room")
 }
 
 pub fn unpack(bytes: &[u8]) -> Result<KeptMatch<PlayerId>, Unreadable> {

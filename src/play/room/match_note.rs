@@ -19,10 +19,8 @@ pub enum MatchNote {
         game: GameId,
         reach: Reach,
     },
-    /// This name has turned the challenge down. `NoOpponent` follows.
-    Declined(Name),
-    /// The wait has ended without a match.
-    NoOpponent,
+    /// The wait has ended without a match. If a challenge was declined, this says by whom.
+    NoOpponent(Option<Name>),
     Begin(Arc<Introduction>),
     Seal(Hex),
     /// As this side may see them.
@@ -55,6 +53,9 @@ pub enum MatchNote {
 pub enum Reach {
     Reached,
     NotHere,
+    /// The name is the challenger's, and has no other connection.
+    OwnName,
+    UnknownName,
     /// The person has had too many challenges lately, and is not shown this one.
     NotShown,
 }

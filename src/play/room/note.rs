@@ -102,7 +102,9 @@ impl Note {
     pub fn ends_a_match(&self) -> bool {
         matches!(
             self,
-            Self::Match(MatchNote::Result { .. } | MatchNote::NoOpponent | MatchNote::BadLoad(_))
+            Self::Match(
+                MatchNote::Result { .. } | MatchNote::NoOpponent(_) | MatchNote::BadLoad(_)
+            )
         )
     }
 

@@ -58,6 +58,10 @@ impl NoteQueue {
                 self.notes.iter().position(Note::ends_reply).map_or(0, |at| at + 1)
             }
         };
-        self.notes.drain(..count).collect()
+        if count == 0 {
+            return Vec::new();
+        }
+        let later = self.notes.split_off(count);
+        std::mem::replace(&mut self.notes, later).into()
     }
 }

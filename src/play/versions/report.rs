@@ -100,7 +100,9 @@ impl Report {
         };
         let earlier = earlier.map(|it| it.0.clone());
         let mut words = verdict::words((label, tally), earlier.as_ref(), &pairs);
-        words.extend(verdict::head_to_head(label, tally).map(|it| format!(" {it}")));
+        let learner = verdict::against_the_learner(tally).filter(|_| !pairs.is_empty());
+        let more = [learner, verdict::head_to_head(label, tally)].into_iter().flatten();
+        words.extend(more.map(|it| format!(" {it}")));
         Ok(Self {
             game,
             label: label.clone(),

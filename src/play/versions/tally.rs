@@ -8,7 +8,7 @@ use crate::engine::{Counts, GameId, SealedDice, Side};
 use crate::limits::KEPT_VERSIONS;
 use crate::play::leaderboard::Rating;
 use crate::play::replay::{KeptMatch, KeptPlayer};
-use crate::player::Kind;
+use crate::player::{Kind, PlayerId};
 
 /// The opponent that stands for everybody but the house and oneself.
 pub const PLAYERS: &str = "players";
@@ -80,21 +80,21 @@ impl Tally {
 
 /// A tally on its way to a version of this player's record.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Counted<P> {
-    pub player: P,
+pub struct Counted {
+    pub player: PlayerId,
     pub kind: Kind,
     pub game: GameId,
     pub label: Label,
     pub tally: Tally,
 }
 
-impl<P: Copy + PartialEq> Counted<P> {
+impl Counted {
     /// One for each client of a match. The labels are by side.
     pub fn of_match(
-        kept: &KeptMatch<P>,
+        kept: &KeptMatch<PlayerId>,
         labels: &[Label; 2],
         is_rated: bool,
-        find: Option<String>,
+        find: &Option<String>,
     ) -> impl Iterator<Item = Self> {
         let wanted = Side::BOTH.map(|side| matches!(kept.player(side), KeptPlayer::Client(..)));
         let start = kept.game.first_position();
@@ -131,12 +131,5 @@ impl<P: Copy + PartialEq> Counted<P> {
                 tally,
             }
         })
-    }
-}
-
-impl<P> Counted<P> {
-    pub fn with_player<Q>(&self, player: Q) -> Counted<Q> {
-        let Self { kind, game, .. } = *self;
-        Counted { player, kind, game, label: self.label.clone(), tally: self.tally.clone() }
     }
 }

@@ -79,6 +79,14 @@ fn versions_without_a_common_house_bot_are_not_compared() {
 }
 
 #[test]
+fn a_run_against_the_learner_is_told_of_beside_a_comparison() {
+    let new = version("new", &[("@shark", 500, 900), ("@sleuth", 30, 200)]);
+    let verdict = report(&[new, version("old", &[("@shark", 300, 900)])]).verdict;
+    assert!(verdict.contains("is better than"), "{verdict}");
+    assert!(verdict.contains("It has won 30 of 200 against @sleuth"), "{verdict}");
+}
+
+#[test]
 fn a_lucky_start_does_not_promise_an_early_answer() {
     let more = Change::of(&[[score(0, 1), score(1, 1)]]).unwrap().more_matches;
     assert_eq!(more, [3200; 2]);

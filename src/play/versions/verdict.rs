@@ -93,6 +93,12 @@ fn to_settle(Change { gain, low, high, more_matches, .. }: Change, labels: [&Lab
     }
 }
 
+/// For a version that was last run against `@sleuth`, whom [`words`] leaves out of a comparison.
+pub fn against_the_learner(tally: &Tally) -> Option<String> {
+    let is_newest = HouseBot::parse(&tally.against.last()?.0)? == HouseBot::Sleuth;
+    is_newest.then(|| format!("It has {}.", standing(tally)))
+}
+
 /// Against the other version of its own that it met last.
 pub fn head_to_head(label: &Label, tally: &Tally) -> Option<String> {
     let own =

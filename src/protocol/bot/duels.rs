@@ -9,7 +9,7 @@ use crate::text::{Field, line};
 
 pub fn tell(note: &MatchNote, out: &mut Vec<u8>) {
     match note {
-        MatchNote::NoOpponent => line!(
+        MatchNote::NoOpponent(_) => line!(
             out,
             "ERR",
             Code::NotFound.word(),
@@ -46,7 +46,6 @@ pub fn tell(note: &MatchNote, out: &mut Vec<u8>) {
         }
         MatchNote::WaitsForLadder
         | MatchNote::WaitsFor { .. }
-        | MatchNote::Declined(_)
         | MatchNote::TimeWarning(_)
         | MatchNote::Find(_)
         | MatchNote::SentAway

@@ -126,7 +126,7 @@ impl Conversation {
     }
 
     pub(super) fn opponent(&self) -> Name {
-        self.introduction.as_ref().map_or(Name::stored("-"), |it| it.opponent.clone())
+        self.introduction.as_ref().map_or_else(|| Name::stored("-"), |it| it.opponent.clone())
     }
 }
 

@@ -72,7 +72,8 @@ impl Conversation {
         self.go_on();
         if self.is_sent_away {
             // The goodbye is the reply. These would read as the end of the table, or of the wait.
-            notes.retain(|it| !it.is_over() && !matches!(it, Note::Match(MatchNote::NoOpponent)));
+            notes
+                .retain(|it| !it.is_over() && !matches!(it, Note::Match(MatchNote::NoOpponent(_))));
         }
         let ends_a_round = notes.iter().any(|note| note.is_result() || note.ends_a_match());
         let has_said_what_next =

@@ -222,8 +222,12 @@ fn tell_match(note: &MatchNote, opponent: &str, send: &mut impl FnMut(Line<'_>))
     match note {
         MatchNote::WaitsForLadder => send(Line::Waiting { name: None }),
         MatchNote::WaitsFor { name, .. } => send(Line::Waiting { name: Some(name) }),
-        MatchNote::Declined(name) => send(Line::Declined { name }),
-        MatchNote::NoOpponent => send(Line::NoOpponent),
+        MatchNote::NoOpponent(declined_by) => {
+            if let Some(name) = declined_by {
+                send(Line::Declined { name });
+            }
+            send(Line::NoOpponent);
+        }
         MatchNote::Begin(introduction) => {
             send(Line::Match { introduction });
             send(Line::Frame(Frame::start(Viewer::player(introduction.side, opponent))));

@@ -66,6 +66,8 @@ pub fn tell(note: &MatchNote, them: &Name, page: &mut Page<'_>) {
             let absence = match reach {
                 Reach::Reached => "",
                 Reach::NotHere => ", who is not here now,",
+                Reach::OwnName => ", which is your own name,",
+                Reach::UnknownName => ", a name that nobody here has,",
                 Reach::NotShown => ", who has had too many challenges to be told of this one,",
             };
             page.say(format!(
@@ -75,11 +77,13 @@ pub fn tell(note: &MatchNote, them: &Name, page: &mut Page<'_>) {
             ));
             page.say("To stop waiting, type: leave");
         }
-        MatchNote::Declined(name) => page.styled(Style::Notice, format!("{name} has declined.")),
-        MatchNote::NoOpponent => page.styled(
-            Style::Notice,
-            "No opponent came, and nothing is lost. To ask once more, type: again",
-        ),
+        MatchNote::NoOpponent(declined_by) => {
+            let cause = match declined_by {
+                Some(name) => format!("{name} has declined."),
+                None => "No opponent came, and nothing is lost.".to_owned(),
+            };
+            page.styled(Style::Notice, cause + " To ask once more, type: again");
+        }
         MatchNote::Begin(introduction) => begin(introduction, page),
         MatchNote::Events(side, events) => {
             DuelEvent::tell(events, Viewer::player(*side, them.as_str()), page)

@@ -183,19 +183,17 @@ impl Match {
         action: Action,
         context: &mut Context<'_>,
     ) -> Result<(), RoomError> {
-        if self.is_over
-            || self.position.turn() != Turn::Ask(side)
-            || self.position.act(action, &mut |_| ()).is_none()
-        {
+        if self.is_over || self.position.turn() != Turn::Ask(side) {
             return Err(RoomError::NoQuestion);
         }
-        if let Some(mistake) = self.position.view(side).mistake(action) {
+        let view = self.position.view(side);
+        self.apply(action).ok_or(RoomError::NoQuestion)?;
+        if let Some(mistake) = view.mistake(action) {
             self.costs[side as usize] += mistake.cost();
             self.send(side, Note::Coach(mistake.odds, mistake.given));
         }
         self.clocks[side as usize].stop(context.now);
         self.moves[side as usize] += 1;
-        self.apply(action);
         self.play_on(context);
         Ok(())
     }
