@@ -9,7 +9,7 @@ pub const ALL: [(&str, Rule); 8] = [
     ("makes the smallest raise", |view, _| smallest_raise(view)),
     ("jumps to the highest likely bid", |view, _| highest_likely(view)),
     ("keeps to its best face", |view, _| keep_to(view, best_face(view))),
-    ("keeps to its highest die", |view, _| keep_to(view, view.dice[view.dice.len() - 1])),
+    ("keeps to its highest die", |view, _| keep_to(view, *view.dice.faces().last().unwrap())),
     ("opens on its worst face", |view, _| false_opening(view)),
     ("always changes the face", |view, _| change_face(view)),
     ("weighs a call against a raise", |view, _| weigh(view)),

@@ -13,7 +13,7 @@ use super::queue::{Receipt, StoreDown, StoreQueue};
 use super::status::Status;
 use crate::limits::{PAGE_WAITING_SILENCE, WAITING_NOTICES};
 use crate::play::TableCode;
-use crate::play::room::{Delivery, MatchNote, Note, NoteQueue};
+use crate::play::room::{Delivery, MatchNote, Note, NoteQueue, Notes};
 use crate::play::versions::Label;
 use crate::player::Name;
 use crate::protocol::ByeReason;
@@ -80,14 +80,14 @@ pub struct Mail {
     pub from_admin: Option<Box<FromAdmin>>,
     /// Something that a person is shown of the hall has changed.
     pub is_stale: bool,
-    pub notes: Vec<Note>,
+    pub notes: Notes,
     /// The commits that must finish before the notes may be shown.
     pub receipts: Vec<Receipt>,
 }
 
 impl Mail {
     /// Gives the notes once all that they tell of is stored, with a new rating before its result.
-    pub async fn stored_notes(self, store: &StoreQueue) -> Result<Vec<Note>, StoreDown> {
+    pub async fn stored_notes(self, store: &StoreQueue) -> Result<Notes, StoreDown> {
         let Self { mut notes, receipts, .. } = self;
         store.all_stored(&receipts).await?;
         if let Some(rating) = receipts.iter().find_map(Receipt::rating)

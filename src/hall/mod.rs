@@ -43,7 +43,7 @@ use throttle::Throttle;
 
 pub use arena::LiveArena;
 pub use connections::{ConnectionKind, Slot};
-pub use mailbox::Mailbox;
+pub use mailbox::{Mail, Mailbox};
 pub use queue::StoreDown;
 pub use session::Session;
 pub use snapshots::{Freshness, Pacer, Snapshot, Snapshots};

@@ -78,6 +78,13 @@ impl FrameReader {
         !self.ended && self.buffer.len() < INPUT_BYTES
     }
 
+    /// Gives up the buffer if it is empty, so that an idle connection holds none.
+    pub fn shrink(&mut self) {
+        if self.buffer.is_empty() {
+            self.buffer = BytesMut::new();
+        }
+    }
+
     /// Reads once. Safe to cancel.
     pub fn fill(
         &mut self,
@@ -88,10 +95,6 @@ impl FrameReader {
             let size = READ_BYTES.min(INPUT_BYTES - self.buffer.len());
             let mut piece = ReadBuf::uninit(&mut room[..size]);
             let read = Pin::new(&mut *stream).poll_read(context, &mut piece);
-            // A connection that waits holds no buffer. The next one to read gets this memory, still in the cache.
-            if read.is_pending() && self.buffer.is_empty() {
-                self.buffer = BytesMut::new();
-            }
             read.map_ok(|()| self.add(piece.filled()))
         })
     }

@@ -19,7 +19,7 @@ use std::sync::Arc;
 use tokio::time::{Instant, sleep_until, timeout};
 use tracing::Instrument;
 
-use crate::hall::{Hall, Session, Slot, Status};
+use crate::hall::{Hall, Mail, Session, Slot, Status};
 use crate::limits::{GREETING_DELAY, OUTPUT_BYTES_PER_TURN, REQUESTS_PER_TURN};
 use crate::player::activity::Awaiting;
 use crate::protocol::codec::{Foreign, Frame};
@@ -47,6 +47,13 @@ impl From<io::Error> for CloseReason {
         tracing::debug!(%error, "the connection broke");
         Self::Broken
     }
+}
+
+/// What is left to do about the mail. It is boxed, or every connection's task would have room for it.
+enum Opened {
+    Delivered(Option<Box<Effect>>),
+    /// Until a commit, or until the connection's turn.
+    Held(Box<Mail>),
 }
 
 struct Connection {
@@ -127,9 +134,9 @@ impl Connection {
                 let_others_read().await;
             }
             self.store_rounds().await?;
-            self.report(Awaiting::Reader);
             self.flush().await?;
             if !drained {
+                self.report(Awaiting::Reader);
                 tokio::task::yield_now().await;
             } else if !self.input.has_ended() {
                 self.wait(idle.as_mut()).await?;
@@ -156,7 +163,16 @@ impl Connection {
 
     /// Passes on the mail. A room's notes wait until what they tell of is stored.
     async fn deliver_mail(&mut self) -> Result<(), CloseReason> {
-        let Summary { awaits_reply, is_in_lobby, .. } = self.conversation.summary();
+        let effect = match self.open_mail()? {
+            Opened::Delivered(effect) => effect,
+            Opened::Held(mail) => Box::pin(self.deliver_in_time(mail)).await?,
+        };
+        let Some(effect) = effect else { return Ok(()) };
+        Box::pin(self.carry_out(*effect)).await
+    }
+
+    fn open_mail(&mut self) -> Result<Opened, CloseReason> {
+        let Summary { awaits_reply, is_in_lobby, profile, .. } = self.conversation.summary();
         let mut mail =
             self.session.mailbox().take(awaits_reply, is_in_lobby).map_err(CloseReason::Bye)?;
         self.is_stale |= mail.is_stale;
@@ -168,25 +184,28 @@ impl Connection {
                 self.inform(input);
             }
         }
-        if mail.notes.is_empty() {
-            return Ok(());
-        }
-        let notes = if mail.receipts.is_empty() {
-            mail.notes
+        Ok(if mail.notes.is_empty() {
+            Opened::Delivered(None)
+        } else if mail.receipts.is_empty() && self.session.turn_queue(profile.kind()).is_none() {
+            Opened::Delivered(self.handle(Input::Notes(mail.notes)).map(Box::new))
         } else {
-            let (store, mailbox) = (&self.session.hall.store, self.session.mailbox());
-            let stored = Box::pin(async {
-                before_shutdown(mailbox.dismissed(), mail.stored_notes(store)).await
-            })
-            .await;
-            stored.and_then(Result::ok).ok_or(CloseReason::Bye(ByeReason::Storage))?
-        };
-        let kind = self.conversation.summary().profile.kind();
-        if let Some(turns) = self.session.turn_queue(kind) {
-            Box::pin(turns.wait()).await;
+            Opened::Held(mail.into())
+        })
+    }
+
+    async fn deliver_in_time(
+        &mut self,
+        mail: Box<Mail>,
+    ) -> Result<Option<Box<Effect>>, CloseReason> {
+        // As in `store_rounds`, this spares most waits their timer.
+        let_others_read().await;
+        let (store, mailbox) = (&self.session.hall.store, self.session.mailbox());
+        let stored = before_shutdown(mailbox.dismissed(), mail.stored_notes(store)).await;
+        let notes = stored.and_then(Result::ok).ok_or(CloseReason::Bye(ByeReason::Storage))?;
+        if let Some(turns) = self.session.turn_queue(self.conversation.summary().profile.kind()) {
+            turns.wait().await;
         }
-        let Some(effect) = self.handle(Input::Notes(notes)).map(Box::new) else { return Ok(()) };
-        Box::pin(self.carry_out(*effect)).await
+        Ok(self.handle(Input::Notes(notes)).map(Box::new))
     }
 
     /// Hands a request to the conversation, and gives any effect that may have to wait. That is boxed
@@ -321,7 +340,10 @@ impl Connection {
         let transmit = self.conversation.transmit();
         if !transmit.bytes().is_empty() {
             self.has_written = true;
-            send(&mut self.stream, transmit.bytes()).await?;
+            let status = &self.session.mailbox().status;
+            let note_wait =
+                || status.lock().iter_mut().for_each(|it| it.awaiting = Awaiting::Reader);
+            send(&mut self.stream, transmit.bytes(), note_wait).await?;
             transmit.sent();
         }
         Ok(())

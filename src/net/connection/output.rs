@@ -11,28 +11,39 @@ use tokio::time::timeout;
 use super::Stream;
 use crate::limits::{CLOSING_DRAIN, WRITE_TIMEOUT};
 
-pub async fn send(stream: &mut impl Stream, mut bytes: &[u8]) -> io::Result<()> {
+/// Calls `note_wait` whenever the client has no room for more.
+pub async fn send(
+    stream: &mut impl Stream,
+    mut bytes: &[u8],
+    note_wait: impl Fn() + Copy,
+) -> io::Result<()> {
     while !bytes.is_empty() {
-        match in_time(stream.write(bytes)).await? {
+        match in_time(stream.write(bytes), note_wait).await? {
             0 => return Err(io::ErrorKind::WriteZero.into()),
             written => bytes = &bytes[written..],
         }
     }
-    in_time(stream.flush()).await
+    in_time(stream.flush(), note_wait).await
 }
 
 /// Limits the time of a write. Most writes finish at once, so the timer is set only if one waits.
-async fn in_time<T>(write: impl Future<Output = io::Result<T>>) -> io::Result<T> {
+async fn in_time<T>(
+    write: impl Future<Output = io::Result<T>>,
+    note_wait: impl Fn(),
+) -> io::Result<T> {
     let mut write = pin!(write);
     match futures::FutureExt::now_or_never(&mut write) {
         Some(done) => done,
-        None => Box::pin(timeout(WRITE_TIMEOUT, write)).await?,
+        None => {
+            note_wait();
+            Box::pin(timeout(WRITE_TIMEOUT, write)).await?
+        }
     }
 }
 
 /// Sends the last words, and closes so that they arrive.
 pub async fn hang_up(mut stream: impl Stream, last_words: &[u8]) {
-    if send(&mut stream, last_words).await.is_ok() {
+    if send(&mut stream, last_words, || ()).await.is_ok() {
         let drain = async {
             stream.shutdown().await?;
             tokio::io::copy(&mut stream, &mut tokio::io::sink()).await

@@ -95,3 +95,18 @@ async fn nobody_else_is_told_of_pieces() {
         assert_eq!(hints(login, pieces, gap_ms).await, 0, "{who}");
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_client_that_takes_no_reply_is_reported_until_it_does() {
+    let (hall, peer) = (hall_for_one(), IpAddr::from([127, 0, 0, 1]));
+    let slot = hall.connections.admit(peer, ConnectionKind::Game).unwrap();
+    let mailbox = slot.mailbox.clone();
+    let ((input, mut keys), (output, mut screen)) = (tokio::io::duplex(4096), tokio::io::duplex(8));
+    spawn(tokio::io::join(input, output), &hall, slot, peer, Conversation::default());
+    keys.write_all(b"bot\n").await.unwrap();
+    for awaited in [Awaiting::Reader, Awaiting::Request] {
+        tokio::time::sleep(Duration::from_millis(100)).await;
+        assert_eq!(mailbox.status.lock().as_ref().unwrap().awaiting, awaited);
+        let _ = timeout(Duration::from_millis(100), screen.read_to_end(&mut Vec::new())).await;
+    }
+}

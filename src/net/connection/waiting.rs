@@ -44,6 +44,9 @@ impl Connection {
         self.note_waiting();
         self.note_unended_line();
         self.report(self.awaiting());
+        if !self.conversation.summary().is_asked {
+            self.input.shrink();
+        }
         let wake_at = self.wake_at();
         // A later deadline is set only when the timer fires, which saves a reset at every request.
         if let Some(at) = wake_at.filter(|at| *at < timer.deadline()) {

@@ -3,6 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use smallvec::SmallVec;
+
 use crate::engine::{
     BadLoad, DuelEvent, Forfeit, GameId, Hex, Loaded, Mode, Position, Side, View, Who,
 };
@@ -24,7 +26,7 @@ pub enum MatchNote {
     Begin(Arc<Introduction>),
     Seal(Hex),
     /// As this side may see them.
-    Events(Side, Vec<DuelEvent>),
+    Events(Side, SmallVec<[DuelEvent; 2]>),
     Turn(View),
     /// So many seconds are left.
     TimeWarning(u64),

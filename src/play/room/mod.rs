@@ -30,7 +30,7 @@ pub use listing::{Listing, Phase, Terms};
 pub use match_note::{Introduction, MatchNote, RatingChange, Reach};
 pub use match_tally::MatchTally;
 pub use note::{NameList, News, Note};
-pub use queue::{Delivery, NoteQueue};
+pub use queue::{Delivery, NoteQueue, Notes};
 pub use standings::{Standing, Standings};
 pub use table::{Answers, Delay, SeatStatus, Table, TableView};
 

@@ -2,8 +2,13 @@
 
 use std::collections::VecDeque;
 
+use smallvec::SmallVec;
+
 use super::note::Note;
 use crate::limits::WAITING_NEWS;
+
+/// The reply to a move is two, and so allocates nothing.
+pub type Notes = SmallVec<[Note; 2]>;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Delivery {
@@ -50,7 +55,7 @@ impl NoteQueue {
         self.notes.is_empty()
     }
 
-    pub fn take(&mut self, awaits_reply: bool) -> Vec<Note> {
+    pub fn take(&mut self, awaits_reply: bool) -> Notes {
         let count = match self.delivery {
             Delivery::AtOnce => self.notes.len(),
             Delivery::AsReply if !awaits_reply => 0,
@@ -58,10 +63,6 @@ impl NoteQueue {
                 self.notes.iter().position(Note::ends_reply).map_or(0, |at| at + 1)
             }
         };
-        if count == 0 {
-            return Vec::new();
-        }
-        let later = self.notes.split_off(count);
-        std::mem::replace(&mut self.notes, later).into()
+        (0..count).map_while(|_| self.notes.pop_front()).collect()
     }
 }

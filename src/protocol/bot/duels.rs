@@ -84,7 +84,7 @@ pub fn replay((it, side): &Replay, out: &mut Vec<u8>) {
         side_word(*side)
     );
     tell(&MatchNote::Seal(it.seal()), out);
-    tell(&MatchNote::Events(*side, it.events(Some(*side))), out);
+    tell(&MatchNote::Events(*side, it.events(Some(*side)).into()), out);
     if let Some(why) = it.forfeit {
         tell(&MatchNote::Forfeit(it.winner.other().seen_by(*side), why), out);
     }

@@ -128,6 +128,9 @@ pub struct Spec {
 
 impl Spec {
     pub fn find(word: &str, voice: Voice) -> Option<&'static Self> {
+        if word.starts_with(|first: char| first.is_ascii_digit()) {
+            return None;
+        }
         let aliases = if voice == Voice::Text { &list::ALIASES[..] } else { &[] };
         let name =
             aliases.iter().find(|it| it.0.eq_ignore_ascii_case(word)).map_or(word, |it| it.1);

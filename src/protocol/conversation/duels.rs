@@ -115,7 +115,10 @@ impl Conversation {
             _ => {}
         }
         let is_last = matches!(note, MatchNote::Result { .. } | MatchNote::BadLoad(_));
-        let message = Message::Match(note, self.opponent());
+        // A bot's lines have no use for the name, and fetching it would miss the cache at every move.
+        let is_bot = self.out.profile.voice == Voice::Bot;
+        let message =
+            Message::Match(note, if is_bot { Name::stored("-") } else { self.opponent() });
         self.out.say(&message);
         if let Message::Match(note, _) = &message {
             self.remember(note);

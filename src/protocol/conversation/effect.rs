@@ -8,7 +8,7 @@ use crate::engine::{GameId, HouseBot, Loaded, Mode, Position};
 use crate::play::TableCode;
 use crate::play::leaderboard::{Board, Query};
 use crate::play::replay::MatchId;
-use crate::play::room::{Listing, Move, Note, RoomError, SharedLearner, Terms};
+use crate::play::room::{Listing, Move, Notes, RoomError, SharedLearner, Terms};
 use crate::play::versions::{Asked, Label};
 use crate::player::{LoginOutcome, Name, Secret};
 use crate::protocol::codec::Frame;
@@ -60,7 +60,7 @@ pub enum Reply {
     Match((Play, Mode), Result<Option<Rivalry>, Refusal>),
     Move(Rollback, RoomError),
     /// With the seat's last notes.
-    LeaveSeat(Move, Vec<Note>),
+    LeaveSeat(Move, Notes),
 }
 
 /// Work whose result is one message for the client, and changes nothing in the conversation.

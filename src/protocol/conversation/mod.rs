@@ -26,7 +26,7 @@ use crate::play::TableCode;
 use crate::play::arena::Entrant;
 use crate::play::leaderboard::Board;
 use crate::play::replay::Scene;
-use crate::play::room::{Introduction, Listing, Move, Note, SharedLearner};
+use crate::play::room::{Introduction, Listing, Move, Notes, SharedLearner};
 use crate::player::{Kind, Name};
 use crate::protocol::codec::Frame;
 use crate::protocol::command::Play;
@@ -47,7 +47,7 @@ pub enum Input {
     Frame(Frame),
     Reply(Reply),
     /// What a room tells this client, as a player or as its host.
-    Notes(Vec<Note>),
+    Notes(Notes),
     /// Words from the admin.
     Notice(Arc<str>),
     Renamed(Name),

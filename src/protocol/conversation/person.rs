@@ -6,7 +6,7 @@ use super::{Context, Conversation, Handled, State};
 use crate::engine::{GameId, Hex, Mode};
 use crate::limits::LONG_TABLE_ROUNDS;
 use crate::play::pairing::Challenge;
-use crate::play::room::{MatchNote, News, Note};
+use crate::play::room::{MatchNote, News, Note, Notes};
 use crate::player::{Kind, Name};
 use crate::protocol::command::{Opponent, Play};
 use crate::protocol::{Again, Message, Voice};
@@ -40,7 +40,7 @@ impl Conversation {
 
     /// Gives the notes to show now, and says whether the rest wait for the person. Nothing waits at a
     /// table, where others would too, nor once the match is over or its clock presses.
-    pub(super) fn hold_after_climax(&mut self, notes: Vec<Note>) -> (Vec<Note>, bool) {
+    pub(super) fn hold_after_climax(&mut self, notes: Notes) -> (Notes, bool) {
         let is_in_match =
             matches!(self.state, State::Seated(RoomState { kind: RoomKind::Match { .. }, .. }));
         if !self.is_text() || !is_in_match {
@@ -48,26 +48,27 @@ impl Conversation {
         }
         let held = &mut self.person().held;
         let was_holding = held.is_some();
-        let mut notes = [held.take().unwrap_or_default(), notes].concat();
+        let mut notes = [held.take().unwrap_or_default(), notes.into_vec()].concat();
         let is_urgent =
             |it: &Note| it.ends_a_match() || matches!(it, Note::Match(MatchNote::TimeWarning(_)));
         if notes.iter().any(is_urgent) {
-            return (notes, false);
+            return (notes.into(), false);
         }
         if was_holding {
             *held = Some(notes);
-            return (Vec::new(), false);
+            return (Notes::new(), false);
         }
         for at in 0..notes.len() {
             if let Note::Match(MatchNote::Events(side, events)) = &mut notes[at]
                 && let Some(climax) = events.iter().position(|it| it.is_a_climax())
             {
-                let later = Note::Match(MatchNote::Events(*side, events.split_off(climax + 1)));
+                let later =
+                    Note::Match(MatchNote::Events(*side, events.drain(climax + 1..).collect()));
                 *held = Some([vec![later], notes.split_off(at + 1)].concat());
-                return (notes, true);
+                return (notes.into(), true);
             }
         }
-        (notes, false)
+        (notes.into(), false)
     }
 
     /// Shows what was held back, and says whether there was any.

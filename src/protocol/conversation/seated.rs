@@ -7,7 +7,7 @@ use super::{Context, Conversation, Handled, State};
 use crate::engine::answers::{self, Reading};
 use crate::engine::{GameId, Loaded, Mode};
 use crate::play::TableCode;
-use crate::play::room::{Delivery, Listing, MatchNote, Move, News, Note, RoomError};
+use crate::play::room::{Delivery, Listing, MatchNote, Move, News, Note, Notes, RoomError};
 use crate::protocol::command::Play;
 use crate::protocol::{Code, Message, Refusal, Voice, command};
 use crate::text::{self, Words};
@@ -54,7 +54,7 @@ impl Conversation {
     }
 
     /// Shows a room's notes, and gives up the seat if they end the client's time there.
-    pub(super) fn deliver(&mut self, notes: Vec<Note>) -> Option<Effect> {
+    pub(super) fn deliver(&mut self, notes: Notes) -> Option<Effect> {
         let (notes, waits) = self.hold_after_climax(notes);
         let ends_the_seat = notes.iter().any(|note| self.ends_the_seat(note));
         for note in notes {
@@ -68,7 +68,7 @@ impl Conversation {
         (ends_the_seat && is_seated).then_some(Effect::LeaveSeat(Move::HangUp))
     }
 
-    pub(super) fn left_seat(&mut self, mut notes: Vec<Note>, was_asked: bool) {
+    pub(super) fn left_seat(&mut self, mut notes: Notes, was_asked: bool) {
         self.go_on();
         if self.is_sent_away {
             // The goodbye is the reply. These would read as the end of the table, or of the wait.

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use dicehall::internals::engine::{Duel, HouseBot, Position};
-use dicehall::internals::play::room::{MatchNote, Note, NoteQueue, SeatId};
+use dicehall::internals::play::room::{MatchNote, Note, NoteQueue, Notes, SeatId};
 use dicehall::internals::player::{Kind, Name, PlayerRef};
 use dicehall::internals::protocol::codec::Frame;
 use dicehall::internals::protocol::conversation::{Conversation, Summary};
@@ -43,7 +43,7 @@ impl Client {
         self.login.clone().filter(|it| it.2 == self.profile().kind()).map(|it| (it.0, it.1))
     }
 
-    pub fn take_notes(&mut self, rng: &mut impl Rng) -> Vec<Note> {
+    pub fn take_notes(&mut self, rng: &mut impl Rng) -> Notes {
         let Summary { is_in_lobby, awaits_reply, .. } = self.conversation.summary();
         let notes = if is_in_lobby {
             self.lobby_notes.take(false)

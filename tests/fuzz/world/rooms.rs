@@ -5,7 +5,7 @@ use std::time::Instant;
 use dicehall::internals::play::TableCode;
 use dicehall::internals::play::replay::MatchId;
 use dicehall::internals::play::room::{
-    Audience, Context, Delivery, Listing, Match, Move, Note, NoteQueue, Output, Phase, Room,
+    Audience, Context, Delivery, Listing, Match, Move, Note, NoteQueue, Notes, Output, Phase, Room,
     RoomError, SeatedPlayer, Table, Terms,
 };
 
@@ -94,7 +94,7 @@ impl World {
     }
 
     /// Returns the seat's last notes.
-    pub(super) fn leave_seat(&mut self, id: usize, how: Move) -> Vec<Note> {
+    pub(super) fn leave_seat(&mut self, id: usize, how: Move) -> Notes {
         self.stop_waiting(id);
         if let Some((room, seat)) = self.clients[id].seat {
             let _ = self.change(room, |room, context| room.as_room().act(seat, how, context));

@@ -221,6 +221,11 @@ impl View {
         (0..).map(move |at| self.raise(at)).take_while(move |bid| bid.count <= self.in_play())
     }
 
+    /// One on each face, though there may be too few dice for some. A higher count is never likelier.
+    fn lowest_raises(self) -> [Bid; 6] {
+        std::array::from_fn(|at| self.raise(at as u8))
+    }
+
     /// The bid that is so many places above the lowest raise. There may be too few dice for it.
     fn raise(self, places: u8) -> Bid {
         let at = self.bid.map_or(0, |bid| (bid.count - 1) * WILD + bid.face) + places;

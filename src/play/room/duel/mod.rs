@@ -298,9 +298,9 @@ impl Match {
     }
 
     fn send(&mut self, side: Side, note: Note) {
-        self.outputs.extend(
-            self.player_on(side).seat().map(|seat| Output::Tell(Audience::Seat(seat), note)),
-        );
+        if let Some(seat) = self.player_on(side).seat() {
+            self.outputs.push_back(Output::Tell(Audience::Seat(seat), note));
+        }
     }
 }
 

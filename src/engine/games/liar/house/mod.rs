@@ -64,8 +64,7 @@ pub fn regular(view: View, rng: &mut dyn Rng) -> Move {
         let needed = bid.count.saturating_sub(sure(bid));
         Bid::chance_to_find(bid.face, needed, view.theirs - supposed(bid.face))
     };
-    // A higher count is never likelier, so the lowest raise on each face is among the best.
-    let lowest: [Bid; 6] = std::array::from_fn(|at| view.raise(at as u8));
+    let lowest = view.lowest_raises();
     let chances = lowest.map(chance);
     let best = chances.into_iter().fold(0.0, f64::max);
     if view.bid.is_some_and(|bid| best <= 1.0 - chance(bid)) {

@@ -158,9 +158,11 @@ impl Risk {
 
 /// The lowest of the bids that are likeliest to hold, with its chance.
 fn safest_bid(view: View) -> Option<(Bid, f64)> {
-    // The first six are the lowest on each face, and a higher count is never likelier.
-    let bids = view.raises().take(6).map(|bid| (bid, view.chance(bid)));
-    bids.reduce(|best, next| if next.1 > best.1 { next } else { best })
+    let bids = view.lowest_raises();
+    let chances = bids.map(|bid| view.chance(bid));
+    let best =
+        (0..bids.len()).fold(0, |best, at| if chances[at] > chances[best] { at } else { best });
+    view.allows(bids[best]).then_some((bids[best], chances[best]))
 }
 
 fn count(moves: &[(Liar, Move)], side: Side, counts: &mut Counts) {
