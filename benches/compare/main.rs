@@ -1,6 +1,6 @@
 //! Every figure of speed and memory in docs/measurements.md. Linux only, since it reads memory from `/proc`.
 //!
-//! `cargo bench --features internals --bench compare [-- PART...]`
+//! `cargo bench --profile dist --features internals --bench compare [-- PART...]`
 
 mod company;
 mod crowd;

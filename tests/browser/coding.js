@@ -132,12 +132,21 @@ export function testCoding(hall) {
           ? `${escapes}\nfunction decide() { console.log((${report})()); return "n"; }`
           : `import js\nreport = js.eval(${JSON.stringify(escapes + report)})\ndef decide(total):\n    print(report())\n    return "n"`;
       await run(page, code, 300);
-      await see(outcome(page), /Version \w+\. Won/);
+      await see(outcome(page), /Version \w+\./);
+      assert.match(await outcome(page).textContent(), /Version \w+\. Won/);
       const printed = await outcome(page).getByLabel("Printed").textContent();
       assert.deepEqual([printed.trim().split("\n").pop(), heard], ["reached: control.", []]);
       hall.takeFaults();
     });
   }
+
+  test("code that is slow to load is not taken for an endless loop", async () => {
+    const page = await openIn(hall, "js");
+    const wait = "for (const end = Date.now() + 6000; Date.now() < end; );";
+    await run(page, `${wait}\n${await editor(page).inputValue()}`);
+    await see(outcome(page), /Version \w+\./);
+    assert.match(await outcome(page).textContent(), /Version \w+\. Won/);
+  });
 
   test("the editor indents, undoes, and lets the keyboard out", async () => {
     const page = await hall.open("/code");

@@ -100,10 +100,11 @@ impl FrameReader {
     }
 
     fn add(&mut self, piece: &[u8]) {
-        let continues_a_character = |byte: &u8| byte & 0xc0 == 0x80;
         self.buffer.extend_from_slice(piece);
         self.splits.piece_came();
-        self.was_one_key = matches!(piece, [_, rest @ ..] if rest.len() < 4 && rest.iter().all(continues_a_character));
+        let continues_a_character = |byte: &u8| byte & 0xc0 == 0x80;
+        self.was_one_key =
+            (1..=4).contains(&piece.len()) && piece[1..].iter().all(continues_a_character);
         self.ended = piece.is_empty();
     }
 }

@@ -5,10 +5,11 @@ import { el } from "../shared/dom.js";
 
 /** @typedef {{answer?: string, fault?: string, line?: number, printed?: string}} Reply */
 
-/** A bot has 10 seconds for a whole match, so one answer that takes this long is no use. */
-const PATIENCE_MS = 2_000;
-/** For Python to start on a slow device. */
-const START_MS = 120_000;
+/**
+ * By request, and enough for a slow or busy device. Python is slow to start and to import, and a trace
+ * asks many times. A bot has 10 seconds for a whole match, so an answer that takes half is no use.
+ */
+const PATIENCE_SECONDS = { start: 120, load: 30, trace: 30, ask: 5 };
 const REPLY_CHARS = 20_000;
 const PYODIDE_FILES = [
   "pyodide.mjs",
@@ -36,10 +37,9 @@ async function pythonParts(pyodide, starter) {
 export class Sandbox {
   #frame = el("iframe", { src: "/code/sandbox", sandbox: "allow-scripts", hidden: "" });
   #channel = new MessageChannel();
-  /** @type {((reply: Reply) => void)[]} */
+  /** @type {{seconds: number, done: (reply: Reply) => void}[]} */
   #waiting = [];
   #timer = 0;
-  #patience = START_MS;
   #isClosed = false;
   /** Fails if a file cannot be fetched. @type {Promise<Reply>} */
   started;
@@ -61,21 +61,21 @@ export class Sandbox {
     ]);
     const type = python ? "module" : "classic";
     this.#frame.contentWindow?.postMessage({ runner, type }, "*", [this.#channel.port2]);
-    const reply = await this.request("start", parts);
-    this.#patience = PATIENCE_MS;
-    return reply;
+    return this.request("start", parts);
   }
 
   /**
    * runner.js has the requests. Once the sandbox is closed, each gets an empty reply.
-   * @param {unknown[]} request
+   * @param {keyof typeof PATIENCE_SECONDS} name
+   * @param {unknown[]} values
    * @returns {Promise<Reply>}
    */
-  async request(...request) {
+  async request(name, ...values) {
     if (this.#isClosed) return {};
-    this.#channel.port1.postMessage(request);
-    if (this.#waiting.length === 0) this.#watch();
-    return new Promise((done) => this.#waiting.push(done));
+    this.#channel.port1.postMessage([name, ...values]);
+    return new Promise((done) => {
+      if (this.#waiting.push({ seconds: PATIENCE_SECONDS[name], done }) === 1) this.#watch();
+    });
   }
 
   /** @param {string} [fault] is the reply to the request that it was working on */
@@ -84,22 +84,23 @@ export class Sandbox {
     clearTimeout(this.#timer);
     this.#channel.port1.close();
     this.#frame.remove();
-    this.#waiting.splice(0).forEach((done, at) => done(at === 0 ? { fault } : {}));
+    this.#waiting.splice(0).forEach(({ done }, at) => done(at === 0 ? { fault } : {}));
   }
 
   #watch() {
     clearTimeout(this.#timer);
-    const words = `Your code ran for ${this.#patience / 1000} seconds with no answer. Is a loop endless?`;
+    const [{ seconds }] = this.#waiting;
+    const words = `Your code ran for ${seconds} seconds with no answer. Is a loop endless?`;
     // A page that was busy or asleep first hears the reply that has been waiting for it.
     const giveUp = () => (this.#timer = setTimeout(() => this.close(words), 100));
-    this.#timer = setTimeout(giveUp, this.#patience);
+    this.#timer = setTimeout(giveUp, seconds * 1000);
   }
 
   /** @param {unknown} data */
   #hear(data) {
     const reply = this.#waiting.length > 0 && read(data);
     if (!reply) return this.close("Your code has broken the program that runs it.");
-    this.#waiting.shift()?.(reply);
+    this.#waiting.shift()?.done(reply);
     if (this.#waiting.length > 0) this.#watch();
     else clearTimeout(this.#timer);
   }
