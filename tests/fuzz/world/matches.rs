@@ -104,7 +104,7 @@ impl World {
                 ladder.withdraw(id as Ticket);
             }
             self.waits.challenges.withdraw(id as Ticket);
-            self.clients[id].seat_notes.push(Note::Match(MatchNote::NoOpponent));
+            self.clients[id].seat_notes.push(Note::Match(MatchNote::NoOpponent(None)));
         }
     }
 
