@@ -81,9 +81,13 @@ export function testCoding(hall) {
     test(`${language}: a visitor runs a bot, changes a line, and is told that it helped`, async () => {
       const page = await openIn(hall, language);
       const starter = await editor(page).inputValue();
-      await run(page, starter.replace("/ 3", "/ 3 - 2"), 100);
+      // It wins 1%. A verdict takes three standard errors, which a smaller gap often misses.
+      const hopeless = starter
+        .replace("/ 3", "/ 3 - 9")
+        .replace(/1 (\$?)\{hand.dice\[0\]\}/, "$1{hand.theirs} 6");
+      await run(page, hopeless, 100);
       await see(outcome(page), /has won \d+ of 100 against @shark/);
-      await run(page, starter, 150);
+      await run(page, starter, 200);
       await see(outcome(page), /is better than version/);
       await page.getByRole("img", { name: /share of wins against @shark/ }).waitFor();
       const link = outcome(page).getByRole("link", { name: "1. @shark" });
@@ -94,7 +98,7 @@ export function testCoding(hall) {
       const { reports } = await hall.json(`/api/players/${players[1 - winner].name}/reports`);
       assert.deepEqual(
         reports[0].versions.map((it) => it.matches),
-        [150, 100],
+        [200, 100],
       );
     });
 
@@ -146,6 +150,19 @@ export function testCoding(hall) {
     await run(page, `${wait}\n${await editor(page).inputValue()}`);
     await see(outcome(page), /Version \w+\./);
     assert.match(await outcome(page).textContent(), /Version \w+\. Won/);
+  });
+
+  test("a login that ends while somebody types leaves them typing", async () => {
+    const page = await hall.open("/code");
+    await editor(page).fill("// one");
+    await page.getByLabel("Name", { exact: true }).fill("Ada");
+    await page.getByRole("button", { name: "Take this name" }).evaluate((button) => {
+      button.click();
+      document.querySelector("textarea").focus();
+    });
+    await see(page, "under the name Ada");
+    await page.keyboard.type(", two");
+    assert.equal(await editor(page).inputValue(), "// one, two");
   });
 
   test("the editor indents, undoes, and lets the keyboard out", async () => {

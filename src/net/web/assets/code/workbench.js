@@ -51,7 +51,9 @@ export class Workbench {
   /** @param {string} name */
   becomes(name) {
     this.#drafts.becomes(name);
-    this.#load();
+    // A login may end while somebody types, and a new editor would take their keys away.
+    if (name && this.#draft === this.editor.code) this.#draw();
+    else this.#load();
   }
 
   /**
@@ -83,9 +85,13 @@ export class Workbench {
   /** @type {(code: string, result: string) => void} */
   keep = (code, result) => (this.#drafts.keep(this.#topic, code, result), this.#draw());
 
+  get #draft() {
+    return this.#drafts.work(this.#topic).draft ?? this.#starter.code;
+  }
+
   /** The editor is a new one, so that undo cannot bring back another name's code. */
   #load() {
-    this.#saved = this.#drafts.work(this.#topic).draft ?? this.#starter.code;
+    this.#saved = this.#draft;
     const language = Object.values(LANGUAGES).find(({ file }) => file === this.#file);
     this.editor = new Editor(this.#saved, language ?? LANGUAGES.js, () => {
       this.#drafts.save(this.#topic, this.editor.code, this.#saved);
