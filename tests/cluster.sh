@@ -25,7 +25,7 @@ create() {
     -keyout server.key -out server.crt 2>/dev/null
   chmod 600 server.key
   if [ "$(id -u)" = 0 ]; then chown -R postgres .; fi
-  as_owner initdb -D data -U dicehall -A scram-sha-256 --pwfile password -E UTF8 --locale C --no-sync >/dev/null
+  as_owner initdb -D data -U dicehall -A scram-sha-256 --pwfile password -E UTF8 --locale C >/dev/null
   cat >>data/postgresql.conf <<END
 listen_addresses = '127.0.0.1'
 port = $(cat port)

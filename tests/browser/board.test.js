@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import decodeQr from "jsqr";
 import { NAMES, match, peopleWhoHavePlayed, person, tournament } from "./class.js";
-import { bot, eachWithAHall, press, see } from "./rig.js";
+import { bot, eachWithAHall, press, see, stopClock } from "./rig.js";
 
 const hall = await eachWithAHall();
 const link = (page, name) => page.getByRole("link", { name, exact: true }).first();
@@ -216,7 +216,9 @@ test("a player's page leads to a match of liar, which shows both hands and plays
   await see(page, "starts.");
   await press(page, "Forward");
   assert.equal(await page.locator(".playback .side .die:not(.hidden)").count(), 10);
+  await stopClock(page);
   await press(page, "Play");
+  await page.clock.runFor(1_200);
   await see(page.locator(".caption"), " bid ");
   await press(page, "Pause");
   await press(page, "Back");

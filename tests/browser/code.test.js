@@ -8,7 +8,7 @@ import { createServer } from "node:http";
 import { basename, join } from "node:path";
 import { test } from "node:test";
 import { PYODIDE, choose, editor, openIn, outcome, run, tap, testCoding } from "./coding.js";
-import { bot, eachWithAHall, logIn, relay, see } from "./rig.js";
+import { bot, eachWithAHall, logIn, press, relay, see } from "./rig.js";
 
 const hall = await eachWithAHall({ flags: ["--pyodide", PYODIDE] });
 testCoding(hall);
@@ -81,8 +81,11 @@ test("Step draws the match with their dice hidden, and shows each call of decide
     starter.replace(/.* decide\(.*/, "$&\nconsole.log('I hold', hand.dice);"),
   );
   await tap(page, "Step");
+  await press(page, "Pause");
+  const call = page.getByText(/^Call \d/);
+  while (await call.count()) await press(page, "Back");
+  while (!(await call.count())) await press(page, "Forward");
   await see(page, "Call 1 of decide");
-  await tap(page, "Pause");
   const dice = await page
     .getByRole("group", { name: "You" })
     .getByRole("img")

@@ -12,6 +12,7 @@ import {
   press,
   relay,
   see,
+  stopClock,
 } from "./rig.js";
 
 const hall = await eachWithAHall();
@@ -53,9 +54,11 @@ test("liar on the ladder: only raises can be tapped, a call marks the dice, and 
   await press(page, `Count ${counts[0]}`);
   assert.equal(await page.locator(".face:enabled").count(), 6 - (face % 6));
   await press(page, "Count 10");
+  await stopClock(page);
   await press(page, "Bid ten sixes");
   await see(page.locator(".story"), "You bid ten sixes.");
   assert.equal(await page.locator(".die.hidden").count(), 5);
+  await page.clock.resume();
   const verdict = await page.locator(".story p", { hasText: "so the bid was" }).textContent();
   const found = verdict.match(/There (?:was a|were) (\w+)/)[1];
   await button(page, "Go on").waitFor();

@@ -1,16 +1,13 @@
 /** What it takes to load the pages: from the network, from a proxy and from the browser. */
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { connect } from "node:http2";
 import { get } from "node:https";
-import { join } from "node:path";
 import { test } from "node:test";
-import { setTimeout as pause } from "node:timers/promises";
 import { connect as connectTls } from "node:tls";
 import { match } from "./class.js";
+import { documentedNginx } from "./nginx.js";
 import { RESULT, bot, eachWithAHall, logIn, press, see } from "./rig.js";
 
 const hall = await eachWithAHall();
@@ -43,32 +40,11 @@ test("a first visit fetches a few small files, and a later one only the shell", 
   }
 });
 
-/** Starts nginx as docs/hosting.md has it, with HTTP/2, and gives the way to connect to it. */
-async function documentedProxy(context) {
-  const manual = readFileSync(join(import.meta.dirname, "../../docs/hosting.md"), "utf8");
-  const block = manual.split("```nginx")[1].split("```")[0];
-  const [path, options] = [join(hall.folder, "socket"), { cwd: hall.folder, stdio: "ignore" }];
-  const certify = "req -x509 -newkey rsa:2048 -nodes -subj /CN=dice -keyout key -out cert";
-  execFileSync("openssl", certify.split(" "), options);
-  const folders = "client_body proxy fastcgi uwsgi scgi ".replaceAll(" ", "_temp_path .;");
-  const locations = block
-    .replace("http://127.0.0.1:2122", hall.server.url)
-    .replace("$remote_addr", "192.0.2.1");
-  writeFileSync(
-    join(hall.folder, "nginx.conf"),
-    `daemon off; master_process off; pid nginx.pid; events { worker_connections 768; }
-     http { ${folders} access_log off; server { listen unix:${path} ssl http2;
-     ssl_certificate cert; ssl_certificate_key key; ${locations} } }`,
-  );
-  const nginx = spawn("nginx", ["-e", "stderr", "-c", "nginx.conf", "-p", hall.folder], options);
-  context.after(() => nginx.kill());
-  while (!existsSync(path)) await pause(20);
-  return (protocol) => connectTls({ path, rejectUnauthorized: false, ALPNProtocols: [protocol] });
-}
-
 test("a class of 60 behind one address loads at once, with room for only 64 players", async (context) => {
   await hall.restart("SIGKILL", "--trusted-proxy=127.0.0.1", "--max-per-address=64");
-  const dial = await documentedProxy(context);
+  const path = await documentedNginx(hall, context);
+  const dial = (protocol) =>
+    connectTls({ path, rejectUnauthorized: false, ALPNProtocols: [protocol] });
   const pupil = async () => {
     const session = connect("https://dice.test", { createConnection: () => dial("h2") });
     context.after(() => session.destroy());

@@ -65,7 +65,7 @@ test("a bot's round arrives on the board, whose tabs are kept in the URL", async
 
 test("a person sits at a table with a bot, times out once, and the projector follows", async () => {
   const [host, rival] = [await bot(hall.server, ""), await bot(hall.server, "r2")];
-  const code = (await host("host between 2 4"))[2];
+  const code = (await host("host between 2 8"))[2];
   const [page, projector] = [await player("Ada"), await open(`/table/${code}`)];
   await see(projector, "Waiting for players");
   await see(projector, `Bots and terminals: 127.0.0.1, port ${hall.server.port}`);

@@ -157,6 +157,12 @@ export async function logIn(page, name, secret = "") {
   await press(page, "Take this name");
 }
 
+/** From now on the page's timers wait for `page.clock`, so that a slow test misses no frame. */
+export async function stopClock(page) {
+  await page.clock.install({ time: Date.now() - 1_000 });
+  await page.clock.pauseAt(Date.now());
+}
+
 export async function joinTable(page, code) {
   await page.getByLabel("Table code").fill(code);
   await press(page, "Join the table");

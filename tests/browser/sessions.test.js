@@ -1,10 +1,10 @@
 /** The play page through lost networks, reloads, restarts and the admin's actions. */
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { documentedNginx } from "./nginx.js";
 import {
   PHONE,
   RESULT,
@@ -42,11 +42,11 @@ test("a silent network is noticed, and the round and the seat are there after it
   await press(solo, "No");
   await solo.getByText("Stale").waitFor({ timeout: 10_000 });
   network.restore();
-  await see(solo, "Live");
+  // The table's clock runs, so the seated page cannot wait for the other to come back.
+  await Promise.all([see(solo, "Live"), press(seated, "No")]);
   assert.equal(await asked(solo), question);
   await press(solo, "No");
   await see(solo, "it counts for Eve");
-  await press(seated, "No");
   await see(seated, "The table is over");
   assert.deepEqual([await hall.rounds("Eve"), await hall.rounds("Ada")], [1, 2]);
   network.cut();
@@ -104,7 +104,7 @@ test("a restart says what became of the round, and uses only what was submitted"
 });
 
 test("an idle time-out says how the round was settled", async () => {
-  await hall.restart("SIGKILL", "--idle-timeout", "2");
+  await hall.restart("SIGKILL", "--idle-timeout", "8");
   const page = await player("Eve");
   await press(page, /^Between/);
   await see(page, /away for too long.*settled as a \w+, and counted/);
@@ -289,34 +289,15 @@ test("a phone hosts, another joins from the link, and a podium is no obstacle to
 });
 
 test("a session resumes behind the documented nginx with TLS, whose log has no token", async (context) => {
-  const manual = readFileSync(join(import.meta.dirname, "../../docs/hosting.md"), "utf8");
-  const locations = manual
-    .split("```nginx")[1]
-    .split("```")[0]
-    .replace("http://127.0.0.1:2122", hall.server.url);
-  const socket = join(hall.folder, "nginx.socket");
-  const options = { cwd: hall.folder, stdio: "ignore" };
-  execFileSync(
-    "openssl",
-    "req -x509 -newkey rsa:2048 -nodes -subj /CN=dice -keyout key -out cert".split(" "),
-    options,
-  );
-  const folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
-    .map((it) => `${it}_temp_path .;`)
-    .join("");
-  writeFileSync(
-    join(hall.folder, "nginx.conf"),
-    `daemon off; master_process off; pid nginx.pid; events {} http { ${folders} access_log access.log;
-     server { listen unix:${socket} ssl; ssl_certificate cert; ssl_certificate_key key; ${locations} } }`,
-  );
-  const nginx = spawn("nginx", ["-e", "stderr", "-c", "nginx.conf", "-p", hall.folder], options);
-  context.after(() => nginx.kill());
-  const network = await relay(socket);
+  const network = await relay(await documentedNginx(hall, context));
   const page = await player("Eve", { url: network.url.replace("http", "https") });
   await press(page, /^Between/);
   await asked(page);
+  network.silence();
   network.cut();
   await see(page, "Stale");
+  network.restore();
+  network.cut();
   await see(page, "Live");
   await press(page, "No");
   await see(page, "it counts for Eve");

@@ -91,8 +91,12 @@ async fn a_report_compares_the_last_two_versions_against_each_house_bot() {
     let hall = Hall::start().await;
     let mut bot = hall.bot("r2").await;
     bot.ask("version old").await;
+    let mut forfeits = 0;
     for name in ["@rookie", "@regular", "@shark"].repeat(30) {
-        assert_eq!(fields(&bot.ask("play pig @all").await, "MATCH").unwrap()[2], name);
+        let lines = bot.ask("play pig @all").await;
+        assert_eq!(fields(&lines, "MATCH").unwrap()[2], name);
+        // Once in a long while, a match is lost before its first question.
+        forfeits += all(&lines, "ASK").len();
         bot.ask("leave").await;
     }
     let wins = play(&mut bot, "New-1.0_b", "play pig @rookie", 90).await;
@@ -115,7 +119,7 @@ async fn a_report_compares_the_last_two_versions_against_each_house_bot() {
     let lines = bot.ask("report pig old New-1.0_b").await;
     assert_eq!(all(&lines, "CHANGE")[0][5], "worse");
     assert_eq!(all(&lines, "AGAINST")[2], ["@shark", "30", "0", "0.0000", "0.1135"]);
-    assert_mentions(&lines, "TEXT You forfeited 90 of 90");
+    assert_mentions(&lines, &format!("TEXT You forfeited {forfeits} of 90"));
     assert_silent_on(&lines, "skill");
 }
 

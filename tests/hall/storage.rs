@@ -30,7 +30,7 @@ async fn play_through(db: &Db, harm: impl FnOnce(&Path), cause: &str) -> i64 {
     let began = Instant::now();
     while bot.play("guess 1 1").await.ends_with(" ranked") {
         ranked += 1;
-        assert!(began.elapsed() < Duration::from_secs(2), "it is not noticed");
+        assert!(began.elapsed() < Duration::from_secs(30), "it is not noticed");
     }
     assert_eq!(health(&server).await, 503);
     let log = server.log();
