@@ -243,7 +243,8 @@ impl Session {
     }
 
     pub fn hall_state(&self) -> HallState {
-        let challenges = self.identity.name().map(|name| self.hall.duels.challenges_to(&name));
+        let (duels, ticket) = (&self.hall.duels, self.identity.slot.id);
+        let challenges = self.identity.name().map(|name| duels.challenges_to(&name, ticket));
         HallState {
             is_locked: self.locked_player().is_some(),
             can_lock: self.identity.can_lock(),

@@ -111,7 +111,8 @@ async fn friends_challenge_answer_and_see_their_running_score() {
     for (name, words) in [("Bem", "a name that nobody here has"), ("Ada", "your own name")] {
         ada.send(&format!("challenge {name}")).await;
         assert_mentions(&ada.until("To stop waiting").await, words);
-        ada.send("leave").await;
+        ada.send("leave\nping").await;
+        assert_silent_on(&ada.until("Pong").await, "challenges you");
     }
     for (request, score) in [("challenge pig Ben", "1 to 0"), ("again", "2 to 0")] {
         ada.send(request).await;

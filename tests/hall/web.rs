@@ -382,6 +382,8 @@ async fn a_socket_follows_only_streams_of_events_and_counts_as_a_connection() {
         let (status, _) = get(web, &format!("/ws?follow={path}"), UPGRADE).await;
         assert_eq!(status, 400, "{path}");
     }
+    let (status, words) = get(web, "/ws", "").await;
+    assert!(status == 400 && words.contains("takes only a WebSocket"), "{words}");
     let mut followers = Vec::new();
     for _ in 0..2 {
         let mut follower = socket(web, "/ws?follow=/api/board/events").await;

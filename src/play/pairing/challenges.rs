@@ -84,10 +84,10 @@ impl Challenges {
         self.by_ticket.iter().filter(|(_, (_, until))| now >= *until).map(|it| *it.0).collect()
     }
 
-    /// The oldest first.
-    pub fn shown_to(&self, name: &Name) -> impl Iterator<Item = &Challenge> {
+    /// The oldest first. A connection is not shown the challenge that it makes to its own name.
+    pub fn shown_to(&self, name: &Name, reader: Ticket) -> impl Iterator<Item = &Challenge> {
         let all = self.open.get(name).into_iter().flatten();
-        all.filter(|open| open.is_shown).map(|open| &open.challenge)
+        all.filter(move |open| open.is_shown && open.tickets != [reader]).map(|open| &open.challenge)
     }
 
     /// Those who wait on one challenge to this name.
@@ -130,7 +130,7 @@ mod tests {
         all.withdraw(3);
         assert_eq!(all.expired(now + CHALLENGE_WAIT / 2), [0; 0]);
         assert_eq!(all.expired(now + CHALLENGE_WAIT), [2]);
-        assert_eq!(all.shown_to(&Name::stored("BO")).count(), 1);
+        assert_eq!(all.shown_to(&Name::stored("BO"), 99).count(), 1);
         all.withdraw(2);
         assert!(all.open.is_empty() && all.by_ticket.is_empty());
     }

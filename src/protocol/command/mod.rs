@@ -128,6 +128,7 @@ pub struct Spec {
 
 impl Spec {
     pub fn find(word: &str, voice: Voice) -> Option<&'static Self> {
+        // Most requests are answers that begin with a number, as no command does.
         if word.starts_with(|first: char| first.is_ascii_digit()) {
             return None;
         }
