@@ -171,7 +171,13 @@ impl Duels {
 
     /// The oldest few of the challenges to this name.
     pub fn challenges_to(&self, name: &Name, reader: Ticket) -> Vec<Challenge> {
-        self.state.lock().challenges.shown_to(name, reader).take(SHOWN_CHALLENGES).cloned().collect()
+        self.state
+            .lock()
+            .challenges
+            .shown_to(name, reader)
+            .take(SHOWN_CHALLENGES)
+            .cloned()
+            .collect()
     }
 
     fn end_wait(&self, state: &mut State, ticket: Ticket, declined_by: Option<Name>) {

@@ -1,10 +1,13 @@
 //! A room at work: the state machine, with a clock, the store and its clients' mailboxes.
 
+use std::cell::Cell;
+use std::collections::VecDeque;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
+use smallvec::SmallVec;
 use tokio::sync::{Notify, watch};
 use tokio::time::{Instant, sleep, timeout_at};
 
@@ -17,6 +20,11 @@ use crate::play::replay::MatchId;
 use crate::play::room::{Audience, Context, Move, Note, Output, Room, RoomError, SeatId};
 
 pub type SeatHandle = (Arc<LiveRoom<dyn Room>>, SeatId);
+
+thread_local! {
+    /// Lent to each room for a change, since a queue of its own would have left the processor's cache.
+    static SPARE_OUTPUTS: Cell<VecDeque<Output>> = const { Cell::new(VecDeque::new()) };
+}
 
 pub struct LiveRoom<R: ?Sized> {
     store: Arc<StoreQueue>,
@@ -31,9 +39,9 @@ pub struct LiveRoom<R: ?Sized> {
 
 struct Inner<R: ?Sized> {
     /// By seat. One that has been left has no mailbox.
-    mailboxes: Vec<Option<Arc<Mailbox>>>,
+    mailboxes: SmallVec<[Option<Arc<Mailbox>>; 2]>,
     /// By seat, until the room is over and stored.
-    pins: Vec<Option<NamePin>>,
+    pins: SmallVec<[Option<NamePin>; 2]>,
     host: Host,
     /// When the clock's task will next wake by itself.
     alarm: Option<std::time::Instant>,
@@ -168,6 +176,7 @@ impl<R: Room + ?Sized> LiveRoom<R> {
 
     fn update<T>(&self, change: impl FnOnce(&mut Inner<R>, &mut Context<'_>) -> T) -> T {
         let inner = &mut *self.inner.lock();
+        *inner.room.outputs() = SPARE_OUTPUTS.take();
         let value = change(
             inner,
             &mut Context {
@@ -177,6 +186,7 @@ impl<R: Room + ?Sized> LiveRoom<R> {
             },
         );
         self.dispatch(inner);
+        SPARE_OUTPUTS.set(std::mem::take(inner.room.outputs()));
         // Most changes make the timeout later. The clock's task then wakes early once, which costs
         // less than resetting its timer each time.
         if inner.room.poll_timeout() < inner.alarm {
@@ -189,7 +199,7 @@ impl<R: Room + ?Sized> LiveRoom<R> {
     }
 
     fn dispatch(&self, inner: &mut Inner<R>) {
-        while let Some(output) = inner.room.poll_output() {
+        while let Some(output) = inner.room.outputs().pop_front() {
             match output {
                 Output::Tell(audience, note) => inner.tell(audience, note),
                 Output::Store(seat, played) => {

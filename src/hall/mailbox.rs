@@ -135,7 +135,7 @@ impl Mailbox {
 
     /// Starts an empty queue for the notes of a new seat.
     pub fn open_seat(&self, delivery: Delivery) {
-        self.contents.lock().seat = NoteQueue::new(delivery);
+        self.contents.lock().seat.restart(delivery);
     }
 
     pub fn set_table(&self, code: TableCode) {
@@ -208,7 +208,8 @@ impl Mailbox {
         if let Some(extras) = &mut it.extras {
             extras.table = None;
         }
-        let notes = std::mem::take(&mut it.seat).take(true);
+        let notes = it.seat.take(true);
+        it.seat.restart(Delivery::AtOnce);
         Mail { notes, receipts: std::mem::take(&mut it.receipts), ..Mail::default() }
     }
 

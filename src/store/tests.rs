@@ -145,7 +145,7 @@ fn forfeits(player: PlayerId, numbers: std::ops::Range<i64>) -> Additions {
         mode: Mode::Practice,
         players: players.clone().map(|player| (player, None)),
         seed: Hex([0; 32]),
-        actions: Vec::new(),
+        actions: Default::default(),
         winner: Side::Second,
         forfeit: Some(Forfeit::Left),
     };

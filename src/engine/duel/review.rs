@@ -57,8 +57,14 @@ impl Counts {
     }
 
     pub fn add_all(&mut self, other: &Self) {
+        // Both are in order, so one walk finds every place.
+        let mut at = 0;
         for (counter, amount) in other.iter() {
-            self.add(counter, amount);
+            at += self.0[at..].iter().take_while(|it| it.0 < counter).count();
+            match self.0.get_mut(at).filter(|it| it.0 == counter) {
+                Some(it) => it.1 = it.1.saturating_add(amount),
+                None => self.0.insert(at, (counter, amount)),
+            }
         }
     }
 

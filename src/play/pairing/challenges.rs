@@ -87,7 +87,8 @@ impl Challenges {
     /// The oldest first. A connection is not shown the challenge that it makes to its own name.
     pub fn shown_to(&self, name: &Name, reader: Ticket) -> impl Iterator<Item = &Challenge> {
         let all = self.open.get(name).into_iter().flatten();
-        all.filter(move |open| open.is_shown && open.tickets != [reader]).map(|open| &open.challenge)
+        all.filter(move |open| open.is_shown && open.tickets != [reader])
+            .map(|open| &open.challenge)
     }
 
     /// Those who wait on one challenge to this name.

@@ -1,5 +1,7 @@
 //! The bytes of a kept match. Every later release must read them, so they are pinned by a fixture.
 
+use smallvec::SmallVec;
+
 use super::{KeptMatch, KeptPlayer, MatchId};
 use crate::engine::{Action, Forfeit, GameId, Hex, HouseBot, Mode, Side};
 use crate::player::{Kind, PlayerId};
@@ -28,7 +30,7 @@ pub fn pack(it: &KeptMatch<PlayerId>) -> Vec<u8> {
         KeptPlayer::Client(id, kind) => (kind.word(), Some(*id), *rating),
         KeptPlayer::Removed(kind) => (kind.word(), None, *rating),
     });
-    let moves: Vec<u8> = it.actions.iter().map(|action| action.0).collect();
+    let moves: SmallVec<[u8; 64]> = it.actions.iter().map(|action| action.0).collect();
     let (is_ranked, forfeit) = (it.mode == Mode::Ranked, it.forfeit.map_or("", Forfeit::word));
     let first_won = it.winner == Side::First;
     let packed: Packed<'_> = (

@@ -4,6 +4,8 @@ mod encoding;
 mod id;
 mod scene;
 
+use smallvec::SmallVec;
+
 use crate::engine::{
     Action, Duel, DuelEvent, Forfeit, GameId, Hex, HouseBot, Mode, Position, SealedDice, Side,
     Turn, View,
@@ -12,6 +14,9 @@ use crate::player::{Kind, Name};
 pub use encoding::{pack, unpack};
 pub use id::MatchId;
 pub use scene::Scene;
+
+/// The moves of both sides. Most matches of Liar's dice allocate nothing for them.
+pub type Actions = SmallVec<[Action; 56]>;
 
 /// `P` is how a player is known: by reference in the hall, by id in the store, by name when shown.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,7 +29,7 @@ pub struct KeptMatch<P> {
     /// By side, with the rating that the opponent was shown.
     pub players: [(KeptPlayer<P>, Option<i32>); 2],
     pub seed: Hex,
-    pub actions: Vec<Action>,
+    pub actions: Actions,
     pub winner: Side,
     /// The loser's.
     pub forfeit: Option<Forfeit>,

@@ -12,6 +12,7 @@ mod queue;
 mod standings;
 mod table;
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -45,8 +46,8 @@ pub trait Room: Send {
     /// Does whatever is due.
     fn tick(&mut self, context: &mut Context<'_>);
 
-    /// To be called after each change, until it gives `None`.
-    fn poll_output(&mut self) -> Option<Output>;
+    /// To be emptied after each change, from the front.
+    fn outputs(&mut self) -> &mut VecDeque<Output>;
 
     /// When [`tick`](Self::tick) next has something to do. `None` if it has no clock, or is over.
     fn poll_timeout(&self) -> Option<Instant>;

@@ -10,6 +10,9 @@ use crate::limits::WAITING_NEWS;
 /// The reply to a move is two, and so allocates nothing.
 pub type Notes = SmallVec<[Note; 2]>;
 
+/// The start of a match is this many.
+const USUAL_NOTES: usize = 4;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Delivery {
     #[default]
@@ -30,6 +33,13 @@ pub struct NoteQueue {
 impl NoteQueue {
     pub fn new(delivery: Delivery) -> Self {
         Self { delivery, notes: VecDeque::new() }
+    }
+
+    /// Drops the notes, and keeps room for a few.
+    pub fn restart(&mut self, delivery: Delivery) {
+        self.delivery = delivery;
+        self.notes.clear();
+        self.notes.shrink_to(USUAL_NOTES);
     }
 
     /// Says whether the client may now have something to take.
@@ -63,6 +73,11 @@ impl NoteQueue {
                 self.notes.iter().position(Note::ends_reply).map_or(0, |at| at + 1)
             }
         };
-        (0..count).map_while(|_| self.notes.pop_front()).collect()
+        let notes = (0..count).map_while(|_| self.notes.pop_front()).collect();
+        if self.notes.is_empty() {
+            // This rewinds the ring, so that every reply uses the same memory.
+            self.notes.clear();
+        }
+        notes
     }
 }

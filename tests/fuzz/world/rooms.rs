@@ -124,7 +124,7 @@ impl World {
 
     /// Passes on what a room has to tell.
     pub(super) fn dispatch(&mut self, room: usize) {
-        while let Some(output) = self.rooms[room].as_room().poll_output() {
+        while let Some(output) = self.rooms[room].as_room().outputs().pop_front() {
             if let Output::Tell(audience, note) = output {
                 self.tell(room, audience, &note);
             }

@@ -10,21 +10,20 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use smallvec::SmallVec;
+
 use super::match_note::{Introduction, MatchNote};
 use super::{Audience, Context, Move, Note, Output, Room, RoomError, SeatId, Standings};
 use crate::engine::{
     Action, Die, Duel, DuelEvent, Forfeit, HouseBot, Outcome, Position, Side, Turn,
 };
 use crate::play::leaderboard::{Played, Record};
-use crate::play::replay::{KeptMatch, MatchId};
+use crate::play::replay::{Actions, KeptMatch, MatchId};
 use crate::player::PlayerRef;
 use clock::Clock;
 pub use clock::Timing;
 pub use learner::SharedLearner;
 pub use setup::{Dice, MatchPlayer, MatchResult, Role, Setup, SideResult, SideStats, Stakes};
-
-/// Most matches have no more moves than this, and so allocate once.
-const USUAL_MOVES: usize = 32;
 
 #[derive(Clone, Debug)]
 pub struct Match {
@@ -35,9 +34,9 @@ pub struct Match {
     costs: [f64; 2],
     /// Set at the start, if the match is to be kept.
     id: Option<MatchId>,
-    actions: Vec<Action>,
+    actions: Actions,
     /// What has happened since the players were last told.
-    untold: Vec<DuelEvent>,
+    untold: SmallVec<[DuelEvent; 6]>,
     /// By side.
     moves: [u64; 2],
     /// The winner, and how the loser forfeited.
@@ -59,8 +58,8 @@ impl Match {
             clocks,
             costs: [0.0; 2],
             id: None,
-            actions: Vec::with_capacity(USUAL_MOVES),
-            untold: Vec::new(),
+            actions: Actions::new(),
+            untold: SmallVec::new(),
             moves: [0; 2],
             ending: None,
             is_over: false,
@@ -73,6 +72,9 @@ impl Match {
         let has_no_guest = self.setup.players.iter().all(|it| it.kept_player().is_some());
         self.id = (seal.is_some() && has_no_guest).then(context.new_id);
         for side in Side::BOTH {
+            if self.player_on(side).seat().is_none() {
+                continue;
+            }
             let other = self.player_on(side.other());
             let introduction = Introduction {
                 id: self.id,
@@ -339,8 +341,8 @@ impl Room for Match {
         }
     }
 
-    fn poll_output(&mut self) -> Option<Output> {
-        self.outputs.pop_front()
+    fn outputs(&mut self) -> &mut VecDeque<Output> {
+        &mut self.outputs
     }
 
     fn poll_timeout(&self) -> Option<Instant> {

@@ -61,7 +61,7 @@ impl Rig {
     /// Makes every move that comes at once, up to the end of the round in play. Says if there was any.
     fn play(&mut self) -> bool {
         let mut has_moved = false;
-        while let Some(output) = self.table.poll_output() {
+        while let Some(output) = self.table.outputs().pop_front() {
             let Output::Tell(Audience::Seat(id), note) = output else { continue };
             if id == STALLER {
                 self.plays = self.plays.saturating_sub(note.is_result().into());

@@ -19,6 +19,7 @@ mod tournament;
 mod tournament_tests;
 mod view;
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -301,8 +302,8 @@ impl Room for Table {
         Some(Table::standings(self))
     }
 
-    fn poll_output(&mut self) -> Option<Output> {
-        self.seating.outputs.pop_front()
+    fn outputs(&mut self) -> &mut VecDeque<Output> {
+        &mut self.seating.outputs
     }
 
     fn poll_timeout(&self) -> Option<Instant> {

@@ -147,7 +147,7 @@ fn play_at_random(seed: u64) -> usize {
             }
         }
 
-        while let Some(output) = table.poll_output() {
+        while let Some(output) = table.outputs().pop_front() {
             let (audience, note) = match output {
                 Output::Tell(audience, note) => (audience, note),
                 Output::Store(seat, _) => {

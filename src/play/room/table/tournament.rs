@@ -106,7 +106,7 @@ impl Matches {
     /// Passes on what a match that was open has done, and counts it if it has ended.
     fn follow(&mut self, number: usize, seating: &mut Seating) {
         let (room, seats) = &mut self.all[number];
-        seating.outputs.extend(std::iter::from_fn(|| room.poll_output()));
+        seating.outputs.append(room.outputs());
         self.alarm = self.alarm.into_iter().chain(room.poll_timeout()).min();
         if !room.is_over() {
             return;

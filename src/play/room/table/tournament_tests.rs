@@ -48,7 +48,7 @@ fn whatever_the_seats_do_the_standings_are_the_results_that_were_stored() {
             if table.poll_timeout().is_some_and(|at| at <= now) {
                 table.tick(context);
             }
-            while let Some(output) = table.poll_output() {
+            while let Some(output) = table.outputs().pop_front() {
                 match output {
                     Output::Tell(Audience::Seat(id), Note::Match(MatchNote::Turn(view))) => {
                         asked[id] = Some(view)
