@@ -31,10 +31,6 @@ pub struct NoteQueue {
 }
 
 impl NoteQueue {
-    pub fn new(delivery: Delivery) -> Self {
-        Self { delivery, notes: VecDeque::new() }
-    }
-
     /// Drops the notes, and keeps room for a few.
     pub fn restart(&mut self, delivery: Delivery) {
         self.delivery = delivery;

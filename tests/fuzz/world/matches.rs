@@ -8,7 +8,7 @@ use dicehall::internals::limits::PAIRING_GAP;
 use dicehall::internals::play::pairing::{Challenges, Ladder, LadderPlayer, Pairing, Ticket};
 use dicehall::internals::play::replay::MatchId;
 use dicehall::internals::play::room::{
-    Context, Dice, Match, MatchNote, MatchPlayer, Note, NoteQueue, Reach, Role, RoomError, Setup,
+    Context, Dice, Match, MatchNote, MatchPlayer, Note, Reach, Role, RoomError, Setup,
     SharedLearner, Stakes, Timing,
 };
 use dicehall::internals::player::{Kind, Name};
@@ -47,7 +47,7 @@ impl World {
         if account.is_none() && !matches!(request.wanted, Wanted::House(..)) {
             return Err(RoomError::NeedsName);
         }
-        self.clients[id].seat_notes = NoteQueue::new(profile.delivery());
+        self.clients[id].seat_notes.restart(profile.delivery());
         self.waits.wanted[id] = Some(request.start);
         self.waits.learners[id] = request.learner;
         match (request.wanted, account) {

@@ -5,8 +5,8 @@ use std::time::Instant;
 use dicehall::internals::play::TableCode;
 use dicehall::internals::play::replay::MatchId;
 use dicehall::internals::play::room::{
-    Audience, Context, Delivery, Listing, Match, Move, Note, NoteQueue, Notes, Output, Phase, Room,
-    RoomError, SeatedPlayer, Table, Terms,
+    Audience, Context, Delivery, Listing, Match, Move, Note, Notes, Output, Phase, Room, RoomError,
+    SeatedPlayer, Table, Terms,
 };
 
 use super::World;
@@ -74,7 +74,7 @@ impl World {
             &mut Context { now: self.now, rng: &mut self.rng, new_id: MatchId::fresh },
         )?;
         self.clients[id].seat = Some((room, seat));
-        self.clients[id].seat_notes = NoteQueue::new(profile.delivery());
+        self.clients[id].seat_notes.restart(profile.delivery());
         Ok(self.change_table(room, |table, _| table.listing()))
     }
 

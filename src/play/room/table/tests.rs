@@ -109,8 +109,7 @@ fn play_at_random(seed: u64) -> usize {
             }
             (_, 4..8) => drop(table.start(call)),
             (None, _) => {
-                client.queue =
-                    NoteQueue::new(if is_bot { Delivery::AsReply } else { Delivery::AtOnce });
+                client.queue.restart(if is_bot { Delivery::AsReply } else { Delivery::AtOnce });
                 client.seat = table.join(seated_players[at].clone(), call).ok();
             }
             (Some(_), 12..) if client.waiting || client.woken => {}
