@@ -40,6 +40,10 @@ pub const READ_BYTES: usize = 4096;
 /// Sockets that are read, committed and answered together. Many more would push the first out of the
 /// processor's cache before its reply, and fewer would each pay more of the commit.
 pub const SOCKETS_PER_BATCH: usize = 96;
+/// After a reply to a bot, how long the server looks for another request before it sleeps.
+pub const BUSY_WAIT: Duration = Duration::from_micros(200);
+/// How long it does without that after a wait in vain, so that such waits take a fiftieth of a core.
+pub const BUSY_WAIT_REST: Duration = Duration::from_millis(10);
 /// Unanswered input that the server holds for one client.
 pub const INPUT_BYTES: usize = 64 * 1024;
 /// Requests that a connection handles before the others get their turn.

@@ -6,6 +6,7 @@ mod accounts;
 pub mod activity;
 mod arena;
 mod boards;
+mod busy_wait;
 mod connections;
 mod duels;
 mod follow;
@@ -85,6 +86,7 @@ pub struct Hall {
     /// The boards that are being watched: those of the hall, and those of tables.
     watched: Snapshots<(Option<TableCode>, Query), Arc<Board>>,
     recent: tv::RecentMatches,
+    pub busy_wait: busy_wait::BusyWait,
     pub closing: CancellationToken,
     pub tasks: Tasks,
 }
@@ -115,6 +117,7 @@ impl Hall {
             new_tables: Mutex::new(Throttle::new(NEW_TABLES, NEW_TABLE_WINDOW)),
             seat_turns: Turns::new(SEATS_PER_TURN),
             matches_sent_ahead: Pace::new(SENT_AHEAD_GAP),
+            busy_wait: Default::default(),
             closing: CancellationToken::new(),
             settings,
             store,

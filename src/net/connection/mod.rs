@@ -345,6 +345,9 @@ impl Connection {
                 || status.lock().iter_mut().for_each(|it| it.awaiting = Awaiting::Reader);
             send(&mut self.stream, transmit.bytes(), note_wait).await?;
             transmit.sent();
+            if self.conversation.summary().profile.voice == Voice::Bot {
+                self.session.hall.busy_wait.note_reply();
+            }
         }
         Ok(())
     }
