@@ -215,6 +215,8 @@ pub const KEEPALIVE_IDLE: Duration = Duration::from_secs(60);
 pub const KEEPALIVE_INTERVAL: Duration = Duration::from_secs(10);
 /// How long a peer may acknowledge nothing, be it a probe or data.
 pub const DEAD_PEER: Duration = Duration::from_secs(100);
+/// New connections that a port lets in before players' sockets are looked at again.
+pub const ACCEPTS_PER_TURN: usize = 8;
 /// The pause after a failed accept, so that a lack of descriptors does not spin a core.
 pub const ACCEPT_RETRY: Duration = Duration::from_millis(50);
 /// How long connections get to say goodbye at shutdown.

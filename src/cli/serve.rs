@@ -135,6 +135,8 @@ pub fn run(flags: &Flags, db: String) -> Result<(), Failure> {
         let stop = stop_signal()?;
         let (location, config) = (Location::from(db.as_str()), flags.config(db)?);
         let max_connections = config.limits.max_connections;
+        #[cfg(target_os = "linux")]
+        reserve_descriptors(max_connections.min(Limits::default().max_connections));
         let server = Server::bind(config).await?;
         if max_connections < flags.max_connections {
             tracing::warn!(max_connections, "file descriptors are short; raise ulimit -n for more");
@@ -196,6 +198,13 @@ fn connections_that_fit(wanted: usize) -> usize {
     let descriptors = rlimit::increase_nofile_limit(u64::MAX).unwrap_or(u64::MAX);
     let descriptors = usize::try_from(descriptors).unwrap_or(usize::MAX);
     wanted.min(descriptors.saturating_sub(SPARE_DESCRIPTORS).max(descriptors / 4))
+}
+
+/// Linux doubles its table of a process's descriptors whenever that is full, and each time stalls
+/// an `accept`, and so every game, for tens of milliseconds. One high descriptor grows it at once.
+#[cfg(target_os = "linux")]
+fn reserve_descriptors(count: usize) {
+    let _ = rustix::io::fcntl_dupfd_cloexec(io::stdout(), count as i32);
 }
 
 #[cfg(test)]
