@@ -72,7 +72,8 @@ impl World {
                 let other = &self.clients[1 - id];
                 let is_here = !other.is_gone && other.account().is_some_and(|it| it.1 == name);
                 if is_here {
-                    let challenges = self.waits.challenges.shown_to(&name).cloned().collect();
+                    let shown = self.waits.challenges.shown_to(&name, 1 - ticket);
+                    let challenges = shown.cloned().collect();
                     self.handle(
                         1 - id,
                         Input::Hall(HallState { challenges, ..HallState::default() }),
