@@ -39,7 +39,7 @@ pub const SUBNEGOTIATION_BYTES: usize = 1024;
 pub const READ_BYTES: usize = 4096;
 /// Sockets that are read, committed and answered together. Many more would push the first out of the
 /// processor's cache before its reply, and fewer would each pay more of the commit.
-pub const SOCKETS_PER_BATCH: usize = 96;
+pub const SOCKETS_PER_BATCH: usize = 64;
 /// After a reply to a bot, how long the server looks for another request before it sleeps.
 pub const BUSY_WAIT: Duration = Duration::from_micros(200);
 /// How long it does without that after a wait in vain, so that such waits take a fiftieth of a core.

@@ -345,7 +345,10 @@ impl Connection {
                 || status.lock().iter_mut().for_each(|it| it.awaiting = Awaiting::Reader);
             send(&mut self.stream, transmit.bytes(), note_wait).await?;
             transmit.sent();
-            if self.conversation.summary().profile.voice == Voice::Bot {
+            // A bot in a browser is too slow to wait for, and the browser needs the core.
+            if self.conversation.summary().profile.voice == Voice::Bot
+                && self.stream.socket().is_some()
+            {
                 self.session.hall.busy_wait.note_reply();
             }
         }
