@@ -211,8 +211,10 @@ async fn the_guides_commands_run_and_its_sandbox_hides_the_teachers_files() {
     let [plain, wrapped] = &blocks("docs/arena.md", "sh")[..] else {
         panic!("a command is not tested")
     };
+    // A verdict may have a bot's name before a colon too, but not at the start of its line.
+    let has_trouble = |said: &str, bot| said.contains(&format!("\nhanded-in/{bot}:"));
     let said = run(plain).await;
-    assert!(said.contains("Who beat whom") && !said.contains("nosy.py:"), "{said}");
+    assert!(said.contains("Who beat whom") && !has_trouble(&said, "nosy.py"), "{said}");
     let trial = Command::new("bwrap")
         .args(["--unshare-all", "--ro-bind", "/", "/", "--proc", "/proc", "true"])
         .output()
@@ -222,5 +224,5 @@ async fn the_guides_commands_run_and_its_sandbox_hides_the_teachers_files() {
     }
     db.write("handed-in/ben.py", STARTER);
     let said = run(wrapped).await;
-    assert!(said.contains("FileNotFoundError") && !said.contains("ada.py:"), "{said}");
+    assert!(said.contains("FileNotFoundError") && !has_trouble(&said, "ada.py"), "{said}");
 }
