@@ -11,6 +11,7 @@ use tokio::time::Instant;
 
 use super::queue::{Receipt, StoreDown, StoreQueue};
 use super::status::Status;
+use super::turns::{TurnRequest, Turns};
 use crate::limits::{PAGE_WAITING_SILENCE, WAITING_NOTICES};
 use crate::play::TableCode;
 use crate::play::room::{Delivery, MatchNote, Note, NoteQueue, Notes};
@@ -36,6 +37,8 @@ struct Contents {
     waker: Option<Waker>,
     /// A connection that is at work is not woken, or it could not give way to the others.
     is_awaited: bool,
+    /// Of a connection that is to be woken only in its turn.
+    turn_request: Option<TurnRequest>,
     bye: Option<ByeReason>,
     is_stale: bool,
     /// Notes from the room in which the client has a seat.
@@ -68,6 +71,9 @@ impl Contents {
         if let (true, Some(waker)) = (std::mem::take(&mut self.is_awaited), &self.waker) {
             waker.wake_by_ref();
         }
+        if let Some(request) = self.turn_request.take() {
+            request.submit();
+        }
     }
 
     fn extras(&mut self) -> &mut Extras {
@@ -86,6 +92,10 @@ pub struct Mail {
 }
 
 impl Mail {
+    pub fn is_stored(&self) -> bool {
+        self.receipts.iter().all(Receipt::is_stored)
+    }
+
     /// Gives the notes once all that they tell of is stored, with a new rating before its result.
     pub async fn stored_notes(self, store: &StoreQueue) -> Result<Notes, StoreDown> {
         let Self { mut notes, receipts, .. } = self;
@@ -183,7 +193,7 @@ impl Mailbox {
     /// Takes the mail that is due to a client in this state, or else says why it must close.
     pub fn take(&self, awaits_reply: bool, is_in_lobby: bool) -> Result<Mail, ByeReason> {
         let it = &mut *self.contents.lock();
-        it.is_awaited = false;
+        (it.is_awaited, it.turn_request) = (false, None);
         it.bye.map_or(Ok(()), Err)?;
         let notes =
             if is_in_lobby { it.extras().lobby.take(false) } else { it.seat.take(awaits_reply) };
@@ -213,9 +223,17 @@ impl Mailbox {
         Mail { notes, receipts: std::mem::take(&mut it.receipts), ..Mail::default() }
     }
 
-    /// Waits until there may be something to take.
-    pub fn arrival(&self) -> impl Future<Output = ()> {
-        self.wait_for(|it| std::mem::take(&mut it.has_news).then_some(()))
+    /// Waits until there may be something to take, and then for a turn in `turns`. The task sleeps
+    /// through both, or a large table would wake all of its seats at once only for them to queue.
+    pub async fn arrival(&self, turns: Option<&Turns>) {
+        if let Some(turns) = turns {
+            let hand_over = |request: TurnRequest| match &mut *self.contents.lock() {
+                Contents { has_news: true, .. } => request.submit(),
+                it => it.turn_request = Some(request),
+            };
+            turns.wait_after(hand_over).await;
+        }
+        self.wait_for(|it| std::mem::take(&mut it.has_news).then_some(())).await
     }
 
     /// Waits to be told to close.
@@ -232,4 +250,35 @@ impl Mailbox {
             found.map_or(Poll::Pending, Poll::Ready)
         })
     }
+}
+
+#[cfg(test)]
+#[tokio::test]
+async fn a_crowd_that_is_told_at_once_is_woken_a_few_at_a_time() {
+    use futures::FutureExt;
+    use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+    struct Wakes(AtomicUsize);
+    impl std::task::Wake for Wakes {
+        fn wake(self: Arc<Self>) {
+            self.0.fetch_add(1, Relaxed);
+        }
+    }
+    let (turns, wakes) = (Turns::new(2), Arc::new(Wakes(0.into())));
+    let mailboxes: [Mailbox; 5] = Default::default();
+    let mut arrivals = mailboxes.each_ref().map(|it| Box::pin(it.arrival(Some(&turns))));
+    let waker = Waker::from(wakes.clone());
+    mailboxes[0].mark_stale();
+    for arrival in &mut arrivals {
+        assert!(arrival.poll_unpin(&mut std::task::Context::from_waker(&waker)).is_pending());
+    }
+    mailboxes[1..].iter().for_each(Mailbox::mark_stale);
+    let mut counts = vec![wakes.0.load(Relaxed)];
+    for _ in 0..10 {
+        tokio::task::yield_now().await;
+        counts.push(wakes.0.load(Relaxed));
+    }
+    counts.dedup();
+    assert_eq!(counts, [0, 2, 4, 5]);
+    assert!(arrivals.into_iter().all(|it| it.now_or_never().is_some()));
 }

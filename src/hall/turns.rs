@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::sync::{Mutex, OwnedMutexGuard, Semaphore};
+use tokio::sync::{Mutex, OwnedMutexGuard, mpsc, oneshot};
 use tokio::time::{Instant, sleep_until};
 
 use super::off_thread;
@@ -11,18 +11,44 @@ use super::off_thread;
 /// A worker rests no longer than this, since slow work has mostly waited for a database.
 const LONGEST_REST: Duration = Duration::from_secs(2);
 
-pub struct Turns(Semaphore);
+/// A queue from which only a few go on between two looks at the sockets, however many wait.
+/// The connections bound it, since each waits for one turn at a time.
+#[derive(Clone, Debug)]
+pub struct Turns(mpsc::UnboundedSender<oneshot::Sender<()>>);
+
+/// Lets somebody else put a waiting task in the queue, without waking it.
+#[derive(Debug)]
+pub struct TurnRequest(Turns, oneshot::Sender<()>);
 
 impl Turns {
     pub fn new(per_turn: usize) -> Self {
-        Self(Semaphore::new(per_turn))
+        let (sender, mut queue) = mpsc::unbounded_channel::<oneshot::Sender<()>>();
+        tokio::spawn(async move {
+            let mut next = Vec::new();
+            while queue.recv_many(&mut next, per_turn).await > 0 {
+                next.drain(..).for_each(|turn| turn.send(()).unwrap_or_default());
+                tokio::task::yield_now().await;
+            }
+        });
+        Self(sender)
     }
 
-    /// However many wait here, only a few get through between two looks at the sockets, and only one
-    /// for each connection.
     pub async fn wait(&self) {
-        let _place = self.0.acquire().await;
-        tokio::task::yield_now().await;
+        self.wait_after(TurnRequest::submit).await;
+    }
+
+    /// Waits until the request that `hand_over` is given has been submitted, and has had its turn.
+    pub async fn wait_after(&self, hand_over: impl FnOnce(TurnRequest)) {
+        let (sender, turn) = oneshot::channel();
+        hand_over(TurnRequest(self.clone(), sender));
+        let _ = turn.await;
+    }
+}
+
+impl TurnRequest {
+    pub fn submit(self) {
+        let Self(Turns(queue), turn) = self;
+        let _ = queue.send(turn);
     }
 }
 

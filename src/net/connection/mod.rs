@@ -19,7 +19,7 @@ use std::sync::Arc;
 use tokio::time::{Instant, sleep_until, timeout};
 use tracing::Instrument;
 
-use crate::hall::{Hall, Mail, Session, Slot, Status};
+use crate::hall::{Hall, Mail, Session, Slot, Status, Turns};
 use crate::limits::{GREETING_DELAY, OUTPUT_BYTES_PER_TURN, REQUESTS_PER_TURN};
 use crate::player::activity::Awaiting;
 use crate::protocol::codec::{Foreign, Frame};
@@ -64,6 +64,8 @@ struct Connection {
     watcher: Option<Box<Watching>>,
     has_written: bool,
     is_stale: bool,
+    /// It was woken in its turn, so its next mail need not wait for another.
+    has_turn: bool,
     stage: Stage,
     /// When the open question was asked, or else when the last whole request came.
     active_at: Instant,
@@ -94,6 +96,7 @@ pub fn spawn(
         watcher: None,
         has_written: false,
         is_stale: false,
+        has_turn: false,
         stage: Stage::Silent,
         active_at: Instant::now(),
         question: None,
@@ -167,12 +170,13 @@ impl Connection {
             Opened::Delivered(effect) => effect,
             Opened::Held(mail) => Box::pin(self.deliver_in_time(mail)).await?,
         };
+        self.has_turn = false;
         let Some(effect) = effect else { return Ok(()) };
         Box::pin(self.carry_out(*effect)).await
     }
 
     fn open_mail(&mut self) -> Result<Opened, CloseReason> {
-        let Summary { awaits_reply, is_in_lobby, profile, .. } = self.conversation.summary();
+        let Summary { awaits_reply, is_in_lobby, .. } = self.conversation.summary();
         let mut mail =
             self.session.mailbox().take(awaits_reply, is_in_lobby).map_err(CloseReason::Bye)?;
         self.is_stale |= mail.is_stale;
@@ -186,7 +190,7 @@ impl Connection {
         }
         Ok(if mail.notes.is_empty() {
             Opened::Delivered(None)
-        } else if mail.receipts.is_empty() && self.session.turn_queue(profile.kind()).is_none() {
+        } else if mail.receipts.is_empty() && self.turn_queue().is_none() {
             Opened::Delivered(self.handle(Input::Notes(mail.notes)).map(Box::new))
         } else {
             Opened::Held(mail.into())
@@ -199,13 +203,20 @@ impl Connection {
     ) -> Result<Option<Box<Effect>>, CloseReason> {
         // As in `store_rounds`, this spares most waits their timer.
         let_others_read().await;
+        // All who wait for one commit wake together.
+        self.has_turn &= mail.is_stored();
         let (store, mailbox) = (&self.session.hall.store, self.session.mailbox());
         let stored = before_shutdown(mailbox.dismissed(), mail.stored_notes(store)).await;
         let notes = stored.and_then(Result::ok).ok_or(CloseReason::Bye(ByeReason::Storage))?;
-        if let Some(turns) = self.session.turn_queue(self.conversation.summary().profile.kind()) {
+        if let Some(turns) = self.turn_queue() {
             turns.wait().await;
         }
         Ok(self.handle(Input::Notes(notes)).map(Box::new))
+    }
+
+    fn turn_queue(&self) -> Option<&Turns> {
+        let kind = self.conversation.summary().profile.kind();
+        self.session.turn_queue(kind).filter(|_| !self.has_turn)
     }
 
     /// Hands a request to the conversation, and gives any effect that may have to wait. That is boxed

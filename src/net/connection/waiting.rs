@@ -12,7 +12,7 @@ use tokio::time::{Instant, Sleep, sleep, sleep_until};
 use super::{CloseReason, Connection, Stream};
 use crate::hall::{Hall, Tv, Watcher};
 use crate::limits::{HANG_UP_CHECK, LINE_END_WAIT, MENTION_GAP, SHUTDOWN_PATIENCE};
-use crate::protocol::conversation::Input;
+use crate::protocol::conversation::{Input, Summary};
 use crate::protocol::{ByeReason, Voice};
 
 /// Whether to tell the client that its request has no line end.
@@ -54,7 +54,8 @@ impl Connection {
         }
         // Boxed, since a bot that plays needs neither, and its task should stay small.
         let watched = self.watcher.as_mut().map(|it| Box::pin(it.next()));
-        let is_in_lobby = self.conversation.summary().is_in_lobby;
+        let Summary { is_in_lobby, is_asked, profile, .. } = self.conversation.summary();
+        let turns = self.session.turn_queue(profile.kind()).filter(|_| !is_asked);
         let table = is_in_lobby.then(|| Box::pin(new_table(&self.session.hall, self.mentioned)));
         let input = async {
             if self.input.has_room() {
@@ -67,7 +68,7 @@ impl Connection {
         tokio::select! {
             biased;
             read = input => read?,
-            () = self.session.mailbox().arrival() => {}
+            () = self.session.mailbox().arrival(turns) => self.has_turn = turns.is_some(),
             Some(news) = OptionFuture::from(watched) => self.inform(news),
             Some(()) = OptionFuture::from(table) => self.mention_a_table(),
             () = timer.as_mut(), if wake_at.is_some() => {
