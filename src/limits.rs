@@ -236,6 +236,8 @@ pub const JOBS_PER_TURN: Duration = Duration::from_millis(2);
 pub const STORAGE_RETRY: Duration = Duration::from_millis(100);
 /// How often the store syncs to disk. Under a second, to leave time for the sync itself.
 pub const SYNC_INTERVAL: Duration = Duration::from_millis(750);
+/// Counting and committing this many matches costs more than handing them to another thread.
+pub const MATCHES_OFF_THREAD: usize = 3;
 /// A commit that takes longer has waited for the disk, and kept every client waiting with it.
 pub const SLOW_COMMIT: Duration = Duration::from_millis(25);
 /// How long commits then stay off the thread that serves clients.

@@ -1,8 +1,8 @@
 //! The one task that writes to the store. One commit serves every connection that is waiting.
 
 use std::pin::pin;
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use futures::FutureExt;
@@ -14,8 +14,8 @@ use super::health::{Health, Operation};
 use super::queue::{Batch, Job, Work};
 use super::{Hall, activity, follow, off_thread, ratings};
 use crate::limits::{
-    ACTIVITY_GAP, ACTIVITY_PER_SAVE, FOLLOW_INTERVAL, JOBS_PER_TURN, SLOW_COMMIT, SLOW_DISK_PAUSE,
-    STORAGE_PATIENCE, STORAGE_RETRY, SYNC_INTERVAL,
+    ACTIVITY_GAP, ACTIVITY_PER_SAVE, FOLLOW_INTERVAL, JOBS_PER_TURN, MATCHES_OFF_THREAD,
+    SLOW_COMMIT, SLOW_DISK_PAUSE, STORAGE_PATIENCE, STORAGE_RETRY, SYNC_INTERVAL,
 };
 use crate::play::leaderboard::Played;
 use crate::play::versions::Counted;
@@ -226,7 +226,8 @@ impl StoreWriter {
         }
         let began = Instant::now();
         let mut is_on_the_boards = false;
-        if !self.try_commit_on_this_thread(&additions) {
+        if batch.matches.len() >= MATCHES_OFF_THREAD || !self.try_commit_on_this_thread(&additions)
+        {
             let number = self.batches;
             let committed = self.call(move |store| store.commit(number, &additions)).await?;
             // If an earlier try did commit after all, its rounds come back among the changes.
@@ -245,9 +246,9 @@ impl StoreWriter {
         Ok(())
     }
 
-    /// Waking another thread costs more than the commit does, so a quick disk is written from this
-    /// one. After a single slow write, it is left to other threads for a while. `false` means that
-    /// nothing was written, and the caller must commit on another thread.
+    /// Waking another thread costs more than a small commit does, so a quick disk is written from
+    /// this one. After a single slow write, it is left to other threads for a while. `false` means
+    /// that nothing was written, and the caller must commit on another thread.
     fn try_commit_on_this_thread(&mut self, additions: &Additions) -> bool {
         let began = Instant::now();
         if began < self.off_thread_until {
@@ -260,8 +261,12 @@ impl StoreWriter {
         done
     }
 
-    /// Turns a batch's players into ids. Also returns the names that have no id yet.
-    fn resolve(&self, batch: &Batch) -> (Additions, Vec<Name>) {
+    /// Turns a batch's players into ids. Also returns the names that have no id yet. The matches
+    /// are counted for their versions later, by the thread that commits them.
+    fn resolve(
+        &self,
+        batch: &Batch,
+    ) -> (LazyLock<Additions, impl FnOnce() -> Additions + use<>>, Vec<Name>) {
         let mut newcomers = Vec::new();
         let (deltas, matches) = self.hall.accounts.read(|players| {
             let mut id_of = |player| {
@@ -276,10 +281,19 @@ impl StoreWriter {
             let matches = batch.matches.iter().map(|it| it.kept.with_players(|it| id_of(*it)));
             (deltas, matches.collect::<Vec<_>>())
         });
-        let tallies = matches.iter().zip(&batch.matches);
-        let tallies = tallies
-            .flat_map(|(kept, it)| Counted::of_match(kept, &it.labels, it.is_rated, &it.find));
-        (Additions { deltas, tallies: tallies.collect(), matches }, newcomers)
+        let versions: Vec<_> = batch
+            .matches
+            .iter()
+            .map(|it| (it.labels.clone(), it.is_rated, it.find.clone()))
+            .collect();
+        let count = move || {
+            let tallies =
+                matches.iter().zip(&versions).flat_map(|(kept, (labels, is_rated, find))| {
+                    Counted::of_match(kept, labels, *is_rated, find)
+                });
+            Additions { deltas, tallies: tallies.collect(), matches }
+        };
+        (LazyLock::new(count), newcomers)
     }
 
     /// The commit of this batch as a job for a dry run. Its number is one that no real batch has, so
