@@ -226,14 +226,16 @@ impl Mailbox {
     /// Waits until there may be something to take, and then for a turn in `turns`. The task sleeps
     /// through both, or a large table would wake all of its seats at once only for them to queue.
     pub async fn arrival(&self, turns: Option<&Turns>) {
-        if let Some(turns) = turns {
-            let hand_over = |request: TurnRequest| match &mut *self.contents.lock() {
-                Contents { has_news: true, .. } => request.submit(),
-                it => it.turn_request = Some(request),
-            };
-            turns.wait_after(hand_over).await;
-        }
-        self.wait_for(|it| std::mem::take(&mut it.has_news).then_some(())).await
+        let take_news = |it: &mut Contents| std::mem::take(&mut it.has_news).then_some(());
+        let Some(turns) = turns else { return self.wait_for(take_news).await };
+        let hand_over = |request: TurnRequest| {
+            let it = &mut *self.contents.lock();
+            match take_news(it) {
+                Some(()) => request.submit(),
+                None => it.turn_request = Some(request),
+            }
+        };
+        turns.wait_after(hand_over).await
     }
 
     /// Waits to be told to close.
@@ -268,6 +270,7 @@ async fn a_crowd_that_is_told_at_once_is_woken_a_few_at_a_time() {
     let mailboxes: [Mailbox; 5] = Default::default();
     let mut arrivals = mailboxes.each_ref().map(|it| Box::pin(it.arrival(Some(&turns))));
     let waker = Waker::from(wakes.clone());
+    assert!(turns.wait().now_or_never().is_none(), "a wait that is given up");
     mailboxes[0].mark_stale();
     for arrival in &mut arrivals {
         assert!(arrival.poll_unpin(&mut std::task::Context::from_waker(&waker)).is_pending());

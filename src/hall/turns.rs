@@ -12,7 +12,7 @@ use super::off_thread;
 const LONGEST_REST: Duration = Duration::from_secs(2);
 
 /// A queue from which only a few go on between two looks at the sockets, however many wait.
-/// The connections bound it, since each waits for one turn at a time.
+/// The connections bound it: each waits for one turn at a time, and a wait that was given up takes none.
 #[derive(Clone, Debug)]
 pub struct Turns(mpsc::UnboundedSender<oneshot::Sender<()>>);
 
@@ -24,10 +24,13 @@ impl Turns {
     pub fn new(per_turn: usize) -> Self {
         let (sender, mut queue) = mpsc::unbounded_channel::<oneshot::Sender<()>>();
         tokio::spawn(async move {
-            let mut next = Vec::new();
-            while queue.recv_many(&mut next, per_turn).await > 0 {
-                next.drain(..).for_each(|turn| turn.send(()).unwrap_or_default());
-                tokio::task::yield_now().await;
+            let mut woken = 0;
+            while let Some(turn) = queue.recv().await {
+                woken += usize::from(turn.send(()).is_ok());
+                if woken == per_turn {
+                    woken = 0;
+                    tokio::task::yield_now().await;
+                }
             }
         });
         Self(sender)
