@@ -151,10 +151,11 @@ test("a bot sits through a tournament while its tab's timers stand still", async
 });
 
 test("Python may come from another site, and without the flag nothing does", async (context) => {
+  let isDamaged = false;
   const site = createServer(({ url }, reply) =>
     reply
       .writeHead(200, { "access-control-allow-origin": "*" })
-      .end(readFileSync(join(PYODIDE, basename(url)))),
+      .end(isDamaged && url.endsWith(".wasm") ? "" : readFileSync(join(PYODIDE, basename(url)))),
   );
   await once(site.listen(0, "127.0.0.1"), "listening");
   context.after(() => site.close());
@@ -162,6 +163,10 @@ test("Python may come from another site, and without the flag nothing does", asy
   const page = await openIn(hall, "py");
   await run(page);
   await see(outcome(page), "of 1 against @shark");
+  isDamaged = true;
+  const damaged = await openIn(hall, "py");
+  await run(damaged);
+  await see(outcome(damaged), /cannot be run in this browser\. CompileError/);
 
   await hall.restart("SIGKILL", "--roster-only");
   const plain = await hall.open("/code");

@@ -92,22 +92,25 @@ function javascript() {
 }
 
 /**
- * @param {{files: Record<string, Blob>, harness: string, starter: string}} parts
+ * @param {{files: Record<string, ArrayBuffer>, harness: string, starter: string}} parts
  * @returns {Promise<Runtime>}
  */
 async function python({ files, harness, starter }) {
   /** @param {string} name */
-  const script = async (name) =>
-    import(`data:text/javascript,${encodeURIComponent(await files[name].text())}`);
+  const script = (name) =>
+    import(`data:text/javascript,${encodeURIComponent(new TextDecoder().decode(files[name]))}`);
   // Pyodide fetches its other files, and nothing here can reach a network.
   self.fetch = async (address) =>
     new Response(files[String(address).split("/").pop() ?? ""], {
       headers: { "content-type": "application/wasm" },
     });
   const [loader, module] = [await script("pyodide.mjs"), await script("pyodide.asm.mjs")];
-  const pyodide = await loader.loadPyodide({
-    indexURL: "https://pyodide.invalid/",
-    createPyodideModule: module.default,
+  const pyodide = await new Promise((done, fail) => {
+    // If its WebAssembly cannot start, Pyodide only warns of the error, and then waits for ever.
+    console.warn = (why) => why instanceof Error && fail(why);
+    loader
+      .loadPyodide({ indexURL: "https://pyodide.invalid/", createPyodideModule: module.default })
+      .then(done, fail);
   });
   Reflect.deleteProperty(self, "fetch");
   const scope = pyodide.toPy({ __name__: "harness" });

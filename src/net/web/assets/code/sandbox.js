@@ -1,6 +1,6 @@
 /** Runs a student's code apart from the page, and trusts nothing that comes back. */
 
-import { fetchFile } from "../shared/api.js";
+import { fetchBytes, fetchText } from "../shared/api.js";
 import { el } from "../shared/dom.js";
 
 /** @typedef {{answer?: string, fault?: string, line?: number, printed?: string}} Reply */
@@ -28,9 +28,9 @@ const ownFile = (name) => new URL(name, import.meta.url).href;
  * @param {string} starter
  */
 async function pythonParts(pyodide, starter) {
-  const file = async (/** @type {string} */ name) => [name, await fetchFile(pyodide + name)];
+  const file = async (/** @type {string} */ name) => [name, await fetchBytes(pyodide + name)];
   const files = Object.fromEntries(await Promise.all(PYODIDE_FILES.map(file)));
-  return { files, starter, harness: await (await fetchFile(ownFile("harness.py"))).text() };
+  return { files, starter, harness: await fetchText(ownFile("harness.py")) };
 }
 
 /** Each is used for one piece of code, which could otherwise lie in wait for the next. */
@@ -55,7 +55,7 @@ export class Sandbox {
   /** @param {{pyodide: string, starter: string} | undefined} python */
   async #start(python) {
     const [runner, parts] = await Promise.all([
-      fetchFile(ownFile("runner.js")).then((file) => file.text()),
+      fetchText(ownFile("runner.js")),
       python && pythonParts(python.pyodide, python.starter),
       new Promise((done) => (document.body.appendChild(this.#frame).onload = done)),
     ]);

@@ -1,6 +1,6 @@
 /** What a bot is given in each game, and the starter files that the editor's code is a part of. */
 
-import { fetchFile } from "../shared/api.js";
+import { fetchText } from "../shared/api.js";
 import { DRAWINGS } from "../shared/duels.js";
 import { GAMES } from "../shared/games.js";
 
@@ -80,7 +80,7 @@ const functionName = (language, suffix) =>
  */
 export async function fetchStarter(language) {
   const { file, gap } = LANGUAGES[language];
-  const source = (await (await fetchFile(`/${file}`)).text()).replace(/\r\n/g, "\n");
+  const source = (await fetchText(`/${file}`)).replace(/\r\n/g, "\n");
   return (game) => {
     const [{ suffix }, first] = [kitOf(game), CODED_GAMES[0].word];
     const isDuel = game in DRAWINGS;

@@ -44,13 +44,19 @@ export function fetchOrGiveUp(path) {
   return fetchJson(path, asking.signal).finally(() => clearTimeout(timer));
 }
 
-/** @param {string} address */
-export async function fetchFile(address) {
+/**
+ * Not as a Blob: in Firefox, a large one may read as empty in another frame's worker.
+ * @param {string} address
+ */
+export async function fetchBytes(address) {
   const response = await fetch(address).catch(() => undefined);
-  const file = response?.ok && (await response.blob().catch(() => undefined));
+  const file = response?.ok && (await response.arrayBuffer().catch(() => undefined));
   if (!file) throw new Refusal(`${address} cannot be fetched. Try again, or reload the page.`);
   return file;
 }
+
+/** @param {string} address */
+export const fetchText = async (address) => new TextDecoder().decode(await fetchBytes(address));
 
 /**
  * Shows in the header whether what is on the page is current.
