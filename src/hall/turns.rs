@@ -27,7 +27,8 @@ impl Turns {
             let mut woken = 0;
             while let Some(turn) = queue.recv().await {
                 woken += usize::from(turn.send(()).is_ok());
-                if woken == per_turn {
+                // Once the queue is empty, whoever comes next may have just had a turn.
+                if woken == per_turn || queue.is_empty() {
                     woken = 0;
                     tokio::task::yield_now().await;
                 }
