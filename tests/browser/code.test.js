@@ -151,11 +151,11 @@ test("a bot sits through a tournament while its tab's timers stand still", async
 });
 
 test("Python may come from another site, and without the flag nothing does", async (context) => {
-  let isDamaged = false;
+  const replaced = {};
   const site = createServer(({ url }, reply) =>
     reply
       .writeHead(200, { "access-control-allow-origin": "*" })
-      .end(isDamaged && url.endsWith(".wasm") ? "" : readFileSync(join(PYODIDE, basename(url)))),
+      .end(replaced[basename(url)] ?? readFileSync(join(PYODIDE, basename(url)))),
   );
   await once(site.listen(0, "127.0.0.1"), "listening");
   context.after(() => site.close());
@@ -163,10 +163,19 @@ test("Python may come from another site, and without the flag nothing does", asy
   const page = await openIn(hall, "py");
   await run(page);
   await see(outcome(page), "of 1 against @shark");
-  isDamaged = true;
+  replaced["pyodide.asm.wasm"] = "";
   const damaged = await openIn(hall, "py");
   await run(damaged);
   await see(outcome(damaged), /cannot be run in this browser\. CompileError/);
+
+  replaced["pyodide.mjs"] = "await new Promise(() => {});";
+  const stalled = await hall.open("/code");
+  await stalled.clock.install();
+  await choose(stalled, "Language", "py");
+  await run(stalled);
+  while (!(await outcome(stalled).innerText()).includes("seconds"))
+    await stalled.clock.fastForward(30_000);
+  await see(outcome(stalled), "Its language did not start in 120 seconds.");
 
   await hall.restart("SIGKILL", "--roster-only");
   const plain = await hall.open("/code");

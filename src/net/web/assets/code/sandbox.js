@@ -37,7 +37,7 @@ async function pythonParts(pyodide, starter) {
 export class Sandbox {
   #frame = el("iframe", { src: "/code/sandbox", sandbox: "allow-scripts", hidden: "" });
   #channel = new MessageChannel();
-  /** @type {{seconds: number, done: (reply: Reply) => void}[]} */
+  /** @type {{name: keyof typeof PATIENCE_SECONDS, done: (reply: Reply) => void}[]} */
   #waiting = [];
   #timer = 0;
   #isClosed = false;
@@ -74,7 +74,7 @@ export class Sandbox {
     if (this.#isClosed) return {};
     this.#channel.port1.postMessage([name, ...values]);
     return new Promise((done) => {
-      if (this.#waiting.push({ seconds: PATIENCE_SECONDS[name], done }) === 1) this.#watch();
+      if (this.#waiting.push({ name, done }) === 1) this.#watch();
     });
   }
 
@@ -89,8 +89,12 @@ export class Sandbox {
 
   #watch() {
     clearTimeout(this.#timer);
-    const [{ seconds }] = this.#waiting;
-    const words = `Your code ran for ${seconds} seconds with no answer. Is a loop endless?`;
+    const [{ name }] = this.#waiting;
+    const seconds = PATIENCE_SECONDS[name];
+    const words =
+      name === "start"
+        ? `Its language did not start in ${seconds} seconds. Close other tabs, and run it again.`
+        : `Your code ran for ${seconds} seconds with no answer. Is a loop endless?`;
     // A page that was busy or asleep first hears the reply that has been waiting for it.
     const giveUp = () => (this.#timer = setTimeout(() => this.close(words), 100));
     this.#timer = setTimeout(giveUp, seconds * 1000);
