@@ -8,7 +8,7 @@ use dicehall::internals::cli::load::{Client, Load};
 use parking_lot::Mutex;
 use tokio::task::JoinSet;
 
-use crate::rig::{self, Hall, RUN, RUNS, median};
+use crate::rig::{self, Hall, PAIRS_OF_RUNS, RUN, RUNS, median};
 use crate::targets;
 
 pub async fn watchers() -> io::Result<()> {
@@ -83,7 +83,7 @@ pub async fn pages() -> io::Result<()> {
     const PAGES: usize = 1000;
     let hall = Hall::start()?;
     let (address, mut shares, mut slowest) = (hall.server.address, Vec::new(), Duration::ZERO);
-    for run in 0..RUNS {
+    for run in 0..PAIRS_OF_RUNS {
         let alone = rig::fifty_bots(address, 1, RUN * 2).await?.per_second();
         // A person plays a round amid the load, and every page notes when it shows.
         let (name, shown) = (format!("person{run}"), Arc::new(Mutex::new(Vec::new())));

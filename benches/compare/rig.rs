@@ -9,6 +9,8 @@ use dicehall::internals::cli::load::{self, Child, Client, Load, Measured};
 use tempfile::TempDir;
 
 pub const RUNS: usize = 5;
+/// For a ratio of runs that take seconds each, over which a shared machine's speed changes.
+pub const PAIRS_OF_RUNS: usize = 15;
 pub const RUN: Duration = Duration::from_secs(2);
 
 /// On the disk that holds the build, where `/tmp` might be memory.

@@ -6,7 +6,7 @@ use std::time::Instant;
 use dicehall::internals::cli::load::Client;
 use tokio::task::JoinSet;
 
-use crate::rig::{Hall, RUNS, median};
+use crate::rig::{Hall, PAIRS_OF_RUNS, median};
 use crate::targets;
 
 /// Waits for each question before it answers, as a real bot must.
@@ -42,16 +42,16 @@ async fn seconds_a_round(seats: usize, rounds: u32) -> io::Result<f64> {
 }
 
 pub async fn compare() -> io::Result<()> {
-    let (mut small, mut large) = (Vec::new(), Vec::new());
-    for _ in 0..RUNS {
-        small.push(seconds_a_round(100, 1000).await?);
-        large.push(seconds_a_round(1000, 100).await?);
+    let (mut small_rounds, mut slowdowns) = (Vec::new(), Vec::new());
+    for _ in 0..PAIRS_OF_RUNS {
+        let small = seconds_a_round(100, 1000).await?;
+        small_rounds.push(small);
+        slowdowns.push(seconds_a_round(1000, 100).await? / small);
     }
-    let (small, large) = (median(small), median(large));
     println!(
         "100 seats play 1000 rounds: seconds {}; a round of 1000 seats against one of those {}",
-        targets::TABLE_SECONDS.judge(small * 1e3),
-        targets::LARGE_TABLE_SLOWDOWN.judge(large / small)
+        targets::TABLE_SECONDS.judge(median(small_rounds) * 1e3),
+        targets::LARGE_TABLE_SLOWDOWN.judge(median(slowdowns))
     );
     Ok(())
 }
