@@ -87,6 +87,8 @@ impl StoreWriter {
             }
             if must_sync {
                 sync_at = Instant::now() + SYNC_INTERVAL;
+                // Whoever has waited for the slice should not wait for the fold as well.
+                self.take_turn().await;
                 self.sync().await;
             }
             if stopping {

@@ -14,7 +14,7 @@ use crate::play::replay::KeptMatch;
 use crate::player::{Kind, PlayerId};
 
 /// Rows of matches that are filed between two commits. They take a few milliseconds.
-const ROWS_PER_SLICE: usize = 256;
+const ROWS_PER_SLICE: usize = 128;
 /// Slices grow so that this many would empty the backlog, which keeps it from outgrowing the filing.
 const SLICES_PER_BACKLOG: usize = 64;
 

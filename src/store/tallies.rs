@@ -147,8 +147,10 @@ pub fn add(db: &mut dyn Database, sums: Sums) -> Result<()> {
                   ON CONFLICT (player, kind, game, label)
                   DO UPDATE SET ended = excluded.ended, tally = excluded.tally";
     execute_rows(db, upsert, cells)?;
+    // The count comes first, since it is far cheaper than the sorted list and few records are full.
     let trim = format!(
-        "DELETE FROM versions WHERE {IS_RECORDS} AND label NOT IN
+        "DELETE FROM versions WHERE {IS_RECORDS}
+         AND (SELECT count(*) FROM versions WHERE {IS_RECORDS}) > {KEPT_VERSIONS} AND label NOT IN
          (SELECT label FROM versions WHERE {IS_RECORDS} ORDER BY ended DESC, label LIMIT {KEPT_VERSIONS})"
     );
     for (player, kind, game) in grown {

@@ -180,7 +180,7 @@ fn many_matches_are_filed_in_slices_and_kept_at_every_step() {
     for slices in 1..=2 {
         assert_eq!(store.file_matches(), Ok(true));
         store.fold().unwrap();
-        assert_eq!(filed(&mut store), slices * 3 * KEPT_MATCHES as i64);
+        assert_eq!(filed(&mut store), slices * 2 * KEPT_MATCHES as i64);
         assert_all_kept(&store);
     }
     drop(store);
