@@ -22,14 +22,20 @@ const button = (page, name) => page.getByRole("button", { name }).first();
 /** Plays to the result by the keyboard alone, with the keys that `choose` gives. */
 async function playOut(page, choose) {
   const said = page.locator(".said");
+  const deadline = Date.now() + 180_000;
   while (!new RegExp(`${RESULT.source}|The table is over`).test(await said.textContent())) {
+    assert.ok(Date.now() < deadline, `the match is stuck at: ${await said.textContent()}`);
     for (const key of ["s", "g", ...choose(await said.textContent())])
       await page.keyboard.press(key, { delay: 20 });
   }
 }
 
-const inLiar = (prompt) =>
-  /all liar/.test(prompt) ? ["l"] : /how many/.test(prompt) ? ["2", "6"] : [];
+/** One key for each prompt, since a key that comes between two questions is lost. */
+function inLiar(prompt) {
+  if (/all liar/.test(prompt)) return ["l"];
+  if (/how many/.test(prompt)) return ["2"];
+  return /the face/.test(prompt) ? ["6"] : [];
+}
 
 test("liar on the ladder: only raises can be tapped, a call marks the dice, and the end has a rating", async () => {
   const page = await open("/play", PHONE);
