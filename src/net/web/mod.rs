@@ -48,7 +48,7 @@ struct Site {
     topics: Snapshots<topic::Topic, json::JsonText>,
     tables: Snapshots<TableCode, Arc<tables::TableJson>>,
     sessions: Arc<page_sessions::PageSessions>,
-    /// Each reply or event waits for a turn, so that the web side gives way to play.
+    /// Each new connection, reply or event waits for a turn, so that the web side gives way to play.
     turns: Turns,
     /// For the page to say how to join.
     game_port: u16,
@@ -157,11 +157,13 @@ impl Web {
             &Extension(http.clone()),
             self.router.clone(),
         ));
-        let game_port = self.site.game_port;
+        let (game_port, turns) = (self.site.game_port, self.site.turns.clone());
         let connection = Box::pin(async move {
             if let Some(words) = strays::directions(&stream, game_port).await {
                 return hang_up(stream, words.as_bytes()).await;
             }
+            // Its buffers may be memory that the system has yet to supply, which is slow for a crowd.
+            turns.wait().await;
             let mut stream = TimeoutStream::new(stream);
             stream.set_write_timeout(Some(WRITE_TIMEOUT));
             let _ = hyper::server::conn::http1::Builder::new()
