@@ -11,6 +11,7 @@ mod stream;
 mod tests;
 mod waiting;
 
+use std::future::poll_fn;
 use std::io;
 use std::net::IpAddr;
 use std::pin::pin;
@@ -19,7 +20,7 @@ use std::sync::Arc;
 use tokio::time::{Instant, sleep_until, timeout};
 use tracing::Instrument;
 
-use crate::hall::{Hall, Mail, Session, Slot, Status, Turns};
+use crate::hall::{Hall, Mail, Session, Slot, Status, Turns, prefetch, prefetcher};
 use crate::limits::{GREETING_DELAY, OUTPUT_BYTES_PER_TURN, REQUESTS_PER_TURN};
 use crate::player::activity::Awaiting;
 use crate::protocol::codec::{Foreign, Frame};
@@ -115,7 +116,17 @@ pub fn spawn(
 impl Connection {
     async fn run(mut self: Box<Self>) {
         tracing::debug!("connected");
-        let Err(cause) = self.converse().await;
+        let Err(cause) = {
+            let (own, mailbox) = (prefetcher(&*self), prefetcher(&**self.session.mailbox()));
+            let mut converse = pin!(self.converse());
+            poll_fn(move |context| {
+                own();
+                mailbox();
+                prefetch(&*converse);
+                converse.as_mut().poll(context)
+            })
+            .await
+        };
         tracing::debug!(?cause, "closing");
         // Boxed, as are the effects, so that an idle connection does not carry their state.
         Box::pin(self.close(cause)).await;

@@ -40,8 +40,9 @@ pub struct Leaderboard {
     /// By index.
     members: Vec<Member>,
     rankings: Rankings,
-    /// Careers that have changed, as `rankings` last saw them.
-    stale: HashMap<(PlayerIndex, Kind), Career>,
+    /// Careers that have changed, as `rankings` last saw them. Boxed, so that the table, which
+    /// every round looks into, stays in the processor's cache.
+    stale: HashMap<(PlayerIndex, Kind), Box<Career>>,
     revision: u64,
 }
 
@@ -57,7 +58,7 @@ impl Leaderboard {
         self.members.resize_with(self.members.len().max(index + 1), Member::vacant);
         let records = self.take(player.index).records;
         if !records.is_empty() {
-            self.stale.extend(Kind::ALL.map(|kind| ((player.index, kind), Career::default())));
+            self.stale.extend(Kind::ALL.map(|kind| ((player.index, kind), Box::default())));
         }
         self.members[index] = Member { player, name, records };
     }
@@ -93,7 +94,7 @@ impl Leaderboard {
         }
         self.revision += 1;
         let records = &mut self.members[player.index as usize].records;
-        self.stale.entry((player.index, kind)).or_insert_with(|| records.career(kind));
+        self.stale.entry((player.index, kind)).or_insert_with(|| records.career(kind).into());
         records.change(kind, game, change);
     }
 
@@ -151,7 +152,7 @@ impl Leaderboard {
             self.revision += 1;
             for kind in Kind::ALL {
                 let ranked =
-                    self.stale.remove(&(index, kind)).unwrap_or(member.records.career(kind));
+                    self.stale.remove(&(index, kind)).map_or(member.records.career(kind), |it| *it);
                 self.rankings.shift(index, kind, &ranked, &Career::default(), &self.members);
             }
         }
