@@ -260,7 +260,7 @@ pub const HTTP_HEAD_BYTES: usize = 32 * 1024;
 pub const FEED_GAP: Duration = Duration::from_millis(350);
 /// An unchanged event is sent again after this long, so that a page can tell quiet from stale.
 pub const FEED_HEARTBEAT: Duration = Duration::from_secs(5);
-/// Replies and events that the web side makes before players' sockets are looked at again.
+/// New connections, replies and events that the web side handles before players' sockets are looked at again.
 pub const WEB_REPLIES_PER_TURN: usize = 8;
 /// How long the snapshot of an unchanged table is kept. Stored standings are then read again.
 pub const TABLE_SNAPSHOT_LIFE: Duration = Duration::from_secs(30);
