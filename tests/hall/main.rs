@@ -27,7 +27,7 @@ mod playing;
 #[cfg(unix)]
 mod postgres;
 mod random;
-mod release_2;
+mod releases;
 mod replays;
 mod report_route;
 mod reports;
