@@ -9,6 +9,8 @@ mod lateness;
 mod lateness_tests;
 mod round;
 mod schedule;
+#[cfg(test)]
+mod schedule_tests;
 mod seat;
 mod seating;
 mod shared_dice;
