@@ -4,6 +4,7 @@
 //! connection has been just as long as its first byte said.
 
 use super::keys::ESC;
+use super::{BACKSPACE, CTRL_U};
 
 /// A longer line has a length of two bytes.
 const LONGEST: usize = 127;
@@ -12,10 +13,20 @@ const LONGEST: usize = 127;
 pub struct Prefixes {
     /// The line so far, with what may be its length.
     bytes: Vec<u8>,
-    /// Whether the lines have lengths, once the first has shown that.
-    are_sent: Option<bool>,
+    evidence: Evidence,
     /// The line has ended with a CR, and its length counts an LF too.
     awaits_lf: bool,
+}
+
+/// What the lines so far say about whether the client sends lengths.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Evidence {
+    #[default]
+    None,
+    /// Each began with a key that people type too, as Enter before a name of nine letters.
+    Doubtful,
+    Sent,
+    RuledOut,
 }
 
 pub enum Prefixed {
@@ -27,7 +38,7 @@ pub enum Prefixed {
 
 impl Prefixes {
     pub fn are_ruled_out(&self) -> bool {
-        self.are_sent == Some(false)
+        self.evidence == Evidence::RuledOut
     }
 
     pub fn feed(&mut self, byte: u8) -> Prefixed {
@@ -35,7 +46,11 @@ impl Prefixes {
             return Prefixed::Text;
         }
         if self.bytes.is_empty() || !byte.is_ascii_control() && self.bytes.len() < LONGEST {
-            let is_length = self.are_sent == Some(true) && byte < b' ';
+            let is_length = match self.evidence {
+                Evidence::Sent => byte < b' ',
+                Evidence::Doubtful => byte < b' ' && !matches!(byte, b'\n' | b'\r'),
+                Evidence::None | Evidence::RuledOut => false,
+            };
             self.bytes.push(byte);
             return if is_length { Prefixed::Length } else { Prefixed::Text };
         }
@@ -43,10 +58,16 @@ impl Prefixes {
         let length = line.remove(0);
         let line_end = usize::from(length).checked_sub(line.len());
         let fits = matches!((byte, line_end), (b'\n', Some(1)) | (b'\r', Some(2)));
-        // A first line that starts with a letter or an arrow key may fit by chance.
-        let is_telling =
-            self.are_sent.is_some() || length < b' ' && length != ESC || line.starts_with(b"bot ");
-        (self.are_sent, self.awaits_lf) = (Some(fits && is_telling), byte == b'\r');
-        if fits && is_telling { Prefixed::EndOf(line) } else { Prefixed::Text }
+        self.awaits_lf = byte == b'\r';
+        self.evidence = match (self.evidence, length) {
+            _ if !fits => Evidence::RuledOut,
+            (Evidence::Sent, _) => Evidence::Sent,
+            _ if line.starts_with(b"bot ") => Evidence::Sent,
+            // A first line that starts with a letter or an arrow key may fit by chance.
+            (Evidence::None, b' '.. | ESC) => Evidence::RuledOut,
+            (_, b'\n' | b'\r' | b'\t' | BACKSPACE | CTRL_U) => Evidence::Doubtful,
+            _ => Evidence::Sent,
+        };
+        if self.evidence == Evidence::RuledOut { Prefixed::Text } else { Prefixed::EndOf(line) }
     }
 }

@@ -30,6 +30,26 @@ fn a_line_that_fits_a_length_by_chance_is_still_edited() {
 }
 
 #[test]
+fn a_key_before_a_first_line_that_fits_it_as_a_length_costs_no_later_enter() {
+    let [blank, play] = [line(""), line("1")];
+    for (first, frames) in [
+        ("\nAlexander\n", vec![blank.clone(), line("Alexander")]),
+        ("\nMargaret\r\n", vec![blank.clone(), line("Margaret")]),
+        ("\tMargaret\n", vec![line("Margaret")]),
+        ("\x08Matilda\n", vec![line("Matilda")]),
+    ] {
+        let expected = [frames, vec![blank.clone(), play.clone(), blank.clone()]].concat();
+        check(format!("{first}\n1\n\n").as_bytes(), &expected);
+    }
+}
+
+#[test]
+fn lengths_are_still_dropped_after_a_first_one_that_looks_like_a_key() {
+    let lines = [line("play 21"), line("no"), line("yes"), line("stats Ada")];
+    check(b"\x08play 21\n\x03no\n\x04yes\n\x0astats Ada\n", &lines);
+}
+
+#[test]
 fn every_line_end_makes_one_request() {
     for end in ["\n", "\r\n", "\r\0", "\r\0\r\n", "\r"] {
         check(format!("a{end}b{end}").as_bytes(), &[line("a"), line("b")]);
