@@ -64,6 +64,7 @@ public class Bot {
         BufferedReader lines;
         String opponent = "";
         Hand hand = new Hand(), last = new Hand();
+        int unkept;
 
         Server(String host, int port) {
             try {
@@ -93,6 +94,7 @@ public class Bot {
         void remember(String[] words) {
             switch (words[0]) {
                 case "MATCH" -> opponent = words[3];
+                case "UNKEPT" -> unkept++;
                 case "HAND" -> {
                     hand = new Hand();
                     hand.opponent = opponent;
@@ -168,6 +170,10 @@ public class Bot {
                 }
                 if (hasName) server.ask("stats");
                 if (!chosen.isEmpty()) System.out.println("Won " + wins + " of " + played + ".");
+            }
+            if (server.unkept > 0) {
+                System.out.println("The server could not store " + server.unkept
+                    + " of them, so no report has those.");
             }
             if (hasName && played > 0 && game.matches("pig|liar")) {
                 server.ask("report " + game + " " + version);

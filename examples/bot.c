@@ -60,6 +60,7 @@ static const char USAGE[] =
 static FILE *from_server, *to_server;
 static const char *words[MAX_WORDS]; // of the line that was read last
 static Hand this_hand, last_hand;
+static int unkept;
 
 static void fail(const char *why) {
     fprintf(stderr, "%s\n", why);
@@ -91,6 +92,7 @@ static int read_dice(const char *digits, int *dice) {
 
 static void remember(Hand *hand) {
     if (same(words[0], "MATCH")) snprintf(hand->opponent, MAX_LINE, "%s", words[3]);
+    if (same(words[0], "UNKEPT")) unkept++;
     if (same(words[0], "HAND")) {
         hand->mine = read_dice(words[1], hand->dice);
         hand->theirs = atoi(words[2]);
@@ -200,6 +202,7 @@ int main(int argc, char **argv) {
         if (has_name) ask("stats");
         if (*chosen) printf("Won %d of %d.\n", wins, played);
     }
+    if (unkept) printf("The server could not store %d of them, so no report has those.\n", unkept);
     if (has_name && played > 0 && (same(game, "pig") || same(game, "liar"))) {
         ask("report %s %06x", game, version);
     }

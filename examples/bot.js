@@ -61,11 +61,6 @@ function decideBetween(low, high) {
 
 // The rest talks to the server, and needs no change.
 
-const { createHash } = require("node:crypto");
-const { readFileSync } = require("node:fs");
-const { connect } = require("node:net");
-const { createInterface } = require("node:readline");
-
 const USAGE = `Usage: node bot.js [HOST [PORT [NAME [ROUNDS]]]] [--game GAME] [--join CODE]
 With --game pig or liar: --against NAME, or --house rookie|regular|shark|sleuth|all`;
 
@@ -79,16 +74,15 @@ class Server {
   opponent = "";
   hand = new Hand();
   last = new Hand();
+  unkept = 0;
 
   /**
-   * @param {string} host
-   * @param {number} port
+   * @param {import("node:net").Socket} socket
+   * @param {AsyncIterable<string>} lines
    */
-  constructor(host, port) {
-    let trouble = `No server at ${host} ${port}`;
-    this.socket = connect(port, host, () => (trouble = "The server hung up"));
-    this.socket.on("error", (error) => fail(`${trouble}. ${error.message}`));
-    this.lines = createInterface(this.socket)[Symbol.asyncIterator]();
+  constructor(socket, lines) {
+    this.socket = socket;
+    this.lines = lines[Symbol.asyncIterator]();
   }
 
   /**
@@ -119,6 +113,7 @@ class Server {
     }
     if (keyword === "BID") this.hand.bids.push({ who: a, count: Number(b), face: Number(c) });
     if (keyword === "SHOWN") this.hand.shown = [...a].map(Number);
+    if (keyword === "UNKEPT") this.unkept++;
     if (keyword === "LOST") {
       this.hand.loser = a;
       this.last = this.hand;
@@ -146,6 +141,24 @@ class Server {
   }
 }
 
+// Node's modules come by import(), which works with and without "type": "module" in package.json.
+
+/** @type {(host: string, port: number) => Promise<Server>} */
+async function connect(host, port) {
+  const [net, readline] = [await import("node:net"), await import("node:readline")];
+  let trouble = `No server at ${host} ${port}`;
+  const socket = net.connect(port, host, () => (trouble = "The server hung up"));
+  socket.on("error", (error) => fail(`${trouble}. ${error.message}`));
+  return new Server(socket, readline.createInterface(socket));
+}
+
+/** A hash of this file. */
+async function ownVersion() {
+  const require = (await import("node:module")).createRequire(process.argv[1]);
+  const source = require("node:fs").readFileSync(require.resolve(process.argv[1]));
+  return require("node:crypto").createHash("sha256").update(source).digest("hex").slice(0, 6);
+}
+
 function readArguments() {
   /** @type {Record<string, string>} */
   const flags = { "--game": "", "--against": "", "--house": "", "--join": "" };
@@ -166,8 +179,8 @@ function readArguments() {
 
 async function main() {
   const { host, port, name, rounds, chosen, opponent, table } = readArguments();
-  const version = createHash("sha256").update(readFileSync(__filename)).digest("hex").slice(0, 6);
-  const server = new Server(host, port);
+  const version = await ownVersion();
+  const server = await connect(host, port);
   const hasName = (await server.ask(`bot ${name}`))[3] !== "-";
   await server.ask(`version ${version}`);
   let [game, played, wins] = [chosen || "twentyone", 0, 0];
@@ -184,6 +197,9 @@ async function main() {
     }
     if (hasName) await server.ask("stats");
     if (chosen) console.log(`Won ${wins} of ${played}.`);
+  }
+  if (server.unkept) {
+    console.log(`The server could not store ${server.unkept} of them, so no report has those.`);
   }
   if (hasName && played && ["pig", "liar"].includes(game)) {
     await server.ask(`report ${game} ${version}`);

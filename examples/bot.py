@@ -1,16 +1,21 @@
 #!/usr/bin/env python3
-"""A Dicehall bot. Edit decide, run it, and read the report:
+"""A Dicehall bot, for Python 3.9 or later. Edit decide, run it, and read the report:
 
 python3 bot.py HOST PORT NAME 4000 --game liar --house shark
 """
 
 import argparse
 import hashlib
+import os
 import random
 import socket
 import sys
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+
+if sys.hexversion < 0x030900F0:
+    sys.exit("This bot needs Python 3.9 or later.")
 
 
 @dataclass
@@ -70,11 +75,13 @@ class Server:
             sys.exit(f"No server at {host} {port}: {error}")
         self.lines = self.socket.makefile(encoding="utf-8")
         self.opponent, self.hand, self.last = "", Hand(), Hand()
+        self.unkept = 0
 
     def ask(self, request: str) -> list[str]:
         """Sends one request in one write, and returns the words of its final line."""
-        self.socket.sendall(f"{request}\n".encode())
-        for line in self.lines:
+        self.send(request)
+        while True:
+            line = self.read()
             words = line.split() or [""]
             if words[0] in ("OK", "ASK", "RESULT"):
                 return words
@@ -83,6 +90,15 @@ class Server:
             if words[0] in ("STAT", "ROW", "TEXT"):
                 print(line.strip().removeprefix("TEXT "))
             self.remember(words)
+
+    def send(self, request: str) -> None:
+        with suppress(OSError):  # the next read says why
+            self.socket.sendall(f"{request}\n".encode())
+
+    def read(self) -> str:
+        with suppress(OSError):
+            for line in self.lines:
+                return line
         sys.exit("The server hung up.")
 
     def remember(self, words: list[str]) -> None:
@@ -97,6 +113,8 @@ class Server:
         elif words[0] == "LOST":
             self.hand.loser = words[1]
             self.last = self.hand
+        elif words[0] == "UNKEPT":
+            self.unkept += 1
 
     def play(self, game: str) -> list[str]:
         """Plays one round or match. Its last line is RESULT, or OK when a table is over."""
@@ -162,6 +180,8 @@ def main() -> None:
             server.ask("stats")
         if game:
             print(f"Won {wins} of {played}.")
+    if server.unkept:
+        print(f"The server could not store {server.unkept} of them, so no report has those.")
     if has_name and played and game in DUELS:
         server.ask(f"report {game} {version}")
 
@@ -169,7 +189,8 @@ def main() -> None:
 if __name__ == "__main__":
     try:
         main()
-    except ConnectionError:
-        sys.exit("The server hung up.")
+        sys.stdout.flush()
+    except BrokenPipeError:  # as after "| head", which has all that it wants
+        os._exit(141)
     except KeyboardInterrupt:
         sys.exit(130)

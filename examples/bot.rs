@@ -58,6 +58,7 @@ struct Server {
     stream: BufReader<TcpStream>,
     hand: Hand,
     last: Hand,
+    unkept: u64,
 }
 
 impl Server {
@@ -91,6 +92,7 @@ impl Server {
             }
             ["SHOWN", dice, ..] => hand.shown = faces(dice),
             ["LOST", who, ..] => self.last = Hand { you_lost: who == "you", ..hand.clone() },
+            ["UNKEPT", ..] => self.unkept += 1,
             _ => {}
         }
         Ok(())
@@ -146,8 +148,12 @@ fn run() -> Outcome<()> {
     let version = own_version()?;
     let stream = TcpStream::connect((host.as_str(), port))
         .map_err(|error| format!("No server at {host} {port}: {error}"))?;
-    let mut server =
-        Server { stream: BufReader::new(stream), hand: Hand::default(), last: Hand::default() };
+    let mut server = Server {
+        stream: BufReader::new(stream),
+        hand: Hand::default(),
+        last: Hand::default(),
+        unkept: 0,
+    };
     let has_name = server.ask(&format!("bot {name}"))?[3] != "-";
     server.ask(&format!("version {version}"))?;
     let mut game = if chosen.is_empty() { "between".to_string() } else { chosen.clone() };
@@ -172,6 +178,9 @@ fn run() -> Outcome<()> {
         if !chosen.is_empty() {
             println!("Won {wins} of {played}.");
         }
+    }
+    if server.unkept > 0 {
+        println!("The server could not store {} of them, so no report has those.", server.unkept);
     }
     if has_name && played > 0 && (game == "pig" || game == "liar") {
         server.ask(&format!("report {game} {version}"))?;

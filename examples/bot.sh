@@ -60,6 +60,7 @@ ask() {
       ERR | BYE) fail "${reply[*]}" ;;
       STAT | ROW) echo "${reply[*]}" ;;
       TEXT) echo "${reply[*]:1}" ;;
+      UNKEPT) unkept=$((unkept + 1)) ;;
       MATCH) opponent=${reply[3]} ;;
       HAND) dice=${reply[1]} theirs=${reply[2]} bids=() ;;
       BID) bids+=("${reply[1]} ${reply[2]} ${reply[3]}") ;;
@@ -99,7 +100,7 @@ main() {
   [[ ${#words[@]} -gt 4 || $port$rounds == *[^0-9]* || $((10#$port)) -gt 65535 ]] && fail "$usage"
   [[ $house && $against || $house$against && ! $chosen ]] && fail "$usage"
 
-  local version game=${chosen:-twentyone} played=0 wins=0
+  local version game=${chosen:-twentyone} played=0 wins=0 unkept=0
   printf -v version %06x $(($(cksum <"$0" | cut -d ' ' -f 1) >> 8))
   { exec 3<>"/dev/tcp/$host/$port"; } 2>/dev/null || fail "No server at $host $port."
   ask "bot $name"
@@ -120,6 +121,7 @@ main() {
     if [[ $name != - ]]; then ask stats; fi
     if [[ $chosen ]]; then echo "Won $wins of $played."; fi
   fi
+  if ((unkept)); then echo "The server could not store $unkept of them, so no report has those."; fi
   if [[ $name != - && $played -gt 0 && ($game == pig || $game == liar) ]]; then
     ask "report $game $version"
   fi

@@ -149,6 +149,33 @@ async fn every_starter_does_the_same_jobs() {
     }
 }
 
+#[tokio::test]
+#[ignore = "needs node"]
+async fn the_javascript_starter_runs_in_a_package_of_modules() {
+    let (hall, source) = (Hall::start().await, include_str!("../../examples/bot.js"));
+    let mut starter = Starter::new(&LANGUAGES[1], source).await;
+    std::fs::write(starter.folder.path().join("package.json"), r#"{"type": "module"}"#).unwrap();
+    for run in ["node ~/bot.js", "node ~/bot"] {
+        starter.run = run;
+        assert_eq!(wins(&starter.play(&hall, "ada", "3 --game liar").await, 3).len(), 1);
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs python3"]
+async fn the_python_starter_blames_nobody_for_an_output_that_is_closed() {
+    let (hall, source) = (Hall::start().await, include_str!("../../examples/bot.py"));
+    let starter = Starter::new(&LANGUAGES[0], source).await;
+    for unbuffered in ["", "1"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = starter.command(hall.address.port(), "ada", "3");
+        command.env("PYTHONUNBUFFERED", unbuffered).stdout(writer).stderr(Stdio::piped());
+        let output = command.spawn().unwrap().wait_with_output().await.unwrap();
+        assert_eq!((output.status.code(), output.stderr), (Some(141), Vec::new()));
+    }
+}
+
 async fn plays_alone_without_a_mistake(starter: &Starter, hall: &Hall, file: &str) {
     let said = starter.play(hall, "solo", "80").await;
     assert!(said.contains("STAT all 80 ") && said.ends_with(" bot 100.00 -\n"), "{said}");
@@ -245,7 +272,7 @@ async fn follows_a_script(starter: &Starter, opening: &str) -> String {
             ("BID you 1 2\nBID them 3 3 later\nASK bid 3 3 5 2335", "4 3"),
             ("BID you 4 3\nBID them 4 5\nASK bid 4 5 5 2335", "liar"),
             ("HAND 26 3\nBID them 2 6\nASK bid 2 6 3 26", "liar"),
-            ("RESULT liar win 0 ranked", "play liar"),
+            ("UNKEPT Not now.\nRESULT liar win 0 practice", "play liar"),
             ("OK over 7TR", &format!("report liar {label}")),
         ] {
             bot.send(lines).await;
@@ -256,6 +283,7 @@ async fn follows_a_script(starter: &Starter, opening: &str) -> String {
     };
     let mut command = starter.command(port, "ada", "--join 7TR");
     let (said, label) = tokio::join!(printed(&mut command), server);
-    assert_eq!(said, "A hint.\nBid less.\n");
+    let unkept = "The server could not store 1 of them, so no report has those.";
+    assert_eq!(said, format!("A hint.\n{unkept}\nBid less.\n"));
     label
 }
