@@ -4,13 +4,13 @@
 //!
 //! ```
 //! # #[tokio::main(flavor = "current_thread")]
-//! # async fn main() -> Result<(), dicehall::StartError> {
+//! # async fn main() -> Result<(), Box<dyn std::error::Error>> {
 //! let mut config = dicehall::Config::default();
 //! config.listen.set_port(0);
 //! config.db = ":memory:".into();
 //! let server = dicehall::Server::bind(config).await?;
 //! println!("telnet 127.0.0.1 {}", server.address().port());
-//! server.run(async { /* until this completes */ }).await;
+//! server.run(async { /* until this completes */ }).await?;
 //! # Ok(())
 //! # }
 //! ```
@@ -43,7 +43,7 @@ mod net;
 pub mod cli;
 
 pub use limits::Limits;
-pub use net::server::{Config, Server, StartError};
+pub use net::server::{Config, RunError, Server, StartError};
 
 /// Private modules, opened for the fuzz targets and benchmarks. Nothing here is promised.
 #[cfg(feature = "internals")]

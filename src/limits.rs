@@ -70,7 +70,7 @@ pub const TEXT_COLUMNS: usize = 79;
 pub const NAME_CHARS: usize = 20;
 /// Characters in a secret.
 pub const SECRET_CHARS: std::ops::RangeInclusive<usize> = 6..=128;
-/// Connections that share one locked name.
+/// People who share one locked name, and bots that do, each.
 pub const CONNECTIONS_PER_LOCKED_NAME: usize = 16;
 /// Names that one connection created and may still lock. Past it, the oldest is no longer its own.
 pub const CREATED_NAMES: usize = 16;
@@ -210,8 +210,8 @@ pub const WRITE_TIMEOUT: Duration = Duration::from_secs(30);
 pub const CLOSING_DRAIN: Duration = Duration::from_millis(500);
 /// Refused clients whose input is being drained at once.
 pub const REFUSALS_AT_ONCE: usize = 32;
-/// File descriptors kept from connections: for refusals, listeners and the database.
-pub const SPARE_DESCRIPTORS: usize = REFUSALS_AT_ONCE + 32;
+/// File descriptors kept from connections: for refusals, reloads, listeners and the database.
+pub const SPARE_DESCRIPTORS: usize = REFUSALS_AT_ONCE + RESERVE_CONNECTIONS + 32;
 /// Silence before TCP keepalive starts. With its probes, a dead peer is gone in 100 seconds.
 pub const KEEPALIVE_IDLE: Duration = Duration::from_secs(60);
 /// The time between keepalive probes.
@@ -256,6 +256,15 @@ pub const HTTP_HEAD_TIMEOUT: Duration = Duration::from_secs(10);
 pub const HTTP_OPENING_BYTES: usize = 128;
 /// The head of an HTTP request. No route reads a body.
 pub const HTTP_HEAD_BYTES: usize = 32 * 1024;
+/// All the large replies and events that clients have yet to read. The largest is a few megabytes.
+pub const UNSENT_REPLY_BYTES: usize = 64 << 20;
+/// A connection is given this much of such a reply at a time. A reply that is no longer is not large.
+pub const REPLY_PIECE_BYTES: usize = 16 << 10;
+/// A large reply that nobody has read from for this long gives way to one that waits for room.
+pub const UNREAD_REPLY_PATIENCE: Duration = Duration::from_secs(3);
+/// Web connections beyond the limits, on which a play page can load and find its session again.
+/// Past it, the oldest is closed, since a reload needs one for only a moment.
+pub const RESERVE_CONNECTIONS: usize = 128;
 /// How often a live page is checked for a change. With [`SNAPSHOT_GAP`], under half a second.
 pub const FEED_GAP: Duration = Duration::from_millis(350);
 /// An unchanged event is sent again after this long, so that a page can tell quiet from stale.
@@ -283,6 +292,10 @@ pub const PROXY_HEADER_TIMEOUT: Duration = Duration::from_secs(3);
 
 // The admin
 
+/// Lines that wait for the log's reader. Past it, new ones are dropped and counted.
+pub const WAITING_LOG_LINES: usize = 10_000;
+/// How long a server waits for that reader at its start and its end.
+pub const LOG_CATCH_UP: Duration = Duration::from_millis(500);
 /// How often a server looks for what the admin's commands have changed.
 pub const FOLLOW_INTERVAL: Duration = Duration::from_millis(100);
 /// How long an admin's command waits for the running servers to act on it.
@@ -388,5 +401,7 @@ pub const ARENA_LOG_BYTES: usize = 1 << 20;
 pub const TV_PLAYERS: usize = 12;
 /// See [`TV_PLAYERS`].
 pub const TV_MATCHES_EACH: usize = 8;
-/// How often those are read again, while anybody watches.
+/// How often those are read again while anybody watches, which finds the matches of other servers.
 pub const TV_GAP: Duration = Duration::from_secs(3);
+/// The same while matches end on this server.
+pub const TV_LOOK_GAP: Duration = Duration::from_millis(500);

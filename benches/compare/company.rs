@@ -75,7 +75,7 @@ pub async fn person() -> io::Result<()> {
 /// Opens the stream that the front page reads.
 async fn open_board(hall: &Hall) -> io::Result<Client> {
     let mut page = Client::connect(hall.server.web).await?;
-    page.ask("GET /api/hall/events HTTP/1.1\r\nHost: bench\r\n\r\n", "data: ").await?;
+    page.ask("GET /api/hall/events HTTP/1.1\r\nHost: localhost\r\n\r\n", "data: ").await?;
     Ok(page)
 }
 

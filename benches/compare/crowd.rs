@@ -70,7 +70,7 @@ async fn host(hall: &Hall) -> io::Result<(Client, String)> {
 }
 
 fn get(path: &str) -> String {
-    format!("GET {path} HTTP/1.1\r\nHost: bench\r\n\r\n")
+    format!("GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n")
 }
 
 /// Sends `request` ahead without end, and reads all that comes.

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use clap::Subcommand;
+use clap::{Args, Subcommand};
 
 use super::common::{Failure, NO_SERVER, await_servers, open, open_readable};
 use super::output::Output;
@@ -10,14 +10,14 @@ use super::rows::{Format, date};
 use crate::engine::GameId;
 use crate::limits::{NOTICE_CHARS, SEASON_CHARS};
 use crate::play::TableCode;
-use crate::player::{Ban, Hasher, Name, Secret};
+use crate::player::{BadName, Ban, Hasher, Name, Secret, spelling};
 use crate::store::{Access, Acknowledged, Location, Store};
 use crate::text::counted;
 
 #[derive(Subcommand)]
 pub enum Action {
     /// Close a name's connections, and keep it from the tables at which it has sat
-    Kick { name: Name },
+    Kick(Player),
     /// Keep a name, an address or a range of addresses out
     Ban {
         #[arg(value_name = "NAME|ADDRESS|CIDR")]
@@ -31,11 +31,16 @@ pub enum Action {
     /// List the bans
     Bans,
     /// Give a player another name, with the same records and secret
-    Rename { old: Name, new: Name },
+    Rename {
+        #[arg(value_parser = spaced_name)]
+        old: Name,
+        #[arg(value_parser = spaced_name)]
+        new: Name,
+    },
     /// Delete a player and their records, in every season
-    Remove { name: Name },
+    Remove(Player),
     /// Lock a name with a new secret, and print that
-    Reset { name: Name },
+    Reset(Player),
     /// Create locked names from a class list, and print their secrets as CSV
     Roster(super::roster::Flags),
     /// Delete a column of the class lists, such as one of passwords
@@ -72,6 +77,34 @@ pub enum Action {
     },
 }
 
+#[derive(Args)]
+pub struct Player {
+    /// A space will do for a _
+    #[arg(required = true)]
+    name: Vec<String>,
+}
+
+impl Player {
+    fn typed(&self) -> Result<Name, BadName> {
+        spaced_name(&self.name.join(" "))
+    }
+}
+
+fn spaced_name(typed: &str) -> Result<Name, BadName> {
+    Name::parse(Name::sought(typed).as_str())
+}
+
+/// The one name on a class list that `typed` is another spelling of, or else `typed` itself.
+fn meant_by(store: &mut Store, typed: Name) -> Result<Name, Failure> {
+    match &store.names_meant_by(&typed)?[..] {
+        [] => Ok(typed),
+        [only] => Ok(only.clone()),
+        several => {
+            Err(format!("{typed} may be {}; give one of those", spelling::choices(several)).into())
+        }
+    }
+}
+
 fn one_line(text: &str, most: usize) -> Result<String, String> {
     let line = crate::text::plain(text).trim().to_owned();
     let fits = (1..=most).contains(&line.chars().count());
@@ -86,9 +119,10 @@ pub fn run(action: Action, location: &Location) -> Result<(), Failure> {
     let mut store = if is_query { open_readable(location) } else { open(location, Access::Admin) }?;
     let (store, out) = (&mut store, &mut io::stdout());
     let is_for_the_connected =
-        matches!(action, Action::Kick { .. } | Action::Say { .. } | Action::Stop { .. });
+        matches!(action, Action::Kick(_) | Action::Say { .. } | Action::Stop { .. });
     let report = match action {
-        Action::Kick { name } => {
+        Action::Kick(player) => {
+            let name = meant_by(store, player.typed()?)?;
             store.kick(&name).map(|()| format!("Any connections of {name} are closed."))?
         }
         Action::Say { text } => {
@@ -101,23 +135,33 @@ pub fn run(action: Action, location: &Location) -> Result<(), Failure> {
         Action::Ban { ban } => {
             store.ban(&ban)?;
             if let Ban::Name(name) = &ban
-                && store.names()?.find(name).is_none()
+                && !store.names_meant_by(name)?.contains(name)
             {
                 eprintln!("dicehall: no stored player is called {name}; check the spelling");
             }
             format!("Banned {ban}.")
         }
         Action::Unban { ban } => store.unban(&ban).map(|()| format!("Lifted the ban on {ban}."))?,
-        Action::Remove { name } => store.remove(&name).map(|()| format!("Removed {name}."))?,
+        Action::Remove(player) => {
+            // This cannot be undone, so it goes by no guess.
+            let name = player.typed()?;
+            let meant = meant_by(store, name.clone())?;
+            if meant != name {
+                return Err(format!("no player is called {name}; did you mean {meant}?").into());
+            }
+            store.remove(&name).map(|()| format!("Removed {name}."))?
+        }
         Action::DropColumn { heading } => super::roster::drop_column(store, &heading)?,
         Action::Season { name } => {
             store.start_season(&name).map(|()| format!("The season {name} has begun."))?
         }
         Action::Rename { old, new } => {
+            let old = meant_by(store, old)?;
             refuse_look_alike(store, &old, &new)?;
             store.rename(&old, &new).map(|()| format!("Renamed {old} to {new}."))?
         }
-        Action::Reset { name } => {
+        Action::Reset(player) => {
+            let name = meant_by(store, player.typed()?)?;
             let secret = Secret::easy();
             store.reset(&name, &Hasher::default().hash(&secret))?;
             // Scripts read the secret, which is alone on standard output.

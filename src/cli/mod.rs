@@ -11,6 +11,7 @@ mod gradebook;
 pub mod load;
 #[cfg(not(feature = "internals"))]
 mod load;
+mod log;
 mod odds;
 mod output;
 mod overview;

@@ -7,6 +7,7 @@ use std::net::IpAddr;
 use crate::limits::{LINE_END_WAIT, STUCK_AFTER};
 use crate::player::activity::{Attendance, Awaiting, ConnectionReport, Report, Trouble};
 use crate::player::{Kind, Name};
+use crate::protocol::Code;
 use crate::text::keyword_enum;
 
 keyword_enum! {
@@ -37,7 +38,14 @@ impl Player {
     pub fn last_trouble(&self) -> Option<(Kind, &Trouble)> {
         let each = Kind::ALL.into_iter().zip(&self.attendance.activity);
         let troubles = each.filter_map(|(kind, it)| Some((kind, it.trouble.as_ref()?)));
-        troubles.max_by_key(|(kind, it)| (self.is_stopped_by_trouble(*kind), it.unix_time))
+        // A person gives a locked name first, and is asked for its secret by this refusal.
+        let is_error = |(kind, it): &(Kind, &Trouble)| {
+            (*kind, &*it.code) != (Kind::Human, Code::NameLocked.word())
+                || self.is_stopped_by_trouble(*kind)
+        };
+        troubles
+            .filter(is_error)
+            .max_by_key(|(kind, it)| (self.is_stopped_by_trouble(*kind), it.unix_time))
     }
 
     /// The connection that has been held up longest.

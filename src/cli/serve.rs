@@ -1,17 +1,16 @@
 //! `dicehall serve`.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::{self, PathBuf};
 use std::time::Duration;
 
+use clap::Args;
 use clap::builder::{BoolishValueParser, RangedU64ValueParser};
-use clap::{Args, ValueEnum};
-use tracing_subscriber::filter::{LevelFilter, Targets};
-use tracing_subscriber::prelude::*;
 
 use super::Failure;
 use super::common::stop_signal;
+use super::log::{Log, LogFormat};
 use crate::limits::{Limits, MOTD_BYTES, SPARE_DESCRIPTORS};
 use crate::net::server::{Config, Port, Server, TlsConfig, reachable};
 use crate::store::Location;
@@ -88,12 +87,6 @@ pub struct Flags {
     idle_timeout: u64,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum LogFormat {
-    Text,
-    Json,
-}
-
 impl Flags {
     fn exposed(&self, mut address: SocketAddr) -> SocketAddr {
         if self.public && !address.ip().is_unspecified() {
@@ -130,8 +123,8 @@ impl Flags {
 }
 
 pub fn run(flags: &Flags, db: String) -> Result<(), Failure> {
-    start_log(flags.log_format);
-    super::block_on(async {
+    let log = Log::start(flags.log_format);
+    let end = super::block_on(async {
         let stop = stop_signal()?;
         let (location, config) = (Location::from(db.as_str()), flags.config(db)?);
         let max_connections = config.limits.max_connections;
@@ -141,11 +134,14 @@ pub fn run(flags: &Flags, db: String) -> Result<(), Failure> {
         if max_connections < flags.max_connections {
             tracing::warn!(max_connections, "file descriptors are short; raise ulimit -n for more");
         }
-        // A closed standard output is no reason to stop serving.
-        let _ = io::stdout().write_all(banner(&server, &location).as_bytes());
-        server.run(stop).await;
-        Ok(())
-    })
+        let banner = banner(&server, &location);
+        log.catch_up();
+        // A standard output that is closed or paused is no reason to stop serving.
+        std::thread::spawn(move || io::stdout().write_all(banner.as_bytes()));
+        Ok(server.run(stop).await?)
+    });
+    log.catch_up();
+    end
 }
 
 /// Scripts read the first lines, so those are promised.
@@ -170,29 +166,6 @@ fn banner(server: &Server, location: &Location) -> String {
     lines.join("\n") + "\nPress Ctrl-C to stop.\n"
 }
 
-fn start_log(format: LogFormat) {
-    let filter =
-        std::env::var("RUST_LOG").ok().filter(|it| !it.is_empty()).and_then(|it| it.parse().ok());
-    let filter = filter.unwrap_or_else(|| Targets::new().with_default(LevelFilter::INFO));
-    let log = tracing_subscriber::fmt::layer().with_writer(io::stderr).log_internal_errors(false);
-    let has_color =
-        io::stderr().is_terminal() && wants_color(cfg!(windows), |name| std::env::var(name).ok());
-    let log = match format {
-        LogFormat::Text => log.with_ansi(has_color).with_target(false).boxed(),
-        LogFormat::Json => log.json().boxed(),
-    };
-    tracing_subscriber::registry().with(log).with(filter).init();
-    std::panic::set_hook(Box::new(|panic| tracing::error!(%panic, "a task panicked")));
-}
-
-/// Whether a terminal with these variables shows colour. The plain console of Windows sets none
-/// of them, and would print the codes.
-fn wants_color(is_windows: bool, variable: impl Fn(&str) -> Option<String>) -> bool {
-    let is_set = |name| variable(name).is_some_and(|it| !it.is_empty());
-    let is_able = !is_windows || is_set("WT_SESSION") || is_set("TERM");
-    is_able && !is_set("NO_COLOR") && variable("TERM").is_none_or(|it| it != "dumb")
-}
-
 /// Raises the limit on open files as far as it goes, and fits the connections to it.
 fn connections_that_fit(wanted: usize) -> usize {
     let descriptors = rlimit::increase_nofile_limit(u64::MAX).unwrap_or(u64::MAX);
@@ -212,20 +185,6 @@ mod tests {
     use clap::FromArgMatches;
 
     use super::*;
-
-    #[test]
-    fn the_log_has_color_only_where_that_is_shown_and_wanted() {
-        for (name, value, on_unix, on_windows) in [
-            ("NO_COLOR", "", true, false),
-            ("NO_COLOR", "1", false, false),
-            ("TERM", "dumb", false, false),
-            ("TERM", "xterm", true, true),
-            ("WT_SESSION", "7", true, true),
-        ] {
-            let variable = |asked: &str| (asked == name).then(|| value.to_owned());
-            assert_eq!([false, true].map(|it| wants_color(it, variable)), [on_unix, on_windows]);
-        }
-    }
 
     #[tokio::test]
     async fn a_server_starts_without_pages_if_the_usual_web_port_is_taken() {

@@ -5,8 +5,8 @@ use std::collections::{HashMap, VecDeque};
 use parking_lot::Mutex;
 use tokio::time::{Instant, timeout};
 
-use super::Hall;
 use super::status::Status;
+use super::{Hall, Purpose};
 use crate::limits::{FAILED_VISIT_LIFE, FAILED_VISITS, LAST_ERROR_WAIT, UNSAVED_ACTIVITY};
 use crate::player::activity::{Activity, ConnectionReport, Report, Trouble, unix_time};
 use crate::player::{Kind, PlayerId, PlayerRef};
@@ -87,7 +87,7 @@ pub async fn of(hall: &Hall, player: PlayerRef, kind: Kind) -> Activity {
     let unsaved = hall.activity.unsaved.lock().get(&(player, kind)).cloned();
     let mut activity = Activity::default();
     if let Some(id) = hall.accounts.read(|players| players.get(player)?.id) {
-        let stored = hall.reader.read(move |store| store.activity(id, kind));
+        let stored = hall.reader.read(Purpose::Activity, id, move |store| store.activity(id, kind));
         activity =
             timeout(LAST_ERROR_WAIT, stored).await.ok().and_then(Result::ok).unwrap_or_default();
     }

@@ -1,6 +1,6 @@
 //! Who is connected, and from where.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::net::{IpAddr, Ipv6Addr};
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
@@ -13,7 +13,9 @@ use super::mailbox::Mailbox;
 use super::metrics::Metrics;
 use super::status::Status;
 use super::throttle::LimitLog;
-use crate::limits::{Limits, WEB_CONNECTIONS_PER_PLAYER, WEB_SHARE_OF_AN_ADDRESS};
+use crate::limits::{
+    Limits, RESERVE_CONNECTIONS, WEB_CONNECTIONS_PER_PLAYER, WEB_SHARE_OF_AN_ADDRESS,
+};
 use crate::player::{Bans, hashes_at_once};
 use crate::protocol::ByeReason;
 
@@ -39,9 +41,16 @@ pub enum ConnectionKind {
     Page,
     /// As `Page`, but it carries many clients, so the limit per address does not apply.
     Proxy,
+    /// A web connection past the limits. See [`RESERVE_CONNECTIONS`].
+    Reserve,
 }
 
 impl ConnectionKind {
+    /// The address that bans and limits go by. A proxy's is not that of its clients.
+    fn own_address(self, address: IpAddr) -> Option<IpAddr> {
+        (self != Self::Proxy).then_some(address)
+    }
+
     /// How many of this kind one source may have. 0 is no limit.
     fn room(self, limits: &Limits) -> usize {
         let players = limits.max_per_address;
@@ -49,7 +58,7 @@ impl ConnectionKind {
             Self::Game => players,
             Self::Page => (limits.max_connections / WEB_SHARE_OF_AN_ADDRESS)
                 .clamp(players, players.saturating_mul(WEB_CONNECTIONS_PER_PLAYER)),
-            Self::Proxy => 0,
+            Self::Proxy | Self::Reserve => 0,
         }
     }
 }
@@ -57,7 +66,7 @@ impl ConnectionKind {
 /// The connections from one source.
 struct SourceUse {
     /// By their kind.
-    connections: [usize; 3],
+    connections: [usize; 4],
     hash_permits: Arc<Semaphore>,
 }
 
@@ -74,6 +83,8 @@ pub struct Connections {
 struct State {
     /// Each connection's mailbox, and its address unless it is a proxy.
     open: HashMap<ConnectionId, (Arc<Mailbox>, Option<IpAddr>)>,
+    /// Those of them that no limit counts, oldest first.
+    reserve: VecDeque<ConnectionId>,
     sources: HashMap<Source, SourceUse>,
     bans: Arc<Bans>,
     last_id: ConnectionId,
@@ -107,17 +118,51 @@ impl Connections {
         address: IpAddr,
         kind: ConnectionKind,
     ) -> Result<Slot, ByeReason> {
-        let (state, source) = (&mut *self.state.lock(), Source::from(address));
-        let address = Some(address).filter(|_| kind != ConnectionKind::Proxy);
-        if let Some(reason) = state.refusal(address, kind, &self.limits) {
-            self.metrics.count_refusal(reason.word());
-            match reason {
-                ByeReason::Full => self.log.note("--max-connections", None),
-                ByeReason::AddressFull => self.log.note("--max-per-address", Some(source.0)),
-                _ => {}
-            }
-            return Err(reason);
+        let state = &mut *self.state.lock();
+        match state.refusal(address, kind, &self.limits) {
+            Some(reason) => Err(self.refuse(address, reason)),
+            None => Ok(self.enter(state, address, kind)),
         }
+    }
+
+    /// As [`admit`](Self::admit), but a connection that there is no room for goes into the reserve.
+    pub fn admit_or_reserve(
+        self: &Arc<Self>,
+        address: IpAddr,
+        kind: ConnectionKind,
+    ) -> Result<Slot, ByeReason> {
+        let state = &mut *self.state.lock();
+        match state.refusal(address, kind, &self.limits) {
+            Some(ByeReason::Full | ByeReason::AddressFull) => {
+                if state.reserve.len() == RESERVE_CONNECTIONS
+                    && let Some(oldest) = state.reserve.pop_front()
+                    && let Some((mailbox, _)) = state.open.remove(&oldest)
+                {
+                    mailbox.dismiss(ByeReason::Full);
+                }
+                let slot = self.enter(state, address, ConnectionKind::Reserve);
+                state.reserve.push_back(slot.id);
+                Ok(slot)
+            }
+            Some(reason) => Err(self.refuse(address, reason)),
+            None => Ok(self.enter(state, address, kind)),
+        }
+    }
+
+    fn refuse(&self, address: IpAddr, reason: ByeReason) -> ByeReason {
+        self.metrics.count_refusal(reason.word());
+        match reason {
+            ByeReason::Full => self.log.note("--max-connections", None),
+            ByeReason::AddressFull => {
+                self.log.note("--max-per-address", Some(Source::from(address).0))
+            }
+            _ => {}
+        }
+        reason
+    }
+
+    fn enter(self: &Arc<Self>, state: &mut State, address: IpAddr, kind: ConnectionKind) -> Slot {
+        let source = Source::from(address);
         let used = state.sources.entry(source).or_insert_with(|| SourceUse {
             connections: [0; _],
             hash_permits: Arc::new(Semaphore::new(hashes_at_once())),
@@ -127,8 +172,8 @@ impl Connections {
         state.last_id += 1;
         self.playing.fetch_add(usize::from(kind == ConnectionKind::Game), Relaxed);
         let id = state.last_id;
-        state.open.insert(id, (mailbox.clone(), address));
-        Ok(Slot { connections: self.clone(), kind, id, mailbox, source, hash_permits })
+        state.open.insert(id, (mailbox.clone(), kind.own_address(address)));
+        Slot { connections: self.clone(), kind, id, mailbox, source, hash_permits }
     }
 
     pub(super) fn statuses(&self) -> Vec<Status> {
@@ -162,23 +207,25 @@ impl Connections {
 }
 
 impl State {
-    fn refusal(
-        &self,
-        address: Option<IpAddr>,
-        kind: ConnectionKind,
-        limits: &Limits,
-    ) -> Option<ByeReason> {
+    fn refusal(&self, address: IpAddr, kind: ConnectionKind, limits: &Limits) -> Option<ByeReason> {
+        let address = kind.own_address(address);
         let used = address.and_then(|it| self.sources.get(&it.into()));
         let from_there = used.map_or(0, |it| it.connections[kind as usize]);
         if address.is_some_and(|it| self.bans.cover_address(it)) {
             Some(ByeReason::Banned)
-        } else if self.open.len() >= limits.max_connections {
+        } else if self.is_closed {
+            Some(ByeReason::Shutdown)
+        } else if self.open.len() - self.reserve.len() >= limits.max_connections {
             Some(ByeReason::Full)
-        } else if (1..=from_there).contains(&kind.room(limits)) {
-            Some(ByeReason::AddressFull)
         } else {
-            self.is_closed.then_some(ByeReason::Shutdown)
+            (1..=from_there).contains(&kind.room(limits)).then_some(ByeReason::AddressFull)
         }
+    }
+}
+
+impl Slot {
+    pub fn is_in_reserve(&self) -> bool {
+        self.kind == ConnectionKind::Reserve
     }
 }
 
@@ -186,6 +233,9 @@ impl Drop for Slot {
     fn drop(&mut self) {
         let state = &mut *self.connections.state.lock();
         state.open.remove(&self.id);
+        if self.is_in_reserve() {
+            state.reserve.retain(|id| *id != self.id);
+        }
         self.connections.playing.fetch_sub(usize::from(self.kind == ConnectionKind::Game), Relaxed);
         if let Some(used) = state.sources.get_mut(&self.source) {
             used.connections[self.kind as usize] -= 1;

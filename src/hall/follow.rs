@@ -1,6 +1,7 @@
 //! Brings each part of the hall up to date with the store, and carries out the admin's actions.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::Hall;
 use crate::play::TableCode;
@@ -35,6 +36,9 @@ pub fn apply(hall: &Hall, Changes { actions, mut players, records, bans, listed 
             }
         }
     });
+    if actions.iter().any(|it| matches!(it.kind, ActionKind::Rename | ActionKind::Remove)) {
+        hall.renamings.fetch_add(1, Relaxed);
+    }
     if let Some(names) = listed {
         hall.accounts.set_listed(names);
     }
@@ -52,7 +56,6 @@ fn carry_out(hall: &Hall, AdminAction { kind, subject, player: id }: &AdminActio
             hall.accounts.dismiss(player, ByeReason::Kicked);
             hall.tables.bar(player);
         }
-        (ActionKind::Reset, Some(player)) => hall.accounts.dismiss(player, ByeReason::NameChanged),
         (ActionKind::Remove, Some(player)) => {
             hall.accounts.remove(player);
             hall.tables.relabel(player, None);

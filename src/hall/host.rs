@@ -35,8 +35,7 @@ impl Host {
     }
 
     /// As [`leave`](Self::leave), but a locked name stays the host until it is due back.
-    pub fn hang_up(&mut self, mailbox: &Arc<Mailbox>, locked_player: Option<PlayerRef>) -> bool {
-        self.player = self.player.or(locked_player);
+    pub fn hang_up(&mut self, mailbox: &Arc<Mailbox>) -> bool {
         let has_left = self.leave(mailbox);
         if has_left {
             self.due_at = Some(Instant::now() + HOST_RETURN);

@@ -185,6 +185,7 @@ impl<R: Room + ?Sized> LiveRoom<R> {
                 now: Instant::now().into_std(),
                 rng: &mut rand::rng(),
                 new_id: MatchId::fresh,
+                storage_is_up: self.store.is_up(),
             },
         );
         self.dispatch(inner);
@@ -212,7 +213,7 @@ impl<R: Room + ?Sized> LiveRoom<R> {
                     let label =
                         |seat: SeatId| Some(inner.mailboxes[seat].as_ref()?.label.lock().clone());
                     let labels = seats.map(|seat| seat.and_then(label).unwrap_or_default());
-                    let receipts = self.store.submit_match(*result, labels).into_iter().flatten();
+                    let receipts = self.store.submit_match(*result, labels);
                     for (seat, receipt) in seats.into_iter().zip(receipts) {
                         if let Some(seat) = seat {
                             inner.hold(seat, &receipt);
@@ -222,7 +223,7 @@ impl<R: Room + ?Sized> LiveRoom<R> {
                 Output::Save => self.unsaved.notify_one(),
                 Output::Ended => {
                     for mailbox in inner.mailboxes.iter().chain([&inner.host.mailbox]).flatten() {
-                        mailbox.hold_for(inner.last_save.clone().optional());
+                        mailbox.hold_for(inner.last_save.for_standings());
                     }
                 }
             }

@@ -14,7 +14,7 @@ use super::status::Status;
 use super::turns::{TurnRequest, Turns};
 use crate::limits::{PAGE_WAITING_SILENCE, WAITING_NOTICES};
 use crate::play::TableCode;
-use crate::play::room::{Delivery, MatchNote, Note, NoteQueue, Notes};
+use crate::play::room::{Delivery, Note, NoteQueue, Notes};
 use crate::play::versions::Label;
 use crate::player::Name;
 use crate::protocol::ByeReason;
@@ -96,14 +96,14 @@ impl Mail {
         self.receipts.iter().all(Receipt::is_stored)
     }
 
-    /// Gives the notes once all that they tell of is stored, with a new rating before its result.
+    /// Gives the notes once all that they tell of is stored, with what the store adds to a result.
     pub async fn stored_notes(self, store: &StoreQueue) -> Result<Notes, StoreDown> {
         let Self { mut notes, receipts, .. } = self;
         store.all_stored(&receipts).await?;
-        if let Some(rating) = receipts.iter().find_map(Receipt::rating)
+        if let Some(note) = receipts.iter().find_map(Receipt::note)
             && let Some(at) = notes.iter().position(Note::is_result)
         {
-            notes.insert(at, Note::Match(MatchNote::Rating(rating)));
+            notes.insert(at, Note::Match(note));
         }
         Ok(notes)
     }
@@ -186,7 +186,7 @@ impl Mailbox {
     pub fn hold_for(&self, receipt: Receipt) {
         let receipts = &mut self.contents.lock().receipts;
         // A bot that only hosts tables never takes notes, so its receipts would pile up.
-        receipts.retain(|it| !it.is_optional);
+        receipts.retain(|it| !it.subject.is_optional());
         receipts.push(receipt);
     }
 
@@ -197,9 +197,8 @@ impl Mailbox {
         it.bye.map_or(Ok(()), Err)?;
         let notes =
             if is_in_lobby { it.extras().lobby.take(false) } else { it.seat.take(awaits_reply) };
-        // A match's receipt has its rating, and so stays until the result is taken.
         let is_due = |receipt: &mut Receipt| {
-            notes.iter().any(|note| !receipt.is_for_a_rated_match() || note.is_result())
+            notes.iter().any(|note| !receipt.subject.goes_with_a_result() || note.is_result())
         };
         let receipts = it.receipts.extract_if(.., is_due).collect();
         it.has_news &=

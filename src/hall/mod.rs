@@ -30,6 +30,8 @@ mod tv;
 mod watchers;
 mod writer;
 
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
@@ -48,11 +50,12 @@ pub use connections::{ConnectionKind, Slot};
 pub use mailbox::{Mail, Mailbox};
 pub use prefetch::{prefetch, prefetcher};
 pub use queue::StoreDown;
+pub use reader::Purpose;
 pub use session::Session;
 pub use snapshots::{Freshness, Pacer, Snapshot, Snapshots};
 pub use status::Status;
 pub use tasks::off_thread;
-pub use turns::{Pace, Turns};
+pub use turns::{Pace, Queues, Turns, Worker};
 pub use tv::Tv;
 pub use watchers::Watcher;
 pub use writer::StoreWriter;
@@ -88,6 +91,7 @@ pub struct Hall {
     /// The boards that are being watched: those of the hall, and those of tables.
     watched: Snapshots<(Option<TableCode>, Query), Arc<Board>>,
     recent: tv::RecentMatches,
+    renamings: AtomicU64,
     pub busy_wait: busy_wait::BusyWait,
     pub closing: CancellationToken,
     pub tasks: Tasks,
@@ -115,6 +119,7 @@ impl Hall {
             reader,
             watched: Snapshots::new(),
             recent: Default::default(),
+            renamings: AtomicU64::new(0),
             activity: Default::default(),
             new_tables: Mutex::new(Throttle::new(NEW_TABLES, NEW_TABLE_WINDOW)),
             seat_turns: Turns::new(SEATS_PER_TURN),
@@ -126,6 +131,12 @@ impl Hall {
             metrics,
             tasks,
         })
+    }
+
+    /// Rises when the admin renames or removes a player. Whatever was read from the store before
+    /// that may show a name that is gone.
+    pub fn renamings(&self) -> u64 {
+        self.renamings.load(Relaxed)
     }
 
     /// Ends every table, asks every connection to say goodbye, and admits no more.

@@ -14,7 +14,7 @@ use crate::engine::Side;
 use crate::limits::STORAGE_PATIENCE;
 use crate::play::leaderboard::Played;
 use crate::play::replay::KeptMatch;
-use crate::play::room::{MatchResult, RatingChange, RoomError, SideResult};
+use crate::play::room::{MatchNote, MatchResult, RatingChange, RoomError, SideResult};
 use crate::play::versions::Label;
 use crate::player::{LoginError, PlayerRef};
 use crate::store::{Store, StoreError};
@@ -40,15 +40,37 @@ impl From<StoreDown> for RoomError {
 pub struct Receipt {
     /// For a batch, what each of its rated matches did to the two ratings.
     outcome: Arc<SetOnce<Result<Vec<[RatingChange; 2]>, StoreDown>>>,
-    /// Which of those matches this copy is for, and for which side.
-    rated: Option<(u32, Side)>,
-    /// The work is worth waiting for, but a client need not hear that it failed.
-    pub(super) is_optional: bool,
+    pub(super) subject: Subject,
+}
+
+/// What one copy of a receipt stands for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Subject {
+    /// A client may not be told of this work unless it was stored.
+    #[default]
+    Required,
+    /// The same, for one side of the rated match with this number in its batch.
+    RatedMatch(u32, Side),
+    /// Play goes on if it was not stored, and the client is told so.
+    PracticeMatch,
+    /// They are worth waiting for, but a client need not hear that they were not stored.
+    Standings,
+}
+
+impl Subject {
+    pub fn is_optional(self) -> bool {
+        matches!(self, Self::PracticeMatch | Self::Standings)
+    }
+
+    /// Whether the receipt has something to add to a match's result.
+    pub fn goes_with_a_result(self) -> bool {
+        matches!(self, Self::RatedMatch(..) | Self::PracticeMatch)
+    }
 }
 
 impl Receipt {
-    pub(super) fn optional(self) -> Self {
-        Self { is_optional: true, ..self }
+    pub(super) fn for_standings(&self) -> Self {
+        Self { subject: Subject::Standings, ..self.clone() }
     }
 
     pub(super) fn complete(&self, stored: bool) {
@@ -63,14 +85,16 @@ impl Receipt {
         matches!(self.outcome.get(), Some(Ok(_)))
     }
 
-    pub(super) fn is_for_a_rated_match(&self) -> bool {
-        self.rated.is_some()
-    }
-
-    /// The rating after the match, once that is stored.
-    pub(super) fn rating(&self) -> Option<RatingChange> {
-        let (at, side) = self.rated?;
-        Some(self.outcome.get()?.as_ref().ok()?.get(at as usize)?[side as usize])
+    /// What a side is told before its match's result, once the store has been waited for.
+    pub(super) fn note(&self) -> Option<MatchNote> {
+        match self.subject {
+            Subject::RatedMatch(at, side) => {
+                let ratings = self.outcome.get()?.as_ref().ok()?;
+                Some(MatchNote::Rating(ratings.get(at as usize)?[side as usize]))
+            }
+            Subject::PracticeMatch if !self.is_stored() => Some(MatchNote::Unkept),
+            _ => None,
+        }
     }
 }
 
@@ -146,7 +170,7 @@ impl StoreQueue {
 
     pub async fn all_stored(&self, receipts: &[Receipt]) -> Result<(), StoreDown> {
         for receipt in receipts {
-            if !self.stored(receipt.clone()).await && !receipt.is_optional {
+            if !self.stored(receipt.clone()).await && !receipt.subject.is_optional() {
                 return Err(StoreDown);
             }
         }
@@ -160,14 +184,12 @@ impl StoreQueue {
 
     /// Queues a match and both of its results for one commit, and gives each side a receipt.
     /// Practice goes on without the store.
-    pub(super) fn submit_match(
-        &self,
-        result: MatchResult,
-        labels: [Label; 2],
-    ) -> Option<[Receipt; 2]> {
+    pub(super) fn submit_match(&self, result: MatchResult, labels: [Label; 2]) -> [Receipt; 2] {
         let MatchResult { results, kept, is_rated, find, .. } = result;
-        if results.is_none() && !self.is_up() {
-            return None;
+        if results.is_none() && (kept.is_none() || !self.is_up()) {
+            let refused = Receipt { subject: Subject::PracticeMatch, ..Receipt::default() };
+            refused.complete(false);
+            return [refused.clone(), refused];
         }
         let batch = &mut *self.batch.lock();
         let rated = results.filter(|_| is_rated).map(|results| {
@@ -178,11 +200,12 @@ impl StoreQueue {
         let ended = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as u64;
         let kept = kept.map(|kept| KeptMatch { ended, ..kept });
         batch.matches.extend(kept.map(|kept| FinishedMatch { kept, labels, is_rated, find }));
-        Some(Side::BOTH.map(|side| Receipt {
-            rated: rated.map(|at| (at, side)),
-            is_optional: results.is_none(),
-            ..receipt.clone()
-        }))
+        let subject = |side| match (rated, results) {
+            (Some(at), _) => Subject::RatedMatch(at, side),
+            (None, Some(_)) => Subject::Required,
+            (None, None) => Subject::PracticeMatch,
+        };
+        Side::BOTH.map(|side| Receipt { subject: subject(side), ..receipt.clone() })
     }
 
     fn add_to(&self, batch: &mut Batch, rounds: impl Iterator<Item = Played>) -> Receipt {

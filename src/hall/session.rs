@@ -4,7 +4,6 @@ use std::sync::{Arc, OnceLock};
 
 use tokio::time::sleep;
 
-use super::Hall;
 use super::accounts::Identity;
 use super::connections::Slot;
 use super::duels::WaitingPlayer;
@@ -13,6 +12,7 @@ use super::mailbox::{Mail, Mailbox};
 use super::queue::Receipt;
 use super::tables::LiveTable;
 use super::turns::Turns;
+use super::{Hall, Purpose};
 use crate::engine::{GameId, HouseBot};
 use crate::limits::{BUSY_SERVER, HANDOVER_WAIT};
 use crate::play::TableCode;
@@ -20,7 +20,7 @@ use crate::play::leaderboard::{Played, Record};
 use crate::play::room::{
     Delivery, Listing, Move, Phase, Room, RoomError, SeatedPlayer, Table, Terms,
 };
-use crate::player::{Kind, LoginError, LoginOutcome, Name, PlayerRef};
+use crate::player::{Kind, LoginError, LoginOutcome, Name, PlayerRef, Secret};
 use crate::protocol::command::Credentials;
 use crate::protocol::conversation::{MatchRequest, Wanted};
 use crate::protocol::page::HallState;
@@ -54,7 +54,23 @@ impl Session {
         if let Some(player) = self.abandoned(&credentials.name).await {
             self.identity.claim(player);
         }
-        self.identity.log_in(credentials, kind).await
+        let login = self.identity.log_in(credentials, kind).await?;
+        self.put_table_in_own_name();
+        Ok(login)
+    }
+
+    pub async fn change_secret(&mut self, secret: &Secret) -> Result<(), LoginError> {
+        self.identity.change_secret(secret).await?;
+        self.put_table_in_own_name();
+        Ok(())
+    }
+
+    /// A table belongs to the first locked name that its host holds, whenever that comes about.
+    fn put_table_in_own_name(&self) {
+        if let Some(table) = &self.hosted {
+            let player = self.locked_player();
+            table.with_host(|host| host.player = host.player.or(player));
+        }
     }
 
     /// An open name that nobody uses, and that is stored only for its practice matches. Without
@@ -65,8 +81,8 @@ impl Session {
         if careers.iter().any(|career| career.record(None).rounds > 0) {
             return None;
         }
-        let has_records = self.hall.reader.read(move |store| store.has_records(id)).await.ok()?;
-        (!has_records).then_some(player)
+        let has_records = self.hall.reader.read(Purpose::Login, id, move |it| it.has_records(id));
+        (!has_records.await.ok()?).then_some(player)
     }
 
     /// Queues rounds of this client's player for the next commit.
@@ -279,9 +295,9 @@ impl Session {
 
     /// As [`stop_hosting`](Self::stop_hosting), but a table waits a while for a locked name's return.
     pub fn hang_up_on_table(&mut self) {
-        let Some(table) = self.hosted.take() else { return };
-        let player = self.locked_player();
-        if table.with_host(|host| host.hang_up(self.mailbox(), player)) {
+        if let Some(table) = self.hosted.take()
+            && table.with_host(|host| host.hang_up(self.mailbox()))
+        {
             table.change(|table, _| table.cancel());
         }
     }

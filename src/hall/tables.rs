@@ -10,7 +10,7 @@ use tokio::time::{Instant, sleep_until};
 use super::live_room::LiveRoom;
 use super::mailbox::Mailbox;
 use super::queue::StoreQueue;
-use super::reader::StoreReader;
+use super::reader::{Purpose, StoreReader};
 use super::tasks::Tasks;
 use crate::limits::{FINISHED_TABLES, HOST_RETURN, UNFINISHED_TABLES};
 use crate::play::TableCode;
@@ -87,7 +87,8 @@ impl Tables {
         if let Some(table) = self.live(code) {
             return Ok(table);
         }
-        let stored = self.reader.read(move |store| store.standings(code)).await?;
+        let stored =
+            self.reader.read(Purpose::Table, code, move |store| store.standings(code)).await?;
         let standings = stored.ok_or(RoomError::NoSuchTable)?;
         let table = Table::from_standings(standings, Instant::now().into_std());
         Ok(LiveRoom::new(table, None, self.store.clone()))

@@ -1,6 +1,8 @@
 //! Makes a large group of tasks, or long work, give way to the games.
 
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use tokio::sync::{Mutex, OwnedMutexGuard, mpsc, oneshot};
@@ -80,6 +82,35 @@ impl Pace {
         if due > now + Self::SLACK {
             sleep_until(due - Self::SLACK).await;
         }
+    }
+}
+
+/// A queue for each key, in order of arrival. If only those at the front go on to something that all
+/// share, each key gets one turn there in rotation, however long its queue is.
+pub struct Queues<K>(parking_lot::Mutex<HashMap<K, Weak<Mutex<()>>>>);
+
+impl<K: Eq + Hash> Queues<K> {
+    pub fn new() -> Self {
+        Self(Default::default())
+    }
+
+    /// Waits to be at the front. The next in the queue goes on when the guard is dropped.
+    pub async fn front(&self, key: K) -> OwnedMutexGuard<()> {
+        self.queue(key).lock_owned().await
+    }
+
+    fn queue(&self, key: K) -> Arc<Mutex<()>> {
+        let all = &mut *self.0.lock();
+        if let Some(queue) = all.get(&key).and_then(Weak::upgrade) {
+            return queue;
+        }
+        // Empty queues are forgotten before the map would grow, so those who wait bound its size.
+        if all.len() == all.capacity() {
+            all.retain(|_, queue| queue.strong_count() > 0);
+        }
+        let queue = Arc::default();
+        all.insert(key, Arc::downgrade(&queue));
+        queue
     }
 }
 

@@ -1,46 +1,112 @@
 //! Finished matches, played back for whoever watches.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::sync::Mutex;
+use parking_lot::Mutex;
 use tokio::time::{Instant, sleep_until};
 
-use super::Hall;
-use crate::limits::{TV_GAP, TV_MATCHES_EACH, TV_PLAYERS, WATCH_HEARTBEAT};
+use super::{Hall, Purpose};
+use crate::limits::{TV_GAP, TV_LOOK_GAP, TV_MATCHES_EACH, TV_PLAYERS, WATCH_HEARTBEAT};
 use crate::play::replay::{KeptMatch, MatchId, Scene};
-use crate::player::Name;
+use crate::player::{Name, PlayerRef};
 use crate::store::{Store, StoreError};
 
 /// A scene's pause of 1.
 const PAUSE: Duration = Duration::from_millis(800);
 
-type Matches = Arc<Vec<KeptMatch<Name>>>;
+/// Matches that are worth watching, as they were read at one time.
+#[derive(Clone)]
+pub struct Programme {
+    pub matches: Arc<Vec<KeptMatch<Name>>>,
+    read_at: Instant,
+    /// The hall's count of renamings then.
+    renamings: u64,
+}
 
-/// All watchers share one reading of the store.
 #[derive(Default)]
-pub struct RecentMatches(Mutex<Option<(Instant, Matches)>>);
+pub struct RecentMatches {
+    /// All who follow nobody in particular share one reading of the store.
+    shared: tokio::sync::Mutex<Option<Programme>>,
+    /// Those whose matches this server stored last, and when, newest first. The store's own list of
+    /// them is up to a second behind.
+    players: Mutex<VecDeque<(PlayerRef, Instant)>>,
+}
+
+impl RecentMatches {
+    /// Takes the players of matches that have just been stored, newest first.
+    pub(super) fn note(&self, players: impl Iterator<Item = PlayerRef>) {
+        let mut players = players.take(TV_PLAYERS).peekable();
+        if players.peek().is_none() {
+            return;
+        }
+        let (known, now) = (&mut *self.players.lock(), Instant::now());
+        for player in players {
+            known.retain(|(other, _)| *other != player);
+            known.push_front((player, now));
+        }
+        known.truncate(TV_PLAYERS);
+    }
+}
 
 impl Hall {
     /// Each recent player's newest match comes before anybody's second, so that a fast bot does not
     /// fill the list. It is empty while the store is down.
-    pub async fn recent_matches(&self) -> Matches {
-        let known = &mut *self.recent.0.lock().await;
-        if let Some((_, matches)) = known.as_ref().filter(|it| it.0.elapsed() < TV_GAP) {
-            return matches.clone();
+    pub async fn recent_matches(&self) -> Programme {
+        let shared = &mut *self.recent.shared.lock().await;
+        if let Some(programme) = shared.as_ref().filter(|it| !self.is_outdated(it, None)) {
+            return programme.clone();
         }
-        let read = |store: &mut Store| {
+        let noted: Vec<_> = self.recent.players.lock().iter().map(|(player, _)| *player).collect();
+        let noted: Vec<_> = noted.into_iter().filter_map(|player| self.name_of(player)).collect();
+        let read = move |store: &mut Store| {
+            let mut names = store.recent_players(TV_PLAYERS)?;
+            names.retain(|name| !noted.contains(name));
             let mut all = Vec::new();
-            for name in store.recent_players(TV_PLAYERS)? {
-                all.extend(worth_watching(store, &name)?.into_iter().enumerate());
+            for name in noted.iter().chain(&names).take(TV_PLAYERS) {
+                all.extend(worth_watching(store, name)?.into_iter().enumerate());
             }
             all.sort_by_key(|(age, it)| (*age, std::cmp::Reverse(it.ended)));
-            all.dedup_by_key(|it| it.1.id);
-            Ok(all.into_iter().map(|it| it.1).collect())
+            // A match between two of the players was read once for each.
+            let mut ids = HashSet::new();
+            Ok(all.into_iter().map(|(_, it)| it).filter(|it| ids.insert(it.id.0)).collect())
         };
-        let matches = Arc::new(self.reader.read(read).await.unwrap_or_default());
-        known.insert((Instant::now(), matches)).1.clone()
+        shared.insert(self.read_programme(None, read).await).clone()
+    }
+
+    async fn matches_to_follow(&self, player: PlayerRef) -> Programme {
+        let name = self.name_of(player);
+        let read = move |store: &mut Store| match &name {
+            Some(name) => worth_watching(store, name),
+            None => Ok(Vec::new()),
+        };
+        self.read_programme(Some(player), read).await
+    }
+
+    async fn read_programme(
+        &self,
+        followed: Option<PlayerRef>,
+        read: impl Fn(&mut Store) -> Result<Vec<KeptMatch<Name>>, StoreError> + Send + Sync + 'static,
+    ) -> Programme {
+        let (read_at, renamings) = (Instant::now(), self.renamings());
+        let matches = self.reader.read(Purpose::Tv, followed, read).await.unwrap_or_default();
+        Programme { matches: Arc::new(matches), read_at, renamings }
+    }
+
+    fn is_outdated(&self, programme: &Programme, followed: Option<PlayerRef>) -> bool {
+        let is_newer = |(player, stored_at): &(PlayerRef, Instant)| {
+            followed.is_none_or(|it| it == *player) && *stored_at >= programme.read_at
+        };
+        let age = programme.read_at.elapsed();
+        let may_be_read_again = age >= TV_LOOK_GAP || programme.matches.is_empty();
+        age >= TV_GAP
+            || programme.renamings != self.renamings()
+            || may_be_read_again && self.recent.players.lock().iter().any(is_newer)
+    }
+
+    fn name_of(&self, player: PlayerRef) -> Option<Name> {
+        self.accounts.read(|all| Some(all.get(player)?.name.clone()))
     }
 }
 
@@ -52,8 +118,9 @@ fn worth_watching(store: &mut Store, name: &Name) -> Result<Vec<KeptMatch<Name>>
 /// One terminal's `tv`.
 pub struct Tv {
     hall: Arc<Hall>,
-    followed: Option<Name>,
-    /// Those shown, of the matches that are still on offer.
+    followed: Option<PlayerRef>,
+    programme: Option<Programme>,
+    /// Those shown, of the matches that are still in the programme.
     seen: Vec<MatchId>,
     scenes: VecDeque<(Scene, f64)>,
     due_at: Instant,
@@ -62,38 +129,26 @@ pub struct Tv {
 }
 
 impl Tv {
-    pub fn new(hall: Arc<Hall>, followed: Option<Name>) -> Self {
-        let now = Instant::now();
-        Self {
-            hall,
-            followed,
-            seen: Vec::new(),
-            scenes: VecDeque::new(),
-            due_at: now,
-            remind_at: now,
-        }
+    pub fn new(hall: Arc<Hall>, followed: Option<PlayerRef>) -> Self {
+        let (now, (programme, seen, scenes)) = (Instant::now(), Default::default());
+        Self { hall, followed, programme, seen, scenes, due_at: now, remind_at: now }
     }
 
     /// Safe to cancel.
     pub async fn next(&mut self) -> Scene {
         loop {
             sleep_until(self.due_at).await;
+            // The match that is on may show a name that the admin has taken away.
+            if self.programme.as_ref().is_some_and(|it| it.renamings != self.hall.renamings()) {
+                self.scenes.clear();
+            }
             if let Some((scene, pause)) = self.scenes.pop_front() {
                 self.due_at = Instant::now() + PAUSE.mul_f64(pause);
                 return scene;
             }
             // A read that is cancelled is not begun again at once.
-            self.due_at = Instant::now() + TV_GAP;
-            let offered = match self.followed.clone() {
-                Some(name) => Arc::new(
-                    self.hall
-                        .reader
-                        .read(move |store| worth_watching(store, &name))
-                        .await
-                        .unwrap_or_default(),
-                ),
-                None => self.hall.recent_matches().await,
-            };
+            self.due_at = Instant::now() + TV_LOOK_GAP;
+            let offered = self.current_programme().await.matches;
             self.seen.retain(|id| offered.iter().any(|it| it.id == *id));
             let now = Instant::now();
             if let Some(next) = offered.iter().find(|it| !self.seen.contains(&it.id)) {
@@ -104,5 +159,14 @@ impl Tv {
                 return Scene::Nothing;
             }
         }
+    }
+
+    async fn current_programme(&mut self) -> Programme {
+        let programme = match (&self.programme, self.followed) {
+            (Some(known), followed) if !self.hall.is_outdated(known, followed) => known.clone(),
+            (_, Some(player)) => self.hall.matches_to_follow(player).await,
+            (_, None) => self.hall.recent_matches().await,
+        };
+        self.programme.insert(programme).clone()
     }
 }

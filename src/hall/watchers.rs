@@ -20,6 +20,8 @@ pub struct Watcher {
     /// The revision of the last snapshot that it looked at.
     seen: Option<u64>,
     pacer: Pacer<Arc<Board>>,
+    /// The hall's count of renamings when the table was found.
+    renamings: u64,
 }
 
 impl Watcher {
@@ -28,7 +30,8 @@ impl Watcher {
             Some(table) => table.revision().subscribe(),
             None => hall.boards.revision.subscribe(),
         };
-        Self { hall, table, query, revisions, seen: None, pacer: Pacer::new(WATCH_HEARTBEAT) }
+        let (pacer, renamings) = (Pacer::new(WATCH_HEARTBEAT), hall.renamings());
+        Self { hall, table, query, revisions, seen: None, pacer, renamings }
     }
 
     /// The board as it is now.
@@ -42,10 +45,22 @@ impl Watcher {
     pub async fn next(&mut self) -> Arc<Board> {
         loop {
             self.pacer.wait(self.revisions.wait_for(|now| Some(*now) > self.seen)).await;
+            self.follow_renamings().await;
             let board = self.look(Freshness::Recent);
             if self.pacer.admits(&board, self.gap()) {
                 return board;
             }
+        }
+    }
+
+    /// A table that is known only from the store is a copy, which no renaming reaches.
+    async fn follow_renamings(&mut self) {
+        let renamings = self.hall.renamings();
+        if let Some(table) = self.table.as_ref().filter(|_| renamings != self.renamings)
+            && let Ok(table) = self.hall.tables.find(table.listing().code).await
+        {
+            self.revisions = table.revision().subscribe();
+            (self.table, self.renamings) = (Some(table), renamings);
         }
     }
 

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use futures::FutureExt;
 use parking_lot::Mutex;
+use tokio::sync::SetOnce;
 use tokio::time::{Instant, sleep, sleep_until};
 use tokio_util::sync::CancellationToken;
 
@@ -39,6 +40,7 @@ pub struct StoreWriter {
     owes_report: bool,
     off_thread_until: Instant,
     batches: BatchNumber,
+    set_back: Arc<SetOnce<StoreError>>,
 }
 
 impl StoreWriter {
@@ -53,11 +55,25 @@ impl StoreWriter {
             owes_report: false,
             off_thread_until: Instant::now(),
             batches: 0,
+            set_back: Arc::default(),
         }
     }
 
-    /// Works until `stop`, then stores what is left and syncs.
-    pub async fn run(mut self, stop: CancellationToken) {
+    /// Works until `stop`, then stores what is left and syncs. It fails, and writes nothing more, as
+    /// soon as it finds the database set back.
+    pub async fn run(mut self, stop: CancellationToken) -> Result<(), StoreError> {
+        let set_back = self.set_back.clone();
+        let end = tokio::select! {
+            () = self.work(stop) => Ok(()),
+            error = set_back.wait() => Err(error.clone()),
+        };
+        self.hall.store.down.store(true, Relaxed);
+        let reader = self.hall.reader.read_from(None).await;
+        off_thread(move || drop((reader, self.checkpointer, self.store))).await;
+        end
+    }
+
+    async fn work(&mut self, stop: CancellationToken) {
         let reader = self.call(|store| store.reader()).await.unwrap_or_else(|error| {
             tracing::warn!("replays will share the connection that commits: {error}");
             None
@@ -92,8 +108,7 @@ impl StoreWriter {
                 self.sync().await;
             }
             if stopping {
-                let reader = self.hall.reader.read_from(None).await;
-                return off_thread(move || drop((reader, self.checkpointer, self.store))).await;
+                return;
             }
             if idle && !is_filing && !must_sync {
                 tokio::select! {
@@ -237,6 +252,8 @@ impl StoreWriter {
             self.take_in(committed.changes);
         }
         self.hall.metrics.count_commit(rounds, began.elapsed());
+        let clients = batch.matches.iter().rev().flat_map(|it| it.kept.clients());
+        self.hall.recent.note(clients.map(|(_, player, _)| *player));
         if is_on_the_boards {
             return Ok(());
         }
@@ -324,12 +341,19 @@ impl StoreWriter {
         follow::apply(&self.hall, changes);
     }
 
+    /// Never returns from work that finds the database set back, since [`run`](Self::run) then ends.
     async fn call<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&mut Store) -> T + Send + 'static,
-    ) -> T {
+        work: impl FnOnce(&mut Store) -> Result<T, StoreError> + Send + 'static,
+    ) -> Result<T, StoreError> {
         let store = self.store.clone();
-        off_thread(move || work(&mut store.lock())).await
+        match off_thread(move || work(&mut store.lock())).await {
+            Err(error) if error.is_set_back() => {
+                let _ = self.set_back.set(error);
+                std::future::pending().await
+            }
+            result => result,
+        }
     }
 
     /// Returns whether the work was stored. If it should be retried, pauses and returns `None`.

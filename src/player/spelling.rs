@@ -1,9 +1,11 @@
 //! Valid names for people's real ones, and names that differ only in spelling.
 
+use std::collections::HashMap;
+
 use deunicode::deunicode;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::limits::NAME_CHARS;
+use crate::limits::{NAME_CHARS, NAMES_IN_A_LINE};
 use crate::player::{Name, belongs_in_a_name};
 
 /// Forms that are common in Japanese surnames, each with the standard one.
@@ -37,6 +39,31 @@ pub fn loose_key(name: &Name) -> String {
     [("ae", "a"), ("oe", "o"), ("ue", "u"), ("aa", "a")]
         .into_iter()
         .fold(key, |key, (long, short)| key.replace(long, short))
+}
+
+/// The names on class lists, to be found by any spelling with the same [`loose_key`].
+#[derive(Debug, Default)]
+pub struct ListedNames(HashMap<String, Vec<Name>>);
+
+impl ListedNames {
+    pub fn near(&self, name: &Name) -> &[Name] {
+        self.0.get(&loose_key(name)).map_or(&[], Vec::as_slice)
+    }
+}
+
+impl From<Vec<Name>> for ListedNames {
+    fn from(names: Vec<Name>) -> Self {
+        let mut by_key = HashMap::<_, Vec<_>>::new();
+        for name in names {
+            by_key.entry(loose_key(&name)).or_default().push(name);
+        }
+        Self(by_key)
+    }
+}
+
+/// As in "Ada or Åda". Only the first few are named, so that it fits a line.
+pub fn choices(names: &[Name]) -> String {
+    names.iter().take(NAMES_IN_A_LINE).map(Name::as_str).collect::<Vec<_>>().join(" or ")
 }
 
 fn is_ideograph(c: char) -> bool {

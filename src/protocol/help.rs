@@ -58,3 +58,6 @@ pub fn running_score(opponent: &Name, game: GameId, [wins, losses]: [u32; 2]) ->
         Ordering::Equal => format!("In {title}, you and {opponent} are level at {wins} each."),
     }
 }
+
+pub const UNKEPT: &str =
+    "The server cannot store anything just now, so expect no replay or report of this match.";

@@ -157,8 +157,12 @@ pub enum ByeReason {
     AddressFull,
     Kicked,
     Banned,
-    /// The name was locked, or given to another, while this connection held it.
+    /// The name got a new secret, or was given to another, while this connection held it.
     NameChanged,
+    /// The login whose pass let this connection in has ended.
+    LoginEnded,
+    /// The name had no room for another person, and one has given its secret.
+    CrowdedOut,
     /// Another connection gave the name's secret, and joined the same table.
     SeatTaken,
     Foreign(Foreign),
@@ -175,7 +179,12 @@ impl ByeReason {
             Self::Full | Self::AddressFull => "full",
             Self::Foreign(_) | Self::NoProxyHeader => "protocol",
             Self::Storage => "storage",
-            Self::Kicked | Self::Banned | Self::NameChanged | Self::SeatTaken => "kicked",
+            Self::Kicked
+            | Self::Banned
+            | Self::NameChanged
+            | Self::LoginEnded
+            | Self::CrowdedOut
+            | Self::SeatTaken => "kicked",
         }
     }
 
@@ -186,9 +195,13 @@ impl ByeReason {
             Self::Shutdown => "The server is stopping. Results so far are safe.",
             Self::Full => "The server has no room. Try again in a minute.",
             Self::AddressFull => "Too many connections from your address. Close one first.",
-            Self::Kicked => "The host has closed your connection.",
-            Self::Banned => "The host has banned you from this server.",
+            Self::Kicked => "The admin has closed your connection.",
+            Self::Banned => "The admin has banned you from this server.",
             Self::NameChanged => "Your name has a new secret or owner. Log in again.",
+            Self::LoginEnded => "The page that let this connection in has logged out.",
+            Self::CrowdedOut => {
+                "Your name has too many logins, and this was the oldest. If they are not yours, change your secret."
+            }
             Self::SeatTaken => {
                 "Your seat has been taken over by another connection with your secret."
             }

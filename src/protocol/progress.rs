@@ -26,6 +26,8 @@ impl Progress {
                 self.is_cut_short = true;
                 "timeout"
             }
+            // What went wrong before a login must not be counted against the name that it gave.
+            Message::Named(..) | Message::BotReady(Some(_)) => return self.trouble = None,
             Message::Refused(refusal) => refusal.code.word(),
             Message::NoLineEnd => "no-line-end",
             _ => return,

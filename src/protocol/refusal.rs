@@ -127,13 +127,16 @@ impl From<LoginError> for Refusal {
         use Code::*;
         use LoginError as E;
         match error {
-            E::Banned => NotAllowed.because("The host has banned that name. Choose another."),
+            E::Banned => NotAllowed.because("The admin has banned that name. Choose another."),
             E::NotListed => NotAllowed.because(
-                "That name is not on the class list. Check its spelling, or ask the host.",
+                "That name is not on the class list. Check its spelling, or ask the admin.",
             ),
             E::Misspelt { listed, is_roster_only } => {
                 let code = if is_roster_only { NotAllowed } else { BadName };
-                code.because(format!("The class list spells that name: {listed}"))
+                code.because(format!(
+                    "The class list spells that name: {}",
+                    spelling::choices(&listed)
+                ))
             }
             E::LookAlike => {
                 BadName.because("That looks like another player's name. Choose another.")
@@ -145,7 +148,7 @@ impl From<LoginError> for Refusal {
                 NameLocked.because(format!("The name {name} is locked. Put its secret after it."))
             }
             E::WrongSecret => {
-                WrongSecret.because("That is the wrong secret. Try again, or ask the host.")
+                WrongSecret.because("That is the wrong secret. Try again, or ask the admin.")
             }
             E::TooManyGuesses => {
                 Limit.because("Too many wrong secrets. Wait a minute, then try again.")
@@ -161,12 +164,15 @@ impl From<LoginError> for Refusal {
                 NotAllowed.because("A guest has no name to lock. Type: name NAME SECRET")
             }
             E::NotTheCreator => NotAllowed.because(
-                "Only the connection that created a name can lock it. \
-                 Use it with no secret, or choose another.",
+                "Only the connection that created a name can lock it. Use it with no secret, \
+                 or ask the admin to lock it with: dicehall admin reset NAME",
             ),
             E::SecretNotGiven => NotAllowed.because(
                 "Only one who gave the present secret can change it. First type: name NAME SECRET",
             ),
+            E::NoLoginOfItsOwn => {
+                NotAllowed.because("That needs a login of your own. Log in first.")
+            }
             E::StoreDown => Self::storage(),
         }
     }
@@ -218,7 +224,7 @@ impl From<RoomError> for Refusal {
             }
             E::StoreDown => Self::storage(),
             E::Damaged => Code::Storage
-                .because("The stored copy of that is damaged. The host can restore a backup."),
+                .because("The stored copy of that is damaged. The admin can restore a backup."),
         }
     }
 }

@@ -15,6 +15,7 @@ enum Kind {
     Other,
     Damage,
     UntilRestart,
+    SetBack,
 }
 
 impl StoreError {
@@ -29,6 +30,16 @@ impl StoreError {
     /// Whether no retry by this process can succeed.
     pub fn needs_restart(&self) -> bool {
         self.kind == Kind::UntilRestart
+    }
+
+    pub(super) fn set_back() -> Self {
+        let words = "the database has gone back to an earlier state; start the server again";
+        Self { words: words.into(), kind: Kind::SetBack }
+    }
+
+    /// Whether memory is ahead of the database, so that a further write would harm it.
+    pub fn is_set_back(&self) -> bool {
+        self.kind == Kind::SetBack
     }
 
     pub(super) fn damaged(cause: impl std::fmt::Display) -> Self {

@@ -55,7 +55,7 @@ impl Store {
         let (changes, version) = self.db.transact(Transaction::Read, |db| {
             Ok((changes_since(db, self.seen)?, version::read(db)?))
         })?;
-        version::stop_if_rewound(version, self.seen);
+        version::refuse_if_set_back(version, self.seen)?;
         self.seen = version;
         Ok(changes)
     }

@@ -7,6 +7,7 @@ use super::players::{self, Origin};
 use super::sql::{Database, values};
 use crate::player::Name;
 use crate::player::roster::{Enrolled, Entry};
+use crate::player::spelling::ListedNames;
 
 impl Store {
     /// Puts players on the class list, and creates each that comes with the hash of a secret.
@@ -31,6 +32,14 @@ impl Store {
             Ok(None)
         })?;
         Ok(added.into_iter().map(|at| places[at]).collect())
+    }
+
+    /// The stored name that is spelt so, or else those on class lists that are spelt nearly so.
+    pub fn names_meant_by(&mut self, typed: &Name) -> Result<Vec<Name>> {
+        if players::id_of(&mut *self.db, typed)?.is_some() {
+            return Ok(vec![typed.clone()]);
+        }
+        Ok(ListedNames::from(listed_names(&mut *self.db)?).near(typed).to_vec())
     }
 
     /// The listed players, oldest first.

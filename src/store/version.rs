@@ -41,9 +41,6 @@ fn checked(db: &mut dyn Database, sql: &str) -> Result<i64> {
 
 /// After a restore or a failover, memory holds ids that the database will give to other players.
 /// Only a fresh start mends that.
-pub fn stop_if_rewound(version: i64, seen: i64) {
-    assert!(
-        version >= seen,
-        "the database has gone back to an earlier state; start the server again"
-    );
+pub fn refuse_if_set_back(version: i64, seen: i64) -> Result<()> {
+    if version < seen { Err(StoreError::set_back()) } else { Ok(()) }
 }

@@ -5,6 +5,7 @@ pub use crate::duel_faults::{
     kill_9_in_a_busy_ladder_keeps_both_results_and_ratings,
     the_admin_in_mid_match_leaves_both_sides_told,
 };
+pub use crate::logins::a_listed_name_needs_no_accents_where_only_one_fits;
 pub use crate::replays::{
     each_record_keeps_its_newest_matches_through_a_kill, the_admin_and_a_backup_reach_kept_matches,
 };
@@ -37,6 +38,7 @@ macro_rules! suite {
             the_admin_and_a_backup_reach_kept_matches,
             the_last_50_labels_are_kept_through_seasons_and_backups_until_a_removal,
             a_damaged_tally_is_lost_and_nothing_else,
+            a_listed_name_needs_no_accents_where_only_one_fits,
             a_reset_lifts_the_lock_out,
             class_lists,
             seasons_and_exports,
@@ -63,7 +65,7 @@ pub async fn kicks_bans_and_notices(db: &Db) {
     let mut server = db.serve().await;
     let (mut bot, mut person) = (server.bot("r2").await, Client::person(server.address).await);
     db.run("admin say Five \x1b[2Jminutes\nBYE left").await;
-    assert_eq!(person.line().await, "From the host: Five  [2Jminutes BYE left");
+    assert_eq!(person.line().await, "From the admin: Five  [2Jminutes BYE left");
     assert_eq!(bot.ask("play between").await.len(), 2);
     let mut seated = server.bot("seated").await;
     let code = seated.last("host 21 5").await.replace("OK host ", "");
@@ -86,13 +88,13 @@ pub async fn kicks_bans_and_notices(db: &Db) {
     assert!(is_kicked(&mut bot).await);
     db.run("admin ban 127.0.0.9/24").await;
     assert!(is_kicked(&mut person).await);
-    assert!(server.log().contains("127.0.0.0/24"));
+    server.logged("127.0.0.0/24").await;
     server.kill().await;
 
     assert_eq!(db.run("admin bans").await, "127.0.0.0/24\nr2\n");
     assert!(db.run("admin kick r2").await.contains("No server is running"));
     let server = db.serve().await;
-    assert!(server.log().contains("while stopped"));
+    server.logged("while stopped").await;
     assert!(is_kicked(&mut Client::connect(server.address).await).await);
     db.run("admin unban 127.0.0.0/24").await;
     server.bot("").await.refused("name r2", "not-allowed").await;

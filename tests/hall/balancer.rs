@@ -47,7 +47,7 @@ async fn bans_follow_the_address_in_a_header() {
             }
             let mut page = Client::connect(server.web.unwrap()).await;
             page.0.write_all(&header).await.unwrap();
-            page.send("GET /healthz HTTP/1.1\r\nHost: x\r\n\r").await;
+            page.send("GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r").await;
             assert_eq!(&page.line().await[9..12], status);
         }
     }
@@ -65,7 +65,7 @@ async fn a_missing_or_broken_header_is_told_and_logged_once() {
         let reply = said(server.address, header, "", usize::MAX).await;
         assert!(reply.starts_with("BYE protocol This port expects a PROXY header"), "{reply}");
     }
-    assert_eq!(server.log().matches("no valid PROXY header").count(), 1);
+    assert_eq!(server.logged("PROXY").await.matches("no valid PROXY header").count(), 1);
     assert_eq!(crate::web::get(server.web.unwrap(), "/healthz", "").await.0, 200);
 }
 

@@ -50,7 +50,7 @@ pub async fn a_list_goes_in_and_marks_come_out(db: &Db) {
     let (mut host, mut visitor) = (server.bot("").await, server.bot("visitor").await);
     visitor.play("21").await;
     assert_eq!(
-        host.last("name Soren_Jensen hunter2").await,
+        host.last("name Soren Jensen").await,
         "ERR bad-name The class list spells that name: Søren_Jensen"
     );
     assert!(host.last("name 山﨑").await.ends_with("Spell it: 山崎"));

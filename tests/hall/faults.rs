@@ -1,11 +1,12 @@
 //! Crashes, broken stores and signals, against the real binary.
 
+use std::process::Stdio;
 use std::time::Duration;
 
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process, prlimit};
-use tokio::io::AsyncWriteExt;
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 
 use crate::support::*;
 
@@ -58,6 +59,12 @@ async fn outage(server: &Process, begin: impl FnOnce(), mend: impl FnOnce()) {
     let code = host.last("host between 1").await.replace("OK host ", "");
     person.send("other").await;
     person.until("Welcome").await;
+    let mut bots = [server.bot("early").await, server.bot("late").await];
+    for bot in &mut bots {
+        bot.play("21").await;
+    }
+    let [mut early, mut late] = bots;
+    assert_ne!(fields(&early.ask("practice liar").await, "MATCH").unwrap()[0], "-");
     begin();
     victim.send("ping\nplay guess 1 1").await;
     let lines = victim.rest().await;
@@ -72,11 +79,19 @@ async fn outage(server: &Process, begin: impl FnOnce(), mend: impl FnOnce()) {
     person.until("The server cannot store anything").await;
     assert_eq!(other.last("name other").await, "OK name other");
     assert!(other.last("practice guess 1 1").await.ends_with(" practice"));
+    assert_mentions(&early.ask("leave").await, "UNKEPT ");
+    let lines = early.duel("practice liar").await;
+    assert!(lines[0].starts_with("MATCH - ") && lines[lines.len() - 2].starts_with("UNKEPT "));
+    assert_silent_on(&host.duel("practice liar").await, "UNKEPT");
+    late.ask("practice liar").await;
     assert_eq!(crate::web::get(server.web.unwrap(), "/healthz", "").await.0, 503);
-    assert!(server.log().contains("ERROR"));
+    server.logged("ERROR").await;
     mend();
     eventually(async || other.play("21").await.ends_with(" ranked")).await;
     assert_eq!(other.record("", "bot").await.rounds, 2);
+    assert_mentions(&late.ask("leave").await, "UNKEPT ");
+    assert_silent_on(&late.duel("practice liar").await, "UNKEPT");
+    assert_eq!(fields(&late.ask("report liar").await, "VERSION").unwrap()[2], "1");
     assert_eq!(crate::web::get(server.web.unwrap(), "/healthz", "").await.0, 200);
 }
 
@@ -100,7 +115,7 @@ async fn a_locked_file_is_survived_and_a_short_lock_only_delays() {
     let mut patient = server.bot("patient").await;
     run("BEGIN IMMEDIATE");
     patient.send("play guess 1 1").await;
-    eventually(async || server.log().contains("ERROR")).await;
+    server.logged("ERROR").await;
     run("ROLLBACK");
     assert!(patient.reply().await[1].ends_with(" ranked"));
     assert_eq!(patient.record("", "bot").await.rounds, 1);
@@ -185,7 +200,7 @@ async fn the_accept_loop_outlives_a_lack_of_descriptors() {
     let mut early = server.bot("early").await;
     limit(&server, Resource::Nofile, Some(3));
     let mut late = Client::connect(server.address).await;
-    eventually(async || server.log().contains("cannot accept")).await;
+    server.logged("cannot accept").await;
     assert!(early.play("21").await.ends_with(" ranked"));
     limit(&server, Resource::Nofile, None);
     assert_eq!(late.last("bot late").await, "OK bot 1 late");
@@ -194,14 +209,14 @@ async fn the_accept_loop_outlives_a_lack_of_descriptors() {
 #[tokio::test]
 async fn the_connection_cap_is_fitted_to_the_raised_descriptor_limit() {
     let mut shell = tokio::process::Command::new("sh");
-    let script = "ulimit -Sn 30; ulimit -Hn 100; exec \"$0\" --db :memory:";
+    let script = "ulimit -Sn 30; ulimit -Hn 300; exec \"$0\" --db :memory:";
     shell.args(["-c", script, env!("CARGO_BIN_EXE_dicehall")]).kill_on_drop(true);
     let server = Process::spawn(
         shell.envs(dicehall().as_std().get_envs().filter_map(|(k, v)| Some((k, v?)))),
     )
     .await;
     let mut admitted = Vec::new();
-    for _ in 0..36 {
+    for _ in 0..108 {
         admitted.push(server.bot("").await);
     }
     assert!(Client::connect(server.address).await.line().await.starts_with("BYE full "));
@@ -212,15 +227,17 @@ async fn the_log_has_no_rounds_secrets_or_control_characters() {
     for (level, format) in [("info", "text"), ("trace", "text"), ("trace", "json")] {
         let mut command = dicehall();
         command.args(["--db", ":memory:", "--log-format", format]).env("RUST_LOG", level);
-        let server = Process::spawn(&mut command).await;
-        let before = server.log();
+        let mut server = Process::spawn(&mut command).await;
         let mut bot = server.bot("r2 hunter2").await;
         bot.play("21").await;
         bot.send("secret hunter3\nname r2 hunter4\nhunter5\nname \u{9b}2J\x07").await;
         bot.finish().await;
-        let log = server.log();
+        // The whole log is written by the time that the server has stopped.
+        kill_process(pid(&server), Signal::TERM).unwrap();
+        server.child.wait().await.unwrap();
+        let log = server.logged("shutting down").await;
         assert!(!log.contains("hunter") && !log.contains(|c: char| c.is_control() && c != '\n'));
-        assert_eq!(log == before, level == "info");
+        assert_eq!(log.lines().count() == 1, level == "info", "{log}");
         if format == "json" {
             let entries =
                 log.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
@@ -237,5 +254,28 @@ async fn a_server_stops_when_its_database_is_set_back() {
     let restorer = rusqlite::Connection::open(db.folder.path().join("hall.db")).unwrap();
     restorer.execute_batch("DELETE FROM players; UPDATE hall SET version = 0").unwrap();
     let exit = tokio::time::timeout(Duration::from_secs(30), server.child.wait()).await;
-    assert!(!exit.unwrap().unwrap().success() && server.log().contains("start the server again"));
+    assert_eq!(exit.unwrap().unwrap().code(), Some(1));
+    assert!(!server.logged("start the server again").await.contains("panic"));
+}
+
+#[tokio::test]
+async fn a_log_that_nobody_reads_holds_up_no_player_and_owns_up_to_what_it_dropped() {
+    let mut command = dicehall();
+    command.args(["--db", ":memory:"]).env("RUST_LOG", "debug");
+    let mut server = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let banner = BufReader::new(server.stdout.take().unwrap()).lines().next_line().await.unwrap();
+    let address = banner.unwrap().strip_prefix("listening on ").unwrap().parse().unwrap();
+    let mut bot = Client::bot(address, "r2").await;
+    // Each login is a line of the log, and these fill both the pipe and the queue.
+    for _ in 0..150 {
+        bot.send(&["name r2"; 100].join("\n")).await;
+        for _ in 0..100 {
+            assert_eq!(bot.line().await, "OK name r2");
+        }
+    }
+    assert!(bot.play("21").await.ends_with(" ranked"));
+    let mut log = BufReader::new(server.stderr.take().unwrap()).lines();
+    let owns_up =
+        async { while !log.next_line().await.unwrap().unwrap().contains("lines were dropped") {} };
+    tokio::time::timeout(Duration::from_secs(30), owns_up).await.unwrap();
 }

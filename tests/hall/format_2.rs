@@ -31,7 +31,7 @@ pub async fn assert_is_whole(db: &Db) {
     let expected = include_str!("../fixtures/format-2.txt").lines();
     assert_eq!(found, expected.filter(|it| !it.contains("last_error")).collect::<Vec<_>>());
     crate::web::json(server.web.unwrap(), "/api/tables/7TR/match", 200).await;
-    bot.refused("name Soren_Jensen", "bad-name").await;
+    bot.refused("name Soren_Jensen", "name-locked").await;
     assert_ne!(bot.last("host 21 1").await, "OK host 7TR");
 }
 

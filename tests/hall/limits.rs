@@ -141,7 +141,7 @@ async fn one_name_counts_once_and_a_limit_that_bites_is_logged_once() {
         bot.refused(&format!("name {name}"), "limit").await;
     }
     assert_eq!(bot.last("name R2").await, "OK name R2");
-    assert_eq!(server.log().matches("--max-new-names").count(), 1);
+    assert_eq!(server.logged("--max-new-names").await.matches("--max-new-names").count(), 1);
 }
 
 #[tokio::test]

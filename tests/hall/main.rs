@@ -17,6 +17,7 @@ mod faults;
 mod format_2;
 mod layers;
 mod limits;
+mod logins;
 mod manual;
 #[cfg(unix)]
 mod migration;
@@ -43,4 +44,6 @@ mod support;
 mod tables;
 mod tls;
 mod tournaments;
+mod watching;
 mod web;
+mod web_guards;

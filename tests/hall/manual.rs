@@ -14,7 +14,8 @@ fn root() -> &'static Path {
 
 fn pages() -> Vec<PathBuf> {
     let docs = root().join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let pages = docs.chain(["README.md", "protocol.md"].map(|name| root().join(name)));
+    let pages =
+        docs.chain(["README.md", "CHANGELOG.md", "protocol.md"].map(|name| root().join(name)));
     pages.filter(|path| path.extension().is_some_and(|it| it == "md")).collect()
 }
 

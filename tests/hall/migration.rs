@@ -169,7 +169,7 @@ async fn a_server_stops_storing_when_the_format_changes(db: &Db) {
     let (round, login) =
         tokio::join!(bot.last("play guess 1 1"), newcomer.last("name eve hunter2"));
     assert!(round.starts_with("BYE storage") && login.contains(" storage "), "{round} {login}");
-    assert!(server.log().contains("changed from format 3 to format 4"));
+    server.logged("changed from format 3 to format 4").await;
     assert_eq!(number(db, written).await, before);
 }
 
@@ -200,7 +200,7 @@ async fn a_killed_servers_journal_is_folded_and_the_old_file_is_kept() {
     let db = killed_format_1();
     db.write("hall.format-1.db", "an earlier copy");
     let server = db.serve().await;
-    assert!(server.log().contains("hall.format-1.2.db"), "{}", server.log());
+    server.logged("hall.format-1.2.db").await;
     assert_eq!(db.run("export").await, KILLED_EXPORT);
     assert_eq!(fs::read(db.folder.path().join("hall.format-1.db")).unwrap(), b"an earlier copy");
     let kept = take(&db, "hall.format-1.2.db");
@@ -313,6 +313,7 @@ async fn kill_9_in_a_postgres_migration_loses_nothing() {
     blocker.batch_execute("ROLLBACK").await.unwrap();
     assert_is_unmigrated(&db).await;
     let (first, second) = tokio::join!(db.serve(), db.serve());
+    eventually(async || (first.log() + &second.log()).contains("from format 1")).await;
     assert_eq!((first.log() + &second.log()).matches("from format 1 to format 3").count(), 1);
     assert_is_format_1_whole(&db).await;
 }

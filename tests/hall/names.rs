@@ -123,7 +123,7 @@ async fn the_greeting_takes_a_name_and_never_a_secret_for_one() {
 }
 
 #[tokio::test]
-async fn one_who_came_while_the_name_was_open_cannot_change_its_secret() {
+async fn locking_a_name_sends_away_one_who_came_while_it_was_open() {
     let hall = Hall::start().await;
     let mut creator = hall.person().await;
     creator.send("ada").await;
@@ -134,10 +134,7 @@ async fn one_who_came_while_the_name_was_open_cannot_change_its_secret() {
         creator.until("Pong").await.iter().filter(|it| it.contains("is locked with")).count(),
         2
     );
-    assert_eq!(other.last("name ada").await, "OK name ada");
-    other.refused("secret stolen", "not-allowed").await;
-    assert_eq!(other.last("name ada hunter3").await, "OK name ada");
-    assert_eq!(other.last("secret hunter4").await, "OK secret");
+    assert_mentions(&other.rest().await, "BYE kicked Your name has a new secret");
 }
 
 #[tokio::test]
@@ -147,17 +144,6 @@ async fn a_creator_may_lock_its_name_after_using_another() {
     bot.play("21").await;
     bot.ask("name bo").await;
     assert_eq!(bot.last("name ada hunter2").await, "OK name ada");
-}
-
-#[tokio::test]
-async fn one_who_gave_an_earlier_secret_cannot_change_the_present_one() {
-    let hall = Hall::start().await;
-    let (mut owner, mut other) = (hall.bot("ada leaked").await, hall.bot("ada leaked").await);
-    assert_eq!(owner.last("secret second").await, "OK secret");
-    other.refused("secret stolen", "not-allowed").await;
-    assert_eq!(owner.last("secret third3").await, "OK secret");
-    assert_eq!(other.last("name ada third3").await, "OK name ada");
-    assert_eq!(other.last("secret fourth").await, "OK secret");
 }
 
 #[tokio::test]

@@ -11,7 +11,7 @@ use tokio_tungstenite::tungstenite::protocol::CloseFrame;
 use tokio_tungstenite::{WebSocketStream, client_async};
 
 use crate::support::*;
-use crate::web::start;
+use crate::web::{get, start};
 
 struct Page {
     socket: WebSocketStream<TcpStream>,
@@ -78,6 +78,10 @@ impl Page {
 
     async fn state(&mut self) -> Value {
         self.ask("ping").await.into_iter().rfind(|line| line["type"] == "state").unwrap()
+    }
+
+    async fn new_pass(&mut self) -> String {
+        self.ask("pass").await.iter().find_map(|it| it["word"].as_str()).unwrap().to_owned()
     }
 
     /// As a browser does when the tab is closed. Returns the token.
@@ -216,11 +220,7 @@ async fn a_pass_lets_bots_in_under_the_pages_name_while_it_stands_and_changes_no
     assert_eq!(Page::open(web, &Value::Null).await.refusal("pass").await, "not-allowed");
     for (name, secret) in [("Ada", "hunter2"), ("Bo", "")] {
         let mut page = Page::of(web, &format!("{name} {secret}")).await;
-        let mut new_pass = async || {
-            let lines = page.ask("pass").await;
-            lines.iter().find_map(|it| it["word"].as_str()).unwrap().to_owned()
-        };
-        let (old, pass) = (new_pass().await, new_pass().await);
+        let (old, pass) = (page.new_pass().await, page.new_pass().await);
         let login = format!("{name} pass {pass}");
         let (mut bot, _second) = (hall.bot(&login).await, hall.bot(&login).await);
         bot.refused("secret stolen", "not-allowed").await;
@@ -230,9 +230,71 @@ async fn a_pass_lets_bots_in_under_the_pages_name_while_it_stands_and_changes_no
         other.refused(&format!("name {name} pass {old}"), "wrong-secret").await;
         other.refused(&format!("name r2 pass {pass}"), "wrong-secret").await;
         other.refused("pass", "unknown-command").await;
+        let mut guest = Page::of(web, &login).await;
+        assert_eq!(guest.refusal("pass").await, "not-allowed");
+        assert_eq!(guest.refusal(&format!("name {login}")).await, "");
+        assert_eq!(guest.refusal("pass").await, "not-allowed");
+
         page.send("quit").await;
         page.next("bye").await;
-        let request = format!("name {login}");
-        eventually(async || other.last(&request).await.starts_with("ERR wrong-secret")).await;
+        other.refused(&format!("name {login}"), "wrong-secret").await;
+        assert_mentions(&bot.rest().await, "BYE kicked");
+        assert_eq!(guest.next("bye").await["reason"], "kicked");
+    }
+}
+
+#[tokio::test]
+async fn a_pass_and_those_it_let_in_end_with_a_new_secret_or_another_name() {
+    let (hall, web) = start(|_| ()).await;
+    for (login, ending) in
+        [("Ada hunter2", "secret hunter3 hunter2"), ("Bo", "secret hunter2"), ("Cy", "name Di")]
+    {
+        let mut page = Page::of(web, login).await;
+        let name = login.split(' ').next().unwrap();
+        let login = format!("{name} pass {}", page.new_pass().await);
+        let mut bot = hall.bot(&login).await;
+        assert_eq!(page.refusal(ending).await, "");
+        assert_mentions(&bot.rest().await, "BYE kicked");
+        hall.bot("").await.refused(&format!("name {login}"), "wrong-secret").await;
+    }
+}
+
+#[tokio::test]
+async fn a_table_follows_a_host_who_logs_in_or_locks_after_opening_it() {
+    let (_hall, web) = start(|_| ()).await;
+    for (name, requests) in [
+        ("Ada", ["host between 3", "name Ada hunter2", "ping"]),
+        ("Bo", ["name Bo", "host between 3", "secret hunter2"]),
+    ] {
+        let mut first = Page::open(web, &Value::Null).await;
+        for request in requests {
+            assert_eq!(first.refusal(request).await, "");
+        }
+        let hosted = first.state().await["hosted"].take();
+        let mut second = Page::of(web, &format!("{name} hunter2")).await;
+        assert!(hosted.is_string() && second.state().await["hosted"] == hosted);
+    }
+}
+
+#[tokio::test]
+async fn a_page_is_reloaded_on_a_full_server_that_lets_nobody_else_in() {
+    let full: [fn(&mut dicehall::Limits); 2] =
+        [|it| it.max_connections = 1, |it| it.max_per_address = 1];
+    for limit in full {
+        let (_hall, web) = start(|config| limit(&mut config.limits)).await;
+        let mut page = Page::of(web, "Ada").await;
+        page.ask("play pig").await;
+        // Idle sockets take all the room that there is for pages, and then the reserve.
+        let mut _idlers = Vec::new();
+        for _ in 0..150 {
+            _idlers.push(Client::connect(web).await);
+        }
+        assert_eq!(get(web, "/play", "").await.0, 200);
+        assert_eq!(get(web, "/healthz", "").await.0, 503);
+        let token = page.close().await;
+        let mut page = Page::open(web, &token).await;
+        page.unread.clear();
+        assert_eq!(page.state().await["doing"], "match");
+        assert!(Page::open(web, &Value::Null).await.welcome["refusal"].is_string());
     }
 }

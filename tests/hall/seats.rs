@@ -116,7 +116,7 @@ async fn deserted_tables_are_not_on_the_front_page() {
         bot.finish().await;
     }
     let mut page = Client::connect(hall.web.unwrap()).await;
-    page.send("GET /api/hall/events HTTP/1.1\r\nHost: dice.test\r\n\r").await;
+    page.send("GET /api/hall/events HTTP/1.1\r\nHost: localhost\r\n\r").await;
     let event = page.until("data: ").await.pop().unwrap();
     assert!(event.contains(&wanted) && !event.contains("playing"), "{event}");
 }
@@ -133,7 +133,7 @@ async fn a_shutdown_says_goodbye_even_under_a_held_write_lock() {
     let intruder = rusqlite::Connection::open(&db.name).unwrap();
     intruder.execute_batch("BEGIN IMMEDIATE").unwrap();
     waiting.send("play guess 1 1").await;
-    eventually(async || server.log().contains("ERROR")).await;
+    server.logged("ERROR").await;
     seated.ask("ping").await;
     let pid = rustix::process::Pid::from_raw(server.child.id().unwrap().cast_signed()).unwrap();
     rustix::process::kill_process(pid, rustix::process::Signal::TERM).unwrap();

@@ -33,8 +33,8 @@ async fn play_through(db: &Db, harm: impl FnOnce(&Path), cause: &str) -> i64 {
         assert!(began.elapsed() < Duration::from_secs(30), "it is not noticed");
     }
     assert_eq!(health(&server).await, 503);
-    let log = server.log();
-    assert!(log.contains(cause) && log.matches("ERROR").count() == 1, "{log}");
+    let log = server.logged(cause).await;
+    assert!(log.matches("ERROR").count() == 1, "{log}");
     server.kill().await;
     ranked
 }
@@ -103,8 +103,8 @@ async fn stays_down_until_mended(db: &Db, harm: &str, cause: &str, mend: &str) {
         assert_eq!(health(&server).await, 503);
         tokio::time::sleep(Duration::from_millis(100)).await;
     }
-    let log = server.log();
-    assert!(log.contains(cause) && !log.contains("takes writes again"), "{log}");
+    let log = server.logged(cause).await;
+    assert!(!log.contains("takes writes again"), "{log}");
     let mut reader = server.bot("").await;
     let rounds = reader.record("r2", "bot").await.rounds;
     execute(db, mend).await;

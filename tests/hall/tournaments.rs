@@ -224,3 +224,34 @@ async fn the_rows_of_an_exported_crosstable_add_up_with_the_house() {
         rows.contains(&format!("a,bot,pig,1,{wins},")) && rows.ends_with(&format!(",,{wins}\n"))
     );
 }
+
+#[tokio::test]
+async fn a_stall_is_laid_at_the_seat_whose_move_it_is() {
+    let (hall, web) = start(|_| ()).await;
+    let (mut host, code) = host(&hall, "liar 5 600").await;
+    let mut bots = [seat(&hall, "a", &code).await, seat(&hall, "b", &code).await];
+    host.ask("start").await;
+    for bot in &mut bots {
+        bot.send("again").await;
+    }
+    let [a, b] = &mut bots;
+    let (staller, innocent) = tokio::select! {
+        _ = a.reply() => ("a", "b"),
+        _ = b.reply() => ("b", "a"),
+    };
+    let seat_of = async |name: &str| {
+        json(web, &format!("/api/tables/{code}/summary?name={name}&kind=bot"), 200).await["seat"]
+            .take()
+    };
+    for seconds in [7, 14] {
+        skip(7).await;
+        let (staller, innocent) = (seat_of(staller).await, seat_of(innocent).await);
+        assert_eq!([&staller["status"], &innocent["status"]], ["deciding", "waiting"]);
+        let waiting = staller["waiting_ms"].as_u64().unwrap();
+        assert!(waiting >= 1000 * seconds && staller["waited_ms"].as_u64().unwrap() >= waiting);
+        assert!(innocent["waiting_ms"].is_null());
+    }
+    host.ask(&format!("remove {staller}")).await;
+    assert_eq!(seat_of(staller).await["is_removed"], true);
+    assert_eq!(seat_of(innocent).await["is_removed"], false);
+}

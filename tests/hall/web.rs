@@ -27,7 +27,7 @@ pub async fn start(change: impl FnOnce(&mut dicehall::Config)) -> (Hall, SocketA
 /// The status, and the connection at the rest of the head.
 pub async fn request(web: SocketAddr, path: &str, headers: &str) -> (u16, Client) {
     let mut client = Client::connect(web).await;
-    client.send(&format!("GET {path} HTTP/1.1\r\nHost: dice.test\r\n{headers}\r")).await;
+    client.send(&format!("GET {path} HTTP/1.1\r\nHost: localhost\r\n{headers}\r")).await;
     (client.line().await[9..12].parse().unwrap(), client)
 }
 
@@ -45,11 +45,11 @@ pub async fn json(web: SocketAddr, path: &str, expected_status: u16) -> Value {
     serde_json::from_str(rest.split_once("\r\n\r\n").unwrap().1).unwrap()
 }
 
-async fn event(stream: &mut Client) -> Value {
+pub async fn event(stream: &mut Client) -> Value {
     serde_json::from_str(&stream.until("data: ").await.pop().unwrap()[6..]).unwrap()
 }
 
-async fn socket(web: SocketAddr, path: &str) -> WebSocketStream<TcpStream> {
+pub async fn socket(web: SocketAddr, path: &str) -> WebSocketStream<TcpStream> {
     client_async(format!("ws://{web}{path}"), TcpStream::connect(web).await.unwrap())
         .await
         .unwrap()
@@ -110,7 +110,7 @@ async fn errors_are_json_that_names_the_cause() {
 async fn files_are_kept_under_their_version_and_compressed_for_those_who_ask() {
     let (_hall, web) = start(|_| ()).await;
     let shell = get(web, "/", "").await.1;
-    let policy = "policy: default-src 'self'; connect-src 'self' ws://dice.test wss://dice.test;";
+    let policy = "policy: default-src 'self'; connect-src 'self' ws://localhost wss://localhost;";
     assert!(shell.contains(policy) && shell.contains("cache-control: no-cache"), "{shell}");
     let script = shell.split('"').find(|it| it.ends_with(".js")).unwrap();
     for (accepted, is_packed) in [("br, gzip;q=0.5", true), ("gzip;q=0", false), ("br", false)] {
@@ -217,7 +217,7 @@ async fn the_clock_of_an_unchanged_table_runs_on() {
 async fn requests_sent_ahead_give_way_to_play() {
     let (hall, web) = start(|_| ()).await;
     let (mut bot, mut greedy) = (hall.bot("").await, Client::connect(web).await);
-    let requests = "GET /metrics HTTP/1.1\r\nHost: x\r\n\r\n".repeat(300);
+    let requests = "GET /metrics HTTP/1.1\r\nHost: localhost\r\n\r\n".repeat(300);
     greedy.0.write_all(requests.as_bytes()).await.unwrap();
     greedy.line().await;
     bot.send("quit").await;
@@ -236,7 +236,7 @@ async fn a_ban_ends_open_pages_and_streams() {
         let (_, mut page) = request(web, "/healthz", from).await;
         page.until("ok").await;
         db.run(&format!("admin ban {banned}")).await;
-        let again = format!("GET /healthz HTTP/1.1\r\nHost: x\r\n{from}\r\n");
+        let again = format!("GET /healthz HTTP/1.1\r\nHost: localhost\r\n{from}\r\n");
         let _ = page.0.write_all(again.as_bytes()).await;
         assert_silent_on(&page.rest().await, "200 OK");
         stream.rest().await;
@@ -284,8 +284,8 @@ async fn the_websocket_refuses_a_foreign_origin() {
     let (_hall, web) = start(|_| ()).await;
     for (headers, status) in [
         ("", 101),
-        ("Origin: https://dice.test\r\n", 101),
-        ("Origin: http://dice.test:81\r\n", 403),
+        ("Origin: https://localhost\r\n", 101),
+        ("Origin: http://localhost:81\r\n", 403),
         ("Origin: null\r\n", 403),
         ("Origin: http://other.test\r\nX-Forwarded-Host: other.test\r\n", 403),
     ] {
@@ -370,7 +370,7 @@ async fn the_documented_proxy_carries_pages_events_and_sockets() {
     assert_eq!([get(proxy, "/", "").await.0, get(proxy, "/metrics", "").await.0], [200, 403]);
     assert_eq!(event(&mut request(proxy, "/api/board/events", "").await.1).await["players"], 0);
     assert_eq!(
-        request(proxy, "/ws", &format!("{UPGRADE}Origin: https://dice.test\r\n")).await.0,
+        request(proxy, "/ws", &format!("{UPGRADE}Origin: https://localhost\r\n")).await.0,
         101
     );
 }

@@ -14,6 +14,7 @@ use std::time::Duration;
 
 use clap::Args;
 use futures::future::join_all;
+use tokio::task::{JoinHandle, spawn_blocking};
 use tokio::time::{Instant, interval};
 use tokio_util::sync::CancellationToken;
 
@@ -126,7 +127,7 @@ async fn play(flags: &Flags, db: &str, arguments: &[Argument]) -> Result<Standin
             trouble: trouble::words(arena.bot(number), &runs, &visits, flags.game.game()),
         });
     }
-    server.close().await;
+    server.close().await?;
     let standings = Standings::new(arena, conduct);
     let (matches, seconds) =
         (grouped(standings.matches()), began.elapsed().as_secs_f64().ceil() as u64);
@@ -140,6 +141,7 @@ async fn watch(arena: &LiveArena, processes: &Processes, seconds: u32) -> &'stat
     const STEPS: f64 = 1000.0;
     let (bar, began, mut looks) =
         (progress("Playing", STEPS as u64), Instant::now(), interval(LOOK_GAP));
+    let mut drawing = None;
     loop {
         looks.tick().await;
         processes.end_strays();
@@ -150,7 +152,13 @@ async fn watch(arena: &LiveArena, processes: &Processes, seconds: u32) -> &'stat
         } else if time_used >= 1.0 {
             return "Time is up";
         }
-        bar.set_message(format!("{} of {} matches", grouped(played), grouped(all)));
-        bar.set_position((STEPS * time_used.max(played as f64 / all as f64)) as u64);
+        // A terminal that is paused must not stop this thread, on which the bots' clocks run.
+        if drawing.as_ref().is_none_or(JoinHandle::is_finished) {
+            let bar = bar.clone();
+            drawing = Some(spawn_blocking(move || {
+                bar.set_message(format!("{} of {} matches", grouped(played), grouped(all)));
+                bar.set_position((STEPS * time_used.max(played as f64 / all as f64)) as u64);
+            }));
+        }
     }
 }

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use tokio::time::{Instant, timeout_at};
 
 use super::Accounts;
-use super::registry::{Holder, NameUse, Obstacle, Registry};
+use super::registry::{Holder, Obstacle, Proof, Registry};
 use crate::hall::connections::Slot;
 use crate::limits::{CREATED_NAMES, HANDOVER_WAIT};
 use crate::player::{Kind, LoginError, LoginOutcome, Name, PlayerRef, Secret};
@@ -133,20 +133,24 @@ impl Identity {
         self.lock(reservation, secret).await?.map(drop).ok_or(LoginError::NotTheCreator)
     }
 
-    /// Replaces this connection's pass. One who enters with it cannot change the secret. `None` for a guest.
-    pub fn new_pass(&self) -> Option<Secret> {
+    /// Replaces this connection's pass. One who enters with it can neither change the secret nor make
+    /// a pass, and is sent away when this login ends or the secret changes.
+    pub fn new_pass(&self) -> Result<Secret, LoginError> {
         let (registry, pass) = (&mut self.accounts.registry.lock(), Secret::unguessable());
-        let own = registry.holders_mut(self.player?.0).find(|it| it.id == self.slot.id)?;
+        let own = self.player.and_then(|(player, _)| registry.holder(player, self.slot.id));
+        let own = own.filter(|it| it.sponsor.is_none()).ok_or(LoginError::NoLoginOfItsOwn)?;
         own.pass = Some(pass.digest().into());
-        Some(pass)
+        Ok(pass)
     }
 
     /// Lets a login that wants this name know that it is worth waiting for.
     pub fn announce_leaving(&self) {
         if let Some((player, _)) = self.player {
-            for holder in self.accounts.registry.lock().holders_mut(player) {
-                holder.leaving |= holder.id == self.slot.id;
+            let registry = &mut self.accounts.registry.lock();
+            if let Some(holder) = registry.holder(player, self.slot.id) {
+                holder.leaving = true;
             }
+            registry.end_passes(player, self.slot.id);
             self.accounts.changed.notify_waiters();
         }
     }
@@ -167,30 +171,19 @@ impl Identity {
             Some(Credentials { name, secret, .. }) => (name, secret.as_ref()),
             None => (&self.own_name(registry).ok_or(LoginError::Removed)?, None),
         };
-        if registry.bans.cover_name(name) {
+        let pass = login.credentials.and_then(|it| it.pass.as_ref());
+        let maker = |pass| registry.maker_of(name, pass).ok_or(LoginError::WrongSecret);
+        let sponsor = pass.map(maker).transpose()?;
+        let found = registry.find_for_login(name, self.accounts.roster_only);
+        let spelt = found.and_then(|player| registry.players.get(player)).map(|it| &it.name);
+        if registry.bans.cover_name(spelt.unwrap_or(name)) {
             return Err(LoginError::Banned);
         }
-        let pass = login.credentials.and_then(|it| it.pass.as_ref());
-        if pass.is_some_and(|pass| !registry.honours(name, pass)) {
-            return Err(LoginError::WrongSecret);
-        }
-        let is_roster_only = self.accounts.roster_only;
-        // In `name Pat O'Brien`, what stands for a secret is the rest of a name on the class list.
-        let with_surname = |word: &Secret| Name::stored(&format!("{name}{}", word.expose()));
-        let player = match registry.players.find(name) {
+        let player = match found {
             Some(player) => player,
-            None if let Some(listed) = registry
-                .meant_by(name, is_roster_only)
-                .or_else(|| registry.meant_by(&with_surname(secret?), true)) =>
-            {
-                return Err(LoginError::Misspelt { listed: listed.clone(), is_roster_only });
-            }
-            None if is_roster_only => return Err(LoginError::NotListed),
             None => {
-                self.accounts.store.require_up()?;
+                let player = self.create(registry, name, secret)?;
                 login.outcome = LoginOutcome::New;
-                let player = registry.create(name, self.slot.source)?;
-                self.claim(player);
                 player
             }
         };
@@ -200,38 +193,78 @@ impl Identity {
         let known = registry.players.get(player).expect("found under this lock");
         let (name, is_mine) =
             (known.name.clone(), self.player.is_some_and(|(own, _)| own == player));
-        match (&known.secret, secret) {
-            (Some(hash), Some(secret)) if login.proven.as_ref() != Some(hash) => {
+        let proof = match (&known.secret, secret, sponsor) {
+            (Some(hash), Some(secret), _) if login.proven.as_ref() != Some(hash) => {
                 return Ok(Next::Check(player, secret, hash.clone()));
             }
-            (Some(_), None) if !is_mine && pass.is_none() => return Err(LoginError::Locked(name)),
-            (None, Some(secret)) => return Ok(Next::Lock(self.reserve(registry, player)?, secret)),
-            _ => {}
-        }
-        if let Some(obstacle) = registry.obstacle(player, login.kind, self.slot.id, pass.is_some())
-        {
+            (Some(_), Some(_), _) => Proof::Secret,
+            (None, Some(secret), _) => {
+                return Ok(Next::Lock(self.reserve(registry, player)?, secret));
+            }
+            (_, None, Some(sponsor)) => Proof::Pass(sponsor),
+            (Some(_), None, None) if !is_mine => return Err(LoginError::Locked(name)),
+            (_, None, None) => Proof::None,
+        };
+        if let Err(obstacle) = registry.make_room(player, login.kind, self.slot.id, proof) {
             return Ok(Next::Wait(obstacle));
         }
-        if !is_mine {
-            self.release(registry);
+        self.hold(registry, player, login.kind, proof);
+        Ok(Next::Done(name))
+    }
+
+    /// Makes a name that nobody has, unless it was probably meant for one on a class list.
+    fn create(
+        &mut self,
+        registry: &mut Registry,
+        name: &Name,
+        secret: Option<&Secret>,
+    ) -> Result<PlayerRef, LoginError> {
+        let is_roster_only = self.accounts.roster_only;
+        let listed = match (registry.meant_by(name, is_roster_only), secret) {
+            // In `name Pat O'Brien`, what stands for a secret is the rest of a name on the list.
+            ([], Some(word)) => {
+                registry.listed.near(&Name::stored(&format!("{name}{}", word.expose())))
+            }
+            (listed, _) => listed,
+        };
+        if !listed.is_empty() {
+            return Err(LoginError::Misspelt { listed: listed.to_vec(), is_roster_only });
         }
-        registry.change_use(player, |used| {
-            let knows_secret = login.proven.is_some() || self.knows_secret(used);
-            used.holders.retain(|holder| holder.id != self.slot.id);
-            // Most names have one holder, and `push` would make room for four.
-            used.holders.reserve_exact(1);
-            used.holders.push(Holder {
+        if is_roster_only {
+            return Err(LoginError::NotListed);
+        }
+        self.accounts.store.require_up()?;
+        let player = registry.create(name, self.slot.source)?;
+        self.claim(player);
+        Ok(player)
+    }
+
+    /// Makes this connection a holder of the name. One that holds it already keeps its rights.
+    fn hold(&mut self, registry: &mut Registry, player: PlayerRef, kind: Kind, proof: Proof) {
+        if let Some(holder) = registry.holder(player, self.slot.id) {
+            holder.kind = kind;
+            if proof == Proof::Secret {
+                (holder.knows_secret, holder.sponsor) = (true, None);
+            }
+        } else {
+            self.release(registry);
+            let holder = Holder {
                 id: self.slot.id,
                 mailbox: self.slot.mailbox.clone(),
-                kind: login.kind,
+                kind,
                 leaving: false,
-                knows_secret,
+                knows_secret: proof == Proof::Secret,
                 pass: None,
+                sponsor: if let Proof::Pass(sponsor) = proof { Some(sponsor) } else { None },
+            };
+            registry.change_use(player, |used| {
+                // Most names have one holder, and `push` would make room for four.
+                used.holders.reserve_exact(1);
+                used.holders.push(holder);
             });
-        });
-        self.player = Some((player, login.kind));
+        }
+        self.player = Some((player, kind));
         self.slot.mailbox.rename(None);
-        Ok(Next::Done(name))
     }
 
     async fn check(
@@ -271,7 +304,7 @@ impl Identity {
         player: PlayerRef,
     ) -> Result<Reservation, LoginError> {
         let old = registry.players.get(player).and_then(|it| it.secret.clone());
-        let may_change = registry.in_use.get(&player).is_some_and(|used| self.knows_secret(used));
+        let may_change = registry.holder(player, self.slot.id).is_some_and(|it| it.knows_secret);
         if old.is_some() && !may_change {
             return Err(LoginError::SecretNotGiven);
         }
@@ -293,7 +326,8 @@ impl Identity {
         let accounts = self.accounts.clone();
         let permit = accounts.secrets.permit(&self.slot.hash_permits).await;
         let hash = accounts.secrets.hash(secret, permit).await;
-        accounts.registry.lock().change_use(player, |used| used.own_hash = Some(hash.clone()));
+        let own_hash = Some((self.slot.id, hash.clone()));
+        accounts.registry.lock().change_use(player, |used| used.own_hash = own_hash);
         let (memory, new) = (accounts.clone(), hash.clone());
         // The job looks the player up when it runs, because a round may have stored them by then.
         let job = accounts.store.run(move |store| {
@@ -308,9 +342,6 @@ impl Identity {
         let won = registry.players.get(player).is_some_and(|it| it.secret.as_ref() == Some(&hash));
         if stored.is_ok() {
             self.created.retain(|created| *created != player);
-            for holder in registry.holders_mut(player) {
-                holder.knows_secret |= won && holder.id == self.slot.id;
-            }
         }
         self.unreserve(registry);
         Ok(stored.map(|()| won.then_some(hash))?)
@@ -318,10 +349,6 @@ impl Identity {
 
     fn own_name(&self, registry: &Registry) -> Option<Name> {
         Some(registry.players.get(self.player?.0)?.name.clone())
-    }
-
-    fn knows_secret(&self, used: &NameUse) -> bool {
-        used.holders.iter().any(|holder| holder.id == self.slot.id && holder.knows_secret)
     }
 
     fn unreserve(&mut self, registry: &mut Registry) {
@@ -333,6 +360,7 @@ impl Identity {
 
     fn release(&mut self, registry: &mut Registry) {
         if let Some((player, _)) = self.player.take() {
+            registry.end_passes(player, self.slot.id);
             registry.change_use(player, |used| {
                 used.holders.retain(|holder| holder.id != self.slot.id);
                 used.played |= std::mem::take(&mut self.played);

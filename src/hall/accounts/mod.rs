@@ -17,7 +17,7 @@ use super::mailbox::Mailbox;
 use super::queue::StoreQueue;
 use super::throttle::{LimitLog, Throttle};
 use crate::limits::{NEW_NAME_WINDOW, WHO_NAMES, WRONG_SECRET_WINDOW, WRONG_SECRETS};
-use crate::player::spelling::loose_key;
+use crate::player::spelling::ListedNames;
 use crate::player::{Bans, Kind, Name, PlayerId, PlayerRef, Players, StoredPlayer};
 use crate::protocol::ByeReason;
 
@@ -58,7 +58,7 @@ impl Accounts {
         let registry = Mutex::new(Registry {
             players,
             in_use: HashMap::new(),
-            listed: HashMap::new(),
+            listed: ListedNames::default(),
             bans,
             wrong_secrets: Throttle::new(WRONG_SECRETS, WRONG_SECRET_WINDOW),
             new_names: Throttle::new(settings.limits.max_new_names, NEW_NAME_WINDOW),
@@ -77,6 +77,11 @@ impl Accounts {
     /// The player, and their name as it was first typed.
     pub fn find(&self, name: &Name) -> Option<(PlayerRef, Name)> {
         self.read(|all| all.find(name).and_then(|it| Some((it, all.get(it)?.name.clone()))))
+    }
+
+    /// The player whom a login under this name is for, who may be spelt otherwise.
+    pub fn find_for_login(&self, name: &Name) -> Option<PlayerRef> {
+        self.registry.lock().find_for_login(name, self.roster_only)
     }
 
     /// Up to `WHO_NAMES` of the connected names, each once per kind.
@@ -116,7 +121,7 @@ impl Accounts {
         let registry = self.registry.lock();
         let player = registry.players.find(name).filter(|it| !registry.in_use.contains_key(it))?;
         let id = registry.players.get(player).filter(|it| it.secret.is_none())?.id?;
-        (!self.roster_only && registry.meant_by(name, true).is_none()).then_some((player, id))
+        (!self.roster_only && registry.listed.near(name).is_empty()).then_some((player, id))
     }
 
     pub(super) fn pin(self: &Arc<Self>, player: PlayerRef) -> NamePin {
@@ -137,16 +142,18 @@ impl Accounts {
     }
 
     pub(super) fn set_listed(&self, names: Vec<Name>) {
-        let listed = names.into_iter().map(|name| (loose_key(&name), name)).collect();
+        let listed = ListedNames::from(names);
         self.registry.lock().listed = listed;
     }
 
     pub(super) fn enforce(&self, bans: Arc<Bans>) {
         let registry = &mut self.registry.lock();
-        for player in registry.in_use.keys() {
-            if registry.players.get(*player).is_some_and(|it| bans.cover_name(&it.name)) {
-                registry.dismiss(*player, ByeReason::Banned);
-            }
+        let is_banned = |player: &PlayerRef| {
+            registry.players.get(*player).is_some_and(|it| bans.cover_name(&it.name))
+        };
+        let banned: Vec<_> = registry.in_use.keys().copied().filter(is_banned).collect();
+        for player in banned {
+            registry.dismiss(player, ByeReason::Banned);
         }
         registry.bans = bans;
     }
@@ -174,15 +181,8 @@ impl Accounts {
         }
         let known = registry.players.get(player).expect("found under this lock");
         let is_renamed = known.name.as_str() != name.as_str();
-        // An open name has been locked from elsewhere, and those who hold it here have no secret.
-        let is_ours = registry.in_use.get(&player).is_some_and(|used| used.own_hash == secret);
-        if known.secret.is_none() && secret.is_some() && !is_ours {
-            registry.dismiss(player, ByeReason::NameChanged);
-        }
         if known.secret != secret {
-            for holder in registry.holders_mut(player) {
-                holder.knows_secret = false;
-            }
+            registry.end_logins_before(player, secret.as_deref());
             registry.wrong_secrets.reset(|(guessed, _)| *guessed == player);
         }
         if is_renamed {

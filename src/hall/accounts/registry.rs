@@ -8,7 +8,7 @@ use crate::hall::connections::{ConnectionId, Source};
 use crate::hall::mailbox::Mailbox;
 use crate::hall::throttle::{LimitLog, Throttle};
 use crate::limits::CONNECTIONS_PER_LOCKED_NAME;
-use crate::player::spelling::loose_key;
+use crate::player::spelling::ListedNames;
 use crate::player::{Bans, Kind, LoginError, Name, PlayerRef, Players, Secret};
 use crate::protocol::ByeReason;
 
@@ -17,12 +17,31 @@ pub struct Holder {
     pub id: ConnectionId,
     pub mailbox: Arc<Mailbox>,
     pub kind: Kind,
-    /// The connection is closing, and waits only for its last round to be stored.
+    /// The connection is closing, or has been told to.
     pub leaving: bool,
     /// The connection gave or set the present secret, and so may change it.
     pub knows_secret: bool,
     /// The digest of the pass with which others may share the name, for as long as this one holds it.
     pub pass: Option<Box<[u8; 32]>>,
+    /// The holder whose pass let this one in. Its login ends with that one's.
+    pub sponsor: Option<ConnectionId>,
+}
+
+impl Holder {
+    fn dismiss(&mut self, reason: ByeReason) {
+        self.leaving = true;
+        self.mailbox.dismiss(reason);
+    }
+}
+
+/// What a login has shown of its right to a name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Proof {
+    /// The name is open, or the connection holds it already.
+    None,
+    Secret,
+    /// The pass of this holder.
+    Pass(ConnectionId),
 }
 
 #[derive(Default)]
@@ -30,8 +49,8 @@ pub struct NameUse {
     pub holders: Vec<Holder>,
     /// A secret for the name is being stored. Other logins wait for the outcome.
     pub locking: bool,
-    /// The hash that this server is storing, to tell its own lock from another server's.
-    pub own_hash: Option<Box<str>>,
+    /// The hash that a connection of this server is storing. Its own login outlasts that change.
+    pub own_hash: Option<(ConnectionId, Box<str>)>,
     /// The name has a round, which may not have reached the store yet.
     pub played: bool,
     /// The name's seats in unfinished rooms.
@@ -50,8 +69,7 @@ pub struct Registry {
     pub players: Players,
     pub in_use: HashMap<PlayerRef, NameUse>,
     pub bans: Arc<Bans>,
-    /// The names from class lists, by their loose keys.
-    pub listed: HashMap<String, Name>,
+    pub listed: ListedNames,
     pub wrong_secrets: Throttle<(PlayerRef, Source)>,
     pub new_names: Throttle<Source>,
     /// Hashes of the names counted in `new_names`, so that creating one again does not count twice.
@@ -74,37 +92,55 @@ impl Registry {
         Ok(self.players.insert(name.clone()))
     }
 
-    /// The name on a class list that this unknown name probably misspells. If new names are
-    /// allowed, only an ASCII name counts as a misspelling.
-    pub fn meant_by(&self, name: &Name, is_roster_only: bool) -> Option<&Name> {
-        let may_be_a_slip = !self.listed.is_empty() && (is_roster_only || name.as_str().is_ascii());
-        self.listed.get(&may_be_a_slip.then(|| loose_key(name))?)
+    /// The names on class lists that this unknown name may stand for. If new names are allowed,
+    /// only an ASCII name counts as another spelling.
+    pub fn meant_by(&self, name: &Name, is_roster_only: bool) -> &[Name] {
+        if is_roster_only || name.as_str().is_ascii() { self.listed.near(name) } else { &[] }
     }
 
-    pub fn honours(&self, name: &Name, pass: &Secret) -> bool {
-        let (player, digest) = (self.players.find(name), pass.digest());
-        player.is_some_and(|it| self.holders(it).any(|it| it.pass.as_deref() == Some(&digest)))
+    /// The player whom a login under this name is for. Another spelling of just one listed name will
+    /// do if that name is locked, since its secret then shows who was meant.
+    pub fn find_for_login(&self, name: &Name, is_roster_only: bool) -> Option<PlayerRef> {
+        self.players.find(name).or_else(|| {
+            let [listed] = self.meant_by(name, is_roster_only) else { return None };
+            let player = self.players.find(listed)?;
+            self.players.get(player)?.secret.as_ref().map(|_| player)
+        })
     }
 
-    /// With a pass, an open name has as much room as a locked one.
-    pub fn obstacle(
-        &self,
+    /// The holder of the name who made this pass, if it still stands.
+    pub fn maker_of(&self, name: &Name, pass: &Secret) -> Option<ConnectionId> {
+        let digest = pass.digest();
+        let mut holders = self.holders(self.players.find(name)?);
+        holders.find(|it| !it.leaving && it.pass.as_deref() == Some(&digest)).map(|it| it.id)
+    }
+
+    /// People and bots have room apart. With a pass, an open name has as much as a locked one.
+    /// A person who has given the secret always gets in, if need be in place of the oldest one.
+    pub fn make_room(
+        &mut self,
         player: PlayerRef,
         kind: Kind,
         id: ConnectionId,
-        has_pass: bool,
-    ) -> Option<Obstacle> {
-        let known = self.players.get(player)?;
-        let locked = known.secret.is_some() || has_pass;
-        let others =
-            || self.holders(player).filter(|it| it.id != id && (locked || it.kind == kind));
-        if others().count() < if locked { CONNECTIONS_PER_LOCKED_NAME } else { 1 } {
-            None
-        } else if others().any(|holder| holder.leaving) {
-            Some(Obstacle::Passing)
+        proof: Proof,
+    ) -> Result<(), Obstacle> {
+        let known = self.players.get(player).expect("the caller has found it");
+        let is_shared = known.secret.is_some() || proof != Proof::None;
+        let room = if is_shared { CONNECTIONS_PER_LOCKED_NAME } else { 1 };
+        let others = || self.holders(player).filter(|it| it.id != id && it.kind == kind);
+        let staying: Vec<_> = others().filter(|it| !it.leaving).map(|it| it.id).collect();
+        if others().count() < room {
+            Ok(())
+        } else if (kind, proof) == (Kind::Human, Proof::Secret) {
+            if staying.len() >= room {
+                self.dismiss_those(player, ByeReason::CrowdedOut, |it| it.id == staying[0]);
+            }
+            Ok(())
+        } else if staying.len() < room {
+            Err(Obstacle::Passing)
         } else {
-            let error = if locked { LoginError::TooManyConnections } else { LoginError::InUse };
-            Some(Obstacle::Held(error(known.name.clone())))
+            let error = if is_shared { LoginError::TooManyConnections } else { LoginError::InUse };
+            Err(Obstacle::Held(error(known.name.clone())))
         }
     }
 
@@ -128,9 +164,44 @@ impl Registry {
         self.in_use.get_mut(&player).into_iter().flat_map(|used| &mut used.holders)
     }
 
-    pub fn dismiss(&self, player: PlayerRef, reason: ByeReason) {
-        for holder in self.holders(player) {
-            holder.mailbox.dismiss(reason);
+    pub fn holder(&mut self, player: PlayerRef, id: ConnectionId) -> Option<&mut Holder> {
+        self.holders_mut(player).find(|it| it.id == id)
+    }
+
+    pub fn dismiss(&mut self, player: PlayerRef, reason: ByeReason) {
+        self.dismiss_those(player, reason, |_| true);
+    }
+
+    pub fn dismiss_those(
+        &mut self,
+        player: PlayerRef,
+        reason: ByeReason,
+        is_meant: impl Fn(&Holder) -> bool,
+    ) {
+        for holder in self.holders_mut(player).filter(|it| is_meant(it)) {
+            holder.dismiss(reason);
+        }
+    }
+
+    /// Ends the pass of a holder, and the logins of those whom its passes let in.
+    pub fn end_passes(&mut self, player: PlayerRef, id: ConnectionId) {
+        if let Some(holder) = self.holder(player, id) {
+            holder.pass = None;
+        }
+        self.dismiss_those(player, ByeReason::LoginEnded, |it| it.sponsor == Some(id));
+    }
+
+    /// Ends every login and pass from before the name's secret became `hash`, except the login that
+    /// set it.
+    pub fn end_logins_before(&mut self, player: PlayerRef, hash: Option<&str>) {
+        let own = self.in_use.get(&player).and_then(|used| used.own_hash.as_ref());
+        let setter = own.filter(|(_, own)| Some(&**own) == hash).map(|(id, _)| *id);
+        for holder in self.holders_mut(player) {
+            holder.pass = None;
+            holder.knows_secret = Some(holder.id) == setter;
+            if !holder.knows_secret {
+                holder.dismiss(ByeReason::NameChanged);
+            }
         }
     }
 }

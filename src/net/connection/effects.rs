@@ -3,10 +3,10 @@
 use super::waiting::Watching;
 use super::{CloseReason, Connection};
 use crate::engine::{GameId, Side};
-use crate::hall::{Hall, Session, Tv, Watcher, activity};
+use crate::hall::{Hall, Purpose, Session, Tv, Watcher, activity};
 use crate::play::leaderboard::{League, Place, Query};
 use crate::play::replay::{KeptMatch, Replay};
-use crate::play::room::{Move, Phase, RoomError};
+use crate::play::room::{Move, Phase};
 use crate::play::versions::{Missing, Report};
 use crate::player::activity::{Trouble, unix_time};
 use crate::player::{Kind, LoginError, LoginOutcome, Name};
@@ -56,7 +56,7 @@ impl Connection {
                 let tv = name
                     .map(find)
                     .transpose()
-                    .map(|it| Tv::new(session.hall.clone(), it.map(|it| it.1)));
+                    .map(|it| Tv::new(session.hall.clone(), it.map(|it| it.0)));
                 Reply::Tv(tv.map(|it| self.watcher = Some(Box::new(Watching::Tv(it)))))
             }
             Effect::Host(terms) => {
@@ -111,7 +111,7 @@ impl Connection {
 /// `None` if the kept matches cannot be read.
 async fn rivalry(session: &Session, opponent: Name, game: GameId) -> Option<Rivalry> {
     let own = session.identity.name()?;
-    let counted = session.hall.reader.matches_of(own.clone(), move |all| {
+    let counted = session.hall.reader.matches_of(Purpose::Rivalry, own.clone(), move |all| {
         let mut rivalry = Rivalry::default();
         for it in all.iter().filter(|it| it.game == game) {
             let side = it.clients().find(|it| *it.1 == own && it.2 == Kind::Human).map(|it| it.0);
@@ -138,9 +138,9 @@ async fn answer(call: Call, session: &mut Session, profile: Profile) -> Result<M
                 let secret = Some(present.ok_or(LoginError::SecretNotGiven)?);
                 session.identity.log_in(&Credentials::new(name, secret), profile.kind()).await?;
             }
-            session.identity.change_secret(&new).await.map(|()| Message::SecretChanged)?
+            session.change_secret(&new).await.map(|()| Message::SecretChanged)?
         }
-        Call::Pass => Message::Pass(session.identity.new_pass().ok_or(RoomError::NeedsName)?),
+        Call::Pass => Message::Pass(session.identity.new_pass()?),
         Call::Decline(challenge) => {
             session.decline(challenge);
             Message::ChallengeDeclined
@@ -174,7 +174,8 @@ async fn answer(call: Call, session: &mut Session, profile: Profile) -> Result<M
         }
         Call::Matches(name) => {
             let (_, name) = find(name)?;
-            let matches = hall.reader.matches_of(name.clone(), |all| all).await?;
+            let matches =
+                hall.reader.matches_of(Purpose::MatchList, name.clone(), |all| all).await?;
             let matches =
                 matches.into_iter().map(|it| as_seen_by(it, Some(&name), profile)).collect();
             Message::Matches(name, matches, unix_time())
@@ -198,7 +199,7 @@ async fn answer(call: Call, session: &mut Session, profile: Profile) -> Result<M
                 .identity
                 .name()
                 .ok_or_else(|| Refusal::no_report(game, Missing::Matches))?;
-            let report = hall.reader.versions_of(name, move |records| {
+            let report = hall.reader.versions_of(Purpose::OwnReport, name, move |records| {
                 let own = records.into_iter().find(|it| (it.0, it.1) == (profile.kind(), game));
                 Report::of(game, &own.map(|it| it.2).unwrap_or_default(), &asked)
             });
@@ -254,10 +255,10 @@ fn refuse_login(hall: &Hall, name: &Name, kind: Kind, error: LoginError) -> Refu
     tracing::debug!(code = refusal.code.word(), "login refused");
     hall.metrics.count_refusal(refusal.code.word());
     let (name, code) = match &error {
-        LoginError::Misspelt { listed, .. } => (listed, "misspelt"),
+        LoginError::Misspelt { listed, .. } => (&listed[0], "misspelt"),
         _ => (name, refusal.code.word()),
     };
-    if let Some((player, _)) = hall.accounts.find(name) {
+    if let Some(player) = hall.accounts.find_for_login(name) {
         hall.activity.note((player, kind), Some(Trouble::now(code)), Some(false));
     }
     refusal

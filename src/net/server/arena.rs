@@ -9,7 +9,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::listener::Listener;
 use super::proxy::Balancers;
-use super::{StartError, keep_open, open_store};
+use super::{RunError, StartError, keep_open, open_store};
 use crate::engine::{HouseBot, Position};
 use crate::hall::{ConnectionKind, Hall, LiveArena, Session, Settings};
 use crate::limits::{ARENA_BOTS, ARENA_CONNECTIONS, Limits};
@@ -38,7 +38,7 @@ pub struct ArenaServer {
     pub doors: Vec<Option<Door>>,
     hall: Arc<Hall>,
     stop: CancellationToken,
-    open_hall: JoinHandle<()>,
+    open_hall: JoinHandle<Result<(), RunError>>,
 }
 
 impl ArenaServer {
@@ -84,9 +84,9 @@ impl ArenaServer {
     }
 
     /// Syncs the database.
-    pub async fn close(self) {
+    pub async fn close(self) -> Result<(), RunError> {
         self.stop.cancel();
-        let _ = self.open_hall.await;
+        self.open_hall.await?
     }
 }
 
@@ -108,7 +108,7 @@ async fn hold_name(
     for name in std::iter::once(wanted.clone()).chain(others).filter(|it| taken.insert(it.clone()))
     {
         if let Ok((name, _)) = session.log_in(&Credentials::new(name, None), Kind::Bot).await {
-            let pass = session.identity.new_pass()?;
+            let pass = session.identity.new_pass().ok()?;
             return Some((session, name, pass));
         }
     }

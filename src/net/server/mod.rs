@@ -10,13 +10,14 @@ mod tls;
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
+use tokio::task::JoinError;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
 use crate::hall::{Hall, Settings, StoreWriter, off_thread};
 use crate::limits::{SHUTDOWN_GOODBYES, SHUTDOWN_SYNC};
 use crate::net::connection::Acceptor;
-use crate::net::web::{Pyodide, Web};
+use crate::net::web::{OwnHosts, Pyodide, Web};
 use crate::store::{Access, Loaded, Location, Store};
 pub use arena::{ArenaServer, Door, Entry};
 pub use config::{Config, Port};
@@ -30,6 +31,17 @@ pub use tls::TlsConfig;
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct StartError(String);
+
+/// Why a server stopped by itself. It prints as one line that names the cause and the mend.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct RunError(String);
+
+impl From<JoinError> for RunError {
+    fn from(error: JoinError) -> Self {
+        Self(format!("the store's {error}; start the server again"))
+    }
+}
 
 /// A server that has its ports and its database, and is ready to [run](Server::run).
 pub struct Server {
@@ -65,14 +77,16 @@ impl Server {
         if let Some(fault) = web_fault {
             tracing::warn!("no web pages: {fault}");
         }
+        let own_hosts = web.as_ref().map(|web| OwnHosts::new(web.address.ip(), web_url.as_deref()));
         let web_url = web
             .as_ref()
             .map(|web| web_url.unwrap_or_else(|| format!("http://{}", reachable(web.address))));
         let Config { limits, roster_only, trusted_proxies, proxy_protocol, .. } = config;
         let (motd, is_shared) = (config.motd.map(Arc::from), store.is_shared());
         let hall = Hall::new(loaded, Settings { limits, web_url, motd, roster_only, is_shared });
-        let web = web.map(|web| {
-            (web, Web::new(hall.clone(), game.address.port(), trusted_proxies.clone(), pyodide))
+        let web = web.zip(own_hosts).map(|(web, own_hosts)| {
+            let (port, proxies) = (game.address.port(), trusted_proxies.clone());
+            (web, Web::new(hall.clone(), port, own_hosts, proxies, pyodide))
         });
         Ok(Self { game, web, tls, trusted_proxies, proxy_protocol, hall, store })
     }
@@ -99,7 +113,11 @@ impl Server {
     /// and returns, within five seconds.
     ///
     /// If the future is dropped, the same shutdown goes on in the background of the runtime.
-    pub async fn run(self, shutdown: impl Future<Output = ()>) {
+    ///
+    /// # Errors
+    /// It stops in the same way, unasked, if it cannot safely store anything more, as when the database
+    /// has been set back to an earlier state. A server that is bound afresh reads the database as it is.
+    pub async fn run(self, shutdown: impl Future<Output = ()>) -> Result<(), RunError> {
         let Self { game, web, tls, trusted_proxies, proxy_protocol, hall, store } = self;
         let stop = CancellationToken::new();
         let mut open_hall = tokio::spawn(keep_open(hall.clone(), store, stop.clone()));
@@ -125,10 +143,10 @@ impl Server {
             () = pages => {}
             () = encrypted => {}
             // Better to stop, and be restarted, than to stay up and store nothing.
-            _ = &mut open_hall => panic!("the store's task ended"),
+            ended = &mut open_hall => return ended?,
         }
         drop(stop_on_drop);
-        let _ = open_hall.await;
+        open_hall.await?
     }
 }
 
@@ -147,19 +165,22 @@ async fn open_store(db: &str) -> Result<(Store, Loaded), StartError> {
 }
 
 /// Runs the store until `stop`, and then closes the hall. It ends early only if the store does.
-async fn keep_open(hall: Arc<Hall>, store: Store, stop: CancellationToken) {
+async fn keep_open(hall: Arc<Hall>, store: Store, stop: CancellationToken) -> Result<(), RunError> {
     let awake = hall.clone();
     hall.tasks.spawn(async move { awake.closing.run_until_cancelled(awake.busy_wait.run()).await });
     let stop_writer = CancellationToken::new();
     let mut writer = tokio::spawn(StoreWriter::new(hall.clone(), store).run(stop_writer.clone()));
-    if stop.run_until_cancelled(&mut writer).await.is_some() {
-        return hall.close();
-    }
+    let early_end = stop.run_until_cancelled(&mut writer).await;
     tracing::info!("shutting down");
     hall.close();
     let _ = timeout(SHUTDOWN_GOODBYES, hall.tasks.finished()).await;
     stop_writer.cancel();
-    if timeout(SHUTDOWN_SYNC, writer).await.is_err() {
-        tracing::error!("the store did not finish in time");
-    }
+    let end = match early_end {
+        Some(end) => end,
+        None => timeout(SHUTDOWN_SYNC, writer).await.unwrap_or_else(|_| {
+            tracing::error!("the store did not finish in time");
+            Ok(Ok(()))
+        }),
+    };
+    end?.map_err(|error| RunError(error.to_string()))
 }

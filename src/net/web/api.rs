@@ -18,7 +18,7 @@ use super::request::{Parameters, Word};
 use super::topic::Topic;
 use super::{HttpError, Site, feed, json, matches};
 use crate::engine::{GameId, Side};
-use crate::hall::{Freshness, Hall, activity, off_thread};
+use crate::hall::{Freshness, Hall, Purpose, activity, off_thread};
 use crate::limits::{PAST_TABLES, TABLE_SEATS};
 use crate::play::replay::MatchId;
 use crate::play::versions::{self, Asked, Label};
@@ -26,6 +26,7 @@ use crate::player::Kind;
 use crate::protocol::command::duel_choices;
 use crate::protocol::odds::Report;
 use crate::protocol::page::story;
+use crate::store::Store;
 
 type AtSite = State<Arc<Site>>;
 type Reply<T = Json<Value>> = Result<T, HttpError>;
@@ -70,7 +71,7 @@ async fn topic(State(site): AtSite, uri: Uri, parameters: Parameters) -> Reply<J
 }
 
 async fn events(State(site): AtSite, uri: Uri) -> Reply<Response> {
-    Ok(feed::as_events(feed::open(site, &uri).await?))
+    Ok(feed::as_events(site.unsent.clone(), feed::open(site, &uri).await?))
 }
 
 async fn bots_error(State(site): AtSite, name: Word) -> Reply {
@@ -89,13 +90,12 @@ async fn player_matches(
     let (_, name) = name.player(&site.hall)?;
     let is_whole =
         parameters.read("whole", "true or false", |it| it.parse().ok())?.unwrap_or(false);
-    let (reader, owner) = (&site.hall.reader, name.clone());
-    let list = move |all: Vec<_>| JsonText::new(matches::list(&owner, &all, is_whole));
     if is_whole {
-        Ok(reader.long_list(name, list).await?)
-    } else {
-        Ok(reader.matches_of(name, list).await?)
+        return site.long_lists.of(name, &site).await;
     }
+    let owner = name.clone();
+    let list = move |all: Vec<_>| JsonText::new(matches::list(&owner, &all, false));
+    Ok(site.hall.reader.matches_of(Purpose::MatchList, name, list).await?)
 }
 
 /// One for each of the player's records that fits the parameters, the one that played last first.
@@ -107,18 +107,21 @@ async fn reports(State(site): AtSite, name: Word, parameters: Parameters) -> Rep
     let [label, earlier] =
         ["label", "earlier"].map(|it| parameters.read(it, "a label", Label::parse));
     let asked = Asked { label: label?, earlier: earlier? };
-    let reports = site.hall.reader.versions_of(name.clone(), move |mut records| {
-        records.retain(|it| {
-            kind.is_none_or(|kind| kind == it.0) && game.is_none_or(|game| game == it.1)
+    let reports =
+        site.hall.reader.versions_of(Purpose::PublicReport, name.clone(), move |mut records| {
+            records.retain(|it| {
+                kind.is_none_or(|kind| kind == it.0) && game.is_none_or(|game| game == it.1)
+            });
+            records.sort_by_key(|it| Reverse(it.2.first().map(|newest| newest.1.ended)));
+            let reports = records.iter().filter_map(|(kind, game, tallies)| {
+                let mut report = json!(versions::Report::of(*game, tallies, &asked).ok()?);
+                report["kind"] = json!(kind.word());
+                Some(report)
+            });
+            JsonText::new(
+                json!({ "name": name, "reports": reports.collect::<Value>() }).to_string(),
+            )
         });
-        records.sort_by_key(|it| Reverse(it.2.first().map(|newest| newest.1.ended)));
-        let reports = records.iter().filter_map(|(kind, game, tallies)| {
-            let mut report = json!(versions::Report::of(*game, tallies, &asked).ok()?);
-            report["kind"] = json!(kind.word());
-            Some(report)
-        });
-        JsonText::new(json!({ "name": name, "reports": reports.collect::<Value>() }).to_string())
-    });
     Ok(reports.await?)
 }
 
@@ -136,7 +139,7 @@ async fn kept_match(State(site): AtSite, Word(id): Word, parameters: Parameters)
 
 /// The whole match comes at once, since a fast bot soon pushes it out of the store.
 async fn tv(State(site): AtSite, parameters: Parameters) -> Reply {
-    let (skip, recent) = (parameters.skip()?, site.hall.recent_matches().await);
+    let (skip, recent) = (parameters.skip()?, site.hall.recent_matches().await.matches);
     Ok(Json(json!({ "match": recent.get(skip % recent.len().max(1)).map(matches::whole) })))
 }
 
@@ -177,9 +180,8 @@ async fn tables(State(site): AtSite) -> Json<Value> {
 
 async fn past_tables(State(site): AtSite, parameters: Parameters) -> Reply {
     let skip = parameters.skip()? as u64;
-    let tables =
-        site.hall.reader.read(move |store| store.past_tables(skip, PAST_TABLES as u64 + 1));
-    let tables = tables.await?;
+    let page = move |store: &mut Store| store.past_tables(skip, PAST_TABLES as u64 + 1);
+    let tables = site.hall.reader.read(Purpose::Table, (), page).await?;
     let shown: Value = tables.iter().take(PAST_TABLES).map(json::past_table).collect();
     Ok(Json(json!({ "tables": shown, "has_more": tables.len() > PAST_TABLES })))
 }

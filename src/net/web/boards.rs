@@ -53,6 +53,7 @@ pub fn front_page(Site { hall, game_port, .. }: &Site, selection: &Selection) ->
         "humans": humans,
         "bots": bots,
         "season": *hall.boards.season(),
+        "renamings": hall.renamings(),
         "online": { "connections": hall.connections.playing(), "players": players },
         "tables": hall.tables.busiest(FRONT_PAGE_TABLES).iter().map(json::listing).collect::<Value>(),
         "url": hall.settings.web_url.as_deref(),

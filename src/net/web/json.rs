@@ -1,5 +1,6 @@
 //! The shapes of the JSON. docs/web.md describes them, and they are promised.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::{Arc, OnceLock};
 
 use axum::body::Bytes;
@@ -18,22 +19,23 @@ use crate::store::PastTable;
 pub struct JsonText {
     pub text: Utf8Bytes,
     event: Arc<OnceLock<Bytes>>,
+    fingerprint: Arc<OnceLock<u64>>,
 }
 
 impl JsonText {
     pub fn new(text: String) -> Self {
-        Self { text: text.into(), event: Arc::default() }
+        Self { text: text.into(), event: Arc::default(), fingerprint: Arc::default() }
     }
 
     /// Framed as a server-sent event.
     pub fn as_event(&self) -> Bytes {
         self.event.get_or_init(|| format!("data: {}\n\n", self.text).into()).clone()
     }
-}
 
-impl PartialEq for JsonText {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.event, &other.event) || self.text == other.text
+    /// Tells it from another text, so that a feed need not keep the last one that it sent.
+    pub fn fingerprint(&self) -> u64 {
+        let hasher = BuildHasherDefault::<DefaultHasher>::default();
+        *self.fingerprint.get_or_init(|| hasher.hash_one(self.text.as_str()))
     }
 }
 

@@ -3,12 +3,15 @@
 mod api;
 mod assets;
 mod boards;
+mod client;
 mod error;
 mod feed;
 mod json;
 mod lines;
 mod linker;
+mod long_lists;
 mod matches;
+mod own_host;
 mod page_sessions;
 mod pages;
 mod pyodide;
@@ -18,13 +21,14 @@ mod socket;
 mod strays;
 mod tables;
 mod topic;
+mod unsent;
 
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
-use axum::body::HttpBody;
+use axum::body::{Body, HttpBody};
 use axum::extract::{Request, State};
-use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::Response;
 use axum::routing::get;
@@ -32,15 +36,18 @@ use axum::{Extension, Router};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpStream;
-use tokio::sync::watch;
 use tokio_io_timeout::TimeoutStream;
 
-use crate::hall::{ConnectionKind, Hall, Slot, Snapshots, Turns};
-use crate::limits::{HTTP_HEAD_BYTES, HTTP_HEAD_TIMEOUT, WEB_REPLIES_PER_TURN, WRITE_TIMEOUT};
+use crate::hall::{ConnectionKind, Hall, Snapshots, Turns};
+use crate::limits::{
+    HTTP_HEAD_BYTES, HTTP_HEAD_TIMEOUT, REPLY_PIECE_BYTES, WEB_REPLIES_PER_TURN, WRITE_TIMEOUT,
+};
 use crate::net::connection::{Acceptor, hang_up};
 use crate::play::TableCode;
 use crate::protocol::ByeReason;
+use client::HttpClient;
 use error::{HttpError, refusal_in_http};
+pub use own_host::OwnHosts;
 pub use pyodide::Pyodide;
 
 struct Site {
@@ -50,62 +57,13 @@ struct Site {
     sessions: Arc<page_sessions::PageSessions>,
     /// Each new connection, reply or event waits for a turn, so that the web side gives way to play.
     turns: Turns,
+    unsent: unsent::Unsent,
+    long_lists: long_lists::LongLists,
+    own_hosts: OwnHosts,
     /// For the page to say how to join.
     game_port: u16,
     trusted_proxies: Vec<IpAddr>,
     pyodide: Option<Pyodide>,
-}
-
-/// One HTTP connection's place among the hall's connections.
-#[derive(Clone)]
-struct HttpClient {
-    peer: SocketAddr,
-    is_proxy: bool,
-    /// While a proxy waits for a reply or carries a feed, this is its client's.
-    slot: watch::Sender<Option<Slot>>,
-}
-
-impl HttpClient {
-    /// The address that the limits count. Of the forwarded ones, only the last is the proxy's own word.
-    fn client(&self, headers: &HeaderMap) -> IpAddr {
-        let forwarded = || {
-            let last = headers.get_all("x-forwarded-for").iter().next_back()?.to_str().ok()?;
-            let last = last.rsplit(',').next()?.trim();
-            last.parse().ok().or_else(|| Some(last.parse::<SocketAddr>().ok()?.ip()))
-        };
-        self.is_proxy.then(forwarded).flatten().unwrap_or(self.peer.ip())
-    }
-
-    /// Gives up its slot first, so that it never needs room for two.
-    fn count_as(
-        &self,
-        hall: &Hall,
-        address: IpAddr,
-        kind: ConnectionKind,
-    ) -> Result<(), ByeReason> {
-        self.slot.send_replace(None);
-        self.slot.send_replace(Some(hall.connections.admit(address, kind)?));
-        Ok(())
-    }
-
-    /// The hosts that the browser may have asked for.
-    fn hosts<'a>(&self, headers: &'a HeaderMap) -> impl Iterator<Item = &'a str> {
-        let forwarded = headers.get("x-forwarded-host").filter(|_| self.is_proxy);
-        [headers.get(header::HOST), forwarded].into_iter().filter_map(|it| it?.to_str().ok())
-    }
-
-    /// Waits until the hall sends away whoever has the connection, as it does at a ban.
-    async fn dismissed(&self) {
-        let mut slot = self.slot.subscribe();
-        loop {
-            let mailbox = slot.borrow_and_update().as_ref().map(|it| it.mailbox.clone());
-            let dismissal = async { Some(mailbox?.dismissed().await) };
-            tokio::select! {
-                Some(_) = dismissal => return,
-                _ = slot.changed() => {}
-            }
-        }
-    }
 }
 
 pub struct Web {
@@ -117,6 +75,7 @@ impl Web {
     pub fn new(
         hall: Arc<Hall>,
         game_port: u16,
+        own_hosts: OwnHosts,
         trusted_proxies: Vec<IpAddr>,
         pyodide: Option<Pyodide>,
     ) -> Self {
@@ -128,11 +87,15 @@ impl Web {
             tables,
             sessions,
             turns,
+            unsent: Default::default(),
+            long_lists: long_lists::LongLists::new(),
+            own_hosts,
             game_port,
             trusted_proxies,
             pyodide,
         });
         let router = api::routes()
+            .route_layer(middleware::from_fn_with_state(site.clone(), require_room))
             .merge(pages::routes())
             .route("/ws", get(socket::upgrade))
             .fallback(pages::not_found)
@@ -187,14 +150,12 @@ impl Web {
         let Site { hall, trusted_proxies, .. } = &*self.site;
         let is_proxy =
             trusted_proxies.iter().any(|it| it.to_canonical() == peer.ip().to_canonical());
-        let kind = if is_proxy { ConnectionKind::Proxy } else { ConnectionKind::Page };
-        let slot = watch::Sender::new(Some(hall.connections.admit(peer.ip(), kind)?));
-        Ok(HttpClient { peer, is_proxy, slot })
+        HttpClient::admit(hall, peer, is_proxy)
     }
 }
 
-/// Makes a request wait its turn, counts a proxy's against its real client, and sets the headers
-/// that every reply has.
+/// Makes a request wait its turn, counts a proxy's against its real client, and gives every reply
+/// its headers and its bound.
 async fn guard(
     State(site): State<Arc<Site>>,
     Extension(http): Extension<HttpClient>,
@@ -202,22 +163,46 @@ async fn guard(
     next: Next,
 ) -> Result<Response, HttpError> {
     site.turns.wait().await;
+    site.own_hosts.check(&http, request.headers())?;
     if http.is_proxy {
         http.count_as(&site.hall, http.client(request.headers()), ConnectionKind::Page)?;
     }
     let python = site.pyodide.as_ref().filter(|_| request.uri().path().starts_with("/code"));
     let policy = policy(http.hosts(request.headers()), python.and_then(|it| it.origin.as_deref()));
     let mut response = next.run(request).await;
-    let is_lasting = response.status() == StatusCode::SWITCHING_PROTOCOLS
-        || response.body().size_hint().exact().is_none();
+    let size = response.body().size_hint().exact();
+    let is_lasting = response.status() == StatusCode::SWITCHING_PROTOCOLS || size.is_none();
     if http.is_proxy && !is_lasting {
         http.count_as(&site.hall, http.peer.ip(), ConnectionKind::Proxy)?;
     }
+    if size > Some(REPLY_PIECE_BYTES as u64) {
+        response = in_pieces(response, &site.unsent).await;
+    }
     let headers = response.headers_mut();
+    if http.is_in_reserve() && !is_lasting {
+        headers.insert(header::CONNECTION, HeaderValue::from_static("close"));
+    }
     headers.entry(header::CONTENT_SECURITY_POLICY).or_insert(policy);
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-cache"));
     Ok(response)
+}
+
+async fn in_pieces(response: Response, unsent: &unsent::Unsent) -> Response {
+    let (mut head, body) = response.into_parts();
+    let bytes = axum::body::to_bytes(body, usize::MAX).await.expect("the body is in memory");
+    head.headers.insert(header::CONTENT_LENGTH, bytes.len().into());
+    Response::from_parts(head, Body::from_stream(futures::stream::iter(unsent.hold(bytes))))
+}
+
+async fn require_room(
+    State(site): State<Arc<Site>>,
+    Extension(http): Extension<HttpClient>,
+    request: Request,
+    next: Next,
+) -> Result<Response, HttpError> {
+    http.require_room(&site.hall, http.client(request.headers()))?;
+    Ok(next.run(request).await)
 }
 
 /// Before 15.4, Safari takes no WebSocket for `'self'`, so the policy also names the site's own.

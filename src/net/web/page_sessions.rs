@@ -13,9 +13,10 @@ use tokio::sync::mpsc;
 use tokio::time::timeout;
 use tokio_tungstenite::tungstenite::Message;
 
+use super::HttpClient;
 use super::relay::{History, Relay, Token, Visitor};
 use super::socket::WebSocket;
-use crate::hall::{Hall, Slot};
+use crate::hall::Hall;
 use crate::limits::{ENDED_SESSIONS, HTTP_HEAD_TIMEOUT, PAGE_PIPE_BYTES};
 use crate::net::connection;
 use crate::protocol::Profile;
@@ -25,7 +26,7 @@ use crate::protocol::conversation::Conversation;
 pub struct PageSessions {
     open: Mutex<HashMap<Token, mpsc::Sender<Visitor>>>,
     /// The last output of each, the oldest first. A page that was away learns from it how its round
-    /// was settled, and does not log in again after the admin has sent it away.
+    /// was settled, and why its login has ended.
     ended: Mutex<VecDeque<(Token, History)>>,
 }
 
@@ -33,18 +34,19 @@ impl connection::Stream for DuplexStream {}
 
 impl PageSessions {
     /// The socket's first message is a token, `seen` and `page`. If the token is not known, it gets a
-    /// new session.
+    /// new session. Only that needs room among the players, so a reload works on a full server.
     pub async fn receive(
         self: Arc<Self>,
         mut socket: WebSocket,
         hall: Arc<Hall>,
-        slot: Slot,
+        http: HttpClient,
         client: IpAddr,
     ) {
-        let Ok(Some(Ok(Message::Text(hello)))) = timeout(HTTP_HEAD_TIMEOUT, socket.next()).await
-        else {
-            return;
+        let hello = tokio::select! {
+            hello = timeout(HTTP_HEAD_TIMEOUT, socket.next()) => hello,
+            () = http.dismissed() => return,
         };
+        let Ok(Some(Ok(Message::Text(hello)))) = hello else { return };
         let mut words = hello.split(' ');
         let shown = Token::from_str_radix(words.next().unwrap_or_default(), 16).unwrap_or(0);
         let [seen, page] =
@@ -57,8 +59,12 @@ impl PageSessions {
         }
         let ended = self.ended.lock().iter().find(|it| it.0 == shown).map(|it| it.1.clone());
         if let Some(history) = ended {
-            return Relay::tell_of_the_end(visitor, &history).await;
+            return visitor.tell_of_the_end(&history).await;
         }
+        let slot = match http.become_player(&hall, client) {
+            Ok(slot) => slot,
+            Err(reason) => return visitor.refuse(reason).await,
+        };
         let (token, (sender, mut visitors)) = (rand::random(), mpsc::channel(1));
         let _ = sender.try_send(Visitor { seen: 0, ..visitor });
         self.open.lock().insert(token, sender);

@@ -14,12 +14,13 @@ use tokio::time::{Instant, sleep_until, timeout};
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 
-use super::socket::WebSocket;
+use super::socket::{WebSocket, next_message};
 use crate::hall::Mailbox;
 use crate::limits::{
     CLOSING_DRAIN, LAST_OUTPUT_BYTES, PAGE_ABSENCE, PAGE_BEAT, PAGE_HISTORY_BYTES, PAGE_PIPE_BYTES,
     PAGE_RELOAD, PAGE_SILENCE,
 };
+use crate::protocol::ByeReason;
 
 /// Whoever has it has the session. It travels only inside the socket, so no log sees it.
 pub type Token = u128;
@@ -36,6 +37,22 @@ pub struct Visitor {
     pub seen: u64,
     /// What the page calls itself.
     pub page: u64,
+}
+
+impl Visitor {
+    pub async fn tell_of_the_end(self, last_output: &History) {
+        let message = json!({ "hasEnded": true, "batches": last_output.since(self.seen) });
+        self.send_away(message).await;
+    }
+
+    pub async fn refuse(self, reason: ByeReason) {
+        self.send_away(json!({ "refusal": reason.words() })).await;
+    }
+
+    async fn send_away(mut self, last_words: Value) {
+        let _ = timeout(PAGE_BEAT, self.socket.send(Message::text(last_words.to_string()))).await;
+        hang_up(self.socket).await;
+    }
 }
 
 pub struct Relay {
@@ -103,12 +120,6 @@ impl Relay {
         self.history
     }
 
-    pub async fn tell_of_the_end(Visitor { mut socket, seen, .. }: Visitor, last_output: &History) {
-        let message = json!({ "hasEnded": true, "batches": last_output.since(seen) });
-        let _ = timeout(PAGE_BEAT, socket.send(Message::text(message.to_string()))).await;
-        hang_up(socket).await;
-    }
-
     /// Returns a request for the connection, if the message is one. An empty text answers a beat, and
     /// one byte says whether the player stays logged in.
     fn hear(&mut self, message: Option<Message>) -> Bytes {
@@ -161,9 +172,7 @@ async fn hang_up(mut socket: WebSocket) {
 /// `None` if the socket has broken.
 async fn next(socket: &mut Option<WebSocket>) -> Option<Message> {
     let Some(socket) = socket else { return pending().await };
-    // So that a flood of empty messages is no busier than a flood of requests.
-    tokio::task::consume_budget().await;
-    socket.next().await?.ok()
+    next_message(socket).await
 }
 
 /// The newest output, in the batches in which it was written.

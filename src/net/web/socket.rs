@@ -7,17 +7,17 @@ use axum::body::Body;
 use axum::extract::{Request, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::Response;
-use futures::FutureExt;
+use futures::{FutureExt, SinkExt, StreamExt};
 use hyper::upgrade::Upgraded;
 use hyper_util::rt::TokioIo;
 use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 
 use super::lines::Lines;
 use super::request::{Parameters, bad};
 use super::{HttpClient, HttpError, Site, feed};
-use crate::hall::ConnectionKind;
 use crate::limits::{INPUT_BYTES, REQUEST_BYTES};
 use crate::net::connection;
 use crate::protocol::Profile;
@@ -39,31 +39,39 @@ pub async fn upgrade(
     }
     let response = create_response_with_body(&request, Body::empty)
         .map_err(|fault| bad(format!("This address takes only a WebSocket. {fault}")))?;
+    let (client, kind) = (http.client(request.headers()), parameters.text("kind"));
     if let Some(path) = parameters.text("follow") {
+        http.require_room(&site.hall, client)?;
         let fault = || bad("follow must be the path of a stream of events.".into());
         let uri = path.parse().map_err(|_| fault())?;
-        let feed = feed::open(site, &uri).await.map_err(|_| fault())?;
+        let feed = feed::open(site.clone(), &uri).await.map_err(|_| fault())?;
         once_open(request, async move |socket| {
             tokio::select! {
                 () = http.dismissed() => {}
-                () = feed::send_over(socket, feed) => {}
+                () = feed::send_over(socket, site.unsent.clone(), feed) => {}
             }
         });
-        return Ok(response);
+    } else if kind == Some("page") {
+        let (sessions, hall) = (site.sessions.clone(), site.hall.clone());
+        once_open(request, move |socket| sessions.receive(socket, hall, http, client));
+    } else {
+        let profile = if kind == Some("human") { Profile::BROWSER } else { Profile::default() };
+        let (slot, conversation) =
+            (http.become_player(&site.hall, client)?, Conversation::new(profile));
+        once_open(request, async move |socket| {
+            connection::spawn(Lines::new(socket), &site.hall, slot, client, conversation);
+        });
     }
-    let kind = parameters.text("kind");
-    let profile = if kind == Some("human") { Profile::BROWSER } else { Profile::default() };
-    let is_page = kind == Some("page");
-    let client = http.client(request.headers());
-    http.slot.send_replace(None);
-    let slot = site.hall.connections.admit(client, ConnectionKind::Game)?;
-    once_open(request, async move |socket| {
-        if is_page {
-            return site.sessions.clone().receive(socket, site.hall.clone(), slot, client).await;
-        }
-        connection::spawn(Lines::new(socket), &site.hall, slot, client, Conversation::new(profile));
-    });
     Ok(response)
+}
+
+/// `None` if the socket has broken. Safe to cancel.
+pub async fn next_message(socket: &mut WebSocket) -> Option<Message> {
+    // A flood of empty messages must be no busier than a flood of requests.
+    tokio::task::consume_budget().await;
+    // The answers to pings would pile up for a client that sends them and never reads.
+    socket.flush().await.ok()?;
+    socket.next().await?.ok()
 }
 
 /// Hands over the socket when the response has been sent, unless the client has gone by then.

@@ -40,7 +40,10 @@ pub async fn snapshot(
     code: TableCode,
     freshness: Freshness,
 ) -> Result<Arc<TableJson>, RoomError> {
-    let fresh = || snapshots.get(&code, hall.tables.revision(code), freshness);
+    let fresh = || {
+        let snapshot = snapshots.get(&code, hall.tables.revision(code), freshness);
+        snapshot.filter(|it| it.value.head["renamings"] == hall.renamings())
+    };
     if fresh().is_none()
         && let Some(stale) = snapshots.latest(&code)
         && stale.taken.elapsed() < SNAPSHOT_GAP
@@ -51,14 +54,20 @@ pub async fn snapshot(
     if let Some(snapshot) = fresh() {
         return Ok(snapshot.value);
     }
-    let (taken, revision) = (Instant::now(), hall.tables.revision(code));
+    let (taken, revision, renamings) =
+        (Instant::now(), hall.tables.revision(code), hall.renamings());
     let table = hall.tables.find(code).await?;
     let snapshot = fresh().unwrap_or_else(|| {
         let view = table.read(|table| table.view(Instant::now().into_std()));
-        let value = Arc::new(TableJson::new(&view, hall.settings.web_url.as_deref(), game_port));
-        // A running clock makes the snapshot wrong at its next second.
-        let life =
-            view.time_left.map_or(TABLE_SNAPSHOT_LIFE, |it| Duration::new(0, it.subsec_nanos()));
+        let mut head = head(&view, hall.settings.web_url.as_deref(), game_port);
+        head["renamings"] = json!(renamings);
+        let value = Arc::new(TableJson::new(head, &view));
+        // A running clock makes the snapshot wrong at its next second, and so does a wait for a seat.
+        let life = match view.time_left {
+            Some(left) => Duration::new(0, left.subsec_nanos()),
+            None if view.delays.iter().any(|it| it.waiting.is_some()) => Duration::from_secs(1),
+            None => TABLE_SNAPSHOT_LIFE,
+        };
         snapshots.insert(code, Snapshot { value, taken, revision, life })
     });
     Ok(snapshot.value)
@@ -75,8 +84,8 @@ pub struct TableJson {
 }
 
 impl TableJson {
-    fn new(view: &TableView, url: Option<&str>, game_port: u16) -> Self {
-        let (head, seats) = (head(view, url, game_port), seats(view));
+    fn new(head: Value, view: &TableView) -> Self {
+        let seats = seats(view);
         let keys = view.standings.seats().iter().map(|seat| (seat.name.key(), seat.kind));
         let summary = summary(&head, &seats).to_string();
         Self { head, seats, places: keys.zip(0..).collect(), summary, whole: Default::default() }
@@ -126,6 +135,8 @@ struct SeatJson {
     band: Option<usize>,
     status: SeatStatus,
     waited_ms: u64,
+    waiting_ms: Option<u64>,
+    is_removed: bool,
     lapses: u64,
     wins: u64,
 }
@@ -161,6 +172,8 @@ fn seats(TableView { standings, statuses, delays, .. }: &TableView) -> Vec<SeatJ
             band,
             status,
             waited_ms,
+            waiting_ms: delay.waiting.map(|it| it.as_millis() as u64),
+            is_removed: status == SeatStatus::Gone && delay.is_barred,
             lapses,
             wins,
         }

@@ -36,6 +36,8 @@ pub enum MatchNote {
     Find(String),
     /// The room does not know it. It comes with the receipt for the stored match.
     Rating(RatingChange),
+    /// The store has not taken this practice match. That too comes with its receipt.
+    Unkept,
     /// The loaded draws that the match did not use.
     Unused(Loaded),
     BadLoad(BadLoad),

@@ -61,6 +61,7 @@ pub struct Context<'a> {
     pub now: Instant,
     pub rng: &'a mut dyn Rng,
     pub new_id: fn() -> MatchId,
+    pub storage_is_up: bool,
 }
 
 /// Seats are never removed, so a number stays good.

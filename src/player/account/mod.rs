@@ -20,7 +20,8 @@ pub enum LoginError {
     Banned,
     NotListed,
     Misspelt {
-        listed: Name,
+        /// The names on class lists that may have been meant. There is at least one.
+        listed: Vec<Name>,
         is_roster_only: bool,
     },
     LookAlike,
@@ -35,5 +36,7 @@ pub enum LoginError {
     GuestCannotLock,
     NotTheCreator,
     SecretNotGiven,
+    /// A pass was asked for by a guest, or by one whom a pass let in.
+    NoLoginOfItsOwn,
     StoreDown,
 }

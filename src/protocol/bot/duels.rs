@@ -4,6 +4,7 @@ use crate::engine::{Outcome, Side};
 use crate::play::replay::Replay;
 use crate::play::room::MatchNote;
 use crate::player::{Kind, Name};
+use crate::protocol::help;
 use crate::protocol::refusal::{Code, Refusal};
 use crate::text::{Field, line};
 
@@ -38,6 +39,7 @@ pub fn tell(note: &MatchNote, out: &mut Vec<u8>) {
         MatchNote::Forfeit(who, why) => line!(out, "FORFEIT", who.word(), why.word()),
         MatchNote::Seed(seed) => line!(out, "SEED", seed),
         MatchNote::Rating(rating) => line!(out, "RATING", rating.points, rating.change),
+        MatchNote::Unkept => line!(out, "UNKEPT", help::UNKEPT),
         MatchNote::BadLoad(fault) => {
             line!(out, "ERR", Code::BadDice.word(), Refusal::from(*fault).words)
         }

@@ -293,7 +293,8 @@ pub static COMMANDS: &[Spec] = &[
         name: "secret",
         usage: "secret NEW",
         summary: "lock your name",
-        detail: "It changes your secret, or locks a name that you created on this connection.",
+        detail: "It changes your secret, or locks a name that you created on this connection. \
+                 The name's other logins end.",
         when: InLobby,
         arguments: |words| {
             Ok(Command::Secret(arguments::secret(words.next().unwrap_or(""))?, None))

@@ -243,6 +243,7 @@ fn tell_match(note: &MatchNote, opponent: &str, send: &mut impl FnMut(Line<'_>))
         }
         MatchNote::Forfeit(who, why) => send(Line::Frame(Frame::forfeit(who.name(opponent), *why))),
         MatchNote::Rating(rating) => send(Line::Rating { words: help::rating(*rating) }),
+        MatchNote::Unkept => send(Line::Advice { words: help::UNKEPT.into() }),
         MatchNote::Find(find) => send(Line::Advice { words: find.clone() }),
         MatchNote::BadLoad(fault) => send(refused(&Refusal::from(*fault))),
         MatchNote::Result { game, won, mode, end } => send(result(

@@ -97,6 +97,7 @@ pub fn tell(note: &MatchNote, them: &Name, page: &mut Page<'_>) {
             page.styled(Style::Notice, format!("{} {}.", who.name(them.as_str()), why.deed()))
         }
         MatchNote::Rating(rating) => page.say(help::rating(*rating)),
+        MatchNote::Unkept => page.styled(Style::Notice, help::UNKEPT),
         MatchNote::Find(find) => page.styled(Style::Notice, find),
         MatchNote::Seal(_) | MatchNote::Seed(_) | MatchNote::Unused(_) => {}
         MatchNote::SentAway => page.styled(

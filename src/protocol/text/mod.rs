@@ -31,7 +31,7 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
                 }
             }
         }
-        Message::Notice(words) => page.styled(Style::Notice, format!("From the host: {words}")),
+        Message::Notice(words) => page.styled(Style::Notice, format!("From the admin: {words}")),
         Message::AskName => page.styled(Style::Question, "What is your name? (or type guest)"),
         Message::AskSecret(name) => {
             page.styled(Style::Question, format!("What is the secret for {name}? (or type leave)"));
@@ -41,7 +41,9 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
             page.say("Welcome, guest. Your rounds are practice until you type: name YOURNAME");
         }
         Message::Named(name, outcome) => welcome(name, *outcome, page),
-        Message::SecretChanged => page.say("Your name is locked with that secret. Keep it safe."),
+        Message::SecretChanged => page.say(
+            "Your name is locked with that secret, and its other logins have ended. Keep it safe.",
+        ),
 
         Message::Games => menu(page),
         Message::Rules(game) => explain(Topic::Game(*game), page),
@@ -213,7 +215,10 @@ fn results(Series { won, lost }: Series, page: &mut Page<'_>) {
 fn welcome(name: &Name, outcome: LoginOutcome, page: &mut Page<'_>) {
     page.say(match outcome {
         LoginOutcome::New => {
-            format!("Welcome, {name}! To keep this name for yourself, type: secret PASSWORD")
+            format!(
+                "Welcome, {name}! This name is open, so anybody can play under it. To keep it for \
+                 yourself, type this before you leave: secret PASSWORD"
+            )
         }
         LoginOutcome::Locked => {
             format!(

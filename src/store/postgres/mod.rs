@@ -206,7 +206,7 @@ impl Database for Postgres {
         let &Batch { run, number, seen, additions } = batch;
         (self as &mut dyn Database).transact(Transaction::Write, |db| {
             let version = version::raise(db)?;
-            version::stop_if_rewound(version - 1, seen);
+            version::refuse_if_set_back(version - 1, seen)?;
             let changes = if version == seen + 1 {
                 Changes::default()
             } else {

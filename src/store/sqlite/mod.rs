@@ -231,7 +231,7 @@ impl Database for Sqlite {
     fn commit_batch(&mut self, batch: &Batch<'_>) -> Result<(Committed, i64)> {
         (self as &mut dyn Database).transact(Transaction::Write, |db| {
             let version = version::read(db)?;
-            version::stop_if_rewound(version, batch.seen);
+            version::refuse_if_set_back(version, batch.seen)?;
             journal::append(|sql, values| db.execute(sql, values), batch.additions, version)?;
             let changes = load::changes_since(db, batch.seen)?;
             Ok((Committed { changes, was_repeat: false }, version))

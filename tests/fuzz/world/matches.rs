@@ -155,7 +155,12 @@ impl World {
         };
         let learner = self.waits.learners[id].take();
         let mut room = Match::new(Setup { start, players, stakes, timing, dice, learner });
-        room.start(&mut Context { now: self.now, rng: &mut self.rng, new_id: MatchId::fresh });
+        room.start(&mut Context {
+            now: self.now,
+            rng: &mut self.rng,
+            new_id: MatchId::fresh,
+            storage_is_up: true,
+        });
         self.rooms.push(OpenRoom::Match(room.into()));
         self.dispatch(self.rooms.len() - 1);
     }

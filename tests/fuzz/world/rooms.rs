@@ -71,7 +71,12 @@ impl World {
         let seated = SeatedPlayer { player, name, kind: profile.kind(), auto_ready, rating: None };
         let seat = table.join(
             seated,
-            &mut Context { now: self.now, rng: &mut self.rng, new_id: MatchId::fresh },
+            &mut Context {
+                now: self.now,
+                rng: &mut self.rng,
+                new_id: MatchId::fresh,
+                storage_is_up: true,
+            },
         )?;
         self.clients[id].seat = Some((room, seat));
         self.clients[id].seat_notes.restart(profile.delivery());
@@ -138,7 +143,12 @@ impl World {
     ) -> T {
         let value = change(
             &mut self.rooms[room],
-            &mut Context { now: self.now, rng: &mut self.rng, new_id: MatchId::fresh },
+            &mut Context {
+                now: self.now,
+                rng: &mut self.rng,
+                new_id: MatchId::fresh,
+                storage_is_up: true,
+            },
         );
         self.dispatch(room);
         value

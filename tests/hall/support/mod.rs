@@ -10,7 +10,7 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 pub use client::{Client, Tally, session};
-use dicehall::{Config, Server};
+use dicehall::{Config, RunError, Server};
 pub use duels::fields;
 pub use grinder::Grinder;
 pub use process::{Db, Process, dicehall, printed};
@@ -22,7 +22,7 @@ pub struct Hall {
     pub address: SocketAddr,
     pub web: Option<SocketAddr>,
     stop: oneshot::Sender<()>,
-    task: JoinHandle<()>,
+    task: JoinHandle<Result<(), RunError>>,
 }
 
 impl Hall {
@@ -44,7 +44,7 @@ impl Hall {
 
     pub async fn stop(self) {
         self.stop.send(()).unwrap();
-        self.task.await.unwrap();
+        self.task.await.unwrap().unwrap();
     }
 
     pub async fn person(&self) -> Client {

@@ -61,6 +61,12 @@ impl Process {
         self.child.kill().await.unwrap();
     }
 
+    /// The log, once it has these words. Another thread writes it, so it may be a moment behind.
+    pub async fn logged(&self, words: &str) -> String {
+        super::eventually(async || self.log().contains(words)).await;
+        self.log()
+    }
+
     pub fn log(&self) -> String {
         std::fs::read_to_string(&self.log).unwrap()
     }

@@ -22,7 +22,7 @@ pub struct Clock {
     pub allowed: Option<Duration>,
     /// What a person has left for questions that take longer.
     pub reserve: Duration,
-    asked_at: Option<Instant>,
+    pub asked_at: Option<Instant>,
     pub warn_at: Option<Instant>,
     /// In all, the free time included.
     pub used: Duration,

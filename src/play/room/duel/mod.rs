@@ -69,8 +69,9 @@ impl Match {
 
     pub fn start(&mut self, context: &mut Context<'_>) {
         let seal = if let Dice::Sealed(dice) = &self.setup.dice { Some(dice.seal()) } else { None };
-        let has_no_guest = self.setup.players.iter().all(|it| it.kept_player().is_some());
-        self.id = (seal.is_some() && has_no_guest).then(context.new_id);
+        // A ranked match ends in a stored result or in none, so its id is never given in vain.
+        let can_be_stored = context.storage_is_up || self.setup.stakes != Stakes::Practice;
+        self.id = (self.should_be_kept() && can_be_stored).then(context.new_id);
         for side in Side::BOTH {
             if self.player_on(side).seat().is_none() {
                 continue;
@@ -93,6 +94,11 @@ impl Match {
             }
         }
         self.play_on(context);
+    }
+
+    fn should_be_kept(&self) -> bool {
+        matches!(self.setup.dice, Dice::Sealed(_))
+            && self.setup.players.iter().all(|it| it.kept_player().is_some())
     }
 
     pub fn is_over(&self) -> bool {
@@ -119,6 +125,12 @@ impl Match {
             Role::House(_) => None,
         });
         Some([first?, second?])
+    }
+
+    /// How long a seat has taken over its answers so far, and when it was asked if it owes one now.
+    pub fn time_of(&self, seat: SeatId) -> (Duration, Option<Instant>) {
+        let clock = &self.clocks[self.side_of(seat) as usize];
+        (clock.used, clock.asked_at)
     }
 
     /// Draws, and lets the house move, until a client is asked or the match is over.
@@ -230,7 +242,7 @@ impl Match {
         let (results, kept) =
             ((stakes != Stakes::Practice).then(|| Side::BOTH.map(result)), self.as_kept());
         let find = self.setup.learner.as_ref().and_then(|it| it.lock().find());
-        if results.is_some() || kept.is_some() {
+        if results.is_some() || self.should_be_kept() {
             let result = MatchResult {
                 results,
                 kept,

@@ -90,6 +90,7 @@ pub enum Dice {
 pub struct MatchResult {
     /// By side. `None` for practice.
     pub results: Option<[SideResult; 2]>,
+    /// `None` if the store was down when a practice match began.
     pub kept: Option<KeptMatch<PlayerRef>>,
     pub seats: [Option<SeatId>; 2],
     pub is_rated: bool,

@@ -39,7 +39,12 @@ impl Rig {
             learner,
         });
         let mut rig = Self { room, now: Instant::now(), rng: StdRng::seed_from_u64(0) };
-        rig.room.start(&mut Context { now: rig.now, rng: &mut rig.rng, new_id: MatchId::fresh });
+        rig.room.start(&mut Context {
+            now: rig.now,
+            rng: &mut rig.rng,
+            new_id: MatchId::fresh,
+            storage_is_up: true,
+        });
         rig
     }
 
@@ -47,13 +52,23 @@ impl Rig {
         self.room.act(
             seat,
             action,
-            &mut Context { now: self.now, rng: &mut self.rng, new_id: MatchId::fresh },
+            &mut Context {
+                now: self.now,
+                rng: &mut self.rng,
+                new_id: MatchId::fresh,
+                storage_is_up: true,
+            },
         )
     }
 
     fn wait(&mut self, milliseconds: u64) {
         self.now += Duration::from_millis(milliseconds);
-        self.room.tick(&mut Context { now: self.now, rng: &mut self.rng, new_id: MatchId::fresh });
+        self.room.tick(&mut Context {
+            now: self.now,
+            rng: &mut self.rng,
+            new_id: MatchId::fresh,
+            storage_is_up: true,
+        });
     }
 
     fn told(&self, seat: SeatId) -> Vec<&MatchNote> {

@@ -3,7 +3,6 @@
 use std::time::{Duration, Instant};
 
 use super::lateness::Lateness;
-use super::view::Delay;
 use crate::engine::{Answer, Forfeit, Game, GameId, Outcome, Question, Step, Verdict, solver};
 use crate::limits::{ROUNDS_TO_BE_EXCUSED, SHORT_CLOCK};
 use crate::play::leaderboard::ScoredRound;
@@ -40,7 +39,7 @@ pub struct Seat {
     pub extra_starts: i32,
     pub lateness: Lateness,
     /// Since when the table has been waiting for it. A match keeps its own time.
-    awaited_since: Option<Instant>,
+    pub awaited_since: Option<Instant>,
 
     /// The standings leave it out: the admin has removed the player, or they left before the start.
     pub removed: bool,
@@ -49,7 +48,7 @@ pub struct Seat {
     pub wins: u64,
     skill_sum: f64,
     /// Its time and its forfeits are counted at a table of any game.
-    matches: MatchTally,
+    pub matches: MatchTally,
     /// The number of the last round in the tally.
     counted: u32,
     /// Rounds finished since it sat down or last missed a question.
@@ -201,11 +200,6 @@ impl Seat {
         } else if let Some(since) = self.awaited_since.take() {
             self.matches.time += now - since;
         }
-    }
-
-    pub fn delay(&self, now: Instant) -> Delay {
-        let open = self.awaited_since.map(|since| now - since).unwrap_or_default();
-        Delay { waited: self.matches.time + open, forfeits: self.matches.forfeits }
     }
 
     /// That seat has been given to somebody else.

@@ -51,7 +51,7 @@ impl Client {
 }
 
 pub fn context(now: Instant, rng: &mut StdRng) -> Context<'_> {
-    Context { now, rng, new_id: MatchId::fresh }
+    Context { now, rng, new_id: MatchId::fresh, storage_is_up: true }
 }
 
 pub fn seated_players(count: usize) -> Vec<SeatedPlayer> {

@@ -57,6 +57,10 @@ impl Matches {
         }
     }
 
+    pub fn room(&self, number: usize) -> &Match {
+        &self.all[number].0
+    }
+
     /// Keeps the round's match whose weaker seat has the most wins, unless the weaker seat of the
     /// match that is already kept has more.
     pub fn pick_leaders_match(&mut self, seating: &Seating) {

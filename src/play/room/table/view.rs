@@ -8,7 +8,7 @@ use super::round::Round;
 use super::seat::{Presence, Seat};
 use super::shared_dice::Answers;
 use crate::engine::Event;
-use crate::play::room::{Phase, Standings};
+use crate::play::room::{Phase, SeatId, Standings};
 use crate::player::{Kind, Name};
 
 /// A status never shows what the seat answered to the question that is open.
@@ -26,10 +26,14 @@ pub enum SeatStatus {
 /// What a seat has cost the table, at a table of any game.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Delay {
-    /// For its answers and its requests for rounds, in all. A match counts once it has ended.
+    /// For its answers and its requests for rounds, in all.
     pub waited: Duration,
+    /// For the one that it owes now, if it owes one.
+    pub waiting: Option<Duration>,
     /// The clocks that it missed, and the times that it left while it was waited for.
     pub forfeits: u64,
+    /// It may not be taken again once it is left, so it can cost nothing more.
+    pub is_barred: bool,
 }
 
 #[derive(Debug)]
@@ -50,18 +54,19 @@ pub struct TableView {
 
 impl Table {
     pub fn view(&self, now: Instant) -> TableView {
-        let status = |seat: &Seat| match seat.presence {
+        let seats = &self.seating.seats;
+        let delays: Vec<_> = (0..seats.len()).map(|id| self.delay(id, now)).collect();
+        let status = |seat: &Seat, delay: &Delay| match seat.presence {
             Presence::Gone => SeatStatus::Gone,
+            _ if delay.waiting.is_some() => SeatStatus::Deciding,
             Presence::Away | Presence::Late { .. } => SeatStatus::Away,
-            _ if self.seating.awaits(seat) => SeatStatus::Deciding,
             _ if seat.choice.is_some() => SeatStatus::Decided,
             _ => SeatStatus::Waiting,
         };
-        let statuses = self
-            .seating
-            .seats
+        let statuses = seats
             .iter()
-            .map(|it| (it.seated.name.clone(), it.seated.kind, status(it)));
+            .zip(&delays)
+            .map(|(it, delay)| (it.seated.name.clone(), it.seated.kind, status(it, delay)));
         let (draws, answers) = match &self.round {
             Round::SharedDice(dice) => {
                 let latest = usize::from(dice.answers[0].is_empty());
@@ -73,13 +78,29 @@ impl Table {
             phase: self.seating.phase,
             standings: self.standings(),
             statuses: statuses.collect(),
-            delays: self.seating.seats.iter().map(|seat| seat.delay(now)).collect(),
+            delays,
             time_left: self.time_left(now),
             draws,
             answers,
             waits_for_people: self.seating.phase == Phase::Gathering
                 && self.seating.awaited == 0
                 && self.waits_for_people(),
+        }
+    }
+
+    /// Of the two seats in a match, the table waits only for the one whose move it is.
+    fn delay(&self, id: SeatId, now: Instant) -> Delay {
+        let seat = &self.seating.seats[id];
+        let (in_this_match, since) = match (&self.round, seat.in_match) {
+            (Round::Matches(matches), Some(number)) => matches.room(number).time_of(id),
+            _ => (Duration::ZERO, seat.awaited_since),
+        };
+        let waiting = since.map(|since| now - since);
+        Delay {
+            waited: seat.matches.time + in_this_match + waiting.unwrap_or_default(),
+            waiting,
+            forfeits: seat.matches.forfeits,
+            is_barred: self.seating.barred.contains(&seat.seated.player),
         }
     }
 }
