@@ -29,6 +29,27 @@ test("the page's own commands fetch each starter and run it, under the name that
   assert.match(await (await fetch(`${hall.server.url}/bots.md`)).text(), /^# Writing a bot/);
 });
 
+test("a secret reaches the server as it was typed, or the page says why it cannot", async () => {
+  const page = await hall.open("/bots");
+  const commands = page.locator(".command");
+  for (const [at, secret] of ["pa$$w0rd!", "a`b&c;d*e", "back\\slash%"].entries()) {
+    await page.getByLabel("Your bot's name").fill(`bot${at}`);
+    await page.getByLabel("A secret").fill(secret);
+    const script = (await commands.allTextContents()).join("\n").replace(" 4000 ", " 1 ");
+    execFileSync("bash", ["-ec", script], { cwd: hall.folder, stdio: "pipe" });
+    assert.equal((await (await bot(hall.server, ""))(`name bot${at} ${secret}`))[0], "OK");
+  }
+  for (const [secret, words] of [
+    ["it's-mine", "no quotation mark"],
+    ["two words", "one word"],
+    ["short", "6 or more"],
+  ]) {
+    await page.getByLabel("A secret").fill(secret);
+    await see(page.getByRole("status"), words);
+    assert.equal(await commands.count(), 1);
+  }
+});
+
 test("the commands name the host at which others reach the server", async () => {
   await hall.restart("SIGKILL", "--web-url=https://dice.test");
   const page = await hall.open("/bots");

@@ -51,6 +51,10 @@ test("code outlives a reload and a restart, comes back by version, and is not sh
   await see(outcome(page), "of 1 against @shark");
   await editor(page).fill(second);
   await hall.restart("SIGKILL");
+  await see(page, "You are logged out.");
+  await holds(starter);
+  await logIn(page, "Ada", "opensesame");
+  await holds(second);
   await run(page, "", 2);
   await see(outcome(page), "of 2 against @shark");
   await page.reload();
@@ -72,6 +76,45 @@ test("code outlives a reload and a restart, comes back by version, and is not sh
   await page.waitForTimeout(320);
   await logIn(page, "ada", "opensesame");
   await holds(first);
+});
+
+test("Log out ends a run, and leaves nothing of it or of the code, even for Back", async () => {
+  const page = await hall.open("/code");
+  const starter = await editor(page).inputValue();
+  const own = starter.replace(/.* decide\(.*/, "$&\nconsole.log('mine');");
+  const observer = await bot(hall.server, "");
+  for (const [name, secret] of [["Ada", "opensesame"], []]) {
+    if (name) await logIn(page, name, secret);
+    await run(page, own, 100_000);
+    await see(outcome(page), /Playing… Won/);
+    await tap(page, "Log out");
+    await page.getByLabel("Name", { exact: true }).waitFor();
+    while ((await observer("who"))[2] !== "2") await page.waitForTimeout(100);
+    // What is left of the run would be drawn within a tenth of a second.
+    await page.waitForTimeout(300);
+    assert.doesNotMatch(await page.locator("main").textContent(), /mine|Won \d/);
+    assert.equal(await editor(page).inputValue(), starter);
+  }
+  await logIn(page, "Ada", "opensesame");
+  await see(page, "under the name Ada");
+  await page.evaluate("dispatchEvent(new PageTransitionEvent('pagehide', { persisted: true }))");
+  assert.ok(!(await editor(page).isVisible()));
+  await page.routeWebSocket(/kind=page/, () => {});
+  await page.reload();
+  await editor(page).waitFor({ state: "attached" });
+  assert.ok(!(await editor(page).isVisible()));
+});
+
+test("a visitor's code outlasts the name that Run gave them", async () => {
+  const page = await hall.open("/code");
+  const own = `${await editor(page).inputValue()}// mine`;
+  await run(page, own);
+  await see(outcome(page), "of 1 against @shark");
+  await hall.restart("SIGKILL");
+  await see(page, "You are logged out.");
+  await run(page, "", 2);
+  await see(outcome(page), "of 2 against @shark");
+  assert.equal(await editor(page).inputValue(), own);
 });
 
 test("Step draws the match with their dice hidden, and shows each call of decide", async () => {

@@ -1,6 +1,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PHONE, RESULT, assertOnScreen, bot, eachWithAHall, joinTable, press, see } from "./rig.js";
+import {
+  PHONE,
+  RESULT,
+  assertOnScreen,
+  bot,
+  eachWithAHall,
+  joinTable,
+  logIn,
+  press,
+  see,
+} from "./rig.js";
 
 const hall = await eachWithAHall();
 const { open, player } = hall;
@@ -95,6 +105,8 @@ test("the pages say that they are stale, and survive a restart", async () => {
   await hall.server.kill();
   await Promise.all([see(board, "Stale"), see(page, "Stale")]);
   await hall.restart();
+  await see(page, "You are logged out.");
+  await logIn(page, "Ada", "hunter22");
   await see(board.locator("aside"), "Ada");
   await see(page, "Playing as");
   await press(page, /^Between/);

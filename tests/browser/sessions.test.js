@@ -22,6 +22,13 @@ const hall = await eachWithAHall();
 const { open, player, admin } = hall;
 const asked = (page) => page.locator(".prompt", { hasText: "fall between" }).textContent();
 const isAnybody = async (page) => page.getByText("Playing as").isVisible();
+/** The page plays as a guest, and has kept nothing of who was there. */
+async function assertLoggedOut(page) {
+  await see(page, "Live");
+  await page.getByLabel("Name", { exact: true }).waitFor();
+  assert.doesNotMatch(await stored(page), /Eve|Ada|hunter22|correct-horse/);
+  assert.ok(!(await isAnybody(page)));
+}
 const stored = (page) =>
   page.evaluate(
     "JSON.stringify([sessionStorage, localStorage, [...document.querySelectorAll('input')].map((it) => it.value)])",
@@ -68,9 +75,8 @@ test("a reload, another page and a new tab leave all as it was", async () => {
   await page.goto("about:blank");
   const tab = await page.context().newPage();
   await tab.goto(`${hall.server.url}/play`);
-  await press(tab, "Lock this name");
   await tab.getByLabel("New secret").fill("hunter22");
-  await press(tab, "Save");
+  await press(tab, "Lock this name");
   await see(tab, "Change secret");
   const token = await tab.evaluate("sessionStorage.session");
   assert.ok(!hall.server.log().includes(token) && !(await stored(tab)).includes("hunter22"));
@@ -79,7 +85,7 @@ test("a reload, another page and a new tab leave all as it was", async () => {
   assert.ok(!(await isAnybody(tab)));
 });
 
-test("a restart says what became of the round, and uses only what was submitted", async () => {
+test("a restart says what became of the round, and logs nobody in", async () => {
   const [page, typist] = [await player("Eve"), await open("/play")];
   await typist.getByLabel("Name", { exact: true }).fill("Bo");
   await typist.getByLabel("Secret (optional)").fill("half-a");
@@ -91,9 +97,12 @@ test("a restart says what became of the round, and uses only what was submitted"
     await asked(page);
     await hall.restart(signal);
     await see(page, words);
-    await see(page, "Playing as");
+    await see(page, "Live");
     await page.reload();
     await see(page, words);
+    await assertLoggedOut(page);
+    await logIn(page, "Eve");
+    await see(page, "Playing as");
   }
   await press(page, /^Between/);
   await asked(page);
@@ -110,7 +119,36 @@ test("an idle time-out says how the round was settled", async () => {
   await see(page, /away for too long.*settled as a \w+, and counted/);
   assert.ok(!(await isAnybody(page)));
   await press(page, "Connect again");
-  await see(page, "in 1 round");
+  await assertLoggedOut(page);
+  assert.equal(await hall.rounds("Eve"), 1);
+});
+
+test("a session that ended while its page was elsewhere is not begun again", async () => {
+  const [locked, revived] = [await player("Ada", { secret: "hunter22" }), await player("Eve")];
+  const copy = await locked.context().newPage();
+  const kept = await locked.evaluate("JSON.stringify(sessionStorage)");
+  await copy.addInitScript(`Object.assign(sessionStorage, ${kept})`);
+  await copy.goto(`${hall.server.url}/play`);
+  await see(locked, "moved to another tab");
+  await Promise.all([copy.close(), revived.goto("about:blank")]);
+  const observer = await bot(hall.server, "");
+  while ((await observer("who"))[2] !== "1") await locked.waitForTimeout(500);
+  await Promise.all([press(locked, "Connect again"), revived.goBack()]);
+  for (const page of [locked, revived]) {
+    await see(page, "You are logged out.");
+    await assertLoggedOut(page);
+  }
+});
+
+test("a reload on a full server keeps its ranked match, and a newcomer is told why not", async () => {
+  await hall.restart("SIGKILL", "--max-connections", "1");
+  const page = await player("Eve");
+  await press(page, /^Pig/);
+  await press(page, /^Find an opponent/);
+  await see(page, "Hold");
+  await page.reload();
+  await see(page, "Hold");
+  await see(await open("/play"), "The server has no room.");
 });
 
 test("the page never shows a name that it does not hold", async () => {
@@ -119,7 +157,7 @@ test("the page never shows a name that it does not hold", async () => {
   await page.reload();
   await see(page, "Playing as Eva");
   admin("say", "Five", "minutes");
-  await see(page, "From the host: Five minutes");
+  await see(page, "From the admin: Five minutes");
   admin("reset", "Eva");
   await press(page, "Connect again");
   await logIn(page, "Eva");
@@ -139,24 +177,40 @@ test("what the admin did while the page was cut off is not undone", async () => 
   admin("remove", "Eve");
   network.restore();
   network.cut();
-  await see(page, "The host has closed your connection");
+  await see(page, "The admin has closed your connection");
   const other = await player("Ada", { secret: "hunter22" });
   await see(other, "Change secret");
   await hall.server.kill();
   admin("rename", "Ada", "Ava");
   await hall.restart();
-  await see(other, "The host has renamed or removed that player");
+  await see(other, "The server was restarted. You are logged out.");
+  await assertLoggedOut(other);
   for (const name of ["Eve", "Ada"]) assert.ok((await hall.json(`/api/players/${name}`)).error);
 });
 
-test("the next student gets none of the last one's secret", async () => {
+test("the next student gets none of the last one's secret or choices", async () => {
   const page = await player("Ada", { secret: "correct-horse" });
+  const boxes = ["Practice", "Coach", "Keep me logged in"].map((it) => page.getByLabel(it));
+  for (const box of boxes) await box.check();
   await press(page, "Log out");
-  await page.getByLabel("Name", { exact: true }).waitFor();
-  assert.doesNotMatch(await stored(page), /Ada|correct-horse/);
-  await page.getByLabel("Name", { exact: true }).fill("Ben");
-  await press(page, "Take this name");
-  await see(page, "Lock this name");
+  await assertLoggedOut(page);
+  await logIn(page, "Ben");
+  await see(page, "Anybody can use this name until you lock it.");
+  for (const box of boxes) assert.ok(!(await box.isChecked()));
+});
+
+test("a new name is offered a secret, until that is turned down", async () => {
+  const page = await player("Ben", PHONE);
+  await assertOnScreen(page.getByLabel("New secret"));
+  await press(page, "Not now");
+  await page.reload();
+  await see(page, "Playing as");
+  assert.ok(!(await page.getByLabel("New secret").isVisible()));
+  await press(page, "Lock this name");
+  await page.getByLabel("New secret").fill("hunter22");
+  await page.waitForTimeout(320);
+  await press(page, "Lock this name");
+  await see(page, "Change secret");
 });
 
 test("a closed tab leaves no login behind, and an open one does not give the name away", async () => {
@@ -182,8 +236,8 @@ test("a name that was typed is used without Go, and is offered a lock only if it
   await see(page, "it counts for Eve");
   await press(page, "Log out");
   await logIn(page, "Eve");
-  await see(page, "Playing as");
-  assert.equal(await page.getByText("Lock this name").count(), 0);
+  await see(page, "dicehall admin reset Eve");
+  assert.equal(await page.getByRole("button", { name: "Lock this name" }).count(), 0);
 });
 
 test("a host is offered only what would work, and is warned before logging out", async () => {
@@ -207,6 +261,33 @@ test("a host is offered only what would work, and is warned before logging out",
   await press(host, "Yes, remove");
   await see(host, "10 rounds: over");
   await see(away, "The host has removed you from the table.");
+});
+
+test("a host sees who stalls a tournament, and removes seats before and after the start", async () => {
+  const host = await player("Host", { secret: "hunter22" });
+  await host.getByText("Host a table").click();
+  await host.getByLabel("Game", { exact: true }).selectOption("liar");
+  await host.getByLabel("Seconds").fill("600");
+  await press(host, "Open the table");
+  await see(host, "You host table 7TR");
+  const bots = {};
+  for (const name of ["ann", "bob", "cat"]) {
+    bots[name] = await bot(hall.server, name);
+    await bots[name]("join 7TR");
+  }
+  await press(host, "Remove cat");
+  await press(host, "Yes, remove");
+  await see(host, "2 seats taken");
+  const asked = ["ann", "bob"].map((name) => bots[name]("again").then(() => name, String));
+  await press(host, "Start");
+  const staller = await Promise.race(asked);
+  const list = host.getByLabel("Who holds the table up");
+  await see(list, new RegExp(`waiting for ${staller}.*: [2-9] seconds now`));
+  assert.equal(await list.getByRole("listitem").count(), 1);
+  await press(host, `Remove ${staller}`);
+  await press(host, "Yes, remove");
+  await see(host, "1 seat taken");
+  assert.doesNotMatch(await list.textContent(), new RegExp(staller));
 });
 
 test("two taps are one move, and no stray key gives up a round", async () => {

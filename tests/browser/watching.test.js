@@ -68,3 +68,22 @@ test("the projector shows the last round's dice before the podium", async () => 
   assert.equal(await page.locator(".middle .die").count(), 3);
   await see(page.getByLabel("Podium"), "Ada");
 });
+
+test("a name that the admin takes away leaves the board's playback and a finished table", async () => {
+  const [host, ...bots] = await Promise.all(["", "Rude", "Ada"].map((it) => bot(hall.server, it)));
+  await host("host liar 1");
+  for (const ask of bots) await ask("join 7TR");
+  await host("start");
+  await Promise.all(bots.map((ask) => match(ask, "again", 0)));
+  const pages = [await hall.open("/"), await hall.open("/table/7TR")];
+  const playbacks = pages.map((page) => page.getByRole("group", { name: /^A (recent )?match/ }));
+  for (const playback of playbacks) await see(playback, "Rude");
+  hall.admin("rename", "Rude", "Sam");
+  for (const playback of playbacks) await see(playback, "Sam");
+  hall.admin("remove", "Sam");
+  for (const page of pages) {
+    await page.waitForFunction(() => !/Rude|Sam/.test(document.body.textContent), null, {
+      timeout: 4_000,
+    });
+  }
+});

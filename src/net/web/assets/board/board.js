@@ -4,7 +4,7 @@ import { follow, showSeason } from "../shared/api.js";
 import { counted, el, fill, number, refresh, title } from "../shared/dom.js";
 import { GAMES, gameCalled, ordersOf } from "../shared/games.js";
 import { League, ORDERS } from "./league.js";
-import { Tv } from "./tv.js";
+import { recentMatches } from "./tv.js";
 import { playerLink } from "../shared/names.js";
 import { qrCode, sharedAddress } from "../shared/sharing.js";
 import { tableLink } from "../tables/tables.js";
@@ -12,7 +12,7 @@ import { tableLink } from "../tables/tables.js";
 /**
  * @typedef {import("./league.js").Board} Board
  * @typedef {{connections: number, players: {name: string, kind: string}[]}} Online
- * @typedef {{humans: Board, bots: Board, season: string, online: Online, tables: import("../tables/tables.js").Listing[], url: string, game_port: number}} Hall
+ * @typedef {{humans: Board, bots: Board, season: string, renamings: number, online: Online, tables: import("../tables/tables.js").Listing[], url: string, game_port: number}} Hall
  */
 
 /** A class of 30, with its teacher and one to spare. */
@@ -82,11 +82,14 @@ export function boardPage(main) {
   );
   fill(main, el("h1", "unseen", "Leaderboard"), slip, controls, columns);
 
-  const tv = new Tv();
+  const tv = recentMatches();
   const arrange = () => {
     const { page, find } = readAddress();
     columns.dataset.sizes = `${people.size} ${bots.size}`;
-    tv.moveTo([bots, people].find((it) => it.size === "empty" && page === 1 && !find)?.section);
+    const place = [bots, people].find((it) => it.size === "empty" && page === 1 && !find)?.section;
+    if (!place) tv.element.remove();
+    else if (tv.element.parentElement !== place) place.append(tv.element);
+    tv.play();
   };
 
   let stop = () => {};
@@ -117,6 +120,7 @@ export function boardPage(main) {
       const part = { isFirst: page === 1, isSearch: find.trim() !== "" };
       people.show(hall.humans, part);
       bots.show(hall.bots, part);
+      tv.follow(hall.renamings);
       arrange();
       /** @type {(words: string, page: number) => HTMLElement} */
       const turn = (words, page) =>

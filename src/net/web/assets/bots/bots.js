@@ -34,8 +34,27 @@ const code = (words) => el("code", {}, words);
 const command = (line) =>
   el("p", "command", ...line.split(/( )/).map((word) => (word === " " ? word : code(word))));
 
-/** What was typed, without anything that a shell would act on. @param {HTMLInputElement} field */
-const plainWord = (field) => field.value.trim().replace(/[^\p{L}\p{M}\p{N}_.-]+/gu, "_");
+/** What no name may have, and what any shell might act on. */
+const SPECIAL = /[^\p{L}\p{M}\p{N}_.-]+/gu;
+
+/**
+ * The name and the secret as one argument of a command, with what has to be said of that. A secret
+ * is never altered, so there is no argument if it cannot be quoted.
+ * @type {(name: string, secret: string) => {login?: string, note?: string}}
+ */
+function quoted(name, secret) {
+  if (!secret) return { login: name };
+  if ([...secret].length < 6 || /\s/.test(secret))
+    return { note: "A secret is one word of 6 or more characters." };
+  // No way to write a quotation mark works in both bash and PowerShell.
+  if (/["'\u2018-\u201e]/.test(secret) || secret.endsWith("\\"))
+    return { note: "Choose a secret with no quotation mark, and no \\ at its end." };
+  if (secret.search(SPECIAL) < 0) return { login: `"${name} ${secret}"` };
+  return {
+    login: `'${name} ${secret}'`,
+    note: "This secret needs single quotes. On Windows, run the command in PowerShell, not in cmd.",
+  };
+}
 
 /** @type {(heading: string, ...children: Child[]) => HTMLElement} */
 const step = (heading, ...children) => el("li", "card stack", el("h2", {}, heading), ...children);
@@ -50,7 +69,7 @@ export async function botsPage(main) {
   const server = `${hostname.replace(/[[\]]/g, "")} ${game_port}`;
 
   const tabs = el("nav", { class: "tabs", "aria-label": "Language" });
-  const [save, run, page] = [el("div", "stack"), el("div"), el("span")];
+  const [save, run, page] = [el("div", "stack"), el("div", "stack"), el("span")];
   const [nameField, secretField] = [
     el("input", { maxlength: "20", autocapitalize: "off", placeholder: SOME_NAME }),
     el("input", { maxlength: "128", autocapitalize: "off", placeholder: "6 or more characters" }),
@@ -58,8 +77,8 @@ export async function botsPage(main) {
   const draw = () => {
     const chosen = STARTERS.find((it) => `#${it.language}` === location.hash) ?? STARTERS[0];
     const { file, needs } = chosen;
-    const [name, secret] = [plainWord(nameField) || SOME_NAME, plainWord(secretField)];
-    const login = secret ? `"${name} ${secret}"` : name;
+    const name = nameField.value.trim().replace(SPECIAL, "_") || SOME_NAME;
+    const { login, note } = quoted(name, secretField.value.trim());
     fill(
       tabs,
       ...STARTERS.map(({ language }) => {
@@ -79,7 +98,11 @@ export async function botsPage(main) {
       ),
       command(`curl -o ${file} ${origin}/${file}`),
     );
-    fill(run, command(`${chosen.run} ${server} ${login} 4000 --game liar --house shark`));
+    fill(
+      run,
+      login && command(`${chosen.run} ${server} ${login} 4000 --game liar --house shark`),
+      note && el("p", { class: login ? "soft" : "bad", role: "status" }, note),
+    );
     fill(page, el("a", { href: `/player/${encodeURIComponent(name)}` }, "Your bot's page"));
   };
   nameField.oninput = secretField.oninput = draw;

@@ -6,7 +6,7 @@ import { el, fill } from "../shared/dom.js";
 import { Account } from "../play/account.js";
 import { Client } from "../play/client.js";
 import { lastOf } from "../play/messages.js";
-import { challenges } from "../play/notices.js";
+import { acceptElsewhere, drawNotices } from "../play/notices.js";
 import { Choices } from "./choices.js";
 import { Trouble } from "./connection.js";
 import { Outcome, scoreOf } from "./outcome.js";
@@ -38,9 +38,14 @@ class CodePage {
   #choices;
   #client = new Client(() => this.#draw(), false);
   #account = new Account(this.#client);
-  #bench = new Workbench(this.#client.kept.name);
+  /** The name that the page last drew. */
+  #name = this.#client.kept.name;
+  #bench = new Workbench(this.#owner);
+  /** Each login has its own, so that a run which ends late shows the next one nothing. */
   #outcome = new Outcome();
-  #notices = el("div", { class: "notices floating", role: "status" });
+  #parts = el("div", { hidden: "" });
+  #notices = el("div", { class: "notices", role: "status" });
+  #afterLoss = el("p", "soft", "Code that you wrote under a name comes back when you log in.");
   #buttons = el("div", "row");
   /** Started ahead, since Python takes seconds. @type {Sandbox | undefined} */
   #spare;
@@ -69,15 +74,20 @@ class CodePage {
     );
     const columns = el("div", "columns", this.#bench.element, beside);
     fill(
-      main,
-      el("h1", "unseen", "Code a bot"),
+      this.#parts,
+      this.#afterLoss,
       el("div", "play coding", bar, columns),
       this.#outcome.report,
     );
-    document.body.append(this.#notices);
+    fill(main, el("h1", "unseen", "Code a bot"), this.#notices, this.#parts);
     main.oninput = () => this.#stayAwake();
     addEventListener("keydown", (event) => {
-      if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && bar.reportValidity())
+      if (
+        event.key === "Enter" &&
+        (event.ctrlKey || event.metaKey) &&
+        !this.#parts.hidden &&
+        bar.reportValidity()
+      )
         this.#go(false);
     });
     addEventListener("beforeunload", (event) => {
@@ -106,17 +116,36 @@ class CodePage {
     );
   }
 
+  /** Whose code is shown. That of a visitor with a made-up name is the tab's, as a guest's is. */
+  get #owner() {
+    const { name, madeUpName } = this.#client.kept;
+    return name === madeUpName ? "" : name;
+  }
+
+  #followLogin() {
+    const { name } = this.#client.kept;
+    const [hasChanged, hasEnded] = [name !== this.#name, Boolean(this.#name) && !name];
+    this.#name = name;
+    if (hasEnded || this.#owner !== this.#bench.name) this.#bench.becomes(this.#owner);
+    if (!hasChanged) return;
+    this.#run?.stop();
+    const last = this.#outcome;
+    [this.#run, this.#outcome] = [undefined, new Outcome()];
+    last.clear();
+    last.element.replaceWith(this.#outcome.element);
+    last.report.replaceWith(this.#outcome.report);
+  }
+
   #draw() {
     const client = this.#client;
     showLiveness(client.isOpen, client.halt ? "Not connected" : undefined);
-    if (client.kept.name !== this.#bench.name) {
-      this.#run?.stop();
-      this.#outcome.clear();
-      this.#bench.becomes(client.kept.name);
-    }
+    this.#followLogin();
+    this.#parts.hidden = !client.hasLoaded;
+    this.#afterLoss.hidden = !client.kept.loss;
+    this.#account.isRunningBots = this.#isBusy;
     this.#account.draw();
     this.#choices.disable(this.#isBusy);
-    redraw(this.#notices, ...challenges(client, ({ id }) => location.assign(`/play?accept=${id}`)));
+    drawNotices(this.#notices, client, acceptElsewhere);
     redraw(
       this.#buttons,
       this.#isBusy
@@ -138,7 +167,8 @@ class CodePage {
     if (!(await client.whenOpen())) throw new Trouble("The server cannot be reached.");
     if (!(await this.#account.logInIfTyped())) return false;
     if (client.model.you.name) return true;
-    const isIn = await client.logIn(`coder${String(Math.random()).slice(2, 8)}`, "");
+    client.keep({ madeUpName: `coder${String(Math.random()).slice(2, 8)}` });
+    const isIn = await client.logIn(client.kept.madeUpName, "");
     if (!isIn) client.complain("account", "Enter your name first, and its secret if it has one.");
     return isIn;
   }
@@ -146,7 +176,7 @@ class CodePage {
   async #login() {
     const pass = lastOf(await this.#client.look("pass"), "pass");
     if (!pass) throw new Trouble("The server cannot be reached.");
-    return `bot ${this.#bench.name} pass ${pass.word}`;
+    return `bot ${this.#name} pass ${pass.word}`;
   }
 
   /** @param {boolean} isStep */
@@ -169,27 +199,28 @@ class CodePage {
 
   /** @param {boolean} isStep */
   async #play(isStep) {
-    const { name, editor, keep } = this.#bench;
+    const [{ editor, keep }, name, outcome] = [this.#bench, this.#name, this.#outcome];
     const plan = await this.#choices.plan(editor.code, isStep);
+    if (outcome !== this.#outcome) return;
     const run = new Run(plan, this.#spare ?? this.#newSandbox(), () => this.#showProgress());
     [this.#run, this.#spare] = [run, undefined];
     editor.mark();
     keep(plan.code, "");
-    this.#outcome.progress(run);
+    outcome.progress(run);
     // A browser may freeze a tab in the background, unless it holds a lock. Not all have locks.
     const { locks } = /** @type {{locks?: LockManager}} */ (Object(navigator));
     const going = run.go(() => this.#login());
     locks?.request("run", { mode: "shared" }, () => going).catch(() => {});
     await going;
     this.#run = undefined;
-    if (name !== this.#bench.name) return;
-    this.#outcome.progress(run, true);
+    if (outcome !== this.#outcome) return;
+    outcome.progress(run, true);
     if (run.fault || !isStep) keep(plan.code, run.fault ? "It failed." : scoreOf(run));
     if (run.fault) {
       if (editor.code === plan.code) editor.mark(run.fault.line);
-      await this.#outcome.fault(run, (line) => editor.select(line));
-    } else if (isStep && run.last) await this.#outcome.step(run);
-    else await this.#outcome.results(run, name).catch(() => this.#outcome.lacksReport(run));
+      await outcome.fault(run, (line) => editor.select(line));
+    } else if (isStep && run.last && !run.unkept) await outcome.step(run);
+    else await outcome.results(run, name).catch(() => outcome.lacksReport(run));
   }
 
   #showProgress() {

@@ -21,6 +21,12 @@ const LISTED_MISTAKES = 3;
 export const scoreOf = ({ played, wins }) =>
   played === 0 ? "" : `Won ${number(wins)} of ${number(played)} (${percent(wins / played, 1)}).`;
 
+/** @param {Run} run */
+function troubleOf({ trouble, unkept }) {
+  const lost = `The server could not store ${number(unkept)} of these matches, so no report has them.`;
+  return unkept ? `${trouble} ${lost}` : trouble;
+}
+
 export class Outcome {
   #status = el("p", { role: "status" });
   #bar = el("progress", { "aria-label": "Progress", hidden: "" });
@@ -101,7 +107,8 @@ export class Outcome {
    * @param {string} name
    */
   async results(run, name) {
-    const { plan, trouble, played, losses } = run;
+    const { plan, played, losses } = run;
+    const trouble = troubleOf(run);
     const table = plan.table && link(`/table/${plan.table}`, `The standings of ${plan.table}`);
     const lost = losses.map(({ id, opponent }, at) =>
       link(`/match/${id}`, `${at + 1}. ${label({ name: opponent })}`, "tag"),
@@ -122,8 +129,9 @@ export class Outcome {
   }
 
   /** @param {Run} run */
-  lacksReport({ trouble }) {
-    const words = `${trouble} The report cannot be fetched now. The matches so far are counted.`;
+  lacksReport(run) {
+    const rest = run.unkept ? "" : "The matches so far are counted.";
+    const words = `${troubleOf(run)} The report cannot be fetched now. ${rest}`;
     fill(this.#news, el("p", { class: "bad", role: "alert" }, words));
   }
 

@@ -38,6 +38,8 @@ export class Run {
   version;
   played = 0;
   wins = 0;
+  /** The matches that the server could not store. */
+  unkept = 0;
   /** @type {Round | undefined} */
   last;
   /** The newest, which the server still keeps. @type {Round[]} */
@@ -194,6 +196,7 @@ export class Run {
     round.lines.push(words);
     if (words[0] === "MATCH")
       Object.assign(round, { id: words[1], opponent: words[3], side: +(words[6] !== "first") });
+    if (words[0] === "UNKEPT") [round.id, this.unkept] = ["", this.unkept + 1];
     if (words[0] === "RESULT") round.won = words[2] === "win";
     if (words[0] !== "COACH") return;
     const given = Object.entries(round.decisions[round.decisions.length - 1]?.given ?? {});

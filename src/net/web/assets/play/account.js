@@ -1,7 +1,7 @@
 /** The player's name: taking it, locking it and giving it up. */
 
 import { button, form, labelled, redraw } from "../shared/controls.js";
-import { counted, el } from "../shared/dom.js";
+import { counted, el, refresh } from "../shared/dom.js";
 import { playerLink } from "../shared/names.js";
 import { lastOf } from "./messages.js";
 
@@ -15,7 +15,20 @@ const secretBox = (autocomplete) =>
     title: "One word of 6 or more characters",
   });
 
+/** @type {(name: string | null, canLock: boolean) => import("../shared/dom.js").Child[]} */
+const whatOpenMeans = (name, canLock) =>
+  canLock
+    ? [
+        "Anybody can use this name until you lock it. After this visit, you may have to ask the admin to lock it.",
+      ]
+    : [
+        "This name is open, so anybody can use it. The admin can lock it for you with ",
+        el("code", {}, `dicehall admin reset ${name}`),
+      ];
+
 export class Account {
+  /** A new secret would send those away, so none is offered meanwhile. */
+  isRunningBots = false;
   #client;
   #name = el("input", { required: "", autocomplete: "username", autocapitalize: "none" });
   #secret = secretBox("current-password");
@@ -36,13 +49,16 @@ export class Account {
     this.#stays,
     "Keep me logged in for 3 minutes if this tab closes",
   );
+  #save = el("button");
   #locking = form(
-    "fields",
+    "fields secrets",
     () => this.#lock(),
     this.#present,
     labelled("New secret", this.#newSecret),
-    el("button", {}, "Save"),
+    this.#save,
+    button("Not now", () => this.#showLocking(false), { isStep: true }),
   );
+  #openness = el("p", "soft small");
   #own = el("div", "row spread");
   #error = el("p", { class: "error", role: "alert" });
   #standing = { of: /** @type {unknown} */ (""), words: "" };
@@ -55,6 +71,7 @@ export class Account {
     { class: "card stack", "aria-label": "Your name" },
     this.#guest,
     this.#own,
+    this.#openness,
     this.#locking,
     this.#staying,
     this.#error,
@@ -63,7 +80,6 @@ export class Account {
   /** @param {import("./client.js").Client} client */
   constructor(client) {
     this.#client = client;
-    this.#name.value = client.kept.name;
     this.#stays.onchange = () => (client.stays = this.#stays.checked);
   }
 
@@ -92,8 +108,13 @@ export class Account {
   async #lock() {
     const [secret, present] = [this.#newSecret, this.#presentSecret].map((box) => box.value.trim());
     [this.#newSecret.value, this.#presentSecret.value] = ["", ""];
-    this.#isLocking = !(await this.#client.lock(secret, present));
-    this.draw();
+    this.#showLocking(!(await this.#client.lock(secret, present)));
+  }
+
+  /** @param {boolean} isShown */
+  #showLocking(isShown) {
+    this.#isLocking = isShown;
+    this.#client.keep({ leavesOpen: true });
   }
 
   draw() {
@@ -101,31 +122,32 @@ export class Account {
     const { name, is_locked, can_lock, doing, hosted } = model.you;
     if (name !== this.#held) {
       [this.#held, this.#isLocking, this.#isLeaving] = [name, false, false];
-      this.#presentSecret.value = "";
-      [this.#name.value, this.#secret.value, this.#newSecret.value] = [
-        name ? "" : kept.name,
-        "",
-        "",
-      ];
+      for (const box of [this.#name, this.#secret, this.#newSecret, this.#presentSecret])
+        box.value = "";
     }
     const isFree = doing === "lobby" && this.#client.isFree;
     this.section.hidden = !name && !isFree;
     [this.#guest.hidden, this.#own.hidden] = [Boolean(name), !name];
-    this.#locking.hidden = !(this.#isLocking && isFree);
+    const mayLock = isFree && (is_locked || can_lock) && !this.isRunningBots;
+    const isOffered = can_lock && !kept.leavesOpen && name !== kept.madeUpName;
+    this.#locking.hidden = !(mayLock && (this.#isLocking || isOffered));
+    refresh(this.#save, is_locked ? "Save" : "Lock this name");
+    this.#openness.hidden = !name || is_locked || !isFree;
+    refresh(this.#openness, ...whatOpenMeans(name, can_lock));
     [this.#present.hidden, this.#presentSecret.required] = [!is_locked, is_locked];
     [this.#staying.hidden, this.#stays.checked] = [!name || !isFree, this.#client.stays];
     this.#error.textContent = error.part === "account" ? error.words : "";
-    const toggle = () => {
-      this.#isLocking = !this.#isLocking;
-      this.draw();
+    const beginLocking = () => {
+      this.#showLocking(true);
       (is_locked ? this.#presentSecret : this.#newSecret).focus();
     };
     /** @param {boolean} isLeaving */
     const ask = (isLeaving) => ((this.#isLeaving = isLeaving), this.draw());
     const logOut = () => this.#client.logOut();
     const choices = [
-      (is_locked || can_lock) &&
-        button(is_locked ? "Change secret" : "Lock this name", toggle, { isStep: true }),
+      mayLock &&
+        this.#locking.hidden &&
+        button(is_locked ? "Change secret" : "Lock this name", beginLocking, { isStep: true }),
       button("Log out", hosted ? () => ask(true) : logOut),
     ];
     const cost = is_locked

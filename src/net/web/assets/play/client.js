@@ -10,12 +10,17 @@ import { Session } from "./session.js";
 
 /** @typedef {import("./messages.js").Message} Message */
 
-/** What this tab keeps through a reload. No secret is ever in it. */
+/**
+ * What this tab keeps through a reload, for as long as its session lasts. The page keeps no secret,
+ * here or in memory, and never logs in by itself: all that it holds is the session's token.
+ */
 const KEPT = {
-  /** The name that the server last said it held, to ask for again in a new session. */
+  /** The name that the server last said it held. */
   name: "",
-  /** The name is known to be in the store, so it must not be made anew. */
-  isStored: false,
+  /** An open name that the page made up for a visitor, who may not know it. */
+  madeUpName: "",
+  /** The offer to lock a new name has been turned down. */
+  leavesOpen: false,
   /** What would be lost with the session, by the last state. */
   doing: "lobby",
   hosted: "",
@@ -58,10 +63,11 @@ export class Client {
   error = { part: "", words: "", code: "" };
   /** Why the page will not connect again by itself, if it will not. */
   halt = "";
+  /** Why the server gave no session at the last try, if it said. */
+  refusal = "";
+  /** Whether the server has said who is playing. Until then the page shows nobody's things. */
   hasLoaded = false;
   #pending = 0;
-  /** The one that was last accepted, in memory alone, for a new session after a restart. */
-  #secret = "";
   #draw;
   #pace;
   #isShown;
@@ -69,7 +75,11 @@ export class Client {
     opened: (last) => this.#opened(last),
     ended: (lastWords) => this.#ended(lastWords),
     heard: (messages, isLive) => this.#heard(messages, isLive),
-    closed: (why) => this.#closed(why === "replaced" ? "This game has moved to another tab." : ""),
+    refused: (words) => (this.refusal = words),
+    closed: (why) => {
+      if (why === "replaced") this.hasLoaded = false;
+      this.#closed(why === "replaced" ? "This game has moved to another tab." : "");
+    },
   });
 
   /**
@@ -116,12 +126,11 @@ export class Client {
     return this.#session.isOpen;
   }
 
-  /** Waits a moment for a session that has its name back, and says whether there is one. */
+  /** Waits a moment for a session, and says whether there is one. */
   async whenOpen() {
     if (this.halt) this.connect();
-    const isSettled = () => this.isReady && (this.model.you.name ?? "") === this.kept.name;
-    for (let waited = 0; !isSettled() && waited < OPENING_MS; waited += 50) await pause(50);
-    return isSettled();
+    for (let waited = 0; !this.isReady && waited < OPENING_MS; waited += 50) await pause(50);
+    return this.isReady;
   }
 
   get isBehind() {
@@ -186,19 +195,16 @@ export class Client {
    * @param {string} secret
    */
   async logIn(name, secret) {
-    const isIn = await this.send("account", `name ${name} ${secret}`);
-    if (isIn) this.#secret = secret;
-    return isIn;
+    if (this.halt) await this.whenOpen();
+    return this.send("account", `name ${name} ${secret}`);
   }
 
   /**
    * @param {string} secret
    * @param {string} present empty for a name that is open
    */
-  async lock(secret, present) {
-    const isLocked = await this.send("account", `secret ${secret} ${present}`);
-    if (isLocked) this.#secret = secret;
-    return isLocked;
+  lock(secret, present) {
+    return this.send("account", `secret ${secret} ${present}`);
   }
 
   logOut() {
@@ -226,23 +232,11 @@ export class Client {
 
   /** @param {"goes on" | "was lost" | "ended in a restart"} last */
   #opened(last) {
-    this.error = { part: "", words: "", code: "" };
+    [this.error, this.refusal] = [{ part: "", words: "", code: "" }, ""];
     if (last === "goes on") return;
     if (last === "was lost")
       this.#endSession(GOODBYES.away, "Any open round was settled as if you had left.");
     else this.#endSession("The server was restarted.", DROPPED);
-    if (this.kept.hasCoach) this.look("coach on");
-  }
-
-  /** Asks for the name that an earlier session held. */
-  async #logInAgain() {
-    const { name, isStored } = this.kept;
-    const isGone = isStored && lastOf(await this.look(`stats ${name}`), "refused");
-    if (!isGone && ((await this.logIn(name, this.#secret)) || !this.#session.isOpen)) return;
-    const words = `You are not logged in as ${name} any more. ${isGone ? "The host has renamed or removed that player." : this.error.words}`;
-    this.#secret = "";
-    this.keep({ name: "", ...(!this.#isShown && { loss: words }) });
-    this.complain("account", words, this.error.code);
   }
 
   /**
@@ -254,10 +248,9 @@ export class Client {
     const state = lastOf(messages, "state");
     if (state) {
       const { name, is_locked, doing, hosted } = state;
-      const wasStored = this.kept.isStored && name === this.kept.name;
-      const isStored = is_locked || wasStored || Boolean(lastOf(messages, "rank"));
-      Object.assign(this.kept, { doing, hosted: hosted ?? "" }, name && { name, isStored });
-      if (doing !== "lobby" || hosted) this.kept.loss = "";
+      if (doing !== "lobby" || hosted || (name && !this.kept.name)) this.kept.loss = "";
+      Object.assign(this.kept, { name: name ?? "", doing, hosted: hosted ?? "" });
+      if (is_locked) this.kept.madeUpName = "";
     }
     this.hasLoaded = true;
     // The same words, said anew, are a new notice.
@@ -265,9 +258,8 @@ export class Client {
     this.kept.dismissed = this.kept.dismissed.filter((it) => !said.includes(it));
     if (isLive) return this.#pace.add(messages);
     this.#pace.skip(messages);
-    if (this.kept.name && !this.model.you.name) this.#logInAgain();
     // Whoever has missed the clock for want of a network is back now.
-    else if (this.model.you.doing === "away" && this.#isShown) this.send("stage", "again");
+    if (this.model.you.doing === "away" && this.#isShown) this.send("stage", "again");
   }
 
   /** The server has closed the session. @param {Message[]} lastWords */
@@ -279,22 +271,23 @@ export class Client {
       : "";
     const cause = GOODBYES[reason] ?? words;
     this.#session.forget();
-    if (reason === "quit" || reason === "kicked") [this.kept.name, this.#secret] = ["", ""];
     if (reason === "quit") {
-      Object.assign(this.kept, { doing: "lobby", hosted: "", loss: "" });
-      this.stays = false;
+      session.clear();
+      this.kept = { ...KEPT };
     }
+    this.hasLoaded = true;
     this.#endSession(cause, fate || (reason === "shutdown" ? DROPPED : ""));
     this.#closed(["quit", "shutdown", "away"].includes(reason) ? "" : cause);
     if (!this.halt) this.connect();
   }
 
   /**
+   * Nothing of a session outlasts it, except a notice of what was lost, which names nobody.
    * @param {string} cause
    * @param {string} fate what is known of an open round
    */
   #endSession(cause, fate) {
-    const { doing, hosted } = this.kept;
+    const { name, doing, hosted, loss } = this.kept;
     const seat = ["table", "away"].includes(doing)
       ? "Your seat is gone: join again if the table is still on."
       : "";
@@ -303,10 +296,12 @@ export class Client {
       wasPlaying && fate,
       seat,
       hosted && `You were the host of table ${hosted}.`,
+      name && "You are logged out.",
     ].filter(Boolean);
-    if (wasPlaying || hosted) this.kept.loss = [cause, ...losses].join(" ");
-    Object.assign(this.kept, { doing: "lobby", hosted: "", dismissed: [] });
+    const isNews = wasPlaying || losses.length > 0;
     this.#pace.skip();
+    this.kept = { ...KEPT, loss: isNews ? [cause, ...losses].join(" ") : loss };
+    this.stays = false;
     Object.assign(this.model, new Model());
   }
 

@@ -7,7 +7,7 @@ import { GAMES } from "../shared/games.js";
 import { label } from "../shared/names.js";
 import { sharedAddress } from "../shared/sharing.js";
 
-/** @typedef {import("../table/table.js").Seat & {waited_ms: number, lapses: number}} Seat */
+/** @typedef {import("../table/table.js").Seat & {waited_ms: number, waiting_ms: number | null, lapses: number, is_removed: boolean}} Seat */
 
 const LISTED_DELAYS = 3;
 const NOTABLE_WAIT_MS = 1000;
@@ -18,6 +18,12 @@ const numberBox = (value, max) =>
 
 /** @param {import("../table/table.js").Table} table */
 const situation = ({ state, round, seats }) => `${state} ${round} ${seats.length}`;
+
+/** How long the table has been waiting for it now, unless that is as quick as any move. @param {Seat} seat */
+const stall = ({ waiting_ms }) => (waiting_ms && waiting_ms >= NOTABLE_WAIT_MS ? waiting_ms : 0);
+
+/** @param {number} ms */
+const inSeconds = (ms) => counted(Math.floor(ms / 1000), "second");
 
 export class Hosting {
   #client;
@@ -159,45 +165,69 @@ export class Hosting {
       el(
         "ul",
         { class: "row", "aria-label": "Who has joined" },
-        ...here.map((seat) => el("li", "tag", label(seat))),
+        ...here.map((seat) =>
+          state === "waiting"
+            ? el("li", "small", this.#removeButton(seat, `${label(seat)} ×`))
+            : el("li", "tag", label(seat)),
+        ),
       ),
-      ...(state === "playing" ? this.#delays(/** @type {Seat[]} */ (seats)) : []),
+      ...(state !== "over" && this.#removing ? this.#confirmation(this.#removing) : []),
+      state === "playing" && !this.#removing && this.#delays(/** @type {Seat[]} */ (seats)),
     ];
   }
 
-  /** Who holds the table up, with a way to remove them. @param {Seat[]} seats */
+  /** @param {string} name empty to ask about nobody */
+  #askToRemove(name) {
+    this.#removing = name;
+    this.draw();
+    // The question stands below all the names, which may be off the screen.
+    if (name) this.#running.lastElementChild?.scrollIntoView({ block: "nearest" });
+  }
+
+  /**
+   * @param {{name: string}} seat
+   * @param {string} words
+   */
+  #removeButton({ name }, words) {
+    return button(words, () => this.#askToRemove(name), { name: `Remove ${name}` });
+  }
+
+  /** @param {string} name */
+  #confirmation(name) {
+    const remove = () => (this.#askToRemove(""), this.#client.send("host", `remove ${name}`));
+    return [
+      el("p", { role: "alert" }, `${name} will lose any open round, and cannot join again.`),
+      el(
+        "div",
+        "row small",
+        button("Keep", () => this.#askToRemove("")),
+        button("Yes, remove", remove),
+      ),
+    ];
+  }
+
+  /** Who holds the table up now, and then who has done so most. @param {Seat[]} seats */
   #delays(seats) {
-    /** @param {string} name */
-    const ask = (name) => ((this.#removing = name), this.draw());
-    if (this.#removing) {
-      const name = this.#removing;
-      return [
-        el("p", { role: "alert" }, `${name} will lose any open round, and cannot join again.`),
-        el(
-          "div",
-          "row small",
-          button("Keep", () => ask("")),
-          button("Yes, remove", () => (ask(""), this.#client.send("host", `remove ${name}`))),
-        ),
-      ];
-    }
     const slowest = seats
-      .filter((it) => it.status === "deciding" || it.lapses > 0 || it.waited_ms >= NOTABLE_WAIT_MS)
-      .sort((a, b) => b.waited_ms - a.waited_ms)
+      .filter((it) => !it.is_removed && (it.lapses > 0 || it.waited_ms >= NOTABLE_WAIT_MS))
+      .sort((a, b) => stall(b) - stall(a) || b.waited_ms - a.waited_ms)
       .slice(0, LISTED_DELAYS);
     const row = (/** @type {Seat} */ seat) => {
-      const waited = `${counted(Math.round(seat.waited_ms / 1000), "second")} in all`;
       const missed = seat.lapses > 0 ? `, and ${counted(seat.lapses, "clock")} missed` : "";
-      const verb = seat.status === "deciding" ? "is waiting" : "has waited";
-      return el(
-        "li",
-        "row spread small",
-        `The table ${verb} for ${label(seat)}: ${waited}${missed}.`,
-        button("Remove", () => ask(seat.name), { name: `Remove ${seat.name}` }),
-      );
+      const all = `${inSeconds(seat.waited_ms)} in all${missed}`;
+      const words = stall(seat)
+        ? el(
+            "b",
+            {},
+            `The table is waiting for ${label(seat)}: ${inSeconds(stall(seat))} now, ${all}.`,
+          )
+        : `Earlier it waited for ${label(seat)}: ${all}.`;
+      return el("li", "row spread small", words, this.#removeButton(seat, "Remove"));
     };
-    return [
-      el("ul", { class: "stack", "aria-label": "Who holds the table up" }, ...slowest.map(row)),
-    ];
+    return el(
+      "ul",
+      { class: "stack", "aria-label": "Who holds the table up" },
+      ...slowest.map(row),
+    );
   }
 }

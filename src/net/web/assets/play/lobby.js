@@ -60,7 +60,6 @@ export class Lobby {
     this.#client = client;
     this.#account = account;
     this.#code.value = this.#link.get("table") ?? "";
-    [this.#practice.checked, this.#coach.checked] = [client.kept.isPractice, client.kept.hasCoach];
     this.#practice.onchange = () => client.keep({ isPractice: this.#practice.checked });
     this.#coach.onchange = () => {
       client.keep({ hasCoach: this.#coach.checked });
@@ -69,7 +68,8 @@ export class Lobby {
   }
 
   draw() {
-    const { model, error } = this.#client;
+    const { model, error, kept } = this.#client;
+    [this.#practice.checked, this.#coach.checked] = [kept.isPractice, kept.hasCoach];
     this.section.hidden = model.you.doing !== "lobby" && !(model.you.table && model.table.isOver);
     if (this.section.hidden) this.#duel = "";
     for (const [part, line] of Object.entries(this.#errors))

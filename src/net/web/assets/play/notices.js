@@ -9,6 +9,9 @@ const SHOWN_NOTICES = 3;
 /** Goes before the page's title while a challenge stands, for a tab in the background. */
 const CHALLENGE_MARK = "Challenge! ";
 
+/** On another page than /play, this leads there. @param {Challenge} challenge */
+export const acceptElsewhere = ({ id }) => location.assign(`/play?accept=${id}`);
+
 /** @type {(words: string, ...buttons: import("../shared/dom.js").Child[]) => HTMLElement} */
 const notice = (words, ...buttons) =>
   el("div", "notice row spread", el("p", {}, words), el("div", "row small", ...buttons));
@@ -38,13 +41,14 @@ export function challenges(client, accept) {
 /**
  * @param {HTMLElement} parent
  * @param {import("./client.js").Client} client
- * @param {import("./lobby.js").Lobby} lobby
+ * @param {(challenge: Challenge) => unknown} accept
  */
-export function drawNotices(parent, client, lobby) {
-  const { model, kept, halt } = client;
+export function drawNotices(parent, client, accept) {
+  const { model, kept, halt, refusal } = client;
+  parent.classList.toggle("floating", model.you.challenges.length > 0);
   const newName = `Nobody had the name ${model.newName}, so it is a new player with that secret. If you mistyped, log out and try again.`;
   const all = [
-    ...model.notices.map((words) => [words, `From the host: ${words}`]),
+    ...model.notices.map((words) => [words, `From the admin: ${words}`]),
     ["ending", model.ending],
     ["new_name", model.newName && newName],
   ];
@@ -71,7 +75,8 @@ export function drawNotices(parent, client, lobby) {
         kept.loss.startsWith(halt) ? "You are not connected." : halt,
         button("Connect again", () => client.connect()),
       ),
+    refusal && notice(refusal),
     ...notices,
-    ...challenges(client, ({ game, from }) => lobby.challenge(game, from)),
+    ...challenges(client, accept),
   );
 }

@@ -7,7 +7,7 @@ import { listenForKeys, redraw } from "../shared/controls.js";
 import { el, fill } from "../shared/dom.js";
 import { Hosting } from "./hosting.js";
 import { Lobby } from "./lobby.js";
-import { challenges, drawNotices } from "./notices.js";
+import { acceptElsewhere, challenges, drawNotices } from "./notices.js";
 import { hasSession } from "./session.js";
 import { Stage } from "./stage.js";
 
@@ -19,8 +19,7 @@ export function playPage(main) {
     // Without its session the page cannot tell who is playing, so it does not say.
     parts.hidden = !client.hasLoaded || Boolean(client.halt);
     parts.disabled = !client.isOpen;
-    drawNotices(notices, client, lobby);
-    notices.classList.toggle("floating", client.model.you.challenges.length > 0);
+    drawNotices(notices, client, ({ game, from }) => lobby.challenge(game, from));
     for (const part of [account, lobby, hosting, stage]) part.draw();
   }, true);
   const account = new Account(client);
@@ -49,8 +48,6 @@ export function keepPlaying() {
   const notices = document.body.appendChild(
     el("div", { class: "notices floating", role: "status" }),
   );
-  /** @param {{id: number}} challenge */
-  const accept = ({ id }) => location.assign(`/play?accept=${id}`);
-  const client = new Client(() => redraw(notices, ...challenges(client, accept)), false);
+  const client = new Client(() => redraw(notices, ...challenges(client, acceptElsewhere)), false);
   client.connect();
 }

@@ -9,6 +9,7 @@ import { local, session } from "../shared/storage.js";
  * @property {(last: "goes on" | "was lost" | "ended in a restart") => void} opened with the fate of the last session
  * @property {(lastWords: Message[]) => void} ended the session was closed while this page was away
  * @property {(messages: Message[], isLive: boolean) => void} heard
+ * @property {(words: string) => void} refused the server has no room for a new session
  * @property {(why: "lost" | "replaced") => void} closed
  */
 
@@ -49,11 +50,12 @@ export class Session {
     this.#listener = listener;
     // Only one who chose to stay has left a token outside their tab.
     if (!session.get(KEY) && this.#token) session.set(STAYS, "yes");
+    // By the time that Back revives a page, whoever it shows may have logged out.
     addEventListener("pagehide", () => {
+      document.body.hidden = true;
       if (!this.#isStopped && this.stays) local.set(KEY, this.#token);
       this.#drop(PAGE_HIDDEN);
     });
-    // A page that Back has revived may remember somebody who has logged out since.
     addEventListener("pageshow", (event) => event.persisted && location.reload());
     addEventListener("online", () => !this.#isStopped && this.connect());
   }
@@ -109,9 +111,10 @@ export class Session {
     return new Promise((resolve) => this.#waiting.push(resolve));
   }
 
-  /** @param {{token?: string, run?: number, hasEnded?: boolean, replacedBy?: number, batches?: Batch[]}} data */
-  #hear({ token, run, hasEnded, replacedBy, batches }) {
-    if (replacedBy === this.#page) return this.#lose();
+  /** @param {{token?: string, run?: number, hasEnded?: boolean, refusal?: string, replacedBy?: number, batches?: Batch[]}} data */
+  #hear({ token, run, hasEnded, refusal, replacedBy, batches }) {
+    if (refusal) this.#listener.refused(refusal);
+    if (refusal || replacedBy === this.#page) return this.#lose();
     if (replacedBy !== undefined) {
       session.set(MOVED, "yes");
       this.stop();

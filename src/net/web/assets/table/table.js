@@ -21,6 +21,7 @@ import { Tournament } from "./tournament.js";
  * @property {number} rounds
  * @property {number} round
  * @property {number} played
+ * @property {number} renamings
  * @property {number} seconds
  * @property {number | null} seconds_left
  * @property {boolean} waits_for_people
@@ -98,8 +99,9 @@ export async function tablePage(main, code) {
     refresh(seats, ...others.map((seat) => seatCard(seat, table)));
   };
   fill(page, top, seats);
-  show(await fetchJson(`/api/tables/${code}?summary=true`));
+  const first = await fetchJson(`/api/tables/${code}?summary=true`);
   fill(main, page);
+  show(first);
   await followUntilGone(`/api/tables/${code}/events?summary=true`, show);
 }
 

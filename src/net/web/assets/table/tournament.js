@@ -1,9 +1,9 @@
 /** A tournament in play or over: its standings, who beat whom, and a match to watch. */
 
-import { fetchJson, pause, refetcher } from "../shared/api.js";
+import { fetchJson, refetcher } from "../shared/api.js";
 import { counted, el, number, rankBadge, refresh, withShare } from "../shared/dom.js";
 import { label, nameplate } from "../shared/names.js";
-import { Playback } from "../match/playback.js";
+import { Screen } from "../match/screen.js";
 
 /**
  * @typedef {import("./table.js").Seat} Seat
@@ -16,7 +16,6 @@ const CROSSED_SEATS = 32;
 /** In pixels: a digit in a square, the gap between two squares, and the rest of a row beside them. */
 const [DIGIT, SQUARE_GAP, ROW_START] = [8.5, 7, 385];
 const CROSSTABLE_GAP_MS = 1_000;
-const BETWEEN_MATCHES_MS = 5_000;
 const HOUSE = { name: "the house", kind: "house" };
 
 /** @type {(one: Player, other: Player) => string} */
@@ -32,11 +31,7 @@ export class Tournament {
   #scores = "";
   #seatCount = 0;
   #fetchCrosstable;
-  screen = el("div", {
-    class: "stack screen",
-    role: "group",
-    "aria-label": "A match between leaders",
-  });
+  #screen;
   standings = el(
     "section",
     { class: "card crosstable", "aria-label": "Standings" },
@@ -66,7 +61,12 @@ export class Tournament {
         this.#draw();
       },
     );
-    this.#playMatches(code);
+    this.#screen = new Screen(
+      { class: "stack screen", "aria-label": "A match between leaders" },
+      () => fetchJson(`/api/tables/${code}/match`),
+      () => "A recent match between leaders",
+    );
+    this.screen = this.#screen.element;
     addEventListener("resize", () => this.#draw());
   }
 
@@ -74,7 +74,9 @@ export class Tournament {
    * Returns the seats that it has no room for.
    * @param {import("./table.js").Table} table
    */
-  show({ seats }) {
+  show({ seats, renamings }) {
+    this.#screen.follow(renamings);
+    this.#screen.play();
     [this.#seats, this.#seatCount] = [seats.slice(0, CROSSED_SEATS), seats.length];
     const scores = this.#seats.map(({ name, wins }) => `${name} ${wins}`).join();
     if (scores !== this.#scores) this.#fetchCrosstable();
@@ -181,21 +183,5 @@ export class Tournament {
     const title = `${label(seat)} beat ${label(other)} in ${won} of ${won + lost}`;
     const square = el("span", { class: won < lost ? "behind" : "ahead", title }, won);
     return withShare(square, Math.abs(won - lost) / (won + lost));
-  }
-
-  /** Plays the newest match to its end, however many follow meanwhile. @param {string} code */
-  async #playMatches(code) {
-    do {
-      const match = await fetchJson(`/api/tables/${code}/match`).catch(() => null);
-      if (match) {
-        const playback = new Playback(match);
-        this.screen.replaceChildren(
-          el("h3", {}, el("a", { href: `/match/${match.id}` }, "A recent match between leaders")),
-          playback.scene,
-        );
-        await playback.play();
-      }
-      await pause(BETWEEN_MATCHES_MS);
-    } while (this.screen.isConnected);
   }
 }
