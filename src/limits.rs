@@ -74,7 +74,7 @@ pub const SECRET_CHARS: std::ops::RangeInclusive<usize> = 6..=128;
 pub const CONNECTIONS_PER_LOCKED_NAME: usize = 16;
 /// Names that one connection created and may still lock. Past it, the oldest is no longer its own.
 pub const CREATED_NAMES: usize = 16;
-/// Wrong secrets for one name from one address, within [`WRONG_SECRET_WINDOW`].
+/// Different wrong secrets for one name from one address, within [`WRONG_SECRET_WINDOW`].
 pub const WRONG_SECRETS: u32 = 10;
 /// See [`WRONG_SECRETS`].
 pub const WRONG_SECRET_WINDOW: Duration = Duration::from_secs(60);
@@ -82,7 +82,7 @@ pub const WRONG_SECRET_WINDOW: Duration = Duration::from_secs(60);
 pub const NEW_NAME_WINDOW: Duration = Duration::from_secs(3600);
 /// Keys that one throttle remembers. Past it, the oldest is forgotten.
 pub const THROTTLE_KEYS: usize = 100_000;
-/// Passed checks of a secret that are remembered, so that a reconnecting bot costs no hash.
+/// Passed checks of a secret that are remembered, and failed ones, so that a reconnecting bot costs no hash.
 pub const REMEMBERED_SECRETS: usize = 20_000;
 /// How long a login waits for a name's last holder to finish leaving.
 pub const HANDOVER_WAIT: Duration = Duration::from_millis(400);

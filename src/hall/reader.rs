@@ -33,6 +33,7 @@ pub enum Purpose {
     /// The running score of two friends, which the start of their match waits for.
     Rivalry,
     MatchList,
+    LongList,
     Replay,
     OwnReport,
     PublicReport,

@@ -295,6 +295,8 @@ impl Session {
 
     /// As [`stop_hosting`](Self::stop_hosting), but a table waits a while for a locked name's return.
     pub fn hang_up_on_table(&mut self) {
+        // The admin may have locked the name, which is then why the host is leaving.
+        self.put_table_in_own_name();
         if let Some(table) = self.hosted.take()
             && table.with_host(|host| host.hang_up(self.mailbox()))
         {

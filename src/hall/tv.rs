@@ -20,8 +20,11 @@ const PAUSE: Duration = Duration::from_millis(800);
 #[derive(Clone)]
 pub struct Programme {
     pub matches: Arc<Vec<KeptMatch<Name>>>,
+    /// It has every match that was stored before this.
+    asked_at: Instant,
+    /// It is shared for a while from this on, however long it took to read.
     read_at: Instant,
-    /// The hall's count of renamings then.
+    /// The hall's count of renamings when it was asked for.
     renamings: u64,
 }
 
@@ -89,14 +92,14 @@ impl Hall {
         followed: Option<PlayerRef>,
         read: impl Fn(&mut Store) -> Result<Vec<KeptMatch<Name>>, StoreError> + Send + Sync + 'static,
     ) -> Programme {
-        let (read_at, renamings) = (Instant::now(), self.renamings());
+        let (asked_at, renamings) = (Instant::now(), self.renamings());
         let matches = self.reader.read(Purpose::Tv, followed, read).await.unwrap_or_default();
-        Programme { matches: Arc::new(matches), read_at, renamings }
+        Programme { matches: Arc::new(matches), asked_at, read_at: Instant::now(), renamings }
     }
 
     fn is_outdated(&self, programme: &Programme, followed: Option<PlayerRef>) -> bool {
         let is_newer = |(player, stored_at): &(PlayerRef, Instant)| {
-            followed.is_none_or(|it| it == *player) && *stored_at >= programme.read_at
+            followed.is_none_or(|it| it == *player) && *stored_at >= programme.asked_at
         };
         let age = programme.read_at.elapsed();
         let may_be_read_again = age >= TV_LOOK_GAP || programme.matches.is_empty();
@@ -118,7 +121,8 @@ fn worth_watching(store: &mut Store, name: &Name) -> Result<Vec<KeptMatch<Name>>
 /// One terminal's `tv`.
 pub struct Tv {
     hall: Arc<Hall>,
-    followed: Option<PlayerRef>,
+    /// With the name that was asked for.
+    followed: Option<(PlayerRef, Name)>,
     programme: Option<Programme>,
     /// Those shown, of the matches that are still in the programme.
     seen: Vec<MatchId>,
@@ -129,7 +133,7 @@ pub struct Tv {
 }
 
 impl Tv {
-    pub fn new(hall: Arc<Hall>, followed: Option<PlayerRef>) -> Self {
+    pub fn new(hall: Arc<Hall>, followed: Option<(PlayerRef, Name)>) -> Self {
         let (now, (programme, seen, scenes)) = (Instant::now(), Default::default());
         Self { hall, followed, programme, seen, scenes, due_at: now, remind_at: now }
     }
@@ -162,7 +166,14 @@ impl Tv {
     }
 
     async fn current_programme(&mut self) -> Programme {
-        let programme = match (&self.programme, self.followed) {
+        // A name with nothing stored is forgotten when it hangs up, and comes back as a new player.
+        if let Some((player, name)) = &self.followed
+            && self.hall.name_of(*player).is_none()
+            && let Some(returned) = self.hall.accounts.find(name)
+        {
+            self.followed = Some(returned);
+        }
+        let programme = match (&self.programme, self.followed.as_ref().map(|(player, _)| *player)) {
             (Some(known), followed) if !self.hall.is_outdated(known, followed) => known.clone(),
             (_, Some(player)) => self.hall.matches_to_follow(player).await,
             (_, None) => self.hall.recent_matches().await,

@@ -9,7 +9,7 @@ impl Store {
     /// Stores open names. Those that are there already stay as they are.
     pub fn add_players(&mut self, names: &[Name]) -> Result<()> {
         self.db.transact(Transaction::Write, |db| {
-            let origin = Origin { run: self.run, version: version::raise(db)? };
+            let origin = Origin { run: self.run, version: version::raise_from(db, self.seen)? };
             add(db, &names.iter().map(|name| (name, None)).collect::<Vec<_>>(), origin).map(drop)
         })
     }
@@ -17,7 +17,7 @@ impl Store {
     /// Stores a name with the hash of its secret, unless the name is there already.
     pub fn add_locked(&mut self, name: &Name, hash: &str) -> Result<()> {
         self.db.transact(Transaction::Synced, |db| {
-            let origin = Origin { run: self.run, version: version::raise(db)? };
+            let origin = Origin { run: self.run, version: version::raise_from(db, self.seen)? };
             add(db, &[(name, Some(hash))], origin).map(drop)
         })
     }
@@ -33,7 +33,7 @@ impl Store {
     /// this run stored or that has no record.
     pub fn relock(&mut self, id: PlayerId, old: Option<&str>, new: &str) -> Result<()> {
         self.db.transact(Transaction::Synced, |db| {
-            let version = version::raise(db)?;
+            let version = version::raise_from(db, self.seen)?;
             let relock = "UPDATE players SET secret = $1, version = $2
                           WHERE id = $3 AND (secret = $4 OR secret IS NULL AND (creator = $5 OR NOT EXISTS
                             (SELECT 1 FROM records WHERE season IN (SELECT id FROM seasons) AND player = $3)))";

@@ -15,6 +15,12 @@ pub fn raise(db: &mut dyn Database) -> Result<i64> {
     checked(db, "UPDATE hall SET version = version + 1 RETURNING version, format")
 }
 
+/// As [`raise`], for a server that has read up to `seen`. Its own write must not hide a set-back.
+pub fn raise_from(db: &mut dyn Database, seen: i64) -> Result<i64> {
+    let version = raise(db)?;
+    refuse_if_set_back(version - 1, seen).map(|()| version)
+}
+
 /// As [`raise`], for a write that no server has to follow.
 pub fn lock(db: &mut dyn Database) -> Result<()> {
     checked(db, "UPDATE hall SET syncs = syncs + 1 RETURNING version, format").map(drop)

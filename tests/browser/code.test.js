@@ -115,6 +115,14 @@ test("a visitor's code outlasts the name that Run gave them", async () => {
   await run(page, "", 2);
   await see(outcome(page), "of 2 against @shark");
   assert.equal(await editor(page).inputValue(), own);
+  await page.getByRole("link", { name: "Play", exact: true }).click();
+  await press(page, "Lock this name");
+  await page.getByLabel("New secret").fill("hunter22");
+  await tap(page, "Lock this name");
+  await see(page, "Change secret");
+  await page.getByRole("link", { name: "Code", exact: true }).click();
+  await see(page, "under the name coder");
+  assert.equal(await editor(page).inputValue(), own);
 });
 
 test("Step draws the match with their dice hidden, and shows each call of decide", async () => {

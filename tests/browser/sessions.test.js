@@ -151,6 +151,23 @@ test("a reload on a full server keeps its ranked match, and a newcomer is told w
   await see(await open("/play"), "The server has no room.");
 });
 
+test("a page that is refused a new session shows nothing of its last one", async () => {
+  const page = await open("/play");
+  let isFull = false;
+  await page.routeWebSocket(/kind=page/, (socket) => {
+    if (isFull) socket.onMessage(() => socket.send(JSON.stringify({ refusal: "No room." })));
+    else socket.connectToServer();
+  });
+  await page.reload();
+  await logIn(page, "Eve");
+  await see(page, "Playing as");
+  isFull = true;
+  await hall.server.kill();
+  await see(page, "You are logged out.");
+  assert.doesNotMatch(await stored(page), /Eve/);
+  assert.ok(!(await isAnybody(page)));
+});
+
 test("the page never shows a name that it does not hold", async () => {
   const page = await player("Eve", { secret: "hunter22", ...PHONE });
   admin("rename", "Eve", "Eva");

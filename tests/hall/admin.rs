@@ -202,8 +202,8 @@ pub async fn a_reset_lifts_the_lock_out(db: &Db) {
     let server = db.serve().await;
     server.bot("Ada hunter2").await;
     let mut bot = server.bot("").await;
-    for _ in 0..10 {
-        bot.refused("name Ada forgotten", "wrong-secret").await;
+    for guess in 0..10 {
+        bot.refused(&format!("name Ada guess{guess}"), "wrong-secret").await;
     }
     bot.refused("name Ada hunter2", "limit").await;
     let secret = db.run("admin reset Ada").await;

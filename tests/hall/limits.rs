@@ -62,8 +62,8 @@ async fn wrong_secrets_lock_out_one_name_for_a_minute_and_not_the_class() {
     let hall = Hall::start().await;
     let mut bot = hall.bot("bo hunter2").await;
     hall.bot("ada hunter2").await;
-    for _ in 0..10 {
-        bot.refused("name ada guessing", "wrong-secret").await;
+    for guess in 0..10 {
+        bot.refused(&format!("name ada guess{guess}"), "wrong-secret").await;
     }
     bot.refused("name ada hunter2", "limit").await;
     for _ in 0..15 {

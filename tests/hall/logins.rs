@@ -24,7 +24,12 @@ async fn a_new_secret_ends_every_other_login(own: &Process, other: &Process) {
     for other in &mut others {
         assert_mentions(&other.rest().await, "BYE kicked Your name has a new secret");
     }
-    other.bot("").await.refused("name ada leaked", "wrong-secret").await;
+    // A bot that goes on trying the old secret from the owner's address uses up no guesses.
+    let mut stale = other.bot("").await;
+    for _ in 0..20 {
+        stale.refused("name ada leaked", "wrong-secret").await;
+    }
+    other.bot("ada second").await.finish().await;
     assert_eq!(owner.last("secret third3").await, "OK secret");
     assert_eq!(other.bot("ada third3").await.last("secret fourth").await, "OK secret");
     assert_mentions(&owner.rest().await, "BYE kicked");
@@ -114,4 +119,17 @@ async fn being_asked_for_the_secret_is_no_error_unless_it_never_comes() {
     let problem =
         |name| players.lines().find(|it| it.starts_with(name)).unwrap().contains("locked");
     assert_eq!(["Ada", "Bo", "Cy"].map(problem), [false, false, true], "{players}");
+}
+
+#[tokio::test]
+async fn a_table_waits_for_a_host_whose_open_name_the_admin_locks() {
+    let db = Db::file();
+    let server = db.serve().await;
+    let mut host = server.bot("Ada").await;
+    host.play("21").await;
+    let code = crate::tables::open(&mut host, "between 3").await;
+    let _seat = crate::tables::seated(server.bot("Bo").await, &code).await;
+    let secret = db.run("admin reset Ada").await;
+    assert_mentions(&host.rest().await, "BYE kicked");
+    assert_eq!(server.bot(&format!("Ada {}", secret.trim())).await.last("start").await, "OK start");
 }

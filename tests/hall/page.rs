@@ -11,7 +11,7 @@ use tokio_tungstenite::tungstenite::protocol::CloseFrame;
 use tokio_tungstenite::{WebSocketStream, client_async};
 
 use crate::support::*;
-use crate::web::{get, start};
+use crate::web::{get, socket, start};
 
 struct Page {
     socket: WebSocketStream<TcpStream>,
@@ -283,14 +283,18 @@ async fn a_page_is_reloaded_on_a_full_server_that_lets_nobody_else_in() {
     for limit in full {
         let (_hall, web) = start(|config| limit(&mut config.limits)).await;
         let mut page = Page::of(web, "Ada").await;
+        page.ask("host between 3").await;
         page.ask("play pig").await;
         // Idle sockets take all the room that there is for pages, and then the reserve.
         let mut _idlers = Vec::new();
         for _ in 0..150 {
             _idlers.push(Client::connect(web).await);
         }
-        assert_eq!(get(web, "/play", "").await.0, 200);
+        for path in ["/play", "/code", "/api/address", "/bot.js"] {
+            assert_eq!(get(web, path, "").await.0, 200, "{path}");
+        }
         assert_eq!(get(web, "/healthz", "").await.0, 503);
+        socket(web, "/ws?follow=/api/tables/7TR/events").await;
         let token = page.close().await;
         let mut page = Page::open(web, &token).await;
         page.unread.clear();

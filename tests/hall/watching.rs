@@ -53,3 +53,14 @@ async fn a_name_that_the_admin_takes_away_leaves_the_playback_and_a_stored_table
     }
     assert_eq!(last["seats"].as_array().unwrap().len(), 2);
 }
+
+#[tokio::test]
+async fn tv_follows_a_name_that_hangs_up_before_its_first_match() {
+    let hall = Hall::start().await;
+    let (first, mut viewer) = (hall.bot("Bo").await, hall.person().await);
+    viewer.send("guest\ntv Bo").await;
+    viewer.until("Waiting for a match").await;
+    first.finish().await;
+    hall.bot("Bo").await.duel("play liar @rookie").await;
+    viewer.until("Liar's dice: ").await;
+}

@@ -278,6 +278,11 @@ impl Identity {
             Some(_) => None,
             None => Some(secrets.permit(&self.slot.hash_permits).await),
         };
+        // The same wrong secret again is no guess. Otherwise bots that keep trying an old secret
+        // would shut its owner out.
+        if secrets.has_failed(secret, hash) {
+            return Err(LoginError::WrongSecret);
+        }
         // Counted before the hash and taken back if right, so guesses in parallel gain nothing.
         if !self.accounts.registry.lock().wrong_secrets.take(key) {
             self.accounts.registry.lock().log.note("wrong secrets", Some(self.slot.source.0));
@@ -291,6 +296,7 @@ impl Identity {
             }
         };
         if !right {
+            secrets.note_failure(secret, hash);
             return Err(LoginError::WrongSecret);
         }
         self.accounts.registry.lock().wrong_secrets.refund(key);

@@ -1,6 +1,6 @@
 //! Hashing secrets without slowing play: off the async threads, a few at a time, and once.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use blake2::{Blake2s256, Digest};
@@ -21,6 +21,8 @@ pub struct Secrets {
     key: Fingerprint,
     /// The fingerprint of the right secret, by the fingerprint of its hash.
     passed: Mutex<HashMap<Fingerprint, Fingerprint>>,
+    /// The fingerprints of wrong secrets, each taken with the hash that it failed against.
+    failed: Mutex<HashSet<Fingerprint>>,
 }
 
 /// The right to compute one hash.
@@ -31,7 +33,8 @@ pub struct HashPermit(
 impl Secrets {
     pub fn new() -> Self {
         let cores = Arc::new(Semaphore::new(hashes_at_once()));
-        Self { idle_hashers: Arc::default(), cores, key: rand::random(), passed: Mutex::default() }
+        let (idle_hashers, passed, failed) = Default::default();
+        Self { idle_hashers, cores, key: rand::random(), passed, failed }
     }
 
     /// Waits for one of the address's permits, and then for one of the server's.
@@ -44,6 +47,18 @@ impl Secrets {
     pub fn recall(&self, secret: &Secret, hash: &str) -> Option<bool> {
         let right = *self.passed.lock().get(&self.fingerprint(hash, ""))?;
         Some(right == self.fingerprint(hash, secret.expose()))
+    }
+
+    pub fn has_failed(&self, secret: &Secret, hash: &str) -> bool {
+        self.failed.lock().contains(&self.fingerprint(hash, secret.expose()))
+    }
+
+    pub fn note_failure(&self, secret: &Secret, hash: &str) {
+        let mut failed = self.failed.lock();
+        if failed.len() >= REMEMBERED_SECRETS {
+            failed.clear();
+        }
+        failed.insert(self.fingerprint(hash, secret.expose()));
     }
 
     pub async fn hash(&self, secret: &Secret, permit: HashPermit) -> Box<str> {

@@ -53,10 +53,7 @@ impl Connection {
                 let find = |name: Name| {
                     session.hall.accounts.find(&name).ok_or_else(|| Refusal::nobody(name.as_str()))
                 };
-                let tv = name
-                    .map(find)
-                    .transpose()
-                    .map(|it| Tv::new(session.hall.clone(), it.map(|it| it.0)));
+                let tv = name.map(find).transpose().map(|it| Tv::new(session.hall.clone(), it));
                 Reply::Tv(tv.map(|it| self.watcher = Some(Box::new(Watching::Tv(it)))))
             }
             Effect::Host(terms) => {

@@ -33,7 +33,6 @@ type Reply<T = Json<Value>> = Result<T, HttpError>;
 
 pub fn routes() -> Router<Arc<Site>> {
     Router::new()
-        .route("/api/address", get(address))
         .route("/api/board", get(topic))
         .route("/api/board/events", get(events))
         .route("/api/hall/events", get(events))
@@ -61,7 +60,7 @@ pub fn routes() -> Router<Arc<Site>> {
         .route("/metrics", get(metrics))
 }
 
-async fn address(State(site): AtSite) -> Json<Value> {
+pub(super) async fn address(State(site): AtSite) -> Json<Value> {
     let (url, pyodide) = (&site.hall.settings.web_url, site.pyodide.as_ref().map(|it| &it.address));
     Json(json!({ "url": url, "game_port": site.game_port, "pyodide": pyodide }))
 }

@@ -22,7 +22,7 @@ impl LongLists {
         let _first_of_its_name = self.by_name.front(name.key()).await;
         let turn = self.writer.turn().await;
         site.unsent.room().await;
-        let all = site.hall.reader.matches_of(Purpose::MatchList, name.clone(), |all| all).await?;
+        let all = site.hall.reader.matches_of(Purpose::LongList, name.clone(), |all| all).await?;
         Ok(turn.work(move |()| JsonText::new(matches::list(&name, &all, true))).await)
     }
 }

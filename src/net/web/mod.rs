@@ -96,6 +96,8 @@ impl Web {
         });
         let router = api::routes()
             .route_layer(middleware::from_fn_with_state(site.clone(), require_room))
+            // A reload needs the routes from here on, so those are served from the reserve too.
+            .route("/api/address", get(api::address))
             .merge(pages::routes())
             .route("/ws", get(socket::upgrade))
             .fallback(pages::not_found)

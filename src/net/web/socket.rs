@@ -41,7 +41,10 @@ pub async fn upgrade(
         .map_err(|fault| bad(format!("This address takes only a WebSocket. {fault}")))?;
     let (client, kind) = (http.client(request.headers()), parameters.text("kind"));
     if let Some(path) = parameters.text("follow") {
-        http.require_room(&site.hall, client)?;
+        // A host's controls are drawn from the table's feed, so a reload needs that.
+        if !path.starts_with("/api/tables/") {
+            http.require_room(&site.hall, client)?;
+        }
         let fault = || bad("follow must be the path of a stream of events.".into());
         let uri = path.parse().map_err(|_| fault())?;
         let feed = feed::open(site.clone(), &uri).await.map_err(|_| fault())?;

@@ -49,10 +49,11 @@ impl Unsent {
         Pieces { source: Source::Held(self.clone(), id), left }
     }
 
-    /// Waits until half of the room is free, and meanwhile drops the replies that nobody reads.
-    /// Whoever waits here before making a very large reply costs no slow reader theirs.
+    /// Waits a while for half of the room to be free, and meanwhile drops the replies that nobody
+    /// reads. Waiting here before a very large reply gives slow readers time to finish theirs.
     pub async fn room(&self) {
-        while !self.0.lock().free_half() {
+        let deadline = Instant::now() + UNREAD_REPLY_PATIENCE;
+        while !self.0.lock().free_half() && Instant::now() < deadline {
             sleep(UNREAD_REPLY_PATIENCE / 50).await;
         }
     }
@@ -189,13 +190,21 @@ mod tests {
     }
 
     #[tokio::test(start_paused = true)]
-    async fn room_is_waited_for_while_replies_are_read_and_made_once_they_are_not() {
+    async fn room_is_waited_for_a_while_if_replies_are_read_and_is_made_if_they_are_not() {
         let unsent = Unsent::default();
         let mut readers = [(); 3].map(|()| unsent.hold(quarter()));
         for _ in 0..10 {
             assert!(timeout(UNREAD_REPLY_PATIENCE / 2, unsent.room()).await.is_err());
             assert!(readers.iter_mut().all(|reader| reader.next().unwrap().is_ok()));
         }
+        let trickle = async {
+            loop {
+                sleep(UNREAD_REPLY_PATIENCE / 2).await;
+                assert!(readers.iter_mut().all(|reader| reader.next().unwrap().is_ok()));
+            }
+        };
+        tokio::select! { () = unsent.room() => {}, () = trickle => {} }
+        advance(UNREAD_REPLY_PATIENCE).await;
         unsent.room().await;
         assert_eq!(readers.iter_mut().map(is_whole).filter(|it| *it).count(), 2);
     }

@@ -48,7 +48,7 @@ impl Prefixes {
         if self.bytes.is_empty() || !byte.is_ascii_control() && self.bytes.len() < LONGEST {
             let is_length = match self.evidence {
                 Evidence::Sent => byte < b' ',
-                Evidence::Doubtful => byte < b' ' && !matches!(byte, b'\n' | b'\r'),
+                Evidence::Doubtful => byte < b' ' && !matches!(byte, b'\n' | b'\r' | b'\t' | ESC),
                 Evidence::None | Evidence::RuledOut => false,
             };
             self.bytes.push(byte);

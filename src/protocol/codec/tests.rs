@@ -44,6 +44,11 @@ fn a_key_before_a_first_line_that_fits_it_as_a_length_costs_no_later_enter() {
 }
 
 #[test]
+fn an_arrow_key_after_such_a_line_is_still_a_key() {
+    check(b"\nAlexander\n\x1b[Atop\n", &[line(""), line("Alexander"), line("top")]);
+}
+
+#[test]
 fn lengths_are_still_dropped_after_a_first_one_that_looks_like_a_key() {
     let lines = [line("play 21"), line("no"), line("yes"), line("stats Ada")];
     check(b"\x08play 21\n\x03no\n\x04yes\n\x0astats Ada\n", &lines);

@@ -205,8 +205,7 @@ impl Database for Postgres {
     fn commit_batch(&mut self, batch: &Batch<'_>) -> Result<(Committed, i64)> {
         let &Batch { run, number, seen, additions } = batch;
         (self as &mut dyn Database).transact(Transaction::Write, |db| {
-            let version = version::raise(db)?;
-            version::refuse_if_set_back(version - 1, seen)?;
+            let version = version::raise_from(db, seen)?;
             let changes = if version == seen + 1 {
                 Changes::default()
             } else {

@@ -89,6 +89,7 @@ impl Table {
 
     pub(super) fn end(&mut self) {
         self.seating.enter(Phase::Over);
+        self.round.shrink(&self.seating);
         (self.deadline, self.remind_at) = (None, None);
         let over = Note::from(News::Over(self.standings()));
         self.seating.outputs.extend([Output::Ended, Output::Tell(Audience::Host, over.clone())]);

@@ -234,6 +234,7 @@ impl Table {
         self.seating.seats[id].note_leaving(round, context.now);
         let _ = self.round.act(id, how, &mut self.seating, context);
         self.seating.vacate(id);
+        self.round.shrink(&self.seating);
     }
 
     fn ready(&mut self, id: SeatId, presence: Presence) -> Result<(), RoomError> {

@@ -57,6 +57,12 @@ impl Round {
         }
     }
 
+    pub fn shrink(&mut self, seating: &Seating) {
+        if let Self::Matches(matches) = self {
+            matches.shrink(seating);
+        }
+    }
+
     /// Shared dice run on the table's clock, and each match on its own.
     pub fn uses_table_clock(&self) -> bool {
         matches!(self, Self::SharedDice(_))

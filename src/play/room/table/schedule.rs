@@ -69,6 +69,14 @@ impl Schedule {
         pairs.into_iter().map(begin).collect()
     }
 
+    /// Forgets those who have gone once they are the most, since the histories grow as the square.
+    pub fn shrink(&mut self, present: usize, is_present: impl Fn(SeatId) -> bool) {
+        if 2 * present < self.players.len() {
+            let players = self.players.iter().copied().filter(|id| id.is_some_and(&is_present));
+            self.change_players(players.collect(), self.first_round);
+        }
+    }
+
     fn change_players(&mut self, players: Vec<Option<SeatId>>, round: usize) {
         let old: Vec<_> = players.iter().map(|id| self.players.binary_search(id).ok()).collect();
         let new = History { meetings: self.fair_share, extra_starts: 0 };
@@ -152,4 +160,17 @@ impl Schedule {
 /// 1 if a seat must not start its next match, -1 if it must, and 0 if either will do.
 fn needed_side(extra_starts: i32) -> i32 {
     (extra_starts / MOST_EXTRA_STARTS).signum()
+}
+
+#[cfg(test)]
+#[test]
+fn a_table_that_empties_gives_up_its_histories() {
+    let players = super::tests::seated_players(100).into_iter();
+    let mut seats: Vec<_> = players.zip(0..).map(|(it, id)| Seat::new(it, id)).collect();
+    let mut schedule = Schedule::default();
+    schedule.deal(&Vec::from_iter(0..100), 0, &mut seats);
+    for present in (0..100).rev() {
+        schedule.shrink(present, |id| id < present);
+        assert!(schedule.histories.capacity() <= 4 * present * present);
+    }
 }

@@ -8,8 +8,8 @@ use super::seating::Seating;
 use crate::engine::{Forfeit, HouseBot, Position, SealedDice};
 use crate::play::replay::KeptMatch;
 use crate::play::room::{
-    Context, Dice, Match, MatchNote, MatchPlayer, Move, News, Note, Role, Room, RoomError, SeatId,
-    Setup, Stakes, Terms, Timing,
+    Context, Dice, Match, MatchNote, MatchPlayer, Move, News, Note, Phase, Role, Room, RoomError,
+    SeatId, Setup, Stakes, Terms, Timing,
 };
 use crate::player::{Kind, PlayerRef};
 
@@ -54,6 +54,16 @@ impl Matches {
         for number in 0..self.all.len() {
             self.all[number].0.start(context);
             self.follow(number, seating);
+        }
+    }
+
+    /// Gives up what only the seats that have left would need, and at the table's end all of it.
+    pub fn shrink(&mut self, seating: &Seating) {
+        match seating.phase {
+            Phase::Over => self.schedule = Schedule::default(),
+            _ => self
+                .schedule
+                .shrink(seating.present, |id| seating.seats[id].presence != Presence::Gone),
         }
     }
 

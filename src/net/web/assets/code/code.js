@@ -116,18 +116,15 @@ class CodePage {
     );
   }
 
-  /** Whose code is shown. That of a visitor with a made-up name is the tab's, as a guest's is. */
+  /** Whose code is shown. */
   get #owner() {
-    const { name, madeUpName } = this.#client.kept;
-    return name === madeUpName ? "" : name;
+    return this.#client.kept.name || this.#client.kept.madeUpName;
   }
 
   #followLogin() {
-    const { name } = this.#client.kept;
-    const [hasChanged, hasEnded] = [name !== this.#name, Boolean(this.#name) && !name];
-    this.#name = name;
-    if (hasEnded || this.#owner !== this.#bench.name) this.#bench.becomes(this.#owner);
-    if (!hasChanged) return;
+    if (this.#owner !== this.#bench.name) this.#bench.becomes(this.#owner);
+    if (this.#client.kept.name === this.#name) return;
+    this.#name = this.#client.kept.name;
     this.#run?.stop();
     const last = this.#outcome;
     [this.#run, this.#outcome] = [undefined, new Outcome()];
@@ -141,7 +138,7 @@ class CodePage {
     showLiveness(client.isOpen, client.halt ? "Not connected" : undefined);
     this.#followLogin();
     this.#parts.hidden = !client.hasLoaded;
-    this.#afterLoss.hidden = !client.kept.loss;
+    this.#afterLoss.hidden = !client.kept.loss || Boolean(this.#owner);
     this.#account.isRunningBots = this.#isBusy;
     this.#account.draw();
     this.#choices.disable(this.#isBusy);
@@ -167,9 +164,10 @@ class CodePage {
     if (!(await client.whenOpen())) throw new Trouble("The server cannot be reached.");
     if (!(await this.#account.logInIfTyped())) return false;
     if (client.model.you.name) return true;
-    client.keep({ madeUpName: `coder${String(Math.random()).slice(2, 8)}` });
-    const isIn = await client.logIn(client.kept.madeUpName, "");
-    if (!isIn) client.complain("account", "Enter your name first, and its secret if it has one.");
+    const madeUpName = `coder${String(Math.random()).slice(2, 8)}`;
+    const isIn = await client.logIn(madeUpName, "");
+    if (isIn) client.keep({ madeUpName });
+    else client.complain("account", "Enter your name first, and its secret if it has one.");
     return isIn;
   }
 

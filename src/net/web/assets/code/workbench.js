@@ -119,7 +119,7 @@ export class Workbench {
     const { name, isStored } = this.#drafts;
     const where = name
       ? `Your code stays in this browser, under the name ${name}. Log in with that name to see it again, and download it to take it elsewhere.`
-      : "Your code stays in this tab, until you take a name or lock the one that Run gives you.";
+      : "Your code stays in this tab, until you take a name or press Run.";
     this.#where.className = isStored ? "soft" : "bad";
     refresh(this.#where, isStored ? where : "This browser is not keeping your code. Download it.");
     const { versions } = this.#drafts.work(this.#topic);

@@ -17,7 +17,10 @@ import { Session } from "./session.js";
 const KEPT = {
   /** The name that the server last said it held. */
   name: "",
-  /** An open name that the page made up for a visitor, who may not know it. */
+  /**
+   * An open name that the page made up for a visitor, who may not know it. It alone outlasts the
+   * session, so that the tab still finds their code, until they log out or take a name of their own.
+   */
   madeUpName: "",
   /** The offer to lock a new name has been turned down. */
   leavesOpen: false,
@@ -75,7 +78,11 @@ export class Client {
     opened: (last) => this.#opened(last),
     ended: (lastWords) => this.#ended(lastWords),
     heard: (messages, isLive) => this.#heard(messages, isLive),
-    refused: (words) => (this.refusal = words),
+    // Only a page whose token is unknown is refused, so any session that it had is over.
+    refused: (words) => {
+      this.refusal = words;
+      this.#endSession("The server no longer has your session.", "");
+    },
     closed: (why) => {
       if (why === "replaced") this.hasLoaded = false;
       this.#closed(why === "replaced" ? "This game has moved to another tab." : "");
@@ -250,7 +257,7 @@ export class Client {
       const { name, is_locked, doing, hosted } = state;
       if (doing !== "lobby" || hosted || (name && !this.kept.name)) this.kept.loss = "";
       Object.assign(this.kept, { name: name ?? "", doing, hosted: hosted ?? "" });
-      if (is_locked) this.kept.madeUpName = "";
+      if (is_locked || (name && name !== this.kept.madeUpName)) this.kept.madeUpName = "";
     }
     this.hasLoaded = true;
     // The same words, said anew, are a new notice.
@@ -271,10 +278,7 @@ export class Client {
       : "";
     const cause = GOODBYES[reason] ?? words;
     this.#session.forget();
-    if (reason === "quit") {
-      session.clear();
-      this.kept = { ...KEPT };
-    }
+    if (reason === "quit") this.kept = { ...KEPT };
     this.hasLoaded = true;
     this.#endSession(cause, fate || (reason === "shutdown" ? DROPPED : ""));
     this.#closed(["quit", "shutdown", "away"].includes(reason) ? "" : cause);
@@ -287,7 +291,7 @@ export class Client {
    * @param {string} fate what is known of an open round
    */
   #endSession(cause, fate) {
-    const { name, doing, hosted, loss } = this.kept;
+    const { name, madeUpName, doing, hosted, loss } = this.kept;
     const seat = ["table", "away"].includes(doing)
       ? "Your seat is gone: join again if the table is still on."
       : "";
@@ -300,7 +304,7 @@ export class Client {
     ].filter(Boolean);
     const isNews = wasPlaying || losses.length > 0;
     this.#pace.skip();
-    this.kept = { ...KEPT, loss: isNews ? [cause, ...losses].join(" ") : loss };
+    this.kept = { ...KEPT, madeUpName, loss: isNews ? [cause, ...losses].join(" ") : loss };
     this.stays = false;
     Object.assign(this.model, new Model());
   }

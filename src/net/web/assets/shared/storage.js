@@ -28,14 +28,6 @@ function storage(name) {
     set: change,
     /** @type {(key: string) => void} */
     remove: (key) => void change(key, null),
-    clear() {
-      memory.clear();
-      try {
-        window[name].clear();
-      } catch {
-        // Storage that is blocked holds nothing.
-      }
-    },
   };
 }
 
