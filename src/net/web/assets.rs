@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use axum::Extension;
 use axum::body::Bytes;
 use axum::http::{HeaderMap, HeaderValue, header};
 use axum::response::{IntoResponse, Response};
@@ -98,6 +99,10 @@ fn odds() -> File {
     File::new("application/json", reports.to_string())
 }
 
+/// Marks a reply whose bytes stay in memory anyway, so that an unread one costs nothing.
+#[derive(Clone, Copy)]
+pub struct Resident;
+
 pub struct File {
     kind: &'static str,
     plain: Bytes,
@@ -119,9 +124,15 @@ impl File {
             (header::VARY, "accept-encoding"),
         ];
         if request.get(header::ACCEPT_ENCODING).is_some_and(names_gzip) {
-            (headers, [(header::CONTENT_ENCODING, "gzip")], self.gzipped.clone()).into_response()
+            (
+                Extension(Resident),
+                headers,
+                [(header::CONTENT_ENCODING, "gzip")],
+                self.gzipped.clone(),
+            )
+                .into_response()
         } else {
-            (headers, self.plain.clone()).into_response()
+            (Extension(Resident), headers, self.plain.clone()).into_response()
         }
     }
 }

@@ -177,7 +177,9 @@ async fn guard(
     if http.is_proxy && !is_lasting {
         http.count_as(&site.hall, http.peer.ip(), ConnectionKind::Proxy)?;
     }
-    if size > Some(REPLY_PIECE_BYTES as u64) {
+    if size > Some(REPLY_PIECE_BYTES as u64)
+        && response.extensions().get::<assets::Resident>().is_none()
+    {
         response = in_pieces(response, &site.unsent).await;
     }
     let headers = response.headers_mut();

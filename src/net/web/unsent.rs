@@ -25,7 +25,7 @@ struct State {
 
 struct Reply {
     bytes: Bytes,
-    /// A file or a feed's event has many readers, and counts once.
+    /// A feed's event has many readers, and counts once.
     readers: usize,
     /// When any of them last took a piece.
     read_at: Instant,
@@ -182,10 +182,10 @@ mod tests {
     }
 
     #[test]
-    fn a_file_with_many_readers_counts_once() {
-        let (unsent, file) = (Unsent::default(), quarter());
-        let readers: Vec<_> = (0..6).map(|_| unsent.hold(file.clone())).collect();
-        assert_eq!(unsent.0.lock().bytes, file.len());
+    fn an_event_with_many_readers_counts_once() {
+        let (unsent, event) = (Unsent::default(), quarter());
+        let readers: Vec<_> = (0..6).map(|_| unsent.hold(event.clone())).collect();
+        assert_eq!(unsent.0.lock().bytes, event.len());
         assert!(readers.into_iter().all(|mut reader| is_whole(&mut reader)));
     }
 
