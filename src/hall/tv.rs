@@ -32,8 +32,8 @@ pub struct Programme {
 pub struct RecentMatches {
     /// All who follow nobody in particular share one reading of the store.
     shared: tokio::sync::Mutex<Option<Programme>>,
-    /// Those whose matches this server stored last, and when, newest first. The store's own list of
-    /// them is up to a second behind.
+    /// Those whose matches this server stored last, and when, the last commit's first. The store's own
+    /// list of them is up to a second behind.
     players: Mutex<VecDeque<(PlayerRef, Instant)>>,
 }
 
@@ -62,7 +62,8 @@ impl Hall {
             return programme.clone();
         }
         let noted: Vec<_> = self.recent.players.lock().iter().map(|(player, _)| *player).collect();
-        let noted: Vec<_> = noted.into_iter().filter_map(|player| self.name_of(player)).collect();
+        let noted: Vec<_> =
+            noted.into_iter().filter_map(|player| self.accounts.name_of(player)).collect();
         let read = move |store: &mut Store| {
             let mut names = store.recent_players(TV_PLAYERS)?;
             names.retain(|name| !noted.contains(name));
@@ -79,7 +80,7 @@ impl Hall {
     }
 
     async fn matches_to_follow(&self, player: PlayerRef) -> Programme {
-        let name = self.name_of(player);
+        let name = self.accounts.name_of(player);
         let read = move |store: &mut Store| match &name {
             Some(name) => worth_watching(store, name),
             None => Ok(Vec::new()),
@@ -106,10 +107,6 @@ impl Hall {
         age >= TV_GAP
             || programme.renamings != self.renamings()
             || may_be_read_again && self.recent.players.lock().iter().any(is_newer)
-    }
-
-    fn name_of(&self, player: PlayerRef) -> Option<Name> {
-        self.accounts.read(|all| Some(all.get(player)?.name.clone()))
     }
 }
 
@@ -168,7 +165,7 @@ impl Tv {
     async fn current_programme(&mut self) -> Programme {
         // A name with nothing stored is forgotten when it hangs up, and comes back as a new player.
         if let Some((player, name)) = &self.followed
-            && self.hall.name_of(*player).is_none()
+            && self.hall.accounts.name_of(*player).is_none()
             && let Some(returned) = self.hall.accounts.find(name)
         {
             self.followed = Some(returned);

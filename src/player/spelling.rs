@@ -33,7 +33,7 @@ pub fn numbered(name: &Name, number: usize) -> Name {
 
 /// The same for two names that one might type for each other, such as `Søren_Jensen` and
 /// `sorenjensen`, or `Müller` and `Mueller`.
-pub fn loose_key(name: &Name) -> String {
+fn loose_key(name: &Name) -> String {
     let mut key = deunicode(&name.key()).to_lowercase();
     key.retain(|c| c.is_ascii_alphanumeric());
     [("ae", "a"), ("oe", "o"), ("ue", "u"), ("aa", "a")]
@@ -41,12 +41,16 @@ pub fn loose_key(name: &Name) -> String {
         .fold(key, |key, (long, short)| key.replace(long, short))
 }
 
-/// The names on class lists, to be found by any spelling with the same [`loose_key`].
+/// The names on class lists, to be found by any spelling with the same loose key.
 #[derive(Debug, Default)]
 pub struct ListedNames(HashMap<String, Vec<Name>>);
 
 impl ListedNames {
     pub fn near(&self, name: &Name) -> &[Name] {
+        // Most servers have no list, and every new name is looked up here.
+        if self.0.is_empty() {
+            return &[];
+        }
         self.0.get(&loose_key(name)).map_or(&[], Vec::as_slice)
     }
 }

@@ -146,11 +146,7 @@ impl Identity {
     /// Lets a login that wants this name know that it is worth waiting for.
     pub fn announce_leaving(&self) {
         if let Some((player, _)) = self.player {
-            let registry = &mut self.accounts.registry.lock();
-            if let Some(holder) = registry.holder(player, self.slot.id) {
-                holder.leaving = true;
-            }
-            registry.end_passes(player, self.slot.id);
+            self.accounts.registry.lock().begin_leaving(player, self.slot.id);
             self.accounts.changed.notify_waiters();
         }
     }
@@ -354,7 +350,7 @@ impl Identity {
     }
 
     fn own_name(&self, registry: &Registry) -> Option<Name> {
-        Some(registry.players.get(self.player?.0)?.name.clone())
+        registry.players.name_of(self.player?.0)
     }
 
     fn unreserve(&mut self, registry: &mut Registry) {
@@ -366,7 +362,7 @@ impl Identity {
 
     fn release(&mut self, registry: &mut Registry) {
         if let Some((player, _)) = self.player.take() {
-            registry.end_passes(player, self.slot.id);
+            registry.begin_leaving(player, self.slot.id);
             registry.change_use(player, |used| {
                 used.holders.retain(|holder| holder.id != self.slot.id);
                 used.played |= std::mem::take(&mut self.played);

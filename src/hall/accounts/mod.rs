@@ -76,7 +76,11 @@ impl Accounts {
 
     /// The player, and their name as it was first typed.
     pub fn find(&self, name: &Name) -> Option<(PlayerRef, Name)> {
-        self.read(|all| all.find(name).and_then(|it| Some((it, all.get(it)?.name.clone()))))
+        self.read(|all| all.find(name).and_then(|it| Some((it, all.name_of(it)?))))
+    }
+
+    pub fn name_of(&self, player: PlayerRef) -> Option<Name> {
+        self.read(|all| all.name_of(player))
     }
 
     /// The player whom a login under this name is for, who may be spelt otherwise.
@@ -91,7 +95,7 @@ impl Accounts {
             let held = |kind: &Kind| used.holders.iter().any(|holder| holder.kind == *kind);
             Kind::ALL.into_iter().filter(held).map(|kind| (*player, kind))
         });
-        let named = |(player, kind)| Some((registry.players.get(player)?.name.clone(), kind));
+        let named = |(player, kind)| Some((registry.players.name_of(player)?, kind));
         let mut names: Vec<_> = kinds.filter_map(named).take(WHO_NAMES).collect();
         names.sort();
         names

@@ -172,7 +172,7 @@ impl Registry {
         self.dismiss_those(player, reason, |_| true);
     }
 
-    pub fn dismiss_those(
+    fn dismiss_those(
         &mut self,
         player: PlayerRef,
         reason: ByeReason,
@@ -183,10 +183,10 @@ impl Registry {
         }
     }
 
-    /// Ends the pass of a holder, and the logins of those whom its passes let in.
-    pub fn end_passes(&mut self, player: PlayerRef, id: ConnectionId) {
+    /// Marks a holder as leaving, which ends its pass, and sends away those whom its passes let in.
+    pub fn begin_leaving(&mut self, player: PlayerRef, id: ConnectionId) {
         if let Some(holder) = self.holder(player, id) {
-            holder.pass = None;
+            holder.leaving = true;
         }
         self.dismiss_those(player, ByeReason::LoginEnded, |it| it.sponsor == Some(id));
     }

@@ -148,9 +148,7 @@ async fn leaders_match(State(site): AtSite, code: Word) -> Reply {
     let table = tables.find(code.table_code()?).await?;
     let found =
         match (table.read(|it| it.leaders_match().cloned()), table.standings().leaders_match) {
-            (Some(kept), _) => {
-                Some(accounts.read(|all| kept.with_players(|it| Some(all.get(*it)?.name.clone()))))
-            }
+            (Some(kept), _) => Some(kept.with_players(|player| accounts.name_of(*player))),
             (None, Some(id)) => reader.kept_match(id).await?,
             (None, None) => None,
         };

@@ -92,6 +92,10 @@ impl Players {
         self.all.get(player.index as usize).filter(|it| it.generation == player.generation)
     }
 
+    pub fn name_of(&self, player: PlayerRef) -> Option<Name> {
+        self.get(player).map(|it| it.name.clone())
+    }
+
     pub fn find(&self, name: &Name) -> Option<PlayerRef> {
         let found = |index: &PlayerIndex| self.name(*index) == name;
         self.by_name.find(self.hasher.hash_one(name.key()), found).map(|index| self.refer(*index))
