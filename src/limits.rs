@@ -382,7 +382,7 @@ pub const ARENA_PAIRING_GAP: Duration = Duration::from_millis(2);
 pub const ARENA_REFUSALS: u32 = 10;
 /// Forfeits in a row that take a bot out. A time-out or a failed start counts as several.
 pub const ARENA_STRIKES: u32 = 12;
-/// How long a process may go without asking for a match. Its start gets a second more for each bot.
+/// How long a process may go without asking for its next match.
 pub const ARENA_PATIENCE: Duration = Duration::from_secs(10);
 /// The least time from one start of a bot to the next.
 pub const ARENA_RESTART_GAP: Duration = Duration::from_millis(50);
@@ -392,6 +392,19 @@ pub const ARENA_READ: (usize, Duration) = (64 << 10, Duration::from_millis(20));
 pub const ARENA_ERROR_BYTES: usize = 8 << 10;
 /// Characters of that cause in the standings.
 pub const ARENA_CAUSE_CHARS: usize = 200;
+/// The start of a bot's source that is read to tell what it uses.
+pub const ARENA_SOURCE_BYTES: u64 = 256 << 10;
+/// Folders, one inside the other, through which a bot's files are sought.
+pub const ARENA_FOLDER_DEPTH: usize = 4;
+/// The memory that all the processes of a confined bot may hold together.
+pub const ARENA_MEMORY_BYTES: u64 = 1 << 30;
+/// One file that a confined bot writes.
+#[cfg_attr(not(target_os = "linux"), expect(dead_code))]
+pub const ARENA_FILE_BYTES: u64 = 64 << 20;
+/// Threads and processes that may be added to the machine's before a confined bot can start no
+/// more. It stops a bot that forks without end, until the bound on memory ends that bot.
+#[cfg_attr(not(target_os = "linux"), expect(dead_code))]
+pub const ARENA_NEW_TASKS: u64 = 8192;
 /// One bot's file in `--logs`.
 pub const ARENA_LOG_BYTES: usize = 1 << 20;
 

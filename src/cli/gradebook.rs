@@ -24,7 +24,7 @@ pub fn tournament_columns(standings: &Standings) -> &'static [&'static str] {
 }
 
 pub fn tournament_cells(seat: Option<&Standing>, band: Option<usize>) -> [Cell; 3] {
-    let seat = seat.filter(|_| band.is_some());
+    let seat = seat.filter(|it| it.has_matches());
     let pace = seat.and_then(|it| Some(it.matches.as_ref()?.conduct().ms_per_move));
     [any_number(band), any_number(seat.map(Standing::margin)), any_number(pace)]
 }

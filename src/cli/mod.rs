@@ -38,7 +38,7 @@ Examples:
   dicehall admin players                 see who is stuck
   dicehall admin rename rudeword Sam     works while the server runs
   dicehall export --gradebook            a row for each student
-  dicehall arena liar handed-in/*        rank a folder of bots
+  dicehall arena liar handed-in          rank a folder of bots
   dicehall odds twentyone                the best way to play";
 
 /// A multiplayer dice server for people and bots, with a live leaderboard.
@@ -80,6 +80,9 @@ enum Command {
     },
     /// Run some bots, have each play every other, and rank them
     Arena(arena::Flags),
+    /// Confine this process and become a bot, as the arena asks
+    #[command(hide = true)]
+    Confine(arena::confine::Flags),
     /// Print the best way to play a game
     Odds(odds::Flags),
     /// Measure how many rounds a second a server plays and stores
@@ -152,6 +155,7 @@ fn run(Cli { command, db, serve }: Cli) -> Result<(), Failure> {
         Command::Backup { file } => copy::backup(&location, &file),
         Command::Copy { from, to } => copy::run(&from.as_str().into(), &to.as_str().into()),
         Command::Arena(flags) => arena::run(&flags, &db),
+        Command::Confine(flags) => arena::confine::become_bot(&flags),
         Command::Odds(flags) => odds::run(flags),
         Command::Bench(flags) => bench::run(flags),
         Command::Completions { shell, output } => output.print(|out| {

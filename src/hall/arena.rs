@@ -19,6 +19,7 @@ use crate::play::room::{
 pub struct LiveArena {
     start: Position,
     duels: Arc<Duels>,
+    opened_at: Instant,
     state: Mutex<State>,
 }
 
@@ -36,8 +37,8 @@ impl LiveArena {
     pub fn open(hall: &Hall, start: Position, arena: Arena) -> Arc<Self> {
         let (waiting, learners) = Default::default();
         let state = Mutex::new(State { arena, waiting, learners, has_new_request: false });
-        let own =
-            hall.arena.get_or_init(|| Arc::new(Self { start, duels: hall.duels.clone(), state }));
+        let (duels, opened_at) = (hall.duels.clone(), Instant::now());
+        let own = hall.arena.get_or_init(|| Arc::new(Self { start, duels, opened_at, state }));
         hall.tasks
             .spawn(hall.closing.clone().run_until_cancelled_owned(own.clone().keep_pairing()));
         own.clone()
@@ -77,7 +78,7 @@ impl LiveArena {
     }
 
     fn pair(self: &Arc<Self>, state: &mut State) {
-        for meeting in state.arena.pair() {
+        for meeting in state.arena.pair(self.opened_at.elapsed()) {
             self.begin(state, meeting);
         }
     }

@@ -1,6 +1,7 @@
 //! Playing together and keeping score: rooms, pairing, the arena, kept matches, versions and the leaderboard.
 
 pub mod arena;
+mod bands;
 mod code;
 pub mod leaderboard;
 pub mod pairing;

@@ -198,7 +198,7 @@ pub async fn a_tournament_and_its_crosstable_survive_a_kill(db: &Db) {
     assert!(rows.starts_with(
         "name,kind,game,rounds,wins,losses,chips,skill,rank,missed,band,margin,ms_per_move\n"
     ));
-    assert_eq!(rows.matches(",0,1,2,").count(), 2, "three rounds part nobody: {rows}");
+    assert_eq!(rows.matches(",0,,2,").count(), 2, "three rounds give no band: {rows}");
     let first: Vec<_> = top[1].split(' ').collect();
     let (name, wins, other) = (first[2], first[5], if first[2] == "a" { "b" } else { "a" });
     let rows = db.run(&format!("{export} --crosstable")).await;

@@ -1,8 +1,9 @@
-//! What each argument of the arena stands for.
+//! Which bots the arena's arguments stand for.
 
 use std::ffi::{OsStr, OsString};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use super::program::{Program, as_meant, entries_of, is_archive, is_litter};
 use crate::cli::common::Failure;
 use crate::engine::{GameId, HouseBot};
 use crate::limits::ARENA_BOTS;
@@ -10,111 +11,136 @@ use crate::net::server::Entry;
 use crate::player::{Name, spelling};
 use crate::text::plain;
 
-/// By a file's ending.
-const INTERPRETERS: [(&str, &str); 4] = [
-    ("py", if cfg!(windows) { "python" } else { "python3" }),
-    ("js", "node"),
-    ("java", "java"),
-    ("sh", "bash"),
-];
-
 pub struct Argument {
-    /// Safe to print.
+    /// This is safe to print.
     pub typed: String,
     pub player: Player,
 }
 
 pub enum Player {
     House(HouseBot),
-    /// The words of its command, or why it has none. That is its own trouble, and stops no other.
-    Program(Result<Vec<OsString>, String>),
+    /// A bot that cannot be run has the reason here. That is its own trouble, and stops no other.
+    Program(Result<Program, String>),
 }
 
 impl Argument {
-    pub fn all(typed: &[OsString], game: GameId, wrap: Option<&str>) -> Result<Vec<Self>, Failure> {
-        let wrap = words_of(wrap.unwrap_or_default()).ok_or("a quote in --wrap is not closed")?;
-        // Among other programs, a folder is one student's mistake and not the whole class.
-        let is_house = |it: &&OsString| it.as_encoded_bytes().starts_with(b"@");
-        let typed = match typed.iter().partition::<Vec<_>, _>(is_house) {
-            (house, others)
-                if let [folder] = others[..]
-                    && Path::new(folder).is_dir() =>
-            {
-                files_in(folder.as_ref())?.into_iter().chain(house.into_iter().cloned()).collect()
+    /// With `is_wrapped`, a command's program may exist only inside the wrapper.
+    pub fn all(typed: &[OsString], game: GameId, is_wrapped: bool) -> Result<Vec<Self>, Failure> {
+        let mut typed: Vec<_> = typed.iter().flat_map(|argument| expanded(argument)).collect();
+        typed.retain(|argument| !(argument.exists() && is_litter(argument)));
+        let (house, others): (Vec<_>, Vec<_>) = typed.iter().cloned().partition(|it| is_house(it));
+        match &others[..] {
+            [alone] if is_archive(alone) => {
+                return Err(format!(
+                    "{} is an archive; unpack it first, and give its folder",
+                    shown(alone)
+                )
+                .into());
             }
-            _ => typed.to_vec(),
-        };
-        if !(2..=ARENA_BOTS).contains(&typed.len()) {
-            let count = typed.len();
+            [alone] if alone.is_dir() => typed = [class_in(alone)?, house].concat(),
+            _ => {}
+        }
+        let mut all: Vec<Self> = Vec::new();
+        for argument in &typed {
+            let player = if argument.symlink_metadata().is_ok() {
+                Player::Program(Program::at(argument))
+            } else if is_house(argument) {
+                Player::House(house_bot(argument, game, &all)?)
+            } else {
+                Player::Program(Ok(command(argument, is_wrapped)?))
+            };
+            all.push(Self { typed: shown(argument), player });
+        }
+        if !(2..=ARENA_BOTS).contains(&all.len()) {
+            let count = all.len();
             return Err(format!(
                 "an arena takes 2 to {ARENA_BOTS} bots, not {count}; @shark can be one"
             )
             .into());
         }
-        let mut all: Vec<Self> = Vec::new();
-        for argument in &typed {
-            let typed = plain(&argument.to_string_lossy());
-            let player = if typed.starts_with('@') && !Path::new(argument).exists() {
-                let is_new = all.iter().all(|it| !it.typed.eq_ignore_ascii_case(&typed));
-                let bot = HouseBot::parse(&typed)
-                    .filter(|it| is_new && game.house_bots().any(|own| own == *it));
-                let names = game.house_bots().map(HouseBot::name).collect::<Vec<_>>().join(", ");
-                Player::House(
-                    bot.ok_or(format!("{typed} cannot enter; each of these can once: {names}"))?,
-                )
-            } else {
-                Player::Program(command_of(argument).map(|own| [wrap.clone(), own].concat()))
-            };
-            all.push(Self { typed, player });
-        }
         Ok(all)
     }
 
-    /// A program is named after its file.
+    pub fn program(&self) -> Option<&Program> {
+        match &self.player {
+            Player::Program(program) => program.as_ref().ok(),
+            Player::House(_) => None,
+        }
+    }
+
+    /// A program is named after its file or its folder.
     pub fn entry(&self) -> Entry {
         if let Player::House(bot) = self.player {
             return Entry::House(bot);
         }
-        let is_file = |it: &OsString| Path::new(it).is_file();
-        let file = words_of(&self.typed).and_then(|words| words.into_iter().rfind(is_file));
-        let file = file.unwrap_or_else(|| self.typed.clone().into());
-        let stem = Path::new(&file).file_stem().unwrap_or_default().to_string_lossy();
-        Entry::Program(spelling::mend(&stem, "").unwrap_or_else(|| Name::stored("entrant")))
+        let own = self.program().and_then(|program| program.paths().last());
+        let path = own.map_or(Path::new(&self.typed), PathBuf::as_path);
+        let name = if path.is_dir() { path.file_name() } else { as_meant(path).file_stem() };
+        let name = spelling::mend(&name.unwrap_or_default().to_string_lossy(), "");
+        Entry::Program(name.unwrap_or_else(|| Name::stored("entrant")))
     }
 }
 
-/// The shells of Windows do not expand a `*`, so a folder has to do.
-fn files_in(folder: &Path) -> Result<Vec<OsString>, Failure> {
-    let entries =
-        folder.read_dir().map_err(|it| format!("cannot read {}: {it}", folder.display()))?;
-    let shown = entries.flatten().filter(|it| !it.file_name().as_encoded_bytes().starts_with(b"."));
-    let mut files: Vec<_> =
-        shown.map(|it| it.path()).filter(|it| it.is_file()).map(Into::into).collect();
-    files.sort();
-    Ok(files)
+/// The shells of Windows pass a `*` on as it is.
+fn expanded(argument: &OsStr) -> Vec<PathBuf> {
+    let pattern = argument.to_str().filter(|it| it.contains('*') && !Path::new(it).exists());
+    let matches = pattern.and_then(|pattern| glob::glob(pattern).ok());
+    let paths: Vec<_> = matches.into_iter().flatten().flatten().collect();
+    if paths.is_empty() { vec![argument.into()] } else { paths }
 }
 
-fn command_of(argument: &OsStr) -> Result<Vec<OsString>, String> {
-    let path = Path::new(argument);
-    let ending = path.extension().unwrap_or_default();
-    let interpreter = INTERPRETERS.iter().find(|it| ending.eq_ignore_ascii_case(it.0));
-    if path.is_dir() {
-        return Err("It is a folder. Give the file in it, or a command in quotes.".to_owned());
+/// The bots of a folder that is given alone.
+fn class_in(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
+    let entries = entries_of(folder).map_err(|why| format!("{}: {why}", shown(folder)))?;
+    if entries.is_empty() {
+        return Err(
+            format!("{} is empty; give the folder that holds the bots", shown(folder)).into()
+        );
     }
-    if path.is_file() {
-        // In full, so that it is not sought on the PATH, nor read as a flag.
-        let path = std::path::absolute(path).map_err(|it| it.to_string())?;
-        return Ok(interpreter.map(|it| it.1.into()).into_iter().chain([path.into()]).collect());
-    }
-    let words = argument
-        .to_str()
-        .and_then(words_of)
-        .filter(|it| it.len() > usize::from(interpreter.is_some()));
-    words.ok_or_else(|| "There is no such file.".to_owned())
+    // A program with only its own data beside it is one bot, and no class.
+    let (programs, data): (Vec<_>, Vec<_>) =
+        entries.iter().partition(|entry| entry.is_dir() || Program::at(entry).is_ok());
+    let is_one_bot = matches!(programs[..], [file] if file.is_file()
+        && !data.is_empty()
+        && Program::at(file).is_ok_and(|own| data.iter().all(|it| own.mentions(it))));
+    Ok(if is_one_bot { vec![folder.to_owned()] } else { entries })
 }
 
-fn words_of(command: &str) -> Option<Vec<OsString>> {
+fn is_house(argument: &Path) -> bool {
+    argument.as_os_str().as_encoded_bytes().starts_with(b"@") && !argument.exists()
+}
+
+fn house_bot(argument: &Path, game: GameId, earlier: &[Argument]) -> Result<HouseBot, String> {
+    let typed = shown(argument);
+    let is_new = earlier.iter().all(|other| !other.typed.eq_ignore_ascii_case(&typed));
+    let names = game.house_bots().map(HouseBot::name).collect::<Vec<_>>().join(", ");
+    HouseBot::parse(&typed)
+        .filter(|bot| is_new && game.house_bots().any(|own| own == *bot))
+        .ok_or(format!("{typed} cannot enter; each of these can once: {names}"))
+}
+
+fn command(argument: &Path, is_wrapped: bool) -> Result<Program, String> {
+    let can_run = |words: &Vec<OsString>| match &words[..] {
+        [] => false,
+        [program, arguments @ ..] => {
+            which::which(program).is_ok() || (is_wrapped && !arguments.is_empty())
+        }
+    };
+    let words = argument.to_str().and_then(words_of).filter(can_run);
+    words.map(Program::of_command).ok_or_else(|| {
+        format!(
+            "there is no file, folder or installed command {}; check its spelling",
+            shown(argument)
+        )
+    })
+}
+
+pub fn words_of(command: &str) -> Option<Vec<OsString>> {
     // On Windows a backslash is part of a path.
     let command = if cfg!(windows) { &command.replace('\\', "\\\\") } else { command };
     Some(shlex::split(command)?.into_iter().map(Into::into).collect())
+}
+
+fn shown(argument: &Path) -> String {
+    plain(&argument.to_string_lossy())
 }

@@ -1,12 +1,17 @@
 //! `dicehall arena`: runs some bots, and has each play every other.
 
 mod argument;
+pub mod confine;
+mod language;
+mod launch;
 mod output;
 mod processes;
+mod program;
 mod standings;
 mod supervisor;
 mod trouble;
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -23,15 +28,16 @@ use super::odds::Format;
 use super::output::Output;
 use crate::engine::{GameId, Position};
 use crate::hall::LiveArena;
-use crate::limits::ARENA_PATIENCE;
-use crate::net::server::ArenaServer;
+use crate::net::server::{ArenaServer, Door};
 use crate::protocol::command::duel_choices;
 use crate::text::{counted, grouped};
-use argument::{Argument, Player};
+use argument::{Argument, Player, words_of};
+use launch::{Launch, Launcher, Rights};
 use output::Log;
 use processes::Processes;
-use standings::Standings;
-use supervisor::{Runs, Supervisor};
+use standings::{Conduct, Standings};
+use supervisor::Supervisor;
+use trouble::Evidence;
 
 const LOOK_GAP: Duration = Duration::from_millis(50);
 
@@ -39,7 +45,7 @@ const LOOK_GAP: Duration = Duration::from_millis(50);
 pub struct Flags {
     #[arg(value_parser = duel, help = duel_choices())]
     game: Position,
-    /// Files, commands in quotes and house bots such as @shark, or one folder of files
+    /// Files, folders, commands in quotes and house bots such as @shark, or one folder of bots
     #[arg(required = true, value_name = "BOT")]
     bots: Vec<OsString>,
     /// End when every pair has played this many matches
@@ -50,10 +56,17 @@ pub struct Flags {
     #[arg(long, env = "DICEHALL_SECONDS", default_value_t = 120, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     seconds: u32,
+    /// Let a bot take this long from its start to its first request for a match
+    #[arg(long, env = "DICEHALL_START_SECONDS", default_value_t = 60, value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    start_seconds: u32,
     /// Keep each bot's output in this folder
     #[arg(long, env = "DICEHALL_LOGS", value_name = "DIR")]
     logs: Option<PathBuf>,
-    /// Put this before each bot's command, for a sandbox. Without one, bots have your own rights
+    /// Do not confine the bots: they get all your rights, so use it only for your own files
+    #[arg(long)]
+    trust: bool,
+    /// Put this before each bot's command, as a sandbox in place of the arena's own
     #[arg(long, env = "DICEHALL_WRAP", value_name = "COMMAND")]
     wrap: Option<String>,
     #[arg(long, env = "DICEHALL_FORMAT", default_value = "table")]
@@ -68,35 +81,51 @@ fn duel(word: &str) -> Result<Position, String> {
 }
 
 pub fn run(flags: &Flags, db: &str) -> Result<(), Failure> {
-    let arguments = Argument::all(&flags.bots, flags.game.game(), flags.wrap.as_deref())?;
-    // Each bot takes a port, a connection, two pipes and a log.
+    let wrap = flags.wrap.as_deref().unwrap_or_default();
+    let wrap = words_of(wrap).ok_or("a quote in --wrap is not closed")?;
+    let arguments = Argument::all(&flags.bots, flags.game.game(), !wrap.is_empty())?;
+    let mut launcher = Launcher::new(match (wrap.is_empty(), flags.trust) {
+        (false, _) => Rights::Wrapped(wrap),
+        (true, true) => Rights::Trusted,
+        (true, false) => Rights::by_default(&arguments)?,
+    });
+    let prepare = |argument: &Argument| match &argument.player {
+        Player::House(_) => None,
+        Player::Program(Err(why)) => Some(Err(why.clone())),
+        Player::Program(Ok(program)) => Some(launcher.prepare(program)),
+    };
+    let launches: Vec<_> = arguments.iter().map(prepare).collect();
+    // Each bot takes a port, a connection, three pipes and a log.
     let _ = rlimit::increase_nofile_limit(u64::MAX);
     let (mut destination, mut bytes) = (flags.output.open()?, Vec::new());
-    block_on(play(flags, db, &arguments))?.write(flags.format, flags.matches, &mut bytes)?;
+    let standings = block_on(play(flags, db, &arguments, &launches))?;
+    standings.write(flags.format, flags.matches, &mut bytes)?;
     destination.fill(&bytes[..])
 }
 
-async fn play(flags: &Flags, db: &str, arguments: &[Argument]) -> Result<Standings, Failure> {
+/// `launches` has an entry for each argument that is not the house's.
+async fn play(
+    flags: &Flags,
+    db: &str,
+    arguments: &[Argument],
+    launches: &[Option<Result<Launch, String>>],
+) -> Result<Standings, Failure> {
     let (interrupt, hang_up) = (stop_signal()?, processes::hang_up()?);
     let entries: Vec<_> = arguments.iter().map(Argument::entry).collect();
     let server = ArenaServer::open(db, flags.game, &entries, flags.matches.into()).await?;
     let (processes, stop) = (Processes::new(), CancellationToken::new());
     let mut supervisors = Vec::new();
-    for (argument, door) in arguments.iter().zip(&server.doors) {
-        let (Player::Program(command), Some(door)) = (&argument.player, door) else { continue };
+    for (launch, door) in launches.iter().zip(&server.doors) {
+        let (Some(launch), Some(door)) = (launch, door) else { continue };
         supervisors.push(Supervisor {
-            command,
+            launch,
             door,
             arena: &server.arena,
             processes: &processes,
             stop: &stop,
-            // The programs all start at once.
-            start_patience: ARENA_PATIENCE + Duration::from_secs(arguments.len() as u64),
+            start_patience: Duration::from_secs(flags.start_seconds.into()),
             log: Log::open(flags.logs.as_deref(), &door.entrant.name)?,
         });
-    }
-    if flags.wrap.is_none() && !supervisors.is_empty() {
-        eprintln!("The bots run with your own rights. To keep them from your files, see --wrap.");
     }
     let began = Instant::now();
     let referee = async {
@@ -114,25 +143,28 @@ async fn play(flags: &Flags, db: &str, arguments: &[Argument]) -> Result<Standin
     let ((ending, arena), runs) =
         tokio::join!(referee, join_all(supervisors.into_iter().map(Supervisor::run)));
     processes.end_all_strays();
-    let mut runs = runs.into_iter();
-    let mut conduct = Vec::new();
-    for (number, door) in server.doors.iter().enumerate() {
-        let runs = door.as_ref().and_then(|_| runs.next()).unwrap_or_else(Runs::default);
-        let visits = door.as_ref().map(|it| it.entrant.visits.lock().clone()).unwrap_or_default();
-        let name = door.as_ref().map(|it| it.entrant.name.to_string());
-        conduct.push(standings::Conduct {
-            argument: arguments[number].typed.clone(),
-            name: name.unwrap_or_else(|| arguments[number].typed.to_lowercase()),
-            crashes: runs.crashes,
-            trouble: trouble::words(arena.bot(number), &runs, &visits, flags.game.game()),
-        });
-    }
+    let runs: HashMap<_, _> =
+        server.doors.iter().flatten().map(|door| door.entrant.number).zip(runs).collect();
+    let standings = Standings::new(arena, |placing, bot| {
+        let (argument, door) = (&arguments[placing.number], &server.doors[placing.number]);
+        let typed = argument.typed.clone();
+        let Some(Door { entrant, .. }) = door else {
+            return Conduct { name: typed.to_lowercase(), argument: typed, trouble: String::new() };
+        };
+        let (runs, visits) = (&runs[&placing.number], &entrant.visits.lock());
+        let (game, program) = (flags.game.game(), argument.program());
+        let trouble = Evidence { game, program, bot, placing, runs, visits }.trouble();
+        Conduct { argument: typed, name: entrant.name.to_string(), trouble }
+    });
     server.close().await?;
-    let standings = Standings::new(arena, conduct);
     let (matches, seconds) =
         (grouped(standings.matches()), began.elapsed().as_secs_f64().ceil() as u64);
-    let _ =
-        writeln!(io::stderr(), "{ending}: {matches} matches in {}.", counted(seconds, "second"));
+    let mut summary = format!("{ending}: {matches} matches in {}.", counted(seconds, "second"));
+    if let unscored @ 1.. = standings.unscored() {
+        summary +=
+            &format!(" No score for {unscored} of {} bots; see their trouble.", arguments.len());
+    }
+    let _ = writeln!(io::stderr(), "{summary}");
     Ok(standings)
 }
 
@@ -144,7 +176,7 @@ async fn watch(arena: &LiveArena, processes: &Processes, seconds: u32) -> &'stat
     let mut drawing = None;
     loop {
         looks.tick().await;
-        processes.end_strays();
+        processes.take_census();
         let [played, all] = arena.with(|it| it.progress());
         let time_used = began.elapsed().as_secs_f64() / f64::from(seconds);
         if played == all {

@@ -70,10 +70,16 @@ impl Log {
         let errors = String::from_utf8_lossy(&errors);
         let names_an_error = |line: &&str| {
             let lower = line.to_lowercase();
+            // Java's compiler ends on a count of the errors and on "compilation failed".
+            let is_summary =
+                line.starts_with(char::is_numeric) || lower.ends_with("compilation failed");
             !line.starts_with(char::is_whitespace)
+                && !is_summary
                 && (lower.contains("error") || lower.contains("exception"))
         };
-        let mut lines = errors.lines().filter(|it| !it.trim().is_empty());
+        let says_nothing =
+            |line: &str| line.trim().is_empty() || line.starts_with("Picked up JAVA");
+        let mut lines = errors.lines().filter(|line| !says_nothing(line));
         let line = lines.clone().rfind(names_an_error).or_else(|| lines.next_back())?;
         Some(plain(line).trim().chars().take(ARENA_CAUSE_CHARS).collect())
     }

@@ -1,12 +1,13 @@
 //! The arena's results, for a terminal or a spreadsheet.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
 use crate::cli::odds::Format;
 use crate::cli::rows::{self, RowWriter, any_number, number, text};
-use crate::play::arena::{Arena, Placing};
+use crate::play::arena::{Arena, Bot, Placing};
 use crate::text::{Column, Page, Style, grouped};
 
 const COLUMNS: [&str; 12] = [
@@ -29,7 +30,6 @@ pub struct Conduct {
     pub argument: String,
     /// In the logs and the database.
     pub name: String,
-    pub crashes: u64,
     pub trouble: String,
 }
 
@@ -38,12 +38,19 @@ pub struct Standings {
     /// Best first.
     rows: Vec<Placing>,
     /// By number.
-    conduct: Vec<Conduct>,
+    conduct: HashMap<usize, Conduct>,
 }
 
 impl Standings {
-    pub fn new(arena: Arena, conduct: Vec<Conduct>) -> Self {
-        Self { rows: arena.standings(), arena, conduct }
+    /// `conduct` describes the bot of a row.
+    pub fn new(arena: Arena, conduct: impl Fn(&Placing, &Bot) -> Conduct) -> Self {
+        let rows = arena.standings();
+        let conduct = rows.iter().map(|row| (row.number, conduct(row, arena.bot(row.number))));
+        Self { conduct: conduct.collect(), rows, arena }
+    }
+
+    pub fn unscored(&self) -> usize {
+        self.rows.iter().filter(|row| row.estimate.is_none()).count()
     }
 
     pub fn matches(&self) -> u64 {
@@ -63,7 +70,7 @@ impl Standings {
             }
         };
         let cells = |row: &Placing| {
-            let own = &self.conduct[row.number];
+            let own = &self.conduct[&row.number];
             let share = |at: usize| any_number(shares(row).map(|it| format!("{:.4}", it[at])));
             vec![
                 text(&own.argument),
@@ -72,9 +79,9 @@ impl Standings {
                 share(0),
                 share(1),
                 share(2),
-                any_number(row.estimate.map(|it| it.band)),
+                any_number(row.band),
                 any_number(row.ms_per_move.map(|it| format!("{it:.2}"))),
-                number(own.crashes),
+                number(self.arena.bot(row.number).crashes),
                 number(self.arena.bot(row.number).forfeits),
                 text(&own.trouble),
                 text(&own.name),
@@ -89,7 +96,7 @@ impl Standings {
         let columns = [&[Column::number("Band"), Column::words("Bot")], &numbers[..]].concat();
         let cells = |row: &Placing| {
             let [band, score, interval, pace] = [
-                row.estimate.map(|it| it.band.to_string()),
+                row.band.map(|band| band.to_string()),
                 shares(row).map(|it| percent(it[0])),
                 shares(row).map(|it| format!("{} to {}", percent(it[1]), percent(it[2]))),
                 row.ms_per_move.map(|it| format!("{it:.1}")),
@@ -105,13 +112,12 @@ impl Standings {
         page.table(&columns, &self.rows.iter().map(cells).collect::<Vec<_>>());
         let played: Vec<_> = self.rows.iter().filter(|it| it.estimate.is_some()).collect();
         if played.len() > 2 {
-            page.say(
-                "\nA score is the mean share of wins. Luck can explain each gap within a band.",
-            );
+            page.say("\nA score is the mean share of wins against the bots that kept up and never failed.");
+            page.say("A band holds those whom luck cannot part from its best.");
             self.show_who_beat_whom(&played, page);
         }
         for own in
-            self.rows.iter().map(|it| &self.conduct[it.number]).filter(|it| !it.trouble.is_empty())
+            self.rows.iter().map(|it| &self.conduct[&it.number]).filter(|it| !it.trouble.is_empty())
         {
             page.say(format!("\n{}: {}", own.argument, own.trouble));
         }
@@ -137,7 +143,7 @@ impl Standings {
     }
 
     fn verdict(&self, first: &Placing, second: &Placing, wanted: u32) -> String {
-        let (Some([score, low, high]), Some(below)) = (shares(first), second.estimate) else {
+        let Some([score, low, high]) = shares(first) else {
             return "It cannot tell which is better, since no match was played to its end."
                 .to_owned();
         };
@@ -150,14 +156,15 @@ impl Standings {
         } else {
             format!("--matches {}", 10 * wanted)
         };
-        match below.band {
-            1 => format!("It cannot tell yet: {better} {won}, which may be luck. Try {more}."),
-            _ => format!("{better} is better than {other}: it {won}."),
+        if second.band > first.band {
+            format!("{better} is better than {other}: it {won}.")
+        } else {
+            format!("It cannot tell yet: {better} {won}, which may be luck. Try {more}.")
         }
     }
 
     fn label(&self, row: &Placing) -> &str {
-        &self.conduct[row.number].argument
+        &self.conduct[&row.number].argument
     }
 }
 

@@ -1,6 +1,5 @@
 //! Keeps one program running: starts it again when it quits, and ends it when it hangs.
 
-use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::pin::pin;
 use std::process::{ExitStatus, Stdio};
@@ -8,26 +7,23 @@ use std::time::Duration;
 
 use futures::FutureExt;
 use futures::future::{join, maybe_done, pending};
-use tokio::process::Command;
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 use tokio_util::sync::CancellationToken;
 
+use super::launch::{Launch, missing};
 use super::output::Log;
 use super::processes::Processes;
-use crate::cli::common::setting_variables;
 use crate::hall::LiveArena;
-use crate::limits::{ARENA_PATIENCE, ARENA_RESTART_GAP, ARENA_STRIKES};
+use crate::limits::{ARENA_MEMORY_BYTES, ARENA_PATIENCE, ARENA_RESTART_GAP, ARENA_STRIKES};
 use crate::net::server::Door;
 use crate::play::arena::{Bot, COSTLY_FAILURE};
-use crate::text::plain;
 
-const HOST: &str = "127.0.0.1";
-const LOOK_GAP: Duration = Duration::from_millis(200);
+const LOOK_GAP: Duration = Duration::from_millis(100);
 /// For a process's last output, and for one that lost on time to show that it was only slow.
 const LAST_CHANCE: Duration = Duration::from_secs(1);
 
 pub struct Supervisor<'a> {
-    pub command: &'a Result<Vec<OsString>, String>,
+    pub launch: &'a Result<Launch, String>,
     pub door: &'a Door,
     pub arena: &'a LiveArena,
     pub processes: &'a Processes,
@@ -40,11 +36,16 @@ pub struct Supervisor<'a> {
 #[derive(Debug, Default)]
 pub struct Runs {
     pub cannot_start: Option<String>,
-    pub crashes: u64,
+    pub is_confined: bool,
+    pub starts: u64,
     /// Of the last crash, or else of the last process that ended with no match.
     pub cause: Option<String>,
     /// Times that it was ended for asking for no match.
     pub hangs: u64,
+    /// The limit on its start, if it was ended for passing that.
+    pub late_start: Option<Duration>,
+    /// The arena ended before its last process had asked for a match.
+    pub was_still_starting: bool,
     pub has_left_processes: bool,
     pub has_printed_much: bool,
 }
@@ -52,6 +53,8 @@ pub struct Runs {
 enum Ending {
     Exit(Option<ExitStatus>),
     Hang,
+    LateStart,
+    TooLarge,
     Stop,
 }
 
@@ -79,59 +82,71 @@ impl Supervisor<'_> {
 
     /// Gives the strikes that this start has earned, besides those of its matches.
     async fn run_once(&self, runs: &mut Runs, before: &Bot) -> Result<u32, String> {
-        let words = self.command.as_ref()?;
-        let (mut command, port) = (Command::new(&words[0]), self.door.port.to_string());
-        for name in setting_variables() {
-            command.env_remove(name);
-        }
-        command.args(&words[1..]).args([HOST, &port]);
-        command.env("DICEHALL_HOST", HOST).env("DICEHALL_PORT", &port);
+        let launch = self.launch.as_ref()?;
+        (runs.is_confined, runs.starts) = (launch.is_confined(), runs.starts + 1);
+        let mut command = launch.command(self.door.port);
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let (mut child, id) = self.processes.start(&mut command).map_err(|error| {
-            let program = plain(&words[0].to_string_lossy());
-            match error.kind() {
-                ErrorKind::NotFound => format!("It needs {program}, which was not found."),
-                _ => format!(
-                    "It cannot be run: {error}. Give a .py, .js, .java or .sh file, or a compiled program."
-                ),
-            }
+        let started = self.processes.start(&mut command, launch.is_confined());
+        let mut group = started.map_err(|error| match error.kind() {
+            ErrorKind::NotFound => missing(command.as_std().get_program()),
+            _ => format!("It cannot be run: {error}."),
         })?;
         let pipes = (
-            self.log.follow(child.stdout.take(), false),
-            self.log.follow(child.stderr.take(), true),
+            self.log.follow(group.bot.stdout.take(), false),
+            self.log.follow(group.bot.stderr.take(), true),
         );
         let mut output = pin!(maybe_done(join(pipes.0, pipes.1)));
         let ending = tokio::select! {
             biased;
             () = self.stop.cancelled() => Ending::Stop,
-            status = child.wait() => Ending::Exit(status.ok()),
-            () = self.hang(before) => Ending::Hang,
+            status = group.bot.wait() => Ending::Exit(status.ok()),
+            ending = self.hang(before) => ending,
+            () = self.outgrow(group.id), if launch.is_confined() => Ending::TooLarge,
             ending = output.as_mut().then(|()| pending()) => ending,
         };
-        runs.has_left_processes |= self.processes.end(child, id).await;
+        runs.has_left_processes |= self.processes.end(group).await;
         let _ = timeout(LAST_CHANCE, &mut output).await;
         let (cause, after) = (self.log.take_cause(), self.bot());
         let (has_asked, has_begun) = (after.requests > before.requests, after.begun > before.begun);
+        let mut crash = |cause| {
+            self.arena.with(|it| it.count_crash(self.door.entrant.number));
+            runs.cause = Some(cause);
+        };
         match ending {
             Ending::Exit(Some(status)) if !status.success() => {
-                runs.crashes += 1;
-                runs.cause = cause.or_else(|| Some(format!("It ended with {status}.")));
+                crash(cause.unwrap_or_else(|| format!("It ended with {status}.")));
+            }
+            Ending::TooLarge => {
+                let most = ARENA_MEMORY_BYTES >> 20;
+                crash(format!("It held more than {most} MiB of memory, and was ended."));
             }
             Ending::Hang if after.timed_out_at.is_none() => runs.hangs += 1,
-            _ if !has_begun && runs.crashes == 0 => runs.cause = cause,
+            Ending::LateStart => runs.late_start = Some(self.start_patience),
+            Ending::Stop if after.requests == 0 && after.crashes == 0 => {
+                runs.was_still_starting = true
+            }
+            _ if !has_begun && after.crashes == 0 => runs.cause = cause,
             _ => {}
         }
         Ok(match ending {
             Ending::Stop => 0,
+            Ending::TooLarge => COSTLY_FAILURE,
             _ if has_begun => 0,
-            Ending::Hang if !after.has_played => ARENA_STRIKES,
+            Ending::Hang | Ending::LateStart if !after.has_played => ARENA_STRIKES,
             _ if has_asked => 1,
             _ => COSTLY_FAILURE,
         })
     }
 
+    /// Completes when the group holds more memory than a confined bot may.
+    async fn outgrow(&self, group: u32) {
+        while self.processes.memory_of(group) <= ARENA_MEMORY_BYTES {
+            sleep(LOOK_GAP).await;
+        }
+    }
+
     /// Completes when the process has gone too long without asking for a match.
-    async fn hang(&self, before: &Bot) {
+    async fn hang(&self, before: &Bot) -> Ending {
         let (mut seen_at, mut requests) = (Instant::now(), before.requests);
         loop {
             sleep(LOOK_GAP).await;
@@ -141,13 +156,13 @@ impl Supervisor<'_> {
             {
                 (seen_at, requests) = (Instant::now(), bot.requests);
             }
-            let patience = match bot.timed_out_at {
-                _ if requests == before.requests => self.start_patience,
-                Some(_) => LAST_CHANCE,
-                None => ARENA_PATIENCE,
+            let (patience, ending) = match bot.timed_out_at {
+                _ if requests == before.requests => (self.start_patience, Ending::LateStart),
+                Some(_) => (LAST_CHANCE, Ending::Hang),
+                None => (ARENA_PATIENCE, Ending::Hang),
             };
             if seen_at.elapsed() > patience {
-                return;
+                return ending;
             }
         }
     }

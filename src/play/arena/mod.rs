@@ -38,6 +38,7 @@ pub struct Bot {
     pub begun: u64,
     /// It has played a match to its end. Until then its matches count for nobody.
     pub has_played: bool,
+    pub crashes: u64,
     pub forfeits: u64,
     pub timeouts: u64,
     /// It has failed so often in a row that it is paired no more.
@@ -50,10 +51,18 @@ pub struct Bot {
     time: Duration,
 }
 
+impl Bot {
+    pub fn has_failed(&self) -> bool {
+        self.crashes > 0 || self.forfeits > 0 || self.is_out
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 struct Pair {
     begun: u64,
     score: Score,
+    /// How long the second of the two has waited for the first one's moves.
+    time: Duration,
 }
 
 /// A match to begin: by side, the bot's number, and its ticket unless it is the house's.
@@ -92,12 +101,15 @@ impl Arena {
     }
 
     /// Begins matches for those who wait, and for the house. Pairs that have played least go first.
-    pub fn pair(&mut self) -> Vec<Meeting> {
+    /// `elapsed` is how long the arena has run.
+    pub fn pair(&mut self, elapsed: Duration) -> Vec<Meeting> {
         let house = self.live().filter(|it| self.bots[*it].house.is_some()).map(|it| (it, None));
         let free: Vec<_> = self.waiting.iter().map(|it| (it.1, Some(it.0))).chain(house).collect();
         let mut choices: Vec<_> = (0..free.len())
             .flat_map(|a| (a + 1..free.len()).map(move |b| [a, b]))
             .filter(|it| self.may_begin(it.map(|at| free[at].0)))
+            .filter(|[a, b]| !self.holds_up(free[*a].0, free[*b].0, elapsed))
+            .filter(|[a, b]| !self.holds_up(free[*b].0, free[*a].0, elapsed))
             .collect();
         choices.sort_by_key(|[a, b]| self.pairs[free[*a].0][free[*b].0].begun);
         let (mut is_taken, mut meetings) = (vec![false; free.len()], Vec::new());
@@ -117,11 +129,21 @@ impl Arena {
     }
 
     fn may_begin(&self, [a, b]: [usize; 2]) -> bool {
-        let Pair { begun, score } = self.pairs[a][b];
+        let Pair { begun, score, .. } = self.pairs[a][b];
         // A house bot that learns can follow only one match of an opponent at a time.
         let is_free =
             begun == score.matches || [a, b].iter().all(|it| self.bots[*it].house.is_none());
         a != b && begun < self.matches && is_free && !self.bots[a].is_out && !self.bots[b].is_out
+    }
+
+    /// Whether `slow` has had more than its share of the time of a program that has others to play.
+    fn holds_up(&self, slow: usize, other: usize, elapsed: Duration) -> bool {
+        let is_left_to_play = |third| {
+            ![slow, other].contains(&third) && self.pairs[other][third].begun < self.matches
+        };
+        self.bots[other].house.is_none()
+            && self.pairs[slow][other].time > elapsed / self.bots.len() as u32
+            && self.live().any(is_left_to_play)
     }
 
     /// A pair takes turns to start. Its numbers decide who is first, so that no bot always is.
@@ -142,6 +164,7 @@ impl Arena {
         for (side, stats) in stats.into_iter().enumerate() {
             let (own, other) = (numbers[side], numbers[1 - side]);
             self.pairs[own][other].score.add(Score { matches: 1, wins: stats.won.into() });
+            self.pairs[own][other].time += stats.time;
             let bot = &mut self.bots[own];
             bot.open_matches -= 1;
             bot.moves += stats.moves;
@@ -157,6 +180,10 @@ impl Arena {
                 None => {}
             }
         }
+    }
+
+    pub fn count_crash(&mut self, number: usize) {
+        self.bots[number].crashes += 1;
     }
 
     /// Counts a failure. A match that is played to its end wipes them all out.

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use super::listing::Terms;
 use super::match_tally::MatchTally;
 use crate::play::TableCode;
+use crate::play::bands::{FEWEST_MATCHES, bands};
 use crate::play::leaderboard::{Board, Lead, Order, Query, Record, Row, Score};
 use crate::play::replay::MatchId;
 use crate::play::versions::statistics::Z_VERDICT;
@@ -36,7 +37,7 @@ impl Standing {
         (LUCK * (self.rounds as f64).sqrt() / 2.0).round() as u64
     }
 
-    fn has_matches(&self) -> bool {
+    pub fn has_matches(&self) -> bool {
         self.matches.is_some() && self.rounds > 0
     }
 
@@ -124,19 +125,15 @@ impl Standings {
         (first.matches.is_some() && self.has_rounds()).then(|| first.lead_over(second, LUCK))
     }
 
-    /// For each seat, in order: from 1, and higher only after a gap that luck cannot explain.
-    /// `None` unless this is a tournament and the seat has played.
+    /// The band of each seat, in order. Only a tournament has bands, and only for the seats that
+    /// have played enough matches and at least half of its rounds.
     pub fn bands(&self) -> Vec<Option<usize>> {
-        let mut above: Option<(&Standing, usize)> = None;
-        let band = |seat| {
-            let band = above.map_or(1, |(other, band)| {
-                band + usize::from(!other.lead_over(seat, Z_VERDICT).is_too_close())
-            });
-            above = Some((seat, band));
-            band
-        };
-        let mut bands = self.seats.iter().filter(|it| it.has_matches()).map(band);
-        self.seats.iter().map(|it| it.has_matches().then(|| bands.next())?).collect()
+        let fewest = FEWEST_MATCHES.max(u64::from(self.played).div_ceil(2));
+        bands(
+            &self.seats,
+            |seat| seat.has_matches() && seat.rounds >= fewest,
+            |best, seat| !best.lead_over(seat, Z_VERDICT).is_too_close(),
+        )
     }
 
     /// A game without skill is ranked by wins, whatever is asked for.
@@ -195,16 +192,29 @@ mod tests {
     use super::*;
     use crate::engine::GameId;
 
-    #[test]
-    fn a_band_ends_only_at_a_gap_that_luck_cannot_explain() {
-        let seat = |(rounds, wins)| {
+    /// The bands of seats with these rounds and wins, after `played` rounds.
+    fn bands_of(played: u32, seats: &[(u64, u64)]) -> Vec<Option<usize>> {
+        let seat = |&(rounds, wins)| {
             let (name, matches) = (Name::stored("a"), Some(MatchTally::default()));
             Standing { name, kind: Kind::Bot, rounds, wins, missed: 0, skill: None, matches }
         };
-        // Three standard deviations of a gap after 1,000 rounds are 67.1 wins.
-        let seats = [(1000, 635), (1000, 568), (1000, 500), (1000, 450), (0, 0)].map(seat);
         let terms = Terms { game: GameId::ALL[0], rounds: 1000, clock: Duration::ZERO };
-        let standings = Standings::new(TableCode::parse("7TR").unwrap(), terms, 1000, seats.into());
-        assert_eq!(standings.bands(), [Some(1), Some(1), Some(2), Some(2), None]);
+        let seats = seats.iter().map(seat).collect();
+        Standings::new(TableCode::parse("7TR").unwrap(), terms, played, seats).bands()
+    }
+
+    #[test]
+    fn a_band_ends_at_the_first_seat_that_is_clearly_behind_its_best() {
+        // Three standard deviations of a gap after 1,000 rounds are 67.1 wins.
+        let seats = [594, 560, 527, 526, 490, 459, 458, 381].map(|wins| (1000, wins));
+        assert_eq!(bands_of(1000, &seats), [1, 1, 1, 2, 2, 2, 3, 4].map(Some));
+    }
+
+    #[test]
+    fn a_seat_that_played_too_little_has_no_band() {
+        let seats = [(1000, 520), (499, 499), (1000, 480), (2, 0), (0, 0)];
+        assert_eq!(bands_of(1000, &seats), [Some(1), None, Some(1), None, None]);
+        assert_eq!(bands_of(29, &[(29, 29), (29, 0)]), [None, None]);
+        assert_eq!(bands_of(30, &[(30, 30), (30, 0)]), [Some(1), Some(2)]);
     }
 }

@@ -107,7 +107,9 @@ impl Db {
     }
 
     pub fn write(&self, file: &str, content: impl AsRef<[u8]>) {
-        std::fs::write(self.folder.path().join(file), content).unwrap();
+        let path = self.folder.path().join(file);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, content).unwrap();
     }
 }
 

@@ -39,7 +39,7 @@ export class Tournament {
     el(
       "p",
       "soft",
-      "± may be luck, and so may each gap within a band. Pace is per move. A square is the row's wins over that column: ",
+      "± may be luck, and so may the gap to a band's best. Pace is per move. A square is the row's wins over that column: ",
       el("span", "key ahead", "ahead"),
       " or ",
       el("span", "key behind", "behind"),

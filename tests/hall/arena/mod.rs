@@ -1,5 +1,10 @@
 //! `dicehall arena`, with real programs as a class would hand them in.
 
+#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+mod confinement;
+mod folders;
+
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::Stdio;
 
@@ -9,7 +14,7 @@ use tokio::process::Command;
 use crate::manual::blocks;
 use crate::support::*;
 
-const STARTER: &str = include_str!("../../examples/bot.py");
+const STARTER: &str = include_str!("../../../examples/bot.py");
 
 /// The starter, with this as the first line of `decide`.
 fn deciding(line: &str) -> String {
@@ -39,6 +44,16 @@ fn row<'a>(rows: &'a [Value], bot: &str) -> &'a Value {
     rows.iter().find(|it| it["bot"] == bot).unwrap()
 }
 
+fn trouble<'a>(rows: &'a [Value], bot: &str) -> &'a str {
+    row(rows, bot)["trouble"].as_str().unwrap_or_default()
+}
+
+fn write_program(db: &Db, file: &str, source: &str) {
+    db.write(file, source);
+    let mode = std::fs::Permissions::from_mode(0o755);
+    std::fs::set_permissions(db.folder.path().join(file), mode).unwrap();
+}
+
 #[tokio::test]
 async fn the_house_is_ranked_in_every_duel_and_two_bots_end_on_a_sentence() {
     let db = Db::file();
@@ -59,15 +74,12 @@ async fn the_house_is_ranked_in_every_duel_and_two_bots_end_on_a_sentence() {
 
     db.refuses("arena guess a b", "choose pig or liar").await;
     db.refuses("arena pig @shark", "takes 2 to").await;
-    std::fs::create_dir(db.folder.path().join("class")).unwrap();
-    db.write("class/ada.txt", "");
-    assert!(db.run("arena pig class @rookie @shark --matches 2").await.contains("ada.txt"));
     db.refuses("arena pig @shark @sleuth", "@sleuth cannot enter").await;
     db.refuses("arena pig @shark @SHARK", "once").await;
 }
 
 #[tokio::test]
-#[ignore = "needs python3, node, a JDK, cc, rustc and bash"]
+#[ignore = "needs python3, node, a JDK, cc, rustc, bash and Linux 6.7"]
 async fn every_starter_and_a_bot_of_release_2_enter_unchanged() {
     let db = Db::file();
     let examples = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples");
@@ -96,7 +108,7 @@ async fn every_starter_and_a_bot_of_release_2_enter_unchanged() {
 }
 
 #[tokio::test]
-#[ignore = "needs python3"]
+#[ignore = "needs python3 and Linux 6.7"]
 async fn each_broken_bot_gets_its_cause_and_costs_the_others_nothing() {
     let db = Db::file();
     // A port that is this test's own, and that nothing listens on.
@@ -123,25 +135,22 @@ async fn each_broken_bot_gets_its_cause_and_costs_the_others_nothing() {
             "It was told",
         ),
         ("=1+\x1b[2J.py", "raise SystemExit('=cmd \\x1b[2J')".to_owned(), "=cmd  [2J"),
-        ("notes.txt", String::new(), "It cannot be run"),
+        ("notes.txt", String::new(), "It is no program"),
     ];
-    std::fs::create_dir(db.folder.path().join("a b")).unwrap();
     db.write("a b/bot.py", STARTER);
     db.write("bot.py", deciding("print('\\x1b[2J' * 9999)"));
     db.write(
         "rare.py",
         deciding("decide.left = getattr(decide, 'left', 100) - 1; 1 / decide.left"),
     );
-    let mut arguments =
-        vec!["liar", "a b/bot.py", "python3 bot.py", "rare.py", "nothing.py", "nopython bot.py"];
+    let mut arguments = vec!["liar", "a b/bot.py", "python3 bot.py", "rare.py"];
     for (file, source, _) in &broken {
         db.write(file, source);
         arguments.push(file);
     }
     arguments.extend(["--matches", "20", "--logs", "logs"]);
     let rows = rows(&db, &arguments).await;
-    let others = [("nothing.py", "no such file"), ("nopython bot.py", "It needs nopython")];
-    for (bot, cause) in broken.iter().map(|it| (it.0, it.2)).chain(others) {
+    for (bot, cause) in broken.iter().map(|it| (it.0, it.2)) {
         let row = row(&rows, &bot.replace('\x1b', " "));
         assert!(
             row["trouble"].as_str().unwrap().contains(cause) && row["score"].is_null(),
@@ -159,20 +168,22 @@ async fn each_broken_bot_gets_its_cause_and_costs_the_others_nothing() {
     assert!(log.len() < 1_050_000 && log.ends_with("left out.]\n") && !log.contains('\x1b'));
 
     let csv = said(&mut arena(&db, &["pig", broken[6].0, "@shark", "--format", "csv"])).await;
-    assert!(csv.contains("\n'=1+ [2J.py,0,0,,,,,,3,0,It never connected. =cmd  [2J.,"), "{csv}");
+    assert!(csv.contains("\n'=1+ [2J.py,0,0,,,,,,3,0,\"It never connected. =cmd  [2J."), "{csv}");
 }
 
 #[tokio::test]
 #[cfg(target_os = "linux")]
 #[ignore = "needs python3"]
-async fn ctrl_c_gives_the_results_and_leaves_no_process() {
+async fn ctrl_c_gives_the_results_and_leaves_no_process_of_a_trusted_bot() {
     use rustix::process::{Pid, Signal, kill_process};
     let db = Db::file();
     let forks = "import os, time\nfor own_group in (0, 1):\n  if not os.fork():\n    own_group and os.setsid()\n    print(os.getpid(), file=open('ids', 'a'), flush=True)\n    time.sleep(300)\ntime.sleep(300)";
     db.write("forks.py", forks);
     db.write("bot.py", deciding("if last.dice and last.opponent and hand.theirs == len(hand.dice) == 5: open('played', 'w')"));
     let child =
-        arena(&db, &["liar", "forks.py", "bot.py", "@shark", "--format", "json"]).spawn().unwrap();
+        arena(&db, &["liar", "forks.py", "bot.py", "@shark", "--trust", "--format", "json"])
+            .spawn()
+            .unwrap();
     let ids = || std::fs::read_to_string(db.folder.path().join("ids")).unwrap_or_default();
     eventually(async || ids().lines().count() == 2 && db.folder.path().join("played").exists())
         .await;
@@ -188,41 +199,28 @@ async fn ctrl_c_gives_the_results_and_leaves_no_process() {
 }
 
 #[tokio::test]
-#[ignore = "needs python3, and bubblewrap with the right to make namespaces"]
-async fn the_guides_commands_run_and_its_sandbox_hides_the_teachers_files() {
+#[ignore = "needs python3 and Linux 6.7"]
+async fn a_bot_that_crashes_after_its_first_match_counts_for_no_other() {
     let db = Db::file();
-    std::fs::create_dir(db.folder.path().join("handed-in")).unwrap();
-    let marks = db.folder.path().join("marks.csv");
-    for file in ["handed-in/ada.py", "old.py", "new.py", "marks.csv"] {
+    db.write("once.py", STARTER.replace("wins += result[2] == \"win\"", "1 / 0"));
+    let rows = rows(&db, &["liar", "@rookie", "@shark", "once.py", "--matches", "10"]).await;
+    let scores = ["@rookie", "@shark"].map(|bot| row(&rows, bot)["score"].as_f64().unwrap());
+    assert!((scores[0] + scores[1] - 1.0).abs() < 0.001, "{rows:?}");
+    let own = &rows[2];
+    assert!(own["bot"] == "once.py" && own["score"].is_null() && own["band"].is_null(), "{own}");
+    assert!(trouble(&rows, "once.py").contains("too few matches for a score"), "{own}");
+}
+
+#[tokio::test]
+#[ignore = "needs python3 and Linux 6.7"]
+async fn the_guides_commands_run() {
+    let db = Db::file();
+    for file in ["handed-in/ada.py", "handed-in/ben/bot.py", "old.py", "new.py"] {
         db.write(file, STARTER);
     }
-    db.write("handed-in/nosy.py", deciding(&format!("open({marks:?})")));
-    let run = async |script: &str| {
-        let mut shell = Command::new("bash");
-        shell.arg("-ec").arg(script.replace("dicehall", env!("CARGO_BIN_EXE_dicehall")));
-        said(
-            shell
-                .current_dir(&db.folder)
-                .env("DICEHALL_MATCHES", "10")
-                .env("PATH", "/usr/bin:/bin"),
-        )
-        .await
-    };
-    let [plain, wrapped] = &blocks("docs/arena.md", "sh")[..] else {
-        panic!("a command is not tested")
-    };
-    // A verdict may have a bot's name before a colon too, but not at the start of its line.
-    let has_trouble = |said: &str, bot| said.contains(&format!("\nhanded-in/{bot}:"));
-    let said = run(plain).await;
-    assert!(said.contains("Who beat whom") && !has_trouble(&said, "nosy.py"), "{said}");
-    let trial = Command::new("bwrap")
-        .args(["--unshare-all", "--ro-bind", "/", "/", "--proc", "/proc", "true"])
-        .output()
-        .await;
-    if !trial.unwrap().status.success() {
-        return println!("This machine allows no namespaces, so the sandbox is not tried.");
-    }
-    db.write("handed-in/ben.py", STARTER);
-    let said = run(wrapped).await;
-    assert!(said.contains("FileNotFoundError") && !has_trouble(&said, "ada.py"), "{said}");
+    let [script] = &blocks("docs/arena.md", "sh")[..] else { panic!("a command is not tested") };
+    let mut shell = Command::new("bash");
+    shell.arg("-ec").arg(script.replace("dicehall", env!("CARGO_BIN_EXE_dicehall")));
+    let said = said(shell.current_dir(&db.folder).env("DICEHALL_MATCHES", "10")).await;
+    assert!(said.matches("Who beat whom").count() == 2 && !said.contains("It "), "{said}");
 }
