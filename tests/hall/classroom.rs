@@ -236,7 +236,7 @@ async fn marks_go_back_into_the_schools_own_file() {
     let rows: Vec<_> = sheet.split("\r\n").collect();
     assert!(rows[0].starts_with("OrgDefinedId;Last Name;First Name;liar_hand_rounds;"), "{sheet}");
     assert!(rows[0].ends_with(";liar_bot_ms_per_move;End-of-Line Indicator"), "{sheet}");
-    assert!(rows[1].starts_with("#00417;Jensen;Søren;0;0;;;;;3;1;;2;0;0;;;;1;2;"), "{sheet}");
+    assert!(rows[1].starts_with("#00417;Jensen;Søren;0;0;;;;;3;1;;2;0;0;;;;;2;"), "{sheet}");
     assert_eq!(rows[2], format!("#00418;Fox;Pat{}#", ";".repeat(19)));
     for words in ["--same 3=Pat_ONeil", "line 4: no marks", "Rows with marks: 1. Not matched: 2."] {
         assert!(said.contains(words), "{said}");

@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use super::program::{Program, as_meant, entries_of, is_archive, is_litter};
+use super::program::{Program, as_meant, entries_of, is_archive, is_litter, programs_among};
 use crate::cli::common::Failure;
 use crate::engine::{GameId, HouseBot};
 use crate::limits::ARENA_BOTS;
@@ -97,13 +97,25 @@ fn class_in(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
             format!("{} is empty; give the folder that holds the bots", shown(folder)).into()
         );
     }
-    // A program with only its own data beside it is one bot, and no class.
-    let (programs, data): (Vec<_>, Vec<_>) =
-        entries.iter().partition(|entry| entry.is_dir() || Program::at(entry).is_ok());
-    let is_one_bot = matches!(programs[..], [file] if file.is_file()
-        && !data.is_empty()
-        && Program::at(file).is_ok_and(|own| data.iter().all(|it| own.mentions(it))));
-    Ok(if is_one_bot { vec![folder.to_owned()] } else { entries })
+    if let [inner] = &entries[..]
+        && let Ok(students) = entries_of(inner)
+        && students.len() > 1
+        && students.iter().all(|student| student.is_dir())
+    {
+        return Ok(students);
+    }
+    Ok(if is_one_bot(&entries) { vec![folder.to_owned()] } else { entries })
+}
+
+/// Whether some files are one program with its own helpers and data, and so no class.
+fn is_one_bot(entries: &[PathBuf]) -> bool {
+    let programs = programs_among(entries);
+    let uses_the_rest =
+        |main: &Program| entries.iter().all(|entry| *entry == main.paths()[0] || main.uses(entry));
+    entries.len() > 1
+        && entries.iter().all(|entry| entry.is_file())
+        && programs.iter().filter(|program| !program.lacks_a_client()).count() == 1
+        && programs.iter().any(uses_the_rest)
 }
 
 fn is_house(argument: &Path) -> bool {

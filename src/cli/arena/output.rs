@@ -70,9 +70,10 @@ impl Log {
         let errors = String::from_utf8_lossy(&errors);
         let names_an_error = |line: &&str| {
             let lower = line.to_lowercase();
-            // Java's compiler ends on a count of the errors and on "compilation failed".
-            let is_summary =
-                line.starts_with(char::is_numeric) || lower.ends_with("compilation failed");
+            // Java's compiler and Node follow an error with lines that only say that there was one.
+            let is_summary = line.starts_with(char::is_numeric)
+                || lower.ends_with("compilation failed")
+                || lower.starts_with("emitted ");
             !line.starts_with(char::is_whitespace)
                 && !is_summary
                 && (lower.contains("error") || lower.contains("exception"))

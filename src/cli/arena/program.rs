@@ -24,7 +24,7 @@ pub struct Program {
     pub shape: Shape,
     /// The start of the file that is run, if that is text.
     source: Option<String>,
-    /// The names of the programs in its folder that it seems not to use.
+    /// The names of what else in its folder could be a bot, and is not used by it.
     pub passed_over: Vec<String>,
 }
 
@@ -62,9 +62,15 @@ impl Program {
         }
     }
 
-    /// Whether its source has the name of a file, as it would if it used that file.
-    pub fn mentions(&self, file: &Path) -> bool {
-        self.source.as_ref().is_some_and(|source| source.contains(&stem(file)))
+    /// Whether its source has the whole name of a file, or imports the file or folder.
+    pub fn uses(&self, path: &Path) -> bool {
+        let Some(source) = &self.source else { return false };
+        let (stem, is_break) = (stem(path), |c: char| !c.is_alphanumeric() && c != '_');
+        let imports = |line: &str| {
+            let has = |wanted: &str| line.split(is_break).any(|word| word == wanted);
+            (has("import") || has("require")) && has(&stem)
+        };
+        source.lines().any(imports) || (path.is_file() && source.contains(&lower(path.file_name())))
     }
 
     /// Whether its source has nothing with which it could reach a server.
@@ -105,56 +111,70 @@ impl Program {
 
     fn of_folder(top: PathBuf) -> Result<Self, String> {
         let (mut start, mut entries) = (top.clone(), entries_of(&top)?);
-        // An unpacked archive often has one more folder around its files.
+        // An unpacked archive or a project often has the program a folder further down.
         for _ in 0..ARENA_FOLDER_DEPTH {
-            let unpacked: Vec<_> = entries.iter().filter(|it| !is_archive(it)).collect();
-            let [inner] = unpacked[..] else { break };
-            if !inner.is_dir() {
-                break;
-            }
-            start = inner.clone();
+            let folders: Vec<_> = entries.iter().filter(|it| is_shown_folder(it)).collect();
+            let ([inner], []) = (&folders[..], &programs_among(&entries)[..]) else { break };
+            start = (*inner).clone();
             entries = entries_of(&start)?;
         }
-        let (mut programs, mut others) = (Vec::new(), Vec::new());
-        for file in entries.iter().filter(|entry| !entry.is_dir()) {
-            match Self::of_file(file.clone()) {
-                Ok(program) => programs.push(program),
-                Err(why) => others.push(format!("{}: {why}", name(file))),
-            }
-        }
+        let mut programs = programs_among(&entries);
         if programs.is_empty() {
-            let why = others.first().map_or("Put the bot's file at its top.", String::as_str);
+            let work = entries.iter().find(|entry| is_unrunnable_work(entry));
+            let why =
+                work.and_then(|file| Some(format!("{}: {}", name(file), Self::at(file).err()?)));
+            let why = why.as_deref().unwrap_or("Put the bot's file at its top.");
             return Err(format!("It holds no program. {why}"));
         }
         let main = programs.remove(main_of(&programs)?);
-        let unused = programs.iter().flat_map(Self::paths).filter(|file| !main.mentions(file));
-        let passed_over = unused.map(|file| name(file)).collect();
+        let could_be_a_bot = |entry: &&PathBuf| {
+            is_unrunnable_work(entry)
+                || programs.iter().any(|other| other.paths()[0] == **entry)
+                || is_shown_folder(entry)
+                    && entries_of(entry).is_ok_and(|it| !programs_among(&it).is_empty())
+        };
+        let unused = entries.iter().filter(could_be_a_bot).filter(|entry| !main.uses(entry));
+        let passed_over = unused.map(|entry| name(entry)).collect();
         Ok(Self { shape: Shape::Folder { top, start }, passed_over, ..main })
     }
 }
 
-/// Which of a folder's programs is the bot.
+pub fn programs_among(entries: &[PathBuf]) -> Vec<Program> {
+    entries.iter().filter_map(|entry| Program::of_file(entry.clone()).ok()).collect()
+}
+
+/// Whether a file is somebody's code, but in a form that cannot be run.
+fn is_unrunnable_work(file: &Path) -> bool {
+    let ending = ending(file);
+    let is_code = Language::of_ending(&ending).is_some()
+        || [&ARCHIVES[..], &TO_COMPILE, &["ipynb", "exe"]].concat().contains(&ending.as_str());
+    is_code && file.is_file() && Program::of_file(file.to_owned()).is_err()
+}
+
+fn is_shown_folder(path: &Path) -> bool {
+    path.is_dir() && !name(path).starts_with('.')
+}
+
+/// Which of a folder's programs is the bot. Each sign in turn keeps those that show it, if any do.
 fn main_of(programs: &[Program]) -> Result<usize, String> {
-    let is_named = |program: &Program| MAIN_NAMES.contains(&stem(&program.paths()[0]).as_str());
-    let is_unused = |program: &Program| {
-        let mut others = programs.iter().filter(|other| other.paths() != program.paths());
-        !others.any(|other| other.mentions(&program.paths()[0]))
+    let file = |at: usize| &programs[at].paths()[0];
+    let others = |at: usize| (0..programs.len()).filter(move |other| *other != at);
+    let can_play = |at: usize| {
+        !programs[at].lacks_a_client() || others(at).any(|other| programs[at].uses(file(other)))
     };
+    let is_named = |at: usize| MAIN_NAMES.contains(&stem(file(at)).as_str());
+    let is_unused = |at: usize| !others(at).any(|other| programs[other].uses(file(at)));
     let mut places: Vec<usize> = (0..programs.len()).collect();
-    let signs: [&dyn Fn(&Program) -> bool; 3] = [&is_named, &is_unused, &|it| !it.lacks_a_client()];
-    for sign in signs {
-        if places.iter().any(|at| sign(&programs[*at])) {
-            places.retain(|at| sign(&programs[*at]));
+    for sign in [&can_play as &dyn Fn(usize) -> bool, &is_named, &is_unused] {
+        if places.iter().copied().any(sign) {
+            places.retain(|at| sign(*at));
         }
     }
-    match places[..] {
-        [only] => Ok(only),
-        _ => Err(format!(
-            "It holds several programs, such as {} and {}. Name only the one to run bot, as in bot.py.",
-            name(&programs[places[0]].paths()[0]),
-            name(&programs[places[1]].paths()[0]),
-        )),
-    }
+    let [first, second, ..] = places[..] else { return Ok(places[0]) };
+    let [first, second] = [first, second].map(|at| name(file(at)));
+    Err(format!(
+        "It holds several programs, such as {first} and {second}. Name only the one to run bot, as in bot.py."
+    ))
 }
 
 /// Refuses the ways of saving a file that its interpreter would misreport.

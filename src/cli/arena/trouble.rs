@@ -12,21 +12,19 @@ const FOLDER_HINT: &str =
 const CLIENT_HINT: &str = "It has no code that talks to a server. If it is only a decide function, paste it into a starter.";
 const CONFINED_HINT: &str = "It is confined: it can read only its own file or folder, write only in \
                              TMPDIR, and connect only to its port. If it is your own, give --trust.";
+const CALL_HINT: &str =
+    "It is confined, so it cannot make that system call. If it is your own, give --trust.";
+const JAVA_HINT: &str =
+    "Java before 22 runs only one file. If the bot has several, hand in a .jar.";
 
 /// These words in a cause, in lower case, show what kind of failure it was.
 const NO_KEYBOARD: &[&str] = &["eoferror", "no line found"];
-const NO_SERVER: &[&str] = &["refused", "no server"];
-const NO_FILE: &[&str] =
-    &["no module named", "cannot find module", "no such file", "nosuchfile", "cannot find symbol"];
-const NO_ACCESS: &[&str] = &[
-    "permission denied",
-    "eacces",
-    "accessdenied",
-    "not permitted",
-    "not implemented",
-    "enosys",
-    "too large",
-];
+const NO_SERVER: &[&str] = &["refused", "no server", "connect eacces"];
+const NO_MODULE: &[&str] = &["no module named", "cannot find module", "cannot find package"];
+const NO_FILE: &[&str] = &["no such file", "nosuchfile", "classnotfound"];
+const NO_SYMBOL: &[&str] = &["cannot find symbol"];
+const NO_ACCESS: &[&str] = &["permission denied", "eacces", "accessdenied", "not permitted"];
+const NO_CALL: &[&str] = &["function not implemented", "enosys", "file too large"];
 
 /// All that is known of one program at the arena's end.
 pub struct Evidence<'a> {
@@ -125,14 +123,24 @@ impl Evidence<'_> {
         let is_waiting = runs.late_start.is_some() || runs.was_still_starting;
         let is_unheard = !self.visits.has_connected && !is_waiting;
         let is_quiet = cause.is_empty() && !runs.has_printed_much && !runs.has_left_processes;
+        // The refusal of a file ends on the file's name, and that of a port on nothing.
+        let is_port_denied = cause.ends_with("] permission denied")
+            || cause.ends_with("exception: permission denied");
         if shows(NO_KEYBOARD) {
             out.say(true, "It reads the keyboard, and the arena has none.");
-        } else if is_unheard && shows(NO_SERVER) {
+        } else if is_unheard && (shows(NO_SERVER) || is_port_denied) {
             out.say(true, ADDRESS_HINT);
+            out.say(is_port_denied && runs.is_confined, CONFINED_HINT);
         } else if shows(NO_ACCESS) {
             out.say(runs.is_confined, CONFINED_HINT);
-        } else if shows(NO_FILE) {
+        } else if shows(NO_CALL) {
+            out.say(runs.is_confined, CALL_HINT);
+        } else if shows(NO_SYMBOL) {
+            out.say(true, JAVA_HINT);
+        } else if shows(NO_MODULE) || shows(NO_FILE) {
             out.say(is_one_file, FOLDER_HINT);
+            out.say(shows(NO_MODULE), "A package must be installed first.");
+            out.say(is_one_file && runs.is_confined, CONFINED_HINT);
         } else if is_unheard && is_one_file && program.is_some_and(Program::lacks_a_client) {
             out.say(true, CLIENT_HINT);
             out.say(is_quiet, FOLDER_HINT);

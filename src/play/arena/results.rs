@@ -11,7 +11,8 @@ use crate::play::versions::statistics::{Score, Z_95, Z_VERDICT};
 const FEWEST_TO_KEEP_UP: u64 = 200;
 /// With this many for each opponent, a bot has kept up even with house bots that play far faster.
 const PLENTY_FOR_EACH_OPPONENT: u64 = 500;
-/// A bot outside the field gets a score only if that is as sure as one from this many matches.
+/// A bot outside the field gets a score only if it has played all its matches, or if the score is
+/// as sure as one from this many.
 const FEWEST_FOR_A_SCORE: f64 = 100.0;
 
 #[derive(Clone, Debug)]
@@ -81,16 +82,16 @@ impl Arena {
     }
 
     /// The matches that a bot needs to have kept up: half of the middle bot's, within bounds.
-    /// If no two bots have that many, one match is enough.
     fn enough_matches(&self) -> u64 {
         let counts = (0..self.bots.len()).map(|number| self.total(number).matches);
         let mut counts: Vec<_> = counts.filter(|count| *count > 0).collect();
         counts.sort_unstable();
         let [.., second_most, _] = counts[..] else { return 1 };
         let opponents = counts.len() as u64 - 1;
+        let usual = counts[counts.len() / 2].div_ceil(2).min(opponents * PLENTY_FOR_EACH_OPPONENT);
         let fewest = FEWEST_TO_KEEP_UP.min(opponents * self.matches.div_ceil(2));
-        let enough = (counts[counts.len() / 2] / 2).clamp(fewest, opponents * PLENTY_FOR_EACH_OPPONENT);
-        if enough <= second_most { enough } else { 1 }
+        // A field needs two bots, also after a run that was cut short.
+        if fewest <= second_most { usual.max(fewest) } else { usual }
     }
 
     /// The bots that kept up and never failed. If there are not two, all that kept up are taken.
@@ -120,7 +121,9 @@ impl Arena {
         let mut opponents = scores.len() as f64;
         if !field.contains(&number) {
             let scarcity: f64 = scores.iter().map(|it| 1.0 / it.matches as f64).sum();
-            if scores.len() < field.len() || opponents.powi(2) / scarcity < FEWEST_FOR_A_SCORE {
+            let has_played_all = scores.iter().all(|it| it.matches == self.matches);
+            let is_sure = has_played_all || opponents.powi(2) / scarcity >= FEWEST_FOR_A_SCORE;
+            if scores.len() < field.len() || !is_sure {
                 return None;
             }
             // A bot of the field never meets itself. Taking one even opponent away from an

@@ -30,6 +30,12 @@ async fn what_cannot_be_a_class_is_refused_and_what_cannot_be_a_bot_gets_its_cau
     for file in ["two/b.py", ".DS_Store", "._Bot.java", "Thumbs.db", "__MACOSX/._bot.py"] {
         db.write(&format!("class/{file}"), "");
     }
+    for file in ["flat/ada.py", "flat/liar.ipynb", "wrapped/all/a/a.txt", "wrapped/all/b/b.txt"] {
+        db.write(file, STARTER);
+    }
+    for class in ["flat", "wrapped"] {
+        assert_eq!(rows(&db, &["pig", class, "--wrap=true"]).await.len(), 2, "{class}");
+    }
     // The second is what `cmd` passes on.
     for argument in ["class", "class/*"] {
         let rows = rows(&db, &["pig", argument, "@rookie", "@shark", "--matches", "2"]).await;
@@ -49,12 +55,16 @@ async fn a_subfolder_is_one_bot_that_runs_in_it_and_is_named_by_it() {
     let with_helper = format!("import helper\n{STARTER}");
     for (file, content) in [
         ("Ada_101_file/bot.py", STARTER),
-        ("Ada_101_file/earlier.py", STARTER),
+        ("Ada_101_file/liar.py", STARTER),
+        ("Ada_101_file/main.py", "print('Hi')"),
+        ("Ada_101_file/final/bot.py", STARTER),
+        ("Ada_101_file/notes.ipynb", "{}"),
         ("data/player.py", &with_data),
         ("data/edge.txt", "0.5"),
         ("zipped/inner/play.py", &with_helper),
         ("zipped/inner/helper.py", "import socket"),
         ("zipped/inner.zip", "PK"),
+        ("zipped/README.md", ""),
         ("notepad.py.txt", STARTER),
         ("random.py", STARTER),
         ("flat.py", &with_helper),
@@ -71,8 +81,9 @@ async fn a_subfolder_is_one_bot_that_runs_in_it_and_is_named_by_it() {
         assert!(row["matches"] == 10 && row["name"] == bot.split('.').next().unwrap(), "{row}");
     }
     for (bot, words) in [
-        ("Ada_101_file", "also has earlier.py, which was not run"),
+        ("Ada_101_file", "also has final, liar.py, main.py, notes.ipynb, which"),
         ("flat.py", "'helper'. A bot of several files needs a folder"),
+        ("flat.py", "give --trust"),
         ("helper.py", "needs a folder"),
         ("part.py", "paste it into a starter"),
     ] {

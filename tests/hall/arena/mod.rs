@@ -206,9 +206,7 @@ async fn a_bot_that_crashes_after_its_first_match_counts_for_no_other() {
     let rows = rows(&db, &["liar", "@rookie", "@shark", "once.py", "--matches", "10"]).await;
     let scores = ["@rookie", "@shark"].map(|bot| row(&rows, bot)["score"].as_f64().unwrap());
     assert!((scores[0] + scores[1] - 1.0).abs() < 0.001, "{rows:?}");
-    let own = &rows[2];
-    assert!(own["bot"] == "once.py" && own["score"].is_null() && own["band"].is_null(), "{own}");
-    assert!(trouble(&rows, "once.py").contains("too few matches for a score"), "{own}");
+    assert!(trouble(&rows, "once.py").contains("ZeroDivisionError"), "{rows:?}");
 }
 
 #[tokio::test]

@@ -46,8 +46,10 @@ pub struct Shortfall {
 /// What all the confined bots of an arena share.
 pub struct Prison {
     launcher: PathBuf,
-    /// The host's present folder, and every bot's own files. No bot may read a folder around one.
-    private: Vec<PathBuf>,
+    /// The folder in which the arena runs may hold the class's secrets, so no bot may read it.
+    present_folder: PathBuf,
+    /// Each bot's own file or folder. No bot may read a folder around one.
+    bots: Vec<PathBuf>,
 }
 
 /// One bot's part of the prison. Its scratch folder is deleted with it.
@@ -62,10 +64,12 @@ pub struct Cell {
 impl Prison {
     pub fn new(programs: &[&Program]) -> Result<Self, Failure> {
         let own = programs.iter().filter(|it| !matches!(it.shape, Shape::Command(_)));
-        let mut private = real_paths(own.flat_map(|program| program.paths()));
-        // A name inside the present folder stands for whatever the host keeps there.
-        private.push(std::env::current_dir()?.join("files"));
-        Ok(Self { launcher: std::env::current_exe()?, private })
+        let bots = real_paths(own.flat_map(|program| program.paths()));
+        Ok(Self {
+            launcher: std::env::current_exe()?,
+            present_folder: std::env::current_dir()?,
+            bots,
+        })
     }
 
     /// An error is the bot's trouble.
@@ -90,7 +94,8 @@ impl Prison {
     }
 
     fn would_expose(&self, folder: &Path) -> bool {
-        self.private.iter().any(|path| path != folder && path.starts_with(folder))
+        self.present_folder.starts_with(folder)
+            || self.bots.iter().any(|path| path != folder && path.starts_with(folder))
     }
 }
 

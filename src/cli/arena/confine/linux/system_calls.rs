@@ -59,9 +59,10 @@ const HARMLESS: &[&[c_long]] = &[
 
 /// The bits of a socket's type that are not flags.
 const SOCKET_KIND: u64 = 0xf;
-/// These requests of `fcntl` and `ioctl` choose a process for the kernel to signal.
-const SET_OWNER: [c_int; 2] = [F_SETOWN, 15];
-const SET_SOCKET_OWNER: [c_int; 2] = [0x8901, 0x8902];
+/// Like `F_SETOWN`, these three requests choose a process for the kernel to signal.
+const F_SETOWN_EX: c_int = 15;
+const FIOSETOWN: c_int = 0x8901;
+const SIOCSPGRP: c_int = 0x8902;
 
 /// Any other call then fails as if the kernel lacked it, which libraries know how to survive.
 pub fn filter() -> Result<(), Failure> {
@@ -90,8 +91,8 @@ fn allowed_in_part() -> Vec<(c_long, Vec<Condition>)> {
         (SYS_tkill, vec![(0, Eq, own_id)]),
         (SYS_tgkill, vec![(0, Eq, own_id)]),
         (SYS_prlimit64, vec![(0, Eq, 0)]),
-        (SYS_fcntl, is_none_of(&SET_OWNER)),
-        (SYS_ioctl, is_none_of(&SET_SOCKET_OWNER)),
+        (SYS_fcntl, is_none_of(&[F_SETOWN, F_SETOWN_EX])),
+        (SYS_ioctl, is_none_of(&[FIOSETOWN, SIOCSPGRP])),
         (SYS_sendto, no_fast_open(3)),
         (SYS_sendmsg, no_fast_open(2)),
     ];
