@@ -200,6 +200,8 @@ test("each row of a cross-table adds up, with the house and the seats that have 
         ),
       );
     assert.equal(rows.length, Math.min(32, seated.length));
+    const bandless = await page.getByTitle("Too few matches for a band").count();
+    assert.equal(bandless, terms === "liar 4" ? rows.length : 0);
     for (const [wins, ...squares] of rows)
       assert.equal(
         squares.reduce((a, b) => a + b),

@@ -7,13 +7,10 @@ use super::Arena;
 use crate::play::bands::{FEWEST_MATCHES, bands};
 use crate::play::versions::statistics::{Score, Z_95, Z_VERDICT};
 
-/// However much the others have played, a bot needs this many matches to have kept up.
-const FEWEST_TO_KEEP_UP: u64 = 200;
+/// Fewer matches than this give a score only if the run had no more to offer.
+const FEWEST_FOR_A_SCORE: u64 = 100;
 /// With this many for each opponent, a bot has kept up even with house bots that play far faster.
 const PLENTY_FOR_EACH_OPPONENT: u64 = 500;
-/// A bot outside the field gets a score only if it has played all its matches, or if the score is
-/// as sure as one from this many.
-const FEWEST_FOR_A_SCORE: f64 = 100.0;
 
 #[derive(Clone, Debug)]
 pub struct Placing {
@@ -89,7 +86,7 @@ impl Arena {
         let [.., second_most, _] = counts[..] else { return 1 };
         let opponents = counts.len() as u64 - 1;
         let usual = counts[counts.len() / 2].div_ceil(2).min(opponents * PLENTY_FOR_EACH_OPPONENT);
-        let fewest = FEWEST_TO_KEEP_UP.min(opponents * self.matches.div_ceil(2));
+        let fewest = FEWEST_FOR_A_SCORE.min(opponents * self.matches.div_ceil(2));
         // A field needs two bots, also after a run that was cut short.
         if fewest <= second_most { usual.max(fewest) } else { usual }
     }
@@ -120,9 +117,11 @@ impl Arena {
         let mut shares: f64 = scores.iter().map(|it| it.share()).sum();
         let mut opponents = scores.len() as f64;
         if !field.contains(&number) {
+            // Matches that are spread unevenly over the opponents count as fewer.
             let scarcity: f64 = scores.iter().map(|it| 1.0 / it.matches as f64).sum();
             let has_played_all = scores.iter().all(|it| it.matches == self.matches);
-            let is_sure = has_played_all || opponents.powi(2) / scarcity >= FEWEST_FOR_A_SCORE;
+            let is_sure =
+                has_played_all || opponents.powi(2) / scarcity >= FEWEST_FOR_A_SCORE as f64;
             if scores.len() < field.len() || !is_sure {
                 return None;
             }

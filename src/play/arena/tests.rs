@@ -220,8 +220,8 @@ fn a_bot_outside_the_field_scores_as_its_equal_inside() {
 
 #[test]
 fn in_a_class_that_is_slow_the_slowest_still_counts_for_nobody() {
-    let bots = [240, 240, 240, 240, 9000].map(|ms_per_match| Habits { ms_per_match, ..SOUND });
+    let bots = [400, 400, 400, 400, 9000].map(|ms_per_match| Habits { ms_per_match, ..SOUND });
     let rows = simulated(&bots, 4);
-    assert!(rows[..4].iter().all(|it| it.is_in_field && it.total.matches < 200), "{rows:?}");
+    assert!(rows[..4].iter().all(|it| it.is_in_field && it.total.matches < 100), "{rows:?}");
     assert!(rows[4].number == 4 && rows[4].estimate.is_none(), "{rows:?}");
 }

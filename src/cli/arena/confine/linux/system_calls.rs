@@ -23,7 +23,7 @@ const HARMLESS: &[&[c_long]] = &[
       SYS_statx, SYS_statfs, SYS_fstatfs, SYS_faccessat, SYS_faccessat2, SYS_readlinkat,
       SYS_getdents64, SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_mkdirat, SYS_unlinkat, SYS_renameat2,
       SYS_linkat, SYS_symlinkat, SYS_ftruncate, SYS_fsync, SYS_fdatasync, SYS_flock, SYS_umask,
-      SYS_dup, SYS_dup3, SYS_pipe2],
+      SYS_renameat, SYS_dup, SYS_dup3, SYS_pipe2],
     // These use a socket that is open already, or wait for one.
     &[SYS_connect, SYS_shutdown, SYS_recvfrom, SYS_recvmsg, SYS_getsockname, SYS_getpeername,
       SYS_getsockopt, SYS_setsockopt, SYS_ppoll, SYS_pselect6, SYS_epoll_create1, SYS_epoll_ctl,
@@ -49,12 +49,9 @@ const HARMLESS: &[&[c_long]] = &[
     // These are older forms of the calls above.
     #[cfg(target_arch = "x86_64")]
     &[SYS_open, SYS_creat, SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_mkdir, SYS_rmdir,
-      SYS_unlink, SYS_rename, SYS_renameat, SYS_link, SYS_symlink, SYS_dup2, SYS_pipe, SYS_poll,
+      SYS_unlink, SYS_rename, SYS_link, SYS_symlink, SYS_dup2, SYS_pipe, SYS_poll,
       SYS_select, SYS_epoll_create, SYS_epoll_wait, SYS_fork, SYS_vfork, SYS_arch_prctl, SYS_time,
       SYS_alarm, SYS_pause, SYS_getpgrp, SYS_getrlimit],
-    // This is `renameat`, which libc names only for some C libraries here.
-    #[cfg(target_arch = "aarch64")]
-    &[38],
 ];
 
 /// The bits of a socket's type that are not flags.

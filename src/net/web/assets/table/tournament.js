@@ -138,7 +138,12 @@ export class Tournament {
     );
     const rows = seats.map((seat, at) => {
       const { rank, band, wins, margin, status, ms_per_move = 0, forfeits } = seat;
-      const startsBand = band !== undefined && band !== seats[at - 1]?.band;
+      const startsBand = band !== undefined && seats.findIndex((it) => it.band === band) === at;
+      const bandMark = startsBand
+        ? el("small", { class: "band", title: `Band ${band}` }, band)
+        : band === undefined
+          ? el("small", { class: "band", title: "Too few matches for a band" }, "–")
+          : el("small", "band");
       const conduct = forfeits
         ? el("small", "bad", counted(forfeits, "forfeit"))
         : el("small", "soft", `${number(Math.round(ms_per_move))} ms`);
@@ -149,7 +154,7 @@ export class Tournament {
       return el(
         "li",
         startsBand ? `${status} new-band` : status,
-        el("small", { class: "band", title: startsBand ? `Band ${band}` : "" }, startsBand && band),
+        bandMark,
         rankBadge(rank),
         nameplate(seat),
         el("span", "wins", el("b", {}, number(wins)), el("small", "soft", ` ±${margin}`)),
