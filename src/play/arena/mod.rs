@@ -48,7 +48,6 @@ pub struct Bot {
     strikes: u32,
     open_matches: u32,
     moves: u64,
-    time: Duration,
 }
 
 impl Bot {
@@ -168,7 +167,6 @@ impl Arena {
             let bot = &mut self.bots[own];
             bot.open_matches -= 1;
             bot.moves += stats.moves;
-            bot.time += stats.time;
             bot.forfeits += u64::from(stats.forfeit.is_some());
             match stats.forfeit {
                 Some(Forfeit::Time) => {

@@ -3,6 +3,8 @@
 //! Every bot is measured against the same opponents, called the field. A bot that fails or falls
 //! behind is left out of the field, so that its few or forfeited matches change no other's score.
 
+use std::time::Duration;
+
 use super::Arena;
 use crate::play::bands::{FEWEST_MATCHES, bands};
 use crate::play::versions::statistics::{Score, Z_95, Z_VERDICT};
@@ -101,6 +103,7 @@ impl Arena {
 
     fn placing(&self, number: usize, field: &[usize], enough: u64) -> Placing {
         let (bot, total) = (&self.bots[number], self.total(number));
+        let time: Duration = self.pairs[number].iter().map(|pair| pair.time).sum();
         Placing {
             number,
             total,
@@ -108,7 +111,7 @@ impl Arena {
             band: None,
             is_in_field: field.contains(&number),
             is_behind: total.matches < enough,
-            ms_per_move: (bot.moves > 0).then(|| bot.time.as_secs_f64() * 1e3 / bot.moves as f64),
+            ms_per_move: (bot.moves > 0).then(|| time.as_secs_f64() * 1e3 / bot.moves as f64),
         }
     }
 
