@@ -5,7 +5,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 target=${1:-$(rustc --print host-tuple)}
-flags=(--locked --profile dist)
+export CARGO_PROFILE_RELEASE_STRIP=true
+flags=(--locked --release)
 program=dicehall
 case $target in
 *-linux-gnu)
@@ -36,7 +37,7 @@ name=$(dicehall --version | tr ' ' -)-$system-${target%%-*}
 folder=target/archives/$name
 rm -rf "$folder" "$folder.zip"
 mkdir -p "$folder/completions"
-cp -R "target/$target/dist/$program" README.md CHANGELOG.md protocol.md docs examples "$folder"
+cp -R "target/$target/release/$program" README.md CHANGELOG.md protocol.md docs examples "$folder"
 dicehall man "$folder/man/man1"
 for pair in bash:dicehall.bash zsh:_dicehall fish:dicehall.fish powershell:dicehall.ps1; do
   dicehall completions "${pair%:*}" --output "$folder/completions/${pair#*:}"

@@ -40,13 +40,6 @@ pub const READ_BYTES: usize = 4096;
 /// Sockets that are read, committed and answered together. Many more would push the first out of the
 /// processor's cache before its reply, and fewer would each pay more of the commit.
 pub const SOCKETS_PER_BATCH: usize = 64;
-/// After a reply to a bot, how long the server looks for another request before it sleeps.
-pub const BUSY_WAIT: Duration = Duration::from_micros(200);
-/// The quick requests that pay for one wait in vain, and how many such waits they can pay for ahead.
-pub const BUSY_WAIT_PRICE: u32 = 4;
-pub const BUSY_WAITS_PAID_AHEAD: u32 = 32;
-/// How long it does without waits after one that was not paid for, so that those take a fiftieth of a core.
-pub const BUSY_WAIT_REST: Duration = Duration::from_millis(10);
 /// Unanswered input that the server holds for one client.
 pub const INPUT_BYTES: usize = 64 * 1024;
 /// Requests that a connection handles before the others get their turn.

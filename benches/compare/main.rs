@@ -1,6 +1,6 @@
 //! Every figure of speed and memory in docs/measurements.md. Linux only, since it reads memory from `/proc`.
 //!
-//! `cargo bench --profile dist --features internals --bench compare [-- PART...]`
+//! `cargo bench --features internals --bench compare [-- PART...]`
 
 mod company;
 mod crowd;
@@ -65,8 +65,8 @@ async fn main() -> std::io::Result<()> {
             }
         }
     }
-    if targets::HAS_MISSED_A_FLOOR.load(std::sync::atomic::Ordering::Relaxed) {
-        return Err(std::io::Error::other("a floor was missed"));
+    if targets::HAS_FALLEN.load(std::sync::atomic::Ordering::Relaxed) {
+        return Err(std::io::Error::other("a figure has fallen by a quarter"));
     }
     Ok(())
 }

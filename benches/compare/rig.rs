@@ -18,8 +18,10 @@ pub fn folder() -> io::Result<TempDir> {
     tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))
 }
 
+/// Starts this build's server, or else the program that the variable `BINARY` names.
 pub fn serve(db: impl AsRef<std::ffi::OsStr>) -> io::Result<Child> {
-    Child::serve(Path::new(env!("CARGO_BIN_EXE_dicehall")), db)
+    let program = std::env::var_os("BINARY").unwrap_or(env!("CARGO_BIN_EXE_dicehall").into());
+    Child::serve(Path::new(&program), db)
 }
 
 /// A server on a new SQLite file.

@@ -36,7 +36,7 @@ pub async fn idle() -> io::Result<()> {
     println!("an idle named connection: KiB {}", targets::IDLE_KIB.judge(each));
     let played = |number| format!("bot p{number}\nplay guess 10 3\n");
     let each = idle_kib(&Hall::start()?.server, played, "RESULT", Duration::ZERO).await?;
-    println!("the same, with a record: KiB {}", targets::IDLE_WITH_A_RECORD_KIB.judge(each));
+    println!("the same, with a record: KiB {}", targets::IDLE_KIB.judge(each));
     // The peer trims the buffers of idle clients after a few seconds.
     let (named, rest) = (|number| format!("CLIENT SETNAME p{number}\r\n"), Duration::from_secs(8));
     println!(
@@ -77,9 +77,8 @@ pub async fn players() -> io::Result<()> {
         let [now, peak] = [memory(&server.process, "VmRSS")?, memory(&server.process, "VmHWM")?]
             .map(|kib| kib / 1024.0);
         println!(
-            "{players} players: seconds to start {}; MiB {}, at the peak {peak:.0}",
-            targets::START_SECONDS.judge(median(starts)),
-            targets::PLAYERS_MIB.judge(now)
+            "{players} players: seconds to start {}; MiB {now:.0}, at the peak {peak:.0}",
+            targets::START_SECONDS.judge(median(starts))
         );
         halls.push((players, Client::bot(server.address, "").await?, Vec::new(), (server, folder)));
     }

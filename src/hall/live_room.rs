@@ -14,7 +14,6 @@ use tokio::time::{Instant, sleep, timeout_at};
 use super::accounts::NamePin;
 use super::host::Host;
 use super::mailbox::Mailbox;
-use super::prefetch;
 use super::queue::{Receipt, StoreQueue};
 use crate::limits::{LARGE_TABLE, STANDINGS_GAP};
 use crate::play::replay::MatchId;
@@ -176,7 +175,6 @@ impl<R: Room + ?Sized> LiveRoom<R> {
     }
 
     fn update<T>(&self, change: impl FnOnce(&mut Inner<R>, &mut Context<'_>) -> T) -> T {
-        prefetch(self);
         let inner = &mut *self.inner.lock();
         *inner.room.outputs() = SPARE_OUTPUTS.take();
         let value = change(

@@ -6,7 +6,6 @@ mod accounts;
 pub mod activity;
 mod arena;
 mod boards;
-mod busy_wait;
 mod connections;
 mod duels;
 mod follow;
@@ -15,7 +14,6 @@ mod host;
 mod live_room;
 mod mailbox;
 mod metrics;
-mod prefetch;
 mod queue;
 mod ratings;
 mod reader;
@@ -48,7 +46,6 @@ use throttle::Throttle;
 pub use arena::LiveArena;
 pub use connections::{ConnectionKind, Slot};
 pub use mailbox::{Mail, Mailbox};
-pub use prefetch::{prefetch, prefetcher};
 pub use queue::StoreDown;
 pub use reader::Purpose;
 pub use session::Session;
@@ -92,7 +89,6 @@ pub struct Hall {
     watched: Snapshots<(Option<TableCode>, Query), Arc<Board>>,
     recent: tv::RecentMatches,
     renamings: AtomicU64,
-    pub busy_wait: busy_wait::BusyWait,
     pub closing: CancellationToken,
     pub tasks: Tasks,
 }
@@ -124,7 +120,6 @@ impl Hall {
             new_tables: Mutex::new(Throttle::new(NEW_TABLES, NEW_TABLE_WINDOW)),
             seat_turns: Turns::new(SEATS_PER_TURN),
             matches_sent_ahead: Pace::new(SENT_AHEAD_GAP),
-            busy_wait: Default::default(),
             closing: CancellationToken::new(),
             settings,
             store,

@@ -20,7 +20,7 @@ use std::sync::Arc;
 use tokio::time::{Instant, sleep_until, timeout};
 use tracing::Instrument;
 
-use crate::hall::{Hall, Mail, Session, Slot, Status, Turns, prefetch, prefetcher};
+use crate::hall::{Hall, Mail, Session, Slot, Status, Turns};
 use crate::limits::{GREETING_DELAY, OUTPUT_BYTES_PER_TURN, REQUESTS_PER_TURN};
 use crate::player::activity::Awaiting;
 use crate::protocol::codec::{Foreign, Frame};
@@ -116,17 +116,7 @@ pub fn spawn(
 impl Connection {
     async fn run(mut self: Box<Self>) {
         tracing::debug!("connected");
-        let Err(cause) = {
-            let (own, mailbox) = (prefetcher(&*self), prefetcher(&**self.session.mailbox()));
-            let mut converse = pin!(self.converse());
-            poll_fn(move |context| {
-                own();
-                mailbox();
-                prefetch(&*converse);
-                converse.as_mut().poll(context)
-            })
-            .await
-        };
+        let Err(cause) = self.converse().await;
         tracing::debug!(?cause, "closing");
         // Boxed, as are the effects, so that an idle connection does not carry their state.
         Box::pin(self.close(cause)).await;
@@ -367,12 +357,6 @@ impl Connection {
                 || status.lock().iter_mut().for_each(|it| it.awaiting = Awaiting::Reader);
             send(&mut self.stream, transmit.bytes(), note_wait).await?;
             transmit.sent();
-            // A bot in a browser is too slow to wait for, and the browser needs the core.
-            if self.conversation.summary().profile.voice == Voice::Bot
-                && self.stream.socket().is_some()
-            {
-                self.session.hall.busy_wait.note_reply();
-            }
         }
         Ok(())
     }

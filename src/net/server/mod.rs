@@ -166,8 +166,6 @@ async fn open_store(db: &str) -> Result<(Store, Loaded), StartError> {
 
 /// Runs the store until `stop`, and then closes the hall. It ends early only if the store does.
 async fn keep_open(hall: Arc<Hall>, store: Store, stop: CancellationToken) -> Result<(), RunError> {
-    let awake = hall.clone();
-    hall.tasks.spawn(async move { awake.closing.run_until_cancelled(awake.busy_wait.run()).await });
     let stop_writer = CancellationToken::new();
     let mut writer = tokio::spawn(StoreWriter::new(hall.clone(), store).run(stop_writer.clone()));
     let early_end = stop.run_until_cancelled(&mut writer).await;
