@@ -29,7 +29,13 @@ fn codec(criterion: &mut Criterion) {
 }
 
 fn round(criterion: &mut Criterion) {
-    let mut context = Context { rng: &mut StdRng::seed_from_u64(1), storage_is_up: true };
+    let mut context = Context {
+        now: std::time::Instant::now(),
+        rng: &mut StdRng::seed_from_u64(1),
+        storage_is_up: true,
+        player: None,
+        rating: &|_| None,
+    };
     let mut conversation = Conversation::default();
     let request = |line: &str| Input::Frame(Frame::Line(line.into()));
     let Some(Effect::Login(login, attempt)) = conversation.handle(request("bot r2"), &mut context)
@@ -46,9 +52,7 @@ fn round(criterion: &mut Criterion) {
                 for line in requests {
                     conversation.handle(request(black_box(line)), &mut context);
                 }
-                let mut transmit = conversation.transmit();
-                transmit.take_rounds();
-                transmit.sent();
+                (conversation.take_unstored(), conversation.take_output())
             });
         });
     }

@@ -2,10 +2,12 @@
 //!
 //! `cargo bench --features internals --bench reports`. docs/measurements.md has the method and the results.
 
-use dicehall::internals::engine::liar::review::flaws::{FLAWS, advice, against_shark};
+mod tools;
+
 use dicehall::internals::play::versions::statistics::{Change, Score, Verdict};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
+use tools::flaws::{FLAWS, advice, against_shark};
 
 const TRIALS: u32 = 10_000;
 const LOOK_EVERY: u64 = 100;

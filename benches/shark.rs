@@ -3,11 +3,14 @@
 //! `cargo bench --features internals --bench shark -- --check`, or `--write` to replace that one,
 //! after which the ratings must be measured again. It trains for about 200 seconds.
 
+mod tools;
+
 use std::process::ExitCode;
 use std::time::Instant;
 
 use dicehall::internals::engine::Faces;
-use dicehall::internals::engine::liar::house::{SHARK, train};
+use dicehall::internals::engine::liar::house::SHARK;
+use tools::train;
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/engine/games/liar/house/shark.bin");
 

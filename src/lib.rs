@@ -15,7 +15,7 @@
 //! # }
 //! ```
 
-#![cfg_attr(feature = "internals", allow(missing_docs))]
+#![cfg_attr(any(test, feature = "internals"), allow(missing_docs))]
 
 // The layers, lowest first. A module imports only from those before it, which tests/hall/layers.rs
 // checks.
@@ -46,7 +46,7 @@ pub use limits::Limits;
 pub use net::server::{Config, RunError, Server, StartError};
 
 /// Private modules, opened for the fuzz targets and benchmarks. Nothing here is promised.
-#[cfg(feature = "internals")]
+#[cfg(any(test, feature = "internals"))]
 #[doc(hidden)]
 pub mod internals {
     macro_rules! open {
@@ -56,5 +56,15 @@ pub mod internals {
             }
         )+};
     }
-    open!(limits, text, player, engine, play, protocol, cli);
+    open!(limits, text, player, engine, play, protocol, store, hall, net, cli);
 }
+
+// Unit tests use the benchmarks' tools and the fuzzer's stage, which name this crate from outside.
+#[cfg(test)]
+extern crate self as dicehall;
+#[cfg(test)]
+#[path = "../tests/fuzz/script/mod.rs"]
+mod script;
+#[cfg(test)]
+#[path = "../benches/tools/mod.rs"]
+mod tools;

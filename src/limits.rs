@@ -35,21 +35,14 @@ impl Default for Limits {
 pub const REQUEST_BYTES: usize = 1024;
 /// A telnet subnegotiation. Past it the bytes count as text, so a missing end cannot mute a client.
 pub const SUBNEGOTIATION_BYTES: usize = 1024;
-/// The most that a connection reads at once.
-pub const READ_BYTES: usize = 4096;
-/// Sockets that are read, committed and answered together. Many more would push the first out of the
-/// processor's cache before its reply, and fewer would each pay more of the commit.
-pub const SOCKETS_PER_BATCH: usize = 64;
+/// The room that a connection makes for a read, which is twice the size of its last one.
+pub const READ_BYTES: RangeInclusive<usize> = 256..=16 * 1024;
 /// Unanswered input that the server holds for one client.
 pub const INPUT_BYTES: usize = 64 * 1024;
 /// Requests that a connection handles before the others get their turn.
 pub const REQUESTS_PER_TURN: usize = 64;
 /// Output after which a connection writes before it handles another request.
 pub const OUTPUT_BYTES_PER_TURN: usize = 16 * 1024;
-/// Room for output that a connection keeps between replies. A bot's round fits.
-pub const KEPT_OUTPUT_BYTES: usize = 56;
-/// The same while a question is open. A move in a duel fits.
-pub const ASKED_OUTPUT_BYTES: usize = 256;
 /// The kernel's buffers for one socket, each way. Left alone they grow to megabytes.
 pub const SOCKET_BUFFER_BYTES: usize = 128 * 1024;
 /// Characters of a client's own words that an error repeats.
@@ -161,9 +154,6 @@ pub const CLOCK_WARNING: Duration = Duration::from_secs(10);
 pub const BOT_CLOCK: Duration = Duration::from_secs(10);
 /// The part of each of a bot's answers that is not counted, so that distance costs nothing.
 pub const FREE_TIME: Duration = Duration::from_millis(250);
-/// The time between two matches of all the clients that send requests ahead. Those could end
-/// 100,000 a second, and every commit would wait while the disk took them.
-pub const SENT_AHEAD_GAP: Duration = Duration::from_micros(200);
 /// How often the ladder pairs those who wait. Pairing on arrival would feed fast bots to slow ones.
 pub const PAIRING_GAP: Duration = Duration::from_millis(100);
 /// How long a person waits for another, before they get the house.
@@ -211,8 +201,6 @@ pub const KEEPALIVE_IDLE: Duration = Duration::from_secs(60);
 pub const KEEPALIVE_INTERVAL: Duration = Duration::from_secs(10);
 /// How long a peer may acknowledge nothing, be it a probe or data.
 pub const DEAD_PEER: Duration = Duration::from_secs(100);
-/// New connections that a port lets in before players' sockets are looked at again.
-pub const ACCEPTS_PER_TURN: usize = 8;
 /// The pause after a failed accept, so that a lack of descriptors does not spin a core.
 pub const ACCEPT_RETRY: Duration = Duration::from_millis(50);
 /// How long connections get to say goodbye at shutdown.
@@ -232,12 +220,6 @@ pub const JOBS_PER_TURN: Duration = Duration::from_millis(2);
 pub const STORAGE_RETRY: Duration = Duration::from_millis(100);
 /// How often the store syncs to disk. Under a second, to leave time for the sync itself.
 pub const SYNC_INTERVAL: Duration = Duration::from_millis(750);
-/// Counting and committing this many matches costs more than handing them to another thread.
-pub const MATCHES_OFF_THREAD: usize = 3;
-/// A commit that takes longer has waited for the disk, and kept every client waiting with it.
-pub const SLOW_COMMIT: Duration = Duration::from_millis(25);
-/// How long commits then stay off the thread that serves clients.
-pub const SLOW_DISK_PAUSE: Duration = Duration::from_secs(10);
 /// How much of an export waits for its reader in memory. The rest waits in a temporary file.
 pub const EXPORT_MEMORY_BYTES: usize = 8 << 20;
 
@@ -338,10 +320,10 @@ pub const HOST_RETURN: Duration = Duration::from_secs(600);
 pub const LEARNER_BYTES: usize = 16 << 10;
 /// A table with more seats than this tells them in turns, so that nobody else waits for them all.
 pub const LARGE_TABLE: usize = 128;
-/// With more game connections than this, seated bots take such turns too.
+/// With more game connections than this, bots take such turns too.
 pub const BUSY_SERVER: usize = 200;
-/// The seats that take turns, and are told something between two looks at the other sockets.
-pub const SEATS_PER_TURN: usize = 16;
+/// The connections that take turns and go on between two looks at the sockets.
+pub const CROWD_PER_TURN: usize = 32;
 
 /// How long the play page's session waits for its page, with its name, round and seat.
 pub const PAGE_ABSENCE: Duration = Duration::from_secs(180);

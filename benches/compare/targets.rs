@@ -7,8 +7,11 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 /// Rounds a second as a multiple of the peer's rate, by connections and requests sent ahead.
-pub const ROUNDS: [(usize, usize, Target); 3] =
-    [(50, 1, more(1.0).usually(1.1)), (1000, 1, more(1.0).usually(1.1)), (50, 32, more(2.5).usually(3.5))];
+pub const ROUNDS: [(usize, usize, Target); 3] = [
+    (50, 1, more(1.0).usually(1.1)),
+    (1000, 1, more(1.0).usually(1.1)),
+    (50, 32, more(2.5).usually(3.5)),
+];
 /// One connection's round trip, as a multiple of the peer's.
 pub const ROUND_TRIP: Target = less(2.0).usually(1.3);
 /// Moves a second, as a multiple of the peer's rate.

@@ -7,10 +7,12 @@ mod exploiter;
 mod held_out;
 mod simple;
 mod sleuth;
+#[path = "../tools/mod.rs"]
+mod tools;
 
+use crate::tools::trial::{self, Player};
 use dicehall::internals::engine::liar::{Liar, house};
 use dicehall::internals::engine::pig::{Move, Pig, solver};
-use dicehall::internals::engine::trial::{self, Player};
 use dicehall::internals::engine::{DuelStrategy, GameId, HouseBot, View};
 
 use exploiter::Exploiter;

@@ -2,8 +2,9 @@
 
 use std::time::{Duration, Instant};
 
+use crate::tools::trial;
 use dicehall::internals::engine::liar::{Event, Liar, Move, View, house};
-use dicehall::internals::engine::{DuelStrategy, Learner, Side, trial};
+use dicehall::internals::engine::{DuelStrategy, Learner, Side};
 use rand::Rng;
 
 use crate::held_out;

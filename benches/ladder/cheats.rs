@@ -1,7 +1,7 @@
 //! What a bot gains from names that lose to it on purpose.
 
+use crate::tools::simulation::{Simulation, Speed};
 use dicehall::internals::play::leaderboard::Rating;
-use dicehall::internals::play::pairing::simulation::{Pace, Simulation};
 use dicehall::internals::player::Kind;
 
 use crate::mean;
@@ -29,7 +29,7 @@ pub fn report() {
 }
 
 fn new(seed: u64, count: usize) -> Simulation {
-    Simulation::new(seed, vec![(STRENGTH, Pace::FAST); count])
+    Simulation::new(seed, vec![(STRENGTH, Speed::FAST); count])
 }
 
 /// Every bot has played fairly until it is on the board.

@@ -5,6 +5,8 @@
 mod cheats;
 mod pairing;
 mod ratings;
+#[path = "../tools/mod.rs"]
+mod tools;
 
 fn main() {
     pairing::report();

@@ -1,6 +1,6 @@
 //! How near a rating comes to a bot's true strength, and how soon.
 
-use dicehall::internals::play::pairing::simulation::{Pace, Simulation};
+use crate::tools::simulation::{Simulation, Speed};
 
 use crate::mean;
 
@@ -15,7 +15,7 @@ pub fn report() {
             let mut ladder = field(seed, count);
             let mut early = ratings_after(&mut ladder, 200);
             if count == 1 {
-                let mut other = Simulation::new(trials + seed, [(strength(1), Pace::FAST)]);
+                let mut other = Simulation::new(trials + seed, [(strength(1), Speed::FAST)]);
                 early.extend(ratings_after(&mut other, 200));
             }
             orders.extend(early.chunks(2).map(|it| f64::from(it[0] < it[1])));
@@ -45,7 +45,7 @@ fn strength(id: usize) -> f64 {
 }
 
 fn field(seed: u64, count: usize) -> Simulation {
-    Simulation::new(seed, (0..count).map(|id| (strength(id), Pace::FAST)))
+    Simulation::new(seed, (0..count).map(|id| (strength(id), Speed::FAST)))
 }
 
 /// Each bot's rating at the moment that it has played so many.

@@ -6,7 +6,6 @@ use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::limits::SOCKETS_PER_BATCH;
 use crate::store::{Access, Acknowledged, Location, Store};
 
 /// An error that is shown to the user as it stands.
@@ -78,12 +77,7 @@ pub fn unless_stopped<P, W: FnOnce() -> Result<(), Failure> + Send + 'static>(
 
 /// Runs `work` on this thread. Blocking work that is still stuck at its end is abandoned.
 pub fn block_on<T>(work: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .max_io_events_per_tick(SOCKETS_PER_BATCH)
-        // Each has a turn to read and one to write, and no others should come in between.
-        .event_interval(3 * SOCKETS_PER_BATCH as u32)
-        .enable_all()
-        .build()?;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let result = runtime.block_on(work);
     runtime.shutdown_background();
     result

@@ -1,32 +1,21 @@
-//! What clients share, as parts that each own their state.
+//! What clients share. Each folder is a part that owns its state, and a [`Session`] is one client's
+//! place in them all.
 //!
-//! Locks are short, and never held across an `await`.
+//! A `parking_lot` lock is never held across an `await`. Code that holds several takes them in this order:
+//!
+//! 1. the arena, the duels or the tables;
+//! 2. one room;
+//! 3. the accounts, the connections or the boards;
+//! 4. a mailbox, the store's queue or the activity log.
 
 mod accounts;
-pub mod activity;
-mod arena;
-mod boards;
-mod connections;
-mod duels;
-mod follow;
-mod health;
-mod host;
-mod live_room;
-mod mailbox;
+mod clients;
+mod fairness;
 mod metrics;
-mod queue;
-mod ratings;
-mod reader;
+mod rooms;
 mod session;
-mod snapshots;
-mod status;
-mod tables;
-mod tasks;
-mod throttle;
-mod turns;
-mod tv;
-mod watchers;
-mod writer;
+mod storage;
+mod views;
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -34,28 +23,38 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
 
-use crate::limits::{Limits, NEW_TABLE_WINDOW, NEW_TABLES, SEATS_PER_TURN, SENT_AHEAD_GAP};
+use crate::limits::{CROWD_PER_TURN, Limits, NEW_TABLE_WINDOW, NEW_TABLES};
 use crate::play::TableCode;
 use crate::play::leaderboard::{Board, Query};
-use crate::store::Loaded;
-use connections::Source;
-use tasks::Tasks;
-use throttle::Throttle;
+use crate::store::Contents;
+use accounts::Accounts;
+use clients::connections::Connections;
+use clients::connections::Source;
+use fairness::throttle::Throttle;
+use metrics::Metrics;
+use rooms::duels::Duels;
+use rooms::tables::Tables;
+use storage::queue::StoreQueue;
+use storage::reader::StoreReader;
+use views::boards::Boards;
+use views::tv::RecentMatches;
 
-pub use arena::LiveArena;
-pub use connections::{ConnectionKind, Slot};
-pub use mailbox::{Mail, Mailbox};
-pub use queue::StoreDown;
-pub use reader::Purpose;
+pub use clients::activity;
+pub use clients::connections::{ConnectionKind, Slot};
+pub use clients::mailbox::Mailbox;
+pub use clients::status::Status;
+pub use fairness::turns::{Queues, Turnstile};
+pub use fairness::worker::{Worker, off_thread};
+pub use rooms::arena::LiveArena;
 pub use session::Session;
-pub use snapshots::{Freshness, Pacer, Snapshot, Snapshots};
-pub use status::Status;
-pub use tasks::off_thread;
-pub use turns::{Pace, Queues, Turns, Worker};
-pub use tv::Tv;
-pub use watchers::Watcher;
-pub use writer::StoreWriter;
+pub use storage::reader::Purpose;
+pub use storage::receipt::StoreDown;
+pub use storage::writer::StoreWriter;
+pub use views::snapshots::{Freshness, Pacer, Snapshot, Snapshots};
+pub use views::tv::Tv;
+pub use views::watchers::Watcher;
 
 /// What the admin has chosen for the whole run.
 pub struct Settings {
@@ -71,55 +70,53 @@ pub struct Settings {
 
 pub struct Hall {
     pub settings: Settings,
-    pub connections: Arc<connections::Connections>,
-    pub accounts: Arc<accounts::Accounts>,
-    pub boards: boards::Boards,
-    pub tables: Arc<tables::Tables>,
-    duels: Arc<duels::Duels>,
+    pub connections: Arc<Connections>,
+    pub accounts: Arc<Accounts>,
+    pub boards: Boards,
+    pub tables: Arc<Tables>,
+    duels: Arc<Duels>,
     arena: OnceLock<Arc<LiveArena>>,
-    pub reader: Arc<reader::StoreReader>,
-    pub store: Arc<queue::StoreQueue>,
+    pub reader: Arc<StoreReader>,
+    pub store: Arc<StoreQueue>,
     pub activity: activity::ActivityLog,
-    pub metrics: Arc<metrics::Metrics>,
+    pub metrics: Arc<Metrics>,
     new_tables: Mutex<Throttle<Source>>,
-    /// See [`Session::turn_queue`].
-    seat_turns: Turns,
-    pub matches_sent_ahead: Pace,
+    /// A connection waits here if it is [in a crowd](Session::is_in_a_crowd) or has a backlog of requests.
+    pub turnstile: Turnstile,
     /// The boards that are being watched: those of the hall, and those of tables.
     watched: Snapshots<(Option<TableCode>, Query), Arc<Board>>,
-    recent: tv::RecentMatches,
+    recent: RecentMatches,
     renamings: AtomicU64,
     pub closing: CancellationToken,
-    pub tasks: Tasks,
+    /// Shutdown waits for these tasks of connections and rooms.
+    pub tasks: TaskTracker,
 }
 
 impl Hall {
     pub fn new(
-        Loaded { players, leaderboard, bans, season, listed }: Loaded,
+        Contents { players, leaderboard, bans, season, listed }: Contents,
         settings: Settings,
     ) -> Arc<Self> {
         std::thread::spawn(crate::engine::solver::solve_all);
-        let (store, metrics) =
-            (Arc::<queue::StoreQueue>::default(), Arc::new(metrics::Metrics::new()));
-        let (bans, tasks) = (Arc::new(bans), Tasks::default());
-        let accounts = accounts::Accounts::new(players, bans.clone(), &settings, store.clone());
+        let (store, metrics) = (Arc::<StoreQueue>::default(), Arc::new(Metrics::new()));
+        let (bans, tasks) = (Arc::new(bans), TaskTracker::new());
+        let accounts = Accounts::new(players, bans.clone(), &settings, store.clone());
         accounts.set_listed(listed);
-        let reader = Arc::new(reader::StoreReader::new(store.clone()));
+        let reader = Arc::new(StoreReader::new(store.clone()));
         Arc::new(Self {
-            connections: connections::Connections::new(settings.limits, bans, metrics.clone()),
-            duels: duels::Duels::new(accounts.clone(), store.clone(), tasks.clone()),
+            connections: Connections::new(settings.limits, bans, metrics.clone()),
+            duels: Duels::new(accounts.clone(), store.clone(), tasks.clone()),
             arena: OnceLock::new(),
             accounts,
-            boards: boards::Boards::new(leaderboard, &season),
-            tables: tables::Tables::new(store.clone(), reader.clone(), tasks.clone()),
+            boards: Boards::new(leaderboard, &season),
+            tables: Tables::new(store.clone(), reader.clone(), tasks.clone()),
             reader,
             watched: Snapshots::new(),
             recent: Default::default(),
             renamings: AtomicU64::new(0),
             activity: Default::default(),
             new_tables: Mutex::new(Throttle::new(NEW_TABLES, NEW_TABLE_WINDOW)),
-            seat_turns: Turns::new(SEATS_PER_TURN),
-            matches_sent_ahead: Pace::new(SENT_AHEAD_GAP),
+            turnstile: Turnstile::new(CROWD_PER_TURN),
             closing: CancellationToken::new(),
             settings,
             store,
@@ -140,5 +137,6 @@ impl Hall {
         self.closing.cancel();
         self.tables.close();
         self.connections.close();
+        self.tasks.close();
     }
 }

@@ -5,24 +5,24 @@ use std::sync::{Arc, OnceLock};
 use tokio::time::sleep;
 
 use super::accounts::Identity;
-use super::connections::Slot;
-use super::duels::WaitingPlayer;
-use super::live_room::SeatHandle;
-use super::mailbox::{Mail, Mailbox};
-use super::queue::Receipt;
-use super::tables::LiveTable;
-use super::turns::Turns;
+use super::clients::connections::Slot;
+use super::clients::mailbox::{HeldNotes, Mailbox};
+use super::rooms::duels::WaitingPlayer;
+use super::rooms::live_room::SeatHandle;
+use super::rooms::tables::LiveTable;
+use super::storage::batch::FinishedMatch;
+use super::storage::receipt::{Receipt, StoreDown};
 use super::{Hall, Purpose};
 use crate::engine::{GameId, HouseBot};
-use crate::limits::{BUSY_SERVER, HANDOVER_WAIT};
+use crate::limits::{BUSY_SERVER, HANDOVER_WAIT, SHUTDOWN_PATIENCE};
 use crate::play::TableCode;
-use crate::play::leaderboard::{Played, Record};
+use crate::play::leaderboard::{Played, Rating};
 use crate::play::room::{
-    Delivery, Listing, Move, Phase, Room, RoomError, SeatedPlayer, Table, Terms,
+    Delivery, Listing, MatchResult, Move, Note, Phase, Room, RoomError, SeatedPlayer, Table, Terms,
 };
 use crate::player::{Kind, LoginError, LoginOutcome, Name, PlayerRef, Secret};
 use crate::protocol::command::Credentials;
-use crate::protocol::conversation::{MatchRequest, Wanted};
+use crate::protocol::conversation::{MatchRequest, Unstored, Wanted};
 use crate::protocol::page::HallState;
 use crate::protocol::{ByeReason, Profile, Refusal, Voice};
 
@@ -85,19 +85,63 @@ impl Session {
         (!has_records.await.ok()?).then_some(player)
     }
 
-    /// Queues rounds of this client's player for the next commit.
-    pub fn submit(&mut self, rounds: impl Iterator<Item = (GameId, Record)>) -> Receipt {
+    /// The client's player, if it holds the name as this kind. After a refused `bot`, the name is
+    /// still held as a person's.
+    pub fn player(&self, kind: Kind) -> Option<PlayerRef> {
+        self.identity.player.and_then(|(player, held_as)| (held_as == kind).then_some(player))
+    }
+
+    pub fn rating(&self, kind: Kind, game: GameId) -> Rating {
+        let rating = |player| self.hall.boards.rating(player, kind, game);
+        self.player(kind).map(rating).unwrap_or_default()
+    }
+
+    /// Commits what the client has played by itself.
+    pub async fn store(&mut self, results: &Unstored) -> Result<(), StoreDown> {
         self.identity.played = true;
-        let player = self.identity.player;
-        let played =
-            |(game, record)| player.map(|(player, kind)| Played { player, kind, game, record });
-        self.hall.store.submit(rounds.filter_map(played))
+        let rounds = results.rounds.iter().filter_map(|&(game, record)| {
+            self.identity.player.map(|(player, kind)| Played { player, kind, game, record })
+        });
+        let label = self.mailbox().label.lock().clone();
+        let finished = |result: &MatchResult| {
+            let labels = result.seats.map(|seat| seat.map(|_| label.clone()).unwrap_or_default());
+            FinishedMatch::of(result.clone(), labels)
+        };
+        let matches = results.practice_matches.iter().filter_map(finished);
+        self.await_commit(&self.hall.store.submit(rounds, matches)).await
+    }
+
+    /// Gives out a room's notes once all that they tell of is stored, with what the store adds to a result.
+    pub async fn once_stored(&self, held: HeldNotes) -> Result<Vec<Note>, StoreDown> {
+        let HeldNotes { mut notes, receipts } = held;
+        for receipt in &receipts {
+            self.await_commit(receipt).await?;
+        }
+        if let Some(note) = receipts.iter().find_map(Receipt::note)
+            && let Some(result_at) = notes.iter().position(Note::is_result)
+        {
+            notes.insert(result_at, Note::Match(note));
+        }
+        Ok(notes)
+    }
+
+    /// In a shutdown this gives up early, so that there is time to say goodbye.
+    async fn await_commit(&self, receipt: &Receipt) -> Result<(), StoreDown> {
+        let shutdown = async {
+            self.hall.closing.cancelled().await;
+            sleep(SHUTDOWN_PATIENCE).await;
+        };
+        let is_stored = tokio::select! {
+            biased;
+            is_stored = self.hall.store.stored(receipt) => is_stored,
+            () = shutdown => false,
+        };
+        if is_stored || receipt.is_optional() { Ok(()) } else { Err(StoreDown) }
     }
 
     pub async fn join(&mut self, code: TableCode, profile: Profile) -> Result<Listing, RoomError> {
-        // After a refused `bot`, the name is still held as a person's.
-        let player = self.identity.player.filter(|(_, kind)| *kind == profile.kind());
-        let (player, kind) = player.ok_or(RoomError::NeedsName)?;
+        let kind = profile.kind();
+        let player = self.player(kind).ok_or(RoomError::NeedsName)?;
         let table = self.hall.tables.live(code).ok_or(RoomError::NoSuchTable)?;
         let auto_ready = profile.delivery() == Delivery::AtOnce;
         // Such a seat never asks for a round, so a store that is down has to refuse it here.
@@ -105,11 +149,11 @@ impl Session {
             self.hall.store.require_up()?;
         }
         self.mailbox().open_seat(profile.delivery());
-        let rating = self.hall.boards.rating(player, kind, table.listing().terms.game).shown();
+        let rating = self.rating(kind, table.listing().terms.game).shown();
         let sit = || {
             let name = self.identity.name().ok_or(RoomError::NeedsName)?;
             let seated = SeatedPlayer { player, name, kind, auto_ready, rating };
-            let pin = Some(self.hall.accounts.pin(player));
+            let pin = self.hall.accounts.pin(player);
             table.join(self.mailbox().clone(), pin, |table, context| table.join(seated, context))
         };
         let mut seat = sit();
@@ -120,7 +164,7 @@ impl Session {
             seat = sit();
         }
         self.seat = Some(Arc::new(OnceLock::from((table.clone() as _, seat?))));
-        self.mailbox().set_table(code);
+        *self.mailbox().table.lock() = Some(code);
         Ok(table.listing())
     }
 
@@ -129,7 +173,7 @@ impl Session {
         let name = self.locked_player().and(self.identity.name());
         let holders = name.and_then(|name| self.hall.accounts.connections_of(&name));
         for other in holders.into_iter().flat_map(|(_, connections)| connections) {
-            if other.kind == kind && other.mailbox.is_seated_at(code) {
+            if other.kind == kind && *other.mailbox.table.lock() == Some(code) {
                 other.mailbox.dismiss(ByeReason::SeatTaken);
             }
         }
@@ -138,55 +182,47 @@ impl Session {
     /// Seats the client in a match, at once or when an opponent is found. Its mailbox is told either way.
     pub fn enter_match(&mut self, request: MatchRequest, profile: Profile) -> Result<(), Refusal> {
         let Hall { duels, arena, accounts, boards, .. } = &*self.hall;
-        let (MatchRequest { start, wanted, may_be_excused, learner }, kind) =
-            (request, profile.kind());
-        let own =
-            self.identity.player.filter(|it| it.1 == kind).map(|it| it.0).zip(self.identity.name());
+        let (MatchRequest { start, wanted, may_be_excused }, kind) = (request, profile.kind());
+        let (player, name) =
+            self.player(kind).zip(self.identity.name()).ok_or(RoomError::NeedsName)?;
         let client = WaitingPlayer {
             ticket: self.identity.slot.id,
             start,
-            account: own.clone().map(|(player, name)| (player, name, accounts.pin(player))),
+            player,
+            name,
+            pin: accounts.pin(player),
             kind,
-            rating: own
-                .as_ref()
-                .map(|it| boards.rating(it.0, kind, start.game()))
-                .unwrap_or_default(),
+            rating: self.rating(kind, start.game()),
             may_be_excused,
-            learner,
             is_page: profile.voice == Voice::Page,
             mailbox: self.mailbox().clone(),
             seat: Arc::default(),
         };
         let seat = client.seat.clone();
         self.mailbox().open_seat(profile.delivery());
-        match (wanted, own) {
-            (Wanted::House(bot, loaded), _) => duels.practise(client, bot, loaded),
-            (Wanted::Ladder, Some((player, _))) => {
-                let wins = || boards.careers(player)[kind as usize].record(Some(start.game())).wins;
-                let is_bot = profile.voice == Voice::Bot;
-                duels.enter_ladder(
-                    client,
-                    player,
-                    if is_bot { HouseBot::Shark } else { HouseBot::for_a_person(wins()) },
-                )
+        match wanted {
+            Wanted::Ladder if profile.voice == Voice::Bot => {
+                duels.enter_ladder(client, HouseBot::Shark)
             }
-            (Wanted::Named(name), Some(own)) => duels.challenge(client, own, name)?,
-            (Wanted::Arena(number), Some(_)) if let Some(arena) = arena.get() => {
-                arena.enter(client, number)
+            Wanted::Ladder => {
+                let wins = boards.careers(player)[kind as usize].record(Some(start.game())).wins;
+                duels.enter_ladder(client, HouseBot::for_a_person(wins))
             }
-            _ => return Err(RoomError::NeedsName.into()),
+            Wanted::Named(name) => duels.challenge(client, name)?,
+            Wanted::Arena(number) => arena.get().ok_or(RoomError::NeedsName)?.enter(client, number),
         }
         self.seat = Some(seat);
         Ok(())
     }
 
-    /// Ends a wait for an opponent, if there is one, with no match.
-    pub fn stop_waiting(&self) {
+    /// Ends a wait for an opponent with no match, and says whether there was such a wait.
+    pub fn stop_waiting(&self) -> bool {
         match self.hall.arena.get() {
-            _ if !self.is_waiting() => {}
+            _ if !self.is_waiting() => return false,
             Some(arena) => arena.withdraw(self.identity.slot.id),
             None => self.hall.duels.withdraw(self.identity.slot.id),
         }
+        true
     }
 
     pub fn decline(&self, challenge: u64) {
@@ -215,16 +251,15 @@ impl Session {
         room.change(|room, context| room.act(*seat, action, context))
     }
 
-    /// The queue in which this seat waits before it is sent its notes, if any. Seats at a large table
-    /// wait, and so does every bot on a busy server, so that a person never queues behind them all.
-    pub fn turn_queue(&self, kind: Kind) -> Option<&Turns> {
-        let must_queue = self.seat()?.0.is_large()
-            || kind == Kind::Bot && self.hall.connections.playing() > BUSY_SERVER;
-        must_queue.then_some(&self.hall.seat_turns)
+    /// Whether the client takes turns with others, so that a person never waits behind them all.
+    /// Seats at a large table do, and so does every bot on a busy server.
+    pub fn is_in_a_crowd(&self, kind: Kind) -> bool {
+        self.seat().is_some_and(|(room, _)| room.is_large())
+            || kind == Kind::Bot && self.hall.connections.playing() > BUSY_SERVER
     }
 
-    /// Returns the seat's last mail.
-    pub fn leave_seat(&mut self, how: Move) -> Mail {
+    /// Returns the seat's last notes.
+    pub fn leave_seat(&mut self, how: Move) -> HeldNotes {
         self.stop_waiting();
         if let Some((room, seat)) = self.seat() {
             room.leave(*seat, if self.hall.closing.is_cancelled() { Move::Abort } else { how });

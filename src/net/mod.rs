@@ -1,5 +1,5 @@
 //! The sockets: listeners, the loop of a connection, and the web side.
 
-mod connection;
+pub mod connection;
 pub mod server;
 mod web;

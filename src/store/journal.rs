@@ -4,14 +4,12 @@
 //! for one player or a thousand. The journal is folded into the records before each sync, and its
 //! matches are filed from the [backlog](super::backlog).
 
-use std::sync::LazyLock;
-
 use super::backlog::ByOwner;
 use super::delta::{Additions, Delta, StoredGame, Sums};
 use super::error::{Result, StoreError};
 use super::records::read_kind;
-use super::sql::{Database, Value, values};
-use super::version::{self, FORMAT};
+use super::sql::{Database, values};
+use super::version;
 use super::{matches, tallies};
 use crate::play::leaderboard::{Rating, Record};
 use crate::play::replay;
@@ -35,7 +33,8 @@ fn pack(deltas: &[Delta]) -> postcard::Result<Vec<u8>> {
     for &Delta { player, kind, game, record } in deltas {
         let Record { rounds, wins, losses, chips, judged, recent_cost, total_cost, rating } =
             record;
-        let words = (last.replace((kind, game)) != last).then(|| (kind.word(), game.word()));
+        let words = (last != Some((kind, game))).then(|| (kind.word(), game.word()));
+        last = Some((kind, game));
         let costs = Some([recent_cost, total_cost]).filter(|costs| *costs != [0.0; 2]);
         let packed: Packed<'_> = (player, words, rounds, wins, losses, chips, judged, costs);
         let rating: PackedRating = (rating.matches > 0).then_some(rating);
@@ -68,24 +67,13 @@ fn unpack(encoding: i64, mut batch: &[u8], mut each: impl FnMut(Delta<StoredGame
     Ok(())
 }
 
-/// Appends a batch if the hall is still at `version` and in this format, and says whether it was.
-/// It is in SQLite's dialect, where `OR FAIL` saves keeping a way to undo half a statement.
-pub fn append(
-    execute: impl FnOnce(&str, &[Value<'_>]) -> Result<u64>,
-    additions: &Additions,
-    version: i64,
-) -> Result<bool> {
-    static APPEND: LazyLock<String> = LazyLock::new(|| {
-        format!(
-            "INSERT OR FAIL INTO journal (encoding, batch, matches, tallies)
-             SELECT {ENCODING}, ?1, ?3, ?4 FROM hall WHERE version = ?2 AND format = {FORMAT}"
-        )
-    });
+pub fn append(db: &mut dyn Database, additions: &Additions) -> Result<()> {
     let batch = pack(&additions.deltas).map_err(StoreError::damaged)?;
     let matches = join(additions.matches.iter().map(replay::pack).collect())?;
     let tallies = tallies::cell(&additions.tallies)?;
-    let values = values![batch.as_slice(), version, matches.as_deref(), tallies.as_deref()];
-    Ok(execute(&APPEND, values)? == 1)
+    let values = values![ENCODING, batch.as_slice(), matches.as_deref(), tallies.as_deref()];
+    let append = "INSERT INTO journal (encoding, batch, matches, tallies) VALUES ($1, $2, $3, $4)";
+    db.execute(append, values).map(drop)
 }
 
 /// Packed matches as one cell.

@@ -9,7 +9,7 @@ use crate::player::{Bans, Name, PlayerId, Players, StoredPlayer};
 
 /// Everything that a server starts with.
 #[derive(Default)]
-pub struct Loaded {
+pub struct Contents {
     pub players: Players,
     pub leaderboard: Leaderboard,
     pub bans: Bans,
@@ -18,8 +18,8 @@ pub struct Loaded {
 }
 
 impl Store {
-    /// Also returns what the admin did while no server ran. `Loaded` has the effects already.
-    pub fn load(&mut self) -> Result<(Loaded, Vec<AdminAction>)> {
+    /// Also returns what the admin did while no server ran. `Contents` has the effects already.
+    pub fn load(&mut self) -> Result<(Contents, Vec<AdminAction>)> {
         journal::flush(&mut *self.db)?;
         let (loaded, actions);
         (loaded, actions, self.seen) = self.db.transact(Transaction::Read, |db| {
@@ -34,7 +34,7 @@ impl Store {
             let season = "SELECT name FROM seasons, hall WHERE id = season";
             let season = db.collect(season, &[], |row| Ok(row.text(0)?.to_owned()))?.concat();
             let (bans, listed) = (admin::bans(db)?.into(), roster::listed_names(db)?);
-            let loaded = Loaded { players, leaderboard: leaderboard?, bans, season, listed };
+            let loaded = Contents { players, leaderboard: leaderboard?, bans, season, listed };
             Ok((loaded, actions_since(db, acted_on)?, version::read(db)?))
         })?;
         self.acknowledge()?;

@@ -1,8 +1,7 @@
 //! Everything that outlives a restart, in SQLite or PostgreSQL: players, records, matches, versions and tables.
 //!
-//! A call may block on the disk or the network, so it belongs off the async thread. The exceptions
-//! are [`Store::commit_at_once`] and the plain getters. The hall keeps a copy of the data in memory,
-//! and learns of other processes' writes by reading the [`Changes`].
+//! A call may block on the disk or the network, so it belongs off the async thread. The hall keeps a
+//! copy of the data in memory, and learns of other processes' writes by reading the [`Changes`].
 
 mod activity;
 mod admin;
@@ -45,7 +44,7 @@ pub use delta::{Additions, BatchNumber, Delta};
 use error::Result;
 pub use error::StoreError;
 pub use export::Seasons;
-pub use load::Loaded;
+pub use load::Contents;
 use postgres::{Postgres, Url};
 pub use sql::Access;
 use sql::Database;
@@ -157,16 +156,6 @@ impl Store {
             self.backlog.lock().add(additions.matches.iter().cloned());
         }
         Ok(committed)
-    }
-
-    /// Commits if there are no changes to read first, and if it takes no more than a write to the
-    /// system's cache. Says whether it did.
-    pub fn commit_at_once(&mut self, additions: &Additions) -> bool {
-        let is_committed = self.db.commit_batch_at_once(additions, self.seen);
-        if is_committed && !additions.matches.is_empty() {
-            self.backlog.lock().add(additions.matches.iter().cloned());
-        }
-        is_committed
     }
 
     /// Finds out whether `work` would succeed, and stores none of it.

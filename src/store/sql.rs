@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::PathBuf;
 
 use super::changes::Committed;
-use super::delta::{Additions, Batch, Delta, Sums};
+use super::delta::{Batch, Delta, Sums};
 use super::error::{Result, StoreError};
 
 /// Why a database is opened. The first three migrate an older format, and the others leave it.
@@ -124,10 +124,6 @@ pub trait Database: Send {
 
     /// Stores a batch in a transaction of its own, and returns the version that it has read up to.
     fn commit_batch(&mut self, batch: &Batch<'_>) -> Result<(Committed, i64)>;
-    /// Stores rounds only if the version is still `seen`, and if that needs no waiting.
-    fn commit_batch_at_once(&mut self, _additions: &Additions, _seen: i64) -> bool {
-        false
-    }
     /// Adds to the present season's records. The rounds of a removed player are dropped.
     fn add_records(&mut self, sums: &Sums) -> Result<()>;
     /// The records that other servers have added to since a version.

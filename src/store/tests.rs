@@ -68,7 +68,7 @@ fn rounds(player: PlayerId, rounds: u64, cost: f64) -> Delta {
 }
 
 fn record_of_ada(location: &Location) -> Record {
-    let (Loaded { players, leaderboard: board, .. }, _) =
+    let (Contents { players, leaderboard: board, .. }, _) =
         Store::open(location, Access::Admin).unwrap().load().unwrap();
     let ada = players.find(&name("ada")).unwrap();
     board.career(ada, Kind::Bot).record(Some(GameId::Between))
@@ -121,7 +121,6 @@ fn a_commit_follows_the_admin_actions_before_it(location: &Location) {
     let mut admin = Store::open(location, Access::Admin).unwrap();
     server.commit(1, &only([rounds(ada, 5, 0.0)])).unwrap();
     admin.start_season("spring").unwrap();
-    assert!(!server.commit_at_once(&only([rounds(ada, 2, 0.0)])));
     assert_eq!(
         server.commit(2, &only([rounds(ada, 2, 0.0)])).unwrap().changes.actions[0].kind,
         ActionKind::Season

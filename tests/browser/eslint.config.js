@@ -71,16 +71,6 @@ export default [
           message: "Names must stay text. Build elements with el().",
         })),
       ],
-      "no-restricted-syntax": [
-        "error",
-        ...[
-          "ImportExpression, ImportDefaultSpecifier, ImportDeclaration[specifiers.length=0]",
-          "ExportDefaultDeclaration, ExportAllDeclaration, ExportNamedDeclaration[declaration=null]",
-          "ExportNamedDeclaration > VariableDeclaration:not([kind=const][declarations.length=1][declarations.0.id.name])",
-        ].map((selector) => ({ selector, message: "src/net/web/linker.rs cannot join this." })),
-      ],
     },
   },
-  // It runs in a worker, and is not linked.
-  { files: ["src/**/runner.js"], rules: { "no-restricted-syntax": "off" } },
 ];

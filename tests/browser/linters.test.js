@@ -1,4 +1,4 @@
-/** The linters refuse what the oldest supported browsers, or the server's linker, cannot take. */
+/** The linters refuse what the oldest supported browsers cannot take. */
 
 import assert from "node:assert/strict";
 import { join } from "node:path";
@@ -26,8 +26,6 @@ test("ESLint refuses newer syntax and newer parts of the browser", async () => {
     ["structuredClone(1)", "no-restricted-globals"],
     ["new BroadcastChannel('')", "no-restricted-globals"],
     ["localStorage.clear()", "no-restricted-globals"],
-    ["export default 1", "no-restricted-syntax"],
-    ["export const [a] = []", "no-restricted-syntax"],
   ])
     assert.ok((await rulesBroken(code)).includes(rule), code);
   assert.deepEqual(await rulesBroken("export class A { #a() {} b = this.#a(); }"), []);

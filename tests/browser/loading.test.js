@@ -6,6 +6,7 @@ import { connect } from "node:http2";
 import { get } from "node:https";
 import { test } from "node:test";
 import { connect as connectTls } from "node:tls";
+import { gunzipSync } from "node:zlib";
 import { match } from "./class.js";
 import { documentedNginx } from "./nginx.js";
 import { RESULT, bot, eachWithAHall, logIn, press, see } from "./rig.js";
@@ -22,11 +23,11 @@ const fetched = (page) =>
   );
 const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
 
-test("a first visit fetches a few small files, and a later one only the shell", async () => {
+test("a first visit fetches only the files of its page, and a later one only the shell", async () => {
   const page = await hall.open("/play");
   await see(page, "Host a table");
   const first = await fetched(page);
-  assert.ok(first.length <= 5 && sum(first) < 75_000, String(first));
+  assert.ok(first.length <= 40 && sum(first) < 75_000, String(first));
   for (const [path, words] of [
     ["/odds", "Still needed"],
     ["/play", "Host a table"],
@@ -52,7 +53,8 @@ test("a class of 60 behind one address loads at once, with room for only 64 play
       const stream = session.request({ ":path": path, "accept-encoding": "gzip" });
       const [head] = await once(stream, "response");
       assert.equal(head[":status"], 200, path);
-      return (await stream.toArray()).join("");
+      const body = Buffer.concat(await stream.toArray());
+      return String(head["content-encoding"] ? gunzipSync(body) : body);
     };
     const openSocket = async (query) => {
       const headers = {
@@ -67,7 +69,20 @@ test("a class of 60 behind one address loads at once, with room for only 64 play
       context.after(() => request.destroy());
       assert.equal(reply.statusCode, 101, query);
     };
-    await Promise.all((await load("/")).match(/\/assets\/[^"]+/g).map(load));
+    const begun = new Set();
+    /** Fetches a file and all that it imports, as a browser does. */
+    const loadAll = async (path) => {
+      if (begun.has(path)) return;
+      begun.add(path);
+      const imports = [...(await load(path)).matchAll(/ from "(\.[^"]+)"/g)];
+      const resolve = (relative) => new URL(relative, `https://dice.test${path}`).pathname;
+      await Promise.all(imports.map(([, relative]) => loadAll(resolve(relative))));
+    };
+    const files = (await load("/code")).match(/\/assets\/[^"]+/g);
+    await Promise.all(files.map(loadAll));
+    // This page has the most modules.
+    await loadAll(files.find((path) => path.endsWith("main.js")).replace("main", "code/code"));
+    assert.ok(begun.size > 30, String(begun.size));
     await Promise.all(["kind=human", "follow=/api/hall/events"].map(openSocket));
   };
   await Promise.all(Array.from({ length: 60 }, pupil));

@@ -8,9 +8,13 @@ const SOURCE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src");
 /// Lowest first, as `lib.rs` declares them.
 fn layers() -> Vec<String> {
     let root = fs::read_to_string(format!("{SOURCE}/lib.rs")).unwrap();
-    let declared = root.lines().filter_map(|line| {
-        line.trim_start_matches("pub ").strip_prefix("mod ")?.strip_suffix(';').map(String::from)
-    });
+    let declared =
+        root.lines().take_while(|line| !line.starts_with("pub use ")).filter_map(|line| {
+            line.trim_start_matches("pub ")
+                .strip_prefix("mod ")?
+                .strip_suffix(';')
+                .map(String::from)
+        });
     declared.collect()
 }
 
@@ -51,7 +55,9 @@ fn no_import_runs_upward() {
             let depth = file.strip_prefix(SOURCE).unwrap().iter().count()
                 - usize::from(file.ends_with("mod.rs"));
             let source = fs::read_to_string(&file).unwrap();
-            let found = forbidden_imports(&source, depth, &layers[..=height]);
+            // Only unit tests can name the benchmarks' tools, since no other build has them.
+            let found =
+                forbidden_imports(&source.replace("crate::tools", ""), depth, &layers[..=height]);
             assert!(found.is_empty(), "{} imports {found:?} from above {layer}", file.display());
         }
     }

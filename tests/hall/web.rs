@@ -120,7 +120,7 @@ async fn files_are_kept_under_their_version_and_compressed_for_those_who_ask() {
         assert!(head.contains("immutable") && head.contains("vary: accept-encoding"), "{head}");
         assert_eq!(head.contains("content-encoding: gzip"), is_packed, "{accepted}");
     }
-    assert_eq!(get(web, "/assets/000000000000/pages.js", "").await.0, 404);
+    assert_eq!(get(web, "/assets/000000000000/main.js", "").await.0, 404);
 }
 
 #[tokio::test]

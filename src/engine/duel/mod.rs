@@ -6,8 +6,6 @@ mod review;
 mod strategy;
 #[cfg(test)]
 mod tests;
-#[cfg(any(test, feature = "internals"))]
-pub mod trial;
 mod words;
 
 use std::fmt::Debug;

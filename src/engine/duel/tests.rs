@@ -4,10 +4,10 @@ use rand::rngs::StdRng;
 use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{Rng, SeedableRng};
 
-use super::trial::{learner_wins, win_rate};
 use crate::engine::answers::AnswerStyle;
 use crate::engine::*;
 use crate::text::Words;
+use crate::tools::trial::{learner_wins, win_rate};
 
 fn starts() -> impl Iterator<Item = Position> {
     GameId::ALL.into_iter().filter_map(GameId::first_position)

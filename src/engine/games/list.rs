@@ -2,13 +2,12 @@
 
 use super::{GameId, Position, Round};
 
-/// Declares each folder's module, an id for each game, and the state of any solo game or duel.
+/// Declares an id for each game, and the state of any solo game or duel.
 ///
 /// A folder gives the game's type with its `START`. A solo game's `words` has its `INFO` and `result`.
 macro_rules! games {
     ($($Game:ident in $folder:ident),+; $($Duel:ident in $duel:ident),+;) => {
-        $(mod $folder;)+
-        $(pub mod $duel; use $duel::$Duel;)+
+        $(use $duel::$Duel;)+
 
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         pub enum GameId { $($Game,)+ $($Duel),+ }

@@ -1,9 +1,16 @@
-//! The games. Each is a folder, and one line in the list below.
+//! The games. Each is a folder, which has its `mod` line and its place in the list below.
 
 mod any_duel;
 mod list;
 #[cfg(test)]
 mod tests;
+
+mod between;
+mod double;
+mod guess;
+pub mod liar;
+pub mod pig;
+mod twentyone;
 
 pub use any_duel::DuelFacts;
 pub use list::Start;

@@ -7,7 +7,7 @@ use tokio::time::{Instant, timeout_at};
 
 use super::Accounts;
 use super::registry::{Holder, Obstacle, Proof, Registry};
-use crate::hall::connections::Slot;
+use crate::hall::clients::connections::Slot;
 use crate::limits::{CREATED_NAMES, HANDOVER_WAIT};
 use crate::player::{Kind, LoginError, LoginOutcome, Name, PlayerRef, Secret};
 use crate::protocol::command::Credentials;

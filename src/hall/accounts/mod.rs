@@ -13,9 +13,9 @@ use parking_lot::Mutex;
 use tokio::sync::Notify;
 
 use super::Settings;
-use super::mailbox::Mailbox;
-use super::queue::StoreQueue;
-use super::throttle::{LimitLog, Throttle};
+use super::clients::mailbox::Mailbox;
+use super::fairness::throttle::{LimitLog, Throttle};
+use super::storage::queue::StoreQueue;
 use crate::limits::{NEW_NAME_WINDOW, WHO_NAMES, WRONG_SECRET_WINDOW, WRONG_SECRETS};
 use crate::player::spelling::ListedNames;
 use crate::player::{Bans, Kind, Name, PlayerId, PlayerRef, Players, StoredPlayer};

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use crate::hall::connections::{ConnectionId, Source};
-use crate::hall::mailbox::Mailbox;
-use crate::hall::throttle::{LimitLog, Throttle};
+use crate::hall::clients::connections::{ConnectionId, Source};
+use crate::hall::clients::mailbox::Mailbox;
+use crate::hall::fairness::throttle::{LimitLog, Throttle};
 use crate::limits::CONNECTIONS_PER_LOCKED_NAME;
 use crate::player::spelling::ListedNames;
 use crate::player::{Bans, Kind, LoginError, Name, PlayerRef, Players, Secret};

@@ -9,6 +9,7 @@ use crate::limits::Limits;
 use crate::player::roster::{Enrolled, Entry};
 use crate::player::{Hasher, LoginError, LoginOutcome, Secret, hashes_at_once};
 use crate::protocol::command::Credentials;
+use crate::protocol::conversation::DueNotes;
 use crate::store::{Access, Location, Store};
 
 fn name(text: &str) -> Name {
@@ -63,8 +64,8 @@ async fn a_rename_during_a_login_stays_with_its_player() {
     let rename = || admin.rename(&name("Ada"), &name("Eve")).unwrap();
     let answer = log_in_around(&hall, &mut client, &credentials("Bob", "hunter2"), rename).await;
     assert_eq!(answer, Ok((name("Bob"), LoginOutcome::Locked)));
-    let from_admin = client.slot.mailbox.take(false, false).unwrap().from_admin;
-    assert_eq!(from_admin.and_then(|it| it.new_name), None);
+    let from_admin = client.slot.mailbox.take(DueNotes::Lobby).unwrap().from_admin;
+    assert!(from_admin.is_empty(), "{from_admin:?}");
     assert!(
         hall.accounts.find(&name("Eve")).is_some() && hall.accounts.find(&name("Ada")).is_none()
     );

@@ -39,10 +39,12 @@ impl Acceptor {
 
     pub fn turn_away(&self, stream: TcpStream, last_words: Vec<u8>) {
         match self.refusing.clone().try_acquire_owned() {
-            Ok(permit) => self.hall.tasks.spawn(async move {
-                super::output::hang_up(stream, &last_words).await;
-                drop(permit);
-            }),
+            Ok(permit) => {
+                self.hall.tasks.spawn(async move {
+                    super::hang_up(stream, &last_words).await;
+                    drop(permit);
+                });
+            }
             // In a flood, descriptors matter more than the chance that a reset hides the goodbye.
             Err(_) => drop(socket2::SockRef::from(&stream).send(&last_words)),
         }

@@ -1,42 +1,57 @@
-//! The loop of one connection: read, converse, wait for the commit, write once.
+//! One client's connection, from the greeting to the goodbye.
+//!
+//! The [`Conversation`] decides what is said, and has no I/O. The [`Session`] is the client's place
+//! in the hall. This task moves things between those two and the socket, in [`Connection::serve`].
 
 mod acceptor;
+mod calls;
 mod effects;
+mod idle;
 mod input;
-mod output;
+mod line_ends;
+mod news;
 mod reporting;
-mod splits;
 mod stream;
 #[cfg(test)]
 mod tests;
-mod waiting;
 
-use std::future::poll_fn;
+use std::convert::Infallible;
 use std::io;
 use std::net::IpAddr;
-use std::pin::pin;
 use std::sync::Arc;
 
 use tokio::time::{Instant, sleep_until, timeout};
 use tracing::Instrument;
 
-use crate::hall::{Hall, Mail, Session, Slot, Status, Turns};
+use crate::hall::{Hall, Session, Slot, Status, StoreDown};
 use crate::limits::{GREETING_DELAY, OUTPUT_BYTES_PER_TURN, REQUESTS_PER_TURN};
 use crate::player::activity::Awaiting;
 use crate::protocol::codec::{Foreign, Frame};
-use crate::protocol::conversation::{Context, Conversation, Effect, Input, Summary};
+use crate::protocol::conversation::{Context, Conversation, Effect, Input};
 use crate::protocol::{ByeReason, Voice, web_pointer};
 pub use acceptor::Acceptor;
+use idle::IdleClock;
 use input::FrameReader;
-pub use output::hang_up;
-use output::{let_others_read, send};
-use reporting::Stage;
-use stream::AnyStream;
-pub use stream::Stream;
-use waiting::{LineEndHint, Watching, before_shutdown};
+use news::News;
+use reporting::Reporter;
+pub use stream::{Stream, hang_up};
 
+struct Connection {
+    stream: Box<dyn Stream>,
+    input: FrameReader,
+    conversation: Conversation,
+    session: Session,
+    news: News,
+    idle: IdleClock,
+    reporter: Reporter,
+    /// A stray browser can be answered in HTTP only if it has been sent nothing else.
+    has_written: bool,
+}
+
+/// Why a connection ends. Any step of the loop may return one as its error.
 #[derive(Clone, Copy, Debug)]
 enum CloseReason {
+    /// The server ends it, and says why.
     Bye(ByeReason),
     EndOfInput,
     /// The socket failed, or the client took no output.
@@ -50,33 +65,16 @@ impl From<io::Error> for CloseReason {
     }
 }
 
-/// What is left to do about the mail. It is boxed, or every connection's task would have room for it.
-enum Opened {
-    Delivered(Option<Box<Effect>>),
-    /// Until a commit, or until the connection's turn.
-    Held(Box<Mail>),
+impl From<ByeReason> for CloseReason {
+    fn from(reason: ByeReason) -> Self {
+        Self::Bye(reason)
+    }
 }
 
-struct Connection {
-    stream: AnyStream,
-    input: FrameReader,
-    conversation: Conversation,
-    session: Session,
-    watcher: Option<Box<Watching>>,
-    has_written: bool,
-    is_stale: bool,
-    /// It was woken in its turn, so its next mail need not wait for another.
-    has_turn: bool,
-    stage: Stage,
-    /// When the open question was asked, or else when the last whole request came.
-    active_at: Instant,
-    /// The number of the open question, so that pings cannot keep one question open for ever.
-    question: Option<u64>,
-    /// Whether the client was waiting for a room at the last check.
-    waited: bool,
-    line_end_hint: LineEndHint,
-    /// How many tables had been opened at the last check, and when the next may be announced.
-    mentioned: (u64, Instant),
+impl From<StoreDown> for CloseReason {
+    fn from(_: StoreDown) -> Self {
+        Self::Bye(ByeReason::Storage)
+    }
 }
 
 /// Serves a client in a task of its own.
@@ -89,307 +87,230 @@ pub fn spawn(
 ) {
     let span = tracing::debug_span!("connection", id = slot.id, %peer);
     *slot.mailbox.status.lock() = Some(Status::new(peer));
-    let connection = Connection {
-        stream: stream.into_any(),
+    let mut connection = Connection {
+        stream: Box::new(stream),
         input: FrameReader::default(),
         conversation,
         session: Session::new(hall.clone(), slot),
-        watcher: None,
+        news: News::new(hall.clone()),
+        idle: IdleClock::new(hall.settings.limits.idle_timeout),
+        reporter: Reporter::default(),
         has_written: false,
-        is_stale: false,
-        has_turn: false,
-        stage: Stage::Silent,
-        active_at: Instant::now(),
-        question: None,
-        waited: false,
-        line_end_hint: LineEndHint::NotDue,
-        mentioned: (0, Instant::now()),
     };
-    let task = Box::new(connection).run();
-    // A span that nobody logs would still take room in every task.
-    match span.is_disabled() {
-        true => hall.tasks.spawn_unboxed(task),
-        false => hall.tasks.spawn(task.instrument(span)),
-    }
+    let task = async move {
+        tracing::debug!("connected");
+        let Err(cause) = connection.serve().await;
+        tracing::debug!(?cause, "closing");
+        let last_words = connection.close(cause).await;
+        // The name is freed before the goodbye is sent, so that the client can log in again at once.
+        drop(connection.session);
+        if let Some(words) = last_words {
+            hang_up(connection.stream, &words).await;
+        }
+    };
+    hall.tasks.spawn(task.instrument(span));
 }
 
 impl Connection {
-    async fn run(mut self: Box<Self>) {
-        tracing::debug!("connected");
-        let Err(cause) = self.converse().await;
-        tracing::debug!(?cause, "closing");
-        // Boxed, as are the effects, so that an idle connection does not carry their state.
-        Box::pin(self.close(cause)).await;
-    }
-
-    async fn converse(&mut self) -> Result<std::convert::Infallible, CloseReason> {
-        let _ = Box::pin(timeout(GREETING_DELAY, self.input.fill(&mut self.stream))).await;
-        let hall = &self.session.hall;
-        self.inform(Input::Connected(hall.settings.motd.clone(), hall.tables.newest_waiting()));
-        let mut idle = pin!(sleep_until(self.idle_at()));
+    /// Runs until there is a reason to close. Results are stored before the output that tells of
+    /// them is written, and one write carries the replies to all the requests that came together.
+    async fn serve(&mut self) -> Result<Infallible, CloseReason> {
+        self.greet().await;
         loop {
             self.deliver_mail().await?;
-            if self.is_stale || self.conversation.summary().unsent_bytes > 0 {
-                self.update_hall_state();
+            let has_more = self.answer_requests().await?;
+            self.store_results().await?;
+            self.write_output().await?;
+            if !has_more {
+                self.wait_for_work().await?;
             }
-            let drained = self.take_turn().await?;
-            let Summary { unsent_bytes, has_unstored_rounds, .. } = self.conversation.summary();
-            if unsent_bytes > 0 && !has_unstored_rounds {
-                let_others_read().await;
-            }
-            self.store_rounds().await?;
-            self.flush().await?;
-            if !drained {
-                self.report(Awaiting::Reader);
-                tokio::task::yield_now().await;
-            } else if !self.input.has_ended() {
-                self.wait(idle.as_mut()).await?;
-            } else if self.watcher.is_some() {
-                self.session.hang_up_on_table();
-                self.session.identity.give_up_name();
-                self.wait(idle.as_mut()).await?;
-            } else {
-                return Err(CloseReason::EndOfInput);
+            if has_more || self.session.is_in_a_crowd(self.conversation.profile().kind()) {
+                self.session.hall.turnstile.pass().await;
             }
         }
     }
 
-    fn handle(&mut self, input: Input) -> Option<Effect> {
-        let storage_is_up = self.session.hall.store.is_up();
-        self.conversation.handle(input, &mut Context { rng: &mut rand::rng(), storage_is_up })
+    /// Waits a moment for first bytes, so that a stray browser is not sent the greeting.
+    async fn greet(&mut self) {
+        let _ = timeout(GREETING_DELAY, self.input.fill(&mut self.stream)).await;
+        let hall = &self.session.hall;
+        self.inform(Input::Connected(hall.settings.motd.clone(), hall.tables.newest_waiting()));
     }
 
-    /// Passes on an input of a kind that has no effect.
-    fn inform(&mut self, input: Input) {
-        let effect = self.handle(input);
-        debug_assert!(effect.is_none(), "{effect:?} was dropped");
-    }
-
-    /// Passes on the mail. A room's notes wait until what they tell of is stored.
+    /// Passes on what rooms and the admin have put in the client's mailbox.
     async fn deliver_mail(&mut self) -> Result<(), CloseReason> {
-        let effect = match self.open_mail()? {
-            Opened::Delivered(effect) => effect,
-            Opened::Held(mail) => Box::pin(self.deliver_in_time(mail)).await?,
-        };
-        self.has_turn = false;
-        let Some(effect) = effect else { return Ok(()) };
-        Box::pin(self.carry_out(*effect)).await
-    }
-
-    fn open_mail(&mut self) -> Result<Opened, CloseReason> {
-        let Summary { awaits_reply, is_in_lobby, .. } = self.conversation.summary();
-        let mut mail =
-            self.session.mailbox().take(awaits_reply, is_in_lobby).map_err(CloseReason::Bye)?;
-        self.is_stale |= mail.is_stale;
-        if let Some(from_admin) = mail.from_admin.take() {
-            let renamed = from_admin.new_name.map(Input::Renamed);
-            for input in
-                renamed.into_iter().chain(from_admin.notices.into_iter().map(Input::Notice))
-            {
-                self.inform(input);
+        let mut hall_has_changed = false;
+        loop {
+            let mail = self.session.mailbox().take(self.conversation.due_notes())?;
+            hall_has_changed |= mail.hall_has_changed;
+            for input in mail.from_admin {
+                self.inform(Input::Admin(input));
+            }
+            let notes = self.session.once_stored(mail.notes).await?;
+            // Notes that end a seat send the client to the lobby, where other notes may be due.
+            match self.converse(Input::Notes(notes)) {
+                Some(leave_seat) => self.carry_out(leave_seat).await?,
+                None => break,
             }
         }
-        Ok(if mail.notes.is_empty() {
-            Opened::Delivered(None)
-        } else if mail.receipts.is_empty() && self.turn_queue().is_none() {
-            Opened::Delivered(self.handle(Input::Notes(mail.notes)).map(Box::new))
-        } else {
-            Opened::Held(mail.into())
-        })
-    }
-
-    async fn deliver_in_time(
-        &mut self,
-        mail: Box<Mail>,
-    ) -> Result<Option<Box<Effect>>, CloseReason> {
-        // As in `store_rounds`, this spares most waits their timer.
-        let_others_read().await;
-        // All who wait for one commit wake together.
-        self.has_turn &= mail.is_stored();
-        let (store, mailbox) = (&self.session.hall.store, self.session.mailbox());
-        let stored = before_shutdown(mailbox.dismissed(), mail.stored_notes(store)).await;
-        let notes = stored.and_then(Result::ok).ok_or(CloseReason::Bye(ByeReason::Storage))?;
-        if let Some(turns) = self.turn_queue() {
-            turns.wait().await;
-        }
-        Ok(self.handle(Input::Notes(notes)).map(Box::new))
-    }
-
-    fn turn_queue(&self) -> Option<&Turns> {
-        let kind = self.conversation.summary().profile.kind();
-        self.session.turn_queue(kind).filter(|_| !self.has_turn)
-    }
-
-    /// Hands a request to the conversation, and gives any effect that may have to wait. That is boxed
-    /// at once, or every connection's task would have room for one. The flag says that it made a move.
-    fn request(&mut self, frame: Frame) -> (Option<Box<Effect>>, bool) {
-        let effect = self.handle(Input::Frame(frame));
-        if !self.conversation.summary().is_watching {
-            self.watcher = None;
-        }
-        match effect {
-            Some(Effect::Move(action, rollback)) => {
-                self.make_move(action, rollback);
-                (None, true)
-            }
-            effect => (effect.map(Box::new), false),
-        }
-    }
-
-    /// Carries out the effect of a request, unless the hall closes the connection first.
-    async fn perform(&mut self, effect: Box<Effect>) -> Result<(), CloseReason> {
-        // A board must show the rounds before it, and a round belongs to the name that played it.
-        self.store_rounds().await?;
-        let mailbox = self.session.mailbox().clone();
-        tokio::select! {
-            biased;
-            done = self.carry_out(*effect) => done,
-            reason = mailbox.dismissed() => Err(CloseReason::Bye(reason)),
-        }
-    }
-
-    /// Handles the requests that have arrived, up to a bound. Says whether that was all of them.
-    async fn take_turn(&mut self) -> Result<bool, CloseReason> {
-        let (mut heard, mut drained) = (false, false);
-        for _ in 0..REQUESTS_PER_TURN {
-            if self.conversation.summary().awaits_opponent {
-                Box::pin(self.read_ahead()).await?;
-            }
-            let Some(frame) = self.next_frame() else {
-                drained = true;
-                break;
-            };
-            heard |= !matches!(frame, Frame::Negotiation(_));
-            if heard {
-                self.stage = self.stage.max(Stage::HasSpoken);
-            }
-            if self.conversation.summary().profile.voice == Voice::Bot
-                && self.input.splits.take_hint()
-            {
-                self.inform(Input::SplitRequests);
-            }
-            let (effect, has_moved) = self.request(frame);
-            let may_have_mail = has_moved || effect.is_some();
-            if let Some(effect) = effect {
-                Box::pin(self.perform(effect)).await?;
-            }
-            if may_have_mail {
-                self.deliver_mail().await?;
-            }
-            self.update_hall_state();
-            if self.conversation.summary().unsent_bytes >= OUTPUT_BYTES_PER_TURN {
-                break;
-            }
-        }
-        let Summary { is_in_lobby, question, .. } = self.conversation.summary();
-        if heard && is_in_lobby {
-            self.mention_a_table();
-        }
-        if heard && self.line_end_hint != LineEndHint::Never {
-            self.line_end_hint = LineEndHint::NotDue;
-        }
-        if question != self.question || heard && question.is_none() {
-            (self.active_at, self.question) = (Instant::now(), question);
-        } else if self.question.is_some() && Instant::now() >= self.idle_at() {
-            return Err(CloseReason::Bye(ByeReason::Idle));
-        }
-        Ok(drained)
-    }
-
-    /// Shows the conversation the next request during a wait for an opponent, which it may end.
-    async fn read_ahead(&mut self) -> Result<(), CloseReason> {
-        while !self.input.has_deferred()
-            && let Some(frame) = self.input.next()
-        {
-            if let Some(effect) = self.handle(Input::Frame(frame)) {
-                self.carry_out(effect).await?;
-            }
-        }
-        if self.input.has_ended() {
-            self.session.stop_waiting();
-        }
-        self.deliver_mail().await
-    }
-
-    /// The play page is told where it stands after each request, and after anything else it is told.
-    /// A terminal is told only of changes.
-    fn update_hall_state(&mut self) {
-        if std::mem::take(&mut self.is_stale)
-            || self.conversation.summary().profile.voice == Voice::Page
-        {
+        if hall_has_changed || self.conversation.page_awaits_state() {
             self.inform(Input::Hall(self.session.hall_state()));
-        }
-    }
-
-    /// Requests are answered in order, so none is read while a room owes a reply.
-    fn next_frame(&mut self) -> Option<Frame> {
-        if self.conversation.summary().awaits_reply { None } else { self.input.next() }
-    }
-
-    /// Waits until the rounds that the output tells of are committed. If they cannot be, that part
-    /// of the output is dropped.
-    async fn store_rounds(&mut self) -> Result<(), CloseReason> {
-        if !self.conversation.summary().has_unstored_rounds {
-            return Ok(());
-        }
-        let receipt = self.session.submit(self.conversation.transmit().take_rounds());
-        // The writer's turn comes next, and a quick disk has committed by the end of it. So most
-        // rounds need no timer, and an idle connection carries none.
-        let_others_read().await;
-        let (store, mailbox) = (&self.session.hall.store, self.session.mailbox());
-        if receipt.is_stored()
-            || Box::pin(async { before_shutdown(mailbox.dismissed(), store.stored(receipt)).await })
-                .await
-                == Some(true)
-        {
-            return Ok(());
-        }
-        self.conversation.transmit().retract();
-        Err(CloseReason::Bye(ByeReason::Storage))
-    }
-
-    async fn flush(&mut self) -> io::Result<()> {
-        let transmit = self.conversation.transmit();
-        if !transmit.bytes().is_empty() {
-            self.has_written = true;
-            let status = &self.session.mailbox().status;
-            let note_wait =
-                || status.lock().iter_mut().for_each(|it| it.awaiting = Awaiting::Reader);
-            send(&mut self.stream, transmit.bytes(), note_wait).await?;
-            transmit.sent();
         }
         Ok(())
     }
 
-    async fn close(mut self: Box<Self>, mut cause: CloseReason) {
+    /// Answers the requests that have arrived, up to a bound. Says whether there may be more.
+    async fn answer_requests(&mut self) -> Result<bool, CloseReason> {
+        let mut answered = 0;
+        let has_more = loop {
+            if answered == REQUESTS_PER_TURN
+                || self.conversation.output_bytes() >= OUTPUT_BYTES_PER_TURN
+            {
+                break true;
+            }
+            let Some(request) = self.next_request() else { break false };
+            self.answer(request).await?;
+            answered += 1;
+        };
+        if answered > 0 && self.conversation.is_in_lobby() {
+            self.mention_a_table();
+        }
+        self.idle.follow_question(self.conversation.open_question())?;
+        Ok(has_more)
+    }
+
+    /// Requests are answered in order, so none is read while a room owes a reply. The exception is
+    /// a wait for an opponent, since the next request may be the one that ends it.
+    fn next_request(&mut self) -> Option<Frame> {
+        let may_look_ahead = self.conversation.awaits_opponent() && !self.input.has_deferred();
+        if self.conversation.awaits_reply() && !may_look_ahead { None } else { self.input.next() }
+    }
+
+    async fn answer(&mut self, request: Frame) -> Result<(), CloseReason> {
+        if !matches!(request, Frame::Negotiation(_)) {
+            self.idle.note_request();
+            self.reporter.note_request();
+        }
+        if self.conversation.profile().voice == Voice::Bot && self.input.splits.take_hint() {
+            self.inform(Input::SplitRequests);
+        }
+        if let Some(effect) = self.converse(Input::Frame(request)) {
+            // A board must show the rounds before it, and a round belongs to the name that played it.
+            self.store_results().await?;
+            let mailbox = self.session.mailbox().clone();
+            tokio::select! {
+                biased;
+                done = self.carry_out(effect) => done?,
+                reason = mailbox.dismissed() => return Err(reason.into()),
+            }
+        }
+        if !self.conversation.is_watching() {
+            self.news.stop_watching();
+        }
+        // A room's reply to a move comes as mail.
+        self.deliver_mail().await
+    }
+
+    /// Waits until the results that the output tells of are committed, or else retracts them.
+    async fn store_results(&mut self) -> Result<(), CloseReason> {
+        if let Some(results) = self.conversation.take_unstored()
+            && self.session.store(&results).await.is_err()
+        {
+            self.conversation.retract(results)?;
+        }
+        Ok(())
+    }
+
+    async fn write_output(&mut self) -> io::Result<()> {
+        let output = self.conversation.take_output();
+        if !output.is_empty() {
+            self.has_written = true;
+            self.report(Awaiting::Reader);
+            stream::send(&mut self.stream, &output).await?;
+        }
+        Ok(())
+    }
+
+    /// Waits for input, mail, news or a timer.
+    async fn wait_for_work(&mut self) -> Result<(), CloseReason> {
+        if self.input.has_ended() && !self.outlives_its_input() {
+            return Err(CloseReason::EndOfInput);
+        }
+        self.idle.set_paused(self.session.waits_for_a_room());
+        self.report(self.awaiting());
+        let idle_at = self.idle.deadline().filter(|_| !self.conversation.is_watching());
+        let hint_at = self.input.line_end_hint_at(self.conversation.profile().voice);
+        tokio::select! {
+            biased;
+            read = self.input.fill(&mut self.stream) => read?,
+            () = self.session.mailbox().arrival() => {}
+            news = self.news.next(self.conversation.is_in_lobby()) => self.pass_on(news),
+            () = at(hint_at) => {
+                self.input.stop_line_end_hints();
+                self.inform(Input::NoLineEnd);
+            }
+            () = at(idle_at) => return Err(ByeReason::Idle.into()),
+        }
+        Ok(())
+    }
+
+    /// Says whether there is more to send to a client that has closed its side, as netcat does at the
+    /// end of a script. A watcher watches on, and a wait for an opponent ends with its reply.
+    fn outlives_its_input(&mut self) -> bool {
+        if self.conversation.is_watching() {
+            self.session.hang_up_on_table();
+            self.session.identity.give_up_name();
+            return true;
+        }
+        self.conversation.awaits_opponent() && self.session.stop_waiting()
+    }
+
+    /// Settles what the client leaves open, and gives the last words if it can still be sent any.
+    async fn close(&mut self, cause: CloseReason) -> Option<Vec<u8>> {
         self.report_departure(cause);
         self.session.identity.announce_leaving();
         let reason = if let CloseReason::Bye(reason) = cause { Some(reason) } else { None };
-        let left = match self.handle(Input::Closing(reason)) {
-            Some(leave) => {
-                let mailbox = self.session.mailbox().clone();
-                before_shutdown(mailbox.dismissed(), self.carry_out(leave)).await.unwrap_or(Ok(()))
-            }
+        let left = match self.converse(Input::Closing(reason)) {
+            Some(leave_seat) => self.carry_out(leave_seat).await,
             None => Ok(()),
         };
-        if let Err(failure) = self.store_rounds().await.and(left)
-            && !matches!(cause, CloseReason::Broken)
-        {
-            cause = failure;
-        }
-        if let CloseReason::Bye(reason) = cause {
-            self.inform(Input::Goodbye(reason));
-        }
-        let Self { stream, mut conversation, session, has_written, .. } = *self;
-        let page = session.hall.settings.web_url.clone();
-        // The name is freed before the goodbye is sent, so that the client can log in again at once.
-        drop(session);
-        match cause {
-            CloseReason::Broken => {}
-            CloseReason::Bye(ByeReason::Foreign(Foreign::Http)) => {
-                hang_up(stream, web_pointer(page.as_deref(), !has_written).as_bytes()).await
+        let failure = self.store_results().await.and(left).err();
+        match (cause, failure.unwrap_or(cause)) {
+            (CloseReason::Broken, _) => return None,
+            (_, CloseReason::Bye(ByeReason::Foreign(Foreign::Http))) => {
+                let page = self.session.hall.settings.web_url.as_deref();
+                return Some(web_pointer(page, !self.has_written).into_bytes());
             }
-            _ => hang_up(stream, conversation.transmit().bytes()).await,
+            (_, CloseReason::Bye(reason)) => self.inform(Input::Goodbye(reason)),
+            _ => {}
         }
+        Some(self.conversation.take_output())
+    }
+
+    /// Gives the conversation an input, and returns any work that it wants done in the hall.
+    fn converse(&mut self, input: Input) -> Option<Effect> {
+        let (session, kind) = (&self.session, self.conversation.profile().kind());
+        let mut context = Context {
+            now: Instant::now().into_std(),
+            rng: &mut rand::rng(),
+            storage_is_up: session.hall.store.is_up(),
+            player: session.player(kind),
+            rating: &|game| session.rating(kind, game).shown(),
+        };
+        self.conversation.handle(input, &mut context)
+    }
+
+    /// Gives the conversation an input of a kind that leads to no work.
+    fn inform(&mut self, input: Input) {
+        let effect = self.converse(input);
+        debug_assert!(effect.is_none(), "{effect:?} was dropped");
+    }
+}
+
+/// Sleeps until this time, or for ever if there is none.
+async fn at(time: Option<Instant>) {
+    match time {
+        Some(time) => sleep_until(time).await,
+        None => std::future::pending().await,
     }
 }

@@ -5,30 +5,38 @@ use crate::player::Kind;
 use crate::player::activity::{Awaiting, Trouble};
 use crate::protocol::ByeReason;
 
-/// How far a connection has come.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Stage {
-    #[default]
-    Silent,
-    HasSpoken,
-    HasPlayed,
+#[derive(Debug, Default)]
+pub struct Reporter {
+    has_spoken: bool,
+    /// The client has finished a round since its last login.
+    has_played: bool,
+}
+
+impl Reporter {
+    pub fn note_request(&mut self) {
+        self.has_spoken = true;
+    }
 }
 
 impl Connection {
     pub(super) fn awaiting(&self) -> Awaiting {
-        match self.stage {
-            _ if self.input.is_mid_line() && !self.input.was_one_key() => Awaiting::LineEnd,
-            _ if self.conversation.summary().is_asked => Awaiting::Answer,
-            _ if self.waited || self.watcher.is_some() => Awaiting::Server,
-            Stage::Silent => Awaiting::FirstRequest,
-            _ => Awaiting::Request,
+        if self.input.lacks_line_end() {
+            Awaiting::LineEnd
+        } else if self.conversation.is_asked() {
+            Awaiting::Answer
+        } else if self.idle.is_paused || self.conversation.is_watching() {
+            Awaiting::Server
+        } else if self.reporter.has_spoken {
+            Awaiting::Request
+        } else {
+            Awaiting::FirstRequest
         }
     }
 
     /// Updates the connection's status. The hall's log is told only of a login, an error, and the
     /// first round after either.
     pub(super) fn report(&mut self, awaiting: Awaiting) {
-        let progress = self.conversation.transmit().take_progress();
+        let progress = self.conversation.take_progress();
         let who = self.session.identity.player;
         let (log, mut status) = (&self.session.hall.activity, self.session.mailbox().status.lock());
         let Some(status) = &mut *status else { return };
@@ -41,21 +49,21 @@ impl Connection {
         if before != who {
             note(before, None, None);
             // A person who has logged in needs no more help. A bot has yet to show that it plays.
-            note(who, None, who.is_some_and(|it| it.1 == Kind::Human).then_some(true));
-            (status.trouble, self.stage) = (None, self.stage.min(Stage::HasSpoken));
+            note(who, None, matches!(who, Some((_, Kind::Human))).then_some(true));
+            (status.trouble, self.reporter.has_played) = (None, false);
         }
-        (status.player, status.kind) =
-            (who.map(|it| it.0), who.map_or(self.conversation.summary().profile.kind(), |it| it.1));
-        (status.awaiting, status.since) = (awaiting, self.active_at);
+        status.player = who.map(|(player, _)| player);
+        status.kind = who.map_or(self.conversation.profile().kind(), |(_, kind)| kind);
+        (status.awaiting, status.since) = (awaiting, self.idle.since);
         if let Some(code) = progress.trouble {
             let trouble = Trouble::now(code);
-            status.trouble = Some(trouble.clone().into());
+            status.trouble = Some(trouble.clone());
             note(who, Some(trouble), Some(false));
         }
         if progress.has_finished_a_round
-            && (status.trouble.take().is_some() || self.stage < Stage::HasPlayed)
+            && (status.trouble.take().is_some() || !self.reporter.has_played)
         {
-            self.stage = Stage::HasPlayed;
+            self.reporter.has_played = true;
             note(who, None, Some(true));
         }
     }
@@ -65,7 +73,7 @@ impl Connection {
         let awaiting = self.awaiting();
         self.report(awaiting);
         let Some(mut status) = self.session.mailbox().status.lock().take() else { return };
-        let has_failed = status.kind == Kind::Bot && self.conversation.summary().is_new_to_game;
+        let has_failed = status.kind == Kind::Bot && self.conversation.is_new_to_game();
         let code = match (cause, awaiting) {
             _ if status.trouble.is_some() => None,
             (CloseReason::Bye(ByeReason::Idle), Awaiting::Answer) => Some("idle"),
@@ -75,7 +83,7 @@ impl Connection {
             _ => None,
         };
         let (log, trouble) = (&self.session.hall.activity, code.map(Trouble::now));
-        status.trouble = status.trouble.or(trouble.clone().map(Box::new));
+        status.trouble = status.trouble.or(trouble.clone());
         match status.player {
             Some(player) => log.note((player, status.kind), trouble, code.map(|_| false)),
             None if status.trouble.is_some() => log.note_failed_visit(status),

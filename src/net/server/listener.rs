@@ -11,9 +11,7 @@ use tokio::time::sleep;
 
 use super::StartError;
 use super::proxy::Balancers;
-use crate::limits::{
-    ACCEPT_RETRY, ACCEPTS_PER_TURN, KEEPALIVE_IDLE, KEEPALIVE_INTERVAL, SOCKET_BUFFER_BYTES,
-};
+use crate::limits::{ACCEPT_RETRY, KEEPALIVE_IDLE, KEEPALIVE_INTERVAL, SOCKET_BUFFER_BYTES};
 use crate::protocol::ByeReason;
 
 /// A whole class, or a benchmark, connects in the same instant.
@@ -46,19 +44,16 @@ impl Listener {
     ) {
         let (balancers, mut unnamed) = (&balancers, FuturesUnordered::new());
         loop {
-            tokio::task::yield_now().await;
-            for _ in 0..ACCEPTS_PER_TURN {
-                tokio::select! {
-                    biased;
-                    Some((stream, client)) = unnamed.next() => open(stream, client),
-                    (mut stream, peer) = self.accept() => match balancers.include(peer) {
-                        true => unnamed.push(async move {
-                            let client = balancers.client(&mut stream, peer).await;
-                            (stream, client)
-                        }),
-                        false => open(stream, Ok(peer)),
-                    },
-                }
+            tokio::select! {
+                biased;
+                Some((stream, client)) = unnamed.next() => open(stream, client),
+                (mut stream, peer) = self.accept() => match balancers.include(peer) {
+                    true => unnamed.push(async move {
+                        let client = balancers.client(&mut stream, peer).await;
+                        (stream, client)
+                    }),
+                    false => open(stream, Ok(peer)),
+                },
             }
         }
     }

@@ -18,7 +18,7 @@ use crate::hall::{Hall, Settings, StoreWriter, off_thread};
 use crate::limits::{SHUTDOWN_GOODBYES, SHUTDOWN_SYNC};
 use crate::net::connection::Acceptor;
 use crate::net::web::{OwnHosts, Pyodide, Web};
-use crate::store::{Access, Loaded, Location, Store};
+use crate::store::{Access, Contents, Location, Store};
 pub use arena::{ArenaServer, Door, Entry};
 pub use config::{Config, Port};
 use listener::Listener;
@@ -150,7 +150,7 @@ impl Server {
     }
 }
 
-async fn open_store(db: &str) -> Result<(Store, Loaded), StartError> {
+async fn open_store(db: &str) -> Result<(Store, Contents), StartError> {
     let location = Location::from(db);
     let (store, (loaded, actions)) = off_thread(move || {
         Store::open(&location, Access::Serve)
@@ -171,7 +171,7 @@ async fn keep_open(hall: Arc<Hall>, store: Store, stop: CancellationToken) -> Re
     let early_end = stop.run_until_cancelled(&mut writer).await;
     tracing::info!("shutting down");
     hall.close();
-    let _ = timeout(SHUTDOWN_GOODBYES, hall.tasks.finished()).await;
+    let _ = timeout(SHUTDOWN_GOODBYES, hall.tasks.wait()).await;
     stop_writer.cancel();
     let end = match early_end {
         Some(end) => end,

@@ -1,5 +1,6 @@
-//! The pages' files as a browser gets them: joined, compressed, and named so that it can keep them.
+//! The pages' files as a browser gets them: compressed, and named so that it can keep them.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 
 use axum::Extension;
@@ -13,7 +14,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use tokio::sync::OnceCell;
 
-use super::{json, linker};
+use super::json;
 use crate::engine::GameId;
 use crate::hall::off_thread;
 use crate::protocol::odds::Report;
@@ -21,14 +22,15 @@ use crate::protocol::odds::Report;
 /// For a reply that is the same whenever its address is.
 pub const FOR_GOOD: &str = "public, max-age=31536000, immutable";
 
-static SOURCES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/net/web/assets");
+static SOURCES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/pages");
 
 pub struct Assets {
     /// Every page is this shell, and `main.js` fills it by the path.
     pub shell: String,
     /// It is in each file's address, and changes with any of them.
     version: String,
-    files: [(&'static str, File); 5],
+    /// They go by their path under the version.
+    files: BTreeMap<String, File>,
     /// Made at the first request, since it takes solving the games.
     odds: OnceCell<File>,
 }
@@ -40,19 +42,13 @@ impl Assets {
     }
 
     fn new() -> Self {
-        let built_in = |path: &str| source(path).expect("the file is built in");
-        let script = linker::link("/assets/main.js", module).expect("the modules are built in");
-        let files = [
-            ("pages.js", File::new("text/javascript; charset=utf-8", script)),
-            ("pages.css", File::new("text/css; charset=utf-8", styles(&built_in("main.css")))),
-            ("icon.svg", File::new("image/svg+xml", built_in("icon.svg"))),
-            ("runner.js", File::new("text/plain; charset=utf-8", built_in("code/runner.js"))),
-            ("harness.py", File::new("text/plain; charset=utf-8", built_in("code/harness.py"))),
-        ];
+        let mut files = BTreeMap::new();
+        add_folder(&SOURCES, &mut files);
+        files.extend(written_by_the_server().map(|(path, text)| File::at(path, text)));
         let mut hash = Sha256::new_with_prefix(env!("CARGO_PKG_VERSION"));
-        files.iter().for_each(|(_, file)| hash.update(&file.plain));
+        files.values().for_each(|file| hash.update(&file.plain));
         let version: String = hash.finalize()[..6].iter().map(|it| format!("{it:02x}")).collect();
-        let shell = built_in("index.html").replace("VERSION", &version);
+        let shell = source("index.html").replace("VERSION", &version);
         Self { shell, version, files, odds: OnceCell::new() }
     }
 
@@ -61,36 +57,39 @@ impl Assets {
         match name {
             _ if version != self.version => None,
             "odds.json" => Some(self.odds.get_or_init(|| off_thread(odds)).await),
-            _ => self.files.iter().find(|it| it.0 == name).map(|it| &it.1),
+            _ => self.files.get(name),
         }
     }
 }
 
-fn source(path: &str) -> Option<String> {
-    Some(SOURCES.get_file(path)?.contents_utf8()?.into())
+fn source(path: &str) -> &'static str {
+    SOURCES.get_file(path).and_then(|file| file.contents_utf8()).expect("the file is built in")
 }
 
-/// The pages' own modules, the duels' drawings, and the two that `server.d.ts` declares.
-fn module(path: &str) -> Option<String> {
-    let drawing = |game: GameId| game.duel()?.drawing;
-    match path.split_once(':') {
-        Some(("server", "games")) => Some(format!("export const games = {};", json::games())),
-        Some(("server", "drawings")) => {
-            let drawn = GameId::ALL.into_iter().filter(|it| drawing(*it).is_some());
-            let words: Vec<_> = drawn.map(GameId::word).collect();
-            let imports: String =
-                words.iter().map(|it| format!("import * as {it} from \"duel:{it}\";\n")).collect();
-            Some(format!("{imports}export const drawings = {{ {} }};", words.join(", ")))
+fn add_folder(folder: &'static Dir<'_>, files: &mut BTreeMap<String, File>) {
+    let path = |file: &include_dir::File<'_>| file.path().display().to_string();
+    files.extend(folder.files().map(|file| File::at(path(file), file.contents())));
+    folder.dirs().for_each(|inner| add_folder(inner, files));
+}
+
+/// Gives the one style sheet, each duel's drawing, and the two modules that `pages/server` declares.
+fn written_by_the_server() -> impl Iterator<Item = (String, String)> {
+    let sheets = source("main.css")
+        .lines()
+        .filter_map(|line| line.strip_prefix("@import \"")?.strip_suffix("\";").map(source));
+    let mut files = vec![
+        ("main.css".to_owned(), sheets.collect()),
+        ("server/games.js".to_owned(), format!("export const games = {};", json::games())),
+    ];
+    let mut drawings = "export const drawings = {};\n".to_owned();
+    for game in GameId::ALL {
+        if let Some(drawing) = game.duel().and_then(|duel| duel.drawing) {
+            files.push((format!("{game}/drawing.js"), drawing.to_owned()));
+            drawings += &format!("import * as {game} from \"../{game}/drawing.js\";\n");
+            drawings += &format!("drawings.{game} = {game};\n");
         }
-        Some(("duel", word)) => Some(drawing(GameId::parse(word)?)?.into()),
-        _ => source(path.strip_prefix("/assets/")?),
     }
-}
-
-/// Puts each sheet in the place of its `@import`.
-fn styles(main: &str) -> String {
-    let paths = main.lines().filter_map(|it| it.strip_prefix("@import \"")?.strip_suffix("\";"));
-    paths.map(|path| source(path).expect("the sheet is built in")).collect()
+    files.into_iter().chain([("server/drawings.js".to_owned(), drawings)])
 }
 
 fn odds() -> File {
@@ -115,6 +114,16 @@ impl File {
         let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
         let gzipped = encoder.write_all(&plain).and_then(|()| encoder.finish());
         Self { kind, plain, gzipped: gzipped.expect("memory takes any write").into() }
+    }
+
+    fn at(path: String, plain: impl Into<Bytes>) -> (String, Self) {
+        let kind = match path.rsplit('.').next() {
+            Some("js") => "text/javascript; charset=utf-8",
+            Some("css") => "text/css; charset=utf-8",
+            Some("svg") => "image/svg+xml",
+            _ => "text/plain; charset=utf-8",
+        };
+        (path, Self::new(kind, plain))
     }
 
     pub fn reply_to(&self, request: &HeaderMap) -> Response {

@@ -36,14 +36,14 @@ pub async fn open(
     let topic = Topic::parse(path, &Parameters::of(uri)?)?;
     let first = topic.read(&site, Freshness::AsOf(Instant::now())).await?;
     // Those who waited for one snapshot of a table all wake together.
-    site.turns.wait().await;
+    site.turnstile.pass().await;
     let mut pacer = Pacer::new(FEED_HEARTBEAT);
     pacer.admits(&first.fingerprint(), FEED_GAP);
     let later = stream::unfold((site, topic, pacer), async |(site, topic, mut pacer)| {
         loop {
             // Nothing signals a change of who is online or of a clock, so a feed looks after every gap.
             pacer.wait(ready(())).await;
-            site.turns.wait().await;
+            site.turnstile.pass().await;
             let json = topic.read(&site, Freshness::Recent).await.ok()?;
             if pacer.admits(&json.fingerprint(), FEED_GAP) {
                 return Some((json, (site, topic, pacer)));

@@ -20,7 +20,7 @@ impl LongLists {
 
     pub async fn of(&self, name: Name, site: &Site) -> Result<JsonText, HttpError> {
         let _first_of_its_name = self.by_name.front(name.key()).await;
-        let turn = self.writer.turn().await;
+        let turn = self.writer.book().await;
         site.unsent.room().await;
         let all = site.hall.reader.matches_of(Purpose::LongList, name.clone(), |all| all).await?;
         Ok(turn.work(move |()| JsonText::new(matches::list(&name, &all, true))).await)

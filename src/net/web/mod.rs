@@ -8,7 +8,6 @@ mod error;
 mod feed;
 mod json;
 mod lines;
-mod linker;
 mod long_lists;
 mod matches;
 mod own_host;
@@ -38,7 +37,7 @@ use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpStream;
 use tokio_io_timeout::TimeoutStream;
 
-use crate::hall::{ConnectionKind, Hall, Snapshots, Turns};
+use crate::hall::{ConnectionKind, Hall, Snapshots, Turnstile};
 use crate::limits::{
     HTTP_HEAD_BYTES, HTTP_HEAD_TIMEOUT, REPLY_PIECE_BYTES, WEB_REPLIES_PER_TURN, WRITE_TIMEOUT,
 };
@@ -56,7 +55,7 @@ struct Site {
     tables: Snapshots<TableCode, Arc<tables::TableJson>>,
     sessions: Arc<page_sessions::PageSessions>,
     /// Each new connection, reply or event waits for a turn, so that the web side gives way to play.
-    turns: Turns,
+    turnstile: Turnstile,
     unsent: unsent::Unsent,
     long_lists: long_lists::LongLists,
     own_hosts: OwnHosts,
@@ -80,13 +79,13 @@ impl Web {
         pyodide: Option<Pyodide>,
     ) -> Self {
         let (topics, tables, sessions) = (Snapshots::new(), Snapshots::new(), Arc::default());
-        let turns = Turns::new(WEB_REPLIES_PER_TURN);
+        let turnstile = Turnstile::new(WEB_REPLIES_PER_TURN);
         let site = Arc::new(Site {
             hall,
             topics,
             tables,
             sessions,
-            turns,
+            turnstile,
             unsent: Default::default(),
             long_lists: long_lists::LongLists::new(),
             own_hosts,
@@ -122,13 +121,13 @@ impl Web {
             &Extension(http.clone()),
             self.router.clone(),
         ));
-        let (game_port, turns) = (self.site.game_port, self.site.turns.clone());
-        let connection = Box::pin(async move {
-            if let Some(words) = strays::directions(&stream, game_port).await {
+        let site = self.site.clone();
+        let connection = async move {
+            if let Some(words) = strays::directions(&stream, site.game_port).await {
                 return hang_up(stream, words.as_bytes()).await;
             }
             // Its buffers may be memory that the system has yet to supply, which is slow for a crowd.
-            turns.wait().await;
+            site.turnstile.pass().await;
             let mut stream = TimeoutStream::new(stream);
             stream.set_write_timeout(Some(WRITE_TIMEOUT));
             let _ = hyper::server::conn::http1::Builder::new()
@@ -138,7 +137,7 @@ impl Web {
                 .serve_connection(TokioIo::new(Box::pin(stream)), service)
                 .with_upgrades()
                 .await;
-        });
+        };
         hall.tasks.spawn(hall.closing.clone().run_until_cancelled_owned(async move {
             tokio::select! {
                 biased;
@@ -164,7 +163,7 @@ async fn guard(
     request: Request,
     next: Next,
 ) -> Result<Response, HttpError> {
-    site.turns.wait().await;
+    site.turnstile.pass().await;
     site.own_hosts.check(&http, request.headers())?;
     if http.is_proxy {
         http.count_as(&site.hall, http.client(request.headers()), ConnectionKind::Page)?;

@@ -8,7 +8,6 @@ use std::sync::Arc;
 
 use futures::StreamExt;
 use parking_lot::Mutex;
-use tokio::io::DuplexStream;
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 use tokio_tungstenite::tungstenite::Message;
@@ -29,8 +28,6 @@ pub struct PageSessions {
     /// was settled, and why its login has ended.
     ended: Mutex<VecDeque<(Token, History)>>,
 }
-
-impl connection::Stream for DuplexStream {}
 
 impl PageSessions {
     /// The socket's first message is a token, `seen` and `page`. If the token is not known, it gets a

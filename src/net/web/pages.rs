@@ -32,7 +32,7 @@ pub fn routes() -> Router<Arc<Site>> {
         PAGES.into_iter().fold(Router::new(), |router, path| router.route(path, get(shell)));
     pages
         .route("/assets/qr.svg", get(qr_code))
-        .route("/assets/{version}/{name}", get(asset))
+        .route("/assets/{version}/{*name}", get(asset))
         .route("/code/sandbox", get(sandbox))
         .route("/pyodide/{version}/{name}", get(pyodide))
         .route("/bot.py", get(include_str!("../../../examples/bot.py")))
@@ -59,7 +59,10 @@ async fn asset(Path((version, name)): Path<(String, String)>, headers: HeaderMap
 async fn sandbox() -> impl IntoResponse {
     let policy = "sandbox allow-scripts; default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' \
                   data:; worker-src data:; frame-ancestors 'self'";
-    ([(header::CONTENT_SECURITY_POLICY, policy)], Html(include_str!("assets/code/sandbox.html")))
+    (
+        [(header::CONTENT_SECURITY_POLICY, policy)],
+        Html(include_str!("../../pages/code/sandbox.html")),
+    )
 }
 
 async fn pyodide(State(site): State<Arc<Site>>, uri: Uri, headers: HeaderMap) -> Response {

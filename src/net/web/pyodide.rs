@@ -9,7 +9,7 @@ use tokio::sync::OnceCell;
 use super::assets::File;
 use crate::hall::off_thread;
 
-/// `assets/code/sandbox.js` fetches the same.
+/// `pages/code/sandbox.js` fetches the same.
 const FILES: [&str; 5] = [
     "pyodide.mjs",
     "pyodide.asm.mjs",

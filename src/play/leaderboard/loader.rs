@@ -30,7 +30,7 @@ impl Loader {
     pub fn record(&mut self, id: PlayerId, kind: Kind, game: GameId, record: Record) {
         let near = [self.last, self.last + 1].into_iter().find(|at| self.ids.get(*at) == Some(&id));
         if let Some(index) = near.or_else(|| self.ids.binary_search(&id).ok()) {
-            self.members[index].records.change(kind, game, |it| *it = record);
+            *self.members[index].records.get_mut(kind, game) = record;
             self.last = index;
         }
     }

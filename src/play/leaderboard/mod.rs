@@ -15,9 +15,8 @@ mod scored_round;
 #[cfg(test)]
 mod tests;
 
+use std::collections::HashMap;
 use std::ops::Range;
-
-use hashbrown::HashMap;
 
 use crate::engine::GameId;
 use crate::limits::STALE_RECORDS;
@@ -40,9 +39,8 @@ pub struct Leaderboard {
     /// By index.
     members: Vec<Member>,
     rankings: Rankings,
-    /// Careers that have changed, as `rankings` last saw them. Boxed, so that the table, which
-    /// every round looks into, stays in the processor's cache.
-    stale: HashMap<(PlayerIndex, Kind), Box<Career>>,
+    /// Careers that have changed, as `rankings` last saw them.
+    stale: HashMap<(PlayerIndex, Kind), Career>,
     revision: u64,
 }
 
@@ -58,7 +56,7 @@ impl Leaderboard {
         self.members.resize_with(self.members.len().max(index + 1), Member::vacant);
         let records = self.take(player.index).records;
         if !records.is_empty() {
-            self.stale.extend(Kind::ALL.map(|kind| ((player.index, kind), Box::default())));
+            self.stale.extend(Kind::ALL.map(|kind| ((player.index, kind), Career::default())));
         }
         self.members[index] = Member { player, name, records };
     }
@@ -94,8 +92,8 @@ impl Leaderboard {
         }
         self.revision += 1;
         let records = &mut self.members[player.index as usize].records;
-        self.stale.entry((player.index, kind)).or_insert_with(|| records.career(kind).into());
-        records.change(kind, game, change);
+        self.stale.entry((player.index, kind)).or_insert_with(|| records.career(kind));
+        change(records.get_mut(kind, game));
     }
 
     pub fn rating(&self, player: PlayerRef, kind: Kind, game: GameId) -> Rating {
@@ -152,7 +150,7 @@ impl Leaderboard {
             self.revision += 1;
             for kind in Kind::ALL {
                 let ranked =
-                    self.stale.remove(&(index, kind)).map_or(member.records.career(kind), |it| *it);
+                    self.stale.remove(&(index, kind)).unwrap_or(member.records.career(kind));
                 self.rankings.shift(index, kind, &ranked, &Career::default(), &self.members);
             }
         }

@@ -2,8 +2,6 @@
 
 mod challenges;
 mod ladder;
-#[cfg(any(test, feature = "internals"))]
-pub mod simulation;
 #[cfg(test)]
 mod tests;
 

@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
-use super::simulation::{Pace, Simulation};
 use super::*;
 use crate::engine::GameId;
 use crate::limits::PAIRING_GAP;
 use crate::player::{Kind, Name, Players};
+use crate::tools::simulation::{Simulation, Speed};
 
 fn entries<const N: usize>(list: [(&str, i32); N]) -> [LadderPlayer; N] {
     let (mut players, mut tickets) = (Players::default(), 0..);
@@ -77,8 +77,8 @@ fn a_name_that_waits_or_plays_another_gets_the_house_on_its_other_connections() 
 
 #[test]
 fn a_name_with_sixteen_connections_is_met_about_as_often_as_any_other() {
-    for pace in [2, 20, 240].map(Pace::millis) {
-        let mut ladder = Simulation::new(3, vec![(1500.0, pace); 26]);
+    for speed in [2, 20, 240].map(Speed::millis) {
+        let mut ladder = Simulation::new(3, vec![(1500.0, speed); 26]);
         let name = ladder.bots[10].player;
         ladder.bots[10..].iter_mut().for_each(|it| it.player = name);
         let (mut met, mut all) = (0, 0);
@@ -88,7 +88,7 @@ fn a_name_with_sixteen_connections_is_met_about_as_often_as_any_other() {
             (met, all) = (met + u32::from(a.max(b) >= 10), all + 1);
         }
         // One of eleven names is in 2 of 11 matches.
-        assert!((120..=240).contains(&met), "{met} of {all} at {pace:?}");
+        assert!((120..=240).contains(&met), "{met} of {all} at {speed:?}");
     }
 }
 
@@ -106,27 +106,27 @@ fn near_ratings_are_likelier_but_far_ones_meet_too() {
 
 #[test]
 fn equally_fast_bots_meet_each_other_and_the_house() {
-    for pace in [Pace::FAST, Pace::millis(20), Pace::millis(240)] {
+    for speed in [Speed::FAST, Speed::millis(20), Speed::millis(240)] {
         for count in [2, 3, 30] {
-            let mut ladder = Simulation::new(1, vec![(1500.0, pace); count]);
+            let mut ladder = Simulation::new(1, vec![(1500.0, speed); count]);
             ladder.run_until(|it| it.bots[0].rating.matches >= 200);
             let (least, most) = ladder.house_shares();
-            assert!(least >= 0.2 && most <= 0.6, "{count} at {pace:?}: {least} to {most}");
+            assert!(least >= 0.2 && most <= 0.6, "{count} at {speed:?}: {least} to {most}");
         }
     }
 }
 
 #[test]
 fn a_slow_name_takes_at_most_half_of_another_bots_time() {
-    for pace in [Pace::millis(240), Pace::Stalling] {
+    for speed in [Speed::millis(240), Speed::Stalling] {
         for (others, connections) in [(1, 1), (2, 1), (1, 4), (2, 4)] {
-            let bots = [vec![(1500.0, pace); connections], vec![(1500.0, Pace::FAST); others]];
+            let bots = [vec![(1500.0, speed); connections], vec![(1500.0, Speed::FAST); others]];
             let mut ladder = Simulation::new(2, bots.concat());
             let name = ladder.bots[0].player;
             ladder.bots[..connections].iter_mut().for_each(|it| it.player = name);
             ladder.run_until(|it| it.elapsed() >= Duration::from_secs(60));
             let taken = ladder.time_taken_by(0);
-            assert!(taken > 0.0 && taken <= 0.5, "{others}, {connections} at {pace:?}: {taken}");
+            assert!(taken > 0.0 && taken <= 0.5, "{others}, {connections} at {speed:?}: {taken}");
         }
     }
 }

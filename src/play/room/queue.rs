@@ -2,16 +2,8 @@
 
 use std::collections::VecDeque;
 
-use smallvec::SmallVec;
-
 use super::note::Note;
 use crate::limits::WAITING_NEWS;
-
-/// The reply to a move is two, and so allocates nothing.
-pub type Notes = SmallVec<[Note; 2]>;
-
-/// The start of a match is this many.
-const USUAL_NOTES: usize = 4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Delivery {
@@ -31,11 +23,8 @@ pub struct NoteQueue {
 }
 
 impl NoteQueue {
-    /// Drops the notes, and keeps room for a few.
-    pub fn restart(&mut self, delivery: Delivery) {
-        self.delivery = delivery;
-        self.notes.clear();
-        self.notes.shrink_to(USUAL_NOTES);
+    pub fn new(delivery: Delivery) -> Self {
+        Self { delivery, notes: VecDeque::new() }
     }
 
     /// Says whether the client may now have something to take.
@@ -57,11 +46,7 @@ impl NoteQueue {
         is_due
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.notes.is_empty()
-    }
-
-    pub fn take(&mut self, awaits_reply: bool) -> Notes {
+    pub fn take(&mut self, awaits_reply: bool) -> Vec<Note> {
         let count = match self.delivery {
             Delivery::AtOnce => self.notes.len(),
             Delivery::AsReply if !awaits_reply => 0,
@@ -69,11 +54,6 @@ impl NoteQueue {
                 self.notes.iter().position(Note::ends_reply).map_or(0, |at| at + 1)
             }
         };
-        let notes = (0..count).map_while(|_| self.notes.pop_front()).collect();
-        if self.notes.is_empty() {
-            // This rewinds the ring, so that every reply uses the same memory.
-            self.notes.clear();
-        }
-        notes
+        self.notes.drain(..count).collect()
     }
 }

@@ -1,11 +1,11 @@
 //! Asking for a match, and playing it.
 
-use super::effect::{Effect, MatchRequest, Wanted};
+use super::effect::{AttemptedMove, Effect, MatchRequest, Wanted};
 use super::room::{RoomKind, RoomState, Shown};
 use super::{Context, Conversation, Handled, Rivalry, State};
 use crate::engine::answers::AnswerStyle;
 use crate::engine::{HouseBot, Mode, Position, View};
-use crate::play::room::{Delivery, MatchNote, Move, SharedLearner};
+use crate::play::room::{Delivery, MatchNote, Move};
 use crate::player::Name;
 use crate::protocol::command::{Opponent, Play};
 use crate::protocol::{Code, Message, Refusal, Voice};
@@ -17,48 +17,37 @@ impl Conversation {
         start: Position,
         opponent: Option<Opponent>,
         mode: Mode,
-        context: &Context<'_>,
+        context: &mut Context<'_>,
     ) -> Handled {
         let again = (Play::Duel(start, opponent.clone()), mode);
-        let wanted = match opponent {
-            _ if let Some(entrant) = &self.entrant => Wanted::Arena(entrant.number),
+        let may_be_excused = self.may_be_excused(start.game());
+        let ask_hall = |wanted, again| {
+            Ok(Some(Effect::Match(MatchRequest { start, wanted, may_be_excused }, again)))
+        };
+        let bot = match opponent {
+            _ if let Some(entrant) = &self.entrant => {
+                return ask_hall(Wanted::Arena(entrant.number), again);
+            }
             Some(Opponent::Named(_)) if self.name.is_none() => {
                 return Err(
                     Code::NotAllowed.because("A challenge needs a name. First type: name YOURNAME")
                 );
             }
-            Some(Opponent::Named(name)) => Wanted::Named(name),
-            Some(Opponent::House(bot)) => Wanted::House(bot, std::mem::take(&mut self.loaded)),
+            Some(Opponent::Named(name)) => return ask_hall(Wanted::Named(name), again),
+            None if self.mode_for(mode, context)? == Mode::Ranked => {
+                return ask_hall(Wanted::Ladder, again);
+            }
+            None if self.out.profile.voice == Voice::Bot => HouseBot::Regular,
+            None => HouseBot::for_a_person(self.person.wins[start.game() as usize].into()),
+            Some(Opponent::House(bot)) => bot,
             Some(Opponent::EachHouseBot) => {
                 let bot = HouseBot::ALL[usize::from(self.next_house_bot)];
                 self.next_house_bot = (self.next_house_bot + 1) % HouseBot::ALL.len() as u8;
-                Wanted::House(bot, std::mem::take(&mut self.loaded))
-            }
-            None if self.mode_for(mode, context)? == Mode::Ranked => Wanted::Ladder,
-            None => {
-                let bot = match self.out.profile.voice {
-                    Voice::Bot => HouseBot::Regular,
-                    _ => HouseBot::for_a_person(self.person().wins[start.game() as usize].into()),
-                };
-                Wanted::House(bot, std::mem::take(&mut self.loaded))
+                bot
             }
         };
-        let may_be_excused = self.may_be_excused(start.game());
-        let learner = match &wanted {
-            // Loaded dice would teach it falsely which hands are likely to win.
-            Wanted::House(HouseBot::Sleuth, loaded) if loaded.is_empty() => self.learner(start),
-            _ => None,
-        };
-        Ok(Some(Effect::Match(MatchRequest { start, wanted, may_be_excused, learner }, again)))
-    }
-
-    fn learner(&mut self, start: Position) -> Option<SharedLearner> {
-        if let Some((_, known)) = self.learners.iter().find(|it| it.0 == start.game()) {
-            return Some(known.clone());
-        }
-        let learner = SharedLearner::new(start)?;
-        self.learners.push((start.game(), learner.clone()));
-        Some(learner)
+        self.begin_practice(start, bot, again, context);
+        Ok(None)
     }
 
     pub(super) fn entered_match(&mut self, again: (Play, Mode), rivalry: Option<Rivalry>) {
@@ -72,8 +61,9 @@ impl Conversation {
             self.awaits_reply = true;
             return;
         }
-        self.person().rivalry = rivalry;
-        if self.person().explained.replace(game) != Some(game) {
+        self.person.rivalry = rivalry;
+        if self.person.explained != Some(game) {
+            self.person.explained = Some(game);
             self.out.say(&Message::Intro(game));
         }
     }
@@ -81,11 +71,14 @@ impl Conversation {
     pub(super) fn answer_in_match(&mut self, view: View, words: Words<'_>) -> Handled {
         let refuse = |mend: String| self.bad_answer(words.as_str(), &mend);
         match view.read(words.clone(), self.answer_style()).map_err(refuse) {
-            Ok(action) => self.make_move(Move::Act(action), None),
+            Ok(action) => Self::make_move(Move::Act(action)),
             // The match may have ended since the bot was asked. The room then accepts `Resume`, and
             // the result is the reply. If the question is still open, the room refuses it.
             Err(refusal) if self.out.profile.delivery() == Delivery::AsReply => {
-                self.make_move(Move::Resume, Some(refusal))
+                Ok(Some(Effect::Move(AttemptedMove {
+                    action: Move::Resume,
+                    refusal: Some(refusal),
+                })))
             }
             Err(refusal) => Err(refusal),
         }
@@ -111,14 +104,12 @@ impl Conversation {
             MatchNote::Result { game, mode, .. } => {
                 room.shown = Shown::Nothing;
                 self.count_finished(*game, *mode);
+                self.unstored.note_result_at(self.out.bytes.len());
             }
             _ => {}
         }
         let is_last = matches!(note, MatchNote::Result { .. } | MatchNote::BadLoad(_));
-        // A bot's lines have no use for the name, and fetching it would miss the cache at every move.
-        let is_bot = self.out.profile.voice == Voice::Bot;
-        let message =
-            Message::Match(note, if is_bot { Name::stored("-") } else { self.opponent() });
+        let message = Message::Match(note, self.opponent());
         self.out.say(&message);
         if let Message::Match(note, _) = &message {
             self.remember(note);

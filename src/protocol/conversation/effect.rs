@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use super::Rivalry;
-use super::room::Shown;
-use crate::engine::{GameId, HouseBot, Loaded, Mode, Position};
+use crate::engine::{GameId, Mode, Position};
 use crate::play::TableCode;
 use crate::play::leaderboard::{Board, Query};
 use crate::play::replay::MatchId;
-use crate::play::room::{Listing, Move, Notes, RoomError, SharedLearner, Terms};
+use crate::play::room::{Listing, Move, Note, RoomError, Terms};
 use crate::play::versions::{Asked, Label};
 use crate::player::{LoginOutcome, Name, Secret};
 use crate::protocol::codec::Frame;
@@ -28,9 +27,9 @@ pub enum Effect {
     Join(TableCode),
     /// With the request that `again` is to repeat, if this one is accepted.
     Match(MatchRequest, (Play, Mode)),
-    /// Has a reply only if the room refuses the move. What follows from a move comes as notes.
-    Move(Move, Rollback),
-    /// By `Move::Leave` or `Move::HangUp`.
+    /// The reply says whether the room accepts the move. What follows from it comes as notes.
+    Move(AttemptedMove),
+    /// The move is `Leave`, `HangUp` or `Abort`.
     LeaveSeat(Move),
     /// End a wait on the ladder with a match against the house. Has no reply.
     PlayHouse,
@@ -58,9 +57,9 @@ pub enum Reply {
     Join(Result<Listing, RoomError>),
     /// With a person's earlier matches against the name that they have challenged.
     Match((Play, Mode), Result<Option<Rivalry>, Refusal>),
-    Move(Rollback, RoomError),
+    Move(AttemptedMove, Result<(), RoomError>),
     /// With the seat's last notes.
-    LeaveSeat(Move, Notes),
+    LeaveSeat(Move, Vec<Note>),
 }
 
 /// Work whose result is one message for the client, and changes nothing in the conversation.
@@ -99,15 +98,11 @@ pub struct MatchRequest {
     pub wanted: Wanted,
     /// A hang-up or a time-out would be left out of the client's skill.
     pub may_be_excused: bool,
-    /// For a match against `@sleuth`.
-    pub learner: Option<SharedLearner>,
 }
 
 #[derive(Debug)]
 pub enum Wanted {
     Ladder,
-    /// With any loaded draws. Those that the match does not use come back in a note.
-    House(HouseBot, Loaded),
     Named(Name),
     /// The next match of the bot with this number.
     Arena(usize),
@@ -120,11 +115,9 @@ pub enum Attempt {
     Bot,
 }
 
-/// A conversation goes on as if its move were accepted. This undoes that after a refusal.
 #[derive(Debug)]
-pub struct Rollback {
-    pub(super) shown: Shown,
-    pub(super) output_len: usize,
-    /// What to say in place of the room's refusal.
+pub struct AttemptedMove {
+    pub action: Move,
+    /// If the room refuses the move, the client is told this in place of the room's reason.
     pub(super) refusal: Option<Refusal>,
 }

@@ -59,7 +59,7 @@ impl Conversation {
         self.out.say(message);
         if self.is_text()
             && !self.out.color
-            && !std::mem::replace(&mut self.person().was_offered_color, true)
+            && !std::mem::replace(&mut self.person.was_offered_color, true)
         {
             self.out.say(&Message::ColorOffer);
         }

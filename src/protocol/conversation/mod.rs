@@ -1,22 +1,26 @@
 //! One client's state, with no I/O.
 //!
 //! Every [`Input`] goes in through [`Conversation::handle`], which may return an [`Effect`] for the
-//! connection to carry out. What is said to the client collects until the connection takes it
-//! through [`Conversation::transmit`].
+//! connection to carry out. What is said to the client collects until the connection
+//! [takes it](Conversation::take_output).
 
 mod arena;
 mod duels;
 mod effect;
 mod identity;
+mod output;
 mod page;
 mod person;
+mod practice;
+mod queries;
 mod requests;
 mod room;
 mod seated;
 mod solo;
-mod transmit;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Instant;
 
 use rand::Rng;
 
@@ -26,18 +30,19 @@ use crate::play::TableCode;
 use crate::play::arena::Entrant;
 use crate::play::leaderboard::Board;
 use crate::play::replay::Scene;
-use crate::play::room::{Introduction, Listing, Move, Notes, SharedLearner};
-use crate::player::{Kind, Name};
+use crate::play::room::{Introduction, Listing, Match, Move, Note, SharedLearner};
+use crate::player::{Kind, Name, PlayerRef};
 use crate::protocol::codec::Frame;
 use crate::protocol::command::Play;
 use crate::protocol::page::HallState;
 use crate::protocol::{ByeReason, Message, Outbox, Profile, Refusal, Voice};
-pub use effect::{Call, Effect, MatchRequest, Reply, Rollback, Wanted};
+pub use effect::{Call, Effect, MatchRequest, Reply, Wanted};
+pub use output::Unstored;
 use person::Person;
 pub use person::Rivalry;
-use room::{RoomKind, RoomState, Shown};
+pub use queries::DueNotes;
+use room::{RoomState, Shown};
 use solo::Solo;
-use transmit::{Transmit, Unstored};
 
 /// Something that has happened to a client. Only `Frame`, `Notes` and `Closing` can have an effect.
 #[derive(Debug)]
@@ -47,10 +52,8 @@ pub enum Input {
     Frame(Frame),
     Reply(Reply),
     /// What a room tells this client, as a player or as its host.
-    Notes(Notes),
-    /// Words from the admin.
-    Notice(Arc<str>),
-    Renamed(Name),
+    Notes(Vec<Note>),
+    Admin(FromAdmin),
     /// The watched board has changed.
     Board(Arc<Board>),
     Tv(Box<Scene>),
@@ -70,34 +73,21 @@ pub enum Input {
     Goodbye(ByeReason),
 }
 
-/// What a conversation needs from outside for one input.
-pub struct Context<'a> {
-    pub rng: &'a mut dyn Rng,
-    pub storage_is_up: bool,
+#[derive(Debug)]
+pub enum FromAdmin {
+    Notice(Arc<str>),
+    Renamed(Name),
 }
 
-/// All that a connection may know of its conversation.
-#[derive(Clone, Copy, Debug)]
-pub struct Summary {
-    pub profile: Profile,
-    /// A room owes the reply to the last request, so a further frame would be deferred.
-    pub awaits_reply: bool,
-    /// That reply needs an opponent, who may never come.
-    pub awaits_opponent: bool,
-    /// The client is a person with nothing on the screen that news of a table would spoil.
-    pub is_in_lobby: bool,
-    pub is_watching: bool,
-    pub has_color: bool,
-    /// A question is open, in any game or room.
-    pub is_asked: bool,
-    /// The number of the open question, unless a table's clock limits the time to answer it.
-    pub question: Option<u64>,
-    /// The client has yet to finish a round of the game in play, ranked or not.
-    pub is_new_to_game: bool,
-    /// The waiting table that the lobby has told of.
-    pub mentioned: Option<TableCode>,
-    pub unsent_bytes: usize,
-    pub has_unstored_rounds: bool,
+/// What a conversation needs from outside for one input.
+pub struct Context<'a> {
+    pub now: Instant,
+    pub rng: &'a mut dyn Rng,
+    pub storage_is_up: bool,
+    /// A guest has none.
+    pub player: Option<PlayerRef>,
+    /// Gives that player's rating in a duel, if there is one to show.
+    pub rating: &'a dyn Fn(GameId) -> Option<i32>,
 }
 
 /// The result of a request. What it says to the client is in the outbox already, unless it is refused.
@@ -133,11 +123,13 @@ pub struct Conversation {
     last_play: Option<(Play, Mode)>,
     /// Which of the house bots `@all` means next.
     next_house_bot: u8,
-    /// One for each duel in which the client has met `@sleuth`.
-    learners: Vec<(GameId, SharedLearner)>,
-    /// Of the match in play.
+    /// There is one for each duel in which the client has met `@sleuth`.
+    learners: BTreeMap<GameId, Option<SharedLearner>>,
+    /// This is the room of the client's seat, if the conversation has it to itself.
+    practice: Option<Box<Match>>,
+    /// This says who plays the match that is open.
     introduction: Option<Arc<Introduction>>,
-    person: Option<Box<Person>>,
+    person: Person,
     /// The server is closing the connection, and the client has not asked for that.
     is_sent_away: bool,
     questions_asked: u64,
@@ -155,9 +147,22 @@ impl Conversation {
 
     /// Takes one input. Any effect must be carried out before the next.
     pub fn handle(&mut self, input: Input, context: &mut Context<'_>) -> Option<Effect> {
+        match self.react(input, context)? {
+            Effect::Move(attempt) if self.practice.is_some() => {
+                self.move_in_practice(attempt, context)
+            }
+            Effect::LeaveSeat(how) if self.practice.is_some() => self.leave_practice(how, context),
+            effect => return Some(effect),
+        }
+        None
+    }
+
+    fn react(&mut self, input: Input, context: &mut Context<'_>) -> Option<Effect> {
         match input {
             Input::Frame(frame) => return self.receive(frame, context),
-            Input::Notes(notes) => return self.deliver(notes),
+            Input::Notes(notes) => {
+                return self.show_notes(notes).then_some(Effect::LeaveSeat(Move::HangUp));
+            }
             Input::Closing(reason) => return self.close(reason, context),
             Input::Reply(reply) => self.resume(reply),
             Input::Connected(motd, waiting) => {
@@ -168,8 +173,8 @@ impl Conversation {
                 }
                 self.prompt();
             }
-            Input::Notice(words) => self.notice(words),
-            Input::Renamed(name) => {
+            Input::Admin(FromAdmin::Notice(words)) => self.notice(words),
+            Input::Admin(FromAdmin::Renamed(name)) => {
                 self.notice(format!("your name is now {name}.").into());
                 self.name = Some(name);
             }
@@ -177,7 +182,7 @@ impl Conversation {
             Input::Tv(scene) => self.out.say(&Message::Tv(scene)),
             Input::Color(chosen) => {
                 self.out.color |= chosen == Some(true);
-                self.person().was_offered_color |= chosen.is_some();
+                self.person.was_offered_color |= chosen.is_some();
             }
             Input::TableWaits(table) => {
                 self.mentioned = Some(table.code);
@@ -193,37 +198,6 @@ impl Conversation {
             Input::Goodbye(reason) => self.out.say(&Message::Bye(reason)),
         }
         None
-    }
-
-    pub fn transmit(&mut self) -> Transmit<'_> {
-        Transmit(self)
-    }
-
-    // Inlined, so that a caller pays only for the fields that it reads.
-    #[inline(always)]
-    pub fn summary(&self) -> Summary {
-        let (is_asked, is_at_table, is_waiting) = match &self.state {
-            State::Seated(RoomState { kind, shown, .. }) => (
-                matches!(shown, Shown::Question(_) | Shown::Turn(_)),
-                matches!(kind, RoomKind::Table(_)),
-                matches!(shown, Shown::Waiting),
-            ),
-            state => (matches!(state, State::Playing(_)), false, false),
-        };
-        Summary {
-            profile: self.out.profile,
-            awaits_reply: self.awaits_reply,
-            awaits_opponent: self.awaits_reply && is_waiting,
-            is_in_lobby: self.is_text() && matches!(self.state, State::Lobby),
-            is_watching: matches!(self.state, State::Watching),
-            has_color: self.out.color,
-            is_asked,
-            question: (is_asked && !is_at_table).then_some(self.questions_asked),
-            is_new_to_game: self.game().is_some_and(|game| !self.out.progress.has_finished(game)),
-            mentioned: self.mentioned,
-            unsent_bytes: self.out.bytes.len(),
-            has_unstored_rounds: !self.unstored.rounds.is_empty(),
-        }
     }
 
     fn resume(&mut self, reply: Reply) {
@@ -248,7 +222,7 @@ impl Conversation {
             Reply::Watch(Err(error)) | Reply::Host(Err(error), _) | Reply::Join(Err(error)) => {
                 self.conclude(Err(error.into()))
             }
-            Reply::Move(rollback, error) => self.move_refused(rollback, error.into()),
+            Reply::Move(attempt, result) => self.moved(attempt, result),
             Reply::LeaveSeat(how, notes) => self.left_seat(notes, how == Move::Leave),
         }
     }
@@ -258,6 +232,9 @@ impl Conversation {
         use ByeReason::{Banned, Kicked, NameChanged, Quit, Shutdown, Storage};
         self.is_sent_away = reason.is_some_and(|reason| reason != Quit);
         match self.state {
+            State::Seated(_) if reason == Some(Shutdown) => {
+                return Some(Effect::LeaveSeat(Move::Abort));
+            }
             State::Seated(_) if reason != Some(Storage) => {
                 return Some(Effect::LeaveSeat(Move::HangUp));
             }

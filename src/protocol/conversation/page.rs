@@ -22,7 +22,7 @@ impl Conversation {
             }
             _ => (Doing::Lobby, None, None),
         };
-        let (name, game, is_asked) = (self.name.clone(), self.game(), self.summary().is_asked);
+        let (name, game, is_asked) = (self.name.clone(), self.game(), self.is_asked());
         let introduction = self.introduction.as_deref().cloned();
         let state = PageState { name, doing, game, mode, is_asked, introduction, table, hall };
         self.out.say(&Message::PageState(state.into()));

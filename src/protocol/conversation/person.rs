@@ -6,7 +6,7 @@ use super::{Context, Conversation, Handled, State};
 use crate::engine::{GameId, Hex, Mode};
 use crate::limits::LONG_TABLE_ROUNDS;
 use crate::play::pairing::Challenge;
-use crate::play::room::{MatchNote, News, Note, Notes};
+use crate::play::room::{MatchNote, News, Note};
 use crate::player::{Kind, Name};
 use crate::protocol::command::{Opponent, Play};
 use crate::protocol::{Again, Message, Voice};
@@ -33,30 +33,25 @@ pub struct Person {
 }
 
 impl Conversation {
-    /// It is made when it is first needed, so that a bot does not carry one.
-    pub(super) fn person(&mut self) -> &mut Person {
-        self.person.get_or_insert_default()
-    }
-
     /// Gives the notes to show now, and says whether the rest wait for the person. Nothing waits at a
     /// table, where others would too, nor once the match is over or its clock presses.
-    pub(super) fn hold_after_climax(&mut self, notes: Notes) -> (Notes, bool) {
+    pub(super) fn hold_after_climax(&mut self, notes: Vec<Note>) -> (Vec<Note>, bool) {
         let is_in_match =
             matches!(self.state, State::Seated(RoomState { kind: RoomKind::Match { .. }, .. }));
         if !self.is_text() || !is_in_match {
             return (notes, false);
         }
-        let held = &mut self.person().held;
+        let held = &mut self.person.held;
         let was_holding = held.is_some();
-        let mut notes = [held.take().unwrap_or_default(), notes.into_vec()].concat();
+        let mut notes = [held.take().unwrap_or_default(), notes].concat();
         let is_urgent =
             |it: &Note| it.ends_a_match() || matches!(it, Note::Match(MatchNote::TimeWarning(_)));
         if notes.iter().any(is_urgent) {
-            return (notes.into(), false);
+            return (notes, false);
         }
         if was_holding {
             *held = Some(notes);
-            return (Notes::new(), false);
+            return (Vec::new(), false);
         }
         for at in 0..notes.len() {
             if let Note::Match(MatchNote::Events(side, events)) = &mut notes[at]
@@ -65,15 +60,15 @@ impl Conversation {
                 let later =
                     Note::Match(MatchNote::Events(*side, events.drain(climax + 1..).collect()));
                 *held = Some([vec![later], notes.split_off(at + 1)].concat());
-                return (notes.into(), true);
+                return (notes, true);
             }
         }
-        (notes.into(), false)
+        (notes, false)
     }
 
     /// Shows what was held back, and says whether there was any.
     pub(super) fn go_on(&mut self) -> bool {
-        let Some(notes) = self.person.as_mut().and_then(|it| it.held.take()) else { return false };
+        let Some(notes) = self.person.held.take() else { return false };
         for note in notes {
             self.show(note);
         }
@@ -86,7 +81,7 @@ impl Conversation {
             return;
         }
         let introduction = self.introduction.clone();
-        let person = self.person();
+        let person = &mut self.person;
         match *note {
             MatchNote::Begin(_) => person.sealed = None,
             MatchNote::Seal(seal) => person.sealed = Some((seal, None)),
@@ -118,9 +113,9 @@ impl Conversation {
         &mut self,
         name: Name,
         game: Option<GameId>,
-        context: &Context<'_>,
+        context: &mut Context<'_>,
     ) -> Handled {
-        let theirs = self.person().challenges.iter().rfind(|it| it.from == name).map(|it| it.game);
+        let theirs = self.person.challenges.iter().rfind(|it| it.from == name).map(|it| it.game);
         let last = self.last_play.as_ref().map(|it| it.0.game()).filter(|it| it.is_duel());
         let start = game.or(theirs).or(last).unwrap_or(GameId::usual_duel()).first_position();
         self.ask_for_match(
@@ -135,9 +130,9 @@ impl Conversation {
     pub(super) fn answer_challenge(
         &mut self,
         accepts: bool,
-        context: &Context<'_>,
+        context: &mut Context<'_>,
     ) -> Option<Handled> {
-        let Challenge { id, from, game } = self.person().challenges.pop()?;
+        let Challenge { id, from, game } = self.person.challenges.pop()?;
         Some(if accepts {
             self.challenge(from, Some(game), context)
         } else {
@@ -147,7 +142,7 @@ impl Conversation {
 
     /// Tells a terminal which challenges have begun or ended since it was last told.
     pub(super) fn show_challenges(&mut self, standing: Vec<Challenge>) {
-        let shown = std::mem::replace(&mut self.person().challenges, standing.clone());
+        let shown = std::mem::replace(&mut self.person.challenges, standing.clone());
         let lacks = |all: &[Challenge], it: &Challenge| all.iter().all(|other| other.id != it.id);
         let (said, is_free) = (self.out.bytes.len(), self.game().is_none());
         let accepted = match &self.last_play {
@@ -171,13 +166,13 @@ impl Conversation {
             return false;
         }
         match news {
-            News::Round { of, .. } => self.person().hosts_a_long_table = *of > LONG_TABLE_ROUNDS,
+            News::Round { of, .. } => self.person.hosts_a_long_table = *of > LONG_TABLE_ROUNDS,
             News::Standings(it) => {
                 return it.terms.is_long() && it.played % (it.terms.rounds / 10) != 0;
             }
             News::Drew(_) | News::Chose { .. } => {}
             _ => return false,
         }
-        self.person().hosts_a_long_table
+        self.person.hosts_a_long_table
     }
 }

@@ -111,7 +111,7 @@ impl Conversation {
                 shown: Shown::Nothing | Shown::Timeout | Shown::Waiting,
                 ..
             }) => {
-                return self.make_move(Move::Ready, None);
+                return Self::make_move(Move::Ready);
             }
             State::Lobby => {
                 self.mentioned = None;
@@ -163,7 +163,7 @@ impl Conversation {
             Command::Play(play, mode) => return self.play(play, mode, context),
             Command::Challenge(name, game) => return self.challenge(name, game, context),
             Command::Tv(name) => return Ok(Some(Effect::Tv(name))),
-            Command::Seal => Message::Seal(self.person().sealed),
+            Command::Seal => Message::Seal(self.person.sealed),
             Command::Host(terms) => return Ok(Some(Effect::Host(terms))),
             Command::Tables => return call(Call::Tables),
             Command::Join(code) => return self.join(code),

@@ -1,13 +1,13 @@
 //! Playing at a table or in a match. The room has the game's state, so this only passes the client's
 //! moves to it and shows its notes.
 
-use super::effect::{Effect, Rollback};
+use super::effect::{AttemptedMove, Effect};
 use super::room::{RoomKind, RoomState, Shown};
 use super::{Context, Conversation, Handled, State};
 use crate::engine::answers::{self, Reading};
 use crate::engine::{GameId, Loaded, Mode};
 use crate::play::TableCode;
-use crate::play::room::{Delivery, Listing, MatchNote, Move, News, Note, Notes, RoomError};
+use crate::play::room::{Delivery, Listing, MatchNote, Move, News, Note, RoomError};
 use crate::protocol::command::Play;
 use crate::protocol::{Code, Message, Refusal, Voice, command};
 use crate::text::{self, Words};
@@ -26,35 +26,34 @@ impl Conversation {
         self.out.say(&Message::Joined(table));
     }
 
-    /// Goes on as if the room had accepted the move, as it nearly always does. If it does not, the
-    /// client is told `refusal`, or else the room's own.
-    pub(super) fn make_move(&mut self, action: Move, refusal: Option<Refusal>) -> Handled {
-        let State::Seated(room) = &mut self.state else { return Ok(None) };
-        let rollback = Rollback { shown: room.shown, output_len: self.out.bytes.len(), refusal };
+    pub(super) fn make_move(action: Move) -> Handled {
+        Ok(Some(Effect::Move(AttemptedMove { action, refusal: None })))
+    }
+
+    /// Takes the room's reply to a move.
+    pub(super) fn moved(&mut self, attempt: AttemptedMove, result: Result<(), RoomError>) {
+        match (result, attempt.refusal) {
+            // An answer that came after the clock ran out has the notes that say so as its reply.
+            (Ok(()), _) | (Err(RoomError::NoQuestion), None) => {}
+            (Err(error), refusal) => return self.conclude(Err(refusal.unwrap_or(error.into()))),
+        }
+        let State::Seated(room) = &mut self.state else { return };
         let was_away = matches!(room.shown, Shown::Timeout);
         if !matches!(room.shown, Shown::Waiting) {
             room.shown = Shown::Nothing;
         }
         self.awaits_reply = self.out.profile.delivery() == Delivery::AsReply;
-        if !self.awaits_reply && action == Move::Ready && matches!(room.kind, RoomKind::Table(_)) {
+        let is_at_table = matches!(room.kind, RoomKind::Table(_));
+        if !self.awaits_reply && attempt.action == Move::Ready && is_at_table {
             self.out.say(&Message::Seated { was_away });
         }
-        Ok(Some(Effect::Move(action, rollback)))
     }
 
-    pub(super) fn move_refused(&mut self, rollback: Rollback, refusal: Refusal) {
-        let State::Seated(room) = &mut self.state else { return };
-        // The answer came after the clock ran out. The notes that say so are its reply.
-        if refusal.code == Code::NoQuestion && rollback.refusal.is_none() {
-            return;
+    /// Shows a room's notes, and says whether they end the client's time there.
+    pub(super) fn show_notes(&mut self, notes: Vec<Note>) -> bool {
+        if notes.is_empty() {
+            return false;
         }
-        (room.shown, self.awaits_reply) = (rollback.shown, false);
-        self.out.bytes.truncate(rollback.output_len);
-        self.conclude(Err(rollback.refusal.unwrap_or(refusal)));
-    }
-
-    /// Shows a room's notes, and gives up the seat if they end the client's time there.
-    pub(super) fn deliver(&mut self, notes: Notes) -> Option<Effect> {
         let (notes, waits) = self.hold_after_climax(notes);
         let ends_the_seat = notes.iter().any(|note| self.ends_the_seat(note));
         for note in notes {
@@ -64,11 +63,10 @@ impl Conversation {
         if waits {
             self.out.say(&Message::PressEnter);
         }
-        let is_seated = matches!(self.state, State::Seated(_));
-        (ends_the_seat && is_seated).then_some(Effect::LeaveSeat(Move::HangUp))
+        ends_the_seat && matches!(self.state, State::Seated(_))
     }
 
-    pub(super) fn left_seat(&mut self, mut notes: Notes, was_asked: bool) {
+    pub(super) fn left_seat(&mut self, mut notes: Vec<Note>, was_asked: bool) {
         self.go_on();
         if self.is_sent_away {
             // The goodbye is the reply. These would read as the end of the table, or of the wait.
@@ -81,7 +79,8 @@ impl Conversation {
         for note in notes {
             self.show(note);
         }
-        (self.state, self.introduction, self.awaits_reply) = (State::Lobby, None, false);
+        (self.state, self.awaits_reply) = (State::Lobby, false);
+        (self.introduction, self.practice) = (None, None);
         if was_asked && !has_said_what_next && (self.is_text() || !ends_a_round) {
             let _ = self.back_in_lobby(Message::Left);
         }
@@ -106,8 +105,8 @@ impl Conversation {
             }
             (RoomKind::Table(_), _) if !context.storage_is_up => Err(Refusal::storage()),
             // If the round has ended meanwhile, the rest of it is the reply.
-            (_, Shown::Question(_) | Shown::Turn(_)) => self.make_move(Move::Resume, None),
-            _ => self.make_move(Move::Ready, None),
+            (_, Shown::Question(_) | Shown::Turn(_)) => Self::make_move(Move::Resume),
+            _ => Self::make_move(Move::Ready),
         }
     }
 
@@ -125,7 +124,7 @@ impl Conversation {
             Shown::Question(question) => question,
             Shown::Timeout if self.is_text() => {
                 self.conclude(Err(Code::NoQuestion.because("Too late for that.")));
-                return self.make_move(Move::Ready, None);
+                return Self::make_move(Move::Ready);
             }
             _ if self.is_text() => {
                 return Err(
@@ -136,7 +135,7 @@ impl Conversation {
             _ => return Err(command::unknown(first)),
         };
         match answers::at_question(question, words.clone(), self.answer_style()) {
-            Reading::Answer(answer) => self.make_move(Move::Answer(answer), None),
+            Reading::Answer(answer) => Self::make_move(Move::Answer(answer)),
             Reading::Ignored => {
                 self.prompt();
                 Ok(None)

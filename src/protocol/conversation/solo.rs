@@ -226,7 +226,7 @@ impl Conversation {
     fn finish(&mut self, mut solo: Solo, outcome: Outcome, told_from: usize) -> Handled {
         self.count_finished(solo.game(), solo.mode);
         if solo.mode == Mode::Ranked {
-            self.unstored.add(solo.game(), solo.play.record(outcome), told_from);
+            self.unstored.add_round(solo.game(), solo.play.record(outcome), told_from);
         }
         self.out.say(&Message::Result(solo.play.round, outcome, solo.mode));
         if let Some(series) = &mut solo.series {

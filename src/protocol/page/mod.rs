@@ -1,6 +1,6 @@
 //! The page voice: one JSON object a line, for the hall's own play page. It is not promised.
 //!
-//! `assets/play/messages.js` declares the same types for the page.
+//! `pages/play/messages.js` declares the same types for the page.
 
 mod state;
 pub mod story;

@@ -13,7 +13,7 @@ use rusqlite::config::DbConfig;
 use rusqlite::{CachedStatement, Connection, ErrorCode, OpenFlags};
 
 use super::changes::Committed;
-use super::delta::{Additions, Batch, Sums};
+use super::delta::{Batch, Sums};
 use super::error::{Result, StoreError};
 use super::sql::{Access, Database, OnRow, Row, Script, Transaction, Value, values};
 use super::{journal, load, migrations, records, version};
@@ -31,8 +31,6 @@ const LOG_KEPT_BYTES: i64 = 64 << 20;
 /// Pages that a reader may hold back in the log before the admin is warned: 256 MiB.
 const LOG_WARNING_PAGES: i64 = 1 << 16;
 
-const OPEN_READ: &str = "SELECT 1 FROM hall";
-
 pub struct Sqlite {
     connection: Connection,
     /// The open transaction syncs when it commits.
@@ -43,13 +41,10 @@ pub struct Sqlite {
     needs_checkpoint: bool,
     /// The admin has been warned that a reader keeps the log from being emptied.
     is_log_held: bool,
-    /// See [`keep_reading`](Self::keep_reading).
-    is_reading: bool,
     /// A server watches the database's files, and the lock file.
     watch: Option<(Watch, NamedFile)>,
     /// Why nothing more may be written.
     loss: Option<StoreError>,
-    busy_wait: Duration,
     path: Option<PathBuf>,
     /// Keeps servers away. Declared last, so that it is held until the connection has closed.
     lock: Option<File>,
@@ -128,10 +123,8 @@ impl Sqlite {
             is_dry_run: false,
             needs_checkpoint: false,
             is_log_held: false,
-            is_reading: false,
             watch: None,
             loss: None,
-            busy_wait,
             path: None,
             lock: None,
         };
@@ -149,30 +142,6 @@ impl Sqlite {
     fn stop_syncing(&mut self) {
         self.syncing =
             self.syncing && self.connection.pragma_update(None, "synchronous", "NORMAL").is_err();
-    }
-
-    /// Keeps a read transaction open, which saves each commit four of its six system calls for locks.
-    /// Any other statement must [end it](Self::stop_reading) first, to see other processes' writes.
-    /// If another process has written meanwhile, the commit fails and is retried by `commit_batch`.
-    fn keep_reading(&mut self) -> Result<()> {
-        if !std::mem::replace(&mut self.is_reading, true) {
-            self.connection.busy_timeout(Duration::ZERO)?;
-            let mut statement = self.connection.prepare_cached(OPEN_READ)?;
-            let mut rows = statement.raw_query();
-            rows.next()?;
-            // Dropping the rows is what would reset the statement.
-            std::mem::forget(rows);
-        }
-        Ok(())
-    }
-
-    fn stop_reading(&mut self) -> Result<()> {
-        if self.is_reading {
-            drop(self.connection.prepare_cached(OPEN_READ)?.raw_query());
-            self.connection.busy_timeout(self.busy_wait)?;
-            self.is_reading = false;
-        }
-        Ok(())
     }
 
     /// SQLite numbers `$1` by where it first appears, but `?1` by its number.
@@ -193,7 +162,6 @@ impl Sqlite {
 
 impl Database for Sqlite {
     fn begin(&mut self, kind: Transaction) -> Result<()> {
-        self.stop_reading()?;
         if kind != Transaction::Read {
             self.loss.clone().map_or(Ok(()), Err)?;
             if std::mem::take(&mut self.needs_checkpoint) {
@@ -232,23 +200,10 @@ impl Database for Sqlite {
         (self as &mut dyn Database).transact(Transaction::Write, |db| {
             let version = version::read(db)?;
             version::refuse_if_set_back(version, batch.seen)?;
-            journal::append(|sql, values| db.execute(sql, values), batch.additions, version)?;
+            journal::append(db, batch.additions)?;
             let changes = load::changes_since(db, batch.seen)?;
             Ok((Committed { changes, was_repeat: false }, version))
         })
-    }
-
-    fn commit_batch_at_once(&mut self, additions: &Additions, seen: i64) -> bool {
-        if self.loss.is_some() {
-            return false;
-        }
-        self.unsynced = true;
-        let is_reading = self.keep_reading().is_ok();
-        let append = |sql: &str, values: &[Value<'_>]| {
-            Ok(self.statement(sql, values)?.raw_execute()? as u64)
-        };
-        // After a failure the caller uses `commit_batch`, which reports the cause or makes room.
-        is_reading && journal::append(append, additions, seen).unwrap_or(false)
     }
 
     fn add_records(&mut self, sums: &Sums) -> Result<()> {
@@ -295,7 +250,6 @@ impl Database for Sqlite {
     }
 
     fn check_files(&mut self) -> Result<()> {
-        self.stop_reading()?;
         if let Some(loss) = &self.loss {
             return Err(loss.clone());
         }
@@ -344,7 +298,6 @@ impl Database for Sqlite {
     }
 
     fn run_script(&mut self, script: &Script) -> Result<()> {
-        self.stop_reading()?;
         Ok(self.connection.execute_batch(script.sqlite)?)
     }
 
@@ -362,12 +315,10 @@ impl Database for Sqlite {
     }
 
     fn execute(&mut self, sql: &str, values: &[Value<'_>]) -> Result<u64> {
-        self.stop_reading()?;
         Ok(self.statement(sql, values)?.raw_execute()? as u64)
     }
 
     fn query(&mut self, sql: &str, values: &[Value<'_>], each: OnRow<'_>) -> Result<()> {
-        self.stop_reading()?;
         let mut statement = self.statement(sql, values)?;
         let mut rows = statement.raw_query();
         while let Some(row) = rows.next()? {

@@ -76,7 +76,7 @@ mod tests {
     use super::super::{Bid, house};
     use super::*;
     use crate::engine::liar::Hand;
-    use crate::engine::trial::win_rate;
+    use crate::tools::trial::win_rate;
 
     fn bid(count: u8, face: u8) -> Bid {
         Bid { count, face }

@@ -1,12 +1,13 @@
 /** Liar's dice on the pages: both hands with the bid between them, and the way to bid. */
 
-import { button } from "/assets/shared/controls.js";
-import { el, percent, sixSided } from "/assets/shared/dom.js";
-import { grid, shaded } from "/assets/shared/grid.js";
+// The server puts this folder beside those of `src/pages`, which is where these paths lead.
+import { button } from "../shared/controls.js";
+import { el, percent, sixSided } from "../shared/dom.js";
+import { grid, shaded } from "../shared/grid.js";
 
 /**
- * @typedef {import("/assets/shared/dom.js").Child} Child
- * @typedef {import("/assets/shared/duels.js").Drawing} Drawing
+ * @typedef {import("../shared/dom.js").Child} Child
+ * @typedef {import("../shared/duels.js").Drawing} Drawing
  * @typedef {{count: number, face: number}} Bid
  * @typedef {{side: number, deed: {type: string, bid?: Bid}, hands: number[][], counts: number[]}} Event
  * @typedef {{bids: {unseen: number, needed: number, chance: number, chance_for_sixes: number}[]}} Bids
@@ -18,7 +19,7 @@ const WILD = 6;
 /** @type {Event} */
 const START = { side: 0, deed: { type: "opens" }, hands: [[], []], counts: [5, 5] };
 
-/** @type {(events: Event[]) => import("/assets/shared/duels.js").Picture} */
+/** @type {(events: Event[]) => import("../shared/duels.js").Picture} */
 export function picture(events) {
   const { side, deed, hands, counts } = events[events.length - 1] ?? START;
   const { type, bid } = deed;

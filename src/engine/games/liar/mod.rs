@@ -16,7 +16,7 @@ use crate::engine::{Action, Duel, Faces, Side, Turn};
 use cause::Cause;
 pub use hand::Hand;
 
-const WILD: u8 = 6;
+pub const WILD: u8 = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Liar {

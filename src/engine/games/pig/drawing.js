@@ -1,11 +1,12 @@
 /** Pig on the pages: two tracks to the goal, and the dice of the turn in play. */
 
-import { button } from "/assets/shared/controls.js";
-import { el, percent, sixSided, withShare } from "/assets/shared/dom.js";
-import { grid, key, shaded } from "/assets/shared/grid.js";
+// The server puts this folder beside those of `src/pages`, which is where these paths lead.
+import { button } from "../shared/controls.js";
+import { el, percent, sixSided, withShare } from "../shared/dom.js";
+import { grid, key, shaded } from "../shared/grid.js";
 
 /**
- * @typedef {import("/assets/shared/dom.js").Child} Child
+ * @typedef {import("../shared/dom.js").Child} Child
  * @typedef {{side: number, face: number | null, total: number, scores: number[]}} Event
  * @typedef {{chances: number[][], hold_at: (number | null)[][]}} Holds
  */
@@ -16,7 +17,7 @@ const SHOWN_ROLLS = 6;
 /** @type {Event} */
 const START = { side: 0, face: null, total: 0, scores: [0, 0] };
 
-/** @type {(events: Event[]) => import("/assets/shared/duels.js").Picture} */
+/** @type {(events: Event[]) => import("../shared/duels.js").Picture} */
 export function picture(events) {
   const { side: mover, total, scores } = events[events.length - 1] ?? START;
   const turn = events.slice(events.map(({ side }) => side).lastIndexOf(1 - mover) + 1);
@@ -43,7 +44,7 @@ function track(score, atRisk) {
   ];
 }
 
-/** @type {NonNullable<import("/assets/shared/duels.js").Drawing["controls"]>} */
+/** @type {NonNullable<import("../shared/duels.js").Drawing["controls"]>} */
 export function controls({ prompt, buttons }, { answer }) {
   const choices = Object.entries({ y: "Roll", n: "Hold" }).map(([key, label]) =>
     button(label, () => answer(key), { key, style: "primary", isOff: buttons.length === 0 }),
@@ -75,7 +76,7 @@ export function odds({ chances, hold_at }) {
   ];
 }
 
-/** @type {import("/assets/shared/duels.js").Drawing["kit"]} */
+/** @type {import("../shared/duels.js").Drawing["kit"]} */
 export const kit = {
   suffix: "pig",
   given: [

@@ -44,5 +44,5 @@ fn mistake(view: View, chosen: Move) -> Option<Mistake> {
 #[test]
 fn the_house_plays_as_it_did_when_its_ratings_were_measured() {
     let measured = [(1356, 3451713277), (1500, 1885834587), (1528, 397323103)];
-    crate::engine::trial::assert_plays_as_measured(Pig::START, measured);
+    crate::tools::trial::assert_plays_as_measured(Pig::START, measured);
 }

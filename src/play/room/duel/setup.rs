@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use rand::{Rng, RngExt};
+
 use super::clock::Timing;
 use super::learner::SharedLearner;
 use crate::engine::{Forfeit, GameId, HouseBot, Loaded, Mode, Position, SealedDice};
@@ -20,6 +22,23 @@ pub struct Setup {
     pub dice: Dice,
     /// Plays for `@sleuth`, and learns from the match.
     pub learner: Option<SharedLearner>,
+}
+
+impl Setup {
+    /// Makes a practice match with sealed dice. It has a clock only if no house bot plays.
+    pub fn practice(start: Position, players: [MatchPlayer; 2], rng: &mut dyn Rng) -> Self {
+        let has_house = players.iter().any(|player| player.seat().is_none());
+        let timing = if has_house { Timing::Untimed } else { Timing::Usual };
+        let dice = Dice::Sealed(SealedDice::fresh(rng));
+        Self { start, players, stakes: Stakes::Practice, timing, dice, learner: None }
+    }
+
+    /// Lets chance decide who starts.
+    pub fn draw_sides(&mut self, rng: &mut dyn Rng) {
+        if rng.random() {
+            self.players.reverse();
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -43,6 +62,11 @@ pub enum Role {
 }
 
 impl MatchPlayer {
+    /// A guest has no name, and is shown as a dash.
+    pub fn client(name: Option<Name>, rating: Option<i32>, role: Role) -> Self {
+        Self { name: name.unwrap_or(Name::stored("-")), rating, role }
+    }
+
     pub fn house(bot: HouseBot, game: GameId) -> Self {
         Self { name: Name::stored(bot.name()), rating: bot.rating(game), role: Role::House(bot) }
     }

@@ -5,9 +5,9 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt, SeedableRng};
 
 use super::*;
-use crate::engine::trial::learner_wins;
 use crate::engine::{GameId, HouseBot, Learner, Loaded, Start, View, Who, liar, pig};
 use crate::player::{Kind, Name, Players};
+use crate::tools::trial::learner_wins;
 
 const ROLL: Action = Action(pig::Move::Roll as u8);
 

@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use super::Table;
 use super::seat::{Presence, Seat};
-use crate::limits::{LATE_BOT_WAIT, NAMES_IN_A_LINE, SHORT_CLOCK, TABLE_LIFE};
+use super::state::Table;
+use crate::limits::{ANNOUNCEMENT_GAP, LATE_BOT_WAIT, NAMES_IN_A_LINE, SHORT_CLOCK, TABLE_LIFE};
 use crate::play::room::{Audience, Context, NameList, News, Note, Output, Phase};
 use crate::player::Kind;
 
@@ -67,6 +67,14 @@ impl Table {
         // A bot has joined a table that had stalled, or only late ones are waited for.
         if self.deadline.is_none() && self.has_clock() {
             self.wait_in(self.seating.phase, context.now);
+        }
+    }
+
+    pub(super) fn announce_arrivals(&mut self, now: Instant) {
+        self.announce_at = now + ANNOUNCEMENT_GAP;
+        let who = std::mem::take(&mut self.arrivals);
+        if who.count > 0 {
+            self.seating.announce(News::Joined { who, seats: self.seating.present });
         }
     }
 

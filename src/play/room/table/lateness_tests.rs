@@ -1,14 +1,16 @@
 //! One seat that holds a table up in many ways, and its removal, in virtual time.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
+use super::seat::Presence;
 use super::tests::{assert_counts_are_right, context, seated_players};
-use super::*;
 use crate::engine::{Answer, GameId, HouseBot};
-use crate::play::room::{Audience, MatchNote, Note};
+use crate::play::TableCode;
+use crate::play::room::*;
+use crate::player::{Kind, Name};
 
 const GAMES: [GameId; 3] = [GameId::Liar, GameId::TwentyOne, GameId::Between];
 const ROUNDS: u32 = 100;

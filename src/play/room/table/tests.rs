@@ -1,16 +1,19 @@
 //! Random orders of answers, time-outs, leaving and rejoining.
 
+use std::time::{Duration, Instant};
+
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
-use std::time::Duration;
-
-use super::*;
+use super::Table;
+use super::seat::Presence;
+use super::seating::Seating;
 use crate::engine::{Answer, GameId};
 use crate::limits::TABLE_SEATS;
+use crate::play::TableCode;
 use crate::play::replay::MatchId;
-use crate::play::room::{Audience, Delivery, Note, NoteQueue};
-use crate::player::Players;
+use crate::play::room::*;
+use crate::player::{Kind, Name, Players};
 
 const CLOCK: Duration = Duration::from_secs(20);
 
@@ -109,7 +112,8 @@ fn play_at_random(seed: u64) -> usize {
             }
             (_, 4..8) => drop(table.start(call)),
             (None, _) => {
-                client.queue.restart(if is_bot { Delivery::AsReply } else { Delivery::AtOnce });
+                client.queue =
+                    NoteQueue::new(if is_bot { Delivery::AsReply } else { Delivery::AtOnce });
                 client.seat = table.join(seated_players[at].clone(), call).ok();
             }
             (Some(_), 12..) if client.waiting || client.woken => {}

@@ -1,15 +1,17 @@
 //! Tournaments under random joins, moves, departures and waits, in virtual time.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
+use super::seat::Presence;
 use super::tests::{assert_counts_are_right, context, seated_players};
-use super::*;
 use crate::engine::{GameId, HouseBot, View};
-use crate::play::room::{Audience, MatchNote, MatchTally, Note};
+use crate::play::TableCode;
+use crate::play::room::*;
+use crate::player::Kind;
 
 #[test]
 fn whatever_the_seats_do_the_standings_are_the_results_that_were_stored() {

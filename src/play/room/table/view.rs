@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::Table;
 use super::round::Round;
 use super::seat::{Presence, Seat};
 use super::shared_dice::Answers;
+use super::state::Table;
 use crate::engine::Event;
 use crate::play::room::{Phase, SeatId, Standings};
 use crate::player::{Kind, Name};

@@ -2,14 +2,10 @@
 
 #[cfg(test)]
 mod openspiel_tests;
-#[cfg(any(test, feature = "internals"))]
-mod regret;
 mod sleuth;
-mod table;
+pub mod table;
 #[cfg(test)]
 mod tests;
-#[cfg(any(test, feature = "internals"))]
-pub mod train;
 
 use rand::seq::IteratorRandom;
 use rand::{Rng, RngExt};

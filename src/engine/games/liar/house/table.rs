@@ -13,13 +13,9 @@ use crate::engine::liar::Hand;
 /// Choice 0 is a call, and choice n is the nth lowest raise.
 pub type Choices = [u8; 4];
 
-/// It remembers the face of its own last bid in the hand, or 0 if it has made none.
-#[cfg(any(test, feature = "internals"))]
-pub const MEMORIES: usize = 7;
-
 /// No choices in rising order start with this byte.
-const RUN: u8 = 0xf0;
-const CALL: Choices = [0; 4];
+pub const RUN: u8 = 0xf0;
+pub const CALL: Choices = [0; 4];
 
 /// A bid's place among all bids, from 1. No bid is 0.
 pub fn rank(bid: Option<Bid>) -> usize {
@@ -96,23 +92,4 @@ fn find(entries: &[u8], mut position: usize) -> Choices {
         }
         at += 2;
     }
-}
-
-/// The bytes of a table with these rows, each its openings and its other positions. Choices must
-/// be in rising order.
-#[cfg(any(test, feature = "internals"))]
-pub fn encode(rows: &[(Choices, Vec<Choices>)]) -> Vec<u8> {
-    let (mut offsets, mut entries) = (Vec::new(), Vec::new());
-    for (openings, answers) in rows {
-        offsets.extend(((rows.len() * size_of::<u32>() + entries.len()) as u32).to_le_bytes());
-        entries.extend(openings);
-        let runs = answers.chunk_by(|a, b| *a == CALL && *b == CALL);
-        for run in runs.flat_map(|run| run.chunks(u8::MAX.into())) {
-            entries.extend(match run[0] {
-                CALL => [RUN, run.len() as u8],
-                [a, b, c, d] => [a << 4 | b, c << 4 | d],
-            });
-        }
-    }
-    [offsets, entries].concat()
 }

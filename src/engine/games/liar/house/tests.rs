@@ -1,10 +1,11 @@
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::regret::{Trainer, memory_of};
-use super::table::{self, Choices, MEMORIES, bid_at};
+use super::table::{self, Choices, bid_at};
 use super::*;
 use crate::engine::liar::Hand;
+use crate::tools::regret::{MEMORIES, Trainer, memory_of};
+use crate::tools::train;
 
 /// The worth of a position with one die each, to the side that moves, where a win is 1 and a loss
 /// -1. Both sides follow the trainer.
@@ -51,7 +52,7 @@ fn views(dice: Hand, theirs: u8) -> impl Iterator<Item = View> {
 
 #[test]
 fn the_table_has_only_legal_moves_in_every_position() {
-    for (dice, _) in (1..=5).flat_map(train::hands) {
+    for (dice, _) in (1..=5).flat_map(table::hands) {
         for view in (1..=5).flat_map(|theirs| views(dice, theirs)) {
             for action in SHARK.moves(view) {
                 let is_legal = match action {
@@ -71,7 +72,7 @@ fn a_table_reads_back_as_written() {
     // Before it is a run of calls that is too long for one entry.
     let mut rows = vec![Default::default(); 1000];
     rows[table::row_index(&[1, 6], 5)] = ([1, 1, 15, 42], row);
-    let bytes = table::encode(&rows);
+    let bytes = train::encode(&rows);
     let bid = |count, face| Move::Bid(Bid { count, face });
     for view in views(Hand::new(&[1, 6]), 5) {
         let expected = match (view.bid, view.earlier_bid) {
@@ -93,5 +94,5 @@ fn the_table_is_at_most_500_kb() {
 #[test]
 fn the_house_plays_as_it_did_when_its_ratings_were_measured() {
     let measured = [(961, 374780240), (1500, 2528966753), (1565, 3152430345)];
-    crate::engine::trial::assert_plays_as_measured(Liar::START, measured);
+    crate::tools::trial::assert_plays_as_measured(Liar::START, measured);
 }

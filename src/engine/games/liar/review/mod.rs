@@ -4,8 +4,8 @@
 //! the other choice would have gone with the same dice.
 
 mod advice;
-#[cfg(any(test, feature = "internals"))]
-pub mod flaws;
+#[cfg(test)]
+mod tests;
 
 use super::cause::Cause;
 use super::{Bid, Hand, Liar, Move, View, WILD};
@@ -157,7 +157,7 @@ impl Risk {
 }
 
 /// The lowest of the bids that are likeliest to hold, with its chance.
-fn safest_bid(view: View) -> Option<(Bid, f64)> {
+pub fn safest_bid(view: View) -> Option<(Bid, f64)> {
     let bids = view.lowest_raises();
     let chances = bids.map(|bid| view.chance(bid));
     let best =

@@ -128,7 +128,7 @@ mod tests {
     use super::*;
     use crate::engine::liar::Liar;
     use crate::engine::liar::house::shark;
-    use crate::engine::trial::win_rate;
+    use crate::tools::trial::win_rate;
 
     #[test]
     fn the_usual_shares_are_those_of_shark_and_so_it_has_no_habit() {

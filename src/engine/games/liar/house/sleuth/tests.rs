@@ -2,7 +2,7 @@ use rand::seq::IndexedRandom;
 
 use super::*;
 use crate::engine::Duel;
-use crate::engine::trial::learner_wins;
+use crate::tools::trial::learner_wins;
 
 /// Keeps to its lowest die, and calls whatever needs two of the other side's.
 fn timid(view: View, _: &mut dyn Rng) -> Move {

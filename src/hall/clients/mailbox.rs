@@ -1,0 +1,177 @@
+//! All that the hall has for one client. Sending never waits and keeps little, so a stuck client
+//! holds nobody up.
+//!
+//! Rooms and the admin put things in, from any task. The client's connection waits for an
+//! [arrival](Mailbox::arrival), and then [takes](Mailbox::take) what is due.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use tokio::sync::{Notify, SetOnce};
+use tokio::time::Instant;
+
+use super::status::Status;
+use crate::hall::storage::receipt::Receipt;
+use crate::limits::{PAGE_WAITING_SILENCE, WAITING_NOTICES};
+use crate::play::TableCode;
+use crate::play::room::{Delivery, Note, NoteQueue};
+use crate::play::versions::Label;
+use crate::player::Name;
+use crate::protocol::ByeReason;
+use crate::protocol::conversation::{DueNotes, FromAdmin};
+
+#[derive(Debug, Default)]
+pub struct Mailbox {
+    contents: Mutex<Contents>,
+    arrived: Notify,
+    dismissal: SetOnce<ByeReason>,
+    /// A game connection keeps this up to date for the admin. Other connections have none.
+    pub status: Mutex<Option<Status>>,
+    /// The client's matches are counted for this version when they end.
+    pub label: Mutex<Label>,
+    /// The client has a seat at this table.
+    pub table: Mutex<Option<TableCode>>,
+    /// A play page last spoke at this time, unless its socket has closed since.
+    pub page_heard_at: Mutex<Option<Instant>>,
+}
+
+#[derive(Debug, Default)]
+struct Contents {
+    /// Something has come since the connection last took its mail.
+    is_unread: bool,
+    hall_has_changed: bool,
+    new_name: Option<Name>,
+    notices: VecDeque<Arc<str>>,
+    /// These come from the room in which the client has a seat.
+    seat_notes: NoteQueue,
+    /// These come from the table that it hosts without a seat, and wait until it is in the lobby.
+    lobby_notes: NoteQueue,
+    /// The seat's notes tell of these commits. There are at most two, since a seat is dealt no
+    /// further round until it has taken its notes.
+    receipts: Vec<Receipt>,
+}
+
+#[derive(Debug)]
+pub struct Mail {
+    pub from_admin: Vec<FromAdmin>,
+    /// Something that a person is shown of the hall has changed, such as the challenges to them.
+    pub hall_has_changed: bool,
+    pub notes: HeldNotes,
+}
+
+/// Notes that may not be shown until these commits are done. `Session::once_stored` gives them out.
+#[derive(Debug)]
+pub struct HeldNotes {
+    pub(in crate::hall) notes: Vec<Note>,
+    pub(in crate::hall) receipts: Vec<Receipt>,
+}
+
+// The connection's side.
+impl Mailbox {
+    /// Waits until there may be something to take. It is safe to cancel.
+    pub async fn arrival(&self) {
+        while !self.contents.lock().is_unread {
+            self.arrived.notified().await;
+        }
+    }
+
+    /// Takes the mail that is due, or else says why the connection must close.
+    pub fn take(&self, due: DueNotes) -> Result<Mail, ByeReason> {
+        let contents = &mut *self.contents.lock();
+        if let Some(reason) = self.dismissal.get() {
+            return Err(*reason);
+        }
+        contents.is_unread = false;
+        let notes = match due {
+            DueNotes::Lobby => contents.lobby_notes.take(false),
+            DueNotes::Seat { awaits_reply } => contents.seat_notes.take(awaits_reply),
+        };
+        let holds_these_notes =
+            |receipt: &mut Receipt| notes.iter().any(|note| receipt.holds(note));
+        let receipts = contents.receipts.extract_if(.., holds_these_notes).collect();
+        let renaming = contents.new_name.take().map(FromAdmin::Renamed);
+        let notices = contents.notices.drain(..).map(FromAdmin::Notice);
+        Ok(Mail {
+            from_admin: renaming.into_iter().chain(notices).collect(),
+            hall_has_changed: std::mem::take(&mut contents.hall_has_changed),
+            notes: HeldNotes { notes, receipts },
+        })
+    }
+
+    /// Waits to be told to close.
+    pub async fn dismissed(&self) -> ByeReason {
+        *self.dismissal.wait().await
+    }
+
+    /// Starts an empty queue for the notes of a new seat.
+    pub fn open_seat(&self, delivery: Delivery) {
+        self.contents.lock().seat_notes = NoteQueue::new(delivery);
+    }
+
+    /// Takes the last notes of a seat that was left, with the end of any round that was open.
+    pub fn close_seat(&self) -> HeldNotes {
+        *self.table.lock() = None;
+        let contents = &mut *self.contents.lock();
+        let notes = std::mem::take(&mut contents.seat_notes).take(true);
+        HeldNotes { notes, receipts: std::mem::take(&mut contents.receipts) }
+    }
+}
+
+// The hall's side.
+impl Mailbox {
+    pub fn tell(&self, note: Note) {
+        let is_due = self.contents.lock().seat_notes.push(note);
+        if is_due {
+            self.post(|_| {});
+        }
+    }
+
+    pub fn tell_in_lobby(&self, note: Note) {
+        self.post(|contents| _ = contents.lobby_notes.push(note));
+    }
+
+    /// Keeps the next notes from the client until this is stored.
+    pub fn hold_for(&self, receipt: Receipt) {
+        let receipts = &mut self.contents.lock().receipts;
+        // A bot that only hosts tables never takes notes, so its receipts would pile up.
+        receipts.retain(|older| !older.is_optional());
+        receipts.push(receipt);
+    }
+
+    pub fn note_hall_change(&self) {
+        self.post(|contents| contents.hall_has_changed = true);
+    }
+
+    /// `None` takes back a renaming, after a login that tells the name itself.
+    pub fn rename(&self, name: Option<Name>) {
+        self.post(|contents| contents.new_name = name);
+    }
+
+    /// Passes on the admin's words.
+    pub fn announce(&self, notice: Arc<str>) {
+        self.post(|contents| {
+            if contents.notices.len() == WAITING_NOTICES {
+                contents.notices.pop_front();
+            }
+            contents.notices.push_back(notice);
+        });
+    }
+
+    /// Tells the connection to close. The first reason stands.
+    pub fn dismiss(&self, reason: ByeReason) {
+        let _ = self.dismissal.set(reason);
+        self.post(|_| {});
+    }
+
+    pub fn is_page_away(&self) -> bool {
+        self.page_heard_at.lock().is_none_or(|time| time.elapsed() > PAGE_WAITING_SILENCE)
+    }
+
+    fn post(&self, add: impl FnOnce(&mut Contents)) {
+        let contents = &mut *self.contents.lock();
+        add(contents);
+        contents.is_unread = true;
+        self.arrived.notify_one();
+    }
+}

@@ -1,0 +1,139 @@
+//! Work that waits for the store.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use tokio::sync::Notify;
+use tokio::time::{Instant, timeout};
+
+use super::batch::{Batch, FinishedMatch, RatedMatch};
+use super::receipt::{Receipt, StoreDown, Subject};
+use crate::engine::Side;
+use crate::limits::STORAGE_PATIENCE;
+use crate::play::leaderboard::Played;
+use crate::play::room::{MatchResult, SideResult};
+use crate::play::versions::Label;
+use crate::store::{Store, StoreError};
+
+pub(in crate::hall) type Work = Arc<dyn Fn(&mut Store) -> Result<(), StoreError> + Send + Sync>;
+
+pub(super) struct Job {
+    pub work: Work,
+    pub deadline: Instant,
+    pub receipt: Receipt,
+}
+
+/// What waits for the writer. It is bounded by the connections: each waits for its receipt before
+/// it submits more.
+#[derive(Default)]
+pub struct StoreQueue {
+    pub(super) batch: Mutex<Batch>,
+    pub(super) jobs: Mutex<VecDeque<Job>>,
+    pub(super) filled: Notify,
+    pub(in crate::hall) down: AtomicBool,
+}
+
+impl StoreQueue {
+    pub fn is_up(&self) -> bool {
+        !self.down.load(Relaxed)
+    }
+
+    /// Refuses what would have to be stored, while the store is down.
+    pub fn require_up(&self) -> Result<(), StoreDown> {
+        if self.is_up() { Ok(()) } else { Err(StoreDown) }
+    }
+
+    /// Whether the receipt's work was stored within [`STORAGE_PATIENCE`].
+    pub async fn stored(&self, receipt: &Receipt) -> bool {
+        // A second at a time, so that a process that was suspended does not blame the store for it.
+        for _ in 0..STORAGE_PATIENCE.as_secs() {
+            if let Ok(outcome) = timeout(Duration::from_secs(1), receipt.outcome.wait()).await {
+                return outcome.is_ok();
+            }
+        }
+        // A store that hangs reports no error. A receipt that says no may be old news.
+        self.down.store(true, Relaxed);
+        false
+    }
+
+    /// Queues rounds and practice matches for the next commit.
+    pub(in crate::hall) fn submit(
+        &self,
+        rounds: impl IntoIterator<Item = Played>,
+        matches: impl IntoIterator<Item = FinishedMatch>,
+    ) -> Receipt {
+        self.add_to(&mut self.batch.lock(), rounds, matches)
+    }
+
+    /// Queues a match and both of its results for one commit, and gives each side a receipt.
+    /// Practice goes on without the store.
+    pub(in crate::hall) fn submit_match(
+        &self,
+        result: MatchResult,
+        labels: [Label; 2],
+    ) -> [Receipt; 2] {
+        let MatchResult { results, is_rated, .. } = result;
+        if results.is_none() && (result.kept.is_none() || !self.is_up()) {
+            let refused = Receipt { subject: Subject::PracticeMatch, ..Receipt::default() };
+            refused.complete(false);
+            return [refused.clone(), refused];
+        }
+        let batch = &mut *self.batch.lock();
+        let rated = results.filter(|_| is_rated).map(|results| {
+            batch.rated.push(RatedMatch { results, first_round: batch.rounds.len() });
+            batch.rated.len() as u32 - 1
+        });
+        let rounds = results.iter().flatten().filter_map(SideResult::played);
+        let receipt = self.add_to(batch, rounds, FinishedMatch::of(result, labels));
+        let subject = |side| match (rated, results) {
+            (Some(at), _) => Subject::RatedMatch(at, side),
+            (None, Some(_)) => Subject::Required,
+            (None, None) => Subject::PracticeMatch,
+        };
+        Side::BOTH.map(|side| Receipt { subject: subject(side), ..receipt.clone() })
+    }
+
+    fn add_to(
+        &self,
+        batch: &mut Batch,
+        rounds: impl IntoIterator<Item = Played>,
+        matches: impl IntoIterator<Item = FinishedMatch>,
+    ) -> Receipt {
+        if batch.is_empty() {
+            self.filled.notify_one();
+        }
+        batch.rounds.extend(rounds);
+        batch.matches.extend(matches);
+        batch.receipt.clone()
+    }
+
+    /// Runs `work` on the store, again if it fails, and returns once memory has followed it.
+    pub(in crate::hall) async fn run<T: Send + 'static>(
+        &self,
+        work: impl Fn(&mut Store) -> Result<T, StoreError> + Send + Sync + 'static,
+    ) -> Result<T, StoreDown> {
+        let value = Arc::new(Mutex::new(None));
+        let slot = value.clone();
+        let receipt = self.submit_job(move |store| work(store).map(|it| *slot.lock() = Some(it)));
+        let stored = self.stored(&receipt).await;
+        value.lock().take().filter(|_| stored).ok_or(StoreDown)
+    }
+
+    pub(super) fn submit_job(
+        &self,
+        work: impl Fn(&mut Store) -> Result<(), StoreError> + Send + Sync + 'static,
+    ) -> Receipt {
+        let (receipt, deadline) = (Receipt::default(), Instant::now() + STORAGE_PATIENCE);
+        self.jobs.lock().push_back(Job {
+            work: Arc::new(work),
+            deadline,
+            receipt: receipt.clone(),
+        });
+        self.filled.notify_one();
+        receipt
+    }
+}

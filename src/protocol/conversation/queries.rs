@@ -1,0 +1,84 @@
+//! All that a connection may know of where its conversation stands.
+
+use super::room::{RoomKind, RoomState, Shown};
+use super::{Conversation, State};
+use crate::play::TableCode;
+use crate::protocol::{Profile, Voice};
+
+/// Which of its notes a client may be given now.
+#[derive(Clone, Copy, Debug)]
+pub enum DueNotes {
+    /// Those of a table that it hosts without a seat.
+    Lobby,
+    /// Those of its seat. A bot gets them only as the reply to a request.
+    Seat { awaits_reply: bool },
+}
+
+impl Conversation {
+    pub fn profile(&self) -> Profile {
+        self.out.profile
+    }
+
+    /// Whether a room owes the reply to the last request.
+    pub fn awaits_reply(&self) -> bool {
+        self.awaits_reply
+    }
+
+    /// Whether that reply needs an opponent, who may never come.
+    pub fn awaits_opponent(&self) -> bool {
+        self.awaits_reply
+            && matches!(self.state, State::Seated(RoomState { shown: Shown::Waiting, .. }))
+    }
+
+    /// Whether the client is a person with nothing on the screen that news of a table would spoil.
+    pub fn is_in_lobby(&self) -> bool {
+        self.is_text() && matches!(self.state, State::Lobby)
+    }
+
+    pub fn due_notes(&self) -> DueNotes {
+        if self.is_in_lobby() {
+            DueNotes::Lobby
+        } else {
+            DueNotes::Seat { awaits_reply: self.awaits_reply }
+        }
+    }
+
+    pub fn is_watching(&self) -> bool {
+        matches!(self.state, State::Watching)
+    }
+
+    pub fn has_color(&self) -> bool {
+        self.out.color
+    }
+
+    /// Whether a question is open, in any game or room.
+    pub fn is_asked(&self) -> bool {
+        matches!(
+            self.state,
+            State::Playing(_)
+                | State::Seated(RoomState { shown: Shown::Question(_) | Shown::Turn(_), .. })
+        )
+    }
+
+    /// The number of the open question, unless a table's clock limits the time to answer it.
+    pub fn open_question(&self) -> Option<u64> {
+        let is_at_table =
+            matches!(self.state, State::Seated(RoomState { kind: RoomKind::Table(_), .. }));
+        (self.is_asked() && !is_at_table).then_some(self.questions_asked)
+    }
+
+    /// Whether the client has yet to finish a round of the game in play, ranked or not.
+    pub fn is_new_to_game(&self) -> bool {
+        self.game().is_some_and(|game| !self.out.progress.has_finished(game))
+    }
+
+    /// The waiting table that the lobby has told of.
+    pub fn mentioned_table(&self) -> Option<TableCode> {
+        self.mentioned
+    }
+
+    /// The play page is told its whole state after each request, and after anything else it is told.
+    pub fn page_awaits_state(&self) -> bool {
+        self.out.profile.voice == Voice::Page && (self.page_awaits_done || self.output_bytes() > 0)
+    }
+}
