@@ -154,6 +154,9 @@ pub const CLOCK_WARNING: Duration = Duration::from_secs(10);
 pub const BOT_CLOCK: Duration = Duration::from_secs(10);
 /// The part of each of a bot's answers that is not counted, so that distance costs nothing.
 pub const FREE_TIME: Duration = Duration::from_millis(250);
+/// The time between two matches of all the clients that send requests ahead. Those could end
+/// 100,000 a second, and every commit would wait while the disk took them.
+pub const SENT_AHEAD_GAP: Duration = Duration::from_micros(200);
 /// How often the ladder pairs those who wait. Pairing on arrival would feed fast bots to slow ones.
 pub const PAIRING_GAP: Duration = Duration::from_millis(100);
 /// How long a person waits for another, before they get the house.
@@ -323,7 +326,7 @@ pub const LARGE_TABLE: usize = 128;
 /// With more game connections than this, bots take such turns too.
 pub const BUSY_SERVER: usize = 200;
 /// The connections that take turns and go on between two looks at the sockets.
-pub const CROWD_PER_TURN: usize = 32;
+pub const CROWD_PER_TURN: usize = 64;
 
 /// How long the play page's session waits for its page, with its name, round and seat.
 pub const PAGE_ABSENCE: Duration = Duration::from_secs(180);

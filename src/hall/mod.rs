@@ -3,10 +3,12 @@
 //!
 //! A `parking_lot` lock is never held across an `await`. Code that holds several takes them in this order:
 //!
-//! 1. the arena, the duels or the tables;
-//! 2. one room;
-//! 3. the accounts, the connections or the boards;
-//! 4. a mailbox, the store's queue or the activity log.
+//! 1. the store itself;
+//! 2. the arena, the duels or the tables;
+//! 3. one room;
+//! 4. the accounts, the connections or the boards;
+//! 5. a mailbox;
+//! 6. any other, such as the store's queue, a log or a learner. Nothing is locked under those.
 
 mod accounts;
 mod clients;
@@ -42,9 +44,9 @@ use views::boards::Boards;
 use views::tv::RecentMatches;
 
 pub use clients::activity;
+pub use clients::card::Status;
 pub use clients::connections::{ConnectionKind, Slot};
 pub use clients::mailbox::Mailbox;
-pub use clients::status::Status;
 pub use fairness::turns::{Queues, Turnstile};
 pub use fairness::worker::{Worker, off_thread};
 pub use rooms::arena::LiveArena;
@@ -81,8 +83,10 @@ pub struct Hall {
     pub activity: activity::ActivityLog,
     pub metrics: Arc<Metrics>,
     new_tables: Mutex<Throttle<Source>>,
-    /// A connection waits here if it is [in a crowd](Session::is_in_a_crowd) or has a backlog of requests.
+    /// A connection waits here if it is [in a crowd](Session::give_way_if_in_a_crowd) or has a backlog of requests.
     pub turnstile: Turnstile,
+    /// Clients hold this while they wait out the gaps between their matches.
+    matches_sent_ahead: tokio::sync::Mutex<()>,
     /// The boards that are being watched: those of the hall, and those of tables.
     watched: Snapshots<(Option<TableCode>, Query), Arc<Board>>,
     recent: RecentMatches,
@@ -117,6 +121,7 @@ impl Hall {
             activity: Default::default(),
             new_tables: Mutex::new(Throttle::new(NEW_TABLES, NEW_TABLE_WINDOW)),
             turnstile: Turnstile::new(CROWD_PER_TURN),
+            matches_sent_ahead: Default::default(),
             closing: CancellationToken::new(),
             settings,
             store,

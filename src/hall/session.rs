@@ -14,7 +14,7 @@ use super::storage::batch::FinishedMatch;
 use super::storage::receipt::{Receipt, StoreDown};
 use super::{Hall, Purpose};
 use crate::engine::{GameId, HouseBot};
-use crate::limits::{BUSY_SERVER, HANDOVER_WAIT, SHUTDOWN_PATIENCE};
+use crate::limits::{BUSY_SERVER, HANDOVER_WAIT, SENT_AHEAD_GAP, SHUTDOWN_PATIENCE};
 use crate::play::TableCode;
 use crate::play::leaderboard::{Played, Rating};
 use crate::play::room::{
@@ -99,10 +99,14 @@ impl Session {
     /// Commits what the client has played by itself.
     pub async fn store(&mut self, results: &Unstored) -> Result<(), StoreDown> {
         self.identity.played = true;
+        if let sent_ahead @ 2.. = results.practice_matches.len() {
+            let _only_one_waits = self.hall.matches_sent_ahead.lock().await;
+            sleep(SENT_AHEAD_GAP * sent_ahead as u32).await;
+        }
         let rounds = results.rounds.iter().filter_map(|&(game, record)| {
             self.identity.player.map(|(player, kind)| Played { player, kind, game, record })
         });
-        let label = self.mailbox().label.lock().clone();
+        let label = self.mailbox().card.label.lock().clone();
         let finished = |result: &MatchResult| {
             let labels = result.seats.map(|seat| seat.map(|_| label.clone()).unwrap_or_default());
             FinishedMatch::of(result.clone(), labels)
@@ -164,7 +168,7 @@ impl Session {
             seat = sit();
         }
         self.seat = Some(Arc::new(OnceLock::from((table.clone() as _, seat?))));
-        *self.mailbox().table.lock() = Some(code);
+        *self.mailbox().card.table.lock() = Some(code);
         Ok(table.listing())
     }
 
@@ -173,7 +177,7 @@ impl Session {
         let name = self.locked_player().and(self.identity.name());
         let holders = name.and_then(|name| self.hall.accounts.connections_of(&name));
         for other in holders.into_iter().flat_map(|(_, connections)| connections) {
-            if other.kind == kind && *other.mailbox.table.lock() == Some(code) {
+            if other.kind == kind && *other.mailbox.card.table.lock() == Some(code) {
                 other.mailbox.dismiss(ByeReason::SeatTaken);
             }
         }
@@ -251,11 +255,14 @@ impl Session {
         room.change(|room, context| room.act(*seat, action, context))
     }
 
-    /// Whether the client takes turns with others, so that a person never waits behind them all.
-    /// Seats at a large table do, and so does every bot on a busy server.
-    pub fn is_in_a_crowd(&self, kind: Kind) -> bool {
-        self.seat().is_some_and(|(room, _)| room.is_large())
-            || kind == Kind::Bot && self.hall.connections.playing() > BUSY_SERVER
+    /// Seats at a large table go on a few at a time, and so do the bots of a busy server, so that a
+    /// person never waits behind them all.
+    pub async fn give_way_if_in_a_crowd(&self, kind: Kind) {
+        let is_at_a_large_table = self.seat().is_some_and(|(room, _)| room.is_large());
+        if is_at_a_large_table || kind == Kind::Bot && self.hall.connections.playing() > BUSY_SERVER
+        {
+            self.hall.turnstile.pass().await;
+        }
     }
 
     /// Returns the seat's last notes.

@@ -260,7 +260,7 @@ impl Identity {
             });
         }
         self.player = Some((player, kind));
-        self.slot.mailbox.rename(None);
+        self.slot.mailbox.cancel_renaming();
     }
 
     async fn check(

@@ -191,7 +191,7 @@ impl Accounts {
         }
         if is_renamed {
             for holder in registry.holders(player) {
-                holder.mailbox.rename(Some(name.clone()));
+                holder.mailbox.rename(name.clone());
             }
             registry.players.rename(player, name);
         }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, VecDeque};
 use parking_lot::Mutex;
 use tokio::time::{Instant, timeout};
 
-use super::status::Status;
+use super::card::Status;
 use crate::hall::{Hall, Purpose};
 use crate::limits::{FAILED_VISIT_LIFE, FAILED_VISITS, LAST_ERROR_WAIT, UNSAVED_ACTIVITY};
 use crate::player::activity::{Activity, ConnectionReport, Report, Trouble, unix_time};

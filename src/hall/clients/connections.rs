@@ -9,8 +9,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 
+use super::card::Status;
 use super::mailbox::Mailbox;
-use super::status::Status;
 use crate::hall::fairness::throttle::LimitLog;
 use crate::hall::metrics::Metrics;
 use crate::limits::{
@@ -182,7 +182,7 @@ impl Connections {
 
     pub(super) fn statuses(&self) -> Vec<Status> {
         let state = self.state.lock();
-        state.open.values().filter_map(|(mailbox, _)| mailbox.status.lock().clone()).collect()
+        state.open.values().filter_map(|(mailbox, _)| mailbox.card.status.lock().clone()).collect()
     }
 
     pub(in crate::hall) fn close(&self) {

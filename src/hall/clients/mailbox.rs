@@ -9,14 +9,11 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use tokio::sync::{Notify, SetOnce};
-use tokio::time::Instant;
 
-use super::status::Status;
+use super::card::Card;
 use crate::hall::storage::receipt::Receipt;
-use crate::limits::{PAGE_WAITING_SILENCE, WAITING_NOTICES};
-use crate::play::TableCode;
+use crate::limits::WAITING_NOTICES;
 use crate::play::room::{Delivery, Note, NoteQueue};
-use crate::play::versions::Label;
 use crate::player::Name;
 use crate::protocol::ByeReason;
 use crate::protocol::conversation::{DueNotes, FromAdmin};
@@ -26,14 +23,8 @@ pub struct Mailbox {
     contents: Mutex<Contents>,
     arrived: Notify,
     dismissal: SetOnce<ByeReason>,
-    /// A game connection keeps this up to date for the admin. Other connections have none.
-    pub status: Mutex<Option<Status>>,
-    /// The client's matches are counted for this version when they end.
-    pub label: Mutex<Label>,
-    /// The client has a seat at this table.
-    pub table: Mutex<Option<TableCode>>,
-    /// A play page last spoke at this time, unless its socket has closed since.
-    pub page_heard_at: Mutex<Option<Instant>>,
+    /// The hall may read these at any time. They are no mail, and wake nobody.
+    pub card: Card,
 }
 
 #[derive(Debug, Default)]
@@ -84,8 +75,9 @@ impl Mailbox {
         }
         contents.is_unread = false;
         let notes = match due {
-            DueNotes::Lobby => contents.lobby_notes.take(false),
-            DueNotes::Seat { awaits_reply } => contents.seat_notes.take(awaits_reply),
+            DueNotes::Lobby => contents.lobby_notes.take(),
+            DueNotes::Seat => contents.seat_notes.take(),
+            DueNotes::None => Vec::new(),
         };
         let holds_these_notes =
             |receipt: &mut Receipt| notes.iter().any(|note| receipt.holds(note));
@@ -111,9 +103,9 @@ impl Mailbox {
 
     /// Takes the last notes of a seat that was left, with the end of any round that was open.
     pub fn close_seat(&self) -> HeldNotes {
-        *self.table.lock() = None;
+        *self.card.table.lock() = None;
         let contents = &mut *self.contents.lock();
-        let notes = std::mem::take(&mut contents.seat_notes).take(true);
+        let notes = std::mem::take(&mut contents.seat_notes).take();
         HeldNotes { notes, receipts: std::mem::take(&mut contents.receipts) }
     }
 }
@@ -123,7 +115,7 @@ impl Mailbox {
     pub fn tell(&self, note: Note) {
         let is_due = self.contents.lock().seat_notes.push(note);
         if is_due {
-            self.post(|_| {});
+            self.wake();
         }
     }
 
@@ -134,7 +126,8 @@ impl Mailbox {
     /// Keeps the next notes from the client until this is stored.
     pub fn hold_for(&self, receipt: Receipt) {
         let receipts = &mut self.contents.lock().receipts;
-        // A bot that only hosts tables never takes notes, so its receipts would pile up.
+        // A bot that only hosts tables never takes notes, so its receipts would pile up. Nothing
+        // depends on the success of an optional one.
         receipts.retain(|older| !older.is_optional());
         receipts.push(receipt);
     }
@@ -143,9 +136,13 @@ impl Mailbox {
         self.post(|contents| contents.hall_has_changed = true);
     }
 
-    /// `None` takes back a renaming, after a login that tells the name itself.
-    pub fn rename(&self, name: Option<Name>) {
-        self.post(|contents| contents.new_name = name);
+    pub fn rename(&self, name: Name) {
+        self.post(|contents| contents.new_name = Some(name));
+    }
+
+    /// A login tells the client its name, so an earlier renaming must not follow it.
+    pub fn cancel_renaming(&self) {
+        self.contents.lock().new_name = None;
     }
 
     /// Passes on the admin's words.
@@ -161,17 +158,16 @@ impl Mailbox {
     /// Tells the connection to close. The first reason stands.
     pub fn dismiss(&self, reason: ByeReason) {
         let _ = self.dismissal.set(reason);
-        self.post(|_| {});
-    }
-
-    pub fn is_page_away(&self) -> bool {
-        self.page_heard_at.lock().is_none_or(|time| time.elapsed() > PAGE_WAITING_SILENCE)
+        self.wake();
     }
 
     fn post(&self, add: impl FnOnce(&mut Contents)) {
-        let contents = &mut *self.contents.lock();
-        add(contents);
-        contents.is_unread = true;
+        add(&mut self.contents.lock());
+        self.wake();
+    }
+
+    fn wake(&self) {
+        self.contents.lock().is_unread = true;
         self.arrived.notify_one();
     }
 }

@@ -1,6 +1,6 @@
 //! Who is connected, what waits for each of them, and how they are getting on.
 
 pub mod activity;
+pub mod card;
 pub mod connections;
 pub mod mailbox;
-pub mod status;

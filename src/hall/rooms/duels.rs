@@ -212,7 +212,7 @@ impl Duels {
         let is_in_vain = |page: &&WaitingPlayer| {
             let has_gone =
                 |name| self.accounts.connections_of(name).is_none_or(|it| it.1.is_empty());
-            page.mailbox.is_page_away()
+            page.mailbox.card.is_page_away()
                 || state.challenges.challenged_by(page.ticket).is_some_and(has_gone)
         };
         let pages = state.waiting.values().filter(|it| it.is_page).filter(is_in_vain);

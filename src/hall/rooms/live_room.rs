@@ -197,8 +197,9 @@ impl<R: Room + ?Sized> LiveRoom<R> {
                 Output::Store(seat, played) => inner.hold(seat, &self.store.submit([played], [])),
                 Output::StoreMatch(result) => {
                     let seats = result.seats;
-                    let label =
-                        |seat: SeatId| Some(inner.mailboxes[seat].as_ref()?.label.lock().clone());
+                    let label = |seat: SeatId| {
+                        Some(inner.mailboxes[seat].as_ref()?.card.label.lock().clone())
+                    };
                     let labels = seats.map(|seat| seat.and_then(label).unwrap_or_default());
                     let receipts = self.store.submit_match(*result, labels);
                     for (seat, receipt) in seats.into_iter().zip(receipts) {

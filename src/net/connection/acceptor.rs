@@ -45,8 +45,8 @@ impl Acceptor {
                     drop(permit);
                 });
             }
-            // In a flood, descriptors matter more than the chance that a reset hides the goodbye.
-            Err(_) => drop(socket2::SockRef::from(&stream).send(&last_words)),
+            // In a flood the goodbye gets one try that does not wait, so that the descriptor is free at once.
+            Err(_) => _ = socket2::SockRef::from(&stream).send(&last_words),
         }
     }
 }

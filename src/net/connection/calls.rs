@@ -81,7 +81,7 @@ pub async fn answer(
             Message::Replay(Box::new(as_seen_by(found, own.as_ref(), profile)))
         }
         Call::Version(label) => {
-            session.mailbox().label.lock().clone_from(&label);
+            session.mailbox().card.label.lock().clone_from(&label);
             Message::Version(label)
         }
         Call::Report(game, asked) => {

@@ -28,7 +28,8 @@ pub struct FrameReader {
 }
 
 impl FrameReader {
-    /// Reads once, or waits for a hang-up if the buffer is full. It is safe to cancel.
+    /// Reads once. With a full buffer it waits for a hang-up instead, and after a hang-up it never
+    /// returns. It is safe to cancel.
     pub async fn fill(&mut self, stream: &mut Box<dyn Stream>) -> io::Result<()> {
         let room = INPUT_BYTES - self.buffer.len();
         if self.has_ended {

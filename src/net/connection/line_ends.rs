@@ -62,7 +62,7 @@ impl Splits {
     }
 
     /// Whether to tell the client now. It is true at most once.
-    pub fn take_hint(&mut self) -> bool {
+    pub fn should_warn(&mut self) -> bool {
         let is_due = self.in_a_row >= SPLIT_REQUESTS && !self.was_told;
         self.was_told |= is_due;
         is_due

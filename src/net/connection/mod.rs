@@ -1,7 +1,13 @@
 //! One client's connection, from the greeting to the goodbye.
 //!
-//! The [`Conversation`] decides what is said, and has no I/O. The [`Session`] is the client's place
-//! in the hall. This task moves things between those two and the socket, in [`Connection::serve`].
+//! [`Connection::serve`] is the loop. It moves things between the socket and these three:
+//!
+//! - The [`Conversation`] decides what is said, and has no I/O. It plays solo rounds and practice
+//!   matches by itself. For anything else it returns an [`Effect`], which the connection carries out.
+//! - The [`Session`] is the client's place in the *hall*, which is all that clients share. It holds the
+//!   client's name, and its *seat* in a *room*: a table or a match with other players.
+//! - The session's mailbox receives what the admin says, and the *notes* in which a room tells its seats
+//!   what has happened.
 
 mod acceptor;
 mod calls;
@@ -77,7 +83,7 @@ impl From<StoreDown> for CloseReason {
     }
 }
 
-/// Serves a client in a task of its own.
+/// Serves a client in a task of its own. The `slot` is its share of the limits on connections.
 pub fn spawn(
     stream: impl Stream,
     hall: &Arc<Hall>,
@@ -86,7 +92,7 @@ pub fn spawn(
     conversation: Conversation,
 ) {
     let span = tracing::debug_span!("connection", id = slot.id, %peer);
-    *slot.mailbox.status.lock() = Some(Status::new(peer));
+    *slot.mailbox.card.status.lock() = Some(Status::new(peer));
     let mut connection = Connection {
         stream: Box::new(stream),
         input: FrameReader::default(),
@@ -121,11 +127,12 @@ impl Connection {
             let has_more = self.answer_requests().await?;
             self.store_results().await?;
             self.write_output().await?;
-            if !has_more {
-                self.wait_for_work().await?;
-            }
-            if has_more || self.session.is_in_a_crowd(self.conversation.profile().kind()) {
+            if has_more {
+                // Others must not wait until a long backlog of requests is done.
                 self.session.hall.turnstile.pass().await;
+            } else {
+                self.wait_for_work().await?;
+                self.session.give_way_if_in_a_crowd(self.conversation.profile().kind()).await;
             }
         }
     }
@@ -140,6 +147,7 @@ impl Connection {
     /// Passes on what rooms and the admin have put in the client's mailbox.
     async fn deliver_mail(&mut self) -> Result<(), CloseReason> {
         let mut hall_has_changed = false;
+        // This repeats only if the notes end the client's seat, since the lobby has notes of its own.
         loop {
             let mail = self.session.mailbox().take(self.conversation.due_notes())?;
             hall_has_changed |= mail.hall_has_changed;
@@ -147,7 +155,6 @@ impl Connection {
                 self.inform(Input::Admin(input));
             }
             let notes = self.session.once_stored(mail.notes).await?;
-            // Notes that end a seat send the client to the lobby, where other notes may be due.
             match self.converse(Input::Notes(notes)) {
                 Some(leave_seat) => self.carry_out(leave_seat).await?,
                 None => break,
@@ -180,10 +187,15 @@ impl Connection {
     }
 
     /// Requests are answered in order, so none is read while a room owes a reply. The exception is
-    /// a wait for an opponent, since the next request may be the one that ends it.
+    /// a wait for an opponent: the conversation sees the next request, in case that ends the wait,
+    /// and hands it back by [`Effect::Defer`].
     fn next_request(&mut self) -> Option<Frame> {
-        let may_look_ahead = self.conversation.awaits_opponent() && !self.input.has_deferred();
-        if self.conversation.awaits_reply() && !may_look_ahead { None } else { self.input.next() }
+        let must_wait = if self.conversation.awaits_opponent() {
+            self.input.has_deferred()
+        } else {
+            self.conversation.awaits_reply()
+        };
+        if must_wait { None } else { self.input.next() }
     }
 
     async fn answer(&mut self, request: Frame) -> Result<(), CloseReason> {
@@ -191,11 +203,11 @@ impl Connection {
             self.idle.note_request();
             self.reporter.note_request();
         }
-        if self.conversation.profile().voice == Voice::Bot && self.input.splits.take_hint() {
+        if self.conversation.profile().voice == Voice::Bot && self.input.splits.should_warn() {
             self.inform(Input::SplitRequests);
         }
         if let Some(effect) = self.converse(Input::Frame(request)) {
-            // A board must show the rounds before it, and a round belongs to the name that played it.
+            // Results are stored first, since the effect may read the leaderboard or change the name.
             self.store_results().await?;
             let mailbox = self.session.mailbox().clone();
             tokio::select! {
@@ -233,8 +245,8 @@ impl Connection {
 
     /// Waits for input, mail, news or a timer.
     async fn wait_for_work(&mut self) -> Result<(), CloseReason> {
-        if self.input.has_ended() && !self.outlives_its_input() {
-            return Err(CloseReason::EndOfInput);
+        if self.input.has_ended() {
+            self.wind_down()?;
         }
         self.idle.set_paused(self.session.waits_for_a_room());
         self.report(self.awaiting());
@@ -254,37 +266,52 @@ impl Connection {
         Ok(())
     }
 
-    /// Says whether there is more to send to a client that has closed its side, as netcat does at the
-    /// end of a script. A watcher watches on, and a wait for an opponent ends with its reply.
-    fn outlives_its_input(&mut self) -> bool {
+    /// The client has closed its side, as netcat does at the end of a script. That ends the
+    /// connection, unless the client is watching or has yet to hear that no opponent came.
+    fn wind_down(&mut self) -> Result<(), CloseReason> {
         if self.conversation.is_watching() {
             self.session.hang_up_on_table();
             self.session.identity.give_up_name();
-            return true;
+            return Ok(());
         }
-        self.conversation.awaits_opponent() && self.session.stop_waiting()
+        let is_owed_a_reply = self.conversation.awaits_opponent() && self.session.stop_waiting();
+        if is_owed_a_reply { Ok(()) } else { Err(CloseReason::EndOfInput) }
     }
 
-    /// Settles what the client leaves open, and gives the last words if it can still be sent any.
+    /// Gives the last words, if the client can still be sent any.
     async fn close(&mut self, cause: CloseReason) -> Option<Vec<u8>> {
         self.report_departure(cause);
         self.session.identity.announce_leaving();
-        let reason = if let CloseReason::Bye(reason) = cause { Some(reason) } else { None };
-        let left = match self.converse(Input::Closing(reason)) {
-            Some(leave_seat) => self.carry_out(leave_seat).await,
-            None => Ok(()),
-        };
-        let failure = self.store_results().await.and(left).err();
-        match (cause, failure.unwrap_or(cause)) {
-            (CloseReason::Broken, _) => return None,
-            (_, CloseReason::Bye(ByeReason::Foreign(Foreign::Http))) => {
+        let failure = self.settle(cause).await.err();
+        if let CloseReason::Broken = cause {
+            return None;
+        }
+        match failure.unwrap_or(cause) {
+            CloseReason::Bye(ByeReason::Foreign(Foreign::Http)) => {
                 let page = self.session.hall.settings.web_url.as_deref();
                 return Some(web_pointer(page, !self.has_written).into_bytes());
             }
-            (_, CloseReason::Bye(reason)) => self.inform(Input::Goodbye(reason)),
-            _ => {}
+            CloseReason::Bye(reason) => self.inform(Input::Goodbye(reason)),
+            CloseReason::EndOfInput | CloseReason::Broken => {}
         }
         Some(self.conversation.take_output())
+    }
+
+    /// Ends any round or match that the client leaves open, and stores its result.
+    async fn settle(&mut self, cause: CloseReason) -> Result<(), CloseReason> {
+        let reason = match cause {
+            CloseReason::Bye(ByeReason::Storage) => Some(ByeReason::Storage),
+            // However else a connection ends in a shutdown, what it leaves open counts for nothing.
+            _ if self.session.hall.closing.is_cancelled() => Some(ByeReason::Shutdown),
+            CloseReason::Bye(reason) => Some(reason),
+            CloseReason::EndOfInput | CloseReason::Broken => None,
+        };
+        let leave_seat = self.converse(Input::Closing(reason));
+        self.store_results().await?;
+        if let Some(leave_seat) = leave_seat {
+            self.carry_out(leave_seat).await?;
+        }
+        Ok(())
     }
 
     /// Gives the conversation an input, and returns any work that it wants done in the hall.

@@ -38,7 +38,8 @@ impl Connection {
     pub(super) fn report(&mut self, awaiting: Awaiting) {
         let progress = self.conversation.take_progress();
         let who = self.session.identity.player;
-        let (log, mut status) = (&self.session.hall.activity, self.session.mailbox().status.lock());
+        let (log, mut status) =
+            (&self.session.hall.activity, self.session.mailbox().card.status.lock());
         let Some(status) = &mut *status else { return };
         let note = |who: Option<_>, trouble, is_well| {
             if let Some(who) = who {
@@ -72,7 +73,7 @@ impl Connection {
     pub(super) fn report_departure(&mut self, cause: CloseReason) {
         let awaiting = self.awaiting();
         self.report(awaiting);
-        let Some(mut status) = self.session.mailbox().status.lock().take() else { return };
+        let Some(mut status) = self.session.mailbox().card.status.lock().take() else { return };
         let has_failed = status.kind == Kind::Bot && self.conversation.is_new_to_game();
         let code = match (cause, awaiting) {
             _ if status.trouble.is_some() => None,

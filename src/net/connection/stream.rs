@@ -33,8 +33,9 @@ impl Stream for tokio::io::DuplexStream {}
 /// Writes all the bytes, unless the client takes none for a [`WRITE_TIMEOUT`].
 pub async fn send(stream: &mut (impl AsyncWrite + Unpin), mut bytes: &[u8]) -> io::Result<()> {
     while !bytes.is_empty() {
-        if timeout(WRITE_TIMEOUT, stream.write_buf(&mut bytes)).await?? == 0 {
-            return Err(io::ErrorKind::WriteZero.into());
+        match timeout(WRITE_TIMEOUT, stream.write(bytes)).await?? {
+            0 => return Err(io::ErrorKind::WriteZero.into()),
+            written => bytes = &bytes[written..],
         }
     }
     timeout(WRITE_TIMEOUT, stream.flush()).await?

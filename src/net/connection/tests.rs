@@ -106,7 +106,7 @@ async fn a_client_that_takes_no_reply_is_reported_until_it_does() {
     keys.write_all(b"bot\n").await.unwrap();
     for awaited in [Awaiting::Reader, Awaiting::Request] {
         tokio::time::sleep(Duration::from_millis(100)).await;
-        assert_eq!(mailbox.status.lock().as_ref().unwrap().awaiting, awaited);
+        assert_eq!(mailbox.card.status.lock().as_ref().unwrap().awaiting, awaited);
         let _ = timeout(Duration::from_millis(100), screen.read_to_end(&mut Vec::new())).await;
     }
 }

@@ -25,7 +25,7 @@ pub struct Listener {
 impl Listener {
     /// `flag` is the command-line flag that the error tells the admin to change.
     pub fn bind(address: SocketAddr, flag: &str) -> Result<Self, StartError> {
-        Self::open(address).map_err(|error| {
+        Self::listen(address).map_err(|error| {
             let cause = match error.kind() {
                 io::ErrorKind::AddrInUse => "the port is in use".to_owned(),
                 _ => error.to_string(),
@@ -36,29 +36,29 @@ impl Listener {
         })
     }
 
-    /// Accepts for ever, and calls `open` with each client's address or the reason to refuse it.
+    /// Accepts for ever, and calls `on_client` with each client's address or the reason to refuse it.
     pub async fn serve(
         self,
         balancers: Balancers,
-        mut open: impl FnMut(TcpStream, Result<SocketAddr, ByeReason>),
+        mut on_client: impl FnMut(TcpStream, Result<SocketAddr, ByeReason>),
     ) {
-        let (balancers, mut unnamed) = (&balancers, FuturesUnordered::new());
+        let (balancers, mut awaiting_header) = (&balancers, FuturesUnordered::new());
         loop {
             tokio::select! {
                 biased;
-                Some((stream, client)) = unnamed.next() => open(stream, client),
+                Some((stream, client)) = awaiting_header.next() => on_client(stream, client),
                 (mut stream, peer) = self.accept() => match balancers.include(peer) {
-                    true => unnamed.push(async move {
+                    true => awaiting_header.push(async move {
                         let client = balancers.client(&mut stream, peer).await;
                         (stream, client)
                     }),
-                    false => open(stream, Ok(peer)),
+                    false => on_client(stream, Ok(peer)),
                 },
             }
         }
     }
 
-    fn open(address: SocketAddr) -> io::Result<Self> {
+    fn listen(address: SocketAddr) -> io::Result<Self> {
         let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
         // On Windows this option would let a second server share the port.
         socket.set_reuse_address(cfg!(unix))?;

@@ -136,7 +136,7 @@ impl Relay {
             Some(_) => {}
         }
         self.heard_at = Instant::now();
-        *self.mailbox.page_heard_at.lock() = self.socket.is_some().then_some(self.heard_at);
+        *self.mailbox.card.page_heard_at.lock() = self.socket.is_some().then_some(self.heard_at);
         request
     }
 

@@ -46,10 +46,10 @@ impl NoteQueue {
         is_due
     }
 
-    pub fn take(&mut self, awaits_reply: bool) -> Vec<Note> {
+    /// Takes all the notes, or for a bot those that make its next whole reply.
+    pub fn take(&mut self) -> Vec<Note> {
         let count = match self.delivery {
             Delivery::AtOnce => self.notes.len(),
-            Delivery::AsReply if !awaits_reply => 0,
             Delivery::AsReply => {
                 self.notes.iter().position(Note::ends_reply).map_or(0, |at| at + 1)
             }

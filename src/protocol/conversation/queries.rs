@@ -3,15 +3,17 @@
 use super::room::{RoomKind, RoomState, Shown};
 use super::{Conversation, State};
 use crate::play::TableCode;
+use crate::play::room::Delivery;
 use crate::protocol::{Profile, Voice};
 
 /// Which of its notes a client may be given now.
 #[derive(Clone, Copy, Debug)]
 pub enum DueNotes {
-    /// Those of a table that it hosts without a seat.
+    /// A person in the lobby hears from a table that they host without a seat.
     Lobby,
-    /// Those of its seat. A bot gets them only as the reply to a request.
-    Seat { awaits_reply: bool },
+    Seat,
+    /// A bot is given notes only as the reply to a request.
+    None,
 }
 
 impl Conversation {
@@ -36,10 +38,10 @@ impl Conversation {
     }
 
     pub fn due_notes(&self) -> DueNotes {
-        if self.is_in_lobby() {
-            DueNotes::Lobby
-        } else {
-            DueNotes::Seat { awaits_reply: self.awaits_reply }
+        match self.out.profile.delivery() {
+            _ if self.is_in_lobby() => DueNotes::Lobby,
+            Delivery::AsReply if !self.awaits_reply => DueNotes::None,
+            _ => DueNotes::Seat,
         }
     }
 

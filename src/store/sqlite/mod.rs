@@ -12,7 +12,7 @@ use std::time::Duration;
 use rusqlite::config::DbConfig;
 use rusqlite::{CachedStatement, Connection, ErrorCode, OpenFlags};
 
-use super::changes::Committed;
+use super::changes::{Changes, Committed};
 use super::delta::{Batch, Sums};
 use super::error::{Result, StoreError};
 use super::sql::{Access, Database, OnRow, Row, Script, Transaction, Value, values};
@@ -201,7 +201,11 @@ impl Database for Sqlite {
             let version = version::read(db)?;
             version::refuse_if_set_back(version, batch.seen)?;
             journal::append(db, batch.additions)?;
-            let changes = load::changes_since(db, batch.seen)?;
+            let changes = if version > batch.seen {
+                load::changes_since(db, batch.seen)?
+            } else {
+                Changes::default()
+            };
             Ok((Committed { changes, was_repeat: false }, version))
         })
     }

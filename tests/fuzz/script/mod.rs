@@ -122,6 +122,10 @@ impl Stage {
         self.assert_all_that_was_told_is_stored();
         drop(release);
         let _ = hang.await.unwrap();
+        self.catch_up().await;
+    }
+
+    async fn catch_up(&mut self) {
         // A paused clock moves only once every task waits and no thread is at work.
         sleep(Duration::from_millis(1)).await;
         self.clients.iter_mut().for_each(Client::read);
@@ -159,8 +163,7 @@ impl Stage {
                 if self.clients[1].owed_replies() == owed {
                     advance(longest_wait).await;
                     sleep(SECOND).await;
-                    self.read_database().await;
-                    self.step(Duration::ZERO).await;
+                    self.catch_up().await;
                 }
             }
             assert!(self.clients[1].owed_replies() < owed, "a request is never answered");

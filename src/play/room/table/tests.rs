@@ -178,14 +178,12 @@ fn play_at_random(seed: u64) -> usize {
             let leaves = number == at && has_left;
             client.woken |= number == at && client.seat.is_some();
             if !leaves && (!client.woken || seed >= 60 && rng.random_bool(0.7)) {
-                assert!(
-                    client.woken || client.queue.clone().take(client.waiting).is_empty(),
-                    "not woken"
-                );
+                assert!(client.woken || client.queue.clone().take().is_empty(), "not woken");
                 continue;
             }
             client.woken = false;
-            let mail = client.queue.take(client.waiting);
+            let is_due = client.waiting || seated_players[number].auto_ready;
+            let mail = if is_due { client.queue.take() } else { Vec::new() };
             client.read(&mail, !seated_players[number].auto_ready, question_began);
             if leaves {
                 (client.seat, client.waiting, client.asked_at) = (None, false, None);
