@@ -1,4 +1,5 @@
-//! Every bound in the server, each with its reason.
+//! The bounds on what clients can cause, each with its reason. A number that only one file needs,
+//! such as a rule of a game or a setting of SQLite, is named in that file.
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
@@ -62,7 +63,7 @@ pub const CONNECTIONS_PER_LOCKED_NAME: usize = 16;
 pub const CREATED_NAMES: usize = 16;
 /// Different wrong secrets for one name from one address, within [`WRONG_SECRET_WINDOW`].
 pub const WRONG_SECRETS: u32 = 10;
-/// See [`WRONG_SECRETS`].
+/// Wrong secrets are counted over this long.
 pub const WRONG_SECRET_WINDOW: Duration = Duration::from_secs(60);
 /// The period of [`Limits::max_new_names`].
 pub const NEW_NAME_WINDOW: Duration = Duration::from_secs(3600);
@@ -83,7 +84,7 @@ pub const ROUNDS_TO_BE_EXCUSED: u8 = 10;
 /// An address's web connections for each game connection that it may have. A browser opens up to six
 /// for files and keeps them a while, and a pupil may have two live pages.
 pub const WEB_CONNECTIONS_PER_PLAYER: usize = 8;
-/// That multiple gives no address more than one in this many of all connections.
+/// An address's web connections are at most one in this many of all connections.
 pub const WEB_SHARE_OF_AN_ADDRESS: usize = 4;
 /// A limit that keeps biting one address is logged again after this long.
 pub const LIMIT_LOG_WINDOW: Duration = Duration::from_secs(3600);
@@ -102,9 +103,9 @@ pub const STALE_RECORDS: usize = 2048;
 pub const SNAPSHOT_GAP: Duration = Duration::from_millis(100);
 /// The least time between two boards to one watcher.
 pub const WATCH_GAP: Duration = Duration::from_millis(250);
-/// What each watcher adds to that gap in a large audience, so that watching leaves room for play.
+/// In a large audience each watcher adds this to the gap between boards, so that watching leaves room for play.
 pub const WATCH_SPACING: Duration = Duration::from_micros(330);
-/// The gap grows no further, so that every watcher is current within a second.
+/// The gap between boards grows no further, so that every watcher is current within a second.
 pub const WATCH_LONGEST_GAP: Duration = Duration::from_millis(750);
 /// An unchanged board is sent again after this long, which also finds dead watchers.
 pub const WATCH_HEARTBEAT: Duration = Duration::from_secs(25);
@@ -123,7 +124,7 @@ pub const TABLE_CLOCK: std::ops::RangeInclusive<u32> = 1..=600;
 pub const UNFINISHED_TABLES: usize = 1000;
 /// Tables that one address may open within [`NEW_TABLE_WINDOW`], since each is stored for good.
 pub const NEW_TABLES: u32 = 2000;
-/// See [`NEW_TABLES`].
+/// An address's new tables are counted over this long.
 pub const NEW_TABLE_WINDOW: Duration = Duration::from_secs(3600);
 /// Tables that are still listed when they are over. The standings of all stay in the store.
 pub const FINISHED_TABLES: usize = 20;
@@ -146,9 +147,9 @@ pub const ANNOUNCEMENT_GAP: Duration = Duration::from_millis(250);
 
 /// A person's time for each question, where somebody else waits.
 pub const PERSON_CLOCK: Duration = Duration::from_secs(30);
-/// What they may take beyond that in a whole match, except at a table, where many would wait.
+/// A person may overrun their clock by this much in a whole match, except at a table, where many would wait.
 pub const PERSON_RESERVE: Duration = Duration::from_secs(120);
-/// How long before its end they are warned.
+/// A person is warned this long before their time ends.
 pub const CLOCK_WARNING: Duration = Duration::from_secs(10);
 /// A bot's time for a whole match.
 pub const BOT_CLOCK: Duration = Duration::from_secs(10);
@@ -161,7 +162,7 @@ pub const SENT_AHEAD_GAP: Duration = Duration::from_micros(200);
 pub const PAIRING_GAP: Duration = Duration::from_millis(100);
 /// How long a person waits for another, before they get the house.
 pub const PERSON_WAIT: Duration = Duration::from_secs(10);
-/// The most that a bot does. It waits no longer than its last match took.
+/// A bot waits for another no longer than this, nor longer than its last match took.
 pub const BOT_WAIT: Duration = Duration::from_secs(2);
 /// How long the ladder remembers a name: longer than any is kept to the house.
 pub const LADDER_MEMORY: Duration = Duration::from_secs(600);
@@ -208,7 +209,7 @@ pub const DEAD_PEER: Duration = Duration::from_secs(100);
 pub const ACCEPT_RETRY: Duration = Duration::from_millis(50);
 /// How long connections get to say goodbye at shutdown.
 pub const SHUTDOWN_GOODBYES: Duration = Duration::from_secs(2);
-/// How much of that a connection spends waiting for the store.
+/// In a shutdown, a connection waits this long for the store.
 pub const SHUTDOWN_PATIENCE: Duration = Duration::from_millis(750);
 /// How long the store gets to finish at shutdown. With the goodbyes, under five seconds.
 pub const SHUTDOWN_SYNC: Duration = Duration::from_secs(2);
@@ -236,7 +237,7 @@ pub const HTTP_OPENING_BYTES: usize = 128;
 pub const HTTP_HEAD_BYTES: usize = 32 * 1024;
 /// All the large replies and events that clients have yet to read. The largest is a few megabytes.
 pub const UNSENT_REPLY_BYTES: usize = 64 << 20;
-/// A connection is given this much of such a reply at a time. A reply that is no longer is not large.
+/// A longer reply than this counts as large, and a connection is given this much of it at a time.
 pub const REPLY_PIECE_BYTES: usize = 16 << 10;
 /// A large reply that nobody has read from for this long gives way to one that waits for room.
 pub const UNREAD_REPLY_PATIENCE: Duration = Duration::from_secs(3);
@@ -261,18 +262,18 @@ pub const PAST_TABLES: usize = 50;
 pub const QR_BYTES: usize = 200;
 /// Silence before a WebSocket is pinged. Proxies commonly hang up after a minute of it.
 pub const PING_AFTER: Duration = Duration::from_secs(30);
-/// How long a WebSocket then has to answer, so that a dead one goes as soon as it would over TCP.
+/// A WebSocket has this long to answer a ping, so that a dead one goes as soon as it would over TCP.
 pub const PONG_TIMEOUT: Duration = DEAD_PEER.saturating_sub(PING_AFTER);
 /// A balancer's PROXY header. Version 2 may add a few hundred bytes of its own fields.
 pub const PROXY_HEADER_BYTES: usize = 4096;
-/// How long a balancer has for that header, which it sends as it connects.
+/// A balancer has this long for its PROXY header, which it sends as it connects.
 pub const PROXY_HEADER_TIMEOUT: Duration = Duration::from_secs(3);
 
 // The admin
 
 /// Lines that wait for the log's reader. Past it, new ones are dropped and counted.
 pub const WAITING_LOG_LINES: usize = 10_000;
-/// How long a server waits for that reader at its start and its end.
+/// A server waits this long for the log's reader, at its start and its end.
 pub const LOG_CATCH_UP: Duration = Duration::from_millis(500);
 /// How often a server looks for what the admin's commands have changed.
 pub const FOLLOW_INTERVAL: Duration = Duration::from_millis(100);
@@ -284,19 +285,19 @@ pub const ROSTER_BYTES: u64 = 10_000_000;
 pub const ROSTER_FAULTS: usize = 200;
 /// The columns of a class list that are kept.
 pub const LIST_COLUMNS: usize = 16;
-/// The characters that are kept of each of their cells.
+/// This many characters are kept of each cell of a class list.
 pub const LIST_CELL_CHARS: usize = 200;
 /// A question that a person has left open this long, or a bot, shows them as stuck.
 pub const STUCK_AFTER: [Duration; 2] = [Duration::from_secs(60), Duration::from_secs(5)];
 /// How often a server stores who has come and gone, and their last errors.
 pub const ACTIVITY_GAP: Duration = Duration::from_secs(1);
-/// The players of whom it does so each time, so that a flood of logins leaves room for rounds.
+/// A server stores this many players' activity at a time, so that a flood of logins leaves room for rounds.
 pub const ACTIVITY_PER_SAVE: usize = 256;
-/// Those who may wait for that. Past it, news of others is dropped.
+/// This many players' activity may wait to be stored. Past it, news of others is dropped.
 pub const UNSAVED_ACTIVITY: usize = 32_768;
 /// Connections that went away with no name and an error. Past it, the oldest is forgotten.
 pub const FAILED_VISITS: usize = 256;
-/// How long the admin is shown those.
+/// The admin is shown a failed visit for this long.
 pub const FAILED_VISIT_LIFE: Duration = Duration::from_secs(600);
 /// How long `stats` waits for a bot's last error.
 pub const LAST_ERROR_WAIT: Duration = Duration::from_millis(500);
@@ -323,21 +324,23 @@ pub const HOST_RETURN: Duration = Duration::from_secs(600);
 pub const LEARNER_BYTES: usize = 16 << 10;
 /// A table with more seats than this tells them in turns, so that nobody else waits for them all.
 pub const LARGE_TABLE: usize = 128;
-/// With more game connections than this, bots take such turns too.
+/// With more game connections than this, bots take turns so that no person waits for them all.
 pub const BUSY_SERVER: usize = 200;
+/// Bots stop taking turns once no person has done anything for this long, since turns cost them a fifth of their rate.
+pub const PERSONS_PAUSE: Duration = Duration::from_secs(120);
 /// The connections that take turns and go on between two looks at the sockets.
 pub const CROWD_PER_TURN: usize = 64;
 
 /// How long the play page's session waits for its page, with its name, round and seat.
 pub const PAGE_ABSENCE: Duration = Duration::from_secs(180);
-/// The same after the page was closed, unless its owner chose to stay. A reload fits, and the next
+/// A session waits only this long after its page was closed, unless its owner chose to stay. A reload fits, and the next
 /// pupil at that computer does not.
 pub const PAGE_RELOAD: Duration = Duration::from_secs(15);
 /// A page that waits for an opponent speaks twice a second. After this much silence it is away.
 pub const PAGE_WAITING_SILENCE: Duration = Duration::from_secs(2);
 /// Ended sessions whose last output is kept for their page. Past it, the oldest is forgotten.
 pub const ENDED_SESSIONS: usize = 2048;
-/// The output that is kept of each.
+/// This much of an ended session's output is kept.
 pub const LAST_OUTPUT_BYTES: usize = 2048;
 /// The play page is sent something this often, and answers, so that both notice a dead network.
 pub const PAGE_BEAT: Duration = Duration::from_secs(3);
@@ -368,7 +371,7 @@ pub const ARENA_RESTART_GAP: Duration = Duration::from_millis(50);
 pub const ARENA_READ: (usize, Duration) = (64 << 10, Duration::from_millis(20));
 /// The end of a bot's errors that is searched for the cause of a crash.
 pub const ARENA_ERROR_BYTES: usize = 8 << 10;
-/// Characters of that cause in the standings.
+/// The standings show this many characters of a crash's cause.
 pub const ARENA_CAUSE_CHARS: usize = 200;
 /// The start of a bot's source that is read to tell what it uses.
 pub const ARENA_SOURCE_BYTES: u64 = 256 << 10;
@@ -388,11 +391,11 @@ pub const ARENA_LOG_BYTES: usize = 1 << 20;
 
 // Watching matches
 
-/// `tv` draws on the players who played last, and on this many matches of each.
+/// `tv` draws on this many of the players who played last.
 pub const TV_PLAYERS: usize = 12;
-/// See [`TV_PLAYERS`].
+/// `tv` draws on this many matches of each of those players.
 pub const TV_MATCHES_EACH: usize = 8;
-/// How often those are read again while anybody watches, which finds the matches of other servers.
+/// `tv` reads its matches again this often while anybody watches, which finds those of other servers.
 pub const TV_GAP: Duration = Duration::from_secs(3);
-/// The same while matches end on this server.
+/// `tv` reads its matches again this often while matches end on this server.
 pub const TV_LOOK_GAP: Duration = Duration::from_millis(500);

@@ -1,6 +1,7 @@
 //! What play costs those beside it, and what they cost play.
 
-use std::io;
+use std::io::{self, BufRead, BufReader, Write};
+use std::net::TcpStream;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -68,6 +69,42 @@ pub async fn person() -> io::Result<()> {
     println!(
         "a person's round beside 50 bots, 32 ahead: p99 in ms {}",
         targets::PERSONS_WAIT_MS.judge(median(waits))
+    );
+    Ok(())
+}
+
+/// Measures what a class's bots cost the server. Each has a thread, and thinks before every round.
+pub fn thinkers() -> io::Result<()> {
+    const THOUGHT: Duration = Duration::from_millis(1);
+    let (hall, began) = (Hall::start()?, Instant::now());
+    let play = |number| {
+        let mut stream = BufReader::new(TcpStream::connect(hall.server.address)?);
+        let (mut request, mut reply, mut rounds) = (format!("bot p{number}\n"), String::new(), 0);
+        while began.elapsed() < RUN * 4 {
+            stream.get_mut().write_all(request.as_bytes())?;
+            reply.clear();
+            while !reply.contains("OK bot")
+                && !reply.contains("RESULT")
+                && stream.read_line(&mut reply)? > 0
+            {}
+            (request, rounds) = ("play guess 10 3\n".into(), rounds + 1);
+            std::thread::sleep(THOUGHT);
+        }
+        Ok(rounds)
+    };
+    let rounds = std::thread::scope(|threads| {
+        let bots: Vec<_> = (0..30).map(|number| threads.spawn(move || play(number))).collect();
+        bots.into_iter()
+            .map(|bot| bot.join().expect("a bot does not panic"))
+            .sum::<io::Result<u32>>()
+    })?;
+    let (worked, elapsed) =
+        (rig::processor_seconds(&hall.server.process)?, began.elapsed().as_secs_f64());
+    println!(
+        "30 bots that think for 1 ms: {:.0} rounds/s take {:.0}% of a core, and {:.1} us each",
+        f64::from(rounds) / elapsed,
+        100.0 * worked / elapsed,
+        1e6 * worked / f64::from(rounds)
     );
     Ok(())
 }

@@ -13,7 +13,7 @@ mod tables;
 mod targets;
 
 /// What runs when no part is named.
-const USUAL: [&str; 15] = [
+const USUAL: [&str; 16] = [
     "peer",
     "duels",
     "author",
@@ -22,6 +22,7 @@ const USUAL: [&str; 15] = [
     "players",
     "watchers",
     "person",
+    "thinkers",
     "tables",
     "pages",
     "greedy",
@@ -49,6 +50,7 @@ async fn main() -> std::io::Result<()> {
             "players" => size::players().await?,
             "watchers" => company::watchers().await?,
             "person" => company::person().await?,
+            "thinkers" => company::thinkers()?,
             "tables" => tables::compare().await?,
             "pages" => company::pages().await?,
             "greedy" => crowd::greedy().await?,

@@ -75,3 +75,11 @@ pub fn memory(process: &std::process::Child, line: &str) -> io::Result<f64> {
         status.lines().find(|it| it.starts_with(line)).and_then(|it| it.split_whitespace().nth(1));
     kib.and_then(|kib| kib.parse().ok()).ok_or_else(|| io::Error::other(format!("no {line}")))
 }
+
+/// The time that all of a process's threads have had on a processor, the kernel's share included.
+pub fn processor_seconds(process: &std::process::Child) -> io::Result<f64> {
+    const TICKS_A_SECOND: f64 = 100.0;
+    let stat = std::fs::read_to_string(format!("/proc/{}/stat", process.id()))?;
+    let user_and_system = stat.split(' ').skip(13).take(2).flat_map(str::parse::<f64>);
+    Ok(user_and_system.sum::<f64>() / TICKS_A_SECOND)
+}

@@ -50,7 +50,9 @@ pub fn read_file(path: &Path, most: u64) -> Result<Vec<u8>, Failure> {
 
 /// The environment's variables that are this program's settings. One may hold a password.
 pub fn setting_variables() -> impl Iterator<Item = OsString> {
-    std::env::vars_os().map(|it| it.0).filter(|it| it.as_encoded_bytes().starts_with(b"DICEHALL_"))
+    std::env::vars_os()
+        .map(|(name, _)| name)
+        .filter(|it| it.as_encoded_bytes().starts_with(b"DICEHALL_"))
 }
 
 /// A bar on standard error, if that is a terminal. It clears itself when it is dropped.

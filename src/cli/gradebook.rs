@@ -212,12 +212,12 @@ impl Class {
                 ],
                 None => [number(0), number(0), Cell::Empty, Cell::Empty, Cell::Empty, Cell::Empty],
             });
-            let banded = own
-                .into_iter()
-                .flat_map(|it| tournament_cells(it.map(|it| it.1), it.and_then(|it| it.2)));
+            let banded = own.into_iter().flat_map(|it| {
+                tournament_cells(it.map(|(_, seat, _)| seat), it.and_then(|(_, _, place)| place))
+            });
             emit(at, usual.chain(banded.take(more)).collect())?;
         }
-        Ok(seats.into_values().map(|it| it.1.name.clone()).collect())
+        Ok(seats.into_values().map(|(_, seat, ..)| seat.name.clone()).collect())
     }
 }
 

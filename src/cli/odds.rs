@@ -73,10 +73,12 @@ fn is_same_question(a: &Decision, b: &Decision) -> bool {
 }
 
 fn decision_csv(decisions: &[Decision], out: &mut impl Write) -> io::Result<()> {
-    let answers: String = decisions[0].chances.iter().map(|it| format!("{},", it.0)).collect();
+    let answers: String =
+        decisions[0].chances.iter().map(|(answer, _)| format!("{},", answer)).collect();
     writeln!(out, "{},{answers}best", decisions[0].heading(","))?;
     for it in decisions {
-        let chances: String = it.chances.iter().map(|it| format!("{:.6},", it.1)).collect();
+        let chances: String =
+            it.chances.iter().map(|(_, chance)| format!("{:.6},", chance)).collect();
         writeln!(out, "{},{chances}{}", it.situation(","), it.best)?;
     }
     Ok(())
@@ -96,7 +98,8 @@ fn decision_table(decisions: &[Decision], out: &mut impl Write) -> io::Result<()
     }
     writeln!(out, "  best")?;
     for it in decisions {
-        let bars: String = it.chances.iter().map(|it| bar(it.1, width) + "  ").collect();
+        let bars: String =
+            it.chances.iter().map(|(_, chance)| bar(*chance, width) + "  ").collect();
         writeln!(
             out,
             "{:>8}  {bars}{}",

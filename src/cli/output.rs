@@ -32,7 +32,8 @@ impl Output {
         if path.is_file() {
             File::open(path)?.take(16).read_to_end(&mut start)?;
         }
-        if let Some((_, what)) = NEVER_REPLACED.iter().find(|it| start.starts_with(it.0.as_bytes()))
+        if let Some((_, what)) =
+            NEVER_REPLACED.iter().find(|(magic, _)| start.starts_with(magic.as_bytes()))
         {
             return Err(format!("{} is {what}; give --output another file", path.display()).into());
         }

@@ -43,7 +43,7 @@ pub struct Reading {
     encoding: Option<&'static Encoding>,
     /// Take each of these lines for that player
     #[arg(long, value_name = "LINE=NAME", value_delimiter = ',', value_parser = |text: &str| {
-        let parts = text.split_once('=').and_then(|it| Some((it.0.parse::<usize>().ok()?, Name::sought(it.1))));
+        let parts = text.split_once('=').and_then(|(line, name)| Some((line.parse::<usize>().ok()?, Name::sought(name))));
         parts.ok_or("give one such as 2=Ada_Lovelace")
     })]
     same: Vec<(usize, Name)>,
@@ -165,7 +165,7 @@ pub fn drop_column(store: &mut Store, heading: &str) -> Result<String, Failure> 
 fn sheet<'a>(
     new: impl Iterator<Item = (&'a Enrolled, &'a str)> + Clone,
 ) -> Result<Vec<u8>, Failure> {
-    let details = new.clone().flat_map(|it| &it.0.entry.details);
+    let details = new.clone().flat_map(|(student, ..)| &student.entry.details);
     let own = headings(details.filter(|it| it.kind != DetailKind::Name));
     let row = |(student, secret): (&Enrolled, &str)| -> Vec<Cell> {
         let details = own.iter().map(|heading| student.entry.text_under(heading));

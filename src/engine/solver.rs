@@ -22,7 +22,7 @@ pub struct Odds {
 
 impl Odds {
     pub fn worth(&self, answer: Answer) -> f64 {
-        self.worths.iter().find(|it| it.0 == answer).map_or(f64::NAN, |it| it.1)
+        self.worths.iter().find(|(given, _)| *given == answer).map_or(f64::NAN, |(_, worth)| *worth)
     }
 
     /// What `answer` gives up. Exactly 0 for a best answer.
@@ -110,7 +110,7 @@ pub fn outcomes<G: Game>(
             let mut merged: Vec<(Outcome, f64)> = Vec::new();
             for (outcome, chance) in die.faces().flat_map(after) {
                 let chance = chance / die.faces().len() as f64;
-                match merged.iter_mut().find(|it| it.0 == outcome) {
+                match merged.iter_mut().find(|(known, _)| *known == outcome) {
                     Some(same) => same.1 += chance,
                     None => merged.push((outcome, chance)),
                 }

@@ -61,7 +61,7 @@ impl Metrics {
         for Played { game, record, .. } in batch {
             let counts = [record.wins, record.losses, record.rounds - record.wins - record.losses];
             let counters = &self.rounds[*game as usize];
-            for (counter, count) in counters.iter().zip(counts).filter(|it| it.1 > 0) {
+            for (counter, count) in counters.iter().zip(counts).filter(|(_, count)| *count > 0) {
                 counter.inc_by(count);
             }
             rounds += record.rounds;
@@ -70,7 +70,7 @@ impl Metrics {
         self.commit_rounds.observe(rounds as f64);
     }
 
-    /// In the OpenMetrics text format.
+    /// Gives all the counts in the OpenMetrics text format.
     pub fn text(&self, connections: usize, storage_is_up: bool) -> String {
         self.connections.set(connections as i64);
         self.storage_up.set(storage_is_up.into());

@@ -24,6 +24,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
+use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
@@ -85,6 +86,7 @@ pub struct Hall {
     new_tables: Mutex<Throttle<Source>>,
     /// A connection waits here if it is [in a crowd](Session::give_way_if_in_a_crowd) or has a backlog of requests.
     pub turnstile: Turnstile,
+    people_play_until: Mutex<Instant>,
     /// Clients hold this while they wait out the gaps between their matches.
     matches_sent_ahead: tokio::sync::Mutex<()>,
     /// The boards that are being watched: those of the hall, and those of tables.
@@ -122,6 +124,7 @@ impl Hall {
             new_tables: Mutex::new(Throttle::new(NEW_TABLES, NEW_TABLE_WINDOW)),
             turnstile: Turnstile::new(CROWD_PER_TURN),
             matches_sent_ahead: Default::default(),
+            people_play_until: Mutex::new(Instant::now()),
             closing: CancellationToken::new(),
             settings,
             store,

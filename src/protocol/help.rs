@@ -33,7 +33,7 @@ pub fn absence(query: Query, place: &Place) -> String {
     }
 }
 
-/// For a person. The first matches move a rating by hundreds, which means little.
+/// Words a rating for a person. The first matches move a rating by hundreds, which means little.
 pub fn rating(RatingChange { points, change, needs }: RatingChange) -> String {
     match needs {
         0 => format!("Your rating is now {points} ({change:+})."),

@@ -55,7 +55,7 @@ pub enum Message {
     BetTooMuch,
     Event(Event),
     Ask(Question),
-    /// In a game without skill, words.
+    /// A game without skill has words in place of odds.
     Hint(Result<Box<Odds>, String>),
     /// The answer that was not the best.
     Coach(Box<Odds>, Answer),
@@ -65,9 +65,9 @@ pub enum Message {
     /// Where a person stands after a round, among everybody and among people. `None` after practice.
     AfterRound(Option<Box<[(Place, usize); 2]>>),
 
-    Top(Box<(Board, Place)>),
+    Top(Board, Place),
     /// The board around the asker, who is on it.
-    Rank(Box<(Board, Place)>),
+    Rank(Board, Place),
     /// The asker is not on the board that they asked about.
     Unranked(Query, Box<Place>),
     /// With the activity of the name's bot and the Unix time, if a person asks about their own.
@@ -87,13 +87,13 @@ pub enum Message {
     },
     Started,
     Stopped,
-    /// To the host.
+    /// The host is told that this name has lost its seat.
     Removed(Name),
     Timeout,
-    /// With the reader's own name.
+    /// The name is the reader's own.
     News(Arc<News>, Option<Name>),
 
-    /// With the opponent's name.
+    /// The name is the opponent's.
     Match(MatchNote, Name),
     /// The open question of a match, after something else has been said.
     AskAgain(View, Name),
@@ -112,14 +112,14 @@ pub enum Message {
     /// A person pressed Enter in a match, on the turn of this opponent.
     TheirTurn(Name),
     AfterMatch(GameId, Again),
-    /// With the present time.
+    /// The number is the present time.
     Matches(Name, Vec<Replay>, u64),
     Replay(Box<Replay>),
     Version(Label),
-    /// With the present time.
+    /// The number is the present time.
     Report(Box<Report>, u64),
 
-    /// For the play page alone.
+    /// Only the play page is sent this.
     PageState(Box<PageState>),
     /// Lets the bots of a page in under its name.
     Pass(Secret),

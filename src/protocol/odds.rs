@@ -84,11 +84,15 @@ impl Decision {
     }
 
     pub fn heading(&self, separator: &str) -> String {
-        self.numbers.iter().map(|it| it.0).collect::<Vec<_>>().join(separator)
+        self.numbers.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(separator)
     }
 
     pub fn situation(&self, separator: &str) -> String {
-        self.numbers.iter().map(|it| it.1.to_string()).collect::<Vec<_>>().join(separator)
+        self.numbers
+            .iter()
+            .map(|(_, number)| number.to_string())
+            .collect::<Vec<_>>()
+            .join(separator)
     }
 }
 

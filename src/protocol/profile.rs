@@ -8,7 +8,7 @@ pub enum Voice {
     #[default]
     Text,
     Bot,
-    /// For the hall's own play page.
+    /// The hall's own play page speaks this.
     Page,
 }
 

@@ -64,7 +64,7 @@ impl Refusal {
         Code::NotFound.because(format!("Nobody is called {}. Type top for names.", quoted(name)))
     }
 
-    /// For a challenge that nobody could answer.
+    /// Refuses a challenge that nobody could answer.
     pub fn unreachable(name: &Name, reach: Reach) -> Self {
         match reach {
             Reach::NotShown => Code::Limit

@@ -60,8 +60,9 @@ impl ByOwner {
     }
 
     pub fn of_player(&self, player: PlayerId) -> impl Iterator<Item = &Stored> {
-        let owners = self.0.range((player, [""; 3])..).take_while(move |it| it.0.0 == player);
-        owners.flat_map(|it| it.1).map(|it| &**it)
+        let owners =
+            self.0.range((player, [""; 3])..).take_while(move |((owner, _), _)| *owner == player);
+        owners.flat_map(|(_, matches)| matches).map(|it| &**it)
     }
 }
 

@@ -8,7 +8,7 @@ use crate::player::Name;
 
 /// The seasons that an export is to cover.
 pub struct Seasons {
-    /// By id and name, oldest first.
+    /// Each has its id and name, and the oldest comes first.
     pub list: Vec<(i64, String)>,
     pub are_all: bool,
 }
@@ -34,7 +34,8 @@ impl Store {
         let all = self.db.collect("SELECT id, name FROM seasons ORDER BY id", &[], |row| {
             Ok((row.int(0)?, row.text(1)?.to_owned()))
         })?;
-        let found = all.iter().find(|it| name.map_or(it.0 == present, |name| it.1 == name));
+        let found =
+            all.iter().find(|(id, called)| name.map_or(*id == present, |name| called == name));
         match (found, name.unwrap_or_default()) {
             (Some(season), _) => Ok(Seasons { list: vec![season.clone()], are_all: false }),
             (None, "all") => Ok(Seasons { list: all, are_all: true }),

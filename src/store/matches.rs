@@ -26,7 +26,9 @@ pub fn add(db: &mut dyn Database, owned: &ByOwner) -> Result<()> {
     let (mut rows, mut trimmed) = (Vec::new(), Vec::new());
     // The admin may have removed a player since the match.
     let present = names(db, owned.0.keys().map(|owner| owner.0))?;
-    for (owner, matches) in owned.0.iter().filter(|it| present.contains_key(&it.0.0.get())) {
+    for (owner, matches) in
+        owned.0.iter().filter(|((player, _), _)| present.contains_key(&player.get()))
+    {
         rows.extend(matches.iter().map(|it| (*owner, it, replay::pack(it))));
         if rand::random_range(0..MATCHES_PER_TRIM) < matches.len() as u32 {
             trimmed.push(*owner);
@@ -93,7 +95,9 @@ impl Store {
         let Some(found) = found else { return Ok(None) };
         let named = with_names(&mut *self.db, &[&found])?.remove(0);
         for (side, player, kind) in found.clients() {
-            if named.clients().any(|it| it.0 == side) && self.is_kept_by(&found, *player, kind)? {
+            if named.clients().any(|(client_side, ..)| client_side == side)
+                && self.is_kept_by(&found, *player, kind)?
+            {
                 return Ok(Some(named));
             }
         }
@@ -128,7 +132,8 @@ fn replayable(row: &dyn Row) -> Result<Stored> {
 }
 
 fn with_names(db: &mut dyn Database, matches: &[&Stored]) -> Result<Vec<KeptMatch<Name>>> {
-    let names = names(db, matches.iter().flat_map(|it| it.clients()).map(|it| *it.1))?;
+    let names =
+        names(db, matches.iter().flat_map(|it| it.clients()).map(|(_, player, _)| *player))?;
     Ok(matches.iter().map(|it| it.with_players(|id| names.get(&id.get()).cloned())).collect())
 }
 

@@ -12,13 +12,13 @@ use super::error::{Result, StoreError};
 pub enum Access {
     /// By a server, which creates it if there is none.
     Serve,
-    /// By an admin's command, beside any server.
+    /// An admin's command opens it, beside any server.
     Admin,
     /// As `Admin`, but it is created if there is none.
     Create,
     /// By a command that changes nothing, so it may be read-only.
     Read,
-    /// To be filled by a copy.
+    /// A copy is about to fill it.
     CopyTarget,
 }
 

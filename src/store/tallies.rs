@@ -89,7 +89,7 @@ impl Sums {
 fn newest_first(versions: BTreeMap<Label, Tally>) -> Vec<(Label, Tally)> {
     let mut versions: Vec<_> = versions.into_iter().collect();
     // Two versions that have just played each other tie, and the one with fewer matches is the newer.
-    versions.sort_by_key(|it| (Reverse(it.1.ended), it.1.all.matches));
+    versions.sort_by_key(|(_, tally)| (Reverse(tally.ended), tally.all.matches));
     versions.truncate(KEPT_VERSIONS);
     versions
 }

@@ -157,7 +157,8 @@ pub fn bar(chance: f64, width: usize) -> String {
 /// "40 seconds", "3 days".
 pub fn duration(seconds: u64) -> String {
     let units = [(86_400, "day"), (3600, "hour"), (60, "minute")];
-    let (size, unit) = units.into_iter().find(|it| seconds >= 2 * it.0).unwrap_or((1, "second"));
+    let (size, unit) =
+        units.into_iter().find(|(size, _)| seconds >= 2 * size).unwrap_or((1, "second"));
     counted(seconds / size, unit)
 }
 

@@ -42,7 +42,7 @@ pub struct Counts(Vec<(u16, u64)>);
 
 impl Counts {
     pub fn get(&self, counter: u16) -> u64 {
-        self.0.binary_search_by_key(&counter, |it| it.0).map_or(0, |at| self.0[at].1)
+        self.0.binary_search_by_key(&counter, |(number, _)| *number).map_or(0, |at| self.0[at].1)
     }
 
     pub fn add(&mut self, counter: u16, amount: impl Into<u64>) {
@@ -50,7 +50,7 @@ impl Counts {
         if amount == 0 {
             return;
         }
-        match self.0.binary_search_by_key(&counter, |it| it.0) {
+        match self.0.binary_search_by_key(&counter, |(number, _)| *number) {
             Ok(at) => self.0[at].1 = self.0[at].1.saturating_add(amount),
             Err(at) => self.0.insert(at, (counter, amount)),
         }
@@ -60,9 +60,9 @@ impl Counts {
         // Both are in order, so one walk finds every place.
         let mut at = 0;
         for (counter, amount) in other.iter() {
-            at += self.0[at..].iter().take_while(|it| it.0 < counter).count();
-            match self.0.get_mut(at).filter(|it| it.0 == counter) {
-                Some(it) => it.1 = it.1.saturating_add(amount),
+            at += self.0[at..].iter().take_while(|(number, _)| *number < counter).count();
+            match self.0.get_mut(at).filter(|(number, _)| *number == counter) {
+                Some((_, count)) => *count = count.saturating_add(amount),
                 None => self.0.insert(at, (counter, amount)),
             }
         }

@@ -65,7 +65,7 @@ impl ConnectionKind {
 
 /// The connections from one source.
 struct SourceUse {
-    /// By their kind.
+    /// Each kind of connection is counted apart.
     connections: [usize; 4],
     hash_permits: Arc<Semaphore>,
 }
@@ -83,7 +83,7 @@ pub struct Connections {
 struct State {
     /// Each connection's mailbox, and its address unless it is a proxy.
     open: HashMap<ConnectionId, (Arc<Mailbox>, Option<IpAddr>)>,
-    /// Those of them that no limit counts, oldest first.
+    /// No limit counts these open connections. The oldest comes first.
     reserve: VecDeque<ConnectionId>,
     sources: HashMap<Source, SourceUse>,
     bans: Arc<Bans>,

@@ -40,7 +40,7 @@ impl Turnstile {
 pub struct Queues<K>(parking_lot::Mutex<HashMap<K, Weak<Mutex<()>>>>);
 
 impl<K: Eq + Hash> Queues<K> {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self(Default::default())
     }
 

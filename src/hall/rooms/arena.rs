@@ -84,7 +84,8 @@ impl LiveArena {
     }
 
     fn begin(self: &Arc<Self>, state: &mut State, meeting: Meeting) {
-        let (start, numbers, mut clients) = (self.start, meeting.map(|it| it.0), Vec::new());
+        let (start, numbers, mut clients) =
+            (self.start, meeting.map(|(number, _)| number), Vec::new());
         let house = numbers.map(|it| state.arena.bot(it).house);
         let players = [0, 1].map(|side| match house[side] {
             Some(bot) => MatchPlayer::house(bot, start.game()),

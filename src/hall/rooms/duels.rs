@@ -32,7 +32,7 @@ pub struct WaitingPlayer {
     pub may_be_excused: bool,
     pub is_page: bool,
     pub mailbox: Arc<Mailbox>,
-    /// Set when the match begins.
+    /// The cell is filled when the match begins.
     pub seat: Arc<OnceLock<SeatHandle>>,
 }
 
@@ -186,7 +186,8 @@ impl Duels {
 
     /// The challenges to this name have changed, so its people are due the news.
     fn note_challenge_change(&self, name: &Name) {
-        let connections = self.accounts.connections_of(name).into_iter().flat_map(|it| it.1);
+        let connections =
+            self.accounts.connections_of(name).into_iter().flat_map(|(_, connections)| connections);
         for Reachable { mailbox, .. } in connections.filter(|it| it.kind == Kind::Human) {
             mailbox.note_hall_change();
         }
@@ -195,7 +196,8 @@ impl Duels {
     fn wait(self: &Arc<Self>, state: &mut State, client: WaitingPlayer, note: MatchNote) {
         client.mailbox.tell(Note::Match(note));
         state.waiting.insert(client.ticket, client);
-        if !std::mem::replace(&mut state.is_pairing, true) {
+        if !state.is_pairing {
+            state.is_pairing = true;
             let duels = self.clone();
             self.tasks.spawn(async move {
                 sleep(PAIRING_GAP).await;
@@ -210,8 +212,11 @@ impl Duels {
     fn tick(self: &Arc<Self>) -> bool {
         let (state, now) = (&mut *self.state.lock(), now());
         let is_in_vain = |page: &&WaitingPlayer| {
-            let has_gone =
-                |name| self.accounts.connections_of(name).is_none_or(|it| it.1.is_empty());
+            let has_gone = |name| {
+                self.accounts
+                    .connections_of(name)
+                    .is_none_or(|(_, connections)| connections.is_empty())
+            };
             page.mailbox.card.is_page_away()
                 || state.challenges.challenged_by(page.ticket).is_some_and(has_gone)
         };

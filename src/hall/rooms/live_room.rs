@@ -31,9 +31,9 @@ pub struct LiveRoom<R: ?Sized> {
 }
 
 struct Inner<R: ?Sized> {
-    /// By seat. One that has been left has no mailbox.
+    /// Each seat has a mailbox until it is left.
     mailboxes: Vec<Option<Arc<Mailbox>>>,
-    /// By seat, until the room is over and stored.
+    /// Each seat's name is kept until the room is over and stored.
     pins: Vec<NamePin>,
     host: Host,
     /// When the clock's task will next wake by itself.

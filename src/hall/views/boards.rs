@@ -79,7 +79,9 @@ impl Boards {
         change(leaderboard);
         let now = leaderboard.revision();
         self.revision.send_if_modified(|told| {
-            std::mem::replace(told, now) != now && self.revision.receiver_count() > 0
+            let has_changed = *told != now;
+            *told = now;
+            has_changed && self.revision.receiver_count() > 0
         });
     }
 

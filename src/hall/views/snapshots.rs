@@ -25,7 +25,7 @@ pub struct Snapshot<V> {
     pub value: V,
     /// The value shows every change before this.
     pub taken: Instant,
-    /// That of the source, if the source counts its changes.
+    /// The source was at this revision, if it counts its changes.
     pub revision: Option<u64>,
     /// How long the value stays good while the revision is the same.
     pub life: Duration,
@@ -46,7 +46,7 @@ impl<V> Snapshot<V> {
 pub struct Snapshots<K, V>(Mutex<HashMap<K, Snapshot<V>>>);
 
 impl<K: Eq + Hash, V: Clone> Snapshots<K, V> {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self(Mutex::default())
     }
 

@@ -118,7 +118,7 @@ fn worth_watching(store: &mut Store, name: &Name) -> Result<Vec<KeptMatch<Name>>
 /// One terminal's `tv`.
 pub struct Tv {
     hall: Arc<Hall>,
-    /// With the name that was asked for.
+    /// The name is the one that was asked for.
     followed: Option<(PlayerRef, Name)>,
     programme: Option<Programme>,
     /// Those shown, of the matches that are still in the programme.

@@ -41,20 +41,24 @@ pub async fn answer(
             }
             Message::Set(Setting::Color, is_on)
         }
-        Call::Top(None, query) => Message::Top(hall.boards.top_with_place(query, asker).into()),
+        Call::Top(None, query) => {
+            let (board, place) = hall.boards.top_with_place(query, asker);
+            Message::Top(board, place)
+        }
         Call::Top(Some(code), query) => {
             let standings = hall.tables.find(code).await?.standings();
             let own = session.identity.name().zip(asker.map(|(_, kind)| kind));
             let row = own.and_then(|(name, kind)| standings.row_of(&name, kind, query.order));
-            Message::Top((standings.board(query), row.map_or(Place::Guest, Place::Ranked)).into())
+            Message::Top(standings.board(query), row.map_or(Place::Guest, Place::Ranked))
         }
         Call::Rank(query) => match hall.boards.around(query, asker) {
-            (Some(board), place) => Message::Rank((board, place).into()),
+            (Some(board), place) => Message::Rank(board, place),
             (None, place) => Message::Unranked(query, place.into()),
         },
         Call::Stats(name) => {
             let (player, name) = find(name)?;
-            let is_own = profile.voice == Voice::Text && asker.is_some_and(|it| it.0 == player);
+            let is_own =
+                profile.voice == Voice::Text && asker.is_some_and(|(own, _)| own == player);
             let bot = if is_own {
                 Some(Box::new((activity::of(&hall, player, Kind::Bot).await, unix_time())))
             } else {
@@ -90,8 +94,10 @@ pub async fn answer(
                 .name()
                 .ok_or_else(|| Refusal::no_report(game, Missing::Matches))?;
             let report = hall.reader.versions_of(Purpose::OwnReport, name, move |records| {
-                let own = records.into_iter().find(|it| (it.0, it.1) == (profile.kind(), game));
-                Report::of(game, &own.map(|it| it.2).unwrap_or_default(), &asked)
+                let own = records
+                    .into_iter()
+                    .find(|(kind, duel, _)| (*kind, *duel) == (profile.kind(), game));
+                Report::of(game, &own.map(|(_, _, versions)| versions).unwrap_or_default(), &asked)
             });
             let report = report.await?.map_err(|it| Refusal::no_report(game, it))?;
             Message::Report(report.into(), unix_time())

@@ -9,6 +9,8 @@ use tokio::time::{Instant, sleep_until};
 use super::Connection;
 use crate::hall::{Hall, Tv, Watcher};
 use crate::limits::MENTION_GAP;
+use crate::play::leaderboard::Board;
+use crate::play::replay::Scene;
 use crate::protocol::conversation::Input;
 
 pub struct News {
@@ -25,7 +27,8 @@ pub enum Watched {
 }
 
 pub enum Item {
-    Watched(Input),
+    Board(Arc<Board>),
+    Scene(Box<Scene>),
     NewTable,
 }
 
@@ -45,8 +48,8 @@ impl News {
     /// Waits for the next item. It is safe to cancel.
     pub async fn next(&mut self, is_in_lobby: bool) -> Item {
         match self.watched.as_deref_mut() {
-            Some(Watched::Board(board)) => Item::Watched(Input::Board(board.next().await)),
-            Some(Watched::Tv(tv)) => Item::Watched(Input::Tv(tv.next().await.into())),
+            Some(Watched::Board(board)) => Item::Board(board.next().await),
+            Some(Watched::Tv(tv)) => Item::Scene(tv.next().await.into()),
             None if is_in_lobby => {
                 let mut opened = self.hall.tables.opened.subscribe();
                 let _ = opened.wait_for(|count| *count > self.tables_seen).await;
@@ -61,7 +64,8 @@ impl News {
 impl Connection {
     pub(super) fn pass_on(&mut self, item: Item) {
         match item {
-            Item::Watched(input) => self.inform(input),
+            Item::Board(board) => self.inform(Input::Board(board)),
+            Item::Scene(scene) => self.inform(Input::Tv(scene)),
             Item::NewTable => self.mention_a_table(),
         }
     }

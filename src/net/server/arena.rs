@@ -34,7 +34,7 @@ pub struct Door {
 
 pub struct ArenaServer {
     pub arena: Arc<LiveArena>,
-    /// By number. The house needs none.
+    /// Each entrant has a door at its number, except the house's bots.
     pub doors: Vec<Option<Door>>,
     hall: Arc<Hall>,
     stop: CancellationToken,

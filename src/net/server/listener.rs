@@ -86,7 +86,8 @@ impl Listener {
                     return (stream, peer);
                 }
                 Err(error) => {
-                    if !std::mem::replace(&mut reported, true) {
+                    if !reported {
+                        reported = true;
                         tracing::warn!(%error, "cannot accept a connection; retrying");
                     }
                     sleep(ACCEPT_RETRY).await;

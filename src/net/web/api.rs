@@ -108,10 +108,12 @@ async fn reports(State(site): AtSite, name: Word, parameters: Parameters) -> Rep
     let asked = Asked { label: label?, earlier: earlier? };
     let reports =
         site.hall.reader.versions_of(Purpose::PublicReport, name.clone(), move |mut records| {
-            records.retain(|it| {
-                kind.is_none_or(|kind| kind == it.0) && game.is_none_or(|game| game == it.1)
+            records.retain(|(held_as, duel, _)| {
+                kind.is_none_or(|kind| kind == *held_as) && game.is_none_or(|game| game == *duel)
             });
-            records.sort_by_key(|it| Reverse(it.2.first().map(|newest| newest.1.ended)));
+            records.sort_by_key(|(_, _, versions)| {
+                Reverse(versions.first().map(|(_, newest)| newest.ended))
+            });
             let reports = records.iter().filter_map(|(kind, game, tallies)| {
                 let mut report = json!(versions::Report::of(*game, tallies, &asked).ok()?);
                 report["kind"] = json!(kind.word());

@@ -14,7 +14,7 @@ use crate::play::leaderboard::{
 use crate::player::{Kind, Name, PlayerRef};
 
 pub fn board(hall: &Hall, selection: &Selection) -> Value {
-    let named = hall.accounts.find(&Name::sought(&selection.find)).map(|it| it.0);
+    let named = hall.accounts.find(&Name::sought(&selection.find)).map(|(player, _)| player);
     let BoardPage { board, has_more, more_tied, qualifying, .. } =
         hall.boards.page(selection, named);
     let row = |it: &Row| {

@@ -11,7 +11,8 @@ use crate::protocol::page::story;
 
 pub fn list(name: &Name, matches: &[KeptMatch<Name>], is_whole: bool) -> String {
     let entry = |it: &KeptMatch<Name>| {
-        let side = it.clients().find(|client| client.1 == name).map_or(Side::First, |it| it.0);
+        let side =
+            it.clients().find(|client| client.1 == name).map_or(Side::First, |(side, ..)| side);
         let (mut entry, other) =
             (if is_whole { with_events(it) } else { head(it) }, it.player(side.other()));
         entry["opponent"] = json!(other.name());
@@ -69,7 +70,7 @@ fn events(Step { choice, events, after }: Step) -> impl Iterator<Item = Value> {
     })
 }
 
-/// Of the leading `rows` seats. `None` unless the table is a tournament.
+/// Covers the leading `rows` seats. Only a tournament has one.
 pub fn crosstable(standings: &Standings, rows: usize) -> Option<String> {
     #[derive(serde::Serialize)]
     struct Row<'a> {

@@ -59,7 +59,7 @@ struct Site {
     unsent: unsent::Unsent,
     long_lists: long_lists::LongLists,
     own_hosts: OwnHosts,
-    /// For the page to say how to join.
+    /// The pages say that players can join on this port.
     game_port: u16,
     trusted_proxies: Vec<IpAddr>,
     pyodide: Option<Pyodide>,

@@ -54,7 +54,12 @@ impl PageSessions {
             let Err(ended) = session.send(visitor).await else { return };
             visitor = ended.0;
         }
-        let ended = self.ended.lock().iter().find(|it| it.0 == shown).map(|it| it.1.clone());
+        let ended = self
+            .ended
+            .lock()
+            .iter()
+            .find(|(token, _)| *token == shown)
+            .map(|(_, output)| output.clone());
         if let Some(history) = ended {
             return visitor.tell_of_the_end(&history).await;
         }

@@ -200,7 +200,8 @@ impl History {
     }
 
     fn since(&self, seen: u64) -> Value {
-        let newer = self.batches.range(self.batches.partition_point(|it| it.0 <= seen)..);
+        let newer =
+            self.batches.range(self.batches.partition_point(|(number, ..)| *number <= seen)..);
         let batch = |(number, at, lines): &(u64, Instant, Box<str>)| json!({ "number": number, "age": at.elapsed().as_millis() as u64, "lines": lines });
         newer.map(batch).collect()
     }

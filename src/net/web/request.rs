@@ -59,7 +59,10 @@ impl Parameters {
     }
 
     pub fn text(&self, name: &str) -> Option<&str> {
-        self.0.iter().rfind(|it| it.0 == name && !it.1.is_empty()).map(|it| it.1.as_str())
+        self.0
+            .iter()
+            .rfind(|(key, value)| key == name && !value.is_empty())
+            .map(|(_, value)| value.as_str())
     }
 
     pub fn read<T>(

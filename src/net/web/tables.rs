@@ -75,11 +75,11 @@ pub async fn snapshot(
 
 pub struct TableJson {
     head: Value,
-    /// In the order of wins.
+    /// The seat with the most wins comes first.
     seats: Vec<SeatJson>,
     places: HashMap<SeatKey, usize>,
     summary: String,
-    /// Without and with the fields of the summary.
+    /// The first lacks the fields of the summary, and the second has them.
     whole: [OnceLock<JsonText>; 2],
 }
 

@@ -40,12 +40,13 @@ impl Unsent {
         }
         let state = &mut *self.0.lock();
         let is_same = |reply: &Reply| std::ptr::eq(&*reply.bytes, &*bytes);
-        let id = if let Some((id, reply)) = state.replies.iter_mut().find(|it| is_same(it.1)) {
-            reply.readers += 1;
-            *id
-        } else {
-            state.add(bytes)
-        };
+        let id =
+            if let Some((id, reply)) = state.replies.iter_mut().find(|(_, reply)| is_same(reply)) {
+                reply.readers += 1;
+                *id
+            } else {
+                state.add(bytes)
+            };
         Pieces { source: Source::Held(self.clone(), id), left }
     }
 

@@ -85,12 +85,12 @@ impl Arena {
     }
 
     pub fn withdraw(&mut self, ticket: Ticket) {
-        self.waiting.retain(|it| it.0 != ticket);
+        self.waiting.retain(|(waiting, _)| *waiting != ticket);
     }
 
     /// Whether it plays, or waits for an opponent.
     pub fn is_present(&self, number: usize) -> bool {
-        self.bots[number].open_matches > 0 || self.waiting.iter().any(|it| it.1 == number)
+        self.bots[number].open_matches > 0 || self.waiting.iter().any(|(_, bot)| *bot == number)
     }
 
     /// Two who have just met ask again together. They would meet again and again, if they were
@@ -103,7 +103,8 @@ impl Arena {
     /// `elapsed` is how long the arena has run.
     pub fn pair(&mut self, elapsed: Duration) -> Vec<Meeting> {
         let house = self.live().filter(|it| self.bots[*it].house.is_some()).map(|it| (it, None));
-        let free: Vec<_> = self.waiting.iter().map(|it| (it.1, Some(it.0))).chain(house).collect();
+        let free: Vec<_> =
+            self.waiting.iter().map(|(ticket, bot)| (*bot, Some(*ticket))).chain(house).collect();
         let mut choices: Vec<_> = (0..free.len())
             .flat_map(|a| (a + 1..free.len()).map(move |b| [a, b]))
             .filter(|it| self.may_begin(it.map(|at| free[at].0)))
@@ -114,7 +115,8 @@ impl Arena {
         let (mut is_taken, mut meetings) = (vec![false; free.len()], Vec::new());
         for places in choices {
             let meeting = places.map(|at| free[at]);
-            if places.iter().any(|at| is_taken[*at]) || !self.may_begin(meeting.map(|it| it.0)) {
+            if places.iter().any(|at| is_taken[*at]) || !self.may_begin(meeting.map(|(bot, _)| bot))
+            {
                 continue;
             }
             for at in places {
@@ -148,7 +150,7 @@ impl Arena {
     /// A pair takes turns to start. Its numbers decide who is first, so that no bot always is.
     fn begin(&mut self, mut meeting: Meeting) -> Meeting {
         meeting.sort_unstable();
-        let [a, b] = meeting.map(|it| it.0);
+        let [a, b] = meeting.map(|(bot, _)| bot);
         meeting.rotate_left((self.pairs[a][b].begun as usize + a + b) % 2);
         for (own, other) in [(a, b), (b, a)] {
             self.pairs[own][other].begun += 1;

@@ -165,7 +165,7 @@ pub struct Board {
     /// The records on the whole board, shown or not.
     pub players: usize,
     pub rows: Vec<Row>,
-    /// Set only in a tournament.
+    /// Only a tournament has this.
     pub lead: Option<Lead>,
 }
 
@@ -186,7 +186,7 @@ impl Lead {
 /// How fast a seat in a tournament moved, and how often it forfeited.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Conduct {
-    /// To one decimal.
+    /// It is rounded to one decimal.
     pub ms_per_move: f64,
     pub forfeits: u64,
 }
@@ -198,7 +198,7 @@ pub struct Row {
     pub kind: Kind,
     pub record: Record,
     pub score: Score,
-    /// Set only in a tournament.
+    /// Only a tournament has this.
     pub conduct: Option<Conduct>,
 }
 

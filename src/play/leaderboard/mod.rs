@@ -36,7 +36,7 @@ const NEIGHBOURS: usize = 2;
 
 #[derive(Debug, Default)]
 pub struct Leaderboard {
-    /// By index.
+    /// Each player is at their index.
     members: Vec<Member>,
     rankings: Rankings,
     /// Careers that have changed, as `rankings` last saw them.

@@ -19,7 +19,7 @@ const CERTAINTY_UNITS: f64 = 1e6;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Rating {
     pub matches: u32,
-    /// In thousandths of a point.
+    /// The unit is a thousandth of a point.
     pub gain: i32,
     /// The logarithm of the factor by which the variance has shrunk, in millionths.
     pub certainty: i32,

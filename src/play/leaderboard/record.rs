@@ -140,11 +140,12 @@ impl Career {
     /// In the solo games of skill, the wins that these decisions would bring on average, and how many
     /// more than that there were.
     pub fn luck(&self, game: Option<GameId>) -> Option<Luck> {
-        let each =
-            self.solved(game).filter(|it| !it.0.is_duel()).map(|(_, record, best_chance)| {
+        let each = self.solved(game).filter(|(game, ..)| !game.is_duel()).map(
+            |(_, record, best_chance)| {
                 let expected = (record.rounds as f64 * best_chance - record.total_cost).max(0.0);
                 (record.rounds, expected, record.wins as f64 - expected)
-            });
+            },
+        );
         let (rounds, expected, extra_wins) =
             each.reduce(|a, b| (a.0 + b.0, a.1 + b.1, a.2 + b.2))?;
         let is_whole = rounds == self.record(game).rounds;

@@ -81,7 +81,11 @@ impl Challenges {
 
     /// The tickets that have had their time.
     pub fn expired(&self, now: Instant) -> Vec<Ticket> {
-        self.by_ticket.iter().filter(|(_, (_, until))| now >= *until).map(|it| *it.0).collect()
+        self.by_ticket
+            .iter()
+            .filter(|(_, (_, until))| now >= *until)
+            .map(|(ticket, _)| *ticket)
+            .collect()
     }
 
     /// The oldest first. A connection is not shown the challenge that it makes to its own name.

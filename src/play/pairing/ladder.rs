@@ -103,7 +103,7 @@ impl Ladder {
 
     /// Takes one who waits off the ladder.
     pub fn withdraw(&mut self, ticket: Ticket) -> Option<LadderPlayer> {
-        let at = self.waiting.iter().position(|it| it.0.ticket == ticket)?;
+        let at = self.waiting.iter().position(|(entry, _)| entry.ticket == ticket)?;
         let (entry, _) = self.waiting.swap_remove(at);
         self.engaged.remove(&entry.player);
         Some(entry)
@@ -111,16 +111,16 @@ impl Ladder {
 
     /// To be called at every pairing gap. `next` is the time of the call after this one.
     pub fn pair(&mut self, now: Instant, next: Instant, rng: &mut dyn Rng) -> Vec<Pairing> {
-        let is_due_the_house = |it: &mut (LadderPlayer, Instant)| {
+        let is_due_the_house = |(entry, _): &mut (LadderPlayer, Instant)| {
             self.histories
-                .get(&it.0.player)
-                .is_some_and(|it| it.players_in_a_row >= PLAYERS_IN_A_ROW)
+                .get(&entry.player)
+                .is_some_and(|history| history.players_in_a_row >= PLAYERS_IN_A_ROW)
         };
         let mut for_house: Vec<_> = self.waiting.extract_if(.., is_due_the_house).collect();
         let mut rest = std::mem::take(&mut self.waiting);
         // Drawn by lot, or it would always be the one at an end of the ratings.
         let odd = (rest.len() % 2 == 1).then(|| rest.swap_remove(rng.random_range(..rest.len())));
-        rest.sort_by_cached_key(|it| it.0.rating + rng.random_range(-BLUR..=BLUR));
+        rest.sort_by_cached_key(|(entry, _)| entry.rating + rng.random_range(-BLUR..=BLUR));
         let mut pairings = Vec::new();
         for [(a, _), (b, _)] in rest.as_chunks().0 {
             for player in [a.player, b.player] {
@@ -129,8 +129,8 @@ impl Ladder {
             pairings.push(Pairing::Players(a.ticket, b.ticket));
         }
         self.waiting.extend(odd);
-        for_house.extend(self.waiting.extract_if(.., |it| it.1 < next));
-        pairings.extend(for_house.into_iter().map(|it| self.with_house(it.0, now, rng)));
+        for_house.extend(self.waiting.extract_if(.., |(_, until)| *until < next));
+        pairings.extend(for_house.into_iter().map(|(entry, _)| self.with_house(entry, now, rng)));
         pairings
     }
 
@@ -163,7 +163,7 @@ impl Ladder {
             {
                 history.house_only_until =
                     history.house_only_until.max(now + SLOW_PENALTY * (own - other));
-                self.expected.retain(|it| it.0 != player);
+                self.expected.retain(|(other, _)| *other != player);
             } else {
                 // Otherwise the first player back from a long match would seem to be alone.
                 self.note_expected(player, now + BOT_WAIT, now);
@@ -173,8 +173,8 @@ impl Ladder {
 
     /// Notes that a name will be back by `until`, and keeps the one other that is expected latest.
     fn note_expected(&mut self, player: PlayerRef, until: Instant, now: Instant) {
-        self.expected.retain(|it| it.0 != player && now < it.1);
-        self.expected.sort_by_key(|it| std::cmp::Reverse(it.1));
+        self.expected.retain(|(other, back_by)| *other != player && now < *back_by);
+        self.expected.sort_by_key(|(_, back_by)| std::cmp::Reverse(*back_by));
         self.expected.truncate(1);
         self.expected.push((player, until));
     }

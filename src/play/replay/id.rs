@@ -25,7 +25,7 @@ impl MatchId {
         Self(((LAST_TICK.fetch_add(1, Relaxed) << TAG_BITS | *TAG) & (u64::MAX >> 1)).cast_signed())
     }
 
-    /// In either case.
+    /// Reads an id in upper or lower case.
     pub fn parse(word: &str) -> Option<Self> {
         let is_plain = word.bytes().all(|byte| byte.is_ascii_alphanumeric());
         i64::from_str_radix(word, RADIX).ok().filter(|_| is_plain).map(Self)

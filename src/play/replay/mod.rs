@@ -22,11 +22,11 @@ pub type Actions = SmallVec<[Action; 56]>;
 #[derive(Clone, Debug, PartialEq)]
 pub struct KeptMatch<P> {
     pub id: MatchId,
-    /// In microseconds of Unix time. It is 0 until the hall queues the match for the store.
+    /// The unit is a microsecond of Unix time. It is 0 until the hall queues the match for the store.
     pub ended: u64,
     pub game: GameId,
     pub mode: Mode,
-    /// By side, with the rating that the opponent was shown.
+    /// Each side has its player, and the rating that the opponent was shown.
     pub players: [(KeptPlayer<P>, Option<i32>); 2],
     pub seed: Hex,
     pub actions: Actions,
@@ -39,7 +39,7 @@ pub struct KeptMatch<P> {
 pub enum KeptPlayer<P> {
     House(HouseBot),
     Client(P, Kind),
-    /// By the admin.
+    /// The admin has removed the player.
     Removed(Kind),
 }
 
@@ -72,7 +72,10 @@ impl<P> KeptMatch<P> {
     where
         P: PartialEq,
     {
-        self.clients().filter(|it| it.1 == player).min_by_key(|it| it.2 != kind).map(|it| it.0)
+        self.clients()
+            .filter(|(_, client, _)| *client == player)
+            .min_by_key(|(_, _, held_as)| *held_as != kind)
+            .map(|(side, ..)| side)
     }
 
     /// A player for whom `convert` has nothing counts as removed.

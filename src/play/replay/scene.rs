@@ -9,7 +9,7 @@ pub enum Scene {
     /// There is no match to show.
     Nothing,
     Start(KeptMatch<Name>),
-    /// With each side's name.
+    /// The strings are the two sides' names.
     Events([String; 2], Vec<DuelEvent>),
     End(KeptMatch<Name>),
 }

@@ -13,9 +13,9 @@ use crate::player::{Kind, Name};
 
 #[derive(Clone, Debug)]
 pub enum MatchNote {
-    /// For whoever the ladder finds.
+    /// The client waits for whoever the ladder finds.
     WaitsForLadder,
-    /// For this name, which may not be connected.
+    /// The client waits for this name, which may not be connected.
     WaitsFor {
         name: Name,
         game: GameId,

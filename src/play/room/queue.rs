@@ -9,7 +9,7 @@ use crate::limits::WAITING_NEWS;
 pub enum Delivery {
     #[default]
     AtOnce,
-    /// For bots. Skippable notes are dropped, and the others wait until they make the whole reply to
+    /// Bots get this. Skippable notes are dropped, and the others wait until they make the whole reply to
     /// a request.
     AsReply,
 }

@@ -24,7 +24,7 @@ pub struct Standing {
     /// The plain mean over all rounds. One that was missed, left or timed out scores 0.
     /// `None` in a game without skill.
     pub skill: Option<f64>,
-    /// In a tournament.
+    /// Only a tournament has this.
     pub matches: Option<MatchTally>,
 }
 
@@ -93,9 +93,9 @@ pub struct Standings {
     pub terms: Terms,
     /// Rounds finished.
     pub played: u32,
-    /// In a tournament, a recent match between seats that lead.
+    /// A tournament names a recent match between seats that lead.
     pub leaders_match: Option<MatchId>,
-    /// In the order of wins.
+    /// The seat with the most wins comes first.
     seats: Vec<Standing>,
     /// By wins and by skill: each seat's rank and place in `seats`, worked out once for all readers.
     ranks: [OnceLock<Vec<(usize, usize)>>; 2],
@@ -173,7 +173,7 @@ impl Standings {
         let is_own = |seat: &Standing| seat.kind == kind && seat.name.as_str() == name.as_str();
         self.ranked(order)
             .into_iter()
-            .find(|it| is_own(it.1))
+            .find(|(_, seat)| is_own(seat))
             .map(|(rank, seat)| seat.row(rank, order))
     }
 }

@@ -10,7 +10,7 @@ use crate::engine::{Findings, GameId, HouseBot, Position};
 /// Which version a report is on, and which it is compared with.
 #[derive(Clone, Debug, Default)]
 pub struct Asked {
-    /// By default the one that played last.
+    /// The default is the version that played last.
     pub label: Option<Label>,
     /// By default the one before it.
     pub earlier: Option<Label>,
@@ -76,13 +76,13 @@ impl Report {
     /// `tallies` are newest first.
     pub fn of(game: GameId, tallies: &[(Label, Tally)], asked: &Asked) -> Result<Self, Missing> {
         let find = |label: &Label| {
-            let at = tallies.iter().position(|it| it.0 == *label);
+            let at = tallies.iter().position(|(version, _)| *version == *label);
             at.ok_or_else(|| Missing::Version(label.clone()))
         };
         let at = asked.label.as_ref().map_or(Ok(0), find)?;
         let (label, tally) = tallies.get(at).ok_or(Missing::Matches)?;
         let earlier = tallies.get(asked.earlier.as_ref().map_or(Ok(at + 1), find)?);
-        let earlier = earlier.filter(|it| it.0 != *label);
+        let earlier = earlier.filter(|(version, _)| *version != *label);
         let pair = |bot: HouseBot| {
             let name = bot.name();
             Some((name, [earlier?.1.score_against(name)?, tally.score_against(name)?]))
@@ -95,10 +95,13 @@ impl Report {
             let has_beaten = |it: &Tally| {
                 it.score_against(bot.name()).is_some_and(|it| it.verdict() == Verdict::Better)
             };
-            let beaten_by = tallies.iter().find(|it| has_beaten(&it.1)).map(|it| it.0.clone());
+            let beaten_by = tallies
+                .iter()
+                .find(|(_, tally)| has_beaten(tally))
+                .map(|(version, _)| version.clone());
             Step { opponent: bot.name(), beaten_by }
         };
-        let earlier = earlier.map(|it| it.0.clone());
+        let earlier = earlier.map(|(version, _)| version.clone());
         let mut words = verdict::words((label, tally), earlier.as_ref(), &pairs);
         let learner = verdict::against_the_learner(tally).filter(|_| !pairs.is_empty());
         let more = [learner, verdict::head_to_head(label, tally)].into_iter().flatten();

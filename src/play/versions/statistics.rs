@@ -51,7 +51,7 @@ impl Score {
         [-spread, spread].map(|it| ((wins + z * z / 2.0 + it) / (matches + z * z)).clamp(0.0, 1.0))
     }
 
-    /// Of one match.
+    /// Gives the variance of one match's result.
     pub fn variance(self) -> f64 {
         let least = (FEWEST_OF_EACH / self.matches as f64).min(0.5);
         let share = self.share().clamp(least, 1.0 - least);
@@ -126,7 +126,7 @@ pub fn likely_gain(gain: f64) -> f64 {
     gain.abs().clamp(LIKELY_GAINS[0], LIKELY_GAINS[1])
 }
 
-/// To two digits, or 0.
+/// Rounds up to two significant digits. Zero stays zero.
 fn rounded_up(number: f64) -> u64 {
     let number = number.ceil() as u64;
     number.next_multiple_of(10_u64.pow(number.checked_ilog10().unwrap_or(0).saturating_sub(1)))
@@ -145,7 +145,7 @@ impl Performance {
     /// `opponents` counts the matches by the opponent's rating, in steps of [`RATING_STEP`].
     pub fn of(opponents: &Counts, wins: u64) -> Option<Self> {
         const PER_POINT: f64 = LN_10 / 400.0;
-        let matches = opponents.iter().map(|it| it.1).reduce(u64::saturating_add)?;
+        let matches = opponents.iter().map(|(_, matches)| matches).reduce(u64::saturating_add)?;
         let expected_wins = |rating: f64| -> f64 {
             let each = opponents.iter().map(|(step, matches)| {
                 let lead = rating - f64::from(i32::from(step) * RATING_STEP);

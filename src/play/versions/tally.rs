@@ -12,7 +12,7 @@ use crate::player::{Kind, PlayerId};
 
 /// The opponent that stands for everybody but the house and oneself.
 pub const PLAYERS: &str = "players";
-/// Before the label of another connection of one's own name.
+/// This goes before the label of another connection of one's own name.
 pub const OWN_VERSION: &str = "version:";
 /// A rating beyond this counts as this, which bounds the counters of ratings.
 const HIGHEST_RATING: i32 = 3000;
@@ -23,7 +23,7 @@ pub struct Tally {
     /// When its last match ended, in microseconds of Unix time.
     pub ended: u64,
     pub all: Score,
-    /// By opponent, with the one that was met last at the end.
+    /// Each opponent has a score, and the one that was met last is at the end.
     pub against: Vec<(String, Score)>,
     /// The matches that it lost by forfeit, and those that it won so.
     pub forfeits: [u64; 2],
@@ -42,7 +42,7 @@ impl Tally {
         self.ended = self.ended.max(later.ended);
         self.all.add(later.all);
         for (opponent, score) in &later.against {
-            let known = self.against.iter().position(|it| it.0 == *opponent);
+            let known = self.against.iter().position(|(known, _)| *known == *opponent);
             let mut entry = known
                 .map_or_else(|| (opponent.clone(), Score::default()), |at| self.against.remove(at));
             entry.1.add(*score);
@@ -64,12 +64,12 @@ impl Tally {
     }
 
     pub fn score_against(&self, opponent: &str) -> Option<Score> {
-        self.against.iter().find(|it| it.0 == opponent).map(|it| it.1)
+        self.against.iter().find(|(known, _)| *known == opponent).map(|(_, score)| *score)
     }
 
     /// Whether it could have been counted. One that was read from a damaged row may not be.
     pub fn is_sound(&self) -> bool {
-        let mut scores = self.against.iter().map(|it| it.1).chain([self.all]);
+        let mut scores = self.against.iter().map(|(_, score)| *score).chain([self.all]);
         scores.all(|it| it.matches > 0 && it.wins <= it.matches)
     }
 

@@ -64,7 +64,7 @@ pub fn words(
 fn standing(tally: &Tally) -> String {
     let house =
         tally.against.iter().filter_map(|(name, score)| Some((HouseBot::parse(name)?, *score)));
-    let (whom, score) = match house.max_by_key(|it| it.0 as usize) {
+    let (whom, score) = match house.max_by_key(|(bot, _)| *bot as usize) {
         Some((bot, score)) => (format!(" against {}", bot.name()), score),
         None => (String::new(), tally.all),
     };
@@ -105,7 +105,7 @@ pub fn head_to_head(label: &Label, tally: &Tally) -> Option<String> {
         tally.against.iter().rev().filter_map(|(name, score)| {
             Some((Label::parse(name.strip_prefix(OWN_VERSION)?)?, *score))
         });
-    let (other, score) = own.into_iter().find(|it| it.0 != *label)?;
+    let (other, score) = own.into_iter().find(|(version, _)| *version != *label)?;
     let verdict = match score.verdict() {
         Verdict::Better => "It is the better of the two.",
         Verdict::Worse => "It is the worse of the two.",

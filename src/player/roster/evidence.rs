@@ -40,7 +40,7 @@ impl Evidence {
         let identifiers = under(Heading::Identifier).filter(|it| it.text.len() >= SHORTEST_NUMBER);
         let (addresses, numbers) = identifiers
             .map(|it| (folded(&it.heading), it.value()))
-            .partition(|it| it.1.contains('@'));
+            .partition(|(_, value)| value.contains('@'));
         let groups = under(Heading::Group).map(|it| (folded(&it.heading), it.value())).collect();
         let names = [Some(entry.key.clone()), name_in_details(entry)].into_iter().flatten();
         let letters = |name: String| {
@@ -61,7 +61,9 @@ impl Evidence {
     /// `shared` has the numbers that are known to prove nothing.
     pub fn likeness(&self, other: &Self, shared: &HashSet<String>) -> Likeness {
         let agree = |own: &[(String, String)], other: &[(String, String)]| {
-            own.iter().any(|own| !shared.contains(&own.1) && other.iter().any(|it| it.1 == own.1))
+            own.iter().any(|own| {
+                !shared.contains(&own.1) && other.iter().any(|(_, value)| *value == own.1)
+            })
         };
         let same_number = agree(&self.numbers, &other.numbers);
         let same_address = agree(&self.addresses, &other.addresses);
@@ -86,12 +88,12 @@ impl Evidence {
     }
 
     pub fn identifiers(&self) -> impl Iterator<Item = &String> {
-        self.numbers.iter().chain(&self.addresses).map(|it| &it.1)
+        self.numbers.iter().chain(&self.addresses).map(|(_, value)| value)
     }
 }
 
 fn differ(own: &[(String, String)], other: &[(String, String)]) -> bool {
-    own.iter().any(|own| other.iter().any(|it| it.0 == own.0 && it.1 != own.1))
+    own.iter().any(|own| other.iter().any(|(heading, value)| *heading == own.0 && *value != own.1))
 }
 
 /// Release 2 took some names from other columns, so a stored row is read again by today's rule.
@@ -107,10 +109,10 @@ fn name_in_details(entry: &Entry) -> Option<String> {
 pub fn shared_numbers(rows: &[Evidence]) -> HashSet<String> {
     let (mut owners, mut shared) = (HashMap::new(), HashSet::new());
     for row in rows {
-        let has_another_owner = |it: &&(String, String)| {
-            *owners.entry(it.1.clone()).or_insert(&row.names) != &row.names
+        let has_another_owner = |(_, value): &&(String, String)| {
+            *owners.entry(value.clone()).or_insert(&row.names) != &row.names
         };
-        shared.extend(row.numbers.iter().filter(has_another_owner).map(|it| it.1.clone()));
+        shared.extend(row.numbers.iter().filter(has_another_owner).map(|(_, value)| value.clone()));
     }
     shared
 }

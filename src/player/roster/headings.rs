@@ -78,7 +78,7 @@ impl Heading {
         let bare = text.strip_prefix("student ").unwrap_or(&text);
         let words: Vec<_> = text.split(' ').filter(|word| !is_in(FILLERS, word)).collect();
         let has_only = |list| !words.is_empty() && words.iter().all(|word| is_in(list, word));
-        match whole.into_iter().find(|it| is_in(it.0, bare)) {
+        match whole.into_iter().find(|(words, _)| is_in(words, bare)) {
             Some((_, heading)) => Some(heading),
             None if has_only(IDENTIFIERS)
                 || ["student no", "адрес электронной почты"].contains(&&*text) =>
@@ -117,7 +117,8 @@ pub fn is_staff_title(cell: &str) -> bool {
 
 /// A row of totals, or an account that a system makes up.
 pub fn is_no_person(name: &str) -> bool {
-    is_in(SUMS, &folded(name)) || name.split_once(':').is_some_and(|it| is_in(SUMS, &folded(it.0)))
+    is_in(SUMS, &folded(name))
+        || name.split_once(':').is_some_and(|(before, _)| is_in(SUMS, &folded(before)))
 }
 
 /// As in `Students`, `Class 7B` or `Notes:`.

@@ -136,5 +136,5 @@ fn commonest(classes: impl Iterator<Item = i64>) -> Option<i64> {
     for class in classes {
         *counts.entry(class).or_default() += 1;
     }
-    counts.into_iter().max_by_key(|(class, count)| (*count, *class)).map(|it| it.0)
+    counts.into_iter().max_by_key(|(class, count)| (*count, *class)).map(|(class, _)| class)
 }

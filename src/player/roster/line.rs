@@ -53,7 +53,8 @@ pub fn read_line(row: &Row, whole_line: &str, layout: &Layout) -> Result<Option<
 /// Leaves out whatever is in brackets, such as pronouns or a nickname.
 pub fn without_asides(text: &str) -> String {
     let mut parts = text.split(['(', '[', '（']);
-    let after_the_end = |part| str::split_once(part, [')', ']', '）']).map_or("", |it| it.1);
+    let after_the_end =
+        |part| str::split_once(part, [')', ']', '）']).map_or("", |(_, after)| after);
     parts.next().into_iter().chain(parts.map(after_the_end)).collect()
 }
 

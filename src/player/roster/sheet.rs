@@ -74,15 +74,18 @@ impl Sheet {
 /// The header is the first row that has a heading for names and another known one. If there is none,
 /// it is the first with a heading for names.
 fn header_of(rows: &[Row], options: &Options) -> Option<usize> {
-    let with_names =
-        rows.iter().take(HEADER_ROWS).enumerate().filter(|it| it.1.name_columns(options).is_some());
+    let with_names = rows
+        .iter()
+        .take(HEADER_ROWS)
+        .enumerate()
+        .filter(|(_, row)| row.name_columns(options).is_some());
     // Further down a list of first names, "Nimi" is a student and not the Finnish for name.
     let is_sure = |(at, row): &(usize, &Row)| {
         *at == 0
             || row.filled().any(|it| it.len() > 4 || folded(it) == "name")
             || row.lone_cell().is_none()
     };
-    with_names.filter(is_sure).min_by_key(|(_, row)| row.headings() < 2).map(|it| it.0)
+    with_names.filter(is_sure).min_by_key(|(_, row)| row.headings() < 2).map(|(at, _)| at)
 }
 
 impl Row {

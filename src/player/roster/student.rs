@@ -54,7 +54,7 @@ impl Detail {
         self.text
             .to_lowercase()
             .split_once("e+")
-            .is_some_and(|it| is_number(it.0) && is_number(it.1))
+            .is_some_and(|(before, after)| is_number(before) && is_number(after))
     }
 
     /// Without what a spreadsheet or another export may change: letter case, zeros or `#` in front, `.0` behind.
@@ -64,7 +64,8 @@ impl Detail {
 
     /// Release 2 kept any cell with an `@` in it.
     fn may_be_a_password(&self) -> bool {
-        let is_no_address = self.text.rsplit_once('@').is_some_and(|it| !it.1.contains('.'));
+        let is_no_address =
+            self.text.rsplit_once('@').is_some_and(|(_, domain)| !domain.contains('.'));
         self.kind == DetailKind::Group
             && Heading::of(&self.heading).is_none()
             && (is_no_address || names_a_password(&self.heading))

@@ -88,12 +88,12 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
             line!(out, "RESULT", round.game().word(), verdict.word(), chips, mode.word());
         }
 
-        Message::Top(it) => {
-            board(&it.0, out);
+        Message::Top(shown, _) => {
+            board(shown, out);
             line!(out, "OK top");
         }
-        Message::Rank(it) => {
-            board(&it.0, out);
+        Message::Rank(shown, _) => {
+            board(shown, out);
             line!(out, "OK rank");
         }
         Message::Unranked(query, place) => {

@@ -33,7 +33,7 @@ impl Credentials {
 
 #[derive(Clone, Debug)]
 pub enum Play {
-    /// With any first answers already given.
+    /// The round already has any first answers that the request gave.
     Solo(Round),
     /// With no opponent, the hall chooses.
     Duel(Position, Option<Opponent>),
@@ -111,7 +111,7 @@ pub enum Command {
 pub enum When {
     Always,
     InLobby,
-    /// In the lobby, or in a seat.
+    /// It works in the lobby and in a seat.
     AtTable,
 }
 
@@ -133,8 +133,10 @@ impl Spec {
             return None;
         }
         let aliases = if voice == Voice::Text { &list::ALIASES[..] } else { &[] };
-        let name =
-            aliases.iter().find(|it| it.0.eq_ignore_ascii_case(word)).map_or(word, |it| it.1);
+        let name = aliases
+            .iter()
+            .find(|(alias, _)| alias.eq_ignore_ascii_case(word))
+            .map_or(word, |(_, command)| command);
         let own = match voice {
             Voice::Text => PEOPLES_COMMANDS,
             Voice::Page => list::PAGE_COMMANDS,

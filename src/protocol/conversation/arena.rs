@@ -52,7 +52,7 @@ impl Conversation {
     pub(super) fn note_refusal(&self, refusal: &Refusal) {
         let Some(entrant) = &self.entrant else { return };
         let refused = &mut entrant.visits.lock().refused;
-        let before = refused.as_ref().map_or(0, |it| it.1);
+        let before = refused.as_ref().map_or(0, |(_, count)| *count);
         *refused = Some((refusal.words.to_string(), before.saturating_add(1)));
     }
 
@@ -67,6 +67,11 @@ impl Conversation {
     pub(super) fn is_refused_too_often(&self) -> bool {
         let Some(entrant) = &self.entrant else { return false };
         matches!(self.state, State::Seated(_))
-            && entrant.visits.lock().refused.as_ref().is_some_and(|it| it.1 >= ARENA_REFUSALS)
+            && entrant
+                .visits
+                .lock()
+                .refused
+                .as_ref()
+                .is_some_and(|(_, count)| *count >= ARENA_REFUSALS)
     }
 }

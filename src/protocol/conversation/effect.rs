@@ -25,7 +25,7 @@ pub enum Effect {
     Tv(Option<Name>),
     Host(Terms),
     Join(TableCode),
-    /// With the request that `again` is to repeat, if this one is accepted.
+    /// If the match is granted, `again` is to repeat the request beside it.
     Match(MatchRequest, (Play, Mode)),
     /// The reply says whether the room accepts the move. What follows from it comes as notes.
     Move(AttemptedMove),
@@ -52,13 +52,13 @@ pub enum Reply {
     /// The first board. More are sent for as long as the conversation is watching.
     Watch(Result<Arc<Board>, RoomError>),
     Tv(Result<(), Refusal>),
-    /// With the address of the web pages, if there are any.
+    /// The string is the address of the web pages, if there are any.
     Host(Result<Listing, RoomError>, Option<String>),
     Join(Result<Listing, RoomError>),
-    /// With a person's earlier matches against the name that they have challenged.
+    /// A person who has challenged a name also learns how their earlier matches went.
     Match((Play, Mode), Result<Option<Rivalry>, Refusal>),
     Move(AttemptedMove, Result<(), RoomError>),
-    /// With the seat's last notes.
+    /// The notes are the seat's last.
     LeaveSeat(Move, Vec<Note>),
 }
 
@@ -75,7 +75,7 @@ pub enum Call {
     Rank(Query),
     Stats(Name),
     Matches(Name),
-    /// With no id, the newest match of the client's name.
+    /// With no id, this means the newest match of the client's name.
     Replay(Option<MatchId>),
     Version(Label),
     Report(GameId, Asked),

@@ -57,10 +57,8 @@ impl Conversation {
     /// Gives the message that is to follow.
     fn welcome(&mut self, message: &Message) -> Message {
         self.out.say(message);
-        if self.is_text()
-            && !self.out.color
-            && !std::mem::replace(&mut self.person.was_offered_color, true)
-        {
+        if self.is_text() && !self.out.color && !self.person.was_offered_color {
+            self.person.was_offered_color = true;
             self.out.say(&Message::ColorOffer);
         }
         Message::Lobby

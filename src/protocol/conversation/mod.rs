@@ -47,7 +47,7 @@ use solo::Solo;
 /// Something that has happened to a client. Only `Frame`, `Notes` and `Closing` can have an effect.
 #[derive(Debug)]
 pub enum Input {
-    /// With the message of the day, and a table that waits for players.
+    /// It brings any message of the day, and any table that waits for players.
     Connected(Option<Arc<str>>, Option<Listing>),
     Frame(Frame),
     Reply(Reply),
@@ -136,7 +136,7 @@ pub struct Conversation {
     /// The ranked rounds of each game that this login has finished, up to a few.
     finished: [u8; GameId::ALL.len()],
     mentioned: Option<TableCode>,
-    /// Set on a port of the arena.
+    /// A connection has this only on a port of the arena.
     entrant: Option<Arc<Entrant>>,
 }
 

@@ -18,15 +18,15 @@ pub type Rivalry = [[u32; 2]; Kind::ALL.len()];
 pub struct Person {
     /// The notes that follow a climax, until the person goes on.
     pub held: Option<Vec<Note>>,
-    /// Those that a terminal has been told of.
+    /// A terminal has been told of these challenges.
     challenges: Vec<Challenge>,
     /// The duel whose rules they were last shown.
     pub explained: Option<GameId>,
-    /// Of the last match.
+    /// The last match had this seal, and once it ended this seed.
     pub sealed: Option<(Hex, Option<Hex>)>,
-    /// Before the match in play, if that is against a friend.
+    /// This was the score before the match in play, if that is against a friend.
     pub rivalry: Option<Rivalry>,
-    /// On this connection, which is all the record that a guest has.
+    /// These are the wins on this connection, which is all the record that a guest has.
     pub wins: [u8; GameId::ALL.len()],
     pub hosts_a_long_table: bool,
     pub was_offered_color: bool,
@@ -85,7 +85,9 @@ impl Conversation {
         match *note {
             MatchNote::Begin(_) => person.sealed = None,
             MatchNote::Seal(seal) => person.sealed = Some((seal, None)),
-            MatchNote::Seed(seed) => person.sealed = person.sealed.map(|it| (it.0, Some(seed))),
+            MatchNote::Seed(seed) => {
+                person.sealed = person.sealed.map(|(seal, _)| (seal, Some(seed)))
+            }
             MatchNote::Result { game, won, .. } => {
                 person.wins[game as usize] = person.wins[game as usize].saturating_add(won.into());
                 if let Some((rivalry, it)) = person.rivalry.take().zip(introduction)
@@ -116,7 +118,7 @@ impl Conversation {
         context: &mut Context<'_>,
     ) -> Handled {
         let theirs = self.person.challenges.iter().rfind(|it| it.from == name).map(|it| it.game);
-        let last = self.last_play.as_ref().map(|it| it.0.game()).filter(|it| it.is_duel());
+        let last = self.last_play.as_ref().map(|(play, _)| play.game()).filter(|it| it.is_duel());
         let start = game.or(theirs).or(last).unwrap_or(GameId::usual_duel()).first_position();
         self.ask_for_match(
             start.expect("each of those is a duel"),

@@ -196,7 +196,8 @@ impl Conversation {
             }
             Command::Version(label) => return call(Call::Version(label)),
             Command::Report(game, asked) => {
-                let last = self.last_play.as_ref().map(|it| it.0.game()).filter(|it| it.is_duel());
+                let last =
+                    self.last_play.as_ref().map(|(play, _)| play.game()).filter(|it| it.is_duel());
                 let which = || format!("Type report and a duel: {}.", command::duel_choices());
                 let game = game.or(last).ok_or_else(|| Code::BadArgument.because(which()))?;
                 return call(Call::Report(game, asked));

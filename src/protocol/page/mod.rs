@@ -36,7 +36,7 @@ enum Line<'a> {
         reason: &'a str,
         words: &'a str,
     },
-    /// From the admin.
+    /// The admin has said this.
     Notice {
         words: &'a str,
     },
@@ -77,7 +77,7 @@ enum Line<'a> {
         verdict: &'a str,
         chips: i32,
         mode: Mode,
-        /// Of a match that was played out.
+        /// Only a match that was played out has a score.
         score: Option<String>,
     },
 
@@ -92,7 +92,7 @@ enum Line<'a> {
     Removed,
     TableOver,
 
-    /// For this name, or else for whoever the ladder finds.
+    /// The player waits for this name, or else for whoever the ladder finds.
     Waiting {
         name: Option<&'a Name>,
     },
@@ -110,7 +110,7 @@ enum Line<'a> {
     RunningScore {
         words: String,
     },
-    /// For the open question, reserve and all.
+    /// This is the time for the open question, with the reserve included.
     TimeLeft {
         seconds: u64,
     },
@@ -148,7 +148,7 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
         Message::Who { names, .. } => {
             Line::Who { players: names.iter().map(|(name, kind)| (name, kind.word())).collect() }
         }
-        Message::Rank(it) if let (board, Place::Ranked(row)) = &**it => {
+        Message::Rank(board, Place::Ranked(row)) => {
             let (wins, rounds) = (row.record.wins, row.record.rounds);
             Line::Rank { rank: row.rank, players: board.players, wins, rounds }
         }

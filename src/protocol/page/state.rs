@@ -15,7 +15,7 @@ pub struct PageState {
     pub name: Option<Name>,
     pub doing: Doing,
     pub game: Option<GameId>,
-    /// Of a solo round.
+    /// Only a solo round has this.
     pub mode: Option<Mode>,
     pub is_asked: bool,
     /// The match in play.
@@ -43,7 +43,7 @@ pub struct HallState {
 pub enum Doing {
     Lobby,
     Solo,
-    /// For an opponent.
+    /// The player waits for an opponent.
     Waiting,
     Match,
     Table,

@@ -11,7 +11,7 @@ pub struct Frame {
     caption: String,
     /// See [`DuelWords::pause`](crate::engine::DuelWords::pause).
     pause: f64,
-    /// For the duel's drawing. A frame without one leaves the drawing as it is.
+    /// The duel's drawing is given this. A frame without one leaves the drawing as it is.
     #[serde(skip_serializing_if = "Option::is_none")]
     event: Option<DuelEvent>,
     /// The starter's chance to win, in a kept match of a duel with a judge.
@@ -70,7 +70,7 @@ pub fn as_played(kept: &KeptMatch<Name>, side: Side) -> Vec<Frame> {
     frames
 }
 
-/// With both sides' dice, and a frame for each mistake.
+/// Shows both sides' dice, and has a frame for each mistake.
 pub fn of_kept_match(kept: &KeptMatch<Name>) -> Vec<Frame> {
     // The marks keep a name that is written from right to left from moving the words around it.
     let isolate =

@@ -202,7 +202,7 @@ pub fn stats(name: &Name, careers: &[Career], page: &mut Page<'_>) {
         Column::number("Losses").spare_if(true),
     ];
     page.table(&columns, &rows);
-    if rows.iter().flat_map(|it| &it.1).any(|it| it.ends_with('?')) {
+    if rows.iter().flat_map(|(_, cells)| cells).any(|it| it.ends_with('?')) {
         page.styled(Style::Faint, "A rating with a ? is provisional, and not on the board yet.");
     }
     if careers.iter().any(|career| career.luck(None).is_some()) {

@@ -100,7 +100,9 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
             page.say("Type again for another round, menu for the games, or top for the board.");
         }
 
-        Message::Top(it) | Message::Rank(it) => boards::with_place(&it.0, &it.1, page),
+        Message::Top(board, place) | Message::Rank(board, place) => {
+            boards::with_place(board, place, page)
+        }
         Message::Unranked(query, place) => boards::absence(*query, place, page),
         Message::Stats(name, careers, bot) => {
             boards::stats(name, careers.as_slice(), page);

@@ -46,7 +46,7 @@ pub struct Postgres {
     is_dry_run: bool,
     /// How long to wait for each answer.
     timeout: Duration,
-    /// Made again at the next call after any error.
+    /// It is made again at the next call after any error.
     connection: Option<Connection>,
 }
 

@@ -45,7 +45,7 @@ const RESERVED: &AsciiSet = &CONTROLS.add(b'%').add(b'&').add(b'@');
 /// `places` and `options` are `NAME=VALUE`, still escaped.
 #[derive(Default)]
 pub struct Parameters {
-    /// Those that say where to connect.
+    /// These parameters say where to connect.
     pub places: Vec<String>,
     pub options: Vec<String>,
     pub tls: Tls,
@@ -68,7 +68,7 @@ impl Parameters {
             is_after_password |= name == "password";
             given.push(name);
         }
-        for (variable, name) in VARIABLES.into_iter().filter(|it| !given.contains(&it.1)) {
+        for (variable, name) in VARIABLES.into_iter().filter(|(_, name)| !given.contains(name)) {
             if let Some(value) = std::env::var_os(variable).filter(|it| !it.is_empty()) {
                 let value = percent_encode(value.as_encoded_bytes(), RESERVED).to_string();
                 parameters.take(name, &value).map_err(|mend| {

@@ -101,9 +101,10 @@ impl ServerCertVerifier for Verifier {
         let key = public_key(cert)?;
         let key = webpki::RawPublicKeyEntity::try_from(&key)
             .map_err(|_| CertificateError::BadEncoding)?;
-        let of_scheme = self.algorithms.mapping.iter().filter(|it| it.0 == signed.scheme);
+        let of_scheme =
+            self.algorithms.mapping.iter().filter(|(scheme, _)| *scheme == signed.scheme);
         of_scheme
-            .flat_map(|it| it.1)
+            .flat_map(|(_, algorithms)| *algorithms)
             .any(|algorithm| key.verify_signature(*algorithm, message, signed.signature()).is_ok())
             .then(HandshakeSignatureValid::assertion)
             .ok_or(CertificateError::BadSignature.into())

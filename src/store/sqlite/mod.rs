@@ -247,9 +247,10 @@ impl Database for Sqlite {
         let db: &mut dyn Database = self;
         let left = db.collect("PRAGMA wal_checkpoint(PASSIVE)", &[], pages_left)?;
         let is_held = self.watch.is_some() && left.iter().any(|pages| *pages > LOG_WARNING_PAGES);
-        if !std::mem::replace(&mut self.is_log_held, is_held) && is_held {
+        if is_held && !self.is_log_held {
             tracing::warn!("the -wal file grows while another program reads; let that one finish");
         }
+        self.is_log_held = is_held;
         Ok(())
     }
 

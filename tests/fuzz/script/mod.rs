@@ -72,7 +72,7 @@ impl Stage {
     }
 
     async fn play(&mut self, line: &str) {
-        let newest_table = self.hall.tables.listings().into_iter().map(|table| table.code).last();
+        let newest_table = self.hall.tables.listings().last().map(|table| table.code);
         let line =
             line.replace('$', &newest_table.map(|code| code.to_string()).unwrap_or_default());
         match line.split_at_checked(1) {

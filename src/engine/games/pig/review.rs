@@ -40,7 +40,7 @@ fn counters(deed: usize, stage: usize) -> [u16; 3] {
 }
 
 fn count(moves: &[(Pig, Move)], side: Side, counts: &mut Counts) {
-    for (state, chosen) in moves.iter().filter(|it| it.0.side == side) {
+    for (state, chosen) in moves.iter().filter(|(state, _)| state.side == side) {
         let (view, rolls) = (state.view(side), *chosen == Move::Roll);
         if solver::is_mistake(view, rolls) {
             let cost = solver::choice(view).cost(rolls);
@@ -63,7 +63,7 @@ fn findings(counts: &Counts, matches: u64) -> Findings {
         })
         .collect();
     kinds.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let cost: f64 = kinds.iter().map(|it| it.0).sum();
+    let cost: f64 = kinds.iter().map(|(cost, ..)| cost).sum();
     let words = |&(part, deed, stage, made, total): &(f64, _, _, u64, u64)| {
         let times = if made == 1 { "once".to_owned() } else { format!("{} times", grouped(made)) };
         format!(

@@ -11,7 +11,7 @@ pub enum Timing {
     /// Nobody else waits.
     Untimed,
     Usual,
-    /// In place of the usual times.
+    /// Each side has this time in place of the usual one.
     BySide([Duration; 2]),
 }
 
@@ -24,7 +24,7 @@ pub struct Clock {
     pub reserve: Duration,
     pub asked_at: Option<Instant>,
     pub warn_at: Option<Instant>,
-    /// In all, the free time included.
+    /// This is the sum for the match, with the free time included.
     pub used: Duration,
 }
 

@@ -37,7 +37,7 @@ pub struct Match {
     actions: Actions,
     /// What has happened since the players were last told.
     untold: SmallVec<[DuelEvent; 6]>,
-    /// By side.
+    /// Each side has made this many moves.
     moves: [u64; 2],
     /// The winner, and how the loser forfeited.
     ending: Option<(Side, Option<Forfeit>)>,
@@ -105,7 +105,7 @@ impl Match {
         self.is_over
     }
 
-    /// By side. `None` until it has a winner.
+    /// Says how each side did, once the match has a winner.
     pub fn stats(&self) -> Option<[SideStats; 2]> {
         let (winner, forfeit) = self.ending?;
         Some(Side::BOTH.map(|side| SideStats {

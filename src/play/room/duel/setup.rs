@@ -15,7 +15,7 @@ use crate::player::{Kind, Name, PlayerRef};
 #[derive(Clone, Debug)]
 pub struct Setup {
     pub start: Position,
-    /// By side.
+    /// The first of them starts.
     pub players: [MatchPlayer; 2],
     pub stakes: Stakes,
     pub timing: Timing,
@@ -112,7 +112,7 @@ pub enum Dice {
 /// Both results and the match itself, which go into one commit.
 #[derive(Clone, Debug)]
 pub struct MatchResult {
-    /// By side. `None` for practice.
+    /// Each side has a result, unless the match is practice.
     pub results: Option<[SideResult; 2]>,
     /// `None` if the store was down when a practice match began.
     pub kept: Option<KeptMatch<PlayerRef>>,
@@ -137,7 +137,7 @@ pub struct SideStats {
 
 #[derive(Clone, Copy, Debug)]
 pub enum SideResult {
-    /// With its rating.
+    /// The number is the house bot's rating.
     House(i32),
     Player(Played),
 }

@@ -88,6 +88,6 @@ impl Table {
 
     pub fn leaders_match(&self) -> Option<&KeptMatch<PlayerRef>> {
         let Round::Matches(matches) = &self.round else { return None };
-        matches.leaders_match.as_ref().map(|it| &*it.0)
+        matches.leaders_match.as_ref().map(|(kept, _)| &**kept)
     }
 }

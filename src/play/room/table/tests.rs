@@ -176,13 +176,16 @@ fn play_at_random(seed: u64) -> usize {
         let question_began = table.deadline.map_or(now, |deadline| deadline - CLOCK);
         for (number, client) in clients.iter_mut().enumerate() {
             let leaves = number == at && has_left;
+            let is_due = client.waiting || seated_players[number].auto_ready;
             client.woken |= number == at && client.seat.is_some();
             if !leaves && (!client.woken || seed >= 60 && rng.random_bool(0.7)) {
-                assert!(client.woken || client.queue.clone().take().is_empty(), "not woken");
+                assert!(
+                    client.woken || !is_due || client.queue.clone().take().is_empty(),
+                    "not woken"
+                );
                 continue;
             }
             client.woken = false;
-            let is_due = client.waiting || seated_players[number].auto_ready;
             let mail = if is_due { client.queue.take() } else { Vec::new() };
             client.read(&mail, !seated_players[number].auto_ready, question_began);
             if leaves {

@@ -78,7 +78,7 @@ impl Matches {
         let played_out = self.all.iter().filter_map(|(room, [first, second])| {
             room.stats()?[0].was_played_out.then_some((room, [(*first)?, (*second)?]))
         });
-        if let Some((room, seats)) = played_out.max_by_key(|it| wins(it.1))
+        if let Some((room, seats)) = played_out.max_by_key(|(_, seats)| wins(*seats))
             && self.leaders_match.as_ref().is_none_or(|kept| wins(seats) >= wins(kept.1))
         {
             self.leaders_match = room.as_kept().map(|kept| (Box::new(kept), seats));

@@ -26,9 +26,9 @@ pub enum SeatStatus {
 /// What a seat has cost the table, at a table of any game.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Delay {
-    /// For its answers and its requests for rounds, in all.
+    /// The table has waited this long in all, for its answers and its requests for rounds.
     pub waited: Duration,
-    /// For the one that it owes now, if it owes one.
+    /// The table has waited this long for the answer or request that the seat owes now.
     pub waiting: Option<Duration>,
     /// The clocks that it missed, and the times that it left while it was waited for.
     pub forfeits: u64,
@@ -41,7 +41,7 @@ pub struct TableView {
     pub phase: Phase,
     pub standings: Arc<Standings>,
     pub statuses: Vec<(Name, Kind, SeatStatus)>,
-    /// In the order of `statuses`.
+    /// They are in the order of `statuses`.
     pub delays: Vec<Delay>,
     pub time_left: Option<Duration>,
     /// The draws of the round in play, and of the one before.

@@ -110,7 +110,7 @@ impl Situation {
     /// `bids` are those of the hand so far.
     fn of(bids: &[(Liar, Move)], View { dice, theirs, bid, .. }: View) -> Option<Self> {
         let (bid, earlier) = (bid?, bids.split_last()?.1);
-        let is_on_face = |it: &(Liar, Move)| matches!(it.1, Move::Bid(it) if it.face == bid.face);
+        let is_on_face = |(_, chosen): &(Liar, Move)| matches!(chosen, Move::Bid(other) if other.face == bid.face);
         let face = match (
             earlier.iter().rev().skip(1).step_by(2).any(is_on_face),
             earlier.iter().any(is_on_face),
@@ -167,16 +167,20 @@ pub fn safest_bid(view: View) -> Option<(Bid, f64)> {
 
 fn count(moves: &[(Liar, Move)], side: Side, counts: &mut Counts) {
     let add = &mut |counter: Counter, amount: u8| counts.add(counter.number(), amount);
-    for hand in moves.split_inclusive(|it| it.1 == Move::Call) {
-        let call = hand.last().filter(|it| it.1 == Move::Call);
-        let Some((loser, cause)) = call.and_then(|it| it.0.loss_at_call()) else { continue };
+    for hand in moves.split_inclusive(|(_, chosen)| *chosen == Move::Call) {
+        let call = hand.last().filter(|(_, chosen)| *chosen == Move::Call);
+        let Some((loser, cause)) = call.and_then(|(state, _)| state.loss_at_call()) else {
+            continue;
+        };
         add(if loser == side { Counter::OwnLoss(cause) } else { Counter::TheirLoss(cause) }, 1);
         for (state, chosen) in hand.iter().take(2) {
             if let Move::Bid(bid) = chosen {
                 count_first_bid(*bid, state.view(state.side).dice, state.side == side, add);
             }
         }
-        for (at, (state, chosen)) in hand.iter().enumerate().filter(|it| it.1.0.side == side) {
+        for (at, (state, chosen)) in
+            hand.iter().enumerate().filter(|(_, (state, _))| state.side == side)
+        {
             let ending = match (at + 2 >= hand.len(), loser == side) {
                 (true, true) => Ending::Lost,
                 (true, false) => Ending::Won,
@@ -207,7 +211,7 @@ fn count_first_bid(bid: Bid, dice: Hand, is_own: bool, add: &mut impl FnMut(Coun
 fn kinds(bids: &[(Liar, Move)], state: Liar, chosen: Move) -> [Option<(Kind, bool)>; 2] {
     let (view, holds) = (state.view(state.side), |bid: Bid| bid.holds(state.hands));
     let (situation, safest) = (Situation::of(bids, view), safest_bid(view));
-    let safest_holds = safest.is_some_and(|it| holds(it.0));
+    let safest_holds = safest.is_some_and(|(bid, _)| holds(bid));
     let Move::Bid(bid) = chosen else {
         return [situation.map(|it| (Kind::Call(it), safest_holds)), None];
     };

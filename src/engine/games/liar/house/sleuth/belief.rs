@@ -38,13 +38,17 @@ impl Belief {
     /// Before any bid by an opponent with so many dice.
     pub fn new(held: u8) -> Self {
         let hands = &HANDS[usize::from(held)];
-        Self { hands, chances: std::array::from_fn(|at| hands.get(at).map_or(0.0, |it| it.1)) }
+        Self {
+            hands,
+            chances: std::array::from_fn(|at| hands.get(at).map_or(0.0, |(_, chance)| *chance)),
+        }
     }
 
     /// Applies Bayes' rule to a bid of the opponent's.
     pub fn hear(&mut self, model: &Model, at: Situation, bid: Bid) {
         let weights = model.weights(at);
-        let Some((_, row)) = at.raises().zip(&weights.raises).find(|it| it.0 == bid) else {
+        let Some((_, row)) = at.raises().zip(&weights.raises).find(|(raise, _)| *raise == bid)
+        else {
             return;
         };
         let total = total_weight(at, &weights);
@@ -64,7 +68,7 @@ impl Belief {
         let call = view.bid.map(|_| (Move::Call, 1.0 - holds[rank(view.bid)]));
         let raises = view.raises().take(OWN_RAISES);
         let raises = raises.map(|bid| (Move::Bid(bid), self.worth(model, view, bid, &holds)));
-        raises.chain(call).max_by(|a, b| a.1.total_cmp(&b.1)).map_or(Move::Call, |it| it.0)
+        raises.chain(call).max_by(|a, b| a.1.total_cmp(&b.1)).map_or(Move::Call, |(best, _)| best)
     }
 
     /// The chance to win the hand with this raise, over all the opponent's replies. `holds` has the
@@ -94,7 +98,7 @@ impl Belief {
     fn by_face(&self, divisor: impl Fn(Fits) -> f32) -> [ByFit; 6] {
         let mut sums = [[0.0; FITS]; 6];
         for ((fits, _), chance) in
-            self.hands.iter().zip(&self.chances).filter(|it| *it.1 > NEGLIGIBLE)
+            self.hands.iter().zip(&self.chances).filter(|(_, chance)| **chance > NEGLIGIBLE)
         {
             let share = chance / divisor(*fits);
             for (row, fit) in sums.iter_mut().zip(fits) {

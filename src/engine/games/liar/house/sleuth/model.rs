@@ -136,10 +136,10 @@ impl Model {
         let call = bid.map(|bid| (Move::Call, at.call(bid, bid.found_in(dice))));
         let raises = at.raises().map(|bid| (Move::Bid(bid), at.raise(bid, bid.found_in(dice))));
         let moves: Vec<_> = raises.chain(call).collect();
-        if moves.iter().all(|it| it.0 != chosen) {
+        if moves.iter().all(|(legal, _)| *legal != chosen) {
             return;
         }
-        let total: f32 = moves.iter().map(|it| self.weight(it.1)).sum();
+        let total: f32 = moves.iter().map(|(_, features)| self.weight(*features)).sum();
         let mut errors = [[[0.0; VALUES]; ASPECTS]; 2];
         for (it, aspects) in moves {
             let error = f32::from(it == chosen) - self.weight(aspects) / total;

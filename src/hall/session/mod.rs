@@ -1,8 +1,11 @@
 //! One client's place in the hall: its name, its seat and the table that it hosts.
 
+mod hosting;
+mod storing;
+
 use std::sync::{Arc, OnceLock};
 
-use tokio::time::sleep;
+use tokio::time::{Instant, sleep};
 
 use super::accounts::Identity;
 use super::clients::connections::Slot;
@@ -10,19 +13,15 @@ use super::clients::mailbox::{HeldNotes, Mailbox};
 use super::rooms::duels::WaitingPlayer;
 use super::rooms::live_room::SeatHandle;
 use super::rooms::tables::LiveTable;
-use super::storage::batch::FinishedMatch;
-use super::storage::receipt::{Receipt, StoreDown};
 use super::{Hall, Purpose};
 use crate::engine::{GameId, HouseBot};
-use crate::limits::{BUSY_SERVER, HANDOVER_WAIT, SENT_AHEAD_GAP, SHUTDOWN_PATIENCE};
+use crate::limits::{BUSY_SERVER, HANDOVER_WAIT, PERSONS_PAUSE};
 use crate::play::TableCode;
-use crate::play::leaderboard::{Played, Rating};
-use crate::play::room::{
-    Delivery, Listing, MatchResult, Move, Note, Phase, Room, RoomError, SeatedPlayer, Table, Terms,
-};
+use crate::play::leaderboard::Rating;
+use crate::play::room::{Delivery, Listing, Move, Phase, Room, RoomError, SeatedPlayer, Table};
 use crate::player::{Kind, LoginError, LoginOutcome, Name, PlayerRef, Secret};
 use crate::protocol::command::Credentials;
-use crate::protocol::conversation::{MatchRequest, Unstored, Wanted};
+use crate::protocol::conversation::{MatchRequest, Wanted};
 use crate::protocol::page::HallState;
 use crate::protocol::{ByeReason, Profile, Refusal, Voice};
 
@@ -65,14 +64,6 @@ impl Session {
         Ok(())
     }
 
-    /// A table belongs to the first locked name that its host holds, whenever that comes about.
-    fn put_table_in_own_name(&self) {
-        if let Some(table) = &self.hosted {
-            let player = self.locked_player();
-            table.with_host(|host| host.player = host.player.or(player));
-        }
-    }
-
     /// An open name that nobody uses, and that is stored only for its practice matches. Without
     /// those it would have been forgotten, so whoever takes it next may lock it as a new one.
     async fn abandoned(&self, name: &Name) -> Option<PlayerRef> {
@@ -94,53 +85,6 @@ impl Session {
     pub fn rating(&self, kind: Kind, game: GameId) -> Rating {
         let rating = |player| self.hall.boards.rating(player, kind, game);
         self.player(kind).map(rating).unwrap_or_default()
-    }
-
-    /// Commits what the client has played by itself.
-    pub async fn store(&mut self, results: &Unstored) -> Result<(), StoreDown> {
-        self.identity.played = true;
-        if let sent_ahead @ 2.. = results.practice_matches.len() {
-            let _only_one_waits = self.hall.matches_sent_ahead.lock().await;
-            sleep(SENT_AHEAD_GAP * sent_ahead as u32).await;
-        }
-        let rounds = results.rounds.iter().filter_map(|&(game, record)| {
-            self.identity.player.map(|(player, kind)| Played { player, kind, game, record })
-        });
-        let label = self.mailbox().card.label.lock().clone();
-        let finished = |result: &MatchResult| {
-            let labels = result.seats.map(|seat| seat.map(|_| label.clone()).unwrap_or_default());
-            FinishedMatch::of(result.clone(), labels)
-        };
-        let matches = results.practice_matches.iter().filter_map(finished);
-        self.await_commit(&self.hall.store.submit(rounds, matches)).await
-    }
-
-    /// Gives out a room's notes once all that they tell of is stored, with what the store adds to a result.
-    pub async fn once_stored(&self, held: HeldNotes) -> Result<Vec<Note>, StoreDown> {
-        let HeldNotes { mut notes, receipts } = held;
-        for receipt in &receipts {
-            self.await_commit(receipt).await?;
-        }
-        if let Some(note) = receipts.iter().find_map(Receipt::note)
-            && let Some(result_at) = notes.iter().position(Note::is_result)
-        {
-            notes.insert(result_at, Note::Match(note));
-        }
-        Ok(notes)
-    }
-
-    /// In a shutdown this gives up early, so that there is time to say goodbye.
-    async fn await_commit(&self, receipt: &Receipt) -> Result<(), StoreDown> {
-        let shutdown = async {
-            self.hall.closing.cancelled().await;
-            sleep(SHUTDOWN_PATIENCE).await;
-        };
-        let is_stored = tokio::select! {
-            biased;
-            is_stored = self.hall.store.stored(receipt) => is_stored,
-            () = shutdown => false,
-        };
-        if is_stored || receipt.is_optional() { Ok(()) } else { Err(StoreDown) }
     }
 
     pub async fn join(&mut self, code: TableCode, profile: Profile) -> Result<Listing, RoomError> {
@@ -255,13 +199,18 @@ impl Session {
         room.change(|room, context| room.act(*seat, action, context))
     }
 
-    /// Seats at a large table go on a few at a time, and so do the bots of a busy server, so that a
-    /// person never waits behind them all.
+    /// Seats at a large table go on a few at a time, so that nobody waits behind them all. So do the
+    /// bots of a busy server, for as long as people are playing too.
     pub async fn give_way_if_in_a_crowd(&self, kind: Kind) {
-        let is_at_a_large_table = self.seat().is_some_and(|(room, _)| room.is_large());
-        if is_at_a_large_table || kind == Kind::Bot && self.hall.connections.playing() > BUSY_SERVER
-        {
-            self.hall.turnstile.pass().await;
+        let Hall { connections, people_play_until, turnstile, .. } = &*self.hall;
+        if kind == Kind::Human {
+            *people_play_until.lock() = Instant::now() + PERSONS_PAUSE;
+        }
+        let holds_up_people = kind == Kind::Bot
+            && connections.playing() > BUSY_SERVER
+            && Instant::now() < *people_play_until.lock();
+        if holds_up_people || self.seat().is_some_and(|(room, _)| room.is_large()) {
+            turnstile.pass().await;
         }
     }
 
@@ -273,31 +222,6 @@ impl Session {
         }
         self.seat = None;
         self.mailbox().close_seat()
-    }
-
-    pub async fn host(&mut self, terms: Terms) -> Result<Listing, RoomError> {
-        if let Some(table) = self.hosted_table().filter(|table| table.phase != Phase::Over) {
-            return Err(RoomError::AlreadyHosting(table.code));
-        }
-        if !self.hall.new_tables.lock().take(self.identity.slot.source) {
-            return Err(RoomError::TooManyNewTables);
-        }
-        let table = self.hall.tables.open(terms, self.mailbox().clone()).await?;
-        self.stop_hosting();
-        let player = self.locked_player();
-        // Whoever opens a new table has given up one that was waiting for their return.
-        for old in self.hall.tables.hosted_by(player) {
-            if old.with_host(|host| host.mailbox.is_none()) {
-                old.change(|table, _| table.cancel());
-            }
-        }
-        table.with_host(|host| host.player = player);
-        Ok(self.hosted.insert(table).listing())
-    }
-
-    /// The table that this client hosts, which may be over. It costs the same at any size of table.
-    pub fn hosted_table(&self) -> Option<Listing> {
-        self.hosted.as_ref().map(|table| table.listing())
     }
 
     pub fn hall_state(&self) -> HallState {
@@ -312,53 +236,6 @@ impl Session {
         }
     }
 
-    pub fn start_table(&mut self) -> Result<(), RoomError> {
-        let table = self.own_table()?;
-        self.hall.store.require_up()?;
-        table.change(Table::start)
-    }
-
-    pub fn stop_table(&mut self) -> Result<(), RoomError> {
-        self.own_table()?.change(|table, _| table.stop())
-    }
-
-    pub fn remove_from_table(&mut self, name: &Name) -> Result<(), RoomError> {
-        self.own_table()?.change(|table, context| table.remove(name, context))
-    }
-
-    /// Ends a table that has not started. One that has plays on.
-    pub fn stop_hosting(&mut self) {
-        if let Some(table) = self.hosted.take()
-            && table.with_host(|host| host.leave(self.mailbox()))
-        {
-            table.change(|table, _| table.cancel());
-        }
-    }
-
-    /// As [`stop_hosting`](Self::stop_hosting), but a table waits a while for a locked name's return.
-    pub fn hang_up_on_table(&mut self) {
-        // The admin may have locked the name, which is then why the host is leaving.
-        self.put_table_in_own_name();
-        if let Some(table) = self.hosted.take()
-            && table.with_host(|host| host.hang_up(self.mailbox()))
-        {
-            table.change(|table, _| table.cancel());
-        }
-    }
-
-    /// The table that this client hosts. If that is none or over, it takes over its locked name's newest.
-    pub fn own_table(&mut self) -> Result<LiveTable, RoomError> {
-        if !self.is_hosting()
-            && let Some(table) = self.hall.tables.hosted_by(self.locked_player()).pop()
-        {
-            self.stop_hosting();
-            let is_seated = self.is_seated_at(&table);
-            table.with_host(|host| host.take_over(self.mailbox(), is_seated));
-            self.hosted = Some(table);
-        }
-        self.hosted.clone().ok_or(RoomError::NotTheHost)
-    }
-
     pub fn locked_player(&self) -> Option<PlayerRef> {
         let (player, _) = self.identity.player?;
         self.hall.accounts.read(|all| all.get(player)?.secret.as_ref().map(|_| player))
@@ -369,10 +246,6 @@ impl Session {
         self.is_waiting()
             || self.seat().is_some_and(|(room, _)| room.read(Room::poll_timeout).is_some())
             || self.is_hosting()
-    }
-
-    fn is_hosting(&self) -> bool {
-        self.hosted_table().is_some_and(|table| table.phase != Phase::Over)
     }
 
     fn is_seated_at(&self, table: &LiveTable) -> bool {

@@ -1,0 +1,61 @@
+//! A client's waits for the store. Every result passes through one of them before it is told.
+
+use tokio::time::sleep;
+
+use super::Session;
+use crate::hall::clients::mailbox::HeldNotes;
+use crate::hall::storage::batch::FinishedMatch;
+use crate::hall::storage::receipt::{Receipt, StoreDown};
+use crate::limits::{SENT_AHEAD_GAP, SHUTDOWN_PATIENCE};
+use crate::play::leaderboard::Played;
+use crate::play::room::{MatchResult, Note};
+use crate::protocol::conversation::Unstored;
+
+impl Session {
+    /// Commits what the client has played by itself.
+    pub async fn store(&mut self, results: &Unstored) -> Result<(), StoreDown> {
+        self.identity.played = true;
+        if let sent_ahead @ 2.. = results.practice_matches.len() {
+            let _only_one_waits = self.hall.matches_sent_ahead.lock().await;
+            sleep(SENT_AHEAD_GAP * sent_ahead as u32).await;
+        }
+        let rounds = results.rounds.iter().filter_map(|&(game, record)| {
+            self.identity.player.map(|(player, kind)| Played { player, kind, game, record })
+        });
+        let label = self.mailbox().card.label.lock().clone();
+        let finished = |result: &MatchResult| {
+            let labels = result.seats.map(|seat| seat.map(|_| label.clone()).unwrap_or_default());
+            FinishedMatch::of(result.clone(), labels)
+        };
+        let matches = results.practice_matches.iter().filter_map(finished);
+        self.await_commit(&self.hall.store.submit(rounds, matches)).await
+    }
+
+    /// Gives out a room's notes once all that they tell of is stored, with what the store adds to a result.
+    pub async fn once_stored(&self, held: HeldNotes) -> Result<Vec<Note>, StoreDown> {
+        let HeldNotes { mut notes, receipts } = held;
+        for receipt in &receipts {
+            self.await_commit(receipt).await?;
+        }
+        if let Some(note) = receipts.iter().find_map(Receipt::note)
+            && let Some(result_at) = notes.iter().position(Note::is_result)
+        {
+            notes.insert(result_at, Note::Match(note));
+        }
+        Ok(notes)
+    }
+
+    /// In a shutdown this gives up early, so that there is time to say goodbye.
+    async fn await_commit(&self, receipt: &Receipt) -> Result<(), StoreDown> {
+        let shutdown = async {
+            self.hall.closing.cancelled().await;
+            sleep(SHUTDOWN_PATIENCE).await;
+        };
+        let is_stored = tokio::select! {
+            biased;
+            is_stored = self.hall.store.stored(receipt) => is_stored,
+            () = shutdown => false,
+        };
+        if is_stored || receipt.is_optional() { Ok(()) } else { Err(StoreDown) }
+    }
+}
