@@ -209,8 +209,8 @@ pub const DEAD_PEER: Duration = Duration::from_secs(100);
 pub const ACCEPT_RETRY: Duration = Duration::from_millis(50);
 /// How long connections get to say goodbye at shutdown.
 pub const SHUTDOWN_GOODBYES: Duration = Duration::from_secs(2);
-/// In a shutdown, a connection waits this long for the store.
-pub const SHUTDOWN_PATIENCE: Duration = Duration::from_millis(750);
+/// A wait for the store looks this often whether to give up, which it does at once in a shutdown.
+pub const STORAGE_CHECK: Duration = Duration::from_millis(500);
 /// How long the store gets to finish at shutdown. With the goodbyes, under five seconds.
 pub const SHUTDOWN_SYNC: Duration = Duration::from_secs(2);
 
@@ -329,7 +329,7 @@ pub const BUSY_SERVER: usize = 200;
 /// Bots stop taking turns once no person has done anything for this long, since turns cost them a fifth of their rate.
 pub const PERSONS_PAUSE: Duration = Duration::from_secs(120);
 /// The connections that take turns and go on between two looks at the sockets.
-pub const CROWD_PER_TURN: usize = 64;
+pub const CROWD_PER_TURN: usize = 16;
 
 /// How long the play page's session waits for its page, with its name, round and seat.
 pub const PAGE_ABSENCE: Duration = Duration::from_secs(180);

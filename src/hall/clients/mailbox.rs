@@ -48,7 +48,7 @@ pub struct Mail {
     pub from_admin: Vec<FromAdmin>,
     /// Something that a person is shown of the hall has changed, such as the challenges to them.
     pub hall_has_changed: bool,
-    pub notes: HeldNotes,
+    pub notes: Option<HeldNotes>,
 }
 
 /// Notes that may not be shown until these commits are done. `Session::once_stored` gives them out.
@@ -87,7 +87,7 @@ impl Mailbox {
         Ok(Mail {
             from_admin: renaming.into_iter().chain(notices).collect(),
             hall_has_changed: std::mem::take(&mut contents.hall_has_changed),
-            notes: HeldNotes { notes, receipts },
+            notes: (!notes.is_empty()).then_some(HeldNotes { notes, receipts }),
         })
     }
 

@@ -6,7 +6,7 @@ use super::Session;
 use crate::hall::clients::mailbox::HeldNotes;
 use crate::hall::storage::batch::FinishedMatch;
 use crate::hall::storage::receipt::{Receipt, StoreDown};
-use crate::limits::{SENT_AHEAD_GAP, SHUTDOWN_PATIENCE};
+use crate::limits::SENT_AHEAD_GAP;
 use crate::play::leaderboard::Played;
 use crate::play::room::{MatchResult, Note};
 use crate::protocol::conversation::Unstored;
@@ -47,15 +47,7 @@ impl Session {
 
     /// In a shutdown this gives up early, so that there is time to say goodbye.
     async fn await_commit(&self, receipt: &Receipt) -> Result<(), StoreDown> {
-        let shutdown = async {
-            self.hall.closing.cancelled().await;
-            sleep(SHUTDOWN_PATIENCE).await;
-        };
-        let is_stored = tokio::select! {
-            biased;
-            is_stored = self.hall.store.stored(receipt) => is_stored,
-            () = shutdown => false,
-        };
+        let is_stored = self.hall.store.stored(receipt, || self.hall.closing.is_cancelled()).await;
         if is_stored || receipt.is_optional() { Ok(()) } else { Err(StoreDown) }
     }
 }

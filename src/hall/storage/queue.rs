@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
 
 use parking_lot::Mutex;
 use tokio::sync::Notify;
@@ -13,7 +12,7 @@ use tokio::time::{Instant, timeout};
 use super::batch::{Batch, FinishedMatch, RatedMatch};
 use super::receipt::{Receipt, StoreDown, Subject};
 use crate::engine::Side;
-use crate::limits::STORAGE_PATIENCE;
+use crate::limits::{STORAGE_CHECK, STORAGE_PATIENCE};
 use crate::play::leaderboard::Played;
 use crate::play::room::{MatchResult, SideResult};
 use crate::play::versions::Label;
@@ -47,12 +46,15 @@ impl StoreQueue {
         if self.is_up() { Ok(()) } else { Err(StoreDown) }
     }
 
-    /// Whether the receipt's work was stored within [`STORAGE_PATIENCE`].
-    pub async fn stored(&self, receipt: &Receipt) -> bool {
-        // A second at a time, so that a process that was suspended does not blame the store for it.
-        for _ in 0..STORAGE_PATIENCE.as_secs() {
-            if let Ok(outcome) = timeout(Duration::from_secs(1), receipt.outcome.wait()).await {
-                return outcome.is_ok();
+    /// Says whether the receipt's work was stored within [`STORAGE_PATIENCE`], and before the caller
+    /// `gives_up`.
+    pub async fn stored(&self, receipt: &Receipt, gives_up: impl Fn() -> bool) -> bool {
+        // The time is counted in steps, so that a process that was suspended does not blame the store.
+        for _ in 0..STORAGE_PATIENCE.as_millis() / STORAGE_CHECK.as_millis() {
+            match timeout(STORAGE_CHECK, receipt.outcome.wait()).await {
+                Ok(outcome) => return outcome.is_ok(),
+                Err(_) if gives_up() => return false,
+                Err(_) => {}
             }
         }
         // A store that hangs reports no error. A receipt that says no may be old news.
@@ -119,7 +121,7 @@ impl StoreQueue {
         let value = Arc::new(Mutex::new(None));
         let slot = value.clone();
         let receipt = self.submit_job(move |store| work(store).map(|it| *slot.lock() = Some(it)));
-        let stored = self.stored(&receipt).await;
+        let stored = self.stored(&receipt, || false).await;
         value.lock().take().filter(|_| stored).ok_or(StoreDown)
     }
 

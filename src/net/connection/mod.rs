@@ -154,7 +154,8 @@ impl Connection {
             for input in mail.from_admin {
                 self.inform(Input::Admin(input));
             }
-            let notes = self.session.once_stored(mail.notes).await?;
+            let Some(notes) = mail.notes else { break };
+            let notes = self.session.once_stored(notes).await?;
             match self.converse(Input::Notes(notes)) {
                 Some(leave_seat) => self.carry_out(leave_seat).await?,
                 None => break,

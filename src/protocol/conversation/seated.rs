@@ -51,9 +51,6 @@ impl Conversation {
 
     /// Shows a room's notes, and says whether they end the client's time there.
     pub(super) fn show_notes(&mut self, notes: Vec<Note>) -> bool {
-        if notes.is_empty() {
-            return false;
-        }
         let (notes, waits) = self.hold_after_climax(notes);
         let ends_the_seat = notes.iter().any(|note| self.ends_the_seat(note));
         for note in notes {
