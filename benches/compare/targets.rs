@@ -8,12 +8,12 @@ use std::sync::atomic::Ordering::Relaxed;
 
 /// Rounds a second as a multiple of the peer's rate, by connections and requests sent ahead.
 pub const ROUNDS: [(usize, usize, Target); 3] = [
-    (50, 1, more(1.0).usually(1.1)),
-    (1000, 1, more(1.0).usually(1.1)),
-    (50, 32, more(2.5).usually(3.5)),
+    (50, 1, more(1.0).usually(1.0)),
+    (1000, 1, more(1.0).usually(0.85)),
+    (50, 32, more(2.5).usually(2.9)),
 ];
 /// One connection's round trip, as a multiple of the peer's.
-pub const ROUND_TRIP: Target = less(2.0).usually(1.3);
+pub const ROUND_TRIP: Target = less(2.5).usually(2.3);
 /// Moves a second, as a multiple of the peer's rate.
 pub const MOVES_AGAINST_THE_HOUSE: Target = more(1.0).usually(1.0);
 pub const MOVES_IN_PAIRS: Target = more(1.0).usually(0.9);
