@@ -379,13 +379,6 @@ pub const ARENA_SOURCE_BYTES: u64 = 256 << 10;
 pub const ARENA_FOLDER_DEPTH: usize = 4;
 /// The memory that all the processes of a confined bot may hold together.
 pub const ARENA_MEMORY_BYTES: u64 = 1 << 30;
-/// One file that a confined bot writes.
-#[cfg_attr(not(target_os = "linux"), expect(dead_code))]
-pub const ARENA_FILE_BYTES: u64 = 64 << 20;
-/// Threads and processes that may be added to the machine's before a confined bot can start no
-/// more. It stops a bot that forks without end, until the bound on memory ends that bot.
-#[cfg_attr(not(target_os = "linux"), expect(dead_code))]
-pub const ARENA_NEW_TASKS: u64 = 8192;
 /// One bot's file in `--logs`.
 pub const ARENA_LOG_BYTES: usize = 1 << 20;
 

@@ -14,11 +14,15 @@ use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
 
 use super::{Flags, Shortfall};
 use crate::cli::common::Failure;
-use crate::limits::{ARENA_FILE_BYTES, ARENA_NEW_TASKS};
 
 /// This is the Landlock of Linux 6.7, the first that guards ports. What later ones add is refused
 /// by the filter, so a bot has the same rights on every kernel since.
 const LANDLOCK: ABI = ABI::V4;
+/// A file that a confined bot writes may grow to this size.
+const FILE_BYTES: u64 = 64 << 20;
+/// Threads and processes that may be added to the machine's before a confined bot can start no
+/// more. It stops a bot that forks without end, until the bound on memory ends that bot.
+const NEW_TASKS: u64 = 8192;
 
 pub fn shortfall() -> Option<Shortfall> {
     let strict = || Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
@@ -48,11 +52,9 @@ fn limit_resources() -> Result<(), Failure> {
     // The limit on tasks counts all of the user's, so it starts from those that the machine has.
     let load = std::fs::read_to_string("/proc/loadavg")?;
     let tasks: u64 = load.split([' ', '/']).nth(4).ok_or("/proc/loadavg is cut short")?.parse()?;
-    for (resource, most) in [
-        (Resource::Nproc, tasks + ARENA_NEW_TASKS),
-        (Resource::Fsize, ARENA_FILE_BYTES),
-        (Resource::Core, 0),
-    ] {
+    for (resource, most) in
+        [(Resource::Nproc, tasks + NEW_TASKS), (Resource::Fsize, FILE_BYTES), (Resource::Core, 0)]
+    {
         let most = Some(most.min(getrlimit(resource).maximum.unwrap_or(u64::MAX)));
         setrlimit(resource, Rlimit { current: most, maximum: most })?;
     }
