@@ -40,10 +40,10 @@ pub const SUBNEGOTIATION_BYTES: usize = 1024;
 pub const READ_BYTES: RangeInclusive<usize> = 256..=16 * 1024;
 /// Unanswered input that the server holds for one client.
 pub const INPUT_BYTES: usize = 64 * 1024;
-/// Requests that a connection handles before the others get their turn.
-pub const REQUESTS_PER_TURN: usize = 64;
-/// Output after which a connection writes before it handles another request.
-pub const OUTPUT_BYTES_PER_TURN: usize = 16 * 1024;
+/// A connection answers requests for this long, and then the others get their turn.
+pub const TURN: Duration = Duration::from_micros(100);
+/// With this much output, a connection stores its results and writes before it handles another request.
+pub const OUTPUT_BYTES: usize = 32 * 1024;
 /// The kernel's buffers for one socket, each way. Left alone they grow to megabytes.
 pub const SOCKET_BUFFER_BYTES: usize = 128 * 1024;
 /// Characters of a client's own words that an error repeats.
@@ -155,9 +155,6 @@ pub const CLOCK_WARNING: Duration = Duration::from_secs(10);
 pub const BOT_CLOCK: Duration = Duration::from_secs(10);
 /// The part of each of a bot's answers that is not counted, so that distance costs nothing.
 pub const FREE_TIME: Duration = Duration::from_millis(250);
-/// The time between two matches of all the clients that send requests ahead. Those could end
-/// 100,000 a second, and every commit would wait while the disk took them.
-pub const SENT_AHEAD_GAP: Duration = Duration::from_micros(200);
 /// How often the ladder pairs those who wait. Pairing on arrival would feed fast bots to slow ones.
 pub const PAIRING_GAP: Duration = Duration::from_millis(100);
 /// How long a person waits for another, before they get the house.
@@ -174,6 +171,17 @@ pub const SHOWN_CHALLENGES: usize = 5;
 pub const CHALLENGE_NOTICES: [u32; 2] = [5, 40];
 /// Ladder matches before a person is on a rating board, and before a bot is.
 pub const QUALIFYING_MATCHES: [u32; 2] = [10, 200];
+
+// Lanes
+
+/// One connection's lanes. With these, 4,000 matches take about 70 round trips.
+pub const LANES: usize = 1000;
+/// The lanes that are open on the whole server, but for each connection's first.
+pub const SERVER_LANES: usize = 120_000;
+/// The lanes that are open from one address. They are enough for a class of 60 to be refused none.
+pub const ADDRESS_LANES: usize = 80_000;
+/// A connection gets another lane only while this many are free for each that it holds.
+pub const FREE_LANES_PER_HELD: usize = 16;
 
 // Time
 

@@ -25,6 +25,10 @@ struct Timed {
 }
 
 impl Learner<Liar> for Timed {
+    fn twin(&self) -> Box<dyn Learner<Liar>> {
+        self.learner.twin()
+    }
+
     fn see(&mut self, event: Event, side: Side) {
         let start = Instant::now();
         self.learner.see(event, side);
@@ -104,5 +108,4 @@ pub fn measure() {
     println!(
         "A move takes {mean:.1?} on average, 99% at most {most:.1?}, and all at most {all:.1?}"
     );
-    println!("It holds {} bytes", size_of_val(&*new_learner()));
 }

@@ -87,8 +87,6 @@ pub struct Hall {
     /// A connection waits here if it is [in a crowd](Session::give_way_if_in_a_crowd) or has a backlog of requests.
     pub turnstile: Turnstile,
     people_play_until: Mutex<Instant>,
-    /// Clients hold this while they wait out the gaps between their matches.
-    matches_sent_ahead: tokio::sync::Mutex<()>,
     /// The boards that are being watched: those of the hall, and those of tables.
     watched: Snapshots<(Option<TableCode>, Query), Arc<Board>>,
     recent: RecentMatches,
@@ -123,7 +121,6 @@ impl Hall {
             activity: Default::default(),
             new_tables: Mutex::new(Throttle::new(NEW_TABLES, NEW_TABLE_WINDOW)),
             turnstile: Turnstile::new(CROWD_PER_TURN),
-            matches_sent_ahead: Default::default(),
             people_play_until: Mutex::new(Instant::now()),
             closing: CancellationToken::new(),
             settings,

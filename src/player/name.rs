@@ -35,6 +35,9 @@ pub enum BadName {
 }
 
 impl Name {
+    /// This is shown for a guest, and where no name is known.
+    pub const NOBODY: Self = Self(CompactString::const_new("-"));
+
     pub fn parse(typed: &str) -> Result<Self, BadName> {
         let normal: CompactString = typed.nfkc().collect();
         let first = normal.chars().next().ok_or(BadName::Length)?;

@@ -90,6 +90,10 @@ impl Refusal {
             .because("Hints are for practice. To hear of mistakes afterwards, type: coach on")
     }
 
+    pub fn nothing_to_hint() -> Self {
+        Code::NoQuestion.because("Hints are for the questions of a round. Try one in: practice 21")
+    }
+
     pub fn busy_seated() -> Self {
         Code::Busy.because("That does not work at a table. To give up your seat, type: leave")
     }

@@ -28,7 +28,7 @@ pub fn owner(it: &Stored, player: PlayerId, kind: Kind) -> Owner {
 }
 
 /// The newest [`KEPT_MATCHES`] of each owner, oldest first.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct ByOwner(pub BTreeMap<Owner, VecDeque<Arc<Stored>>>);
 
 impl ByOwner {

@@ -5,9 +5,9 @@
 
 use std::collections::BTreeMap;
 
+use super::backlog::ByOwner;
 use crate::engine::GameId;
 use crate::play::leaderboard::Record;
-use crate::play::replay::KeptMatch;
 use crate::play::versions::Counted;
 use crate::player::{Kind, PlayerId};
 
@@ -51,7 +51,8 @@ pub type Sums = BTreeMap<(PlayerId, Kind, StoredGame), Record>;
 #[derive(Debug, Default)]
 pub struct Additions {
     pub deltas: Vec<Delta>,
-    pub matches: Vec<KeptMatch<PlayerId>>,
+    /// Of a flood, these are only the matches that will be kept. The tallies count them all.
+    pub matches: ByOwner,
     pub tallies: Vec<Counted>,
 }
 

@@ -69,7 +69,7 @@ fn unpack(encoding: i64, mut batch: &[u8], mut each: impl FnMut(Delta<StoredGame
 
 pub fn append(db: &mut dyn Database, additions: &Additions) -> Result<()> {
     let batch = pack(&additions.deltas).map_err(StoreError::damaged)?;
-    let matches = join(additions.matches.iter().map(replay::pack).collect())?;
+    let matches = join(additions.matches.all().map(replay::pack).collect())?;
     let tallies = tallies::cell(&additions.tallies)?;
     let values = values![ENCODING, batch.as_slice(), matches.as_deref(), tallies.as_deref()];
     let append = "INSERT INTO journal (encoding, batch, matches, tallies) VALUES ($1, $2, $3, $4)";

@@ -35,7 +35,8 @@ use parking_lot::Mutex;
 use percent_encoding::percent_decode_str;
 
 pub use admin::Acknowledged;
-use backlog::{ByOwner, Owner};
+pub use backlog::ByOwner;
+use backlog::Owner;
 use changes::Committed;
 pub use changes::{ActionKind, AdminAction, Changes, name_in};
 pub use copy::CopyFormat;
@@ -153,7 +154,7 @@ impl Store {
         let committed;
         (committed, self.seen) = self.db.commit_batch(&batch)?;
         if !self.is_shared {
-            self.backlog.lock().add(additions.matches.iter().cloned());
+            self.backlog.lock().add(additions.matches.all().cloned());
         }
         Ok(committed)
     }

@@ -148,7 +148,7 @@ fn forfeits(player: PlayerId, numbers: std::ops::Range<i64>) -> Additions {
         winner: Side::Second,
         forfeit: Some(Forfeit::Left),
     };
-    Additions { matches: numbers.map(forfeit).collect(), ..Additions::default() }
+    Additions { matches: ByOwner::of(numbers.map(forfeit)), ..Additions::default() }
 }
 
 #[test]
@@ -206,7 +206,7 @@ fn a_damaged_match_is_an_error_by_itself_and_left_out_of_lists(location: &Locati
     let played = forfeits(ada, 1..3);
     store.commit(1, &played).unwrap();
     store.file_matches().unwrap();
-    let unfinished = replay::pack(&KeptMatch { forfeit: None, ..played.matches[1].clone() });
+    let unfinished = replay::pack(&KeptMatch { forfeit: None, ..played.matches.all().last().unwrap().clone() });
     for data in [&unfinished[..], &unfinished[..9]] {
         store.db.execute("UPDATE matches SET data = $1 WHERE id = 2", sql::values![data]).unwrap();
         assert!(store.kept_match(MatchId(2)).unwrap_err().is_damage());

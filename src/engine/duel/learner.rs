@@ -7,8 +7,11 @@ use super::{Duel, Side};
 /// Makes a learner that knows nothing yet.
 pub type NewLearner<D> = fn() -> Box<dyn Learner<D>>;
 
-/// One opponent's `@sleuth`. It lasts over many matches, any of which may stop at any point.
+/// One opponent's `@sleuth`. It follows one match at a time, which may stop at any point.
 pub trait Learner<D: Duel>: Send {
+    /// Makes a learner that can follow another match meanwhile. Each knows all that the other learns.
+    fn twin(&self) -> Box<dyn Learner<D>>;
+
     /// It is given every event of its matches, as its own `side` may see it.
     fn see(&mut self, event: D::Event, side: Side);
 

@@ -107,6 +107,10 @@ macro_rules! any_duel {
         struct AnyLearner<D>(Box<dyn Learner<D>>);
 
         $(impl Learner<Position> for AnyLearner<$Duel> {
+            fn twin(&self) -> Box<dyn Learner<Position>> {
+                Box::new(Self(self.0.twin()))
+            }
+
             fn see(&mut self, event: DuelEvent, side: Side) {
                 if let DuelEvent::$Duel(it) = event {
                     self.0.see(it, side);

@@ -15,7 +15,7 @@ use crate::player::{Kind, PlayerRef};
 pub struct Card {
     /// A game connection keeps this up to date for the admin. Other connections have none.
     pub status: Mutex<Option<Status>>,
-    /// The client's matches are counted for this version when they end.
+    /// The client's matches in the hall's rooms are counted for this version when they end.
     pub label: Mutex<Label>,
     /// The client has a seat at this table.
     pub table: Mutex<Option<TableCode>>,

@@ -10,6 +10,7 @@ use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 
 use super::card::Status;
+use super::lanes::{LaneShare, OpenLanes};
 use super::mailbox::Mailbox;
 use crate::hall::fairness::throttle::LimitLog;
 use crate::hall::metrics::Metrics;
@@ -68,6 +69,7 @@ struct SourceUse {
     /// Each kind of connection is counted apart.
     connections: [usize; 4],
     hash_permits: Arc<Semaphore>,
+    lanes: OpenLanes,
 }
 
 pub struct Connections {
@@ -86,6 +88,7 @@ struct State {
     /// No limit counts these open connections. The oldest comes first.
     reserve: VecDeque<ConnectionId>,
     sources: HashMap<Source, SourceUse>,
+    lanes: OpenLanes,
     bans: Arc<Bans>,
     last_id: ConnectionId,
     is_closed: bool,
@@ -97,6 +100,7 @@ pub struct Slot {
     kind: ConnectionKind,
     pub id: ConnectionId,
     pub mailbox: Arc<Mailbox>,
+    pub lanes: LaneShare,
     pub(in crate::hall) source: Source,
     /// Bounds one source's place in the queue for hashing, so that its flood cannot delay others.
     pub(in crate::hall) hash_permits: Arc<Semaphore>,
@@ -170,14 +174,16 @@ impl Connections {
         let used = state.sources.entry(source).or_insert_with(|| SourceUse {
             connections: [0; _],
             hash_permits: Arc::new(Semaphore::new(hashes_at_once())),
+            lanes: OpenLanes::default(),
         });
         used.connections[kind as usize] += 1;
         let (hash_permits, mailbox) = (used.hash_permits.clone(), Arc::<Mailbox>::default());
+        let lanes = LaneShare::new(used.lanes.clone(), state.lanes.clone());
         state.last_id += 1;
         self.playing.fetch_add(usize::from(kind == ConnectionKind::Game), Relaxed);
         let id = state.last_id;
         state.open.insert(id, (mailbox.clone(), kind.own_address(address)));
-        Slot { connections: self.clone(), kind, id, mailbox, source, hash_permits }
+        Slot { connections: self.clone(), kind, id, mailbox, lanes, source, hash_permits }
     }
 
     pub(super) fn statuses(&self) -> Vec<Status> {

@@ -3,4 +3,5 @@
 pub mod activity;
 pub mod card;
 pub mod connections;
+mod lanes;
 pub mod mailbox;

@@ -97,7 +97,7 @@ impl LiveArena {
         });
         let learner = house.iter().position(|it| *it == Some(HouseBot::Sleuth)).and_then(|side| {
             let known = state.learners.entry(numbers[1 - side]);
-            known.or_insert_with(|| SharedLearner::new(start)).clone()
+            known.or_insert_with(|| SharedLearner::new(start)).as_ref().map(SharedLearner::twin)
         });
         // A match between two house bots has no record to be kept under, so it needs no seal.
         let dice = match clients.is_empty() {

@@ -1,29 +1,22 @@
 //! A client's waits for the store. Every result passes through one of them before it is told.
 
-use tokio::time::sleep;
-
 use super::Session;
 use crate::hall::clients::mailbox::HeldNotes;
 use crate::hall::storage::batch::FinishedMatch;
 use crate::hall::storage::receipt::{Receipt, StoreDown};
-use crate::limits::SENT_AHEAD_GAP;
 use crate::play::leaderboard::Played;
 use crate::play::room::{MatchResult, Note};
+use crate::play::versions::Label;
 use crate::protocol::conversation::Unstored;
 
 impl Session {
     /// Commits what the client has played by itself.
     pub async fn store(&mut self, results: &Unstored) -> Result<(), StoreDown> {
         self.identity.played = true;
-        if let sent_ahead @ 2.. = results.practice_matches.len() {
-            let _only_one_waits = self.hall.matches_sent_ahead.lock().await;
-            sleep(SENT_AHEAD_GAP * sent_ahead as u32).await;
-        }
         let rounds = results.rounds.iter().filter_map(|&(game, record)| {
             self.identity.player.map(|(player, kind)| Played { player, kind, game, record })
         });
-        let label = self.mailbox().card.label.lock().clone();
-        let finished = |result: &MatchResult| {
+        let finished = |(result, label): &(MatchResult, Label)| {
             let labels = result.seats.map(|seat| seat.map(|_| label.clone()).unwrap_or_default());
             FinishedMatch::of(result.clone(), labels)
         };

@@ -1,5 +1,6 @@
 //! All that goes into one commit.
 
+use std::collections::BTreeMap;
 use std::time::SystemTime;
 
 use super::receipt::Receipt;
@@ -8,7 +9,7 @@ use crate::play::replay::KeptMatch;
 use crate::play::room::{MatchResult, SideResult};
 use crate::play::versions::{Counted, Label};
 use crate::player::{Name, PlayerId, PlayerRef, Players};
-use crate::store::{Additions, Delta};
+use crate::store::{Additions, ByOwner, Delta};
 
 #[derive(Default)]
 pub(super) struct Batch {
@@ -83,11 +84,15 @@ pub(super) struct Resolved {
 impl Resolved {
     /// Counts the matches for their versions. That replays them, so it belongs on the store's thread.
     pub fn count(self) -> Additions {
-        let mut additions = Additions { deltas: self.deltas, ..Additions::default() };
+        let (mut sums, mut matches) = (BTreeMap::new(), ByOwner::default());
         for FinishedMatch { kept, labels, is_rated, find } in self.matches {
-            additions.tallies.extend(Counted::of_match(&kept, &labels, is_rated, &find));
-            additions.matches.push(kept);
+            for one in Counted::of_match(&kept, &labels, is_rated, &find) {
+                sums.entry((one.player, one.kind, one.game, one.label.clone()))
+                    .and_modify(|sum: &mut Counted| sum.tally.add(&one.tally))
+                    .or_insert(one);
+            }
+            matches.add([kept]);
         }
-        additions
+        Additions { deltas: self.deltas, matches, tallies: sums.into_values().collect() }
     }
 }

@@ -5,13 +5,14 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use crate::protocol::ByeReason;
+use crate::protocol::conversation::OpenQuestion;
 
 pub struct IdleClock {
     limit: Duration,
     /// This is when the open question was asked, or else when the last request came.
     pub since: Instant,
-    /// The clock follows the question's number, so that pings cannot keep one open for ever.
-    question: Option<u64>,
+    /// The clock follows the question, so that pings cannot keep one open for ever.
+    question: Option<OpenQuestion>,
     pub is_paused: bool,
 }
 
@@ -29,7 +30,7 @@ impl IdleClock {
     }
 
     /// Starts afresh at each question, and fails once the same one has been open for too long.
-    pub fn follow_question(&mut self, question: Option<u64>) -> Result<(), ByeReason> {
+    pub fn follow_question(&mut self, question: Option<OpenQuestion>) -> Result<(), ByeReason> {
         if question != self.question {
             (self.since, self.question) = (Instant::now(), question);
         } else if question.is_some() && self.since.elapsed() >= self.limit {

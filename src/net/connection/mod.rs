@@ -30,7 +30,7 @@ use tokio::time::{Instant, sleep_until, timeout};
 use tracing::Instrument;
 
 use crate::hall::{Hall, Session, Slot, Status, StoreDown};
-use crate::limits::{GREETING_DELAY, OUTPUT_BYTES_PER_TURN, REQUESTS_PER_TURN};
+use crate::limits::{GREETING_DELAY, OUTPUT_BYTES, TURN};
 use crate::player::activity::Awaiting;
 use crate::protocol::codec::{Foreign, Frame};
 use crate::protocol::conversation::{Context, Conversation, Effect, Input};
@@ -128,7 +128,6 @@ impl Connection {
             self.store_results().await?;
             self.write_output().await?;
             if has_more {
-                // Others must not wait until a long backlog of requests is done.
                 self.session.hall.turnstile.pass().await;
             } else {
                 self.wait_for_work().await?;
@@ -167,20 +166,22 @@ impl Connection {
         Ok(())
     }
 
-    /// Answers the requests that have arrived, up to a bound. Says whether there may be more.
+    /// Answers the requests that have arrived, until the output is full. Says whether there may be more.
     async fn answer_requests(&mut self) -> Result<bool, CloseReason> {
-        let mut answered = 0;
+        let mut turn_ends = None;
         let has_more = loop {
-            if answered == REQUESTS_PER_TURN
-                || self.conversation.output_bytes() >= OUTPUT_BYTES_PER_TURN
-            {
+            if self.conversation.output_bytes() >= OUTPUT_BYTES {
                 break true;
             }
             let Some(request) = self.next_request() else { break false };
+            if turn_ends.take_if(|end| Instant::now() >= *end).is_some() {
+                // Others must not wait until a long backlog of requests is done.
+                self.session.hall.turnstile.pass().await;
+            }
+            turn_ends.get_or_insert_with(|| Instant::now() + TURN);
             self.answer(request).await?;
-            answered += 1;
         };
-        if answered > 0 && self.conversation.is_in_lobby() {
+        if turn_ends.is_some() && self.conversation.is_in_lobby() {
             self.mention_a_table();
         }
         self.idle.follow_question(self.conversation.open_question())?;
@@ -322,10 +323,13 @@ impl Connection {
             now: Instant::now().into_std(),
             rng: &mut rand::rng(),
             storage_is_up: session.hall.store.is_up(),
+            has_room_for_a_lane: session.identity.slot.lanes.has_room(),
             player: session.player(kind),
             rating: &|game| session.rating(kind, game).shown(),
         };
-        self.conversation.handle(input, &mut context)
+        let effect = self.conversation.handle(input, &mut context);
+        self.session.identity.slot.lanes.hold(self.conversation.open_lanes());
+        effect
     }
 
     /// Gives the conversation an input of a kind that leads to no work.

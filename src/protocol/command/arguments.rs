@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Command, Credentials, Opponent, Play, Spec, Topic, duel_choices};
+use super::{Command, Credentials, House, Opponent, Play, Spec, Topic, duel_choices};
 use crate::engine::{Answer, Game, GameId, HouseBot, Mode, Start, Step};
 use crate::limits::{
     BOARD_ROWS, LABEL_CHARS, LOADED_DRAWS, SECRET_CHARS, TABLE_CLOCK, TABLE_ROUNDS,
@@ -73,7 +73,7 @@ fn opponent(word: &str, game: GameId) -> Result<Opponent, Refusal> {
     if let Some(bot) = HouseBot::parse(word) {
         let plays = |game: &GameId| game.house_bots().any(|it| it == bot);
         if plays(&game) {
-            return Ok(Opponent::House(bot));
+            return Ok(Opponent::House(House::Bot(bot)));
         }
         let (name, other) = (bot.name(), GameId::ALL.into_iter().find(plays).unwrap_or(game));
         return Err(bad(format!(
@@ -82,7 +82,7 @@ fn opponent(word: &str, game: GameId) -> Result<Opponent, Refusal> {
         )));
     }
     if word.eq_ignore_ascii_case("@all") {
-        return Ok(Opponent::EachHouseBot);
+        return Ok(Opponent::House(House::All));
     }
     let unknown = |_| bad(format!("{} is no opponent. {}", quoted(word), mend()));
     Name::parse(word).map(Opponent::Named).map_err(unknown)

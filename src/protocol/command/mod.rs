@@ -41,10 +41,16 @@ pub enum Play {
 
 #[derive(Clone, Debug)]
 pub enum Opponent {
-    House(HouseBot),
-    /// The fixed house bots in turn.
-    EachHouseBot,
+    House(House),
     Named(Name),
+}
+
+/// A request names one of these with an `@`.
+#[derive(Clone, Copy, Debug)]
+pub enum House {
+    Bot(HouseBot),
+    /// The fixed house bots play in turn.
+    All,
 }
 
 impl Play {

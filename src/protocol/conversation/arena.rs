@@ -3,13 +3,15 @@
 
 use std::sync::Arc;
 
-use super::{Conversation, State};
+use super::lanes::nothing_after_the_number;
+use super::{Context, Conversation, Handled, State};
 use crate::engine::{Mode, Who};
 use crate::limits::ARENA_REFUSALS;
 use crate::play::arena::Entrant;
 use crate::play::room::MatchNote;
 use crate::protocol::command::{Command, Credentials, Play};
-use crate::protocol::{Code, Refusal};
+use crate::protocol::{Code, Message, Refusal};
+use crate::text::Words;
 
 impl Conversation {
     pub fn of_entrant(entrant: Arc<Entrant>) -> Self {
@@ -47,6 +49,22 @@ impl Conversation {
             }
             command => Ok(command),
         }
+    }
+
+    /// The arena plays one match at a time, so lane 1 stands for the client's seat and no other opens.
+    pub(super) fn route_lane_in_arena(
+        &mut self,
+        index: usize,
+        words: Words<'_>,
+        context: &mut Context<'_>,
+    ) -> Handled {
+        if index == 0 {
+            words.clone().next().ok_or_else(nothing_after_the_number)?;
+            return self.route_without_lane(words, context);
+        }
+        // This is no fault of the bot's, so it does not count among its refusals.
+        self.out.say(&Message::Refused(Code::Limit.because("The arena has only lane 1.")));
+        Ok(None)
     }
 
     pub(super) fn note_refusal(&self, refusal: &Refusal) {

@@ -39,11 +39,9 @@ impl Conversation {
             }
             None if self.out.profile.voice == Voice::Bot => HouseBot::Regular,
             None => HouseBot::for_a_person(self.person.wins[start.game() as usize].into()),
-            Some(Opponent::House(bot)) => bot,
-            Some(Opponent::EachHouseBot) => {
-                let bot = HouseBot::ALL[usize::from(self.next_house_bot)];
-                self.next_house_bot = (self.next_house_bot + 1) % HouseBot::ALL.len() as u8;
-                bot
+            Some(Opponent::House(house)) => {
+                self.require_login(mode)?;
+                self.house_bot(house)
             }
         };
         self.begin_practice(start, bot, again, context);
@@ -52,6 +50,7 @@ impl Conversation {
 
     pub(super) fn entered_match(&mut self, again: (Play, Mode), rivalry: Option<Rivalry>) {
         let game = self.last_play.insert(again).0.game();
+        self.last_duel = Some(game);
         self.state = State::Seated(RoomState {
             game,
             kind: RoomKind::Match { has_hints: false },
@@ -120,7 +119,7 @@ impl Conversation {
     }
 
     pub(super) fn opponent(&self) -> Name {
-        self.introduction.as_ref().map_or_else(|| Name::stored("-"), |it| it.opponent.clone())
+        self.introduction.as_ref().map_or(Name::NOBODY, |it| it.opponent.clone())
     }
 }
 

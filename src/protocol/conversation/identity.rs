@@ -78,6 +78,7 @@ impl Conversation {
         &mut self,
         credentials: Option<Result<Credentials, Refusal>>,
     ) -> Handled {
+        self.require_no_open_lane()?;
         self.out.profile.switch_to_bot_voice();
         self.state = State::Lobby;
         match (credentials, &self.name) {
@@ -92,6 +93,7 @@ impl Conversation {
     }
 
     pub(super) fn take_name(&mut self, credentials: Result<Credentials, Refusal>) -> Handled {
+        self.require_no_open_lane()?;
         self.log_in(credentials, |name| Attempt::Name(name.clone()))
     }
 

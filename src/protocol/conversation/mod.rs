@@ -8,6 +8,7 @@ mod arena;
 mod duels;
 mod effect;
 mod identity;
+mod lanes;
 mod output;
 mod page;
 mod person;
@@ -30,17 +31,20 @@ use crate::play::TableCode;
 use crate::play::arena::Entrant;
 use crate::play::leaderboard::Board;
 use crate::play::replay::Scene;
-use crate::play::room::{Introduction, Listing, Match, Move, Note, SharedLearner};
+use crate::play::room::{Introduction, Listing, Move, Note, SharedLearner};
+use crate::play::versions::Label;
 use crate::player::{Kind, Name, PlayerRef};
 use crate::protocol::codec::Frame;
 use crate::protocol::command::Play;
 use crate::protocol::page::HallState;
 use crate::protocol::{ByeReason, Message, Outbox, Profile, Refusal, Voice};
 pub use effect::{Call, Effect, MatchRequest, Reply, Wanted};
+use lanes::Lanes;
 pub use output::Unstored;
 use person::Person;
 pub use person::Rivalry;
-pub use queries::DueNotes;
+use practice::Practice;
+pub use queries::{DueNotes, OpenQuestion};
 use room::{RoomState, Shown};
 use solo::Solo;
 
@@ -84,6 +88,8 @@ pub struct Context<'a> {
     pub now: Instant,
     pub rng: &'a mut dyn Rng,
     pub storage_is_up: bool,
+    /// The client has not used up its share of the server's lanes.
+    pub has_room_for_a_lane: bool,
     /// A guest has none.
     pub player: Option<PlayerRef>,
     /// Gives that player's rating in a duel, if there is one to show.
@@ -121,12 +127,17 @@ pub struct Conversation {
     loaded: Loaded,
     /// What `again` repeats.
     last_play: Option<(Play, Mode)>,
+    /// A command that names no duel means this one.
+    last_duel: Option<GameId>,
+    /// The client's last `version` named this.
+    label: Label,
     /// Which of the house bots `@all` means next.
     next_house_bot: u8,
     /// There is one for each duel in which the client has met `@sleuth`.
     learners: BTreeMap<GameId, Option<SharedLearner>>,
     /// This is the room of the client's seat, if the conversation has it to itself.
-    practice: Option<Box<Match>>,
+    practice: Option<Box<Practice>>,
+    lanes: Lanes,
     /// This says who plays the match that is open.
     introduction: Option<Arc<Introduction>>,
     person: Person,

@@ -4,6 +4,7 @@ use super::Conversation;
 use crate::engine::GameId;
 use crate::play::leaderboard::Record;
 use crate::play::room::{MatchNote, MatchResult};
+use crate::play::versions::Label;
 use crate::protocol::progress::Progress;
 use crate::protocol::{ByeReason, Message};
 
@@ -11,7 +12,8 @@ use crate::protocol::{ByeReason, Message};
 #[derive(Debug, Default)]
 pub struct Unstored {
     pub rounds: Vec<(GameId, Record)>,
-    pub practice_matches: Vec<MatchResult>,
+    /// Each match has the version that it counts for.
+    pub practice_matches: Vec<(MatchResult, Label)>,
     /// The output tells of the first of the rounds from this byte on.
     first_round_at: Option<usize>,
     /// The result of each practice match starts at one of these bytes.

@@ -8,7 +8,7 @@ use crate::limits::LONG_TABLE_ROUNDS;
 use crate::play::pairing::Challenge;
 use crate::play::room::{MatchNote, News, Note};
 use crate::player::{Kind, Name};
-use crate::protocol::command::{Opponent, Play};
+use crate::protocol::command::{House, Opponent, Play};
 use crate::protocol::{Again, Message, Voice};
 
 /// Wins and losses against one name, by the kind of its record.
@@ -104,7 +104,7 @@ impl Conversation {
 
     pub(super) fn what_again_brings(&self) -> Again {
         match &self.last_play {
-            Some((Play::Duel(_, Some(Opponent::House(_))), _)) => Again::Rematch,
+            Some((Play::Duel(_, Some(Opponent::House(House::Bot(_)))), _)) => Again::Rematch,
             Some((Play::Duel(_, Some(Opponent::Named(_))), _)) => Again::Challenge,
             _ => Again::AnotherMatch,
         }
@@ -118,8 +118,8 @@ impl Conversation {
         context: &mut Context<'_>,
     ) -> Handled {
         let theirs = self.person.challenges.iter().rfind(|it| it.from == name).map(|it| it.game);
-        let last = self.last_play.as_ref().map(|(play, _)| play.game()).filter(|it| it.is_duel());
-        let start = game.or(theirs).or(last).unwrap_or(GameId::usual_duel()).first_position();
+        let start =
+            game.or(theirs).or(self.last_duel).unwrap_or(GameId::usual_duel()).first_position();
         self.ask_for_match(
             start.expect("each of those is a duel"),
             Some(Opponent::Named(name)),

@@ -16,6 +16,16 @@ pub enum DueNotes {
     None,
 }
 
+/// This differs from one question to the next, so that one which stays open can be noticed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OpenQuestion {
+    Numbered(u64),
+    /// All the lanes count as one question, which a move in any of them renews.
+    InLanes {
+        moves: u64,
+    },
+}
+
 impl Conversation {
     pub fn profile(&self) -> Profile {
         self.out.profile
@@ -53,8 +63,25 @@ impl Conversation {
         self.out.color
     }
 
-    /// Whether a question is open, in any game or room.
+    /// Whether a question is open, in any game, room or lane.
     pub fn is_asked(&self) -> bool {
+        self.is_asked_without_lane() || self.lanes.open > 0
+    }
+
+    pub fn open_lanes(&self) -> usize {
+        self.lanes.open
+    }
+
+    /// `None` at a table, whose clock limits the time to answer.
+    pub fn open_question(&self) -> Option<OpenQuestion> {
+        match self.state {
+            State::Seated(RoomState { kind: RoomKind::Table(_), .. }) => None,
+            _ if self.is_asked_without_lane() => Some(OpenQuestion::Numbered(self.questions_asked)),
+            _ => (self.lanes.open > 0).then_some(OpenQuestion::InLanes { moves: self.lanes.moves }),
+        }
+    }
+
+    fn is_asked_without_lane(&self) -> bool {
         matches!(
             self.state,
             State::Playing(_)
@@ -62,16 +89,10 @@ impl Conversation {
         )
     }
 
-    /// The number of the open question, unless a table's clock limits the time to answer it.
-    pub fn open_question(&self) -> Option<u64> {
-        let is_at_table =
-            matches!(self.state, State::Seated(RoomState { kind: RoomKind::Table(_), .. }));
-        (self.is_asked() && !is_at_table).then_some(self.questions_asked)
-    }
-
     /// Whether the client has yet to finish a round of the game in play, ranked or not.
     pub fn is_new_to_game(&self) -> bool {
-        self.game().is_some_and(|game| !self.out.progress.has_finished(game))
+        let in_lanes = self.last_duel.filter(|_| self.lanes.open > 0);
+        self.game().or(in_lanes).is_some_and(|game| !self.out.progress.has_finished(game))
     }
 
     /// The waiting table that the lobby has told of.

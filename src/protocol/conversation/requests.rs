@@ -1,6 +1,7 @@
 //! Reads a client's frame as a command, an answer or a name, and carries out the commands.
 
 use super::effect::{Call, Effect};
+use super::lanes::InLane;
 use super::room::{RoomKind, RoomState, Shown};
 use super::{Context, Conversation, Handled, State, identity};
 use crate::engine::{GameId, Loaded, Mode};
@@ -10,7 +11,7 @@ use crate::play::room::Move;
 use crate::player::Kind;
 use crate::protocol::codec::{Frame, NO_TIMING_MARK};
 use crate::protocol::command::{self, Command, Play, Spec, When};
-use crate::protocol::{ByeReason, Code, Message, Refusal, Setting};
+use crate::protocol::{ByeReason, Code, Message, Refusal, Setting, Voice};
 use crate::text::{self, Vocabulary, Words};
 
 impl Conversation {
@@ -68,6 +69,20 @@ impl Conversation {
     }
 
     fn route(&mut self, words: Words<'_>, context: &mut Context<'_>) -> Handled {
+        match InLane::read(&words).filter(|_| self.out.profile.voice == Voice::Bot) {
+            Some(request) => {
+                self.stop_watching();
+                self.route_in_lane(request?, context)
+            }
+            None => self.route_without_lane(words, context),
+        }
+    }
+
+    pub(super) fn route_without_lane(
+        &mut self,
+        words: Words<'_>,
+        context: &mut Context<'_>,
+    ) -> Handled {
         let (mut rest, has_gone_on) = (words.clone(), self.go_on());
         let Some(first) = rest.next() else {
             return if has_gone_on { Ok(None) } else { self.blank() };
@@ -123,7 +138,12 @@ impl Conversation {
     }
 
     /// A request that starts with no command, while no game asks anything.
-    fn loose_words(&mut self, first: &str, words: Words<'_>, context: &mut Context<'_>) -> Handled {
+    pub(super) fn loose_words(
+        &mut self,
+        first: &str,
+        words: Words<'_>,
+        context: &mut Context<'_>,
+    ) -> Handled {
         if self.is_text() {
             if matches!(self.state, State::Unlocking(_)) && !first.eq_ignore_ascii_case("guest") {
                 return Err(identity::not_a_secret());
@@ -194,12 +214,14 @@ impl Conversation {
             Command::Version(_) if self.introduction.is_some() => {
                 return Err(Refusal::busy_playing());
             }
-            Command::Version(label) => return call(Call::Version(label)),
+            Command::Version(label) => {
+                self.label.clone_from(&label);
+                return call(Call::Version(label));
+            }
             Command::Report(game, asked) => {
-                let last =
-                    self.last_play.as_ref().map(|(play, _)| play.game()).filter(|it| it.is_duel());
                 let which = || format!("Type report and a duel: {}.", command::duel_choices());
-                let game = game.or(last).ok_or_else(|| Code::BadArgument.because(which()))?;
+                let game =
+                    game.or(self.last_duel).ok_or_else(|| Code::BadArgument.because(which()))?;
                 return call(Call::Report(game, asked));
             }
             Command::Watch(table, query) => return Ok(Some(Effect::Watch(table, query))),

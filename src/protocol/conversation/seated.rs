@@ -22,6 +22,7 @@ impl Conversation {
         let (game, kind) = (table.terms.game, RoomKind::Table(table.code));
         (self.was_refused, self.loaded) = (false, Loaded::default());
         self.last_play = Some((game.into(), Mode::Ranked));
+        self.last_duel = Some(game).filter(|game| game.is_duel()).or(self.last_duel);
         self.state = State::Seated(RoomState { game, kind, shown: Shown::Nothing });
         self.out.say(&Message::Joined(table));
     }

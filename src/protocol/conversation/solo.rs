@@ -156,8 +156,7 @@ impl Conversation {
             }
             _ => {}
         }
-        Err(Code::NoQuestion
-            .because("Hints are for the questions of a round. Try one in: practice 21"))
+        Err(Refusal::nothing_to_hint())
     }
 
     pub(super) fn answer_style(&self) -> AnswerStyle {
@@ -168,16 +167,20 @@ impl Conversation {
         }
     }
 
-    /// Whether a round that starts now will count.
-    pub(super) fn mode_for(&self, wanted: Mode, context: &Context<'_>) -> Result<Mode, Refusal> {
-        if wanted == Mode::Ranked
-            && self.was_refused
-            && self.out.profile.delivery() == Delivery::AsReply
-        {
+    /// Refuses a bot's `play` after a refused login or `join`, since it would go unrecorded.
+    pub(super) fn require_login(&self, wanted: Mode) -> Result<(), Refusal> {
+        let is_bot = self.out.profile.delivery() == Delivery::AsReply;
+        if wanted == Mode::Ranked && self.was_refused && is_bot {
             return Err(Code::NotAllowed.because(
                 "Your last login or join was refused. Try it again, or to play on anyway send: bot",
             ));
         }
+        Ok(())
+    }
+
+    /// Whether a round that starts now will count.
+    pub(super) fn mode_for(&self, wanted: Mode, context: &Context<'_>) -> Result<Mode, Refusal> {
+        self.require_login(wanted)?;
         if wanted == Mode::Practice || self.name.is_none() || !self.loaded.is_empty() {
             Ok(Mode::Practice)
         } else if context.storage_is_up {

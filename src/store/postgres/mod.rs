@@ -19,7 +19,6 @@ use std::time::Duration;
 
 use tokio_postgres::types::Type;
 
-use super::backlog::ByOwner;
 use super::changes::{Changes, Committed};
 use super::delta::{Batch, Delta, StoredGame, Sums};
 use super::error::{Result, StoreError};
@@ -220,7 +219,7 @@ impl Database for Postgres {
                     sums.entry((*player, *kind, StoredGame::Known(*game))).or_default().add(record);
                 }
                 db.add_records(&sums)?;
-                matches::add(db, &ByOwner::of(additions.matches.iter().cloned()))?;
+                matches::add(db, &additions.matches)?;
                 tallies::add(db, tallies::Sums::of(&additions.tallies))?;
             }
             Ok((Committed { changes, was_repeat }, version))

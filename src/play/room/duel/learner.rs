@@ -7,7 +7,7 @@ use parking_lot::{Mutex, MutexGuard};
 
 use crate::engine::{Learner, Position};
 
-/// The client's conversation and its match both hold it, so it is kept however a match ends.
+/// Whoever arranges a client's matches holds it too, so what it learns is kept however a match ends.
 #[derive(Clone)]
 pub struct SharedLearner(Arc<Mutex<Box<dyn Learner<Position>>>>);
 
@@ -15,6 +15,11 @@ impl SharedLearner {
     /// `None` if `@sleuth` does not play this duel.
     pub fn new(start: Position) -> Option<Self> {
         Some(Self(Arc::new(Mutex::new(start.learner()?))))
+    }
+
+    /// See [`Learner::twin`].
+    pub fn twin(&self) -> Self {
+        Self(Arc::new(Mutex::new(self.lock().twin())))
     }
 
     pub(super) fn lock(&self) -> MutexGuard<'_, Box<dyn Learner<Position>>> {

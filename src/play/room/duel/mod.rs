@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 use super::match_note::{Introduction, MatchNote};
 use super::{Audience, Context, Move, Note, Output, Room, RoomError, SeatId, Standings};
 use crate::engine::{
-    Action, Die, Duel, DuelEvent, Forfeit, HouseBot, Outcome, Position, Side, Turn,
+    Action, Die, Duel, DuelEvent, Forfeit, HouseBot, Outcome, Position, Side, Turn, View,
 };
 use crate::play::leaderboard::{Played, Record};
 use crate::play::replay::{Actions, KeptMatch, MatchId};
@@ -103,6 +103,12 @@ impl Match {
 
     pub fn is_over(&self) -> bool {
         self.is_over
+    }
+
+    /// Gives what the side that owes an answer may know.
+    pub fn question(&self) -> Option<View> {
+        let (Turn::Ask(side), false) = (self.position.turn(), self.is_over) else { return None };
+        Some(self.position.view(side))
     }
 
     /// Says how each side did, once the match has a winner.

@@ -64,7 +64,7 @@ pub enum Role {
 impl MatchPlayer {
     /// A guest has no name, and is shown as a dash.
     pub fn client(name: Option<Name>, rating: Option<i32>, role: Role) -> Self {
-        Self { name: name.unwrap_or(Name::stored("-")), rating, role }
+        Self { name: name.unwrap_or(Name::NOBODY), rating, role }
     }
 
     pub fn house(bot: HouseBot, game: GameId) -> Self {

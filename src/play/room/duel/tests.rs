@@ -184,6 +184,10 @@ impl Spy {
 }
 
 impl Learner<Position> for Spy {
+    fn twin(&self) -> Box<dyn Learner<Position>> {
+        self.learner.lock().twin()
+    }
+
     fn see(&mut self, event: DuelEvent, side: Side) {
         self.is_shown |= format!("{event:?}").contains("Shows");
         if !self.is_shown {

@@ -9,6 +9,9 @@ mod model;
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
+
+use parking_lot::Mutex;
 use rand::Rng;
 
 use super::table::{bid_at, rank};
@@ -25,16 +28,22 @@ const TRIAL_GAP: u64 = 6;
 /// The share of its lead that the model keeps from one of its hands to the next.
 const KEPT_LEAD: f32 = 0.98;
 
-const _: () = assert!(size_of::<Sleuth>() <= LEARNER_BYTES);
+const _: () = assert!(size_of::<Knowledge>() <= LEARNER_BYTES);
 
+/// All the matches with one opponent share this.
 #[derive(Default)]
-pub struct Sleuth {
+struct Knowledge {
     model: Model,
     habits: Habits,
-    /// Hands that were played to a showdown.
+    /// This many hands have begun.
     hands: u64,
     /// The hands that the model has lately won, beyond those that `@shark` would win against itself.
     lead: f32,
+}
+
+#[derive(Default)]
+pub struct Sleuth {
+    knowledge: Arc<Mutex<Knowledge>>,
     /// The bids of this hand, as a bit for each rank.
     bids: u64,
     /// `None` in a hand that it plays from `@shark`'s table.
@@ -49,15 +58,15 @@ impl Sleuth {
     }
 
     /// Learns each move that the opponent made in the hand that is shown.
-    fn study(&mut self, shown: Event, side: Side) {
+    fn study(&self, shown: Event, side: Side, known: &mut Knowledge) {
         // The last first, so the caller's are at the even places.
         let moves: Vec<_> = [Move::Call].into_iter().chain(self.bids().map(Move::Bid)).collect();
         let bid = |at| if let Some(Move::Bid(bid)) = moves.get(at) { Some(*bid) } else { None };
         let (dice, theirs) = (shown.hands[side.other() as usize], shown.counts[side as usize]);
         for at in (usize::from(shown.side == side)..moves.len()).step_by(2).rev() {
             let view = View { dice, theirs, bid: bid(at + 1), earlier_bid: bid(at + 2) };
-            self.model.learn(view, moves[at]);
-            self.habits.count(view, moves[at]);
+            known.model.learn(view, moves[at]);
+            known.habits.count(view, moves[at]);
         }
     }
 }
@@ -68,11 +77,17 @@ fn par(mine: u8, theirs: u8) -> f32 {
 }
 
 impl Learner<Liar> for Sleuth {
+    fn twin(&self) -> Box<dyn Learner<Liar>> {
+        Box::new(Self { knowledge: self.knowledge.clone(), bids: 0, belief: None })
+    }
+
     fn see(&mut self, event: Event, side: Side) {
+        let known = &mut *self.knowledge.lock();
         let [mine, theirs] = [side, side.other()].map(|it| event.counts[it as usize]);
         match event.deed {
             Deed::Opens => {
-                let is_trusted = self.lead > 0.0 || (self.hands + 1).is_multiple_of(TRIAL_GAP);
+                known.hands += 1;
+                let is_trusted = known.lead > 0.0 || known.hands.is_multiple_of(TRIAL_GAP);
                 (self.bids, self.belief) = (0, is_trusted.then(|| Belief::new(theirs)));
             }
             Deed::Bids(bid) => {
@@ -84,16 +99,15 @@ impl Learner<Liar> for Sleuth {
                         bid: bids.next(),
                         earlier_bid: bids.next(),
                     };
-                    belief.hear(&self.model, at, bid);
+                    belief.hear(&known.model, at, bid);
                 }
                 self.bids |= 1 << rank(Some(bid));
             }
             Deed::Shows(bid) => {
-                self.study(event, side);
-                self.hands += 1;
+                self.study(event, side, known);
                 if self.belief.is_some() {
                     let has_won = bid.holds(event.hands) != (event.side == side);
-                    self.lead = KEPT_LEAD * self.lead + f32::from(has_won) - par(mine, theirs);
+                    known.lead = KEPT_LEAD * known.lead + f32::from(has_won) - par(mine, theirs);
                 }
             }
             Deed::Calls(_) | Deed::Loses(_) => {}
@@ -102,12 +116,12 @@ impl Learner<Liar> for Sleuth {
 
     fn choose(&mut self, view: View, rng: &mut dyn Rng) -> Move {
         match &self.belief {
-            Some(belief) => belief.best_move(&self.model, view),
+            Some(belief) => belief.best_move(&self.knowledge.lock().model, view),
             None => shark(view, rng),
         }
     }
 
     fn find(&self) -> Option<String> {
-        self.habits.best()
+        self.knowledge.lock().habits.best()
     }
 }

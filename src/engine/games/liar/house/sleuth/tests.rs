@@ -40,7 +40,7 @@ fn it_goes_back_to_the_table_while_its_model_loses() {
     let opening = Liar::START.event(Side::First, Deed::Opens);
     let mut trials = |lead| {
         let is_tried = |hands: &u64| {
-            (sleuth.hands, sleuth.lead) = (*hands, lead);
+            *sleuth.knowledge.lock() = Knowledge { hands: *hands, lead, ..Knowledge::default() };
             sleuth.see(opening, Side::First);
             sleuth.belief.is_some()
         };
@@ -75,4 +75,15 @@ fn it_beats_the_longest_hands_and_the_wildest_jumps() {
         let won = wins(sleuth, opponent, 20);
         assert!(won >= 17, "{won}");
     }
+}
+
+#[test]
+fn twins_share_what_they_learn_but_not_the_hand_in_play() {
+    let mut first = Sleuth::default();
+    let bid = Bid { count: 1, face: 2 };
+    first.see(Liar::START.event(Side::First, Deed::Opens), Side::First);
+    first.see(Liar::START.event(Side::First, Deed::Bids(bid)), Side::First);
+    learner_wins(Liar::START, &mut *first.twin(), &mut timid, 50, 1);
+    assert_eq!(first.bids().collect::<Vec<_>>(), [bid]);
+    assert!(first.find().is_some());
 }
