@@ -5,6 +5,7 @@
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.*;
+import java.lang.reflect.*;
 import java.net.Socket;
 import java.nio.file.*;
 import java.util.*;
@@ -21,6 +22,8 @@ public class Bot {
         int[] shown = {}; // their dice, after the call
         String loser = ""; // "you" or "them", after the call
     }
+
+    // Many matches are open at once, so calls of decide alternate between them.
 
     /** Liar's dice: "COUNT FACE" bids, and "liar" calls. last is the last showdown, or empty. */
     static String decide(Hand hand, Hand last) {
@@ -48,7 +51,8 @@ public class Bot {
 
     static final String USAGE = """
         Usage: java Bot.java [HOST [PORT [NAME [ROUNDS]]]] [--game GAME] [--join CODE]
-        With --game pig or liar: --against NAME, or --house rookie|regular|shark|sleuth|all""";
+        With --game pig or liar: --against NAME, or --house rookie|regular|shark|sleuth|all
+        With --house: --lanes 1-1000, for the matches that are open at once""";
 
     static void fail(String words) {
         System.err.println(words);
@@ -59,42 +63,16 @@ public class Bot {
         return Integer.parseInt(word);
     }
 
-    static class Server {
-        Socket socket;
-        BufferedReader lines;
-        String opponent = "";
+    /** Plays one match after another. Its requests start with its prefix, such as "7: ". */
+    static class Lane {
+        String prefix = "", opponent = "";
         Hand hand = new Hand(), last = new Hand();
-        int unkept;
-
-        Server(String host, int port) {
-            try {
-                socket = new Socket(host, port);
-                lines = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
-            } catch (IOException | IllegalArgumentException error) {
-                fail("No server at " + host + " " + port + ": " + error.getMessage());
-            }
-        }
-
-        /** Sends one request in one write, and returns the words of its final line. */
-        String[] ask(String request) throws IOException {
-            socket.getOutputStream().write((request + "\n").getBytes(UTF_8));
-            for (String line; (line = lines.readLine()) != null; ) {
-                String[] words = line.split(" ", -1);
-                switch (words[0]) {
-                    case "OK", "ASK", "RESULT" -> { return words; }
-                    case "ERR", "BYE" -> fail(line);
-                    case "STAT", "ROW" -> System.out.println(line);
-                    case "TEXT" -> System.out.println(line.substring("TEXT ".length()));
-                    default -> remember(words);
-                }
-            }
-            throw new EOFException();
-        }
+        boolean isInPlay;
+        String[] question; // the open one, or null
 
         void remember(String[] words) {
             switch (words[0]) {
                 case "MATCH" -> opponent = words[3];
-                case "UNKEPT" -> unkept++;
                 case "HAND" -> {
                     hand = new Hand();
                     hand.opponent = opponent;
@@ -110,13 +88,88 @@ public class Bot {
             }
         }
 
-        /** Plays one round or match. Its last line is RESULT, or OK when a table is over. */
-        String[] play(String game) throws IOException {
-            String[] reply = ask("play " + game);
-            while (reply[0].equals("ASK")) {
-                reply = ask(reply[1].equals("bid") ? decide(hand, last) : otherGames(reply));
+        String answer() {
+            return question[1].equals("bid") ? decide(hand, last) : otherGames(question);
+        }
+    }
+
+    static class Server {
+        Socket socket;
+        BufferedReader lines;
+        int played, wins, unkept;
+        volatile boolean isStopping;
+
+        Server(String host, int port) {
+            try {
+                socket = new Socket(host, port);
+                lines = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
+            } catch (IOException | IllegalArgumentException error) {
+                fail("No server at " + host + " " + port + ": " + error.getMessage());
             }
-            return reply;
+        }
+
+        /** Sends one request in one write, and returns the words of its final line. */
+        String[] ask(String request) throws IOException {
+            socket.getOutputStream().write((request + "\n").getBytes(UTF_8));
+            return readReply(new Lane());
+        }
+
+        String[] readReply(Lane lane) throws IOException {
+            for (String line; (line = lines.readLine()) != null; ) {
+                String[] words = line.split(" ", -1);
+                if (!lane.prefix.isEmpty() && line.startsWith("ERR limit")) return words;
+                switch (words[0]) {
+                    case "OK", "ASK", "RESULT" -> { return words; }
+                    case "ERR", "BYE" -> fail(line);
+                    case "STAT", "ROW" -> System.out.println(line);
+                    case "TEXT" -> System.out.println(line.substring("TEXT ".length()));
+                    case "UNKEPT" -> unkept++;
+                    default -> lane.remember(words);
+                }
+            }
+            throw new EOFException();
+        }
+
+        /** Plays in waves: one write has a request for each lane, and the replies come in order. */
+        void play(String play, int rounds, List<Lane> lanes) throws IOException {
+            while (true) {
+                var wave = new StringBuilder();
+                for (Lane lane : lanes) {
+                    if (!lane.isInPlay && rounds > 0 && !isStopping) {
+                        lane.isInPlay = true;
+                        rounds--;
+                    }
+                    if (!lane.isInPlay) continue;
+                    wave.append(lane.prefix + (lane.question == null ? play : lane.answer()) + "\n");
+                }
+                if (wave.isEmpty()) return;
+                socket.getOutputStream().write(wave.toString().getBytes(UTF_8));
+                for (Lane lane : lanes) {
+                    if (!lane.isInPlay) continue;
+                    String[] reply = readReply(lane);
+                    lane.isInPlay = reply[0].equals("ASK");
+                    lane.question = lane.isInPlay ? reply : null;
+                    if (reply[0].equals("OK")) return; // the table is over
+                    if (reply[0].equals("ERR")) rounds++; // the lane may have room next time
+                    if (reply[0].equals("RESULT")) played++;
+                    if (reply[0].equals("RESULT") && reply[2].equals("win")) wins++;
+                }
+            }
+        }
+
+        /** It finds sun.misc.Signal by name, since the compiler warns of any direct use. */
+        void stopAtCtrlC() throws ReflectiveOperationException {
+            InvocationHandler stop = (proxy, method, values) -> {
+                if (isStopping) System.exit(130);
+                isStopping = true;
+                System.err.println(" Finishing what is open. Press Ctrl-C again to leave.");
+                return null;
+            };
+            Class<?> signal = Class.forName("sun.misc.Signal");
+            Class<?> handler = Class.forName("sun.misc.SignalHandler");
+            signal.getMethod("handle", signal, handler).invoke(null,
+                signal.getConstructor(String.class).newInstance("INT"),
+                Proxy.newProxyInstance(Bot.class.getClassLoader(), new Class<?>[] {handler}, stop));
         }
     }
 
@@ -134,9 +187,9 @@ public class Bot {
         return String.format("%06x", hash.getValue() >> 8);
     }
 
-    public static void main(String[] args) throws IOException {
+    public static void main(String[] args) throws IOException, ReflectiveOperationException {
         String[] words = {"127.0.0.1", "2121", "javabot", "100"};
-        var flags = new HashMap<String, String>();
+        var flags = new HashMap<>(Map.of("--lanes", "1000"));
         for (String flag : List.of("--game", "--against", "--house", "--join")) flags.put(flag, "");
         for (int at = 0, given = 0; at < args.length; at++) {
             String arg = args[at];
@@ -150,32 +203,35 @@ public class Bot {
         if (!words[1].matches("\\d{1,5}") || !words[3].matches("\\d{1,9}")) fail(USAGE);
         if (!house.isEmpty() && !against.isEmpty()) fail(USAGE);
         if (!opponent.isEmpty() && chosen.isEmpty()) fail(USAGE);
+        if (!flags.get("--lanes").matches("[1-9]\\d{0,2}|1000")) fail(USAGE);
+        var lanes = new ArrayList<>(List.of(new Lane()));
+        if (opponent.startsWith("@")) {
+            while (lanes.size() < number(flags.get("--lanes"))) lanes.add(new Lane());
+            for (int at = 0; at < lanes.size(); at++) lanes.get(at).prefix = (at + 1) + ": ";
+        }
 
         String version = version(), game = chosen.isEmpty() ? "twentyone" : chosen;
         var server = new Server(words[0], number(words[1]));
-        int played = 0, wins = 0;
         try {
             boolean hasName = !server.ask("bot " + words[2])[3].equals("-");
             server.ask("version " + version);
-            if (!table.isEmpty()) {
-                game = server.ask("join " + table)[3];
-                while (server.play(game)[0].equals("RESULT")) played++;
-            } else {
-                if (!opponent.isEmpty() && !opponent.startsWith("@")) {
-                    System.err.println("Waiting for the player " + opponent + " to name you."
-                        + " For a house bot, use --house shark.");
-                }
-                for (; played < number(words[3]); played++) {
-                    if (server.play(game + " " + opponent)[2].equals("win")) wins++;
-                }
-                if (hasName) server.ask("stats");
-                if (!chosen.isEmpty()) System.out.println("Won " + wins + " of " + played + ".");
+            if (!table.isEmpty()) game = server.ask("join " + table)[3];
+            if (!opponent.isEmpty() && !opponent.startsWith("@")) {
+                System.err.println("Waiting for the player " + opponent + " to name you."
+                    + " For a house bot, use --house shark.");
+            }
+            server.stopAtCtrlC();
+            int rounds = table.isEmpty() ? number(words[3]) : Integer.MAX_VALUE;
+            server.play("play " + game + " " + opponent, rounds, lanes);
+            if (hasName && table.isEmpty()) server.ask("stats");
+            if (!chosen.isEmpty() && table.isEmpty()) {
+                System.out.println("Won " + server.wins + " of " + server.played + ".");
             }
             if (server.unkept > 0) {
                 System.out.println("The server could not store " + server.unkept
                     + " of them, so no report has those.");
             }
-            if (hasName && played > 0 && game.matches("pig|liar")) {
+            if (hasName && server.played > 0 && game.matches("pig|liar")) {
                 server.ask("report " + game + " " + version);
             }
         } catch (IOException error) {

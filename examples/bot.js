@@ -16,7 +16,12 @@ class Hand {
   shown = [];
   /** "you" or "them", after the call */
   loser = "";
+  /** @type {Record<string, any>} your own, empty with each new hand */
+  notes = {};
 }
+
+// Many matches are open at once, so calls of decide alternate between them. Keep what belongs to
+// one hand in hand.notes. If you define learn(hand), it is called after each showdown.
 
 /**
  * Liar's dice: "COUNT FACE" bids, and "liar" calls.
@@ -61,8 +66,10 @@ function decideBetween(low, high) {
 
 // The rest talks to the server, and needs no change.
 
-const USAGE = `Usage: node bot.js [HOST [PORT [NAME [ROUNDS]]]] [--game GAME] [--join CODE]
-With --game pig or liar: --against NAME, or --house rookie|regular|shark|sleuth|all`;
+const USAGE = `Usage: node bot.js [HOST [PORT [NAME [ROUNDS]]]] [--game GAME] [--join CODE] [--forever]
+With --game pig or liar: --against NAME, or --house rookie|regular|shark|sleuth|all [--lanes 1-1000]
+In a duel, --log FILE adds each hand or turn to that file as a line of JSON.`;
+const PASSING_TROUBLE = /^(ERR|BYE) (shutdown|storage|full|idle|limit|name-in-use) /;
 
 /** @type {(words: string) => never} */
 const fail = (words) => {
@@ -70,86 +77,246 @@ const fail = (words) => {
   process.exit(1);
 };
 
-class Server {
-  opponent = "";
-  hand = new Hand();
-  last = new Hand();
-  unkept = 0;
+/** The server cannot be played on now, but may be later. */
+class Lost extends Error {}
 
-  /**
-   * @param {import("node:net").Socket} socket
-   * @param {AsyncIterable<string>} lines
-   */
-  constructor(socket, lines) {
-    this.socket = socket;
-    this.lines = lines[Symbol.asyncIterator]();
+class Server {
+  unsent = "";
+  /** The start of a line whose end has not come. */
+  rest = "";
+
+  /** @param {import("node:net").Socket} socket */
+  constructor(socket) {
+    this.socket = socket.setNoDelay().setEncoding("utf8");
+    this.pieces = socket[Symbol.asyncIterator]();
   }
 
   /**
-   * Sends one request in one write, and returns the words of its final line.
+   * Sends all requests in one write, and gives the lines that come next.
+   * @returns {Promise<string[]>}
+   */
+  async exchange() {
+    this.socket.write(this.unsent);
+    this.unsent = "";
+    const { value } = await this.pieces.next().catch(() => ({ value: "" }));
+    if (!value) throw new Lost("The server hung up.");
+    const lines = (this.rest + value).split("\n");
+    this.rest = lines.pop() ?? "";
+    return lines;
+  }
+
+  /**
+   * Sends one request, and returns the words of its final line.
    * @param {string} request
    */
   async ask(request) {
-    this.socket.write(`${request}\n`);
+    this.unsent += `${request}\n`;
     for (;;) {
-      const { value: line, done } = await this.lines.next();
-      if (done) fail("The server hung up.");
-      const words = line.split(" ");
-      if (["OK", "ASK", "RESULT"].includes(words[0])) return words;
-      if (["ERR", "BYE"].includes(words[0])) fail(line);
-      if (["STAT", "ROW", "TEXT"].includes(words[0])) console.log(line.replace(/^TEXT /, ""));
-      this.remember(words);
-    }
-  }
-
-  /** @param {string[]} words */
-  remember([keyword, a, b, c]) {
-    if (keyword === "MATCH") this.opponent = c;
-    if (keyword === "HAND") {
-      this.hand = new Hand();
-      this.hand.opponent = this.opponent;
-      this.hand.dice = [...a].map(Number);
-      this.hand.theirs = Number(b);
-    }
-    if (keyword === "BID") this.hand.bids.push({ who: a, count: Number(b), face: Number(c) });
-    if (keyword === "SHOWN") this.hand.shown = [...a].map(Number);
-    if (keyword === "UNKEPT") this.unkept++;
-    if (keyword === "LOST") {
-      this.hand.loser = a;
-      this.last = this.hand;
+      const lines = await this.exchange();
+      lines.forEach((line) => this.heed(line.trim()));
+      const last = lines.find((line) => line.startsWith("OK "));
+      if (last) return last.split(" ");
     }
   }
 
   /**
-   * Plays one round or match. Its last line is RESULT, or OK when a table is over.
-   * @param {string} game
+   * Prints a line that is meant for a person, and stops at an error.
+   * @param {string} line
    */
-  async play(game) {
-    let reply = await this.ask(`play ${game}`);
-    while (reply[0] === "ASK") reply = await this.ask(this.answer(reply));
-    return reply;
+  heed(line) {
+    if (PASSING_TROUBLE.test(line)) throw new Lost(line);
+    if (/^(ERR|BYE) /.test(line)) fail(line);
+    if (/^(STAT|ROW|TEXT) /.test(line)) console.log(line.replace(/^TEXT /, ""));
+  }
+}
+
+/** Plays one match after another. */
+class Lane {
+  match = "";
+  opponent = "";
+  hand = new Hand();
+  last = new Hand();
+  /** @type {Record<string, number>} in Pig */
+  scores = {};
+  /** @type {number[]} of the turn in play */
+  rolls = [];
+
+  /**
+   * @param {string} prefix starts each of its requests, as "7: " does
+   * @param {((entry: object) => void) | undefined} log
+   */
+  constructor(prefix, log) {
+    this.prefix = prefix;
+    this.log = log;
+  }
+
+  /**
+   * Follows the match, and says whether the line was a part of it.
+   * @param {string[]} words
+   */
+  remember([keyword, a, b, c]) {
+    const { match, opponent, hand } = this;
+    if (keyword === "BID") hand.bids.push({ who: a, count: Number(b), face: Number(c) });
+    else if (keyword === "HAND") {
+      this.hand = new Hand();
+      this.hand.opponent = opponent;
+      this.hand.dice = [...a].map(Number);
+      this.hand.theirs = Number(b);
+    } else if (keyword === "SHOWN") hand.shown = [...a].map(Number);
+    else if (keyword === "LOST") {
+      [hand.loser, this.last] = [a, hand];
+      this.log?.({ match, ...hand, notes: undefined });
+      // @ts-ignore It is yours to define.
+      if (typeof learn === "function") learn(hand);
+    } else if (keyword === "ROLLED" || keyword === "HELD") {
+      if (this.log) this.logTurn(a, keyword === "ROLLED" ? Number(b) : 0);
+    } else if (keyword === "MATCH") {
+      [this.match, this.opponent, this.scores, this.rolls] = [a, c, { you: 0, them: 0 }, []];
+    } else return false;
+    return true;
+  }
+
+  /**
+   * Follows a turn of Pig, and logs it at its end.
+   * @param {string} who
+   * @param {number} face is 0 for a hold
+   */
+  logTurn(who, face) {
+    const { match, opponent, scores, rolls } = this;
+    if (face) rolls.push(face);
+    const points = face === 1 ? 0 : rolls.reduce((sum, each) => sum + each, 0);
+    if (face > 1 && scores[who] + points < 100) return;
+    this.log?.({ match, opponent, mine: scores.you, theirs: scores.them, who, rolls, points });
+    scores[who] += points;
+    this.rolls = [];
   }
 
   /** @param {string[]} words of an ASK line */
-  answer([, question, ...fields]) {
-    const [a, b, c] = fields.map(Number);
+  answer([, question, a, b, c]) {
     if (question === "bid") return decide(this.hand, this.last);
-    if (question === "pig") return decidePig(a, b, c);
-    if (question === "roll") return decideTwentyone(a);
-    if (question === "between") return decideBetween(a, b);
+    if (question === "pig") return decidePig(Number(a), Number(b), Number(c));
+    if (question === "roll") return decideTwentyone(Number(a));
+    if (question === "between") return decideBetween(Number(a), Number(b));
     return question === "bet" || question === "face" ? "1" : "n";
   }
 }
 
+/** The rounds or matches of one run, over however many connections it takes. */
+class Run {
+  played = 0;
+  wins = 0;
+  unkept = 0;
+  isStopping = false;
+
+  /**
+   * @param {ReturnType<typeof readArguments>} options
+   * @param {string} version
+   * @param {((entry: object) => void) | undefined} log
+   */
+  constructor(options, version, log) {
+    this.options = options;
+    this.version = version;
+    this.log = log;
+  }
+
+  /**
+   * Logs in, plays and prints the report.
+   * @param {Server} server
+   */
+  async visit(server) {
+    const { name, rounds, chosen, opponent, table, lanes } = this.options;
+    const hasName = (await server.ask(`bot ${name}`))[3] !== "-";
+    await server.ask(`version ${this.version}`);
+    const game = table ? (await server.ask(`join ${table}`))[3] : chosen || "twentyone";
+    let prefixes = [""];
+    if (opponent.startsWith("@")) {
+      prefixes = Array.from({ length: lanes }, (_, at) => `${at + 1}: `);
+    } else if (opponent) {
+      const hint = "For a house bot, use --house shark.";
+      console.error(`Waiting for the player ${opponent} to name you. ${hint}`);
+    }
+    const stop = () => {
+      if (this.isStopping) process.exit(130);
+      this.isStopping = true;
+      console.error(" Finishing what is open. Press Ctrl-C again to leave.");
+    };
+    process.on("SIGINT", stop);
+    const playing = this.play(server, prefixes, `play ${game} ${opponent}`, rounds);
+    await playing.finally(() => process.off("SIGINT", stop));
+    if (hasName && !table) await server.ask("stats");
+    if (chosen && !table) console.log(`Won ${this.wins} of ${this.played}.`);
+    if (this.unkept) {
+      console.log(`The server could not store ${this.unkept} of them, so no report has those.`);
+    }
+    if (hasName && this.played && ["pig", "liar"].includes(game)) {
+      await server.ask(`report ${game} ${this.version}`);
+    }
+  }
+
+  /** @type {(server: Server, prefixes: string[], play: string, rounds: number) => Promise<void>} */
+  async play(server, prefixes, play, rounds) {
+    /** @type {Lane[]} Replies come in order, so each is for the lane that has waited longest. */
+    const waiting = [];
+    /** @type {(lane: Lane, request: string) => void} */
+    const send = (lane, request) => {
+      server.unsent += `${lane.prefix}${request}\n`;
+      waiting.push(lane);
+    };
+    for (const prefix of prefixes) if (rounds-- > 0) send(new Lane(prefix, this.log), play);
+    while (waiting.length > 0) {
+      for (const line of await server.exchange()) {
+        const [lane, words] = [waiting[0], line.split(" ")];
+        if (lane?.remember(words)) continue;
+        const isRefused = lane?.prefix && line.startsWith("ERR limit");
+        if (isRefused || ["ASK", "RESULT", "OK"].includes(words[0])) waiting.shift();
+        if (words[0] === "ASK") send(lane, lane.answer(words));
+        else if (words[0] === "RESULT") {
+          this.played++;
+          if (words[2] === "win") this.wins++;
+          if (rounds-- > 0 && !this.isStopping) send(lane, play);
+        } else if (words[0] === "UNKEPT") this.unkept++;
+        else if (!isRefused) server.heed(line);
+        else if (!this.isStopping) send(lane, play); // it may have room next time
+      }
+    }
+  }
+}
+
+function readArguments() {
+  /** @type {Record<string, string>} */
+  const flags = { game: "", against: "", house: "", join: "", lanes: "1000", log: "" };
+  const rest = process.argv.slice(2).filter((word) => word !== "--forever");
+  const words = [];
+  for (let word; (word = rest.shift()) !== undefined;) {
+    if (!word.startsWith("-")) words.push(word);
+    else if (Object.hasOwn(flags, word.slice(2)))
+      flags[word.slice(2)] = rest.shift() ?? fail(USAGE);
+    else fail(USAGE);
+  }
+  const [host = "127.0.0.1", port = "2121", name = "jsbot", count = "100", ...extra] = words;
+  const { game: chosen, against, house, join: table, log } = flags;
+  const [opponent, lanes] = [house ? `@${house}` : against, Number(flags.lanes)];
+  const forever = process.argv.includes("--forever");
+  if (extra.length || !/^\d+$/.test(port + count + flags.lanes)) fail(USAGE);
+  if (Number(port) > 65535 || lanes < 1 || lanes > 1000) fail(USAGE);
+  if ((house && against) || (forever && (against || table))) fail(USAGE);
+  if ((opponent || (log && !table)) && !["pig", "liar"].includes(chosen)) fail(USAGE);
+  const rounds = table || forever ? Infinity : Number(count);
+  return { host, port: Number(port), name, rounds, chosen, opponent, table, lanes, forever, log };
+}
+
 // Node's modules come by import(), which works with and without "type": "module" in package.json.
 
-/** @type {(host: string, port: number) => Promise<Server>} */
-async function connect(host, port) {
-  const [net, readline] = [await import("node:net"), await import("node:readline")];
-  let trouble = `No server at ${host} ${port}`;
-  const socket = net.connect(port, host, () => (trouble = "The server hung up"));
-  socket.on("error", (error) => fail(`${trouble}. ${error.message}`));
-  return new Server(socket, readline.createInterface(socket));
+/** @type {(options: {host: string, port: number, forever: boolean}) => Promise<Server>} */
+async function connect({ host, port, forever }) {
+  // Nothing on the ladder takes half a minute, so such a silence is a lost network.
+  const socket = (await import("node:net")).connect({ port, host, timeout: forever ? 30_000 : 0 });
+  socket.on("timeout", () => socket.destroy(new Error("It does not answer.")));
+  await new Promise((done, refuse) => {
+    socket.on("connect", done);
+    socket.on("error", (why) => refuse(new Lost(`No server at ${host} ${port}. ${why.message}`)));
+  });
+  return new Server(socket);
 }
 
 /** A hash of this file. */
@@ -159,52 +326,48 @@ async function ownVersion() {
   return require("node:crypto").createHash("sha256").update(source).digest("hex").slice(0, 6);
 }
 
-function readArguments() {
-  /** @type {Record<string, string>} */
-  const flags = { "--game": "", "--against": "", "--house": "", "--join": "" };
-  const rest = process.argv.slice(2);
-  const words = [];
-  for (let word; (word = rest.shift()) !== undefined;) {
-    if (!word.startsWith("-")) words.push(word);
-    else if (word in flags) flags[word] = rest.shift() ?? fail(USAGE);
-    else fail(USAGE);
+/** @type {(path: string, version: string) => Promise<(entry: object) => void>} */
+async function openLog(path, version) {
+  const { openSync, writeSync } = await import("node:fs");
+  try {
+    const file = openSync(path, "a");
+    return (entry) => writeSync(file, `${JSON.stringify({ version, ...entry })}\n`);
+  } catch (why) {
+    fail(`Cannot write to ${path}. ${why}`);
   }
-  const [host = "127.0.0.1", port = "2121", name = "jsbot", rounds = "100", ...extra] = words;
-  const { "--game": chosen, "--against": against, "--house": house, "--join": table } = flags;
-  const opponent = house ? `@${house}` : against;
-  if (extra.length || !/^\d+$/.test(port + rounds) || Number(port) > 65535) fail(USAGE);
-  if ((house && against) || (opponent && !chosen)) fail(USAGE);
-  return { host, port: Number(port), name, rounds: Number(rounds), chosen, opponent, table };
+}
+
+/** In an endless loop, Node cannot hear Ctrl-C. So a second process ends this one at the second. */
+async function guardAgainstEndlessLoops() {
+  const guard = `let presses = 0;
+    const kill = () => process.kill(${process.pid}, "SIGKILL");
+    process.on("SIGINT", () => presses++ && setTimeout(kill, 200));
+    process.stdin.on("end", () => process.exit()).resume();`;
+  const { spawn } = await import("node:child_process");
+  spawn(process.execPath, ["-e", guard], { stdio: ["pipe", "ignore", "ignore"] }).unref();
 }
 
 async function main() {
-  const { host, port, name, rounds, chosen, opponent, table } = readArguments();
-  const version = await ownVersion();
-  const server = await connect(host, port);
-  const hasName = (await server.ask(`bot ${name}`))[3] !== "-";
-  await server.ask(`version ${version}`);
-  let [game, played, wins] = [chosen || "twentyone", 0, 0];
-  if (table) {
-    game = (await server.ask(`join ${table}`))[3];
-    while ((await server.play(game))[0] === "RESULT") played++;
-  } else {
-    if (opponent && !opponent.startsWith("@")) {
-      const hint = "For a house bot, use --house shark.";
-      console.error(`Waiting for the player ${opponent} to name you. ${hint}`);
+  const [options, version] = [readArguments(), await ownVersion()];
+  const run = new Run(
+    options,
+    version,
+    options.log ? await openLog(options.log, version) : undefined,
+  );
+  if (process.stderr.isTTY || process.stdout.isTTY) await guardAgainstEndlessLoops();
+  for (let pause = 1; ;) {
+    const played = run.played;
+    try {
+      const server = await connect(options);
+      return await run.visit(server).finally(() => server.socket.destroy());
+    } catch (why) {
+      if (!(why instanceof Lost)) throw why;
+      if (!options.forever || run.isStopping) fail(why.message);
+      pause = run.played > played ? 1 : Math.min(2 * pause, 60);
+      console.error(`${why.message} Trying again in ${pause} s.`);
     }
-    for (; played < rounds; played++) {
-      if ((await server.play(`${game} ${opponent}`))[2] === "win") wins++;
-    }
-    if (hasName) await server.ask("stats");
-    if (chosen) console.log(`Won ${wins} of ${played}.`);
+    await new Promise((done) => setTimeout(done, 1000 * pause));
   }
-  if (server.unkept) {
-    console.log(`The server could not store ${server.unkept} of them, so no report has those.`);
-  }
-  if (hasName && played && ["pig", "liar"].includes(game)) {
-    await server.ask(`report ${game} ${version}`);
-  }
-  server.socket.destroy();
 }
 
 main();

@@ -27,6 +27,8 @@ struct Hand {
     you_lost: bool,    // after the call
 }
 
+// Many matches are open at once, so calls of `decide` alternate between them.
+
 /// Liar's dice: "COUNT FACE" bids, and "liar" calls. `last` is the last showdown, or empty.
 fn decide(hand: &Hand, last: &Hand) -> String {
     let Some(bid) = hand.bids.last() else { return format!("1 {}", hand.dice[0]) };
@@ -50,33 +52,22 @@ fn other_games(question: &str, numbers: &[usize]) -> &'static str {
 // The rest talks to the server, and needs no change.
 
 const USAGE: &str = "Usage: ./bot [HOST [PORT [NAME [ROUNDS]]]] [--game GAME] [--join CODE]
-With --game pig or liar: --against NAME, or --house rookie|regular|shark|sleuth|all";
+With --game pig or liar: --against NAME, or --house rookie|regular|shark|sleuth|all
+With --house: --lanes 1-1000, for the matches that are open at once";
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
-struct Server {
-    stream: BufReader<TcpStream>,
+/// Plays one match after another. Its requests start with its prefix, such as "7: ".
+#[derive(Default)]
+struct Lane {
+    prefix: String,
     hand: Hand,
     last: Hand,
-    unkept: u64,
+    is_in_play: bool,
+    question: Option<String>, // the ASK line
 }
 
-impl Server {
-    /// Sends one request in one write, and returns the words of its final line.
-    fn ask(&mut self, request: &str) -> Outcome<Vec<String>> {
-        self.stream.get_mut().write_all(format!("{request}\n").as_bytes())?;
-        while let Some(Ok(line)) = (&mut self.stream).lines().next() {
-            let words: Vec<&str> = line.split(' ').collect();
-            match words[0] {
-                "OK" | "ASK" | "RESULT" => return Ok(line.split(' ').map(String::from).collect()),
-                "ERR" | "BYE" => return Err(line.into()),
-                "STAT" | "ROW" | "TEXT" => println!("{}", line.trim_start_matches("TEXT ")),
-                _ => self.remember(&words)?,
-            }
-        }
-        Err("The server hung up.".into())
-    }
-
+impl Lane {
     fn remember(&mut self, words: &[&str]) -> Outcome<()> {
         let faces = |digits: &str| digits.bytes().map(|digit| usize::from(digit - b'0')).collect();
         let hand = &mut self.hand;
@@ -92,33 +83,94 @@ impl Server {
             }
             ["SHOWN", dice, ..] => hand.shown = faces(dice),
             ["LOST", who, ..] => self.last = Hand { you_lost: who == "you", ..hand.clone() },
-            ["UNKEPT", ..] => self.unkept += 1,
             _ => {}
         }
         Ok(())
     }
 
-    /// Plays one round or match. Its last line is RESULT, or OK when a table is over.
-    fn play(&mut self, game: &str) -> Outcome<Vec<String>> {
-        let mut reply = self.ask(&format!("play {game}"))?;
-        while reply[0] == "ASK" {
-            let numbers: Vec<usize> = reply.iter().filter_map(|word| word.parse().ok()).collect();
-            reply = match reply[1].as_str() {
-                "bid" => self.ask(&decide(&self.hand, &self.last))?,
-                question => self.ask(other_games(question, &numbers))?,
-            };
+    fn answer(&self, line: &str) -> String {
+        let words: Vec<&str> = line.split(' ').collect();
+        let numbers: Vec<usize> = words.iter().filter_map(|word| word.parse().ok()).collect();
+        match words[1] {
+            "bid" => decide(&self.hand, &self.last),
+            question => other_games(question, &numbers).to_string(),
         }
-        Ok(reply)
     }
 }
 
-/// The four words with their defaults, and the values of the four flags, which may be empty.
-fn read_arguments() -> Option<([String; 4], [String; 4])> {
+struct Server {
+    stream: BufReader<TcpStream>,
+    played: u64,
+    wins: u64,
+    unkept: u64,
+}
+
+impl Server {
+    /// Sends one request in one write, and returns the words of its final line.
+    fn ask(&mut self, request: &str) -> Outcome<Vec<String>> {
+        self.stream.get_mut().write_all(format!("{request}\n").as_bytes())?;
+        Ok(self.read_reply(&mut Lane::default())?.split(' ').map(String::from).collect())
+    }
+
+    /// Returns the reply's final line.
+    fn read_reply(&mut self, lane: &mut Lane) -> Outcome<String> {
+        while let Some(Ok(line)) = (&mut self.stream).lines().next() {
+            let words: Vec<&str> = line.split(' ').collect();
+            match words[0] {
+                "OK" | "ASK" | "RESULT" => return Ok(line),
+                "ERR" if words[1] == "limit" && !lane.prefix.is_empty() => return Ok(line),
+                "ERR" | "BYE" => return Err(line.into()),
+                "STAT" | "ROW" | "TEXT" => println!("{}", line.trim_start_matches("TEXT ")),
+                "UNKEPT" => self.unkept += 1,
+                _ => lane.remember(&words)?,
+            }
+        }
+        Err("The server hung up.".into())
+    }
+
+    /// Plays in waves: one write has a request for each lane, and the replies come in order.
+    fn play(&mut self, play: &str, mut rounds: u64, lanes: &mut [Lane]) -> Outcome<()> {
+        loop {
+            let mut wave = String::new();
+            for lane in lanes.iter_mut() {
+                if !lane.is_in_play && rounds > 0 {
+                    lane.is_in_play = true;
+                    rounds -= 1;
+                }
+                if lane.is_in_play {
+                    let answer = lane.question.take().map(|line| lane.answer(&line));
+                    wave.extend([&lane.prefix, answer.as_deref().unwrap_or(play), "\n"]);
+                }
+            }
+            if wave.is_empty() {
+                return Ok(());
+            }
+            self.stream.get_mut().write_all(wave.as_bytes())?;
+            for lane in lanes.iter_mut().filter(|lane| lane.is_in_play) {
+                let line = self.read_reply(lane)?;
+                lane.is_in_play = line.starts_with("ASK");
+                match line.split(' ').collect::<Vec<_>>()[..] {
+                    ["ASK", ..] => lane.question = Some(line),
+                    ["RESULT", _, verdict, ..] => {
+                        self.played += 1;
+                        self.wins += u64::from(verdict == "win");
+                    }
+                    ["ERR", ..] => rounds += 1, // the lane may have room next time
+                    _ => return Ok(()),         // the table is over
+                }
+            }
+        }
+    }
+}
+
+/// The four words with their defaults, and the values of the five flags, which may be empty.
+fn read_arguments() -> Option<([String; 4], [String; 5])> {
+    const FLAGS: [&str; 5] = ["--game", "--against", "--house", "--join", "--lanes"];
     let mut words = ["127.0.0.1", "2121", "rustbot", "100"].map(String::from);
-    let mut flags: [String; 4] = Default::default();
+    let mut flags = ["", "", "", "", "1000"].map(String::from);
     let (mut args, mut places) = (std::env::args().skip(1), words.iter_mut());
     while let Some(arg) = args.next() {
-        match ["--game", "--against", "--house", "--join"].iter().position(|&flag| flag == arg) {
+        match FLAGS.iter().position(|&flag| flag == arg) {
             Some(flag) => flags[flag] = args.next()?,
             None if arg.starts_with('-') => return None,
             None => *places.next()? = arg,
@@ -135,7 +187,7 @@ fn own_version() -> Outcome<String> {
 }
 
 fn run() -> Outcome<()> {
-    let ([host, port, name, rounds], [chosen, against, house, table]) =
+    let ([host, port, name, rounds], [chosen, against, house, table, most]) =
         read_arguments().ok_or(USAGE)?;
     let (port, rounds): (u16, u64) = (port.parse().or(Err(USAGE))?, rounds.parse().or(Err(USAGE))?);
     let opponent = match (against.as_str(), house.as_str()) {
@@ -144,45 +196,38 @@ fn run() -> Outcome<()> {
         ("", _) if !chosen.is_empty() => format!("@{house}"),
         _ => return Err(USAGE.into()),
     };
+    let most: u16 = most.parse().ok().filter(|most| (1..=1000).contains(most)).ok_or(USAGE)?;
+    let numbered = |number| Lane { prefix: format!("{number}: "), ..Lane::default() };
+    let is_house = opponent.starts_with('@');
+    let mut lanes =
+        if is_house { (1..=most).map(numbered).collect() } else { vec![Lane::default()] };
 
     let version = own_version()?;
     let stream = TcpStream::connect((host.as_str(), port))
         .map_err(|error| format!("No server at {host} {port}: {error}"))?;
-    let mut server = Server {
-        stream: BufReader::new(stream),
-        hand: Hand::default(),
-        last: Hand::default(),
-        unkept: 0,
-    };
+    let mut server = Server { stream: BufReader::new(stream), played: 0, wins: 0, unkept: 0 };
     let has_name = server.ask(&format!("bot {name}"))?[3] != "-";
     server.ask(&format!("version {version}"))?;
     let mut game = if chosen.is_empty() { "between".to_string() } else { chosen.clone() };
-    let (mut played, mut wins) = (0, 0);
     if !table.is_empty() {
         game = server.ask(&format!("join {table}"))?.remove(3);
-        while server.play(&game)?[0] == "RESULT" {
-            played += 1;
-        }
-    } else {
-        if !opponent.is_empty() && !opponent.starts_with('@') {
-            let hint = "For a house bot, use --house shark.";
-            eprintln!("Waiting for the player {opponent} to name you. {hint}");
-        }
-        while played < rounds {
-            played += 1;
-            wins += u64::from(server.play(&format!("{game} {opponent}"))?[2] == "win");
-        }
-        if has_name {
-            server.ask("stats")?;
-        }
-        if !chosen.is_empty() {
-            println!("Won {wins} of {played}.");
-        }
+    }
+    if !opponent.is_empty() && !is_house {
+        let hint = "For a house bot, use --house shark.";
+        eprintln!("Waiting for the player {opponent} to name you. {hint}");
+    }
+    let rounds = if table.is_empty() { rounds } else { u64::MAX };
+    server.play(&format!("play {game} {opponent}"), rounds, &mut lanes)?;
+    if has_name && table.is_empty() {
+        server.ask("stats")?;
+    }
+    if !chosen.is_empty() && table.is_empty() {
+        println!("Won {} of {}.", server.wins, server.played);
     }
     if server.unkept > 0 {
         println!("The server could not store {} of them, so no report has those.", server.unkept);
     }
-    if has_name && played > 0 && (game == "pig" || game == "liar") {
+    if has_name && server.played > 0 && (game == "pig" || game == "liar") {
         server.ask(&format!("report {game} {version}"))?;
     }
     Ok(())

@@ -14,6 +14,8 @@ grep -q $'\r' "$0" && echo "Save $0 with LF line ends, not CRLF." >&2 && exit 1 
   last_opponent='' last_dice='' last_bids=() last_shown='' last_loser=''
 }
 
+# Many matches are open at once, so calls of decide alternate between them.
+
 # Liar's dice: sets answer to "COUNT FACE" to bid, or to liar to call.
 decide() {
   if ((${#bids[@]} == 0)); then
@@ -43,46 +45,103 @@ other_games() {
 # The rest talks to the server, and needs no change.
 
 usage='Usage: bash bot.sh [HOST [PORT [NAME [ROUNDS]]]] [--game GAME] [--join CODE]
-With --game pig or liar: --against NAME, or --house rookie|regular|shark|sleuth|all'
+With --game pig or liar: --against NAME, or --house rookie|regular|shark|sleuth|all
+With --house: --lanes 1-1000, for the matches that are open at once'
 
 fail() {
   echo "$1" >&2
   exit 1
 }
 
-# Sends one request in one write, and leaves the words of its final line in the array reply.
-# shellcheck disable=SC2034
-ask() {
-  echo "$1" >&3
+# Each lane plays one match after another. These arrays hold, by lane, what decide is given.
+# The bids are joined by commas, and so are the parts of the last showdown, with its bids at the end.
+lane_opponent=() lane_dice=() lane_theirs=() lane_bids=() lane_last=()
+lane_question=() # the open one, or play while it asks for a match, or else empty
+
+# Reads the reply for a lane, and leaves the words of its final line in the array reply.
+read_reply() {
+  local at=$1 shown
   while read -r -u 3 -a reply; do
     case ${reply[0]} in
+      BID) lane_bids[at]+="${reply[1]} ${reply[2]} ${reply[3]}," ;;
       OK | ASK | RESULT) return ;;
-      ERR | BYE) fail "${reply[*]}" ;;
+      HAND) lane_dice[at]=${reply[1]} lane_theirs[at]=${reply[2]} lane_bids[at]='' ;;
+      SHOWN) shown=${reply[1]} ;;
+      LOST) lane_last[at]=${lane_opponent[at]},${lane_dice[at]},$shown,${reply[1]},${lane_bids[at]} ;;
+      MATCH) lane_opponent[at]=${reply[3]} ;;
+      ERR | BYE)
+        [[ $is_numbered && ${reply[1]} == limit ]] && return
+        fail "${reply[*]}"
+        ;;
       STAT | ROW) echo "${reply[*]}" ;;
       TEXT) echo "${reply[*]:1}" ;;
       UNKEPT) unkept=$((unkept + 1)) ;;
-      MATCH) opponent=${reply[3]} ;;
-      HAND) dice=${reply[1]} theirs=${reply[2]} bids=() ;;
-      BID) bids+=("${reply[1]} ${reply[2]} ${reply[3]}") ;;
-      SHOWN) last_shown=${reply[1]} last_dice=$dice last_bids=("${bids[@]}") ;;
-      LOST) last_loser=${reply[1]} last_opponent=$opponent ;;
     esac
   done
   fail "The server hung up."
 }
 
-# Plays one round or match. It fails instead when a table is over.
+# Sends one request in one write, and reads its reply.
+ask() {
+  echo "$1" >&3
+  is_numbered='' read_reply 0
+}
+
+# Sets answer to a lane's answer to its open question.
+# shellcheck disable=SC2034,SC2086,SC2206 # the words hold no wildcards, and are to be split
+answer_in_lane() {
+  if [[ ${lane_question[$1]} != bid* ]]; then
+    other_games ${lane_question[$1]}
+    return
+  fi
+  opponent=${lane_opponent[$1]} dice=${lane_dice[$1]} theirs=${lane_theirs[$1]}
+  local IFS=,
+  local parts=(${lane_last[$1]})
+  bids=(${lane_bids[$1]}) last_bids=("${parts[@]:4}")
+  last_opponent=${parts[0]} last_dice=${parts[1]} last_shown=${parts[2]} last_loser=${parts[3]}
+  IFS=$' \t\n'
+  decide
+}
+
+# Plays in waves: one write has a request for each lane, and the replies come in order.
 play() {
-  ask "play $1"
-  while [[ ${reply[0]} == ASK ]]; do
-    if [[ ${reply[1]} == bid ]]; then decide; else other_games "${reply[@]:1}"; fi
-    ask "$answer"
+  local request=$1 rounds=$2 lanes=$3 lane wave
+  while true; do
+    wave=''
+    for ((lane = 1; lane <= lanes; lane++)); do
+      if [[ ${lane_question[lane]} ]]; then
+        answer_in_lane $lane
+      elif ((rounds > 0)) && [[ ! $is_stopping ]]; then
+        answer=$request lane_question[lane]=play rounds=$((rounds - 1))
+      else
+        continue
+      fi
+      wave+=${is_numbered:+$lane: }$answer$'\n'
+    done
+    [[ $wave ]] || return 0
+    echo -n "$wave" >&3
+    for ((lane = 1; lane <= lanes; lane++)); do
+      [[ ${lane_question[lane]} ]] || continue
+      read_reply $lane
+      lane_question[lane]=''
+      case ${reply[0]} in
+        ASK) lane_question[lane]=${reply[*]:1} ;;
+        OK) return ;;                  # the table is over
+        ERR) rounds=$((rounds + 1)) ;; # the lane may have room next time
+        RESULT) played=$((played + 1)) && [[ ${reply[2]} == win ]] && wins=$((wins + 1)) ;;
+      esac
+    done
   done
-  [[ ${reply[0]} == RESULT ]]
+}
+
+stop() {
+  is_stopping=yes
+  trap 'exit 130' INT
+  echo " Finishing what is open. Press Ctrl-C again to leave." >&2
 }
 
 main() {
-  local words=() chosen='' against='' house='' table=''
+  local words=() chosen='' against='' house='' table='' lanes=1000 is_numbered='' is_stopping=''
   while (($#)); do
     [[ $1 == -* && $# == 1 ]] && fail "$usage"
     case $1 in
@@ -90,6 +149,7 @@ main() {
       --against) against=$2 && shift ;;
       --house) house=@$2 && shift ;;
       --join) table=$2 && shift ;;
+      --lanes) lanes=$2 && shift ;;
       -*) fail "$usage" ;;
       *) words+=("$1") ;;
     esac
@@ -99,6 +159,8 @@ main() {
   local name=${words[2]-shbot} rounds=${words[3]:-100}
   [[ ${#words[@]} -gt 4 || $port$rounds == *[^0-9]* || $((10#$port)) -gt 65535 ]] && fail "$usage"
   [[ $house && $against || $house$against && ! $chosen ]] && fail "$usage"
+  [[ $lanes =~ ^([1-9][0-9]?[0-9]?|1000)$ ]] || fail "$usage"
+  if [[ $house$against == @* ]]; then is_numbered=yes; else lanes=1; fi
 
   local version game=${chosen:-twentyone} played=0 wins=0 unkept=0
   printf -v version %06x $(($(cksum <"$0" | cut -d ' ' -f 1) >> 8))
@@ -108,19 +170,15 @@ main() {
   ask "version $version"
   if [[ $table ]]; then
     ask "join $table"
-    game=${reply[3]}
-    while play "$game"; do played=$((played + 1)); done
-  else
-    if [[ $against == [^@]* ]]; then
-      echo "Waiting for the player $against to name you. For a house bot, use --house shark." >&2
-    fi
-    for (( ; played < 10#$rounds; played++)); do
-      play "$game $house$against"
-      if [[ ${reply[2]} == win ]]; then wins=$((wins + 1)); fi
-    done
-    if [[ $name != - ]]; then ask stats; fi
-    if [[ $chosen ]]; then echo "Won $wins of $played."; fi
+    game=${reply[3]} rounds=999999999
   fi
+  if [[ $against == [^@]* ]]; then
+    echo "Waiting for the player $against to name you. For a house bot, use --house shark." >&2
+  fi
+  trap stop INT
+  play "play $game $house$against" $((10#$rounds)) "$lanes"
+  if [[ $name != - && ! $table ]]; then ask stats; fi
+  if [[ $chosen && ! $table ]]; then echo "Won $wins of $played."; fi
   if ((unkept)); then echo "The server could not store $unkept of them, so no report has those."; fi
   if [[ $name != - && $played -gt 0 && ($game == pig || $game == liar) ]]; then
     ask "report $game $version"

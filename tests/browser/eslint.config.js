@@ -42,7 +42,7 @@ export default [
   { files: ["tests/**"], languageOptions: { globals: globals.node } },
   {
     files: ["examples/**"],
-    languageOptions: { sourceType: "commonjs", globals: globals.node },
+    languageOptions: { sourceType: "commonjs", globals: { ...globals.node, learn: "readonly" } },
     // A starter's decide is given more than it uses yet.
     rules: { "no-unused-vars": ["error", { argsIgnorePattern: "^(last|mine|theirs)$" }] },
   },
