@@ -2,7 +2,7 @@
 
 import { fetchJson } from "../shared/api.js";
 import { labelled } from "../shared/controls.js";
-import { el, fill, title } from "../shared/dom.js";
+import { el, fill, number, title } from "../shared/dom.js";
 import { gameCalled } from "../shared/games.js";
 import { local } from "../shared/storage.js";
 import { Trouble } from "./connection.js";
@@ -10,11 +10,12 @@ import { CODED_GAMES, LANGUAGES } from "./starters.js";
 
 /** @typedef {import("./run.js").Plan} Plan */
 
-/** Each move waits for the network, so several matches are played at once. */
-const COPIES = 12;
+/** Each move waits for the network, so as many matches are open at once as the server allows. */
+const LANES = 1000;
 const MOST_ROUNDS = 100_000;
-/** The ladder is slower, and this many put a bot on the board. */
-const USUAL_ROUNDS = { house: "1000", ranked: "200" };
+/** Only the house is played in lanes. The other number puts a bot on the ladder's board. */
+const USUAL_ROUNDS = { house: "4000", other: "200" };
+const TRIAL_ROUNDS = 3;
 
 /** @type {(select: HTMLSelectElement, options: string[][], wanted: string | null) => void} */
 function offer(select, options, wanted) {
@@ -27,14 +28,17 @@ export class Choices {
   #language = el("select", { "aria-label": "Language" });
   #opponent = el("select", { "aria-label": "Against" });
   #rounds = el("input", { type: "number", min: "1", max: String(MOST_ROUNDS), required: "" });
+  #lanes = el("select", { "aria-label": "At once" });
   #table = el("input", { required: "", autocapitalize: "characters", size: "5" });
   #roundsLabel = labelled("Matches", this.#rounds);
+  #lanesLabel = labelled("At once", this.#lanes);
   #tableLabel = labelled("Table code", this.#table);
   fields = [
     labelled("Game", this.#game),
     labelled("Language", this.#language),
     labelled("Against", this.#opponent),
     this.#roundsLabel,
+    this.#lanesLabel,
     this.#tableLabel,
   ];
 
@@ -48,6 +52,12 @@ export class Choices {
     const languages = Object.entries(LANGUAGES).map(([word, { title }]) => [word, title]);
     offer(this.#game, games, asked.get("game") ?? local.get("game"));
     offer(this.#language, languages.slice(0, hasPython ? 2 : 1), local.get("language"));
+    offer(
+      this.#lanes,
+      [LANES, 100, 10, 1].map((lanes) => [String(lanes), number(lanes)]),
+      local.get("lanes"),
+    );
+    this.#lanes.onchange = () => local.set("lanes", this.#lanes.value);
     this.fields[1].hidden = !hasPython;
     this.#table.value = asked.get("table") ?? "";
     this.#game.onchange = this.#language.onchange = () => {
@@ -71,7 +81,8 @@ export class Choices {
 
   /** @param {boolean} isOff */
   disable(isOff) {
-    for (const field of [this.#game, this.#language, this.#opponent, this.#rounds, this.#table])
+    const selects = [this.#game, this.#language, this.#opponent, this.#lanes];
+    for (const field of [...selects, this.#rounds, this.#table])
       field.disabled = isOff || Boolean(field.parentElement?.hidden && field.required);
   }
 
@@ -95,7 +106,8 @@ export class Choices {
   #offerRest() {
     const { value } = this.#opponent;
     [this.#roundsLabel.hidden, this.#tableLabel.hidden] = [value === "table", value !== "table"];
-    this.#rounds.value = value === "ladder" ? USUAL_ROUNDS.ranked : USUAL_ROUNDS.house;
+    this.#lanesLabel.hidden = !value.startsWith("@");
+    this.#rounds.value = value.startsWith("@") ? USUAL_ROUNDS.house : USUAL_ROUNDS.other;
     this.disable(false);
   }
 
@@ -107,9 +119,15 @@ export class Choices {
   async plan(code, isStep) {
     const [game, opponent] = [this.game, this.#opponent.value];
     const house = opponent.startsWith("@") ? opponent : "";
-    const one = { game, code, rounds: 1, copies: 1, isRanked: false };
-    if (isStep) return { ...one, request: `practice ${game} ${house}` };
-    const [request, isRanked] = [`play ${game} ${house}`, !house];
+    // A duel is practised in a lane, where code that fails forfeits nothing.
+    const practice = gameCalled(game)?.is_duel
+      ? { request: `play ${game} ${house || "@regular"}`, lanes: 1 }
+      : { request: `practice ${game}`, lanes: 0 };
+    const rounds = this.#rounds.valueAsNumber;
+    if (isStep) return { game, code, ...practice, rounds: 1 };
+    if (house) return { game, code, ...practice, rounds, lanes: Number(this.#lanes.value) };
+    const trial = { ...practice, rounds: TRIAL_ROUNDS };
+    const ranked = { game, code, request: `play ${game}`, rounds, lanes: 0, trial };
     if (opponent === "table") {
       const table = await fetchJson(`/api/tables/${encodeURIComponent(this.#table.value.trim())}`);
       if (table.game !== game)
@@ -117,12 +135,8 @@ export class Choices {
           `Table ${table.code} plays ${title(table.game)}. Choose that game first.`,
         );
       if (table.state === "over") throw new Trouble(`Table ${table.code} is over.`);
-      return { ...one, request, isRanked, table: table.code, rounds: table.rounds };
+      return { ...ranked, table: table.code, rounds: table.rounds };
     }
-    // On the ladder a name weighs as one, and a house bot without a rating learns from one connection.
-    const learns = gameCalled(game)?.house.some((it) => it.name === house && it.rating === null);
-    const rounds = this.#rounds.valueAsNumber;
-    const copies = opponent === "ladder" || learns ? 1 : Math.min(COPIES, rounds);
-    return { ...one, request, isRanked, rounds, copies };
+    return ranked;
   }
 }

@@ -49,6 +49,8 @@ class CodePage {
   #buttons = el("div", "row");
   /** Started ahead, since Python takes seconds. @type {Sandbox | undefined} */
   #spare;
+  /** Another run of the same code goes on in this one. @type {Sandbox | undefined} */
+  #used;
   /** @type {Run | undefined} */
   #run;
   #isBusy = false;
@@ -91,7 +93,7 @@ class CodePage {
         this.#go(false);
     });
     addEventListener("beforeunload", (event) => {
-      if (!this.#run?.plan.isRanked) return;
+      if (!this.#run?.plan.trial) return;
       event.preventDefault();
       event.returnValue = "Leaving this page stops your bot.";
     });
@@ -104,6 +106,7 @@ class CodePage {
     const { game, language } = this.#choices;
     this.#bench.open(game, language, this.#starters[language](game));
     this.#outcome.clear();
+    this.#used?.close();
     this.#spare?.close();
     this.#spare = this.#newSandbox();
   }
@@ -125,7 +128,8 @@ class CodePage {
     if (this.#owner !== this.#bench.name) this.#bench.becomes(this.#owner);
     if (this.#client.kept.name === this.#name) return;
     this.#name = this.#client.kept.name;
-    this.#run?.stop();
+    this.#run?.leave();
+    this.#used?.close();
     const last = this.#outcome;
     [this.#run, this.#outcome] = [undefined, new Outcome()];
     last.clear();
@@ -146,10 +150,27 @@ class CodePage {
     redraw(
       this.#buttons,
       this.#isBusy
-        ? button("Stop", () => this.#run?.stop(), { style: "primary" })
+        ? button(this.#run?.isStopped ? "Leave now" : "Stop", () => this.#stop(), {
+            style: "primary",
+          })
         : el("button", "primary", "Run"),
       button("Step", () => this.#go(true), { isOff: this.#isBusy }),
     );
+  }
+
+  #stop() {
+    if (this.#run?.isStopped) this.#run.leave();
+    else this.#run?.stop();
+    this.#draw();
+  }
+
+  /** @param {string} code */
+  #sandboxFor(code) {
+    if (!this.#used?.holds(code)) {
+      this.#used?.close();
+      [this.#used, this.#spare] = [this.#spare ?? this.#newSandbox(), undefined];
+    }
+    return this.#used;
   }
 
   #stayAwake() {
@@ -200,8 +221,8 @@ class CodePage {
     const [{ editor, keep }, name, outcome] = [this.#bench, this.#name, this.#outcome];
     const plan = await this.#choices.plan(editor.code, isStep);
     if (outcome !== this.#outcome) return;
-    const run = new Run(plan, this.#spare ?? this.#newSandbox(), () => this.#showProgress());
-    [this.#run, this.#spare] = [run, undefined];
+    const run = new Run(plan, this.#sandboxFor(plan.code), () => this.#showProgress());
+    this.#run = run;
     editor.mark();
     keep(plan.code, "");
     outcome.progress(run);
@@ -216,7 +237,7 @@ class CodePage {
     if (run.fault || !isStep) keep(plan.code, run.fault ? "It failed." : scoreOf(run));
     if (run.fault) {
       if (editor.code === plan.code) editor.mark(run.fault.line);
-      await outcome.fault(run, (line) => editor.select(line));
+      outcome.fault(run, (line) => editor.select(line));
     } else if (isStep && run.last && !run.unkept) await outcome.step(run);
     else await outcome.results(run, name).catch(() => outcome.lacksReport(run));
   }

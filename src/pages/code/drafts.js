@@ -4,7 +4,8 @@ import { local, session } from "../shared/storage.js";
 
 /**
  * @typedef {{code: string, time: number, result: string}} Version
- * @typedef {{draft?: string, versions: Version[]}} Work one game in one language, newest first
+ * @typedef {{draft?: string, versions: Version[], knowsOfLanes?: boolean}} Work
+ *   It is of one game in one language, newest first. Work from before release 4 does not know of lanes.
  * @typedef {Record<string, Work>} Shelf
  */
 
@@ -16,6 +17,9 @@ const placeOf = (name) => ({
   storage: name ? local : session,
   key: `code ${name.normalize("NFKC").toLowerCase()}`,
 });
+
+/** @returns {Work} */
+const newWork = () => ({ versions: [], knowsOfLanes: true });
 
 /** @type {(name: string) => Shelf} */
 function read(name) {
@@ -42,7 +46,7 @@ export class Drafts {
   }
 
   /** @type {(topic: string) => Work} */
-  work = (topic) => read(this.name)[topic] ?? { versions: [] };
+  work = (topic) => read(this.name)[topic] ?? newWork();
 
   /**
    * @param {string} topic
@@ -59,15 +63,20 @@ export class Drafts {
   /** @type {(topic: string, code: string, result: string) => void} */
   keep = (topic, code, result) => this.#change(topic, (work) => remember(work, code, result));
 
+  /** @type {(topic: string, isKnown: boolean) => void} */
+  setKnowsOfLanes = (topic, isKnown) =>
+    this.#change(topic, (work) => (work.knowsOfLanes = isKnown));
+
   /** What a guest has typed goes with them to their name, and so does the work of a renamed player.
    * @param {string} name */
   becomes(name) {
     const { storage, key } = placeOf(this.name);
     const carried = name ? read(this.name) : {};
     this.name = name;
-    for (const [topic, { draft, versions }] of Object.entries(carried)) {
+    for (const [topic, { draft, versions, knowsOfLanes }] of Object.entries(carried)) {
       for (const { code, result } of versions.reverse()) this.keep(topic, code, result);
       if (draft !== undefined) this.save(topic, draft, draft);
+      if (!knowsOfLanes) this.setKnowsOfLanes(topic, false);
     }
     if (name && key !== placeOf(name).key) storage.remove(key);
   }
@@ -78,7 +87,7 @@ export class Drafts {
    */
   #change(topic, change) {
     const [shelf, { storage, key }] = [read(this.name), placeOf(this.name)];
-    change((shelf[topic] ??= { versions: [] }));
+    change((shelf[topic] ??= newWork()));
     this.isStored = storage.set(key, JSON.stringify(shelf));
   }
 }

@@ -5,7 +5,9 @@
 import io
 import json
 import sys
+import time
 import traceback
+from collections import deque
 from collections.abc import Callable
 from types import FrameType, ModuleType
 from typing import Any
@@ -23,32 +25,49 @@ class Printed(io.TextIOBase):
         self.text += text[: self.most - len(self.text)]
         return len(text)
 
+    def take(self) -> str:
+        text, self.text = self.text, ""
+        return text
+
 
 class Bot:
-    def __init__(self, starter: str, most_printed: int) -> None:
+    def __init__(self, starter: str, most_printed: int, work_seconds: float) -> None:
         self.starter = sys.modules["starter"] = ModuleType("starter")
         exec(starter, vars(self.starter))
-        self.most_printed = most_printed
-        self.deciders: list[Callable[..., object]] = []
+        # The code sees what it would see in the downloaded file.
+        self.scope: dict[str, Any] = vars(self.starter) | {"decide": None}
+        self.printed, self.work_seconds = Printed(most_printed), work_seconds
+        self.queue: deque[list[Any]] = deque()
+        # By lane, these are the notes of the hand in play, and the last showdown.
+        self.notes: dict[int, dict[object, object]] = {}
+        self.last: dict[int, object] = {}
 
-    def load(self, code: str, copies: int) -> str:
-        def work() -> dict[str, object]:
-            for _ in range(copies):
-                # The code sees what it would see in the downloaded file.
-                scope = vars(self.starter) | {"decide": None}
-                exec(compile(code, FILE, "exec"), scope)
-                if not callable(scope["decide"]):
-                    return {"fault": "There is no function called decide."}
-                self.deciders.append(scope["decide"])
+    def load(self, code: str, is_new: bool) -> str:
+        def define() -> dict[str, object]:
+            if is_new:
+                exec(compile(code, FILE, "exec"), self.scope)
+            is_defined = callable(self.scope["decide"])
+            return {} if is_defined else {"fault": "There is no function called decide."}
+
+        self.queue.clear()
+        self.last.clear()
+        return json.dumps(self.caught(define) | {"printed": self.printed.take()})
+
+    def work(self, calls: str) -> str:
+        results: list[tuple[str, str]] = []
+
+        def call_for_a_while() -> dict[str, object]:
+            end = time.monotonic() + self.work_seconds
+            while self.queue and (not results or time.monotonic() < end):
+                results.append((self.make(*self.queue.popleft()), self.printed.take()))
             return {}
 
-        return self.reply(work)
+        self.queue += json.loads(calls)
+        if failure := self.caught(call_for_a_while):
+            results.append(("", self.printed.take()))
+        return json.dumps(failure | {"results": results})
 
-    def ask(self, copy: int, given: str) -> str:
-        return self.reply(lambda: {"answer": self.answer(copy, given)})
-
-    def trace(self, given: str) -> str:
-        """As ask, with the line that returned."""
+    def trace(self, call: str) -> str:
         lines: list[int] = []
 
         def note(frame: FrameType, event: str, _: object) -> Any:
@@ -56,28 +75,39 @@ class Bot:
                 lines.append(frame.f_lineno)
             return note
 
+        def traced() -> dict[str, object]:
+            return {"results": [(self.make(*json.loads(call)), "")], "line": lines[-1]}
+
         sys.settrace(note)
         try:
-            return self.reply(lambda: {"answer": self.answer(0, given), "line": lines[-1]})
+            return json.dumps(self.caught(traced))
         finally:
             sys.settrace(None)
 
-    def answer(self, copy: int, given: str) -> str:
-        def make(fields: dict[str, object]) -> object:
-            return (self.starter.Bid if "who" in fields else self.starter.Hand)(**fields)
+    def make(self, name: str, lane: int, given: Any) -> str:
+        """Makes one call, which is given a list of numbers, or else a hand."""
+        if isinstance(given, list):
+            return str(self.scope["decide"](*given))
+        given["bids"] = [self.starter.Bid(**bid) for bid in given["bids"]]
+        # Before a hand's second bid, decide has not been called in it.
+        if name == "decide" and len(given["bids"]) < 2:
+            self.notes[lane] = {}
+        hand = self.starter.Hand(**given, notes=self.notes.get(lane, {}))
+        if name == "decide":
+            return str(self.scope["decide"](hand, self.last.get(lane) or self.starter.Hand()))
+        self.last[lane] = hand
+        if learn := self.scope.get("learn"):
+            learn(hand)
+        return ""
 
-        return str(self.deciders[copy](*json.loads(given, object_hook=make)))
-
-    def reply(self, work: Callable[[], dict[str, object]]) -> str:
-        printed = Printed(self.most_printed)
-        sys.stdout = sys.stderr = printed
+    def caught(self, work: Callable[[], dict[str, object]]) -> dict[str, object]:
+        sys.stdout = sys.stderr = self.printed
         try:
-            reply = work()
+            return work()
         except SyntaxError as error:
-            reply = {"fault": f"{type(error).__name__}: {error.msg}", "line": error.lineno}
+            return {"fault": f"{type(error).__name__}: {error.msg}", "line": error.lineno}
         except BaseException as error:
             frames = traceback.extract_tb(error.__traceback__)
             lines = [frame.lineno for frame in frames if frame.filename == FILE]
             words = traceback.format_exception(error)[-1].strip()
-            reply = {"fault": words, "line": lines[-1] if lines else None}
-        return json.dumps(reply | {"printed": printed.text})
+            return {"fault": words, "line": lines[-1] if lines else None}

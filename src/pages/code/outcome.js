@@ -6,7 +6,7 @@ import { counted, el, fill, number, percent, refresh } from "../shared/dom.js";
 import { gameCalled } from "../shared/games.js";
 import { label, playerPath } from "../shared/names.js";
 import { ReportCard } from "../player/report.js";
-import { Stepper, decisionList } from "./stepper.js";
+import { Stepper } from "./stepper.js";
 
 /**
  * @typedef {import("./run.js").Run} Run
@@ -71,9 +71,10 @@ export class Outcome {
     [this.element.hidden, this.#status.hidden, this.#bar.hidden] = [false, false, isOver];
     Object.assign(this.#bar, { max: plan.rounds, value: played });
     const state = isOver ? `Version ${version}.` : `${waitsFor || "Playing"}…`;
+    const stopped = isOver ? "Stopped." : "Finishing the open matches…";
     // A screen reader is told when it begins and ends, and not of every match.
     this.#status.setAttribute("aria-busy", String(!isOver && played > 0));
-    refresh(this.#status, isStopped ? "Stopped." : state, " ", scoreOf(run));
+    refresh(this.#status, isStopped ? stopped : state, " ", scoreOf(run));
     if (this.#printed.textContent !== printed) this.#printed.textContent = printed;
     this.#printed.hidden = !printed;
     this.#printed.scrollTop = this.#printed.scrollHeight;
@@ -83,23 +84,21 @@ export class Outcome {
    * @param {Run} run
    * @param {(line: number) => void} showLine
    */
-  async fault({ fault, plan }, showLine) {
+  fault({ fault, plan }, showLine) {
     if (!fault) return;
-    const { words, line, round } = fault;
+    const { words, line, call } = fault;
     const heading = line ? button(`Line ${line}`, () => showLine(line), { isStep: true }) : "";
     const alert = el("div", { class: "fault", role: "alert" }, heading, el("p", {}, words));
     fill(this.#news, alert);
-    if (!round) return;
+    if (!call) return;
     this.#printed.hidden = true;
-    // A match whose drawing cannot be had still shows what decide was given.
-    const values = () => fill(this.#news, alert, decisionList(round.decisions.slice(-1)[0]));
-    await this.#stepper.show(plan.game, round, true).catch(values);
+    this.#stepper.showFault(plan.game, call);
   }
 
   /** @param {Run} run */
   async step({ plan, last }) {
     [this.#printed.hidden, this.#status.hidden] = [true, true];
-    if (last) await this.#stepper.show(plan.game, last, false);
+    if (last) await this.#stepper.show(plan.game, last);
   }
 
   /**
@@ -125,6 +124,8 @@ export class Outcome {
       ...words.map((it, at) => el("p", at === 0 ? "verdict" : "", it)),
       lost.length > 0 && el("p", "row", "Replay a lost match:", ...lost),
       table && el("p", {}, table),
+      run.goesOn &&
+        el("small", "soft", "It went on with its variables. An edit or a reload clears them."),
     );
   }
 

@@ -1,29 +1,24 @@
-/** Plays a piece of code as a bot, on one connection or several. It draws nothing. */
+/** Plays a piece of code as a bot, over one connection. It draws nothing. */
 
 import { gameCalled } from "../shared/games.js";
 import { Connection, Trouble } from "./connection.js";
+import { Lane, forSandbox } from "./lane.js";
 import { kitOf, versionOf } from "./starters.js";
 
 /**
- * @typedef {object} Plan
- * @property {string} game
- * @property {string} code
+ * @typedef {import("./lane.js").Call} Call
+ * @typedef {import("./lane.js").Round} Round
+ *
+ * @typedef {object} Series
  * @property {string} request that starts each round
  * @property {number} rounds
- * @property {number} copies connections that play at once
- * @property {string} [table]
- * @property {boolean} isRanked
+ * @property {number} lanes matches that are open at once, or 0 where the server has no lanes
  *
- * @typedef {{given: Record<string, unknown>, printed: string, answer?: string}} Decision
- * @typedef {{id: string, opponent: string, side: number, lines: string[][], decisions: Decision[], won: boolean}} Round
- * @typedef {{words: string, line?: number, round?: Round}} Fault the round's last decision is the faulty one
- * @typedef {{number: number, connection: Connection, hear: ReturnType<import("./starters.js").Kit["listener"]>}} Copy
+ * @typedef {Series & {game: string, code: string, table?: string, trial?: Series}} Plan
+ *   Play that counts has a trial of practice first, so that code that fails at once costs nothing.
+ * @typedef {{words: string, line?: number, call?: Call}} Fault
  */
 
-/** Practice before anything that counts, so that code that fails at once costs nothing. */
-const TRIAL_ROUNDS = 3;
-/** How long Stop lets open matches finish, so that they are not forfeited. */
-const STOP_MS = 700;
 const LISTED_LOSSES = 6;
 const KEPT_PRINT_CHARS = 6_000;
 const QUOTED_CHARS = 40;
@@ -31,11 +26,15 @@ const QUOTED_CHARS = 40;
 export class Run {
   #sandbox;
   #changed;
-  /** @type {Connection[]} */
-  #connections = [];
-  #begun = 0;
+  #kit;
+  /** @type {Connection | undefined} */
+  #connection;
+  /** Replies come in order, so each is for the lane that has waited longest. @type {Lane[]} */
+  #waiting = [];
   plan;
   version;
+  /** The code has the variables that its last run left. */
+  goesOn;
   played = 0;
   wins = 0;
   /** The matches that the server could not store. */
@@ -55,154 +54,184 @@ export class Run {
   fault;
   trouble = "";
   isStopped = false;
+  #hasLeft = false;
 
   /**
    * @param {Plan} plan
-   * @param {import("./sandbox.js").Sandbox} sandbox
+   * @param {import("./sandbox.js").Sandbox} sandbox is closed if the code fails, or is interrupted
    * @param {() => void} changed
    */
   constructor(plan, sandbox, changed) {
     this.plan = plan;
     this.#sandbox = sandbox;
     this.#changed = changed;
+    this.#kit = kitOf(plan.game);
     this.version = versionOf(plan.code);
+    this.goesOn = sandbox.holds(plan.code);
   }
 
+  /** Begins no more rounds, and lets the open ones finish. */
   stop() {
     this.isStopped = true;
-    setTimeout(() => this.#close(), this.waitsFor ? 0 : STOP_MS);
+    const isBetweenRounds = this.plan.table && this.#waiting[0] && !this.#waiting[0].asked;
+    if (this.waitsFor || isBetweenRounds) this.leave();
+  }
+
+  /** Ends the run at once. What is open in a lane counts for nothing, and any other round is lost. */
+  leave() {
+    this.isStopped = this.#hasLeft = true;
+    this.#sandbox.close();
+    this.#connection?.close();
   }
 
   /** @param {() => Promise<string>} login gives a bot's first request */
   async go(login) {
-    const { code, copies } = this.plan;
     try {
-      const { fault } = await this.#sandbox.started;
-      if (fault) throw new Trouble(`The code cannot be run in this browser. ${fault}`);
-      const loaded = await this.#sandbox.request("load", code, copies);
-      this.printed = loaded.printed ?? "";
-      if (loaded.fault) this.fault = { words: loaded.fault, line: loaded.line };
-      if (!this.#mayGoOn) return;
-      const request = await login();
-      const play = (/** @type {unknown} */ _, /** @type {number} */ at) =>
-        this.#playAs(at, request).catch((why) => this.#note(why));
-      await Promise.all(Array.from({ length: copies }, play));
+      await this.#load();
+      if (this.#mayGoOn) await this.#visit(await login());
     } catch (why) {
-      this.#note(why);
-    } finally {
-      this.#close();
+      if (this.#mayGoOn) this.trouble = why instanceof Error ? why.message : String(why);
     }
+    this.#connection?.close();
+    if (this.fault) this.#sandbox.close();
   }
 
   get #mayGoOn() {
-    return !this.isStopped && !this.fault && !this.trouble;
+    return !this.#hasLeft && !this.fault;
   }
 
-  /** @param {unknown} why */
-  #note(why) {
-    if (this.#mayGoOn) this.trouble = why instanceof Error ? why.message : String(why);
+  async #load() {
+    const started = await this.#sandbox.started;
+    if (started.fault)
+      throw new Trouble(`The code cannot be run in this browser. ${started.fault}`);
+    const { printed = "", fault, line } = await this.#sandbox.load(this.plan.code);
+    this.printed = printed;
+    if (fault) this.fault = { words: fault, line };
   }
 
-  #close() {
-    this.#sandbox.close();
-    for (const connection of this.#connections) connection.close();
-  }
-
-  /**
-   * @param {number} number
-   * @param {string} login
-   */
-  async #playAs(number, login) {
-    const { game, request, table, isRanked } = this.plan;
+  /** @param {string} login */
+  async #visit(login) {
+    const { game, table, trial } = this.plan;
     if (!this.#mayGoOn) return;
-    const connection = new Connection();
-    const copy = { number, connection, hear: kitOf(game).listener() };
-    this.#connections.push(connection);
-    // The first copy must get in. Without room for the others, it plays their share.
-    const entered = connection.demand(login);
-    if (number > 0 && !(await entered.catch(() => false))) return;
-    await entered;
+    const connection = (this.#connection = new Connection());
+    await connection.demand(login);
     await connection.demand(`version ${this.version}`);
     if (!gameCalled(game)?.is_duel) await connection.demand("coach on");
-    for (let trial = 0; isRanked && trial < TRIAL_ROUNDS && this.#mayGoOn; trial++)
-      await this.#playRound(copy, `practice ${game}`);
-    this.mistakes.clear();
-    if (table && this.#mayGoOn) await connection.demand(`join ${table}`);
-    while (this.#mayGoOn && this.#begun++ < this.plan.rounds) {
-      if (table && this.played === 0) this.#await(`Seated at table ${table}, and waiting`);
-      const round = await this.#playRound(copy, request);
-      if (!round) return;
-      [this.last, this.played, this.wins] = [round, this.played + 1, this.wins + Number(round.won)];
-      if (!round.won && round.id) this.losses = [round, ...this.losses].slice(0, LISTED_LOSSES);
-      this.#changed();
+    if (trial) await this.#play(connection, trial, () => {});
+    if (!this.#mayGoOn || this.isStopped) return;
+    if (table) {
+      await connection.demand(`join ${table}`);
+      this.#await(`Seated at table ${table}, and waiting`);
     }
+    await this.#play(connection, this.plan, (round) => this.#count(round));
   }
 
   /** @param {string} words */
   #await(words) {
-    if (words === this.waitsFor) return;
     this.waitsFor = words;
     this.#changed();
   }
 
-  /**
-   * Gives nothing after a fault, or if the table is over.
-   * @param {Copy} copy
-   * @param {string} request
-   * @returns {Promise<Round | undefined>}
-   */
-  async #playRound({ number, connection, hear }, request) {
-    const kit = kitOf(this.plan.game);
-    /** @type {Round} */
-    const round = { id: "", opponent: "", side: 0, lines: [], decisions: [], won: false };
-    let lines = await connection.demand(request);
-    for (;;) {
-      this.#await("");
-      const last = lines[lines.length - 1];
-      const given = lines.map((words) => (this.#read(words, round), hear(words))).pop() ?? {};
-      if (last[0] !== "ASK") return last[0] === "RESULT" ? round : undefined;
-
-      const values = JSON.stringify(Object.values(given));
-      const {
-        answer,
-        fault,
-        line,
-        printed = "",
-      } = await this.#sandbox.request("ask", number, values);
-      round.decisions.push({ given: JSON.parse(JSON.stringify(given)), printed, answer });
-      if (printed) this.printed = (this.printed + printed).slice(-KEPT_PRINT_CHARS);
-      // The connection is logged in, so it must carry nothing from the code but an answer.
-      const isAnswer = answer !== undefined && kit.answers.test(answer.trim());
-      lines = isAnswer ? await connection.ask(answer.trim()) : [];
-      const end = lines[lines.length - 1];
-      if (end && end[0] !== "ERR") continue;
-
-      if (fault) this.fault ??= { words: fault, line, round };
-      else if (answer !== undefined && !this.fault) {
-        const words = end ? `${end.slice(2).join(" ")}` : `${returned(answer)} ${kit.wanted}`;
-        const own = (this.fault = /** @type {Fault} */ ({ words, round }));
-        own.line = (await this.#sandbox.request("trace", values, answer)).line;
+  /** @type {(connection: Connection, series: Series, ended: (round: Round) => void) => Promise<void>} */
+  async #play(connection, { request, rounds, lanes }, ended) {
+    /** @param {Lane} lane */
+    const begin = (lane) => {
+      lane.beginRound();
+      if (!this.isStopped) this.#send(lane, request);
+    };
+    for (let at = 0; at < Math.max(lanes, 1) && rounds-- > 0; at++)
+      begin(new Lane(this.plan.game, lanes && at + 1));
+    while (this.#waiting.length > 0 && this.#mayGoOn) {
+      /** @type {Call[]} */
+      const wave = [];
+      for (const reply of await connection.replies()) {
+        const lane = /** @type {Lane} */ (this.#waiting.shift());
+        const [keyword, code, ...words] = reply[reply.length - 1];
+        if (keyword === "ERR" && lane.asked) return this.#blame(lane.asked, words.join(" "));
+        if (keyword === "ERR" && !(lanes && code === "limit")) throw new Trouble(words.join(" "));
+        wave.push(...lane.hear(reply));
+        if (keyword === "RESULT") ended(lane.round);
+        // A lane that was refused may have room next time.
+        if (keyword === "ERR" || (keyword === "RESULT" && rounds-- > 0)) begin(lane);
       }
-      await connection.ask("leave");
-      return undefined;
+      this.#await("");
+      await this.#work(wave);
+    }
+  }
+
+  /** @type {(lane: Lane, request: string) => void} */
+  #send(lane, request) {
+    this.#connection?.send(lane.numbered(request));
+    this.#waiting.push(lane);
+  }
+
+  /**
+   * Hands the sandbox a whole wave. Slow code gives its answers in several parts.
+   * @param {Call[]} wave
+   */
+  async #work(wave) {
+    for (let calls = wave.map(forSandbox); wave.length > 0 && this.#mayGoOn; calls = []) {
+      const { results, fault, line } = await this.#sandbox.request("work", JSON.stringify(calls));
+      if (this.#hasLeft) return;
+      if (!results?.length) return this.#noteSilence(wave, fault);
+      const done = wave.splice(0, results.length);
+      for (const [at, call] of done.entries()) {
+        const [answer, printed] = results[at];
+        call.decision.printed = printed;
+        if (printed) this.printed = (this.printed + printed).slice(-KEPT_PRINT_CHARS);
+        if (fault && at === done.length - 1) this.fault = { words: fault, line, call };
+        else if (call.name === "decide" && !this.#answer(call, answer))
+          return this.#blame(call, `${returned(answer)} ${this.#kit.wanted}`);
+      }
     }
   }
 
   /**
-   * @param {string[]} words
-   * @param {Round} round
+   * Sends what decide returned, and says whether that has the form of an answer.
+   * @type {(call: Call, answer: string) => boolean}
    */
-  #read(words, round) {
-    round.lines.push(words);
-    if (words[0] === "MATCH")
-      Object.assign(round, { id: words[1], opponent: words[3], side: +(words[6] !== "first") });
-    if (words[0] === "UNKEPT") [round.id, this.unkept] = ["", this.unkept + 1];
-    if (words[0] === "RESULT") round.won = words[2] === "win";
-    if (words[0] !== "COACH") return;
-    const given = Object.entries(round.decisions[round.decisions.length - 1]?.given ?? {});
-    const key = given.map(([name, value]) => `${name} is ${value}`).join(" and ");
-    const { count = 0, cost = 0 } = this.mistakes.get(key) ?? {};
-    this.mistakes.set(key, { count: count + 1, cost: cost + Number(words[2]), better: words[1] });
+  #answer({ lane, decision }, answer) {
+    decision.answer = answer;
+    // The connection is logged in, so it must carry nothing from the code but an answer.
+    const isAnswer = this.#kit.answers.test(answer.trim());
+    if (isAnswer) this.#send(lane, answer.trim().replace(/ +/, " "));
+    return isAnswer;
+  }
+
+  /**
+   * Nobody can say which of a wave's calls never came back, unless all were of one lane.
+   * @type {(wave: Call[], words?: string) => void}
+   */
+  #noteSilence(wave, words = "Your code has stopped answering.") {
+    this.fault = wave.every(({ lane }) => lane === wave[0].lane)
+      ? { words, call: wave[wave.length - 1] }
+      : { words: `${words} To see the position, set At once to 1.` };
+  }
+
+  /**
+   * Finds the line that returned a bad answer.
+   * @type {(call: Call, words: string) => Promise<void>}
+   */
+  async #blame(call, words) {
+    const asked = JSON.stringify(forSandbox(call));
+    const { line } = await this.#sandbox.request("trace", asked, call.decision.answer);
+    this.fault = { words, line, call };
+  }
+
+  /** @param {Round} round */
+  #count(round) {
+    [this.last, this.played, this.wins] = [round, this.played + 1, this.wins + Number(round.won)];
+    if (!round.won && round.id) this.losses = [round, ...this.losses].slice(0, LISTED_LOSSES);
+    let asked = 0;
+    for (const [keyword, better, cost] of round.lines) {
+      if (keyword === "ASK") asked++;
+      if (keyword === "UNKEPT") this.unkept++;
+      if (keyword !== "COACH") continue;
+      const given = Object.entries(round.decisions[asked - 1]?.given ?? {});
+      const key = given.map(([name, value]) => `${name} is ${value}`).join(" and ");
+      const before = this.mistakes.get(key) ?? { count: 0, cost: 0 };
+      this.mistakes.set(key, { count: before.count + 1, cost: before.cost + Number(cost), better });
+    }
   }
 }
 

@@ -5,12 +5,15 @@
 
 /**
  * @typedef {import("./sandbox.js").Reply} Reply
+ * @typedef {[name: string, lane: number, given: any]} Call is given a list of numbers, or else a hand
  * @typedef {object} Runtime
- * @property {(code: string, copies: number) => Reply | Promise<Reply>} load
- * @property {(copy: number, given: string) => Reply} ask
- * @property {(given: string) => Reply} trace as `ask`, with the line that returned
+ * @property {(code: string, isNew: boolean) => Reply | Promise<Reply>} load starts a run
+ * @property {(calls: string) => Reply} work queues these, and makes calls for as long as it may
+ * @property {(call: string) => Reply} trace makes one call, and gives the line that returned
  */
 
+/** The answers so far are sent after this long, so that slow code is not taken for an endless loop. */
+const WORK_MS = 250;
 /** What one call may print. The rest is dropped. */
 const PRINTED_CHARS = 2000;
 /** How often code is run again to get an answer that it may give only by chance. */
@@ -34,19 +37,46 @@ function shown(value) {
 /** @returns {Runtime} */
 function javascript() {
   const run = eval;
-  /** @type {Function[]} */
-  let deciders = [];
+  /** @typedef {{decide?: Function, learn?: Function}} Bot */
+  /** @type {Bot} */
+  let bot = {};
   let source = "";
-  /** @param {string} code */
-  const compile = (code) =>
-    run(`(function () { ${code}\n;return typeof decide === "function" && decide; })()${FILE}`);
+  /** @type {Call[]} */
+  let queue = [];
+  /** By lane, the notes of the hand in play and the last showdown. @type {{notes: object, last: object}[]} */
+  let lanes = [];
+  /** @type {(code: string) => Bot} */
+  const compile = (code) => {
+    const own = (/** @type {string} */ name) =>
+      `${name}: typeof ${name} === "function" ? ${name} : undefined`;
+    return run(
+      `(function () { ${code}\n;return { ${own("decide")}, ${own("learn")} }; })()${FILE}`,
+    );
+  };
+  /** @type {(bot: Bot, call: Call) => unknown} */
+  const make = ({ decide, learn }, [name, number, given]) => {
+    if (Array.isArray(given)) return decide?.(...given);
+    const lane = (lanes[number] ??= {
+      notes: {},
+      last: { opponent: "", dice: [], theirs: 0, bids: [], shown: [], loser: "", notes: {} },
+    });
+    // Before a hand's second bid, decide has not been called in it.
+    if (name === "decide" && given.bids.length < 2) lane.notes = {};
+    given.notes = lane.notes;
+    if (name === "decide") return decide?.(given, lane.last);
+    lane.last = given;
+    return void learn?.(given);
+  };
   /** @param {() => Reply} work */
   const caught = (work) => {
     try {
       return work();
     } catch (error) {
       const line = /your-code\.js:(\d+)/.exec(error instanceof Error ? String(error.stack) : "");
-      return { fault: shown(error), line: line ? Number(line[1]) : undefined };
+      return {
+        fault: shown(error) || "It threw an empty error.",
+        line: line ? Number(line[1]) : undefined,
+      };
     }
   };
   /**
@@ -68,25 +98,42 @@ function javascript() {
         printed.length < PRINTED_CHARS && keepPrinted(`${values.map(shown).join(" ")}\n`),
     });
   return {
-    load: async (code, copies) =>
-      (await syntaxFault(code)) ??
+    load: async (code, isNew) => {
+      [queue, lanes] = [[], []];
+      if (!isNew) return {};
+      const define = () => {
+        [source, bot] = [code, compile(code)];
+        return bot.decide ? {} : { fault: "There is no function called decide." };
+      };
+      return (await syntaxFault(code)) ?? caught(define);
+    },
+    work: (calls) => {
+      queue = queue.concat(JSON.parse(calls));
+      /** @type {string[][]} */
+      const results = [];
+      const end = performance.now() + WORK_MS;
+      const failure = caught(() => {
+        for (const call of queue) {
+          results.push([String(make(bot, call)), printed]);
+          printed = "";
+          if (performance.now() > end) break;
+        }
+        return {};
+      });
+      queue.splice(0, results.length);
+      return { results: failure.fault ? [...results, ["", printed]] : results, ...failure };
+    },
+    trace: (call) =>
       caught(() => {
-        source = code;
-        deciders = Array.from({ length: copies }, () => compile(code));
-        return deciders[0] ? {} : { fault: "There is no function called decide." };
-      }),
-    ask: (copy, given) => caught(() => ({ answer: String(deciders[copy](...JSON.parse(given))) })),
-    trace: (given) =>
-      caught(() => {
-        const own = String(deciders[0]);
+        const own = String(bot.decide);
         const start = source.indexOf(own);
         const lineAt = (/** @type {number} */ at) => source.slice(0, start + at).split("\n").length;
         const marked = own.replace(/\breturn +(?=[^;\n])/g, (_, at) => {
           return `return self.returnedAt = ${lineAt(at)}, `;
         });
         const scope = Object.assign(self, { returnedAt: lineAt(own.length) });
-        const answer = String(compile(source.replace(own, () => marked))(...JSON.parse(given)));
-        return { answer, line: scope.returnedAt };
+        const answer = String(make(compile(source.replace(own, () => marked)), JSON.parse(call)));
+        return { results: [[answer, ""]], line: scope.returnedAt };
       }),
   };
 }
@@ -115,13 +162,13 @@ async function python({ files, harness, starter }) {
   Reflect.deleteProperty(self, "fetch");
   const scope = pyodide.toPy({ __name__: "harness" });
   pyodide.runPython(harness, { globals: scope });
-  const bot = scope.get("Bot")(starter, PRINTED_CHARS);
+  const bot = scope.get("Bot")(starter, PRINTED_CHARS, WORK_MS / 1000);
   /** @type {(name: string) => (...values: unknown[]) => Reply} */
   const method = (name) => {
     const bound = bot[name].copy();
     return (...values) => JSON.parse(bound(...values));
   };
-  return { load: method("load"), ask: method("ask"), trace: method("trace") };
+  return { load: method("load"), work: method("work"), trace: method("trace") };
 }
 
 onmessage = ({ ports: [port] }) => {
@@ -136,12 +183,12 @@ onmessage = ({ ports: [port] }) => {
   /** @type {Record<string, (...values: any[]) => Reply | Promise<Reply>>} */
   const requests = {
     start: async (parts) => ((runtime = parts ? await python(parts) : javascript()), {}),
-    load: (code, copies) => runtime.load(code, copies),
-    ask: (copy, given) => runtime.ask(copy, given),
-    trace: (given, answer) => {
+    load: (code, isNew) => runtime.load(code, isNew),
+    work: (calls) => runtime.work(calls),
+    trace: (call, answer) => {
       for (let tries = 0; tries < TRACES; tries++) {
-        const reply = runtime.trace(given);
-        if (reply.answer === answer) return reply;
+        const reply = runtime.trace(call);
+        if (reply.results?.[0][0] === answer) return reply;
       }
       return {};
     },

@@ -3,13 +3,19 @@
 import { fetchBytes, fetchText } from "../shared/api.js";
 import { el } from "../shared/dom.js";
 
-/** @typedef {{answer?: string, fault?: string, line?: number, printed?: string}} Reply */
+/**
+ * @typedef {object} Reply
+ * @property {string[][]} [results] the answer of each call, and what it printed. A fault is the last one's.
+ * @property {string} [fault]
+ * @property {number} [line]
+ * @property {string} [printed]
+ */
 
 /**
  * By request, and enough for a slow or busy device. Python is slow to start and to import, and a trace
  * asks many times. A bot has 10 seconds for a whole match, so an answer that takes half is no use.
  */
-const PATIENCE_SECONDS = { start: 120, load: 30, trace: 30, ask: 5 };
+const PATIENCE_SECONDS = { start: 120, load: 30, trace: 30, work: 5 };
 const REPLY_CHARS = 20_000;
 const PYODIDE_FILES = [
   "pyodide.mjs",
@@ -41,6 +47,8 @@ export class Sandbox {
   #waiting = [];
   #timer = 0;
   #isClosed = false;
+  /** @type {string | undefined} */
+  #code;
   /** Fails if a file cannot be fetched. @type {Promise<Reply>} */
   started;
 
@@ -62,6 +70,18 @@ export class Sandbox {
     const type = python ? "module" : "classic";
     this.#frame.contentWindow?.postMessage({ runner, type }, "*", [this.#channel.port2]);
     return this.request("start", parts);
+  }
+
+  /** Whether it has loaded this code, and still has its variables. @param {string} code */
+  holds(code) {
+    return !this.#isClosed && this.#code === code;
+  }
+
+  /** Gets ready for a run. Code that it holds already is not run again. @param {string} code */
+  load(code) {
+    const isNew = !this.holds(code);
+    this.#code = code;
+    return this.request("load", code, isNew);
   }
 
   /**
@@ -118,9 +138,16 @@ function read(data) {
   /** @param {unknown} value */
   const text = (value) => (typeof value === "string" ? value.slice(0, REPLY_CHARS) : undefined);
   try {
-    const { answer, fault, line, printed } = JSON.parse(String(data));
-    const [given, words] = [text(answer), text(fault)];
-    return { answer: given, fault: words, line: Number(line) || undefined, printed: text(printed) };
+    const { results, fault, line, printed } = JSON.parse(String(data));
+    return {
+      results: results?.map((/** @type {unknown[]} */ [answer, own]) => [
+        text(answer) ?? "",
+        text(own) ?? "",
+      ]),
+      fault: text(fault),
+      line: Number(line) || undefined,
+      printed: text(printed),
+    };
   } catch {
     return undefined;
   }

@@ -12,8 +12,9 @@ import { GAMES } from "../shared/games.js";
  * @property {RegExp} answers
  * @property {string} wanted the answers, in words
  * @property {string} idea a first thing to try
- * @property {() => (words: string[]) => Record<string, unknown> | undefined} listener makes a function
- *   that hears one connection's lines, and at an ASK line gives the values by name
+ * @property {(shown: (hand: object) => void) => (words: string[]) => Record<string, unknown> | undefined} listener
+ *   makes a function that hears one lane's lines. It tells of each showdown, and at an ASK line gives the values by name.
+ * @property {(given: any) => unknown} [position] turns those values into an event that the duel's picture can draw
  */
 
 /**
@@ -27,7 +28,9 @@ const yesOrNo = (suffix, given, wanted, idea) => ({
   idea,
   answers: /^(y|yes|n|no)$/i,
   listener: () => (words) =>
-    Object.fromEntries(given.map(([name], at) => [name, Number(words[at + 2])])),
+    words[0] === "ASK"
+      ? Object.fromEntries(given.map(([name], at) => [name, Number(words[at + 2])]))
+      : undefined,
 });
 
 /** @type {Record<string, Kit>} */

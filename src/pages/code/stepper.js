@@ -4,10 +4,11 @@ import { fetchJson } from "../shared/api.js";
 import { redraw } from "../shared/controls.js";
 import { drawn, el, refresh } from "../shared/dom.js";
 import { matchScene } from "../play/round.js";
+import { kitOf } from "./starters.js";
 
 /**
- * @typedef {import("./run.js").Round} Round
- * @typedef {import("./run.js").Decision} Decision
+ * @typedef {import("./lane.js").Round} Round
+ * @typedef {import("./lane.js").Decision} Decision
  * @typedef {{scene: () => import("../shared/dom.js").Child[], caption: string, pause: number, isAsked: boolean}} Moment
  */
 
@@ -50,7 +51,7 @@ const written = (/** @type {string} */ name, /** @type {unknown} */ value) =>
   });
 
 /** @param {Decision} decision */
-export function decisionList({ given, printed, answer }) {
+function decisionList({ given, printed, answer }) {
   const values = Object.entries(given).flatMap(([name, value]) => written(name, value));
   /** @type {(heading: string, text: string) => HTMLElement[]} */
   const entry = (heading, text) => [el("dt", {}, heading), el("dd", {}, el("pre", {}, text))];
@@ -81,17 +82,27 @@ export class Stepper {
     this.#decision,
   );
 
-  /**
-   * @param {string} game
-   * @param {Round} round
-   * @param {boolean} isFaulty then it opens on the last decision, and ends there
-   */
-  async show(game, round, isFaulty) {
-    const moments = round.id ? await matchMoments(game, round) : soloMoments(game, round);
-    const lastAsked = moments.map((it) => it.isAsked).lastIndexOf(true);
-    this.#moments = isFaulty ? moments.slice(0, lastAsked + 1) : moments;
+  /** @type {(game: string, round: Round) => Promise<void>} */
+  async show(game, round) {
+    this.#moments = round.id ? await matchMoments(game, round) : soloMoments(game, round);
     [this.#decisions, this.element.hidden] = [round.decisions, false];
-    this.#go(isFaulty ? lastAsked : 0, !isFaulty);
+    this.#go(0, true);
+  }
+
+  /**
+   * A match in which the code failed is dropped, so it is drawn from what the code was given.
+   * @type {(game: string, call: import("./lane.js").Call) => void}
+   */
+  showFault(game, { round, name, decision }) {
+    const event = kitOf(game).position?.(decision.given);
+    const match = { game, opponent: round.opponent, side: 0, rating: null };
+    const scene = round.opponent
+      ? matchScene(match, [{ event, caption: "", pause: 1 }])
+      : (soloMoments(game, round).pop()?.scene() ?? []);
+    this.element.hidden = false;
+    this.#controls.replaceChildren();
+    refresh(this.#scene, ...scene);
+    refresh(this.#decision, el("h3", {}, `This call of ${name} failed`), decisionList(decision));
   }
 
   hide() {

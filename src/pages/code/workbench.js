@@ -8,16 +8,26 @@ import { Editor } from "./editor.js";
 import { LANGUAGES, kitOf, versionOf } from "./starters.js";
 
 const KEYS = "Ctrl+Enter runs it. Tab indents; to leave the box, press Esc and then Tab.";
+const OF_LANES =
+  "Since you wrote this code, many matches are played at once, and they all share its variables. " +
+  "Keep what belongs to one hand of Liar's dice in hand.notes, or set At once to 1.";
 
 export class Workbench {
   #drafts;
   #topic = "";
+  #isDuel = false;
   /** The code as this tab last saved or loaded it. */
   #saved = "";
   #file = "";
   /** @type {import("./starters.js").Starter} */
   #starter = { code: "", whole: String };
   #place = el("div");
+  #ofLanes = el(
+    "p",
+    { class: "card row spread", role: "note", hidden: "" },
+    OF_LANES,
+    button("Got it", () => (this.#drafts.setKnowsOfLanes(this.#topic, true), this.#draw())),
+  );
   #where = el("small", "soft");
   #versions = el("ol", { class: "stack", "aria-label": "Earlier versions" });
   #history = el("details", {}, el("summary", {}, "Earlier versions"), this.#versions);
@@ -25,6 +35,7 @@ export class Workbench {
   element = el(
     "div",
     "stack",
+    this.#ofLanes,
     this.#place,
     el("small", { class: "soft", id: "editor-keys" }, KEYS),
     el(
@@ -64,6 +75,7 @@ export class Workbench {
   open(game, language, starter) {
     [this.#topic, this.#starter] = [`${game} ${language}`, starter];
     this.#file = LANGUAGES[language].file;
+    this.#isDuel = Boolean(gameCalled(game)?.is_duel);
     this.#load();
     const { given, wanted, idea } = kitOf(game);
     const entries = given.flatMap(([name, words]) => [
@@ -122,7 +134,8 @@ export class Workbench {
       : "Your code stays in this tab, until you take a name or press Run.";
     this.#where.className = isStored ? "soft" : "bad";
     refresh(this.#where, isStored ? where : "This browser is not keeping your code. Download it.");
-    const { versions } = this.#drafts.work(this.#topic);
+    const { versions, knowsOfLanes } = this.#drafts.work(this.#topic);
+    this.#ofLanes.hidden = knowsOfLanes || !this.#isDuel;
     const item = (/** @type {import("./drafts.js").Version} */ { code, time, result }) =>
       el(
         "li",

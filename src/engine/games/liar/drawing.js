@@ -133,16 +133,27 @@ export const kit = {
     ["hand.theirs", "how many dice they have"],
     ["hand.bids", 'the bids so far, each with who ("you" or "them"), count and face'],
     ["hand.opponent", "their name"],
+    ["hand.notes", "yours to write in, and empty with each new hand"],
     ["last", "the last hand, which also has their dice in shown, and its loser"],
+    ["learn(hand)", "If you define this function, it is called after each showdown."],
   ],
   answers: /^(\d{1,9} +\d{1,9}|liar)$/i,
   wanted: '"3 4" bids three fours, and "liar" calls the last bid.',
   idea: "It calls too soon. To trust them more, divide their dice by 1.5 and not by 3.",
   listener,
+  position: ({ hand: { dice, theirs, bids } }) => ({
+    side: 0,
+    deed: { type: "opens", bid: bids[bids.length - 1] },
+    hands: [dice, []],
+    counts: [dice.length, theirs],
+  }),
 };
 
-/** It keeps the hand and the last showdown, as the starters do. */
-function listener() {
+/**
+ * It keeps the hand and the last showdown, as the starters do.
+ * @type {import("../shared/duels.js").Kit["listener"]}
+ */
+function listener(shown) {
   /** @type {(opponent: string, dice?: string, theirs?: string) => Record<string, any>} */
   const handOf = (opponent, dice = "", theirs = "0") => ({
     opponent,
@@ -153,12 +164,12 @@ function listener() {
     loser: "",
   });
   let [opponent, hand, last] = ["", handOf(""), handOf("")];
-  return (/** @type {string[]} */ [keyword, a, b, c]) => {
+  return ([keyword, a, b, c]) => {
     if (keyword === "MATCH") opponent = c;
     if (keyword === "HAND") hand = handOf(opponent, a, b);
     if (keyword === "BID") hand.bids.push({ who: a, count: Number(b), face: Number(c) });
     if (keyword === "SHOWN") hand.shown = [...a].map(Number);
-    if (keyword === "LOST") last = Object.assign(hand, { loser: a });
-    return { hand, last };
+    if (keyword === "LOST") shown((last = Object.assign(hand, { loser: a })));
+    return keyword === "ASK" ? { hand: { ...hand, bids: [...hand.bids] }, last } : undefined;
   };
 }

@@ -86,4 +86,5 @@ export const kit = {
   ],
   wanted: '"y" rolls again, and "n" holds.',
   idea: "Is 15 the best place to hold? Try 23.",
+  position: ({ mine, theirs, total }) => ({ ...START, total, scores: [mine, theirs] }),
 };
