@@ -42,6 +42,8 @@ pub const READ_BYTES: RangeInclusive<usize> = 256..=16 * 1024;
 pub const INPUT_BYTES: usize = 64 * 1024;
 /// A connection answers requests for this long, and then the others get their turn.
 pub const TURN: Duration = Duration::from_micros(100);
+/// This many connections with a backlog of requests have a turn between two looks at the sockets.
+pub const BACKLOGS_PER_TURN: usize = 2;
 /// With this much output, a connection stores its results and writes before it handles another request.
 pub const OUTPUT_BYTES: usize = 32 * 1024;
 /// The kernel's buffers for one socket, each way. Left alone they grow to megabytes.
@@ -228,6 +230,8 @@ pub const SHUTDOWN_SYNC: Duration = Duration::from_secs(2);
 pub const STORAGE_PATIENCE: Duration = Duration::from_secs(10);
 /// How long the store works on names and tables before it looks at waiting rounds again.
 pub const JOBS_PER_TURN: Duration = Duration::from_millis(2);
+/// This many matches that came in lanes or were sent ahead may wait for a commit, or else one client's.
+pub const FLOOD_MATCHES: usize = 64;
 /// The pause between tries at a store that refuses.
 pub const STORAGE_RETRY: Duration = Duration::from_millis(100);
 /// How often the store syncs to disk. Under a second, to leave time for the sync itself.

@@ -28,7 +28,7 @@ use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use crate::limits::{CROWD_PER_TURN, Limits, NEW_TABLE_WINDOW, NEW_TABLES};
+use crate::limits::{BACKLOGS_PER_TURN, CROWD_PER_TURN, Limits, NEW_TABLE_WINDOW, NEW_TABLES};
 use crate::play::TableCode;
 use crate::play::leaderboard::{Board, Query};
 use crate::store::Contents;
@@ -84,8 +84,10 @@ pub struct Hall {
     pub activity: activity::ActivityLog,
     pub metrics: Arc<Metrics>,
     new_tables: Mutex<Throttle<Source>>,
-    /// A connection waits here if it is [in a crowd](Session::give_way_if_in_a_crowd) or has a backlog of requests.
-    pub turnstile: Turnstile,
+    /// A connection waits here if it is [in a crowd](Session::give_way_if_in_a_crowd).
+    turnstile: Turnstile,
+    /// A connection waits here between its turns at a backlog of requests.
+    pub backlogs: Turnstile,
     people_play_until: Mutex<Instant>,
     /// The boards that are being watched: those of the hall, and those of tables.
     watched: Snapshots<(Option<TableCode>, Query), Arc<Board>>,
@@ -121,6 +123,7 @@ impl Hall {
             activity: Default::default(),
             new_tables: Mutex::new(Throttle::new(NEW_TABLES, NEW_TABLE_WINDOW)),
             turnstile: Turnstile::new(CROWD_PER_TURN),
+            backlogs: Turnstile::new(BACKLOGS_PER_TURN),
             people_play_until: Mutex::new(Instant::now()),
             closing: CancellationToken::new(),
             settings,

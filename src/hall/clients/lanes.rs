@@ -51,9 +51,9 @@ mod tests {
     use super::*;
     use crate::limits::LANES;
 
-    /// Ends every match and takes all the lanes that there is room for.
+    /// Ends a tenth of the matches, as a wave does, and takes all the lanes that there is room for.
     fn refill(share: &mut LaneShare) -> usize {
-        share.hold(0);
+        share.hold(share.held * 9 / 10);
         while share.held < LANES && share.has_room() {
             share.hold(share.held + 1);
         }
@@ -74,7 +74,7 @@ mod tests {
     fn a_whole_school_shares_evenly_and_leaves_room_for_a_stranger() {
         let server = OpenLanes::default();
         let (mut pupils, mut held) = (school(300, &server), Vec::new());
-        for _ in 0..12 {
+        for _ in 0..40 {
             held = pupils.iter_mut().map(refill).collect();
         }
         assert!(held.iter().all(|lanes| (200..300).contains(lanes)), "{held:?}");

@@ -13,6 +13,10 @@ impl Session {
     /// Commits what the client has played by itself.
     pub async fn store(&mut self, results: &Unstored) -> Result<(), StoreDown> {
         self.identity.played = true;
+        let _room_in_a_commit = match results.practice_matches.len() {
+            0 | 1 => None,
+            flood => Some(self.hall.store.room_for(flood).await?),
+        };
         let rounds = results.rounds.iter().filter_map(|&(game, record)| {
             self.identity.player.map(|(player, kind)| Played { player, kind, game, record })
         });

@@ -6,13 +6,13 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use parking_lot::Mutex;
-use tokio::sync::Notify;
+use tokio::sync::{Notify, Semaphore, SemaphorePermit};
 use tokio::time::{Instant, timeout};
 
 use super::batch::{Batch, FinishedMatch, RatedMatch};
 use super::receipt::{Receipt, StoreDown, Subject};
 use crate::engine::Side;
-use crate::limits::{STORAGE_CHECK, STORAGE_PATIENCE};
+use crate::limits::{FLOOD_MATCHES, STORAGE_CHECK, STORAGE_PATIENCE};
 use crate::play::leaderboard::Played;
 use crate::play::room::{MatchResult, SideResult};
 use crate::play::versions::Label;
@@ -28,15 +28,36 @@ pub(super) struct Job {
 
 /// What waits for the writer. It is bounded by the connections: each waits for its receipt before
 /// it submits more.
-#[derive(Default)]
 pub struct StoreQueue {
     pub(super) batch: Mutex<Batch>,
     pub(super) jobs: Mutex<VecDeque<Job>>,
     pub(super) filled: Notify,
     pub(in crate::hall) down: AtomicBool,
+    flood_room: Semaphore,
+    /// The writer holds this while it syncs. A flood then waits, or the sync would chase its writes.
+    pub(super) syncing: tokio::sync::Mutex<()>,
+}
+
+impl Default for StoreQueue {
+    fn default() -> Self {
+        let (batch, jobs, filled, down, syncing) = Default::default();
+        Self { batch, jobs, filled, down, syncing, flood_room: Semaphore::new(FLOOD_MATCHES) }
+    }
 }
 
 impl StoreQueue {
+    /// Waits for a turn to submit many practice matches at once. The permit is to be held until they
+    /// are stored, which keeps every commit short for whoever else waits for it.
+    pub async fn room_for(&self, matches: usize) -> Result<SemaphorePermit<'_>, StoreDown> {
+        let permit = self.flood_room.acquire_many(matches.min(FLOOD_MATCHES) as u32).await;
+        // Without this check, each in the queue would wait out a store that hangs, one after the other.
+        self.require_up()?;
+        if self.patiently(|| self.syncing.lock(), || false).await.is_none() {
+            return Err(StoreDown);
+        }
+        permit.map_err(|_| StoreDown)
+    }
+
     pub fn is_up(&self) -> bool {
         !self.down.load(Relaxed)
     }
@@ -49,17 +70,27 @@ impl StoreQueue {
     /// Says whether the receipt's work was stored within [`STORAGE_PATIENCE`], and before the caller
     /// `gives_up`.
     pub async fn stored(&self, receipt: &Receipt, gives_up: impl Fn() -> bool) -> bool {
+        let outcome = self.patiently(|| receipt.outcome.wait(), gives_up).await;
+        outcome.is_some_and(|it| it.is_ok())
+    }
+
+    /// Waits for something that the store must do. After [`STORAGE_PATIENCE`], the store counts as down.
+    async fn patiently<F: Future>(
+        &self,
+        wait: impl Fn() -> F,
+        gives_up: impl Fn() -> bool,
+    ) -> Option<F::Output> {
         // The time is counted in steps, so that a process that was suspended does not blame the store.
         for _ in 0..STORAGE_PATIENCE.as_millis() / STORAGE_CHECK.as_millis() {
-            match timeout(STORAGE_CHECK, receipt.outcome.wait()).await {
-                Ok(outcome) => return outcome.is_ok(),
-                Err(_) if gives_up() => return false,
+            match timeout(STORAGE_CHECK, wait()).await {
+                Ok(done) => return Some(done),
+                Err(_) if gives_up() => return None,
                 Err(_) => {}
             }
         }
         // A store that hangs reports no error. A receipt that says no may be old news.
         self.down.store(true, Relaxed);
-        false
+        None
     }
 
     /// Queues rounds and practice matches for the next commit.

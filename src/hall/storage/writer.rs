@@ -195,6 +195,8 @@ impl StoreWriter {
         if self.health.is_well() && !self.store.lock().is_unsynced() {
             return;
         }
+        let queue = self.hall.store.clone();
+        let _floods_wait = queue.syncing.lock().await;
         let folded = self.call(Store::fold).await;
         if folded.is_ok() {
             self.checkpoint_beside_commits().await;

@@ -128,7 +128,7 @@ impl Connection {
             self.store_results().await?;
             self.write_output().await?;
             if has_more {
-                self.session.hall.turnstile.pass().await;
+                self.session.hall.backlogs.pass().await;
             } else {
                 self.wait_for_work().await?;
                 self.session.give_way_if_in_a_crowd(self.conversation.profile().kind()).await;
@@ -176,7 +176,7 @@ impl Connection {
             let Some(request) = self.next_request() else { break false };
             if turn_ends.take_if(|end| Instant::now() >= *end).is_some() {
                 // Others must not wait until a long backlog of requests is done.
-                self.session.hall.turnstile.pass().await;
+                self.session.hall.backlogs.pass().await;
             }
             turn_ends.get_or_insert_with(|| Instant::now() + TURN);
             self.answer(request).await?;
