@@ -33,6 +33,7 @@ fn round(criterion: &mut Criterion) {
         now: std::time::Instant::now(),
         rng: &mut StdRng::seed_from_u64(1),
         storage_is_up: true,
+        has_room_for_a_lane: true,
         player: None,
         rating: &|_| None,
     };

@@ -56,7 +56,7 @@ pub mod internals {
             }
         )+};
     }
-    open!(limits, text, player, engine, play, protocol, store, hall, net, cli);
+    open!(limits, crypto, text, player, engine, play, protocol, store, hall, net, cli);
 }
 
 // Unit tests use the benchmarks' tools and the fuzzer's stage, which name this crate from outside.

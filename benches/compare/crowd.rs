@@ -26,7 +26,11 @@ const SENT_AHEAD: usize = 300;
 const PACE: Duration = Duration::from_millis(5);
 
 /// Rounds are due at a fixed pace and timed from then, so that a stall counts for its whole length.
-fn person(address: SocketAddr) -> io::Result<String> {
+pub fn person(
+    address: SocketAddr,
+    pace: Duration,
+    goes_on: impl Fn(Duration) -> bool,
+) -> io::Result<String> {
     let mut stream = BufReader::new(std::net::TcpStream::connect(address)?);
     let mut ask = |request: &str, last: &str| {
         stream.get_mut().write_all(request.as_bytes())?;
@@ -36,7 +40,7 @@ fn person(address: SocketAddr) -> io::Result<String> {
     };
     ask("Ada\n", "Type a game")?;
     let (began, mut waits) = (Instant::now(), Vec::new());
-    for due in (0..).map(|round| began + PACE * round).take_while(|_| began.elapsed() < MEASURED) {
+    for due in (0..).map(|round| began + pace * round).take_while(|_| goes_on(began.elapsed())) {
         std::thread::sleep(due.saturating_duration_since(Instant::now()));
         ask("play guess 10 3\n", "Type again")?;
         waits.push(due.elapsed());
@@ -54,7 +58,7 @@ async fn person_beside(
 ) -> io::Result<String> {
     let address = hall.server.address;
     tokio::select! {
-        waits = tokio::task::spawn_blocking(move || person(address)) => waits?,
+        waits = tokio::task::spawn_blocking(move || person(address, PACE, |time| time < MEASURED)) => waits?,
         ended = load => Err(ended.err().unwrap_or_else(|| io::Error::other("the load ended early"))),
     }
 }

@@ -1,7 +1,6 @@
-//! How long an author's run and a tournament take, and what the ladder does to the size of the database.
+//! How long a tournament takes, and what the ladder does to a person's wait and to the database.
 
 use std::io;
-use std::process::Command;
 use std::time::{Duration, Instant};
 
 use dicehall::internals::cli::load::{Client, Duelist};
@@ -16,25 +15,6 @@ async fn play(bot: Client, request: &str, until: Option<Instant>) -> io::Result<
     let mut bot = Duelist::new(bot, GameId::Liar, request);
     while until.is_none_or(|end| Instant::now() < end) && bot.play_match(drop).await? {}
     Ok(bot.matches)
-}
-
-/// From starting the Python starter to its report on 4,000 matches.
-pub fn authors_run() -> io::Result<()> {
-    let (hall, mut runs) = (Hall::start()?, Vec::new());
-    for run in 0..RUNS {
-        let mut starter = Command::new("python3");
-        starter.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/bot.py"));
-        starter.args(["127.0.0.1", &hall.server.address.port().to_string(), &format!("p{run}")]);
-        let began = Instant::now();
-        let output = starter.args(["4000", "--game", "liar", "--house", "shark"]).output()?;
-        runs.push(began.elapsed().as_secs_f64());
-        assert!(String::from_utf8_lossy(&output.stdout).contains("@shark"), "{output:?}");
-    }
-    println!(
-        "the Python starter's report on 4000 matches: seconds {}",
-        targets::AUTHORS_RUN_SECONDS.judge(median(runs))
-    );
-    Ok(())
 }
 
 /// The person plays the house, so that only the server's time is in a move.

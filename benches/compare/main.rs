@@ -5,7 +5,9 @@
 mod company;
 mod crowd;
 mod duels;
+mod lanes;
 mod peer;
+mod relay;
 mod rig;
 mod shared;
 mod size;
@@ -13,10 +15,11 @@ mod tables;
 mod targets;
 
 /// What runs when no part is named.
-const USUAL: [&str; 16] = [
+const USUAL: [&str; 17] = [
     "peer",
     "duels",
     "author",
+    "class",
     "beside",
     "idle",
     "players",
@@ -44,7 +47,8 @@ async fn main() -> std::io::Result<()> {
         match part.as_str() {
             "peer" => peer::compare().await?,
             "duels" => peer::duels().await?,
-            "author" => duels::authors_run()?,
+            "author" => lanes::author()?,
+            "class" => lanes::class()?,
             "beside" => duels::person_beside_the_ladder().await?,
             "idle" => size::idle().await?,
             "players" => size::players().await?,

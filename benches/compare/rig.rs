@@ -20,8 +20,12 @@ pub fn folder() -> io::Result<TempDir> {
 
 /// Starts this build's server, or else the program that the variable `BINARY` names.
 pub fn serve(db: impl AsRef<std::ffi::OsStr>) -> io::Result<Child> {
+    serve_with(db, &[])
+}
+
+pub fn serve_with(db: impl AsRef<std::ffi::OsStr>, flags: &[String]) -> io::Result<Child> {
     let program = std::env::var_os("BINARY").unwrap_or(env!("CARGO_BIN_EXE_dicehall").into());
-    Child::serve(Path::new(&program), db)
+    Child::serve(Path::new(&program), db, flags)
 }
 
 /// A server on a new SQLite file.

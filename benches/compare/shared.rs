@@ -9,7 +9,7 @@ use dicehall::internals::cli::load::Client;
 use crate::rig::{self, RUN, RUNS, median};
 use crate::targets;
 
-fn cluster(action: &str, folder: &std::path::Path) -> io::Result<String> {
+pub fn cluster(action: &str, folder: &std::path::Path) -> io::Result<String> {
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cluster.sh");
     let output = Command::new(script).arg(action).arg(folder).output()?;
     let printed = String::from_utf8_lossy(if output.status.success() {

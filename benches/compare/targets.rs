@@ -17,7 +17,13 @@ pub const ROUND_TRIP: Target = less(2.5).usually(2.3);
 /// Moves a second, as a multiple of the peer's rate.
 pub const MOVES_AGAINST_THE_HOUSE: Target = more(1.0).usually(1.0);
 pub const MOVES_IN_PAIRS: Target = more(1.0).usually(0.9);
-pub const AUTHORS_RUN_SECONDS: Target = less(5.0);
+/// The Python starter's time for 4,000 matches, by the round trip in milliseconds.
+pub const AUTHORS_RUN_SECONDS: [(u64, Target); 3] =
+    [(0, less(0.25).usually(0.5)), (5, less(0.7).usually(1.5)), (30, less(2.5).usually(2.5))];
+/// The Python starter's matches a second, as a multiple of OpenSpiel's.
+pub const PRACTICE: Target = more(2.0).usually(2.0);
+/// The time until the last of 60 pupils has a report.
+pub const CLASS_SECONDS: Target = less(20.0);
 
 pub const IDLE_KIB: Target = less(6.0).usually(5.0);
 /// The time of a round and `rank`, as a multiple of their time at 10,000 players.

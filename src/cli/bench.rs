@@ -104,7 +104,7 @@ async fn measure(flags: &Flags) -> io::Result<Figures> {
         return Ok(Figures { measured, results, stored: stored(flags, address, &names).await? });
     }
     let folder = tempfile::tempdir()?;
-    let serve = || Child::serve(&std::env::current_exe()?, folder.path().join("bench.db"));
+    let serve = || Child::serve(&std::env::current_exe()?, folder.path().join("bench.db"), &[]);
     let server = serve()?;
     let (measured, results) = play(flags, server.address, &names).await?;
     // After a kill, whatever a new server finds was truly stored.

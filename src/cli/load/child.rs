@@ -17,7 +17,7 @@ pub struct Child {
 
 impl Child {
     /// Returns once the server is ready. It has no limits by address, and none of the user's settings.
-    pub fn serve(program: &Path, db: impl AsRef<OsStr>) -> io::Result<Self> {
+    pub fn serve(program: &Path, db: impl AsRef<OsStr>, flags: &[String]) -> io::Result<Self> {
         let mut command = Command::new(program);
         for name in setting_variables() {
             command.env_remove(name);
@@ -30,7 +30,8 @@ impl Child {
                 "--max-new-names=0",
                 "--db",
             ])
-            .arg(db);
+            .arg(db)
+            .args(flags);
         let process =
             command.env("RUST_LOG", "error").stdin(Stdio::null()).stdout(Stdio::piped()).spawn()?;
         let unknown = ([0; 4], 0).into();
