@@ -206,7 +206,8 @@ fn a_damaged_match_is_an_error_by_itself_and_left_out_of_lists(location: &Locati
     let played = forfeits(ada, 1..3);
     store.commit(1, &played).unwrap();
     store.file_matches().unwrap();
-    let unfinished = replay::pack(&KeptMatch { forfeit: None, ..played.matches.all().last().unwrap().clone() });
+    let unfinished =
+        replay::pack(&KeptMatch { forfeit: None, ..played.matches.all().last().unwrap().clone() });
     for data in [&unfinished[..], &unfinished[..9]] {
         store.db.execute("UPDATE matches SET data = $1 WHERE id = 2", sql::values![data]).unwrap();
         assert!(store.kept_match(MatchId(2)).unwrap_err().is_damage());

@@ -154,7 +154,7 @@ test("Step draws the match with their dice hidden, and shows each call of decide
   await see(outcome(page), 'When total is 17, "n" is better');
 });
 
-test("Stop ends a run at once and forfeits nothing, and a lost network is told", async () => {
+test("Stop finishes the open matches, and a lost network is told", async () => {
   const network = await relay(hall.server.url);
   const page = await hall.open("/code", { url: network.url });
   await logIn(page, "Ada");
@@ -165,7 +165,7 @@ test("Stop ends a run at once and forfeits nothing, and a lost network is told",
   await see(outcome(page), /has won/);
   const [{ matches, against }] = await versionsOf("Ada");
   await see(outcome(page), new RegExp(`^Stopped. Won [\\d,]+ of ${matches.toLocaleString("en")} `));
-  assert.equal(against.length, 3);
+  assert.ok(against.length === 3 && matches >= 1000);
 
   await run(page, "", 100_000);
   await see(outcome(page), /Playing… Won/);
@@ -173,6 +173,43 @@ test("Stop ends a run at once and forfeits nothing, and a lost network is told",
   await see(outcome(page), "The connection to the server was lost.");
   await run(page, "", 5);
   await see(outcome(page), /Version \w+\. Won \d of 5 /);
+});
+
+test("slow code is no endless loop, and a second Stop drops its open matches", async () => {
+  const page = await hall.open("/code");
+  await logIn(page, "Ada");
+  const slow = `let calls = 0;
+    function decide(hand) {
+      for (const end = Date.now() + 30; Date.now() < end; );
+      console.log("call", ++calls);
+      return hand.bids.length ? "liar" : "1 2";
+    }`;
+  await run(page, slow, 1000);
+  page.setDefaultTimeout(60_000);
+  await see(outcome(page), /call 200\n/);
+  await tap(page, "Stop");
+  await see(outcome(page), "Finishing the open matches");
+  await tap(page, "Leave now");
+  await see(outcome(page), "Stopped.");
+  assert.deepEqual((await hall.json("/api/players/Ada/reports")).reports, []);
+});
+
+test("code that was saved before lanes is told of its shared variables, once", async () => {
+  const page = await hall.open("/code");
+  await logIn(page, "Ada", "opensesame");
+  await see(page, "under the name Ada");
+  await editor(page).fill("// new");
+  assert.equal(await page.getByRole("note").count(), 0);
+  await page.evaluate(() => {
+    const key = Object.keys(localStorage).find((it) => it.endsWith("code ada"));
+    localStorage[key] = JSON.stringify({ "liar js": { draft: "// old", versions: [] } });
+  });
+  await page.reload();
+  await see(page.getByRole("note"), "share its variables");
+  await tap(page, "Got it");
+  await page.reload();
+  await see(page, "under the name Ada");
+  assert.equal(await page.getByRole("note").count(), 0);
 });
 
 test("a bot sits through a tournament while its tab's timers stand still", async () => {

@@ -53,6 +53,35 @@ const MISTAKES = {
   ],
 };
 
+/** The learner fails unless each hand's notes have counted just that hand's calls. */
+const LONG_LIVED = {
+  js: {
+    learner: `let matches = 0;
+function decide(hand) {
+  hand.notes.calls = (hand.notes.calls ?? 0) + 1;
+  return hand.bids.length ? "liar" : "1 2";
+}
+function learn({ notes, bids, dice, shown, loser }) {
+  if (notes.calls !== Math.ceil((bids.length + (bids[0].who === "you")) / 2)) throw notes;
+  if ((loser === "you" ? dice : shown).length === 1) console.log("matches", ++matches);
+}`,
+    crasher: `const decide = (hand) => (hand.bids.length ? "liar" : "1 2"), learn = () => nothing;`,
+  },
+  py: {
+    learner: `matches = 0
+def decide(hand, last):
+    hand.notes["calls"] = hand.notes.get("calls", 0) + 1
+    return "liar" if hand.bids else "1 2"
+def learn(hand):
+    global matches
+    assert hand.notes["calls"] == (len(hand.bids) + (hand.bids[0].who == "you") + 1) // 2
+    if len(hand.dice if hand.loser == "you" else hand.shown) == 1:
+        matches += 1
+        print("matches", matches)`,
+    crasher: `decide = lambda hand, last: "liar" if hand.bids else "1 2"\nlearn = lambda hand: 1 / 0`,
+  },
+};
+
 /** Each way to reach something, which must fail. `HOST` is the test's own listener. */
 const ESCAPES = `
 const found = [];
@@ -114,6 +143,32 @@ export function testCoding(hall) {
       }
       assert.deepEqual((await hall.json("/api/players/Ada")).records, []);
       hall.takeFaults();
+    });
+
+    test(`${language}: notes last a hand, variables last until an edit, and a crash costs nothing`, async () => {
+      const page = await openIn(hall, language);
+      await logIn(page, "Ada");
+      const { learner, crasher } = LONG_LIVED[language];
+      const lastPrinted = async () => {
+        await see(outcome(page), /Version \w+\. Won/);
+        return (await outcome(page).getByLabel("Printed").textContent()).trim().split("\n").pop();
+      };
+      await run(page, learner, 40);
+      assert.equal(await lastPrinted(), "matches 40");
+      await run(page, "", 20);
+      assert.equal(await lastPrinted(), "matches 60");
+      await see(outcome(page), "It went on with its variables.");
+      await run(page, `${learner}\n`, 10);
+      assert.equal(await lastPrinted(), "matches 10");
+
+      await run(page, crasher, 300);
+      await see(outcome(page), "This call of learn failed");
+      await page.getByRole("group", { name: "You" }).waitFor();
+      const { versions } = (await hall.json("/api/players/Ada/reports")).reports[0];
+      assert.deepEqual(
+        versions.map((it) => it.matches),
+        [70],
+      );
     });
 
     test(`${language}: the code reaches no network, no login and no stored code`, async (context) => {

@@ -41,8 +41,8 @@ test("a first visit fetches only the files of its page, and a later one only the
   }
 });
 
-test("a class of 60 behind one address loads at once, with room for only 64 players", async (context) => {
-  await hall.restart("SIGKILL", "--trusted-proxy=127.0.0.1", "--max-per-address=64");
+test("a class of 60 behind one address loads and connects its bots at once, with room for only 128 players", async (context) => {
+  await hall.restart("SIGKILL", "--trusted-proxy=127.0.0.1", "--max-per-address=128");
   const path = await documentedNginx(hall, context);
   const dial = (protocol) =>
     connectTls({ path, rejectUnauthorized: false, ALPNProtocols: [protocol] });
@@ -83,10 +83,10 @@ test("a class of 60 behind one address loads at once, with room for only 64 play
     // This page has the most modules.
     await loadAll(files.find((path) => path.endsWith("main.js")).replace("main", "code/code"));
     assert.ok(begun.size > 30, String(begun.size));
-    await Promise.all(["kind=human", "follow=/api/hall/events"].map(openSocket));
+    await Promise.all(["kind=human", "", "follow=/api/hall/events"].map(openSocket));
   };
   await Promise.all(Array.from({ length: 60 }, pupil));
-  assert.match(await (await fetch(`${hall.server.url}/metrics`)).text(), /_connections 60\n/);
+  assert.match(await (await fetch(`${hall.server.url}/metrics`)).text(), /_connections 120\n/);
 });
 
 test("with site data blocked, every page works", async () => {

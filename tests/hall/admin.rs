@@ -5,6 +5,7 @@ pub use crate::duel_faults::{
     kill_9_in_a_busy_ladder_keeps_both_results_and_ratings,
     the_admin_in_mid_match_leaves_both_sides_told,
 };
+pub use crate::lanes::counts_of_lanes_stay_exact_through_kill_9;
 pub use crate::logins::a_listed_name_needs_no_accents_where_only_one_fits;
 pub use crate::replays::{
     each_record_keeps_its_newest_matches_through_a_kill, the_admin_and_a_backup_reach_kept_matches,
@@ -33,6 +34,7 @@ macro_rules! suite {
             the_admin_in_mid_match_leaves_both_sides_told,
             a_name_that_only_sat_is_renamed_and_removed,
             a_table_outlives_kill_9,
+            counts_of_lanes_stay_exact_through_kill_9,
             a_tournament_and_its_crosstable_survive_a_kill,
             each_record_keeps_its_newest_matches_through_a_kill,
             the_admin_and_a_backup_reach_kept_matches,

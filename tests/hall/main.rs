@@ -15,6 +15,7 @@ mod embedding;
 #[cfg(target_os = "linux")]
 mod faults;
 mod format_2;
+mod lanes;
 mod layers;
 mod limits;
 mod logins;

@@ -143,6 +143,17 @@ async fn each_command_has_a_man_page_with_its_flags() {
 
 #[tokio::test]
 #[ignore = "needs python3"]
+async fn the_guides_bot_plays_in_lanes() {
+    let hall = Hall::start().await;
+    let port = hall.address.port().to_string();
+    let source = blocks("docs/bots.md", "python")[0].replace("2121", &port);
+    let said = printed(Command::new("python3").arg("-c").arg(source)).await;
+    let report = hall.bot("mybot").await.ask("report liar").await;
+    assert_mentions(&report, &format!("AGAINST @shark 4000 {} ", wins(&said, 4000)[0]));
+}
+
+#[tokio::test]
+#[ignore = "needs python3"]
 async fn the_readme_bot_plays() {
     let hall = Hall::start().await;
     let source = blocks("README.md", "python")[0].replace("2121", &hall.address.port().to_string());
@@ -154,7 +165,7 @@ async fn the_readme_bot_plays() {
 /// Each run is a twentieth as long as written.
 #[tokio::test]
 #[ignore = "needs python3 and bash"]
-async fn the_guides_commands_meet_the_house_in_copies_and_each_other() {
+async fn the_guides_commands_meet_the_house_and_each_other() {
     let hall = Hall::start().await;
     let run = async |script: &str| {
         let script = script.replace("2121", &hall.address.port().to_string());
@@ -163,13 +174,12 @@ async fn the_guides_commands_meet_the_house_in_copies_and_each_other() {
         printed(Command::new("bash").arg("-ec").arg(script).env_remove("PYTHONUNBUFFERED")).await
     };
     let in_examples = async |script| run(&format!("cd examples\n{script}")).await;
-    let [first, copies, each_other] = &blocks("docs/bots.md", "sh")[..] else {
+    let [first, each_other] = &blocks("docs/bots.md", "sh")[..] else {
         panic!("a command is not tested")
     };
     assert_eq!(wins(&in_examples(first).await, 200).len(), 1);
-    assert_eq!(wins(&in_examples(copies).await, 20).len(), 10);
     let report = hall.bot("ada opensesame").await.ask("report liar").await;
-    assert_mentions(&report, "AGAINST @shark 400 ");
+    assert_mentions(&report, "AGAINST @shark 200 ");
 
     let both = wins(&in_examples(each_other).await, 20);
     assert_eq!((both.len(), both.iter().sum()), (2, 20));

@@ -174,6 +174,7 @@ export class Run {
       const { results, fault, line } = await this.#sandbox.request("work", JSON.stringify(calls));
       if (this.#hasLeft) return;
       if (!results?.length) return this.#noteSilence(wave, fault);
+      this.#changed();
       const done = wave.splice(0, results.length);
       for (const [at, call] of done.entries()) {
         const [answer, printed] = results[at];

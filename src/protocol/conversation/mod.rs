@@ -18,6 +18,8 @@ mod requests;
 mod room;
 mod seated;
 mod solo;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

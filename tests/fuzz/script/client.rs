@@ -1,5 +1,6 @@
 //! The far end of one connection, and what must hold of all that it is sent.
 
+use std::collections::{HashMap, VecDeque};
 use std::net::Ipv4Addr;
 use std::sync::Arc;
 
@@ -23,14 +24,15 @@ pub struct Client {
     voice: Voice,
     /// A person's request may have switched on colour or the bot voice, which have other widths.
     may_be_wide: bool,
-    /// Only a bot's requests are matched with their replies.
-    unanswered: usize,
+    /// Each request has its lane, or 0. Only a bot's are matched with their replies.
+    unanswered: VecDeque<u32>,
     has_had_goodbye: bool,
     has_hung_up: bool,
     /// A person's results are not counted, since their wording does not say whether they are ranked.
     pub ranked_results: u64,
-    /// These are the matches that it was told are kept: the one in play, and those that have ended.
-    open_match: Option<MatchId>,
+    /// Each lane with a match in play has that match's id, if it was told that it is kept.
+    open_matches: HashMap<u32, Option<MatchId>>,
+    /// It was told that these are kept.
     pub ended_matches: Vec<MatchId>,
 }
 
@@ -47,11 +49,11 @@ impl Client {
             pipe,
             voice,
             may_be_wide: false,
-            unanswered: 0,
+            unanswered: VecDeque::new(),
             has_had_goodbye: false,
             has_hung_up: false,
             ranked_results: 0,
-            open_match: None,
+            open_matches: HashMap::new(),
             ended_matches: Vec::new(),
         }
     }
@@ -60,7 +62,11 @@ impl Client {
         self.may_be_wide |=
             ["colo", "bot"].iter().any(|word| request.to_lowercase().contains(word));
         let line = format!("{request}\n");
-        self.unanswered += usize::from(!request.trim_matches([' ', '\t', '\u{feff}']).is_empty());
+        let request = request.trim_matches([' ', '\t', '\u{feff}']);
+        if !request.is_empty() {
+            let lane = request.split_once(':').and_then(|(lane, _)| lane.parse().ok());
+            self.unanswered.push_back(lane.filter(|_| !request.starts_with('+')).unwrap_or(0));
+        }
         // The write fails if the server has closed, which `read` then checks.
         let _ = unconstrained(self.pipe.write_all(line.as_bytes())).now_or_never();
     }
@@ -71,11 +77,11 @@ impl Client {
     }
 
     pub fn owed_replies(&self) -> usize {
-        if self.has_had_goodbye { 0 } else { self.unanswered }
+        if self.has_had_goodbye { 0 } else { self.unanswered.len() }
     }
 
     pub fn match_ids(&self) -> impl Iterator<Item = MatchId> {
-        self.ended_matches.iter().copied().chain(self.open_match)
+        self.ended_matches.iter().copied().chain(self.open_matches.values().flatten().copied())
     }
 
     /// Checks all that has come since the last call.
@@ -104,27 +110,32 @@ impl Client {
     fn check_bot_line(&mut self, line: &str) {
         assert!(!line.contains(char::is_control), "{line}");
         let words: Vec<_> = line.split(' ').collect();
+        let lane = self.unanswered.front().copied().unwrap_or(0);
         if ["OK", "ASK", "RESULT", "ERR"].contains(&words[0]) {
-            self.unanswered = self.unanswered.checked_sub(1).expect("a reply has no request");
+            self.unanswered.pop_front().expect("a reply has no request");
+        }
+        if lane > 0 && ["MATCH", "ASK", "RESULT"].contains(&words[0]) {
+            let is_open = self.open_matches.contains_key(&lane);
+            assert_eq!(is_open, words[0] != "MATCH", "lane {lane} was told of another's match");
         }
         match words[..] {
-            ["MATCH", id, ..] => self.open_match = MatchId::parse(id),
-            ["UNKEPT", ..] => self.open_match = None,
-            ["RESULT", .., mode] => self.note_result(mode),
+            ["MATCH", id, ..] => _ = self.open_matches.insert(lane, MatchId::parse(id)),
+            ["UNKEPT", ..] => _ = self.open_matches.insert(lane, None),
+            ["RESULT", .., mode] => self.note_result(lane, mode),
             _ => {}
         }
     }
 
     fn check_page_line(&mut self, line: &Value) {
         match line["type"].as_str().unwrap() {
-            "result" => self.note_result(line["mode"].as_str().unwrap()),
+            "result" => self.note_result(0, line["mode"].as_str().unwrap()),
             "bye" => self.has_had_goodbye = true,
             _ => {}
         }
     }
 
-    fn note_result(&mut self, mode: &str) {
+    fn note_result(&mut self, lane: u32, mode: &str) {
         self.ranked_results += u64::from(mode == "ranked");
-        self.ended_matches.extend(self.open_match.take());
+        self.ended_matches.extend(self.open_matches.remove(&lane).flatten());
     }
 }

@@ -6,7 +6,8 @@
 //! - `>`: the rest is a bot's request.
 //! - `<`: the rest is a play page's request.
 //! - `~`: time passes, for as many seconds as follow, or else for one.
-//! - `*`: all three give likely answers for a while, since random ones would seldom end a match.
+//! - `*`: all three give likely answers for a while, the bot in lanes 1 and 2 as well,
+//!   since random ones would seldom end a match.
 //! - `!`: the disk stays hung after the next line, until the hall has given up on it.
 //!
 //! The disk hangs for a moment after every line. A result that a client is told meanwhile, and that
@@ -92,6 +93,11 @@ impl Stage {
         for _ in 0..30 {
             for client in &mut self.clients {
                 LIKELY_ANSWERS.into_iter().for_each(|answer| client.send(answer));
+            }
+            for answer in LIKELY_ANSWERS {
+                for lane in [1, 2] {
+                    self.clients[1].send(&format!("{lane}: {answer}"));
+                }
             }
             self.step(Duration::ZERO).await;
         }

@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng};
 
 const LOGINS: &str = "Ada\n>bot Bo\n<name Cy\n";
 /// Each scene's lines are parted by `;`.
-const SCENES: [&str; 16] = [
+const SCENES: [&str; 20] = [
     ">play guess 10 3;<play guess 10 3;guess 10 3",
     ">play 21;<play 21;21",
     ">play pig @rookie;<play liar @shark;liar @sleuth",
@@ -15,6 +15,10 @@ const SCENES: [&str; 16] = [
     "play liar Bo;>play liar Ada",
     "host 21 3 5;join $;>join $;<join $;start;>play 21",
     "<host pig 2 5;join $;>join $;<start;>play pig",
+    ">1: play liar @sleuth;>2: play liar @sleuth;>1000: play pig @all",
+    ">1: play pig @shark;>2: again;>1000: leave;>2: hint;>bot Di;>0: y",
+    ">1: play liar @all;>2: play liar @all;*",
+    ">2: play liar @rookie;!;>2: leave;>1: leave",
     "*",
     ">leave;<leave;leave",
     ">again;<again;again",

@@ -200,9 +200,24 @@ async fn ctrl_c_gives_the_results_and_leaves_no_process_of_a_trusted_bot() {
 
 #[tokio::test]
 #[ignore = "needs python3 and Linux 6.7"]
+async fn a_bot_that_asks_for_lanes_plays_in_the_first() {
+    let db = Db::file();
+    db.write(
+        "lanes.py",
+        STARTER
+            .replace("\"--house\", ", "\"--house\", default='shark', ")
+            .replace("choices=SOLO", "default='liar', choices=SOLO"),
+    );
+    let rows = rows(&db, &["liar", "@rookie", "lanes.py", "--matches", "10"]).await;
+    let own = row(&rows, "lanes.py");
+    assert_eq!(["matches", "crashes", "forfeits"].map(|it| own[it].as_u64().unwrap()), [10, 0, 0]);
+}
+
+#[tokio::test]
+#[ignore = "needs python3 and Linux 6.7"]
 async fn a_bot_that_crashes_after_its_first_match_counts_for_no_other() {
     let db = Db::file();
-    db.write("once.py", STARTER.replace("wins += result[2] == \"win\"", "1 / 0"));
+    db.write("once.py", STARTER.replace("self.played += 1", "1 / 0"));
     let rows = rows(&db, &["liar", "@rookie", "@shark", "once.py", "--matches", "10"]).await;
     let scores = ["@rookie", "@shark"].map(|bot| row(&rows, bot)["score"].as_f64().unwrap());
     assert!((scores[0] + scores[1] - 1.0).abs() < 0.001, "{rows:?}");

@@ -1,7 +1,7 @@
 use super::Client;
 
 /// A simple legal answer to a duel's question.
-fn answer(question: &str) -> String {
+pub fn answer(question: &str) -> String {
     let numbers: Vec<u32> = question.split(' ').skip(2).map(|it| it.parse().unwrap()).collect();
     match numbers[..] {
         [_, _, total] => if total < 20 { "y" } else { "n" }.into(),

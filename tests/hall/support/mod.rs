@@ -11,7 +11,7 @@ use std::time::Duration;
 
 pub use client::{Client, Tally, session};
 use dicehall::{Config, RunError, Server};
-pub use duels::fields;
+pub use duels::{answer, fields};
 pub use grinder::Grinder;
 pub use process::{Db, Process, dicehall, printed};
 use tokio::sync::oneshot;

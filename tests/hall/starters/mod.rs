@@ -1,5 +1,8 @@
 //! The six starter bots, each put through the same jobs as a student would run it.
 
+#[cfg(unix)]
+mod long_work;
+
 use std::process::Stdio;
 
 use tempfile::TempDir;
@@ -135,6 +138,12 @@ async fn every_starter_does_the_same_jobs() {
         plays_duels_and_prints_its_report(&starter, &hall).await;
         sits_at_tables(&starter, &hall).await;
         names_what_is_wrong(&starter, &hall).await;
+        goes_on_with_the_lanes_that_it_has(&starter).await;
+        // Rust's standard library cannot catch a signal.
+        #[cfg(unix)]
+        if language.file != "bot.rs" {
+            long_work::finishes_at_ctrl_c_and_leaves_at_a_second(&starter, &hall).await;
+        }
 
         let [opening, probe] = language.probe;
         assert!(source.contains(opening));
@@ -152,7 +161,7 @@ async fn every_starter_does_the_same_jobs() {
 #[tokio::test]
 #[ignore = "needs node"]
 async fn the_javascript_starter_runs_in_a_package_of_modules() {
-    let (hall, source) = (Hall::start().await, include_str!("../../examples/bot.js"));
+    let (hall, source) = (Hall::start().await, include_str!("../../../examples/bot.js"));
     let mut starter = Starter::new(&LANGUAGES[1], source).await;
     std::fs::write(starter.folder.path().join("package.json"), r#"{"type": "module"}"#).unwrap();
     for run in ["node ~/bot.js", "node ~/bot"] {
@@ -164,7 +173,7 @@ async fn the_javascript_starter_runs_in_a_package_of_modules() {
 #[tokio::test]
 #[ignore = "needs python3"]
 async fn the_python_starter_blames_nobody_for_an_output_that_is_closed() {
-    let (hall, source) = (Hall::start().await, include_str!("../../examples/bot.py"));
+    let (hall, source) = (Hall::start().await, include_str!("../../../examples/bot.py"));
     let starter = Starter::new(&LANGUAGES[0], source).await;
     for unbuffered in ["", "1"] {
         let (reader, writer) = std::io::pipe().unwrap();
@@ -231,6 +240,7 @@ async fn names_what_is_wrong(starter: &Starter, hall: &Hall) {
         (port, "ada", "--gmae liar", "--game"),
         (port, "ada", "--game liar --against", "--house"),
         (port, "ada", "--house shark", "--game pig"),
+        (port, "ada", "--game liar --house shark --lanes 1001", "1000"),
         (port, "ada", "many", "sage: "),
         (hall.web.unwrap().port(), "ada", "", &format!("port {port}")),
         (closed.local_addr().unwrap().port(), "ada", "", "No server at 127.0.0.1"),
@@ -244,6 +254,38 @@ async fn names_what_is_wrong(starter: &Starter, hall: &Hall) {
     let (mut errors, mut hint) = (BufReader::new(waiting.stderr.take().unwrap()), String::new());
     tokio::io::AsyncBufReadExt::read_line(&mut errors, &mut hint).await.unwrap();
     assert!(hint.contains("player shark") && hint.contains("--house shark"), "{hint}");
+}
+
+/// Plays the server's part. Lane 2 is refused once, and each lane has dice of its own.
+async fn goes_on_with_the_lanes_that_it_has(starter: &Starter) {
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let port = listener.local_addr().unwrap().port();
+    let server = async {
+        let mut bot = Client(BufReader::new(listener.accept().await.unwrap().0));
+        for reply in ["OK bot 1 -", "OK version"] {
+            bot.line().await;
+            bot.send(reply).await;
+        }
+        for wave in [
+            [
+                ("1: play liar @shark", "HAND 33456 5\nBID them 1 3\nASK bid 1 3 5 33456"),
+                ("2: play liar @shark", "ERR limit Not now."),
+            ],
+            [
+                ("1: 2 3", "BID you 2 3\nBID them 3 3\nASK bid 3 3 5 33456"),
+                ("2: play liar @shark", "HAND 24455 5\nASK bid 0 0 5 24455"),
+            ],
+            [("1: 4 3", "RESULT liar win 0 practice"), ("2: 1 2", "RESULT liar lose 0 practice")],
+        ] {
+            for (request, reply) in wave {
+                assert_eq!(bot.line().await, request);
+                bot.send(reply).await;
+            }
+        }
+        bot
+    };
+    let mut command = starter.command(port, "", "2 --game liar --house shark --lanes 2");
+    assert_eq!(tokio::join!(printed(&mut command), server).0, "Won 1 of 2.\n");
 }
 
 /// Plays the server's part, with lines and fields that are unknown. Returns the starter's version.
