@@ -262,7 +262,14 @@ class Run {
       server.unsent += `${lane.prefix}${request}\n`;
       waiting.push(lane);
     };
-    for (const prefix of prefixes) if (rounds-- > 0) send(new Lane(prefix, this.log), play);
+    const idle = prefixes.map((prefix) => new Lane(prefix, this.log)).reverse();
+    /** @param {number} most */
+    const begin = (most) => {
+      const lanes = idle.splice(idle.length - Math.min(most, idle.length, rounds)).reverse();
+      rounds -= lanes.length;
+      for (const lane of lanes) send(lane, play);
+    };
+    begin(idle.length);
     while (waiting.length > 0) {
       for (const line of await server.exchange()) {
         const [lane, words] = [waiting[0], line.split(" ")];
@@ -273,10 +280,13 @@ class Run {
         else if (words[0] === "RESULT") {
           this.played++;
           if (words[2] === "win") this.wins++;
-          if (rounds-- > 0 && !this.isStopping) send(lane, play);
+          idle.push(lane);
+          if (!this.isStopping) begin(2); // this lane, and one that was refused before
+        } else if (isRefused) {
+          idle.push(lane);
+          rounds++;
         } else if (words[0] === "UNKEPT") this.unkept++;
-        else if (!isRefused) server.heed(line);
-        else if (!this.isStopping) send(lane, play); // it may have room next time
+        else server.heed(line);
       }
     }
   }
@@ -354,7 +364,7 @@ async function main() {
     version,
     options.log ? await openLog(options.log, version) : undefined,
   );
-  if (process.stderr.isTTY || process.stdout.isTTY) await guardAgainstEndlessLoops();
+  if ([0, 1, 2].some((await import("node:tty")).isatty)) await guardAgainstEndlessLoops();
   for (let pause = 1; ;) {
     const played = run.played;
     try {

@@ -5,21 +5,19 @@ python3 bot.py HOST PORT NAME 4000 --game liar --house shark
 """
 
 import argparse
+import collections
+import functools
 import hashlib
+import itertools
 import json
 import os
 import random
 import signal
 import socket
 import sys
-import time
-from collections import deque
-from collections.abc import Iterator
+import typing
 from dataclasses import dataclass, field
-from functools import cache
-from itertools import chain, cycle, islice
 from pathlib import Path
-from typing import Any
 
 if sys.hexversion < 0x030900F0:
     sys.exit("This bot needs Python 3.9 or later.")
@@ -40,7 +38,9 @@ class Hand:
     bids: list[Bid] = field(default_factory=list)  # oldest first
     shown: list[int] = field(default_factory=list)  # their dice, after the call
     loser: str = ""  # "you" or "them", after the call
-    notes: dict[Any, Any] = field(default_factory=dict)  # your own, empty with each new hand
+    notes: dict[typing.Any, typing.Any] = field(
+        default_factory=dict
+    )  # your own, empty with each new hand
 
 
 # Many matches are open at once, so calls of decide alternate between them. Keep what belongs to
@@ -92,9 +92,9 @@ class Server:
             raise Lost(f"No server at {host} {port}: {error}") from None
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.unsent: list[str] = []
-        self.lines = chain.from_iterable(self.exchange())
+        self.lines = itertools.chain.from_iterable(self.exchange())
 
-    def exchange(self) -> Iterator[list[str]]:
+    def exchange(self) -> typing.Iterator[list[str]]:
         """Whenever the lines that came are used up, sends all requests in one write and reads on."""
         rest = b""
         while True:
@@ -138,14 +138,14 @@ class Lane:
     rolls: list[int] = field(default_factory=list)  # of the turn in play
 
 
-@cache
-def read_bid(fields: str) -> Bid:
+@functools.cache
+def parse_bid_line(fields: str) -> Bid:
     who, count, face = fields.split()[:3]
     return Bid(who, int(count), int(face))
 
 
-@cache
-def read_dice(fields: str) -> tuple[list[int], int]:
+@functools.cache
+def parse_dice_line(fields: str) -> tuple[list[int], int]:
     """Reads a word of dice, and the number after it."""
     dice, number = fields.split()[:2]
     return [int(die) for die in dice], int(number)
@@ -187,11 +187,13 @@ class Run:
         elif opponent:
             hint = "For a house bot, use --house shark."
             print(f"Waiting for the player {opponent} to name you. {hint}", file=sys.stderr)
-        plays = cycle(f"play {each} {opponent}" for each in ([game] if game else SOLO_GAMES))
+        plays = itertools.cycle(
+            f"play {each} {opponent}" for each in ([game] if game else SOLO_GAMES)
+        )
         signal.signal(signal.SIGINT, self.stop)
         try:
-            rounds = None if args.join or args.forever else args.rounds
-            self.play(server, prefixes, islice(plays, rounds))
+            rounds = sys.maxsize if args.join or args.forever else args.rounds
+            self.play(server, [Lane(prefix) for prefix in prefixes], plays, rounds)
         finally:
             signal.signal(signal.SIGINT, signal.default_int_handler)
         if has_name and not args.join:
@@ -208,25 +210,29 @@ class Run:
         signal.signal(signal.SIGINT, signal.default_int_handler)
         os.write(2, b" Finishing what is open. Press Ctrl-C again to leave.\n")
 
-    def play(self, server: Server, prefixes: list[str], plays: Iterator[str]) -> None:
+    def play(
+        self, server: Server, idle: list[Lane], plays: typing.Iterator[str], left: int
+    ) -> None:
         # Replies come in the order of the requests, so each is for the lane that has waited longest.
-        waiting: deque[Lane] = deque()
-        send, learn, play = server.unsent.append, globals().get("learn"), ""
+        waiting: collections.deque[Lane] = collections.deque()
+        send, learn = server.unsent.append, globals().get("learn")
 
-        def begin(lane: Lane, request: str) -> None:
-            if request and not self.is_stopping:
-                send(f"{lane.prefix}{request}\n")
-                waiting.append(lane)
+        def begin(most: int) -> None:
+            nonlocal left
+            for _ in range(0 if self.is_stopping else min(most, len(idle), left)):
+                waiting.append(idle.pop())
+                send(f"{waiting[-1].prefix}{next(plays)}\n")
+                left -= 1
 
-        for prefix, play in zip(prefixes, plays):
-            begin(Lane(prefix), play)
+        idle.reverse()
+        begin(len(idle))
         while waiting:
             lane = waiting.popleft()
             hand = lane.hand
             for line in server.lines:
                 keyword, _, fields = line.partition(" ")
                 if keyword == "BID":
-                    hand.bids.append(read_bid(fields))
+                    hand.bids.append(parse_bid_line(fields))
                 elif keyword == "ASK":
                     is_bid = fields.startswith("bid")
                     answer = decide(hand, lane.last) if is_bid else answer_other_games(fields)
@@ -234,15 +240,15 @@ class Run:
                     waiting.append(lane)
                     break
                 elif keyword == "HAND":
-                    dice, theirs = read_dice(fields)
+                    dice, theirs = parse_dice_line(fields)
                     hand = lane.hand = Hand(lane.opponent, dice.copy(), theirs, [], [], "", {})
                 elif keyword == "SHOWN":
-                    hand.shown = read_dice(fields)[0].copy()
+                    hand.shown = parse_dice_line(fields)[0].copy()
                 elif keyword == "LOST":
                     hand.loser, lane.last = fields.partition(" ")[0], hand
                     if self.args.log:
                         self.log_hand(lane)
-                    if learn:
+                    if callable(learn):
                         learn(hand)
                 elif keyword in ("CALLED", "SEAL", "SEED"):
                     pass
@@ -255,14 +261,16 @@ class Run:
                 elif keyword == "RESULT":
                     self.played += 1
                     self.wins += fields.split()[1] == "win"
-                    begin(lane, next(plays, ""))
+                    idle.append(lane)
+                    begin(2)  # this lane, and one that was refused before
                     break
                 elif keyword == "UNKEPT":
                     self.unkept += 1
                 elif keyword == "OK":  # the table is over
                     break
-                elif lane.prefix and line.startswith("ERR limit"):  # it may have room next time
-                    begin(lane, play)
+                elif lane.prefix and line.startswith("ERR limit"):
+                    idle.append(lane)
+                    left += 1
                     break
                 else:
                     server.heed(line)
@@ -284,7 +292,7 @@ class Run:
             lane.scores[who] += points
             lane.rolls = []
 
-    def log(self, lane: Lane, entry: dict[str, Any]) -> None:
+    def log(self, lane: Lane, entry: dict[str, typing.Any]) -> None:
         start = {"version": self.version, "match": lane.match, "opponent": lane.opponent}
         self.args.log.write(f"{json.dumps(start | entry)}\n")
 
@@ -319,6 +327,8 @@ def read_arguments() -> argparse.Namespace:
 
 
 def main() -> None:
+    from time import sleep  # here, so that your own code may use the name time
+
     args = read_arguments()
     run, pause = Run(args), 1
     while True:
@@ -333,7 +343,7 @@ def main() -> None:
                 sys.exit(str(trouble))
             pause = 1 if run.played > played else min(2 * pause, 60)
             print(f"{trouble} Trying again in {pause} s.", file=sys.stderr)
-        time.sleep(pause)
+        sleep(pause)
 
 
 if __name__ == "__main__":

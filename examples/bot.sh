@@ -104,30 +104,34 @@ answer_in_lane() {
 }
 
 # Plays in waves: one write has a request for each lane, and the replies come in order.
+# Its variables have long names, because decide can see them.
 play() {
-  local request=$1 rounds=$2 lanes=$3 lane wave
+  local play_request=$1 rounds_left=$2 lane_count=$3 lane_at wave_text
   while true; do
-    wave=''
-    for ((lane = 1; lane <= lanes; lane++)); do
-      if [[ ${lane_question[lane]} ]]; then
-        answer_in_lane $lane
-      elif ((rounds > 0)) && [[ ! $is_stopping ]]; then
-        answer=$request lane_question[lane]=play rounds=$((rounds - 1))
+    wave_text=''
+    for ((lane_at = 1; lane_at <= lane_count; lane_at++)); do
+      if [[ ${lane_question[lane_at]} ]]; then
+        local was_stopping=$is_stopping
+        answer_in_lane $lane_at
+        # Ctrl-C also ends any program that decide was running.
+        [[ $is_stopping == "$was_stopping" ]] || answer_in_lane $lane_at
+      elif ((rounds_left > 0)) && [[ ! $is_stopping ]]; then
+        answer=$play_request lane_question[lane_at]=play rounds_left=$((rounds_left - 1))
       else
         continue
       fi
-      wave+=${is_numbered:+$lane: }$answer$'\n'
+      wave_text+=${is_numbered:+$lane_at: }$answer$'\n'
     done
-    [[ $wave ]] || return 0
-    echo -n "$wave" >&3
-    for ((lane = 1; lane <= lanes; lane++)); do
-      [[ ${lane_question[lane]} ]] || continue
-      read_reply $lane
-      lane_question[lane]=''
+    [[ $wave_text ]] || return 0
+    echo -n "$wave_text" >&3
+    for ((lane_at = 1; lane_at <= lane_count; lane_at++)); do
+      [[ ${lane_question[lane_at]} ]] || continue
+      read_reply $lane_at
+      lane_question[lane_at]=''
       case ${reply[0]} in
-        ASK) lane_question[lane]=${reply[*]:1} ;;
-        OK) return ;;                  # the table is over
-        ERR) rounds=$((rounds + 1)) ;; # the lane may have room next time
+        ASK) lane_question[lane_at]=${reply[*]:1} ;;
+        OK) return ;; # the table is over
+        ERR) rounds_left=$((rounds_left + 1)) ;; # the lane may have room next time
         RESULT) played=$((played + 1)) && [[ ${reply[2]} == win ]] && wins=$((wins + 1)) ;;
       esac
     done

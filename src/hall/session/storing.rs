@@ -15,7 +15,11 @@ impl Session {
         self.identity.played = true;
         let _room_in_a_commit = match results.practice_matches.len() {
             0 | 1 => None,
-            flood => Some(self.hall.store.room_for(flood).await?),
+            flood => tokio::select! {
+                room = self.hall.store.room_for(flood) => Some(room?),
+                // In a shutdown there is no time to queue.
+                () = self.hall.closing.cancelled() => None,
+            },
         };
         let rounds = results.rounds.iter().filter_map(|&(game, record)| {
             self.identity.player.map(|(player, kind)| Played { player, kind, game, record })

@@ -96,7 +96,7 @@ class Bot:
         if name == "decide":
             return str(self.scope["decide"](hand, self.last.get(lane) or self.starter.Hand()))
         self.last[lane] = hand
-        if learn := self.scope.get("learn"):
+        if callable(learn := self.scope.get("learn")):
             learn(hand)
         return ""
 

@@ -80,7 +80,7 @@ export class Run {
   /** Ends the run at once. What is open in a lane counts for nothing, and any other round is lost. */
   leave() {
     this.isStopped = this.#hasLeft = true;
-    this.#sandbox.close();
+    this.#sandbox.interrupt();
     this.#connection?.close();
   }
 
@@ -134,13 +134,16 @@ export class Run {
 
   /** @type {(connection: Connection, series: Series, ended: (round: Round) => void) => Promise<void>} */
   async #play(connection, { request, rounds, lanes }, ended) {
-    /** @param {Lane} lane */
-    const begin = (lane) => {
-      lane.beginRound();
-      if (!this.isStopped) this.#send(lane, request);
+    const numbers = lanes ? Array.from({ length: lanes }, (_, at) => lanes - at) : [0];
+    const idle = numbers.map((number) => new Lane(this.plan.game, number));
+    /** @param {number} most */
+    const begin = (most) => {
+      for (let lane; most-- > 0 && rounds > 0 && !this.isStopped && (lane = idle.pop()); rounds--) {
+        lane.beginRound();
+        this.#send(lane, request);
+      }
     };
-    for (let at = 0; at < Math.max(lanes, 1) && rounds-- > 0; at++)
-      begin(new Lane(this.plan.game, lanes && at + 1));
+    begin(idle.length);
     while (this.#waiting.length > 0 && this.#mayGoOn) {
       /** @type {Call[]} */
       const wave = [];
@@ -150,9 +153,12 @@ export class Run {
         if (keyword === "ERR" && lane.asked) return this.#blame(lane.asked, words.join(" "));
         if (keyword === "ERR" && !(lanes && code === "limit")) throw new Trouble(words.join(" "));
         wave.push(...lane.hear(reply));
-        if (keyword === "RESULT") ended(lane.round);
-        // A lane that was refused may have room next time.
-        if (keyword === "ERR" || (keyword === "RESULT" && rounds-- > 0)) begin(lane);
+        if (keyword !== "ASK") idle.push(lane);
+        if (keyword === "ERR") rounds++;
+        if (keyword !== "RESULT") continue;
+        ended(lane.round);
+        // The second lane is one that was refused before, and may have room now.
+        begin(2);
       }
       this.#await("");
       await this.#work(wave);

@@ -98,6 +98,11 @@ export class Sandbox {
     });
   }
 
+  /** Closes it, unless it is at rest with variables that the next run may want. */
+  interrupt() {
+    if (this.#waiting.length > 0 || this.#code === undefined) this.close();
+  }
+
   /** @param {string} [fault] is the reply to the request that it was working on */
   close(fault) {
     this.#isClosed = true;

@@ -42,7 +42,7 @@ impl<'a> InLane<'a> {
     pub fn read(words: &Words<'a>) -> Option<Result<Self, Refusal>> {
         let line = words.as_str().trim_ascii_start();
         let (digits, rest) = line.split_at(line.bytes().take_while(u8::is_ascii_digit).count());
-        let words = Words::of(rest.strip_prefix(':')?);
+        let words = Words::of(rest.strip_prefix(':')?.trim_ascii_start());
         Some(match text::number(digits)? as usize {
             number @ 1..=LANES => Ok(Self { index: number - 1, words }),
             _ => Err(Code::BadArgument

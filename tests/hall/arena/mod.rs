@@ -131,7 +131,7 @@ async fn each_broken_bot_gets_its_cause_and_costs_the_others_nothing() {
         ("illegal.py", deciding("return '99 9'"), "ERR bad-answer"),
         (
             "stubborn.py",
-            deciding("return 'no'").replace("sys.exit(line.strip())", "return ['ASK', 'bid']"),
+            deciding("return 'no'").replace("server.heed(line)", "send('no\\n')"),
             "It was told",
         ),
         ("=1+\x1b[2J.py", "raise SystemExit('=cmd \\x1b[2J')".to_owned(), "=cmd  [2J"),
@@ -208,9 +208,10 @@ async fn a_bot_that_asks_for_lanes_plays_in_the_first() {
             .replace("\"--house\", ", "\"--house\", default='shark', ")
             .replace("choices=SOLO", "default='liar', choices=SOLO"),
     );
-    let rows = rows(&db, &["liar", "@rookie", "lanes.py", "--matches", "10"]).await;
+    let rows = rows(&db, &["liar", "@rookie", "lanes.py", "--matches", "60"]).await;
     let own = row(&rows, "lanes.py");
-    assert_eq!(["matches", "crashes", "forfeits"].map(|it| own[it].as_u64().unwrap()), [10, 0, 0]);
+    assert_eq!(["matches", "crashes", "forfeits"].map(|it| own[it].as_u64().unwrap()), [60, 0, 0]);
+    assert_eq!(own["trouble"], Value::Null);
 }
 
 #[tokio::test]

@@ -158,3 +158,18 @@ async fn notes_belong_to_one_hand_and_learn_follows_each_showdown() {
         assert!(learnt.len() >= 150 && learnt.iter().all(|line| *line == "learnt 0"), "{said}");
     }
 }
+
+#[tokio::test]
+#[ignore = "needs python3 and bash"]
+async fn an_authors_usual_names_do_not_upset_a_starter() {
+    let hall = Hall::start().await;
+    let python = SOURCES[0]
+        .replace("def decide_pig", "cache = chain = time = {}\nlearn = 0.1\ndef decide_pig");
+    let bash = include_str!("../../../examples/bot.sh")
+        .replace("decide() {", "decide() {\nlane=1 lanes=1 rounds=9 wave=1 request=1");
+    for (language, source) in [(&LANGUAGES[0], python), (&LANGUAGES[5], bash)] {
+        let starter = Starter::new(language, &source).await;
+        let said = starter.play(&hall, "", "5 --game liar --house shark --lanes 2").await;
+        assert_eq!(super::wins(&said, 5).len(), 1, "{said}");
+    }
+}

@@ -256,7 +256,7 @@ async fn names_what_is_wrong(starter: &Starter, hall: &Hall) {
     assert!(hint.contains("player shark") && hint.contains("--house shark"), "{hint}");
 }
 
-/// Plays the server's part. Lane 2 is refused once, and each lane has dice of its own.
+/// Plays the server's part. Lane 2 is refused at first, and each lane has dice of its own.
 async fn goes_on_with_the_lanes_that_it_has(starter: &Starter) {
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let port = listener.local_addr().unwrap().port();
@@ -266,26 +266,32 @@ async fn goes_on_with_the_lanes_that_it_has(starter: &Starter) {
             bot.line().await;
             bot.send(reply).await;
         }
-        for wave in [
-            [
-                ("1: play liar @shark", "HAND 33456 5\nBID them 1 3\nASK bid 1 3 5 33456"),
-                ("2: play liar @shark", "ERR limit Not now."),
-            ],
-            [
-                ("1: 2 3", "BID you 2 3\nBID them 3 3\nASK bid 3 3 5 33456"),
-                ("2: play liar @shark", "HAND 24455 5\nASK bid 0 0 5 24455"),
-            ],
-            [("1: 4 3", "RESULT liar win 0 practice"), ("2: 1 2", "RESULT liar lose 0 practice")],
-        ] {
-            for (request, reply) in wave {
-                assert_eq!(bot.line().await, request);
-                bot.send(reply).await;
+        let mut expect = async |requests: &[&str], replies: &str| {
+            for request in requests {
+                assert_eq!(bot.line().await, *request);
             }
+            bot.send(replies).await;
+        };
+        let both = ["1: play liar @shark", "2: play liar @shark"];
+        expect(&both, "ASK pig 0 0 20\nERR limit Not now.").await;
+        // Those that play in waves ask for lane 2 in each, and the others after a result.
+        let (waves, streams) = (["1: n", both[1]], ["1: n"]);
+        if ["bot.py", "bot.js"].iter().any(|file| starter.run.ends_with(file)) {
+            expect(&streams, "RESULT pig win 0 practice").await;
+        } else {
+            expect(&waves, "RESULT pig win 0 practice\nERR limit Not now.").await;
         }
+        let first = "HAND 33456 5\nBID them 1 3\nASK bid 1 3 5 33456";
+        expect(&both, &format!("{first}\nHAND 24455 5\nASK bid 0 0 5 24455")).await;
+        let raises = "BID you 2 3\nBID them 3 3\nASK bid 3 3 5 33456\n\
+                      BID you 1 2\nBID them 3 2\nASK bid 3 2 5 24455";
+        expect(&["1: 2 3", "2: 1 2"], raises).await;
+        let results = "RESULT liar win 0 practice\nRESULT liar lose 0 practice";
+        expect(&["1: 4 3", "2: liar"], results).await;
         bot
     };
-    let mut command = starter.command(port, "", "2 --game liar --house shark --lanes 2");
-    assert_eq!(tokio::join!(printed(&mut command), server).0, "Won 1 of 2.\n");
+    let mut command = starter.command(port, "", "3 --game liar --house shark --lanes 2");
+    assert_eq!(tokio::join!(printed(&mut command), server).0, "Won 2 of 3.\n");
 }
 
 /// Plays the server's part, with lines and fields that are unknown. Returns the starter's version.
