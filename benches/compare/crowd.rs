@@ -17,7 +17,7 @@ use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::Message;
 
 use crate::rig::{Hall, RUN};
-use crate::targets;
+use crate::targets::{self, Target};
 
 const SEATS: usize = 1000;
 const MEASURED: Duration = RUN.saturating_mul(4);
@@ -29,6 +29,7 @@ const PACE: Duration = Duration::from_millis(5);
 pub fn person(
     address: SocketAddr,
     pace: Duration,
+    target: Target,
     goes_on: impl Fn(Duration) -> bool,
 ) -> io::Result<String> {
     let mut stream = BufReader::new(std::net::TcpStream::connect(address)?);
@@ -47,7 +48,7 @@ pub fn person(
     }
     waits.sort();
     let (p99, longest) = (waits[waits.len() * 99 / 100], waits[waits.len() - 1]);
-    let p99 = targets::PERSONS_WAIT_MS.judge(p99.as_secs_f64() * 1e3);
+    let p99 = target.judge(p99.as_secs_f64() * 1e3);
     Ok(format!("a person's round: p99 in ms {p99}, longest {longest:.1?}"))
 }
 
@@ -58,7 +59,7 @@ async fn person_beside(
 ) -> io::Result<String> {
     let address = hall.server.address;
     tokio::select! {
-        waits = tokio::task::spawn_blocking(move || person(address, PACE, |time| time < MEASURED)) => waits?,
+        waits = tokio::task::spawn_blocking(move || person(address, PACE, targets::PERSONS_WAIT_MS, |time| time < MEASURED)) => waits?,
         ended = load => Err(ended.err().unwrap_or_else(|| io::Error::other("the load ended early"))),
     }
 }

@@ -134,7 +134,8 @@ fn on_postgres(starters: &Starters) -> io::Result<()> {
     let measured = rig::serve(url).and_then(|server| {
         let seconds = starters.median(PYTHON, server.address, USUAL)?;
         println!("Python on PostgreSQL, {USUAL}: seconds {seconds:.2}");
-        println!("60 pupils on PostgreSQL: {}", pupils(starters, server.address, 60, USUAL)?);
+        let figures = pupils(starters, server.address, 60, USUAL, targets::WAIT_ON_POSTGRES_MS)?;
+        println!("60 pupils on PostgreSQL: {figures}");
         Ok(())
     });
     shared::cluster("stop", folder.path()).and(measured)
@@ -156,11 +157,12 @@ fn pupils(
     server: SocketAddr,
     count: usize,
     words: &str,
+    wait: targets::Target,
 ) -> io::Result<String> {
     let is_over = AtomicBool::new(false);
     let (seconds, waits) = std::thread::scope(|scope| {
         let person =
-            scope.spawn(|| crowd::person(server, PERSONS_PACE, |_| !is_over.load(Relaxed)));
+            scope.spawn(|| crowd::person(server, PERSONS_PACE, wait, |_| !is_over.load(Relaxed)));
         let seconds = starters.time(count, &format!("nice -n 19 {C}"), server, words);
         is_over.store(true, Relaxed);
         (seconds, person.join().expect("the person does not panic"))
@@ -177,7 +179,8 @@ pub fn class() -> io::Result<()> {
     on_postgres(&starters)?;
     for (count, words) in [(60, USUAL), (60, "1000 --game liar --house sleuth"), (300, USUAL)] {
         let hall = Hall::start()?;
-        let figures = pupils(&starters, hall.server.address, count, words)?;
+        let figures =
+            pupils(&starters, hall.server.address, count, words, targets::PERSONS_WAIT_MS)?;
         let peak = rig::memory(&hall.server.process, "VmHWM")? / 1024.0;
         println!("{count} pupils, {words}: {figures}; the server's peak {peak:.0} MiB");
     }

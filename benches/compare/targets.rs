@@ -19,7 +19,7 @@ pub const MOVES_AGAINST_THE_HOUSE: Target = more(1.0).usually(1.0);
 pub const MOVES_IN_PAIRS: Target = more(1.0).usually(0.9);
 /// The Python starter's time for 4,000 matches, by the round trip in milliseconds.
 pub const AUTHORS_RUN_SECONDS: [(u64, Target); 3] =
-    [(0, less(0.25).usually(0.5)), (5, less(0.7).usually(1.5)), (30, less(2.5).usually(2.5))];
+    [(0, less(0.25)), (5, less(0.7)), (30, less(2.5))];
 /// The Python starter's matches a second, as a multiple of OpenSpiel's.
 pub const PRACTICE: Target = more(2.0).usually(2.0);
 /// The time until the last of 60 pupils has a report.
@@ -37,6 +37,8 @@ pub const WATCHERS_GAP_MS: Target = less(1000.0).usually(850.0);
 pub const PAGES_DELAY_MS: Target = less(500.0).usually(400.0);
 /// A person's wait beside any load, at the 99th percentile.
 pub const PERSONS_WAIT_MS: Target = less(20.0);
+/// The same beside a class that practises on PostgreSQL.
+pub const WAIT_ON_POSTGRES_MS: Target = less(20.0).usually(28.0);
 
 /// The time of 1,000 rounds at a table of 100 seats.
 pub const TABLE_SECONDS: Target = less(10.0);
