@@ -6,9 +6,9 @@
 use std::collections::BTreeMap;
 
 use super::backlog::ByOwner;
+use super::tallies;
 use crate::engine::GameId;
 use crate::play::leaderboard::Record;
-use crate::play::versions::Counted;
 use crate::player::{Kind, PlayerId};
 
 /// Rounds of one player, kind and game.
@@ -53,7 +53,7 @@ pub struct Additions {
     pub deltas: Vec<Delta>,
     /// Of a flood, these are only the matches that will be kept. The tallies count them all.
     pub matches: ByOwner,
-    pub tallies: Vec<Counted>,
+    pub tallies: tallies::Sums,
 }
 
 /// Numbers the batches of one run, so that a retry is recognised.

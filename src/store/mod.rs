@@ -35,8 +35,7 @@ use parking_lot::Mutex;
 use percent_encoding::percent_decode_str;
 
 pub use admin::Acknowledged;
-pub use backlog::ByOwner;
-use backlog::Owner;
+use backlog::{ByOwner, Owner};
 use changes::Committed;
 pub use changes::{ActionKind, AdminAction, Changes, name_in};
 pub use copy::CopyFormat;

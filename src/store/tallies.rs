@@ -30,16 +30,12 @@ pub type Versions = (Kind, GameId, Vec<(Label, Tally)>);
 type RecordKey = (PlayerId, Kind, StoredGame);
 
 /// Tallies, added up by record and label. One that is damaged is left out, and costs nothing else.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Sums(BTreeMap<RecordKey, BTreeMap<Label, Tally>>);
 
 impl Sums {
-    pub fn of(tallies: &[Counted]) -> Self {
-        let mut sums = Self::default();
-        for it in tallies {
-            sums.add((it.player, it.kind, StoredGame::Known(it.game)), it.label.clone(), &it.tally);
-        }
-        sums
+    pub fn count(&mut self, Counted { player, kind, game, label, tally }: Counted) {
+        self.add((player, kind, StoredGame::Known(game)), label, &tally);
     }
 
     fn add(&mut self, record: RecordKey, label: Label, tally: &Tally) {
@@ -104,13 +100,14 @@ fn unpack(bytes: &[u8]) -> Option<Tally> {
 }
 
 /// A batch's tallies as one cell of the journal.
-pub fn cell(tallies: &[Counted]) -> Result<Option<Vec<u8>>> {
-    let mut cell = Vec::with_capacity(tallies.len() * USUAL_BYTES);
-    for it in tallies {
-        let tally = pack(&it.tally)?;
-        let packed: Packed<'_> =
-            (it.player, it.kind.word(), it.game.word(), it.label.as_str(), &tally);
-        cell = postcard::to_extend(&packed, cell).map_err(StoreError::damaged)?;
+pub fn cell(sums: &Sums) -> Result<Option<Vec<u8>>> {
+    let mut cell = Vec::with_capacity(sums.0.len() * USUAL_BYTES);
+    for ((player, kind, game), versions) in &sums.0 {
+        for (label, tally) in versions {
+            let tally = pack(tally)?;
+            let packed: Packed<'_> = (*player, kind.word(), game.word(), label.as_str(), &tally);
+            cell = postcard::to_extend(&packed, cell).map_err(StoreError::damaged)?;
+        }
     }
     Ok((!cell.is_empty()).then_some(cell))
 }

@@ -1,6 +1,5 @@
 //! All that goes into one commit.
 
-use std::collections::BTreeMap;
 use std::time::SystemTime;
 
 use super::receipt::Receipt;
@@ -9,7 +8,7 @@ use crate::play::replay::KeptMatch;
 use crate::play::room::{MatchResult, SideResult};
 use crate::play::versions::{Counted, Label};
 use crate::player::{Name, PlayerId, PlayerRef, Players};
-use crate::store::{Additions, ByOwner, Delta};
+use crate::store::{Additions, Delta};
 
 #[derive(Default)]
 pub(super) struct Batch {
@@ -84,15 +83,13 @@ pub(super) struct Resolved {
 impl Resolved {
     /// Counts the matches for their versions. That replays them, so it belongs on the store's thread.
     pub fn count(self) -> Additions {
-        let (mut sums, mut matches) = (BTreeMap::new(), ByOwner::default());
+        let mut additions = Additions { deltas: self.deltas, ..Additions::default() };
         for FinishedMatch { kept, labels, is_rated, find } in self.matches {
-            for one in Counted::of_match(&kept, &labels, is_rated, &find) {
-                sums.entry((one.player, one.kind, one.game, one.label.clone()))
-                    .and_modify(|sum: &mut Counted| sum.tally.add(&one.tally))
-                    .or_insert(one);
+            for counted in Counted::of_match(&kept, &labels, is_rated, &find) {
+                additions.tallies.count(counted);
             }
-            matches.add([kept]);
+            additions.matches.add([kept]);
         }
-        Additions { deltas: self.deltas, matches, tallies: sums.into_values().collect() }
+        additions
     }
 }

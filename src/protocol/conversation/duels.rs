@@ -67,10 +67,14 @@ impl Conversation {
         }
     }
 
-    pub(super) fn answer_in_match(&mut self, view: View, words: Words<'_>) -> Handled {
+    pub(super) fn read_move(&self, view: View, words: Words<'_>) -> Result<Move, Refusal> {
         let refuse = |mend: String| self.bad_answer(words.as_str(), &mend);
-        match view.read(words.clone(), self.answer_style()).map_err(refuse) {
-            Ok(action) => Self::make_move(Move::Act(action)),
+        view.read(words.clone(), self.answer_style()).map(Move::Act).map_err(refuse)
+    }
+
+    pub(super) fn answer_in_match(&mut self, view: View, words: Words<'_>) -> Handled {
+        match self.read_move(view, words) {
+            Ok(action) => Self::make_move(action),
             // The match may have ended since the bot was asked. The room then accepts `Resume`, and
             // the result is the reply. If the question is still open, the room refuses it.
             Err(refusal) if self.out.profile.delivery() == Delivery::AsReply => {

@@ -69,9 +69,7 @@ impl Conversation {
         let question = lane.practice.as_ref().and_then(|practice| practice.question());
         let Some(spec) = Spec::find(first, Voice::Bot) else {
             let Some(view) = question else { return self.loose_words(first, words, context) };
-            let refuse = |mend: String| self.bad_answer(words.as_str(), &mend);
-            let action = view.read(words.clone(), AnswerStyle::Bot).map_err(refuse)?;
-            return self.move_in_lane(index, Move::Act(action), context);
+            return self.move_in_lane(index, self.read_move(view, words)?, context);
         };
         if !COMMANDS.contains(&spec.name) {
             return Err(not_for_a_lane());

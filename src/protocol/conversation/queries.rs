@@ -19,7 +19,7 @@ pub enum DueNotes {
 /// This differs from one question to the next, so that one which stays open can be noticed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OpenQuestion {
-    Numbered(u64),
+    WithoutLane(u64),
     /// All the lanes count as one question, which a move in any of them renews.
     InLanes {
         moves: u64,
@@ -76,7 +76,9 @@ impl Conversation {
     pub fn open_question(&self) -> Option<OpenQuestion> {
         match self.state {
             State::Seated(RoomState { kind: RoomKind::Table(_), .. }) => None,
-            _ if self.is_asked_without_lane() => Some(OpenQuestion::Numbered(self.questions_asked)),
+            _ if self.is_asked_without_lane() => {
+                Some(OpenQuestion::WithoutLane(self.questions_asked))
+            }
             _ => (self.lanes.open > 0).then_some(OpenQuestion::InLanes { moves: self.lanes.moves }),
         }
     }

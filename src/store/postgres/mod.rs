@@ -220,7 +220,7 @@ impl Database for Postgres {
                 }
                 db.add_records(&sums)?;
                 matches::add(db, &additions.matches)?;
-                tallies::add(db, tallies::Sums::of(&additions.tallies))?;
+                tallies::add(db, additions.tallies.clone())?;
             }
             Ok((Committed { changes, was_repeat }, version))
         })
