@@ -35,6 +35,7 @@ fn round(criterion: &mut Criterion) {
         storage_is_up: true,
         has_room_for_a_lane: true,
         player: None,
+        has_locked_name: &|| false,
         rating: &|_| None,
     };
     let mut conversation = Conversation::default();

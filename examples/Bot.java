@@ -8,8 +8,8 @@ import java.io.*;
 import java.lang.reflect.*;
 import java.net.Socket;
 import java.nio.file.*;
+import java.security.*;
 import java.util.*;
-import java.util.zip.CRC32;
 
 public class Bot {
     record Bid(String who, int count, int face) {} // who is "you" or "them"
@@ -52,7 +52,8 @@ public class Bot {
     static final String USAGE = """
         Usage: java Bot.java [HOST [PORT [NAME [ROUNDS]]]] [--game GAME] [--join CODE]
         With --game pig or liar: --against NAME, or --house rookie|regular|shark|sleuth|all
-        With --house: --lanes 1-1000, for the matches that are open at once""";
+        With --game pig or liar: --exam sits the exam, after any practice with --house
+        With --house or --exam: --lanes 1-1000, for the matches that are open at once""";
 
     static void fail(String words) {
         System.err.println(words);
@@ -149,7 +150,7 @@ public class Bot {
                     String[] reply = readReply(lane);
                     lane.isInPlay = reply[0].equals("ASK");
                     lane.question = lane.isInPlay ? reply : null;
-                    if (reply[0].equals("OK")) return; // the table is over
+                    if (reply[0].equals("OK")) rounds = 0; // the table or the exam has no more
                     if (reply[0].equals("ERR")) rounds++; // the lane may have room next time
                     if (reply[0].equals("RESULT")) played++;
                     if (reply[0].equals("RESULT") && reply[2].equals("win")) wins++;
@@ -173,9 +174,9 @@ public class Bot {
         }
     }
 
-    /** A hash of this file, or of its classes if javac compiled it. */
-    static String version() throws IOException {
-        var hash = new CRC32();
+    /** The start of this file's SHA-256, or of its classes' if javac compiled it. */
+    static String version() throws IOException, GeneralSecurityException {
+        var hash = MessageDigest.getInstance("SHA-256");
         String source = System.getProperty("jdk.launcher.sourcefile");
         if (source != null) {
             hash.update(Files.readAllBytes(Path.of(source)));
@@ -184,16 +185,18 @@ public class Bot {
                 hash.update(part.getResourceAsStream(part.getName() + ".class").readAllBytes());
             }
         }
-        return String.format("%06x", hash.getValue() >> 8);
+        return HexFormat.of().formatHex(hash.digest(), 0, 3);
     }
 
-    public static void main(String[] args) throws IOException, ReflectiveOperationException {
+    public static void main(String[] args) throws Exception {
         String[] words = {"127.0.0.1", "2121", "javabot", "100"};
         var flags = new HashMap<>(Map.of("--lanes", "1000"));
         for (String flag : List.of("--game", "--against", "--house", "--join")) flags.put(flag, "");
+        boolean exam = false;
         for (int at = 0, given = 0; at < args.length; at++) {
             String arg = args[at];
-            if (flags.containsKey(arg) && at + 1 < args.length) flags.put(arg, args[++at]);
+            if (arg.equals("--exam")) exam = true;
+            else if (flags.containsKey(arg) && at + 1 < args.length) flags.put(arg, args[++at]);
             else if (!arg.startsWith("-") && given < words.length) words[given++] = arg;
             else fail(USAGE);
         }
@@ -203,9 +206,10 @@ public class Bot {
         if (!words[1].matches("\\d{1,5}") || !words[3].matches("\\d{1,9}")) fail(USAGE);
         if (!house.isEmpty() && !against.isEmpty()) fail(USAGE);
         if (!opponent.isEmpty() && chosen.isEmpty()) fail(USAGE);
+        if (exam && !(chosen.matches("pig|liar") && (against + table).isEmpty())) fail(USAGE);
         if (!flags.get("--lanes").matches("[1-9]\\d{0,2}|1000")) fail(USAGE);
         var lanes = new ArrayList<>(List.of(new Lane()));
-        if (opponent.startsWith("@")) {
+        if (opponent.startsWith("@") || exam) {
             while (lanes.size() < number(flags.get("--lanes"))) lanes.add(new Lane());
             for (int at = 0; at < lanes.size(); at++) lanes.get(at).prefix = (at + 1) + ": ";
         }
@@ -220,9 +224,14 @@ public class Bot {
                 System.err.println("Waiting for the player " + opponent + " to name you."
                     + " For a house bot, use --house shark.");
             }
-            server.stopAtCtrlC();
+            if (!exam) server.stopAtCtrlC(); // an exam that is cut short has nothing to finish
             int rounds = table.isEmpty() ? number(words[3]) : Integer.MAX_VALUE;
-            server.play("play " + game + " " + opponent, rounds, lanes);
+            String play = "play " + game + " ";
+            if (!exam || !house.isEmpty()) server.play(play + opponent, rounds, lanes);
+            if (exam) {
+                server.played = server.wins = 0;
+                server.play(play + "@exam", Integer.MAX_VALUE, lanes);
+            }
             if (hasName && table.isEmpty()) server.ask("stats");
             if (!chosen.isEmpty() && table.isEmpty()) {
                 System.out.println("Won " + server.wins + " of " + server.played + ".");

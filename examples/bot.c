@@ -60,7 +60,8 @@ static const char *other_games(const char *question, int a, int b, int c) {
 static const char USAGE[] =
     "Usage: ./bot [HOST [PORT [NAME [ROUNDS]]]] [--game GAME] [--join CODE]\n"
     "With --game pig or liar: --against NAME, or --house rookie|regular|shark|sleuth|all\n"
-    "With --house: --lanes 1-1000, for the matches that are open at once";
+    "With --game pig or liar: --exam sits the exam, after any practice with --house\n"
+    "With --house or --exam: --lanes 1-1000, for the matches that are open at once";
 
 enum { MAX_WORDS = 8, MAX_LINE = 2048, MAX_LANES = 1000 };
 
@@ -193,8 +194,8 @@ static void play(const char *game, const char *opponent, int rounds, int lane_co
             lane->is_in_play = same(words[0], "ASK");
             snprintf(lane->question, sizeof lane->question, "%s", lane->is_in_play ? words[1] : "");
             for (int i = 0; i < 3; i++) lane->numbers[i] = atoi(words[2 + i]);
-            if (same(words[0], "OK")) return;    // the table is over
-            if (same(words[0], "ERR")) rounds++; // the lane may have room next time
+            if (same(words[0], "OK")) rounds = 0; // the table or the exam has no more
+            if (same(words[0], "ERR")) rounds++;  // the lane may have room next time
             if (same(words[0], "RESULT")) played++;
             if (same(words[0], "RESULT") && same(words[2], "win")) wins++;
         }
@@ -224,8 +225,10 @@ static bool is_number(const char *word) { return *word && !word[strspn(word, "01
 int main(int argc, char **argv) {
     const char *given[] = {"127.0.0.1", "2121", "cbot", "100"};
     const char *chosen = "", *against = "", *house = "", *table = "", *most = "1000";
+    bool exam = false;
     for (int at = 1, count = 0; at < argc; at++) {
         if (argv[at][0] != '-' && count < 4) given[count++] = argv[at];
+        else if (same(argv[at], "--exam")) exam = true;
         else if (at + 1 == argc) fail(USAGE);
         else if (same(argv[at], "--game")) chosen = argv[++at];
         else if (same(argv[at], "--against")) against = argv[++at];
@@ -240,8 +243,11 @@ int main(int argc, char **argv) {
     if (!is_number(given[1]) || !is_number(given[3]) || atol(given[1]) > 65535) fail(USAGE);
     if ((*house && *against) || (*opponent && !*chosen)) fail(USAGE);
     if (!is_number(most) || atol(most) < 1 || atol(most) > MAX_LANES) fail(USAGE);
-    int lane_count = *opponent == '@' ? atoi(most) : 1;
-    for (int at = 0; *opponent == '@' && at < lane_count; at++) {
+    bool is_duel = same(game, "pig") || same(game, "liar");
+    if (exam && (!is_duel || *against || *table)) fail(USAGE);
+    bool has_lanes = *opponent == '@' || exam;
+    int lane_count = has_lanes ? atoi(most) : 1;
+    for (int at = 0; has_lanes && at < lane_count; at++) {
         snprintf(lanes[at].prefix, sizeof lanes[at].prefix, "%d: ", at + 1);
     }
 
@@ -258,8 +264,13 @@ int main(int argc, char **argv) {
         const char *hint = "For a house bot, use --house shark.";
         fprintf(stderr, "Waiting for the player %s to name you. %s\n", opponent, hint);
     }
-    sigaction(SIGINT, &(struct sigaction){.sa_handler = stop, .sa_flags = SA_RESTART}, NULL);
-    play(game, opponent, *table ? INT_MAX : atoi(given[3]), lane_count);
+    struct sigaction at_ctrl_c = {.sa_handler = stop, .sa_flags = SA_RESTART};
+    if (!exam) sigaction(SIGINT, &at_ctrl_c, NULL); // an exam that is cut short has nothing to finish
+    if (!exam || *house) play(game, opponent, *table ? INT_MAX : atoi(given[3]), lane_count);
+    if (exam) {
+        played = wins = 0;
+        play(game, "@exam", INT_MAX, lane_count);
+    }
     if (has_name && !*table) ask("stats");
     if (*chosen && !*table) printf("Won %d of %d.\n", wins, played);
     if (unkept) printf("The server could not store %d of them, so no report has those.\n", unkept);

@@ -68,6 +68,7 @@ function decideBetween(low, high) {
 
 const USAGE = `Usage: node bot.js [HOST [PORT [NAME [ROUNDS]]]] [--game GAME] [--join CODE] [--forever]
 With --game pig or liar: --against NAME, or --house rookie|regular|shark|sleuth|all [--lanes 1-1000]
+In a duel, --exam sits the exam, after any practice with --house.
 In a duel, --log FILE adds each hand or turn to that file as a line of JSON.`;
 const PASSING_TROUBLE = /^(ERR|BYE) (shutdown|storage|full|idle|limit|name-in-use) /;
 
@@ -224,14 +225,12 @@ class Run {
    * @param {Server} server
    */
   async visit(server) {
-    const { name, rounds, chosen, opponent, table, lanes } = this.options;
+    const { name, rounds, chosen, opponent, table, lanes, exam } = this.options;
     const hasName = (await server.ask(`bot ${name}`))[3] !== "-";
     await server.ask(`version ${this.version}`);
     const game = table ? (await server.ask(`join ${table}`))[3] : chosen || "twentyone";
-    let prefixes = [""];
-    if (opponent.startsWith("@")) {
-      prefixes = Array.from({ length: lanes }, (_, at) => `${at + 1}: `);
-    } else if (opponent) {
+    const numbered = Array.from({ length: lanes }, (_, at) => `${at + 1}: `);
+    if (opponent && !opponent.startsWith("@")) {
       const hint = "For a house bot, use --house shark.";
       console.error(`Waiting for the player ${opponent} to name you. ${hint}`);
     }
@@ -240,9 +239,17 @@ class Run {
       this.isStopping = true;
       console.error(" Finishing what is open. Press Ctrl-C again to leave.");
     };
-    process.on("SIGINT", stop);
-    const playing = this.play(server, prefixes, `play ${game} ${opponent}`, rounds);
-    await playing.finally(() => process.off("SIGINT", stop));
+    // An exam that is cut short has nothing to finish.
+    if (!exam) process.on("SIGINT", stop);
+    if (opponent || !exam) {
+      const prefixes = opponent.startsWith("@") ? numbered : [""];
+      const playing = this.play(server, prefixes, `play ${game} ${opponent}`, rounds);
+      await playing.finally(() => process.off("SIGINT", stop));
+    }
+    if (exam) {
+      this.played = this.wins = 0;
+      await this.play(server, numbered, `play ${game} @exam`, Infinity);
+    }
     if (hasName && !table) await server.ask("stats");
     if (chosen && !table) console.log(`Won ${this.wins} of ${this.played}.`);
     if (this.unkept) {
@@ -295,7 +302,7 @@ class Run {
 function readArguments() {
   /** @type {Record<string, string>} */
   const flags = { game: "", against: "", house: "", join: "", lanes: "1000", log: "" };
-  const rest = process.argv.slice(2).filter((word) => word !== "--forever");
+  const rest = process.argv.slice(2).filter((word) => !["--forever", "--exam"].includes(word));
   const words = [];
   for (let word; (word = rest.shift()) !== undefined;) {
     if (!word.startsWith("-")) words.push(word);
@@ -306,13 +313,15 @@ function readArguments() {
   const [host = "127.0.0.1", port = "2121", name = "jsbot", count = "100", ...extra] = words;
   const { game: chosen, against, house, join: table, log } = flags;
   const [opponent, lanes] = [house ? `@${house}` : against, Number(flags.lanes)];
-  const forever = process.argv.includes("--forever");
+  const [forever, exam] = ["--forever", "--exam"].map((flag) => process.argv.includes(flag));
   if (extra.length || !/^\d+$/.test(port + count + flags.lanes)) fail(USAGE);
   if (Number(port) > 65535 || lanes < 1 || lanes > 1000) fail(USAGE);
   if ((house && against) || (forever && (against || table))) fail(USAGE);
-  if ((opponent || (log && !table)) && !["pig", "liar"].includes(chosen)) fail(USAGE);
+  if (exam && (against || table || forever)) fail(USAGE);
+  if ((opponent || exam || (log && !table)) && !["pig", "liar"].includes(chosen)) fail(USAGE);
   const rounds = table || forever ? Infinity : Number(count);
-  return { host, port: Number(port), name, rounds, chosen, opponent, table, lanes, forever, log };
+  const address = { host, port: Number(port) };
+  return { ...address, name, rounds, chosen, opponent, table, lanes, forever, exam, log };
 }
 
 // Node's modules come by import(), which works with and without "type": "module" in package.json.

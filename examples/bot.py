@@ -181,19 +181,22 @@ class Run:
         if args.join:
             game = server.ask(f"join {args.join}")[3]
         opponent = f"@{args.house}" if args.house else args.against or ""
-        prefixes = [""]
-        if opponent.startswith("@"):
-            prefixes = [f"{number + 1}: " for number in range(args.lanes)]
-        elif opponent:
+        numbered = [f"{number + 1}: " for number in range(args.lanes)]
+        if opponent and not opponent.startswith("@"):
             hint = "For a house bot, use --house shark."
             print(f"Waiting for the player {opponent} to name you. {hint}", file=sys.stderr)
         plays = itertools.cycle(
             f"play {each} {opponent}" for each in ([game] if game else SOLO_GAMES)
         )
-        signal.signal(signal.SIGINT, self.stop)
+        if not args.exam:  # an exam that is cut short has nothing to finish
+            signal.signal(signal.SIGINT, self.stop)
         try:
-            rounds = sys.maxsize if args.join or args.forever else args.rounds
-            self.play(server, [Lane(prefix) for prefix in prefixes], plays, rounds)
+            if opponent or not args.exam:
+                rounds = sys.maxsize if args.join or args.forever else args.rounds
+                self.play(server, numbered if opponent.startswith("@") else [""], plays, rounds)
+            if args.exam:
+                self.played = self.wins = 0
+                self.play(server, numbered, itertools.repeat(f"play {game} @exam"), sys.maxsize)
         finally:
             signal.signal(signal.SIGINT, signal.default_int_handler)
         if has_name and not args.join:
@@ -211,10 +214,11 @@ class Run:
         os.write(2, b" Finishing what is open. Press Ctrl-C again to leave.\n")
 
     def play(
-        self, server: Server, idle: list[Lane], plays: typing.Iterator[str], left: int
+        self, server: Server, prefixes: list[str], plays: typing.Iterator[str], left: int
     ) -> None:
         # Replies come in the order of the requests, so each is for the lane that has waited longest.
         waiting: collections.deque[Lane] = collections.deque()
+        idle = [Lane(prefix) for prefix in reversed(prefixes)]
         send, learn = server.unsent.append, globals().get("learn")
 
         def begin(most: int) -> None:
@@ -224,7 +228,6 @@ class Run:
                 send(f"{waiting[-1].prefix}{next(plays)}\n")
                 left -= 1
 
-        idle.reverse()
         begin(len(idle))
         while waiting:
             lane = waiting.popleft()
@@ -266,7 +269,7 @@ class Run:
                     break
                 elif keyword == "UNKEPT":
                     self.unkept += 1
-                elif keyword == "OK":  # the table is over
+                elif keyword == "OK":  # the table is over, or the exam has no more matches
                     break
                 elif lane.prefix and line.startswith("ERR limit"):
                     idle.append(lane)
@@ -308,12 +311,15 @@ def read_arguments() -> argparse.Namespace:
     opponent.add_argument("--against", metavar="NAME", help="a player, who must name you too")
     opponent.add_argument("--house", choices=["rookie", "regular", "shark", "sleuth", "all"])
     parser.add_argument("--join", metavar="CODE", help="play at this table until it is over")
+    parser.add_argument("--exam", action="store_true", help="sit the exam, after any --house")
     parser.add_argument("--lanes", type=int, default=1000, help="matches at once against the house")
     parser.add_argument("--forever", action="store_true", help="play and reconnect until Ctrl-C")
     parser.add_argument("--log", metavar="FILE", help="add each hand or turn as a line of JSON")
     args = parser.parse_intermixed_args()
     if (args.against or args.house or args.log and not args.join) and args.game not in DUELS:
         parser.error("an opponent or a log needs --game pig or --game liar")
+    if args.exam and (args.game not in DUELS or args.against or args.join or args.forever):
+        parser.error("--exam needs --game pig or --game liar, and no opponent but --house")
     if args.forever and (args.against or args.join):
         parser.error("--forever is for the ladder or the house")
     if not 0 < args.port < 65536 or not 0 < args.lanes <= 1000 or args.rounds < 0:

@@ -53,7 +53,8 @@ fn other_games(question: &str, numbers: &[usize]) -> &'static str {
 
 const USAGE: &str = "Usage: ./bot [HOST [PORT [NAME [ROUNDS]]]] [--game GAME] [--join CODE]
 With --game pig or liar: --against NAME, or --house rookie|regular|shark|sleuth|all
-With --house: --lanes 1-1000, for the matches that are open at once";
+With --game pig or liar: --exam sits the exam, after any practice with --house
+With --house or --exam: --lanes 1-1000, for the matches that are open at once";
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -156,7 +157,7 @@ impl Server {
                         self.wins += u64::from(verdict == "win");
                     }
                     ["ERR", ..] => rounds += 1, // the lane may have room next time
-                    _ => return Ok(()),         // the table is over
+                    _ => rounds = 0,            // the table or the exam has no more
                 }
             }
         }
@@ -168,7 +169,8 @@ fn read_arguments() -> Option<([String; 4], [String; 5])> {
     const FLAGS: [&str; 5] = ["--game", "--against", "--house", "--join", "--lanes"];
     let mut words = ["127.0.0.1", "2121", "rustbot", "100"].map(String::from);
     let mut flags = ["", "", "", "", "1000"].map(String::from);
-    let (mut args, mut places) = (std::env::args().skip(1), words.iter_mut());
+    let mut args = std::env::args().skip(1).filter(|arg| arg != "--exam");
+    let mut places = words.iter_mut();
     while let Some(arg) = args.next() {
         match FLAGS.iter().position(|&flag| flag == arg) {
             Some(flag) => flags[flag] = args.next()?,
@@ -190,6 +192,10 @@ fn run() -> Outcome<()> {
     let ([host, port, name, rounds], [chosen, against, house, table, most]) =
         read_arguments().ok_or(USAGE)?;
     let (port, rounds): (u16, u64) = (port.parse().or(Err(USAGE))?, rounds.parse().or(Err(USAGE))?);
+    let exam = std::env::args().any(|arg| arg == "--exam");
+    if exam && !(matches!(&*chosen, "pig" | "liar") && against.is_empty() && table.is_empty()) {
+        return Err(USAGE.into());
+    }
     let opponent = match (against.as_str(), house.as_str()) {
         ("", "") => String::new(),
         (_, "") if !chosen.is_empty() => against,
@@ -200,7 +206,7 @@ fn run() -> Outcome<()> {
     let numbered = |number| Lane { prefix: format!("{number}: "), ..Lane::default() };
     let is_house = opponent.starts_with('@');
     let mut lanes =
-        if is_house { (1..=most).map(numbered).collect() } else { vec![Lane::default()] };
+        if is_house || exam { (1..=most).map(numbered).collect() } else { vec![Lane::default()] };
 
     let version = own_version()?;
     let stream = TcpStream::connect((host.as_str(), port))
@@ -217,7 +223,13 @@ fn run() -> Outcome<()> {
         eprintln!("Waiting for the player {opponent} to name you. {hint}");
     }
     let rounds = if table.is_empty() { rounds } else { u64::MAX };
-    server.play(&format!("play {game} {opponent}"), rounds, &mut lanes)?;
+    if is_house || !exam {
+        server.play(&format!("play {game} {opponent}"), rounds, &mut lanes)?;
+    }
+    if exam {
+        (server.played, server.wins) = (0, 0);
+        server.play(&format!("play {game} @exam"), u64::MAX, &mut lanes)?;
+    }
     if has_name && table.is_empty() {
         server.ask("stats")?;
     }

@@ -46,7 +46,8 @@ other_games() {
 
 usage='Usage: bash bot.sh [HOST [PORT [NAME [ROUNDS]]]] [--game GAME] [--join CODE]
 With --game pig or liar: --against NAME, or --house rookie|regular|shark|sleuth|all
-With --house: --lanes 1-1000, for the matches that are open at once'
+With --game pig or liar: --exam sits the exam, after any practice with --house
+With --house or --exam: --lanes 1-1000, for the matches that are open at once'
 
 fail() {
   echo "$1" >&2
@@ -130,7 +131,7 @@ play() {
       lane_question[lane_at]=''
       case ${reply[0]} in
         ASK) lane_question[lane_at]=${reply[*]:1} ;;
-        OK) return ;; # the table is over
+        OK) rounds_left=0 ;; # the table or the exam has no more
         ERR) rounds_left=$((rounds_left + 1)) ;; # the lane may have room next time
         RESULT) played=$((played + 1)) && [[ ${reply[2]} == win ]] && wins=$((wins + 1)) ;;
       esac
@@ -145,14 +146,16 @@ stop() {
 }
 
 main() {
-  local words=() chosen='' against='' house='' table='' lanes=1000 is_numbered='' is_stopping=''
+  local words=() chosen='' against='' house='' table='' sits_exam='' lanes=1000
+  local is_numbered='' is_stopping=''
   while (($#)); do
-    [[ $1 == -* && $# == 1 ]] && fail "$usage"
+    [[ $1 == -* && $1 != --exam && $# == 1 ]] && fail "$usage"
     case $1 in
       --game) chosen=$2 && shift ;;
       --against) against=$2 && shift ;;
       --house) house=@$2 && shift ;;
       --join) table=$2 && shift ;;
+      --exam) sits_exam=yes ;;
       --lanes) lanes=$2 && shift ;;
       -*) fail "$usage" ;;
       *) words+=("$1") ;;
@@ -164,10 +167,11 @@ main() {
   [[ ${#words[@]} -gt 4 || $port$rounds == *[^0-9]* || $((10#$port)) -gt 65535 ]] && fail "$usage"
   [[ $house && $against || $house$against && ! $chosen ]] && fail "$usage"
   [[ $lanes =~ ^([1-9][0-9]?[0-9]?|1000)$ ]] || fail "$usage"
-  if [[ $house$against == @* ]]; then is_numbered=yes; else lanes=1; fi
+  [[ $sits_exam && ($chosen != pig && $chosen != liar || $against$table) ]] && fail "$usage"
+  if [[ $house$against == @* || $sits_exam ]]; then is_numbered=yes; else lanes=1; fi
 
   local version game=${chosen:-twentyone} played=0 wins=0 unkept=0
-  printf -v version %06x $(($(cksum <"$0" | cut -d ' ' -f 1) >> 8))
+  version=$({ sha256sum || shasum -a 256; } <"$0" 2>/dev/null | cut -c 1-6)
   { exec 3<>"/dev/tcp/$host/$port"; } 2>/dev/null || fail "No server at $host $port."
   ask "bot $name"
   name=${reply[3]} # a guest is -
@@ -179,8 +183,12 @@ main() {
   if [[ $against == [^@]* ]]; then
     echo "Waiting for the player $against to name you. For a house bot, use --house shark." >&2
   fi
-  trap stop INT
-  play "play $game $house$against" $((10#$rounds)) "$lanes"
+  [[ $sits_exam ]] || trap stop INT # an exam that is cut short has nothing to finish
+  if [[ $house || ! $sits_exam ]]; then play "play $game $house$against" $((10#$rounds)) "$lanes"; fi
+  if [[ $sits_exam ]]; then
+    played=0 wins=0
+    play "play $game @exam" 999999999 "$lanes"
+  fi
   if [[ $name != - && ! $table ]]; then ask stats; fi
   if [[ $chosen && ! $table ]]; then echo "Won $wins of $played."; fi
   if ((unkept)); then echo "The server could not store $unkept of them, so no report has those."; fi

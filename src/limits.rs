@@ -185,6 +185,27 @@ pub const ADDRESS_LANES: usize = 80_000;
 /// A connection gets another lane only while this many are free for each that it holds.
 pub const FREE_LANES_PER_HELD: usize = 16;
 
+// Exams and saved code
+
+/// A report shows this many of a record's exams in one duel and season.
+pub const SHOWN_EXAMS: usize = 20;
+/// The store keeps this many, so that exams after a deadline do not push out the one before it.
+pub const KEPT_EXAMS: usize = 500;
+/// One saved text has room for about 1,500 lines. A connection holds as much of any other input.
+pub const CODE_BYTES: usize = INPUT_BYTES;
+/// All of one name's texts. A term's work takes a few hundredths of this.
+pub const NAME_CODE_BYTES: i64 = 8 << 20;
+/// All the texts on the server, so that strangers cannot fill its disk with them.
+pub const SERVER_CODE_BYTES: i64 = 2 << 30;
+/// This much is kept of the words that say how a text's last run went.
+pub const CODE_RESULT_CHARS: usize = 80;
+/// One save replaces at most this many texts: its original, and those whose replies were lost.
+pub const REPLACED_TEXTS: usize = 8;
+/// This many saves may wait for the writer. The others wait for their turn to join them.
+pub const QUEUED_SAVES: usize = 8;
+/// How long an HTTP client has to send a text.
+pub const UPLOAD_TIMEOUT: Duration = Duration::from_secs(30);
+
 // Time
 
 /// How long the greeting waits for first bytes, so that a browser can be answered in HTTP.
@@ -245,7 +266,7 @@ pub const EXPORT_MEMORY_BYTES: usize = 8 << 20;
 pub const HTTP_HEAD_TIMEOUT: Duration = Duration::from_secs(10);
 /// The first bytes on the web port, by which a bot is told from a browser.
 pub const HTTP_OPENING_BYTES: usize = 128;
-/// The head of an HTTP request. No route reads a body.
+/// The head of an HTTP request.
 pub const HTTP_HEAD_BYTES: usize = 32 * 1024;
 /// All the large replies and events that clients have yet to read. The largest is a few megabytes.
 pub const UNSENT_REPLY_BYTES: usize = 64 << 20;
@@ -324,7 +345,8 @@ pub const SEASON_CHARS: usize = 60;
 
 /// The matches that a record keeps, of ranked and of practice each.
 pub const KEPT_MATCHES: usize = 100;
-/// The labels that a record keeps in each duel, and those of its own that each counts as opponents.
+/// The labels that a record keeps in each duel, those of its own that each counts as opponents, and the
+/// texts that a name keeps for each game and language.
 pub const KEPT_VERSIONS: usize = 50;
 /// A label is this long at most, and so needs no allocation.
 pub const LABEL_CHARS: usize = 24;

@@ -37,7 +37,7 @@ pub enum Action {
         #[arg(value_parser = spaced_name)]
         new: Name,
     },
-    /// Delete a player and their records, in every season
+    /// Delete a player, their code and their records, in every season
     Remove(Player),
     /// Lock a name with a new secret, and print that
     Reset(Player),
@@ -56,6 +56,8 @@ pub enum Action {
         #[command(flatten)]
         output: Output,
     },
+    /// Write each student's handed-in code to a folder, for the arena or for reading
+    Code(super::handed_in::Flags),
     /// List the tables that have played, newest first
     Tables,
     /// Start a season with empty boards; names and old seasons are kept
@@ -115,7 +117,8 @@ pub fn run(action: Action, location: &Location) -> Result<(), Failure> {
     if let Action::Roster(flags) = action {
         return super::roster::run(&flags, location);
     }
-    let is_query = matches!(action, Action::Bans | Action::Seasons | Action::Tables);
+    let is_query =
+        matches!(action, Action::Bans | Action::Seasons | Action::Tables | Action::Code(_));
     let mut store = if is_query { open_readable(location) } else { open(location, Access::Admin) }?;
     let (store, out) = (&mut store, &mut io::stdout());
     let is_for_the_connected =
@@ -184,6 +187,7 @@ pub fn run(action: Action, location: &Location) -> Result<(), Failure> {
         Action::Players { game, format, output } => {
             return output.print(|out| super::players::run(store, game, format, out));
         }
+        Action::Code(flags) => return super::handed_in::run(&flags, store),
         Action::Tables => {
             for table in store.past_tables(0, i64::MAX as u64)? {
                 let (when, game) = (table.unix_time.map_or("-".into(), date), table.game.word());

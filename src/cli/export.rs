@@ -6,10 +6,12 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::common::{Failure, open_readable};
-use super::gradebook::{self, Class, Marks};
+use super::deadline::Deadline;
+use super::gradebook::{self, Figures, Gradebook};
 use super::output::Output;
 use super::roster::Reading;
 use super::rows::{Cell, Format, RowWriter, any_number, number, text};
+use super::{mark, school_file};
 use crate::engine::HouseBot;
 use crate::limits::EXPORT_MEMORY_BYTES;
 use crate::play::TableCode;
@@ -40,8 +42,13 @@ pub struct Flags {
     /// With --gradebook: give the school's own CSV file back, with the marks as more columns
     #[arg(long, value_name = "FILE", requires = "gradebook")]
     into: Option<PathBuf>,
+    /// With --gradebook: count only exams that were finished by then, such as "2027-03-05 17:00"
+    #[arg(long, value_name = "TIME", requires = "gradebook", conflicts_with = "table")]
+    before: Option<Deadline>,
     #[command(flatten)]
     output: Output,
+    #[command(flatten, next_help_heading = "With --gradebook")]
+    mark: mark::Flags,
     #[command(flatten, next_help_heading = "With --into")]
     reading: Reading,
 }
@@ -61,18 +68,21 @@ pub fn run(flags: &Flags, location: &Location) -> Result<(), Failure> {
 }
 
 fn gather(flags: &Flags, store: &mut Store, out: &mut dyn Write) -> Result<(), Failure> {
-    let mut write_gradebook = |store: &mut Store, marks: Marks<'_>| {
-        let class = Class::read(store)?;
+    let mut write_gradebook = |store: &mut Store, figures: Figures<'_>| {
+        let book = Gradebook::read(store, figures)?;
+        let mark = flags.mark.among(&book.columns())?;
         match (&flags.into, flags.format) {
-            (None, format) => class.write(store, marks, format, out),
-            (Some(file), Format::Csv) => class.write_into(store, marks, file, &flags.reading, out),
+            (None, format) => book.write(store, mark, format, out),
+            (Some(file), Format::Csv) => {
+                Ok(out.write_all(&school_file::fill(file, &flags.reading, &book, mark, store)?)?)
+            }
             (Some(_), Format::Json) => Err("--into gives CSV; leave out --format".into()),
         }
     };
     let Some(code) = &flags.table else {
         let seasons = store.seasons_called(flags.season.as_deref())?;
         if flags.gradebook {
-            return write_gradebook(store, Marks::Seasons(&seasons));
+            return write_gradebook(store, Figures::Seasons(&seasons, flags.before.as_ref()));
         }
         return records(store, &seasons, flags.format, out);
     };
@@ -82,7 +92,7 @@ fn gather(flags: &Flags, store: &mut Store, out: &mut dyn Write) -> Result<(), F
         .flatten()
         .ok_or(format!("no table {code} has played and ended; see: dicehall admin tables"))?;
     if flags.gradebook {
-        return write_gradebook(store, Marks::Table(game.word(), &standings));
+        return write_gradebook(store, Figures::Table(game.word(), &standings));
     }
     if flags.crosstable {
         return crosstable(&standings, game.word(), flags.format, out);

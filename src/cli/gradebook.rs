@@ -1,19 +1,21 @@
 //! `dicehall export --gradebook`: one row for each student.
 
 use std::collections::{BTreeSet, HashMap};
-use std::io::{self, Write};
-use std::path::Path;
+use std::io::Write;
 
 use super::common::Failure;
-use super::roster::{Reading, hide_passwords, report};
-use super::rows::{Cell, Format, RowWriter, any_number, headings, number, text};
+use super::deadline::{Deadline, exams_by};
+use super::mark::Mark;
+use super::roster::hide_passwords;
+use super::rows::{Cell, Format, RowWriter, any_number, date, headings, number, text};
 use crate::engine::GameId;
+use crate::play::exam::KeptExam;
 use crate::play::leaderboard::{Career, Order, Record};
 use crate::play::room::{Standing, Standings};
-use crate::player::roster::{self, Comparison, Enrolled, Entry, Found, Student};
+use crate::player::roster::{Enrolled, Entry};
 use crate::player::{Kind, Name};
-use crate::store::{Seasons, Store};
-use crate::text::counted;
+use crate::store::{HandedIn, Seasons, Store};
+use crate::text::{counted, keyword_enum};
 
 const KIND_WORDS: [&str; 2] = ["hand", "bot"];
 
@@ -29,23 +31,27 @@ pub fn tournament_cells(seat: Option<&Standing>, band: Option<usize>) -> [Cell; 
     [any_number(band), any_number(seat.map(Standing::margin)), any_number(pace)]
 }
 
+/// What the gradebook is about.
 #[derive(Clone, Copy)]
-pub enum Marks<'a> {
-    Seasons(&'a Seasons),
+pub enum Figures<'a> {
+    Seasons(&'a Seasons, Option<&'a Deadline>),
     /// With the game's word.
     Table(&'a str, &'a Standings),
 }
 
-/// Takes a student's place in the class, and their figures.
-type Emit<'a> = &'a mut dyn FnMut(usize, Vec<Cell>) -> io::Result<()>;
+/// Takes a student's place in the class, and some cells of their row.
+type Emit<'a> = &'a mut dyn FnMut(usize, Vec<Cell>) -> Result<(), Failure>;
 
-pub struct Class {
-    students: Vec<Enrolled>,
+pub struct Gradebook<'a> {
+    /// These are the students on the class list, or every player if there is no list.
+    pub students: Vec<Enrolled>,
+    pub figures: Figures<'a>,
+    /// The class list's own columns have these headings.
+    details: Vec<String>,
 }
 
-impl Class {
-    /// The students on the class list, or every player if there is no list.
-    pub fn read(store: &mut Store) -> Result<Self, Failure> {
+impl<'a> Gradebook<'a> {
+    pub fn read(store: &mut Store, figures: Figures<'a>) -> Result<Self, Failure> {
         let mut students = store.enrolled()?;
         hide_passwords(&mut students);
         if students.is_empty() {
@@ -55,98 +61,70 @@ impl Class {
             };
             students.extend(store.all_names()?.into_iter().map(unlisted));
         }
-        Ok(Self { students })
+        let details = headings(students.iter().flat_map(|it| &it.entry.details));
+        let details = details.into_iter().map(str::to_owned).collect();
+        Ok(Self { students, figures, details })
     }
 
+    pub fn columns(&self) -> Vec<String> {
+        [vec!["name".to_owned()], self.details.clone(), self.figures.columns()].concat()
+    }
+
+    /// The columns before this one say who the student is.
+    pub fn first_figure(&self) -> usize {
+        1 + self.details.len()
+    }
+
+    /// A mark takes the place of all the figures.
     pub fn write(
         &self,
         store: &mut Store,
-        marks: Marks<'_>,
+        mark: Option<Mark<'_>>,
         format: Format,
         out: &mut dyn Write,
     ) -> Result<(), Failure> {
-        let own = headings(self.students.iter().flat_map(|it| &it.entry.details));
-        let columns: Vec<_> =
-            ["name"].iter().chain(&own).map(|it| it.to_string()).chain(marks.columns()).collect();
+        let mut columns = self.columns();
+        if let Some(mark) = &mark {
+            self.require_one_season("--mark")?;
+            columns.splice(self.first_figure().., [mark.heading.clone()]);
+        }
         let has_wide_text = |it: &Enrolled| {
             !it.name.as_str().is_ascii() || it.entry.details.iter().any(|it| !it.text.is_ascii())
         };
-        let is_wide = matches!(marks, Marks::Seasons(it) if it.has_wide_names())
+        let is_wide = matches!(self.figures, Figures::Seasons(it, _) if it.has_wide_names())
             || self.students.iter().any(has_wide_text);
         let mut writer = RowWriter::begin(out, format, &columns, is_wide)?;
-        self.figures(store, marks, &mut |at, figures| {
-            let Enrolled { name, entry } = &self.students[at];
-            let details = own.iter().map(|heading| entry.text_under(heading));
-            writer.row(
-                &[name.as_str()]
-                    .into_iter()
-                    .chain(details)
-                    .map(text)
-                    .chain(figures)
-                    .collect::<Vec<_>>(),
-            )
+        self.rows(store, &mut |_, mut row| {
+            if let Some(mark) = &mark {
+                let own = mark.of(&row)?;
+                row.splice(self.first_figure().., [own]);
+            }
+            Ok(writer.row(&row)?)
         })?;
         Ok(writer.end()?)
     }
 
-    /// A row that is not surely one student's gets no marks, and is reported.
-    pub fn write_into(
-        &self,
-        store: &mut Store,
-        marks: Marks<'_>,
-        file: &Path,
-        reading: &Reading,
-        out: &mut dyn Write,
-    ) -> Result<(), Failure> {
-        if matches!(marks, Marks::Seasons(it) if it.are_all) {
-            return Err("--into has room for one season; name it with --season".into());
+    pub fn require_one_season(&self, flag: &str) -> Result<(), String> {
+        match self.figures {
+            Figures::Seasons(Seasons { are_all: true, .. }, _) => {
+                Err(format!("{flag} has room for one season; name it with --season"))
+            }
+            _ => Ok(()),
         }
-        let list = reading.parse(file, true)?;
-        let settled = roster::settled(&list.students, &self.students, &reading.choices())?;
-        let found = Comparison::new(&list.students, &self.students).recognise(settled);
-        let (mut lines, mut cells, mut unmatched) = (HashMap::new(), HashMap::new(), list.faults);
-        for (Student { line, entry, .. }, found) in list.students.iter().zip(found) {
-            let why = match found {
-                Found::Known(at) => {
-                    lines.insert(at, *line);
-                    continue;
-                }
-                Found::Nobody => {
-                    format!("is on no class list. If that is wrong, add: --same {line}=NAME")
-                }
-                Found::Perhaps(at) => {
-                    let Enrolled { name, entry } = &self.students[at];
-                    format!(
-                        "may or may not be {name} ({}). If so, add: --same {line}={name}",
-                        entry.in_words()
-                    )
-                }
-            };
-            unmatched.push(format!("line {line}: no marks, as {:?} {why}", entry.in_words()));
-        }
-        self.figures(store, marks, &mut |at, figures| {
-            let written =
-                |cell| if let Cell::Number(number) = cell { number } else { String::new() };
-            cells.extend(
-                lines.get(&at).map(|line| (*line, figures.into_iter().map(written).collect())),
-            );
-            Ok(())
-        })?;
-        let filled = list.sheet.with_columns(&marks.columns(), &cells);
-        out.write_all(
-            &filled.map_err(|fault| format!("cannot fill in {}: {fault}", file.display()))?,
-        )?;
-        let summary =
-            format!("Rows with marks: {}. Not matched: {}.", cells.len(), unmatched.len());
-        report([unmatched, list.notes].concat());
-        eprintln!("{summary}");
-        Ok(())
     }
 
-    fn figures(&self, store: &mut Store, marks: Marks<'_>, emit: Emit<'_>) -> Result<(), Failure> {
-        let others = match marks {
-            Marks::Seasons(seasons) => self.of_seasons(store, seasons, emit)?,
-            Marks::Table(_, standings) => self.of_table(standings, emit)?,
+    /// Passes on each student's whole row.
+    pub fn rows(&self, store: &mut Store, emit: Emit<'_>) -> Result<(), Failure> {
+        let emit = &mut |at: usize, figures: Vec<Cell>| {
+            let Enrolled { name, entry } = &self.students[at];
+            let details = self.details.iter().map(|heading| entry.text_under(heading));
+            emit(at, [name.as_str()].into_iter().chain(details).map(text).chain(figures).collect())
+        };
+        let others = match self.figures {
+            Figures::Seasons(seasons, deadline) => {
+                self.of_seasons(store, seasons, deadline, emit)?
+            }
+            Figures::Table(_, standings) => self.of_table(standings, emit)?,
         };
         // A student who plays under a name that is not listed would otherwise lose the marks unnoticed.
         if let Some(first) = others.first() {
@@ -163,6 +141,7 @@ impl Class {
         &self,
         store: &mut Store,
         seasons: &Seasons,
+        deadline: Option<&Deadline>,
         emit: Emit<'_>,
     ) -> Result<BTreeSet<Name>, Failure> {
         let mut others = BTreeSet::new();
@@ -173,6 +152,10 @@ impl Class {
                 records.entry(name.to_string()).or_default().extend(record);
                 true
             })?;
+            let mut exams = HashMap::<String, Vec<KeptExam>>::new();
+            for HandedIn { name, kept, .. } in exams_by(deadline, *id, store)? {
+                exams.entry(name.to_string()).or_default().push(kept);
+            }
             for (at, Enrolled { name, .. }) in self.students.iter().enumerate() {
                 let (mut careers, mut row) = (Kind::ALL.map(Career::new), Vec::new());
                 for (game, kind, record) in records.remove(name.as_str()).unwrap_or_default() {
@@ -186,15 +169,20 @@ impl Class {
                     row.extend(orders(game).map(score));
                 }
                 row.extend(seasons.are_all.then(|| text(season)));
+                let own = exams.remove(name.as_str()).unwrap_or_default();
+                row.extend(exam_columns().map(|(game, part)| {
+                    let kept = own.iter().find(|it| it.exam.game == game);
+                    kept.map_or(Cell::Empty, |kept| part.cell(kept))
+                }));
                 emit(at, row)?;
             }
-            others.extend(records.keys().map(|name| Name::stored(name)));
+            others.extend(records.keys().chain(exams.keys()).map(|name| Name::stored(name)));
         }
         Ok(others)
     }
 
     /// Gives the players who are not in the class.
-    fn of_table(&self, standings: &Standings, emit: Emit<'_>) -> io::Result<BTreeSet<Name>> {
+    fn of_table(&self, standings: &Standings, emit: Emit<'_>) -> Result<BTreeSet<Name>, Failure> {
         let seats = standings.ranked(Order::Wins).into_iter().zip(standings.bands());
         let mut seats: HashMap<_, _> =
             seats.map(|((rank, it), band)| ((it.name.key(), it.kind), (rank, it, band))).collect();
@@ -221,15 +209,17 @@ impl Class {
     }
 }
 
-impl Marks<'_> {
+impl Figures<'_> {
     fn columns(self) -> Vec<String> {
         match self {
-            Self::Seasons(seasons) => {
+            Self::Seasons(seasons, _) => {
                 let figures = games_and_kinds().flat_map(|(game, kind)| {
                     let words = ["rounds", "wins"].into_iter().chain(orders(game).map(Order::word));
                     words.map(move |word| format!("{game}_{}_{word}", KIND_WORDS[kind as usize]))
                 });
-                figures.chain(seasons.are_all.then(|| "season".to_owned())).collect()
+                let exams =
+                    exam_columns().map(|(game, part)| format!("{game}_bot_{}", part.word()));
+                figures.chain(seasons.are_all.then(|| "season".to_owned())).chain(exams).collect()
             }
             Self::Table(game, standings) => {
                 let usual = &["rounds", "wins", "skill", "rank", "missed", "forfeits"];
@@ -244,6 +234,37 @@ impl Marks<'_> {
             }
         }
     }
+}
+
+keyword_enum! {
+    pub enum ExamPart {
+        Score => "exam",
+        Skill => "exam_skill",
+        Time => "exam_time",
+        Version => "exam_version",
+    }
+}
+
+impl ExamPart {
+    fn cell(self, KeptExam { exam, unix_time }: &KeptExam) -> Cell {
+        match self {
+            Self::Score => number(format!("{:.1}", 100.0 * exam.score.share())),
+            Self::Skill => any_number(exam.skill.map(|it| format!("{it:.2}"))),
+            Self::Time => text(date(*unix_time)),
+            Self::Version => text(&exam.label),
+        }
+    }
+}
+
+/// The figures to mark by come first, and then when and with what each exam was sat.
+fn exam_columns() -> impl Iterator<Item = (GameId, ExamPart)> {
+    let mut duels: Vec<_> = GameId::ALL.into_iter().filter(|game| game.is_duel()).collect();
+    duels.sort_by_key(|game| game.word());
+    let groups = [[ExamPart::Score, ExamPart::Skill], [ExamPart::Time, ExamPart::Version]];
+    let all = groups.into_iter().flat_map(move |parts| {
+        duels.clone().into_iter().flat_map(move |game| parts.map(|part| (game, part)))
+    });
+    all.filter(|(game, part)| *part != ExamPart::Skill || game.info().has_skill)
 }
 
 fn games_and_kinds() -> impl Iterator<Item = (GameId, Kind)> {

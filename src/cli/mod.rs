@@ -5,19 +5,23 @@ mod arena;
 mod bench;
 mod common;
 mod copy;
+mod deadline;
 mod export;
 mod gradebook;
+mod handed_in;
 #[cfg(feature = "internals")]
 pub mod load;
 #[cfg(not(feature = "internals"))]
 mod load;
 mod log;
+mod mark;
 mod odds;
 mod output;
 mod overview;
 mod players;
 mod roster;
 mod rows;
+mod school_file;
 mod serve;
 
 use std::io::{self, IsTerminal};

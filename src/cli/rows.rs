@@ -1,9 +1,9 @@
 //! Rows as CSV or JSON.
 
 use std::io::{self, BufWriter, Write};
-use std::time::{Duration, SystemTime};
 
 use clap::ValueEnum;
+use jiff::Timestamp;
 use serde::Serializer;
 use serde_json::value::{RawValue, to_raw_value};
 
@@ -15,11 +15,23 @@ pub enum Format {
     Json,
 }
 
+#[derive(Clone)]
 pub enum Cell {
     Empty,
     Text(String),
     /// As it is written, so that 100.00 keeps its decimals.
     Number(String),
+}
+
+impl Cell {
+    /// As a spreadsheet is to read it.
+    pub fn written(&self) -> String {
+        match self {
+            Self::Empty => String::new(),
+            Self::Text(text) => never_a_formula(text),
+            Self::Number(number) => number.clone(),
+        }
+    }
 }
 
 pub fn text(value: impl ToString) -> Cell {
@@ -83,11 +95,7 @@ impl<'a> RowWriter<'a> {
 
     pub fn row(&mut self, cells: &[Cell]) -> io::Result<()> {
         match self {
-            Self::Csv(out) => Ok(out.write_record(cells.iter().map(|cell| match cell {
-                Cell::Empty => String::new(),
-                Cell::Text(text) => never_a_formula(text),
-                Cell::Number(number) => number.clone(),
-            }))?),
+            Self::Csv(out) => Ok(out.write_record(cells.iter().map(Cell::written))?),
             Self::Json { out, keys, is_empty } => {
                 let values = cells.iter().map(|cell| match cell {
                     Cell::Empty => to_raw_value(&()),
@@ -131,6 +139,6 @@ pub fn headings<'a>(details: impl Iterator<Item = &'a Detail>) -> Vec<&'a str> {
 
 /// As in `2026-03-01T09:30:00Z`.
 pub fn date(unix_time: u64) -> String {
-    let time = SystemTime::UNIX_EPOCH + Duration::from_secs(unix_time.min(u32::MAX.into()));
-    humantime::format_rfc3339_seconds(time).to_string()
+    let time = Timestamp::from_second(unix_time.min(u32::MAX.into()).cast_signed());
+    time.expect("it is before the year 2107").to_string()
 }

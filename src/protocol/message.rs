@@ -116,6 +116,8 @@ pub enum Message {
     Matches(Name, Vec<Replay>, u64),
     Replay(Box<Replay>),
     Version(Label),
+    /// Every match of the exam in this duel has begun.
+    ExamHasBegun(GameId),
     /// The number is the present time.
     Report(Box<Report>, u64),
 

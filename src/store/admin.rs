@@ -6,7 +6,7 @@ use super::changes::ActionKind;
 use super::error::{Result, StoreError};
 use super::players::{self, Origin};
 use super::sql::{Database, Transaction, values};
-use super::{Store, journal, version};
+use super::{Store, journal, saved_code, version};
 use crate::limits::{FOLLOW_INTERVAL, SERVERS_CATCH_UP};
 use crate::play::TableCode;
 use crate::player::activity::unix_time;
@@ -96,7 +96,8 @@ impl Store {
             let records =
                 "DELETE FROM records WHERE season IN (SELECT id FROM seasons) AND player = $1";
             db.execute(records, values![id.get()])?;
-            for table in ["matches", "versions", "listed", "activity"] {
+            saved_code::remove_all(db, id)?;
+            for table in ["matches", "versions", "exams", "listed", "activity"] {
                 db.execute(&format!("DELETE FROM {table} WHERE player = $1"), values![id.get()])?;
             }
             db.execute("DELETE FROM players WHERE id = $1", values![id.get()]).map(|_| Some(id))

@@ -1,4 +1,5 @@
-//! Everything that outlives a restart, in SQLite or PostgreSQL: players, records, matches, versions and tables.
+//! Everything that outlives a restart, in SQLite or PostgreSQL: players, records, matches, versions,
+//! exams, saved code and tables.
 //!
 //! A call may block on the disk or the network, so it belongs off the async thread. The hall keeps a
 //! copy of the data in memory, and learns of other processes' writes by reading the [`Changes`].
@@ -10,6 +11,7 @@ mod changes;
 mod copy;
 mod delta;
 mod error;
+mod exams;
 mod export;
 mod journal;
 mod load;
@@ -19,6 +21,7 @@ mod players;
 mod postgres;
 mod records;
 mod roster;
+mod saved_code;
 mod sql;
 mod sqlite;
 mod tables;
@@ -43,15 +46,16 @@ use delta::Batch;
 pub use delta::{Additions, BatchNumber, Delta};
 use error::Result;
 pub use error::StoreError;
+pub use exams::HandedIn;
 pub use export::Seasons;
 pub use load::Contents;
 use postgres::{Postgres, Url};
+pub use saved_code::Shelf;
 pub use sql::Access;
 use sql::Database;
 use sqlite::Sqlite;
 pub use sqlite::check_path;
 pub use tables::PastTable;
-pub use tallies::Versions;
 
 use crate::play::replay;
 

@@ -58,6 +58,7 @@ value_from! {
     f64: |it| Self::Real(Some(it)),
     &'a [u8]: |it| Self::Blob(Some(it)),
     &'a str: |it| Self::Text(Some(it)),
+    Option<f64>: Self::Real,
     Option<&'a str>: Self::Text,
     Option<&'a [u8]>: Self::Blob,
     Option<u64>: |it: Option<u64>| Self::Int(it.map(u64::cast_signed)),

@@ -9,10 +9,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::delta::StoredGame;
 use super::error::{Result, StoreError};
 use super::sql::{Database, Row, Transaction, execute_rows, query_rows, values};
-use super::{Store, players};
-use crate::engine::GameId;
+use super::{Store, exams, players};
 use crate::limits::KEPT_VERSIONS;
-use crate::play::versions::{Counted, Label, Tally};
+use crate::play::versions::{Counted, History, Label, Tally};
 use crate::player::{Kind, Name, PlayerId};
 
 /// The first byte of a tally. A change to [`Tally`] takes a new one, and the old must still be read.
@@ -23,9 +22,6 @@ const IS_RECORDS: &str = "player = $1 AND kind = $2 AND game = $3";
 
 /// In the journal, in postcard's encoding: the player, the kind, the game, the label and the tally.
 type Packed<'a> = (PlayerId, &'a str, &'a str, &'a str, &'a [u8]);
-
-/// One record's kind and game, and its versions, newest first.
-pub type Versions = (Kind, GameId, Vec<(Label, Tally)>);
 
 type RecordKey = (PlayerId, Kind, StoredGame);
 
@@ -157,19 +153,22 @@ pub fn add(db: &mut dyn Database, sums: Sums) -> Result<()> {
 }
 
 impl Store {
-    /// The versions of each of a player's records, with every match that is committed.
-    pub fn versions_of(&mut self, name: &Name) -> Result<Vec<Versions>> {
-        let mut sums = Sums::default();
+    /// The versions and exams of each of a player's records, with every match that is committed.
+    pub fn histories_of(&mut self, name: &Name) -> Result<Vec<History>> {
         self.db.transact(Transaction::Read, |db| {
-            let Some(player) = players::id_of(db, name)? else { return Ok(()) };
+            let (mut sums, mut histories) = (Sums::default(), Vec::new());
+            let Some(player) = players::id_of(db, name)? else { return Ok(histories) };
             let rows = "SELECT player, kind, game, label, tally FROM versions WHERE player = $1";
             db.query(rows, values![player.get()], &mut |row| sums.add_row(row))?;
-            sums.add_journal(db, Some(player))
-        })?;
-        let known = sums.0.into_iter().filter_map(|((_, kind, game), versions)| {
-            Some((kind, game.known()?, newest_first(versions)))
-        });
-        Ok(known.collect())
+            sums.add_journal(db, Some(player))?;
+            for ((_, kind, game), versions) in sums.0 {
+                let Some(game) = game.known() else { continue };
+                let exams =
+                    if kind == Kind::Bot { exams::shown(db, player, game)? } else { Vec::new() };
+                histories.push(History { kind, game, tallies: newest_first(versions), exams });
+            }
+            Ok(histories)
+        })
     }
 }
 

@@ -4,7 +4,7 @@ use super::error::{Result, StoreError};
 use super::sql::{Database, Transaction};
 
 /// The format that this build writes.
-pub const FORMAT: i64 = 3;
+pub const FORMAT: i64 = 4;
 
 pub fn read(db: &mut dyn Database) -> Result<i64> {
     checked(db, "SELECT version, format FROM hall")

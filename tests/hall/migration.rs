@@ -94,8 +94,8 @@ async fn assert_is_unmigrated(db: &Db) {
 async fn an_admins_change_migrates_it_whole(db: &Db) {
     let actions = number(db, "SELECT count(*) FROM chores").await;
     let output = dicehall().args(["--db", &db.name, "admin", "kick", "r2"]).output().await.unwrap();
-    assert!(String::from_utf8(output.stderr).unwrap().contains("from format 1 to format 3"));
-    assert_eq!(format(db).await, 3);
+    assert!(String::from_utf8(output.stderr).unwrap().contains("from format 1 to format 4"));
+    assert_eq!(format(db).await, 4);
     assert_eq!(number(db, "SELECT count(kind) FROM admin_actions").await, actions + 1);
     assert_is_format_1_whole(db).await;
 }
@@ -118,7 +118,7 @@ async fn readers_leave_a_read_only_hall_at_format_1(db: &Db) {
     let backup = take(&reader, "copy.db");
     assert_is_unmigrated(db).await;
     assert_is_unmigrated(&backup).await;
-    assert_eq!(format(&unused).await, 3);
+    assert_eq!(format(&unused).await, 4);
     assert_is_format_1_whole(&backup).await;
     assert_is_format_1_whole(&unused).await;
 }
@@ -163,13 +163,13 @@ async fn a_server_stops_storing_when_the_format_changes(db: &Db) {
     let server = db.serve().await;
     let (mut bot, mut newcomer) = (server.bot("ada2").await, server.bot("").await);
     assert!(bot.play("21").await.ends_with(" ranked"));
-    execute(db, "UPDATE hall SET format = 4").await;
+    execute(db, "UPDATE hall SET format = 5").await;
     let written = "SELECT version + syncs + last_table + (SELECT count(*) FROM journal) FROM hall";
     let before = number(db, written).await;
     let (round, login) =
         tokio::join!(bot.last("play guess 1 1"), newcomer.last("name eve hunter2"));
     assert!(round.starts_with("BYE storage") && login.contains(" storage "), "{round} {login}");
-    server.logged("changed from format 3 to format 4").await;
+    server.logged("changed from format 4 to format 5").await;
     assert_eq!(number(db, written).await, before);
 }
 
@@ -276,7 +276,7 @@ async fn kill_9_in_a_sqlite_migration_loses_nothing() {
         let old_tables =
             number(&db, "SELECT count(*) FROM sqlite_schema WHERE name = 'chores'").await;
         let journal = number(&db, "SELECT count(*) FROM journal").await;
-        assert!([(1, 1, 4), (3, 0, 0)].contains(&(format(&db).await, old_tables, journal)));
+        assert!([(1, 1, 4), (4, 0, 0)].contains(&(format(&db).await, old_tables, journal)));
     }
     db.serve().await.kill().await;
     assert_eq!(db.run("export").await, KILLED_EXPORT);
@@ -314,6 +314,6 @@ async fn kill_9_in_a_postgres_migration_loses_nothing() {
     assert_is_unmigrated(&db).await;
     let (first, second) = tokio::join!(db.serve(), db.serve());
     eventually(async || (first.log() + &second.log()).contains("from format 1")).await;
-    assert_eq!((first.log() + &second.log()).matches("from format 1 to format 3").count(), 1);
+    assert_eq!((first.log() + &second.log()).matches("from format 1 to format 4").count(), 1);
     assert_is_format_1_whole(&db).await;
 }

@@ -18,7 +18,7 @@ use super::fairness::throttle::{LimitLog, Throttle};
 use super::storage::queue::StoreQueue;
 use crate::limits::{NEW_NAME_WINDOW, WHO_NAMES, WRONG_SECRET_WINDOW, WRONG_SECRETS};
 use crate::player::spelling::ListedNames;
-use crate::player::{Bans, Kind, Name, PlayerId, PlayerRef, Players, StoredPlayer};
+use crate::player::{Bans, Kind, Name, PlayerId, PlayerRef, Players, Secret, StoredPlayer};
 use crate::protocol::ByeReason;
 
 pub use login::Identity;
@@ -86,6 +86,13 @@ impl Accounts {
     /// The player whom a login under this name is for, who may be spelt otherwise.
     pub fn find_for_login(&self, name: &Name) -> Option<PlayerRef> {
         self.registry.lock().find_for_login(name, self.roster_only)
+    }
+
+    /// The player, if their name is locked and this is the pass of one of its logins.
+    pub fn locked_owner(&self, name: &Name, pass: &Secret) -> Option<PlayerId> {
+        let registry = self.registry.lock();
+        registry.maker_of(name, pass)?;
+        registry.players.get(registry.players.find(name)?).filter(|it| it.secret.is_some())?.id
     }
 
     /// Up to `WHO_NAMES` of the connected names, each once per kind.

@@ -1,12 +1,11 @@
 //! All that goes into one commit.
 
-use std::time::SystemTime;
-
 use super::receipt::Receipt;
 use crate::play::leaderboard::Played;
 use crate::play::replay::KeptMatch;
 use crate::play::room::{MatchResult, SideResult};
 use crate::play::versions::{Counted, Label};
+use crate::player::activity::unix_microseconds;
 use crate::player::{Name, PlayerId, PlayerRef, Players};
 use crate::store::{Additions, Delta};
 
@@ -59,7 +58,7 @@ impl FinishedMatch {
     /// The labels go by side. There is nothing to keep if the store was down when practice began.
     pub fn of(result: MatchResult, labels: [Label; 2]) -> Option<Self> {
         let MatchResult { kept, is_rated, find, .. } = result;
-        let ended = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as u64;
+        let ended = unix_microseconds();
         Some(Self { kept: KeptMatch { ended, ..kept? }, labels, is_rated, find })
     }
 }

@@ -12,10 +12,12 @@ use tokio::time::{Instant, timeout};
 use super::batch::{Batch, FinishedMatch, RatedMatch};
 use super::receipt::{Receipt, StoreDown, Subject};
 use crate::engine::Side;
-use crate::limits::{FLOOD_MATCHES, STORAGE_CHECK, STORAGE_PATIENCE};
+use crate::hall::fairness::turns::Queues;
+use crate::limits::{FLOOD_MATCHES, QUEUED_SAVES, STORAGE_CHECK, STORAGE_PATIENCE};
 use crate::play::leaderboard::Played;
 use crate::play::room::{MatchResult, SideResult};
 use crate::play::versions::Label;
+use crate::player::PlayerId;
 use crate::store::{Store, StoreError};
 
 pub(in crate::hall) type Work = Arc<dyn Fn(&mut Store) -> Result<(), StoreError> + Send + Sync>;
@@ -34,6 +36,8 @@ pub struct StoreQueue {
     pub(super) filled: Notify,
     pub(in crate::hall) down: AtomicBool,
     flood_room: Semaphore,
+    by_player: Queues<PlayerId>,
+    job_room: Semaphore,
     /// The writer holds this while it syncs. A flood then waits, or the sync would chase its writes.
     pub(super) syncing: tokio::sync::Mutex<()>,
 }
@@ -41,7 +45,8 @@ pub struct StoreQueue {
 impl Default for StoreQueue {
     fn default() -> Self {
         let (batch, jobs, filled, down, syncing) = Default::default();
-        Self { batch, jobs, filled, down, syncing, flood_room: Semaphore::new(FLOOD_MATCHES) }
+        let [flood_room, job_room] = [FLOOD_MATCHES, QUEUED_SAVES].map(Semaphore::new);
+        Self { batch, jobs, filled, down, syncing, flood_room, by_player: Queues::new(), job_room }
     }
 }
 
@@ -156,7 +161,20 @@ impl StoreQueue {
         value.lock().take().filter(|_| stored).ok_or(StoreDown)
     }
 
-    pub(super) fn submit_job(
+    /// As [`run`](Self::run), for work that a client can ask for without end. Players take turns, and
+    /// only a few have work in the queue, so that logins and exams do not wait behind it all.
+    pub async fn run_in_turn<T: Send + 'static>(
+        &self,
+        player: PlayerId,
+        work: impl Fn(&mut Store) -> Result<T, StoreError> + Send + Sync + 'static,
+    ) -> Result<T, StoreDown> {
+        let _first_of_its_player = self.by_player.front(player).await;
+        let _room_in_the_queue = self.job_room.acquire().await;
+        self.require_up()?;
+        self.run(work).await
+    }
+
+    pub(in crate::hall) fn submit_job(
         &self,
         work: impl Fn(&mut Store) -> Result<(), StoreError> + Send + Sync + 'static,
     ) -> Receipt {

@@ -14,8 +14,9 @@ use crate::hall::fairness::worker::Worker;
 use crate::limits::STORAGE_PATIENCE;
 use crate::play::replay::{KeptMatch, MatchId};
 use crate::play::room::RoomError;
+use crate::play::versions::History;
 use crate::player::Name;
-use crate::store::{Store, StoreError, Versions};
+use crate::store::{Store, StoreError};
 
 impl From<StoreError> for RoomError {
     fn from(error: StoreError) -> Self {
@@ -41,6 +42,7 @@ pub enum Purpose {
     PublicReport,
     Tv,
     Table,
+    Code,
 }
 
 pub struct StoreReader {
@@ -83,14 +85,14 @@ impl StoreReader {
         self.read(purpose, name.key(), move |store| store.matches_of(&name).map(&look)).await
     }
 
-    /// Gives `look` the versions of each of a name's records, on another thread.
-    pub async fn versions_of<T: Send + 'static>(
+    /// Gives `look` the history of each of a name's records, on another thread.
+    pub async fn histories_of<T: Send + 'static>(
         &self,
         purpose: Purpose,
         name: Name,
-        look: impl Fn(Vec<Versions>) -> T + Send + Sync + 'static,
+        look: impl Fn(Vec<History>) -> T + Send + Sync + 'static,
     ) -> Read<T> {
-        self.read(purpose, name.key(), move |store| store.versions_of(&name).map(&look)).await
+        self.read(purpose, name.key(), move |store| store.histories_of(&name).map(&look)).await
     }
 
     pub async fn newest_match(&self, name: Name) -> Read<Option<KeptMatch<Name>>> {

@@ -93,11 +93,9 @@ pub async fn answer(
                 .identity
                 .name()
                 .ok_or_else(|| Refusal::no_report(game, Missing::Matches))?;
-            let report = hall.reader.versions_of(Purpose::OwnReport, name, move |records| {
-                let own = records
-                    .into_iter()
-                    .find(|(kind, duel, _)| (*kind, *duel) == (profile.kind(), game));
-                Report::of(game, &own.map(|(_, _, versions)| versions).unwrap_or_default(), &asked)
+            let report = hall.reader.histories_of(Purpose::OwnReport, name, move |all| {
+                let own = all.iter().find(|it| (it.kind, it.game) == (profile.kind(), game));
+                Report::of(own.ok_or(Missing::Matches)?, &asked)
             });
             let report = report.await?.map_err(|it| Refusal::no_report(game, it))?;
             Message::Report(report.into(), unix_time())

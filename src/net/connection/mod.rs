@@ -325,6 +325,7 @@ impl Connection {
             storage_is_up: session.hall.store.is_up(),
             has_room_for_a_lane: session.identity.slot.lanes.has_room(),
             player: session.player(kind),
+            has_locked_name: &|| session.locked_player().is_some(),
             rating: &|game| session.rating(kind, game).shown(),
         };
         let effect = self.conversation.handle(input, &mut context);

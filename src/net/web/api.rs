@@ -107,16 +107,14 @@ async fn reports(State(site): AtSite, name: Word, parameters: Parameters) -> Rep
         ["label", "earlier"].map(|it| parameters.read(it, "a label", Label::parse));
     let asked = Asked { label: label?, earlier: earlier? };
     let reports =
-        site.hall.reader.versions_of(Purpose::PublicReport, name.clone(), move |mut records| {
-            records.retain(|(held_as, duel, _)| {
-                kind.is_none_or(|kind| kind == *held_as) && game.is_none_or(|game| game == *duel)
+        site.hall.reader.histories_of(Purpose::PublicReport, name.clone(), move |mut records| {
+            records.retain(|it| {
+                kind.is_none_or(|kind| kind == it.kind) && game.is_none_or(|game| game == it.game)
             });
-            records.sort_by_key(|(_, _, versions)| {
-                Reverse(versions.first().map(|(_, newest)| newest.ended))
-            });
-            let reports = records.iter().filter_map(|(kind, game, tallies)| {
-                let mut report = json!(versions::Report::of(*game, tallies, &asked).ok()?);
-                report["kind"] = json!(kind.word());
+            records.sort_by_key(|it| Reverse(it.tallies.first().map(|(_, newest)| newest.ended)));
+            let reports = records.iter().filter_map(|history| {
+                let mut report = json!(versions::Report::of(history, &asked).ok()?);
+                report["kind"] = json!(history.kind.word());
                 Some(report)
             });
             JsonText::new(

@@ -72,7 +72,7 @@ fn add_folder(folder: &'static Dir<'_>, files: &mut BTreeMap<String, File>) {
     folder.dirs().for_each(|inner| add_folder(inner, files));
 }
 
-/// Gives the one style sheet, each duel's drawing, and the two modules that `pages/server` declares.
+/// Gives the one style sheet, each duel's drawing, and the modules that `pages/server` declares.
 fn written_by_the_server() -> impl Iterator<Item = (String, String)> {
     let sheets = source("main.css")
         .lines()
@@ -80,6 +80,7 @@ fn written_by_the_server() -> impl Iterator<Item = (String, String)> {
     let mut files = vec![
         ("main.css".to_owned(), sheets.collect()),
         ("server/games.js".to_owned(), format!("export const games = {};", json::games())),
+        ("server/starters.js".to_owned(), format!("export const starters = {};", json::starters())),
     ];
     let mut drawings = "export const drawings = {};\n".to_owned();
     for game in GameId::ALL {

@@ -12,6 +12,8 @@ use tokio_tungstenite::tungstenite::Utf8Bytes;
 use crate::engine::{GameId, QuestionKind};
 use crate::play::leaderboard::Score;
 use crate::play::room::Listing;
+use crate::play::saved_code::Language;
+use crate::play::starter::Starter;
 use crate::store::PastTable;
 
 /// One line of JSON, written once for all of its readers. Clones share the bytes.
@@ -83,4 +85,13 @@ pub fn games() -> Value {
         })
     };
     GameId::ALL.into_iter().map(game).collect()
+}
+
+/// The starter of each game that has one, by language.
+pub fn starters() -> Value {
+    let of_language = |language: Language| {
+        let starter = |game: GameId| Some((game.word(), json!(Starter::of(game, language)?)));
+        (language.word(), GameId::ALL.into_iter().filter_map(starter).collect::<Value>())
+    };
+    Language::ALL.into_iter().map(of_language).collect()
 }

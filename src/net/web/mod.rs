@@ -16,6 +16,7 @@ mod pages;
 mod pyodide;
 mod relay;
 mod request;
+mod saved_code;
 mod socket;
 mod strays;
 mod tables;
@@ -94,6 +95,7 @@ impl Web {
             pyodide,
         });
         let router = api::routes()
+            .merge(saved_code::routes())
             .route_layer(middleware::from_fn_with_state(site.clone(), require_room))
             // A reload needs the routes from here on, so those are served from the reserve too.
             .route("/api/address", get(api::address))

@@ -65,6 +65,11 @@ impl Parameters {
             .map(|(_, value)| value.as_str())
     }
 
+    /// For the rare parameter that means something even when it is empty.
+    pub fn given(&self, name: &str) -> Option<&str> {
+        self.0.iter().rfind(|(key, _)| key == name).map(|(_, value)| value.as_str())
+    }
+
     pub fn read<T>(
         &self,
         name: &str,

@@ -9,5 +9,5 @@ mod tests;
 mod verdict;
 
 pub use label::Label;
-pub use report::{Against, Asked, Missing, Report, Version};
+pub use report::{Against, Asked, History, Missing, Report, Version};
 pub use tally::{Counted, Tally};

@@ -6,6 +6,17 @@ use super::statistics::{Change, Performance, Score, Verdict};
 use super::tally::PLAYERS;
 use super::{Label, Tally, verdict};
 use crate::engine::{Findings, GameId, HouseBot, Position};
+use crate::play::exam::KeptExam;
+use crate::player::Kind;
+
+/// What the store knows of one record in one duel. Both lists have the newest first.
+#[derive(Clone, Debug)]
+pub struct History {
+    pub kind: Kind,
+    pub game: GameId,
+    pub tallies: Vec<(Label, Tally)>,
+    pub exams: Vec<KeptExam>,
+}
 
 /// Which version a report is on, and which it is compared with.
 #[derive(Clone, Debug, Default)]
@@ -33,6 +44,8 @@ pub struct Report {
     pub changes: Vec<ChangeAgainst>,
     /// The house bots, weakest first.
     pub steps: Vec<Step>,
+    /// These are the record's exams of this season, newest first.
+    pub exams: Vec<KeptExam>,
     /// Whether the edit helped, in a sentence or two.
     pub verdict: String,
     #[serde(flatten)]
@@ -73,8 +86,8 @@ pub struct Step {
 }
 
 impl Report {
-    /// `tallies` are newest first.
-    pub fn of(game: GameId, tallies: &[(Label, Tally)], asked: &Asked) -> Result<Self, Missing> {
+    pub fn of(history: &History, asked: &Asked) -> Result<Self, Missing> {
+        let &History { game, ref tallies, ref exams, .. } = history;
         let find = |label: &Label| {
             let at = tallies.iter().position(|(version, _)| *version == *label);
             at.ok_or_else(|| Missing::Version(label.clone()))
@@ -112,6 +125,7 @@ impl Report {
             versions: tallies.iter().map(|(label, tally)| Version::of(label, tally)).collect(),
             changes: pairs.iter().filter_map(change).collect(),
             steps: game.house_bots().map(step).collect(),
+            exams: exams.clone(),
             verdict: words,
             findings: findings(game, tally),
             earlier,
@@ -123,7 +137,7 @@ impl Report {
         self.versions.iter().find(|it| it.label == self.label).expect("a report has its version")
     }
 
-    /// Whether the edit helped, how the version stands, and what to try next.
+    /// Whether the edit helped, how the version stands, what to try next, and which exam counts.
     pub fn sentences(&self) -> impl Iterator<Item = String> {
         let ladder = self.version().ladder.and_then(verdict::performance);
         let skill = self
@@ -131,7 +145,8 @@ impl Report {
             .skill
             .map(|it| format!("Your skill in these matches is {it:.2}, where 100 is best play."));
         let first = [Some(self.verdict.clone()), ladder, skill].into_iter().flatten();
-        first.chain(self.findings.advice.iter().cloned())
+        let exam = self.exams.first().map(KeptExam::in_words);
+        first.chain(self.findings.advice.iter().cloned()).chain(exam)
     }
 }
 

@@ -17,7 +17,12 @@ fn version(label: &str, against: &[(&str, u64, u64)]) -> (Label, Tally) {
 }
 
 fn report(versions: &[(Label, Tally)]) -> Report {
-    Report::of(GameId::Liar, versions, &Asked::default()).unwrap()
+    Report::of(&history(versions), &Asked::default()).unwrap()
+}
+
+fn history(versions: &[(Label, Tally)]) -> History {
+    let (kind, tallies) = (crate::player::Kind::Bot, versions.to_vec());
+    History { kind, game: GameId::Liar, tallies, exams: Vec::new() }
 }
 
 #[test]
@@ -97,7 +102,7 @@ fn versions_that_played_each_other_get_a_verdict_and_none_is_compared_with_itsel
     let versions =
         [version("new", &[("@shark", 1, 2), ("version:old", 600, 1000), ("version:new", 1, 2)])];
     let asked = Asked { label: None, earlier: Label::parse("new") };
-    let report = Report::of(GameId::Liar, &versions, &asked).unwrap();
+    let report = Report::of(&history(&versions), &asked).unwrap();
     assert!(report.changes.is_empty());
     assert!(
         report

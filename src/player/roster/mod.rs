@@ -17,6 +17,7 @@ use encoding_rs::{Encoding, UTF_8};
 
 use crate::text::quoted;
 use evidence::Evidence;
+pub use filling::Filled;
 pub use headings::folded;
 use headings::{Heading, is_staff, is_staff_title, is_student, is_title};
 pub use import::plan;

@@ -157,6 +157,7 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
         },
 
         Message::Version(label) => line!(out, "OK version", label.as_str()),
+        Message::ExamHasBegun(game) => line!(out, "OK exam", game.word()),
         Message::Report(report, _) => reports::tell(report, out),
         Message::Matches(name, matches, _) => duels::list(name, matches, out),
         Message::Replay(replay) => duels::replay(replay, out),

@@ -1,5 +1,6 @@
 //! A report on a version, in the bot voice.
 
+use crate::play::exam::{Exam, KeptExam};
 use crate::play::versions::{Against, Report, Version};
 use crate::text::{Field, line};
 
@@ -26,6 +27,11 @@ pub fn tell(report: &Report, out: &mut Vec<u8>) {
     }
     for loss in &report.findings.losses {
         line!(out, "LOSS", loss.cause, loss.own, loss.theirs);
+    }
+    for KeptExam { exam: Exam { label, score, skill, .. }, unix_time } in &report.exams {
+        let ([low, high], skill) = (score.interval(), skill.map(|it| format!("{it:.2}")));
+        let skill = skill.as_deref().unwrap_or("-");
+        line!(out, "EXAM", label.as_str(), game, score.share(), low, high, unix_time, skill);
     }
     for sentence in report.sentences() {
         line!(out, "TEXT", sentence);

@@ -84,6 +84,9 @@ fn opponent(word: &str, game: GameId) -> Result<Opponent, Refusal> {
     if word.eq_ignore_ascii_case("@all") {
         return Ok(Opponent::House(House::All));
     }
+    if word.eq_ignore_ascii_case("@exam") {
+        return Ok(Opponent::House(House::Exam));
+    }
     let unknown = |_| bad(format!("{} is no opponent. {}", quoted(word), mend()));
     Name::parse(word).map(Opponent::Named).map_err(unknown)
 }

@@ -51,6 +51,8 @@ pub enum House {
     Bot(HouseBot),
     /// The fixed house bots play in turn.
     All,
+    /// This asks for the next match of the connection's exam.
+    Exam,
 }
 
 impl Play {

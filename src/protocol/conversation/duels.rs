@@ -1,6 +1,7 @@
 //! Asking for a match, and playing it.
 
 use super::effect::{AttemptedMove, Effect, MatchRequest, Wanted};
+use super::house::HouseMatch;
 use super::room::{RoomKind, RoomState, Shown};
 use super::{Context, Conversation, Handled, Rivalry, State};
 use crate::engine::answers::AnswerStyle;
@@ -24,7 +25,7 @@ impl Conversation {
         let ask_hall = |wanted, again| {
             Ok(Some(Effect::Match(MatchRequest { start, wanted, may_be_excused }, again)))
         };
-        let bot = match opponent {
+        let wanted = match opponent {
             _ if let Some(entrant) = &self.entrant => {
                 return ask_hall(Wanted::Arena(entrant.number), again);
             }
@@ -37,14 +38,22 @@ impl Conversation {
             None if self.mode_for(mode, context)? == Mode::Ranked => {
                 return ask_hall(Wanted::Ladder, again);
             }
-            None if self.out.profile.voice == Voice::Bot => HouseBot::Regular,
-            None => HouseBot::for_a_person(self.person.wins[start.game() as usize].into()),
+            None if self.out.profile.voice == Voice::Bot => HouseMatch::Practice(HouseBot::Regular),
+            None => {
+                let wins = self.person.wins[start.game() as usize];
+                HouseMatch::Practice(HouseBot::for_a_person(wins.into()))
+            }
             Some(Opponent::House(house)) => {
                 self.require_login(mode)?;
-                self.house_bot(house)
+                let Some(wanted) = self.house_match(start.game(), house, context)? else {
+                    self.last_play = Some(again);
+                    self.out.say(&Message::ExamHasBegun(start.game()));
+                    return Ok(None);
+                };
+                wanted
             }
         };
-        self.begin_practice(start, bot, again, context);
+        self.begin_practice(start, wanted, again, context);
         Ok(None)
     }
 

@@ -22,6 +22,9 @@ impl Conversation {
         let answer = match (answer, attempt) {
             (Ok((name, outcome)), attempt) => {
                 self.state = State::Lobby;
+                if self.name.as_ref() != Some(&name) {
+                    self.exams.abandon();
+                }
                 (self.name, self.finished) = (Some(name.clone()), Default::default());
                 if outcome == LoginOutcome::Locked {
                     self.out.say(&Message::NowLocked(name.clone()));

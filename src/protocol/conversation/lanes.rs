@@ -82,7 +82,10 @@ impl Conversation {
                 let play = lane.last_play.ok_or_else(nothing_to_repeat)?;
                 return self.begin_in_lane(index, play, context);
             }
-            (Command::Hint, Some(view)) => Message::Hint(view.hint(AnswerStyle::Bot)),
+            (Command::Hint, Some(view)) => {
+                lane.practice.as_deref().map_or(Ok(()), Practice::require_hints)?;
+                Message::Hint(view.hint(AnswerStyle::Bot))
+            }
             (Command::Hint, None) => return Err(Refusal::nothing_to_hint()),
             (Command::Leave, Some(_)) => return self.move_in_lane(index, Move::Leave, context),
             (Command::Leave, None) => Message::Left,
@@ -114,11 +117,16 @@ impl Conversation {
             return Err(RoomError::QuestionOpen.into());
         }
         self.require_login(Mode::Ranked)?;
-        if index > 0 && self.lanes.open > 0 && !context.has_room_for_a_lane {
+        let needs_room = !(matches!(house, House::Exam) && self.exams.have_all_begun(game));
+        if needs_room && index > 0 && self.lanes.open > 0 && !context.has_room_for_a_lane {
             return Err(Code::Limit.because("No more lanes are free. Go on with those you have."));
         }
-        let bot = self.house_bot(house);
-        let practice = Some(self.new_practice(start, bot, Loaded::default(), context));
+        let Some(wanted) = self.house_match(game, house, context)? else {
+            self.lanes.all[index].last_play = Some((game, house));
+            self.out.say(&Message::ExamHasBegun(game));
+            return Ok(None);
+        };
+        let practice = Some(self.new_practice(start, wanted, Loaded::default(), context));
         self.lanes.all[index] = Lane { practice, last_play: Some((game, house)) };
         self.lanes.open += 1;
         self.last_duel = Some(game);
@@ -138,7 +146,8 @@ impl Conversation {
         let lane = &mut self.lanes.all[index];
         let Some(practice) = &mut lane.practice else { return };
         self.lanes.moves += 1;
-        for note in practice.take_notes(&mut self.unstored, context) {
+        let told_at = self.out.bytes.len();
+        for note in practice.take_notes(&mut self.exams, &mut self.unstored, told_at, context) {
             match note {
                 Note::Match(note) => {
                     if let MatchNote::Result { .. } = note {

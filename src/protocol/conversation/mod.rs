@@ -7,6 +7,7 @@
 mod arena;
 mod duels;
 mod effect;
+mod house;
 mod identity;
 mod lanes;
 mod output;
@@ -31,6 +32,7 @@ use crate::engine::{GameId, Loaded, Mode};
 use crate::limits::ROUNDS_TO_BE_EXCUSED;
 use crate::play::TableCode;
 use crate::play::arena::Entrant;
+use crate::play::exam::Sittings;
 use crate::play::leaderboard::Board;
 use crate::play::replay::Scene;
 use crate::play::room::{Introduction, Listing, Move, Note, SharedLearner};
@@ -94,6 +96,7 @@ pub struct Context<'a> {
     pub has_room_for_a_lane: bool,
     /// A guest has none.
     pub player: Option<PlayerRef>,
+    pub has_locked_name: &'a dyn Fn() -> bool,
     /// Gives that player's rating in a duel, if there is one to show.
     pub rating: &'a dyn Fn(GameId) -> Option<i32>,
 }
@@ -140,6 +143,7 @@ pub struct Conversation {
     /// This is the room of the client's seat, if the conversation has it to itself.
     practice: Option<Box<Practice>>,
     lanes: Lanes,
+    exams: Sittings,
     /// This says who plays the match that is open.
     introduction: Option<Arc<Introduction>>,
     person: Person,
@@ -243,6 +247,7 @@ impl Conversation {
     /// Answers no to the open question of a solo round, or gives up the client's seat.
     fn close(&mut self, reason: Option<ByeReason>, context: &mut Context<'_>) -> Option<Effect> {
         use ByeReason::{Banned, Kicked, NameChanged, Quit, Shutdown, Storage};
+        self.exams.abandon();
         self.is_sent_away = reason.is_some_and(|reason| reason != Quit);
         match self.state {
             State::Seated(_) if reason == Some(Shutdown) => {

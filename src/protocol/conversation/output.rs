@@ -2,6 +2,7 @@
 
 use super::Conversation;
 use crate::engine::GameId;
+use crate::play::exam::Exam;
 use crate::play::leaderboard::Record;
 use crate::play::room::{MatchNote, MatchResult};
 use crate::play::versions::Label;
@@ -14,8 +15,9 @@ pub struct Unstored {
     pub rounds: Vec<(GameId, Record)>,
     /// Each match has the version that it counts for.
     pub practice_matches: Vec<(MatchResult, Label)>,
-    /// The output tells of the first of the rounds from this byte on.
-    first_round_at: Option<usize>,
+    pub exams: Vec<Exam>,
+    /// From this byte on, the output tells of a round or an exam, which it may not unless they are stored.
+    required_from: Option<usize>,
     /// The result of each practice match starts at one of these bytes.
     results_at: Vec<usize>,
 }
@@ -23,11 +25,17 @@ pub struct Unstored {
 impl Unstored {
     /// Adds a ranked round that the output tells of from byte `told_at` on.
     pub(super) fn add_round(&mut self, game: GameId, record: Record, told_at: usize) {
-        self.first_round_at.get_or_insert(told_at);
+        self.required_from.get_or_insert(told_at);
         match self.rounds.last_mut() {
             Some((last, sum)) if *last == game => sum.add(&record),
             _ => self.rounds.push((game, record)),
         }
+    }
+
+    /// Adds an exam whose last match the output tells of from byte `told_at` on.
+    pub(super) fn add_exam(&mut self, exam: Exam, told_at: usize) {
+        self.required_from.get_or_insert(told_at);
+        self.exams.push(exam);
     }
 
     /// Notes where the newest practice match has its result, if that is not known yet.
@@ -39,22 +47,23 @@ impl Unstored {
 impl Conversation {
     /// Takes what must be stored before the output is sent, if there is anything.
     pub fn take_unstored(&mut self) -> Option<Unstored> {
-        let Unstored { rounds, practice_matches, .. } = &self.unstored;
-        let is_empty = rounds.is_empty() && practice_matches.is_empty();
+        let Unstored { required_from, practice_matches, .. } = &self.unstored;
+        let is_empty = required_from.is_none() && practice_matches.is_empty();
         (!is_empty).then(|| std::mem::take(&mut self.unstored))
     }
 
     /// Makes the output true after the store has refused these results. Practice goes on with a
-    /// warning. A ranked round is cut from the output with all that follows, which ends the connection.
+    /// warning. A ranked round or an exam's end is cut from the output with all that follows, which
+    /// ends the connection.
     pub fn retract(&mut self, refused: Unstored) -> Result<(), ByeReason> {
-        self.out.bytes.truncate(refused.first_round_at.unwrap_or(usize::MAX));
+        self.out.bytes.truncate(refused.required_from.unwrap_or(usize::MAX));
         let end = self.out.bytes.len();
         for result_at in refused.results_at.into_iter().rev().filter(|byte| *byte < end) {
             let rest = self.out.bytes.split_off(result_at);
             self.out.say(&Message::Match(MatchNote::Unkept, self.opponent()));
             self.out.bytes.extend(rest);
         }
-        if refused.rounds.is_empty() { Ok(()) } else { Err(ByeReason::Storage) }
+        if refused.required_from.is_none() { Ok(()) } else { Err(ByeReason::Storage) }
     }
 
     pub fn output_bytes(&self) -> usize {

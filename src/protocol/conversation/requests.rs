@@ -215,6 +215,7 @@ impl Conversation {
                 return Err(Refusal::busy_playing());
             }
             Command::Version(label) => {
+                self.exams.abandon();
                 self.label.clone_from(&label);
                 return call(Call::Version(label));
             }

@@ -1,6 +1,7 @@
 //! Playing alone: runs a round of the engine, with the extra questions that people get around it.
 
 use super::effect::{Call, Effect};
+use super::practice::Practice;
 use super::{Context, Conversation, Handled, State};
 use crate::engine::answers::{self, AnswerStyle, Reading};
 use crate::engine::{Answer, Game, GameId, Mode, Outcome, Question, Round, Step, Verdict, solver};
@@ -144,6 +145,7 @@ impl Conversation {
             State::Playing(Solo { asking: Asking::PlayAgain, .. }) => {}
             State::Playing(Solo { mode: Mode::Ranked, .. }) => return Err(Refusal::no_hints()),
             State::Seated(room) => {
+                self.practice.as_deref().map_or(Ok(()), Practice::require_hints)?;
                 let is_bot = self.out.profile.voice == Voice::Bot;
                 return super::duels::hint(
                     room,

@@ -47,6 +47,7 @@ impl Bot {
             storage_is_up: true,
             has_room_for_a_lane: self.has_room_for_a_lane,
             player: None,
+            has_locked_name: &|| false,
             rating: &|_| None,
         };
         match self.conversation.handle(Input::Frame(Frame::Line(request.into())), context) {

@@ -150,7 +150,7 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
         Message::Report(report, now) => reports::show(report, *now, page),
         Message::Matches(name, matches, now) => replays::list(name, matches, *now, page),
         Message::Replay(replay) => replays::show(&replay.0, page),
-        Message::PageState(_) | Message::Pass(_) | Message::Done => {}
+        Message::PageState(_) | Message::Pass(_) | Message::Done | Message::ExamHasBegun(_) => {}
         Message::AskAgain(view, opponent) => view.ask_again(opponent.as_str(), page),
         Message::PressEnter => page.styled(Style::Question, "Press Enter to go on."),
         Message::Challenged(name, game, is_free) => duels::challenged(name, *game, *is_free, page),

@@ -14,6 +14,7 @@ const MIGRATIONS: [Script; FORMAT as usize] = [
     Script { sqlite: include_str!("1-sqlite.sql"), postgres: include_str!("1-postgres.sql") },
     Script::portable(include_str!("2.sql")),
     Script::portable(include_str!("3.sql")),
+    Script::portable(include_str!("4.sql")),
 ];
 
 /// The database's format. One that this build does not know is an error.
