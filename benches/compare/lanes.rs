@@ -15,6 +15,7 @@ const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples");
 const PEER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/compare/openspiel_match.py");
 const PYTHON: &str = "python3 $EXAMPLES/bot.py";
 const C: &str = "./c";
+const EXAM: &str = "6000 --game liar --exam";
 const USUAL: &str = "4000 --game liar --house shark";
 /// A round on PostgreSQL takes several milliseconds, so a quicker person would queue behind themselves.
 const PERSONS_PACE: Duration = Duration::from_millis(20);
@@ -58,13 +59,16 @@ impl Starters {
         server: SocketAddr,
         words: &str,
     ) -> io::Result<Vec<f64>> {
-        let began = Instant::now();
+        let (began, is_exam) = (Instant::now(), words.contains("--exam"));
+        let secret = if is_exam { " hunter2" } else { "" };
         let run = || {
             let (port, name) = (server.port(), rand::random::<u64>());
-            let line = format!("{program} 127.0.0.1 {port} p{name:x} {words}");
+            let line = format!("{program} 127.0.0.1 {port} 'p{name:x}{secret}' {words}");
             let said = printed(shell(self.0.path(), &line).spawn()?)?.replace(',', "");
             let matches = words.split(' ').next().unwrap_or_default();
-            assert!(said.contains(&format!(" of {matches} against @")), "{said}");
+            let counted =
+                format!(" of {matches} {}", if is_exam { "matches" } else { "against @" });
+            assert!(said.contains(&counted), "{said}");
             Ok(began.elapsed().as_secs_f64())
         };
         std::thread::scope(|scope| {
@@ -89,7 +93,7 @@ pub fn author() -> io::Result<()> {
         println!("the Python starter, {distance} ms away, {USUAL}: seconds {seconds}");
     }
     against_openspiel(&starters, server)?;
-    for words in ["4000 --game pig --house shark", "4000 --game liar --house sleuth"] {
+    for words in ["4000 --game pig --house shark", "4000 --game liar --house sleuth", EXAM] {
         println!("Python, {words}: seconds {:.2}", starters.median(PYTHON, server, words)?);
     }
     for program in ["node $EXAMPLES/bot.js", "java Bot", C, "./rust", "bash $EXAMPLES/bot.sh"] {
@@ -134,8 +138,11 @@ fn on_postgres(starters: &Starters) -> io::Result<()> {
     let measured = rig::serve(url).and_then(|server| {
         let seconds = starters.median(PYTHON, server.address, USUAL)?;
         println!("Python on PostgreSQL, {USUAL}: seconds {seconds:.2}");
-        let figures = pupils(starters, server.address, 60, USUAL, targets::WAIT_ON_POSTGRES_MS)?;
-        println!("60 pupils on PostgreSQL: {figures}");
+        for words in [USUAL, EXAM] {
+            let figures =
+                pupils(starters, server.address, 60, words, targets::WAIT_ON_POSTGRES_MS)?;
+            println!("60 pupils on PostgreSQL, {words}: {figures}");
+        }
         Ok(())
     });
     shared::cluster("stop", folder.path()).and(measured)
@@ -177,7 +184,13 @@ fn pupils(
 pub fn class() -> io::Result<()> {
     let starters = Starters::build()?;
     on_postgres(&starters)?;
-    for (count, words) in [(60, USUAL), (60, "1000 --game liar --house sleuth"), (300, USUAL)] {
+    for (count, words) in [
+        (60, USUAL),
+        (60, EXAM),
+        (60, "6000 --game pig --exam"),
+        (60, "1000 --game liar --house sleuth"),
+        (300, USUAL),
+    ] {
         let hall = Hall::start()?;
         let figures =
             pupils(&starters, hall.server.address, count, words, targets::PERSONS_WAIT_MS)?;

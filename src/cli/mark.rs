@@ -8,6 +8,7 @@ use super::rows::{Cell, number};
 use crate::text::{plain, quoted};
 
 #[derive(Args)]
+#[group(skip)]
 pub struct Flags {
     /// Give this one column of the gradebook, such as liar_bot_exam
     #[arg(long, value_name = "FIGURE", requires = "gradebook")]

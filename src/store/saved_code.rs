@@ -30,7 +30,7 @@ pub struct Shelf {
 impl Store {
     pub fn shelf(&mut self, player: PlayerId) -> Result<Shelf> {
         let sql = format!(
-            "SELECT game, language, label, saved, result, CASE WHEN {IS_HANDED_IN} THEN 1 ELSE 0 END
+            "SELECT game, language, label, saved, result, CAST(CASE WHEN {IS_HANDED_IN} THEN 1 ELSE 0 END AS BIGINT)
              FROM code WHERE player = $1 ORDER BY saved DESC, label"
         );
         self.db.transact(Transaction::Read, |db| {

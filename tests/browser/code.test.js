@@ -1,7 +1,6 @@
 /** The page on which a bot is written. coding.js has the tests that Firefox runs too. */
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
@@ -16,68 +15,6 @@ testCoding(hall);
 const versionsOf = async (name) =>
   (await hall.json(`/api/players/${name}/reports`)).reports[0].versions;
 
-test("a download runs with node or python3, and plays the editor's code", async () => {
-  const page = await hall.open("/code");
-  for (const [language, program] of [
-    ["js", "node"],
-    ["py", "python3"],
-  ]) {
-    await choose(page, "Language", language);
-    for (const game of ["liar", "pig", "twentyone", "between"]) {
-      await choose(page, "Game", game);
-      const print = language === "js" ? '$&\n  console.log("mine");' : '$&\n    print("mine")';
-      await editor(page).fill((await editor(page).inputValue()).replace(/.* decide\(.*/, print));
-      const [download] = await Promise.all([page.waitForEvent("download"), tap(page, "Download")]);
-      const file = join(hall.folder, download.suggestedFilename());
-      await download.saveAs(file);
-      const words = [file, "127.0.0.1", hall.server.port, language, 9, "--game", game].map(String);
-      assert.match(execFileSync(program, words, { encoding: "utf8" }), /^mine\n[^]*Won \d of 9/);
-    }
-  }
-});
-
-test("code outlives a reload and a restart, comes back by version, and is not shown to the next name", async () => {
-  const page = await hall.open("/code");
-  const starter = await editor(page).inputValue();
-  const [first, second] = ["first", "second"].map((word) => `${starter}// ${word}`);
-  const holds = (code) =>
-    page.waitForFunction((it) => document.querySelector("textarea")?.value === it, code);
-  await editor(page).fill(first);
-  await page.reload();
-  await holds(first);
-  await logIn(page, "Ada", "opensesame");
-  await see(page, "under the name Ada");
-  await run(page);
-  await see(outcome(page), "of 1 against @shark");
-  await editor(page).fill(second);
-  await hall.restart("SIGKILL");
-  await see(page, "You are logged out.");
-  await holds(starter);
-  await logIn(page, "Ada", "opensesame");
-  await holds(second);
-  await run(page, "", 2);
-  await see(outcome(page), "of 2 against @shark");
-  await page.reload();
-  await holds(second);
-  await run(page, "", 3);
-  await see(outcome(page), "of 5 against @shark");
-  await page.getByText("Earlier versions").click();
-  await tap(page, `Bring back ${(await versionsOf("Ada"))[1].label}`);
-  await holds(first);
-
-  await tap(page, "Log out");
-  await holds(starter);
-  await logIn(page, "Ben");
-  await see(page, "under the name Ben");
-  await editor(page).press("Control+z");
-  await holds(starter);
-  assert.equal(await page.getByText("Earlier versions").isVisible(), false);
-  await tap(page, "Log out");
-  await page.waitForTimeout(320);
-  await logIn(page, "ada", "opensesame");
-  await holds(first);
-});
-
 test("Log out ends a run, and leaves nothing of it or of the code, even for Back", async () => {
   const page = await hall.open("/code");
   const starter = await editor(page).inputValue();
@@ -88,7 +25,8 @@ test("Log out ends a run, and leaves nothing of it or of the code, even for Back
     await run(page, own, 100_000);
     await see(outcome(page), /Playing… Won/);
     await tap(page, "Log out");
-    await page.getByLabel("Name", { exact: true }).waitFor();
+    if (!name) await tap(page, "Yes, log out");
+    await page.getByText("Playing as").waitFor({ state: "hidden" });
     while ((await observer("who"))[2] !== "2") await page.waitForTimeout(100);
     // What is left of the run would be drawn within a tenth of a second.
     await page.waitForTimeout(300);
@@ -96,33 +34,13 @@ test("Log out ends a run, and leaves nothing of it or of the code, even for Back
     assert.equal(await editor(page).inputValue(), starter);
   }
   await logIn(page, "Ada", "opensesame");
-  await see(page, "under the name Ada");
+  await see(page, "Saved with the name Ada");
   await page.evaluate("dispatchEvent(new PageTransitionEvent('pagehide', { persisted: true }))");
   assert.ok(!(await editor(page).isVisible()));
   await page.routeWebSocket(/kind=page/, () => {});
   await page.reload();
   await editor(page).waitFor({ state: "attached" });
   assert.ok(!(await editor(page).isVisible()));
-});
-
-test("a visitor's code outlasts the name that Run gave them", async () => {
-  const page = await hall.open("/code");
-  const own = `${await editor(page).inputValue()}// mine`;
-  await run(page, own);
-  await see(outcome(page), "of 1 against @shark");
-  await hall.restart("SIGKILL");
-  await see(page, "You are logged out.");
-  await run(page, "", 2);
-  await see(outcome(page), "of 2 against @shark");
-  assert.equal(await editor(page).inputValue(), own);
-  await page.getByRole("link", { name: "Play", exact: true }).click();
-  await press(page, "Lock this name");
-  await page.getByLabel("New secret").fill("hunter22");
-  await tap(page, "Lock this name");
-  await see(page, "Change secret");
-  await page.getByRole("link", { name: "Code", exact: true }).click();
-  await see(page, "under the name coder");
-  assert.equal(await editor(page).inputValue(), own);
 });
 
 test("Step draws the match with their dice hidden, and shows each call of decide", async () => {
@@ -192,24 +110,6 @@ test("slow code is no endless loop, and a second Stop drops its open matches", a
   await tap(page, "Leave now");
   await see(outcome(page), "Stopped.");
   assert.deepEqual((await hall.json("/api/players/Ada/reports")).reports, []);
-});
-
-test("code that was saved before lanes is told of its shared variables, once", async () => {
-  const page = await hall.open("/code");
-  await logIn(page, "Ada", "opensesame");
-  await see(page, "under the name Ada");
-  await editor(page).fill("// new");
-  assert.equal(await page.getByRole("note").count(), 0);
-  await page.evaluate(() => {
-    const key = Object.keys(localStorage).find((it) => it.endsWith("code ada"));
-    localStorage[key] = JSON.stringify({ "liar js": { draft: "// old", versions: [] } });
-  });
-  await page.reload();
-  await see(page.getByRole("note"), "share its variables");
-  await tap(page, "Got it");
-  await page.reload();
-  await see(page, "under the name Ada");
-  assert.equal(await page.getByRole("note").count(), 0);
 });
 
 test("a bot sits through a tournament while its tab's timers stand still", async () => {

@@ -49,6 +49,7 @@ const MISTAKES = {
     ["def decide(hand, last):\n  x = 1\n    return x", 3, /IndentationError/],
     ["def decide(hand, last):\n\n    return hand.bid", 3, /AttributeError.*'bid'/],
     ["def decide(hand, last):\n    if hand:\n        return 3, 4\n    return ''", 3, /"\(3, 4\)"/],
+    ["\nfrom __future__ import annotations", 2, /Leave out this import/],
     ["def decide(hand, last):\n    while True:\n        print('x' * 999)", 0, /loop endless/],
   ],
 };
@@ -139,7 +140,8 @@ export function testCoding(hall) {
         await run(page, code);
         await see(outcome(page).getByRole("alert"), words);
         assert.deepEqual(await page.locator(".faulty").allTextContents(), line ? [`${line}`] : []);
-        if (!/Syntax|Indent/.test(words.source)) await see(outcome(page), /hand\.dice = \[\d, /);
+        if (!/Syntax|Indent|import/.test(words.source))
+          await see(outcome(page), /hand\.dice = \[\d, /);
       }
       assert.deepEqual((await hall.json("/api/players/Ada")).records, []);
       hall.takeFaults();
@@ -211,11 +213,12 @@ export function testCoding(hall) {
     const page = await hall.open("/code");
     await editor(page).fill("// one");
     await page.getByLabel("Name", { exact: true }).fill("Ada");
+    await page.getByLabel("Secret (optional)").fill("opensesame");
     await page.getByRole("button", { name: "Take this name" }).evaluate((button) => {
       button.click();
       document.querySelector("textarea").focus();
     });
-    await see(page, "under the name Ada");
+    await see(page, "Saved with the name Ada");
     await page.keyboard.type(", two");
     assert.equal(await editor(page).inputValue(), "// one, two");
   });

@@ -5,6 +5,10 @@ pub use crate::duel_faults::{
     kill_9_in_a_busy_ladder_keeps_both_results_and_ratings,
     the_admin_in_mid_match_leaves_both_sides_told,
 };
+pub use crate::exams::{
+    a_mark_goes_under_the_schools_heading_by_a_scale_and_a_deadline,
+    kill_9_leaves_an_exam_whole_or_absent,
+};
 pub use crate::lanes::counts_of_lanes_stay_exact_through_kill_9;
 pub use crate::logins::a_listed_name_needs_no_accents_where_only_one_fits;
 pub use crate::replays::{
@@ -13,6 +17,10 @@ pub use crate::replays::{
 pub use crate::reports::{
     a_damaged_tally_is_lost_and_nothing_else,
     the_last_50_labels_are_kept_through_seasons_and_backups_until_a_removal,
+};
+pub use crate::saved_code::{
+    code_follows_its_name_until_a_removal, past_a_bound_code_is_refused_and_none_is_lost,
+    what_was_handed_in_stays_as_it_was_and_is_collected,
 };
 use crate::support::*;
 pub use crate::tournaments::a_tournament_and_its_crosstable_survive_a_kill;
@@ -42,6 +50,11 @@ macro_rules! suite {
             a_damaged_tally_is_lost_and_nothing_else,
             a_listed_name_needs_no_accents_where_only_one_fits,
             a_reset_lifts_the_lock_out,
+            kill_9_leaves_an_exam_whole_or_absent,
+            a_mark_goes_under_the_schools_heading_by_a_scale_and_a_deadline,
+            code_follows_its_name_until_a_removal,
+            past_a_bound_code_is_refused_and_none_is_lost,
+            what_was_handed_in_stays_as_it_was_and_is_collected,
             class_lists,
             seasons_and_exports,
             backups_under_load

@@ -65,13 +65,22 @@ async fn outage(server: &Process, begin: impl FnOnce(), mend: impl FnOnce()) {
     }
     let [mut early, mut late] = bots;
     assert_ne!(fields(&early.ask("practice liar").await, "MATCH").unwrap()[0], "-");
+    let mut examined = server.bot("examined hunter2").await;
+    let mut too_late = server.bot("examined hunter2").await;
+    examined.forfeit_exam(5999).await;
+    examined.ask("play liar @exam").await;
     begin();
+    examined.send("leave").await;
     victim.send("ping\nplay guess 1 1").await;
     let lines = victim.rest().await;
     assert!(
         lines.len() == 2 && lines[0] == "OK ping" && lines[1].starts_with("BYE storage "),
         "{lines:?}"
     );
+    let lines = examined.rest().await;
+    assert_silent_on(&lines, "RESULT");
+    assert_mentions(&lines, "BYE storage ");
+    too_late.refused("play liar @exam", "storage").await;
     other.refused("play 21", "storage").await;
     other.refused("name newcomer", "storage").await;
     host.refused("start", "storage").await;

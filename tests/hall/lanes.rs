@@ -1,44 +1,6 @@
 //! Lanes over sockets. That they play as lone matches do is tested beside the conversation.
 
-use tokio::io::AsyncWriteExt;
-
 use crate::support::*;
-
-/// The results that a client has been told.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Told {
-    matches: u64,
-    wins: u64,
-}
-
-/// Plays in waves until so many matches have ended, or the server is gone.
-async fn play_waves(bot: &mut Client, play: &str, lanes: usize, mut matches: usize) -> Told {
-    let (mut told, mut wave) = (Told::default(), Vec::new());
-    let mut free: Vec<_> = (1..=lanes).collect();
-    loop {
-        let begun = free.len().min(matches);
-        matches -= begun;
-        wave.extend(free.drain(..begun).map(|lane| (lane, play.to_owned())));
-        if wave.is_empty() {
-            return told;
-        }
-        let text: String = wave.iter().map(|(lane, it)| format!("{lane}: {it}\n")).collect();
-        let _ = bot.0.write_all(text.as_bytes()).await;
-        for (lane, _) in std::mem::take(&mut wave) {
-            loop {
-                let Some(line) = bot.try_line().await else { return told };
-                assert!(!line.starts_with("ERR") && !line.starts_with("UNKEPT"), "{line}");
-                if line.starts_with("ASK") {
-                    break wave.push((lane, answer(&line)));
-                } else if line.starts_with("RESULT") {
-                    told.matches += 1;
-                    told.wins += u64::from(line.contains(" win "));
-                    break free.push(lane);
-                }
-            }
-        }
-    }
-}
 
 async fn counted(bot: &mut Client, game: &str, label: &str) -> Told {
     let report = bot.ask(&format!("report {game} {label}")).await;
@@ -51,7 +13,7 @@ async fn counted(bot: &mut Client, game: &str, label: &str) -> Told {
 async fn a_thousand_lanes_are_all_counted_and_the_newest_matches_are_kept() {
     let hall = Hall::start().await;
     let mut bot = hall.bot("r2").await;
-    let told = play_waves(&mut bot, "play liar @all", 1000, 1500).await;
+    let told = bot.waves("play liar @all", 1000, 1500).await;
     assert_eq!((told.matches, counted(&mut bot, "liar", "-").await), (1500, told));
     assert_mentions(&bot.ask("report").await, "AGAINST @shark 500 ");
 
@@ -125,7 +87,7 @@ async fn a_match_counts_for_the_version_that_began_it_and_an_open_lane_for_nothi
 async fn sleuth_learns_from_all_the_lanes() {
     let hall = Hall::start().await;
     let mut bot = hall.bot("r2").await;
-    play_waves(&mut bot, "play liar @sleuth", 40, 40).await;
+    bot.waves("play liar @sleuth", 40, 40).await;
     assert_mentions(&bot.ask("report liar").await, "@sleuth has noticed that you");
 }
 
@@ -154,7 +116,7 @@ pub async fn counts_of_lanes_stay_exact_through_kill_9(db: &Db) {
             eventually(async || counted(&mut reader, "liar", "-").await.matches >= enough).await;
             server.kill().await;
         };
-        let flood = play_waves(&mut bot, "play liar @rookie", LANES as usize, usize::MAX);
+        let flood = bot.waves("play liar @rookie", LANES as usize, usize::MAX);
         let (told, ()) = tokio::join!(flood, stop);
 
         let mut server = db.serve().await;

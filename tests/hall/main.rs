@@ -12,6 +12,7 @@ mod dialogue;
 mod duel_faults;
 mod duels;
 mod embedding;
+mod exams;
 #[cfg(target_os = "linux")]
 mod faults;
 mod format_2;
@@ -33,6 +34,7 @@ mod releases;
 mod replays;
 mod report_route;
 mod reports;
+mod saved_code;
 mod seats;
 mod skill;
 mod sleuth;

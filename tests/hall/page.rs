@@ -13,7 +13,7 @@ use tokio_tungstenite::{WebSocketStream, client_async};
 use crate::support::*;
 use crate::web::{get, socket, start};
 
-struct Page {
+pub struct Page {
     socket: WebSocketStream<TcpStream>,
     /// The server's first message.
     welcome: Value,
@@ -30,13 +30,13 @@ impl Page {
         page
     }
 
-    async fn of(web: SocketAddr, login: &str) -> Self {
+    pub async fn of(web: SocketAddr, login: &str) -> Self {
         let mut page = Self::open(web, &Value::Null).await;
         assert_eq!(page.refusal(&format!("name {login}")).await, "");
         page
     }
 
-    async fn send(&mut self, text: &str) {
+    pub async fn send(&mut self, text: &str) {
         self.socket.send(Message::text(text)).await.unwrap();
     }
 
@@ -62,7 +62,7 @@ impl Page {
         lines
     }
 
-    async fn next(&mut self, kind: &str) -> Value {
+    pub async fn next(&mut self, kind: &str) -> Value {
         self.until(|line| line["type"] == kind).await.pop().unwrap()
     }
 
@@ -80,7 +80,7 @@ impl Page {
         self.ask("ping").await.into_iter().rfind(|line| line["type"] == "state").unwrap()
     }
 
-    async fn new_pass(&mut self) -> String {
+    pub async fn new_pass(&mut self) -> String {
         self.ask("pass").await.iter().find_map(|it| it["word"].as_str()).unwrap().to_owned()
     }
 

@@ -33,7 +33,24 @@ pub async fn request(web: SocketAddr, path: &str, headers: &str) -> (u16, Client
 
 /// The status, and the rest of the head with the body.
 pub async fn get(web: SocketAddr, path: &str, headers: &str) -> (u16, String) {
-    let (status, mut client) = request(web, path, &format!("{headers}Connection: close\r\n")).await;
+    send(web, "GET", path, headers, b"").await
+}
+
+/// The same for any method, with a body.
+pub async fn send(
+    web: SocketAddr,
+    method: &str,
+    path: &str,
+    headers: &str,
+    body: &[u8],
+) -> (u16, String) {
+    let (mut client, length) = (Client::connect(web).await, body.len());
+    let head = format!(
+        "{method} {path} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {length}\r\n\
+         Connection: close\r\n{headers}\r\n"
+    );
+    client.0.write_all(&[head.as_bytes(), body].concat()).await.unwrap();
+    let status = client.line().await[9..12].parse().unwrap();
     let mut rest = String::new();
     tokio::io::AsyncReadExt::read_to_string(&mut client.0, &mut rest).await.unwrap();
     (status, rest)

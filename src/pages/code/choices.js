@@ -8,7 +8,10 @@ import { local } from "../shared/storage.js";
 import { Trouble } from "./connection.js";
 import { CODED_GAMES, LANGUAGES } from "./starters.js";
 
-/** @typedef {import("./run.js").Plan} Plan */
+/**
+ * @typedef {import("./run.js").Plan} Plan
+ * @typedef {"run" | "step" | "exam"} Purpose A step is one round of practice.
+ */
 
 /** Each move waits for the network, so as many matches are open at once as the server allows. */
 const LANES = 1000;
@@ -16,6 +19,7 @@ const MOST_ROUNDS = 100_000;
 /** Only the house is played in lanes. The other number puts a bot on the ladder's board. */
 const USUAL_ROUNDS = { house: "4000", other: "200" };
 const TRIAL_ROUNDS = 3;
+const EXAM_MATCHES = 6000;
 
 /** @type {(select: HTMLSelectElement, options: string[][], wanted: string | null) => void} */
 function offer(select, options, wanted) {
@@ -79,6 +83,19 @@ export class Choices {
     return /** @type {import("./starters.js").Language} */ (this.#language.value);
   }
 
+  /** @type {(game: string, language: import("./starters.js").Language) => void} */
+  choose(game, language) {
+    if (game === this.game && language === this.language) return;
+    if (!CODED_GAMES.some(({ word }) => word === game))
+      throw new Trouble(`That is code for ${game}, which this page does not play.`);
+    if (language === "py" && this.fields[1].hidden)
+      throw new Trouble("That is Python, which this server's page does not run.");
+    if (this.#game.disabled)
+      throw new Trouble("That is other code than this run's. Stop it first.");
+    [this.#game.value, this.#language.value] = [game, language];
+    this.#game.dispatchEvent(new Event("change"));
+  }
+
   /** @param {boolean} isOff */
   disable(isOff) {
     const selects = [this.#game, this.#language, this.#opponent, this.#lanes];
@@ -113,19 +130,28 @@ export class Choices {
 
   /**
    * @param {string} code
-   * @param {boolean} isStep one round of practice
+   * @param {Purpose} purpose
    * @returns {Promise<Plan>}
    */
-  async plan(code, isStep) {
+  async plan(code, purpose) {
     const [game, opponent] = [this.game, this.#opponent.value];
     const house = opponent.startsWith("@") ? opponent : "";
     // A duel is practised in a lane, where code that fails forfeits nothing.
     const practice = gameCalled(game)?.is_duel
       ? { request: `play ${game} ${house || "@regular"}`, lanes: 1 }
       : { request: `practice ${game}`, lanes: 0 };
-    const rounds = this.#rounds.valueAsNumber;
-    if (isStep) return { game, code, ...practice, rounds: 1 };
-    if (house) return { game, code, ...practice, rounds, lanes: Number(this.#lanes.value) };
+    const [rounds, lanes] = [this.#rounds.valueAsNumber, Number(this.#lanes.value)];
+    if (purpose === "step") return { game, code, ...practice, rounds: 1 };
+    if (purpose === "exam")
+      return {
+        game,
+        code,
+        request: `play ${game} @exam`,
+        rounds: EXAM_MATCHES,
+        lanes,
+        isExam: true,
+      };
+    if (house) return { game, code, ...practice, rounds, lanes };
     const trial = { ...practice, rounds: TRIAL_ROUNDS };
     const ranked = { game, code, request: `play ${game}`, rounds, lanes: 0, trial };
     if (opponent === "table") {

@@ -3,19 +3,21 @@
 import { fetchJson, showLiveness } from "../shared/api.js";
 import { button, form, redraw } from "../shared/controls.js";
 import { el, fill } from "../shared/dom.js";
+import { gameCalled } from "../shared/games.js";
 import { Account } from "../play/account.js";
 import { Client } from "../play/client.js";
-import { lastOf } from "../play/messages.js";
 import { acceptElsewhere, drawNotices } from "../play/notices.js";
 import { Choices } from "./choices.js";
 import { Trouble } from "./connection.js";
+import { guideTo } from "./guide.js";
 import { Outcome, scoreOf } from "./outcome.js";
+import { Pass } from "./pass.js";
 import { Run } from "./run.js";
 import { Sandbox } from "./sandbox.js";
-import { fetchStarter } from "./starters.js";
+import { versionOf } from "./starters.js";
 import { Workbench } from "./workbench.js";
 
-/** @typedef {Awaited<ReturnType<typeof fetchStarter>>} Starters */
+/** @typedef {import("./choices.js").Purpose} Purpose */
 
 /** While somebody types or a bot plays, the page's own session must not go idle. */
 const PING_MS = 30_000;
@@ -25,27 +27,28 @@ export async function codePage(main) {
   document.title = "Code a bot - Dicehall";
   /** @type {{pyodide: string | null}} */
   const { pyodide } = await fetchJson("/api/address");
-  const [js, py] = await Promise.all([
-    fetchStarter("js"),
-    pyodide ? fetchStarter("py") : undefined,
-  ]);
-  new CodePage(main, { js, py: py ?? js }, pyodide ?? "");
+  new CodePage(main, pyodide ?? "");
 }
 
 class CodePage {
-  #starters;
   #pyodide;
+  /** @type {Choices} */
   #choices;
   #client = new Client(() => this.#draw(), false);
   #account = new Account(this.#client);
   /** The name that the page last drew. */
   #name = this.#client.kept.name;
-  #bench = new Workbench(this.#owner);
+  #pass = new Pass(this.#client);
+  #bench = new Workbench(this.#pass, {
+    choose: (game, language) => this.#choices.choose(game, language),
+    offerName: () => this.#account.askForLockedName("To keep your code"),
+  });
+  #guide = el("section", { class: "card stack", "aria-label": "What decide is given" });
   /** Each login has its own, so that a run which ends late shows the next one nothing. */
   #outcome = new Outcome();
   #parts = el("div", { hidden: "" });
   #notices = el("div", { class: "notices", role: "status" });
-  #afterLoss = el("p", "soft", "Code that you wrote under a name comes back when you log in.");
+  #afterLoss = el("p", "soft", "The code of a locked name comes back when you log in.");
   #buttons = el("div", "row");
   /** Started ahead, since Python takes seconds. @type {Sandbox | undefined} */
   #spare;
@@ -59,19 +62,24 @@ class CodePage {
 
   /**
    * @param {HTMLElement} main
-   * @param {Record<import("./starters.js").Language, Starters>} starters
    * @param {string} pyodide
    */
-  constructor(main, starters, pyodide) {
-    this.#starters = starters;
+  constructor(main, pyodide) {
     this.#pyodide = pyodide;
-    this.#choices = new Choices(Boolean(pyodide), () => this.#open());
-    const bar = form("fields", () => this.#go(false), ...this.#choices.fields, this.#buttons);
+    this.#choices = new Choices(Boolean(pyodide), () => (this.#open(), this.#draw()));
+    const bar = form(
+      "fields",
+      () => this.#go("run"),
+      ...this.#choices.fields,
+      this.#buttons,
+      this.#bench.status,
+    );
     const beside = el(
       "div",
       "stack",
       this.#outcome.element,
-      this.#bench.guide,
+      this.#bench.exam,
+      this.#guide,
       this.#account.section,
     );
     const columns = el("div", "columns", this.#bench.element, beside);
@@ -90,13 +98,21 @@ class CodePage {
         !this.#parts.hidden &&
         bar.reportValidity()
       )
-        this.#go(false);
+        this.#go("run");
     });
+    const { drafts } = this.#bench;
+    const isUnsent = () => Boolean(drafts.name) && drafts.unsent.length > 0;
     addEventListener("beforeunload", (event) => {
-      if (!this.#run?.plan.trial) return;
+      if (!this.#run?.plan.trial && !this.#run?.plan.isExam && !isUnsent()) return;
       event.preventDefault();
-      event.returnValue = "Leaving this page stops your bot.";
+      event.returnValue = "Your bot is playing, or your code is not saved yet.";
     });
+    // Whoever leaves has their last keys sent at once, and whoever returns sees another device's work.
+    for (const change of ["focus", "blur"]) addEventListener(change, () => drafts.sync());
+    this.#account.saveAll = async () => {
+      await drafts.sync();
+      return isUnsent() ? "Some code is not saved. Only this browser will have it." : "";
+    };
     this.#open();
     this.#draw();
     this.#client.connect();
@@ -104,7 +120,8 @@ class CodePage {
 
   #open() {
     const { game, language } = this.#choices;
-    this.#bench.open(game, language, this.#starters[language](game));
+    this.#bench.open(game, language);
+    fill(this.#guide, ...guideTo(game));
     this.#outcome.clear();
     this.#used?.close();
     this.#spare?.close();
@@ -112,20 +129,12 @@ class CodePage {
   }
 
   #newSandbox() {
-    const { game, language } = this.#choices;
-    const { code, whole } = this.#starters[language](game);
-    return new Sandbox(
-      language === "py" ? { pyodide: this.#pyodide, starter: whole(code) } : undefined,
-    );
-  }
-
-  /** Whose code is shown. */
-  get #owner() {
-    return this.#client.kept.name || this.#client.kept.madeUpName;
+    return new Sandbox(this.#choices.language === "py" ? this.#pyodide : undefined);
   }
 
   #followLogin() {
-    if (this.#owner !== this.#bench.name) this.#bench.becomes(this.#owner);
+    const { name, is_locked } = this.#client.model.you;
+    this.#bench.becomes(name ?? "", is_locked);
     if (this.#client.kept.name === this.#name) return;
     this.#name = this.#client.kept.name;
     this.#run?.leave();
@@ -142,7 +151,7 @@ class CodePage {
     showLiveness(client.isOpen, client.halt ? "Not connected" : undefined);
     this.#followLogin();
     this.#parts.hidden = !client.hasLoaded;
-    this.#afterLoss.hidden = !client.kept.loss || Boolean(this.#owner);
+    this.#afterLoss.hidden = !client.kept.loss || Boolean(this.#name);
     this.#account.isRunningBots = this.#isBusy;
     this.#account.draw();
     this.#choices.disable(this.#isBusy);
@@ -154,7 +163,9 @@ class CodePage {
             style: "primary",
           })
         : el("button", "primary", "Run"),
-      button("Step", () => this.#go(true), { isOff: this.#isBusy }),
+      button("Step", () => this.#go("step"), { isOff: this.#isBusy }),
+      gameCalled(this.#choices.game)?.is_duel &&
+        button("Hand in", () => this.#go("exam"), { isOff: this.#isBusy }),
     );
   }
 
@@ -179,11 +190,18 @@ class CodePage {
     this.#client.look("ping");
   }
 
-  /** A visitor who has typed no name is given one. Says whether the page holds a name. */
-  async #hasName() {
+  /**
+   * Says whether the page holds a name that will do. For practice, a visitor who has typed none is given one.
+   * @param {Purpose} purpose
+   */
+  async #hasName(purpose) {
     const client = this.#client;
     if (!(await client.whenOpen())) throw new Trouble("The server cannot be reached.");
     if (!(await this.#account.logInIfTyped())) return false;
+    if (purpose === "exam" && !client.model.you.is_locked) {
+      this.#account.askForLockedName("To hand in");
+      return false;
+    }
     if (client.model.you.name) return true;
     const madeUpName = `coder${String(Math.random()).slice(2, 8)}`;
     const isIn = await client.logIn(madeUpName, "");
@@ -192,20 +210,14 @@ class CodePage {
     return isIn;
   }
 
-  async #login() {
-    const pass = lastOf(await this.#client.look("pass"), "pass");
-    if (!pass) throw new Trouble("The server cannot be reached.");
-    return `bot ${this.#name} pass ${pass.word}`;
-  }
-
-  /** @param {boolean} isStep */
-  async #go(isStep) {
+  /** @param {Purpose} purpose */
+  async #go(purpose) {
     if (this.#isBusy) return;
     this.#isBusy = true;
     this.#outcome.clear();
     this.#draw();
     try {
-      if (await this.#hasName()) await this.#play(isStep);
+      if (await this.#hasName(purpose)) await this.#play(purpose);
       else this.#outcome.complain(this.#client.error.words);
     } catch (why) {
       this.#outcome.complain(why instanceof Error ? why.message : String(why));
@@ -216,29 +228,52 @@ class CodePage {
     this.#outcome.element.scrollIntoView({ block: "nearest" });
   }
 
-  /** @param {boolean} isStep */
-  async #play(isStep) {
-    const [{ editor, keep }, name, outcome] = [this.#bench, this.#name, this.#outcome];
-    const plan = await this.#choices.plan(editor.code, isStep);
+  /**
+   * Gives the editor's code, once it is this name's and a version. An exam's must be on the server too.
+   * @param {Purpose} purpose
+   */
+  async #keptCode(purpose) {
+    const { drafts, keep } = this.#bench;
+    if (drafts.isLoading) await drafts.sync();
+    if (drafts.isLoading) throw new Trouble(`Your code has not come yet. ${drafts.trouble}`);
+    const { code } = this.#bench.editor;
+    keep(code, "");
+    if (purpose !== "exam") return code;
+    await drafts.sync();
+    if (drafts.unsent.some(({ label }) => label === versionOf(code)))
+      throw new Trouble("This code is not saved, so it cannot be handed in yet.");
+    return code;
+  }
+
+  /** @param {Purpose} purpose */
+  async #play(purpose) {
+    const [name, outcome] = [this.#name, this.#outcome];
+    const plan = await this.#choices.plan(await this.#keptCode(purpose), purpose);
     if (outcome !== this.#outcome) return;
+    const { editor, keep, drafts } = this.#bench;
     const run = new Run(plan, this.#sandboxFor(plan.code), () => this.#showProgress());
     this.#run = run;
     editor.mark();
-    keep(plan.code, "");
     outcome.progress(run);
     // A browser may freeze a tab in the background, unless it holds a lock. Not all have locks.
     const { locks } = /** @type {{locks?: LockManager}} */ (Object(navigator));
-    const going = run.go(() => this.#login());
+    const going = run.go(async () => `bot ${name} pass ${await this.#pass.renew()}`);
     locks?.request("run", { mode: "shared" }, () => going).catch(() => {});
     await going;
     this.#run = undefined;
     if (outcome !== this.#outcome) return;
     outcome.progress(run, true);
-    if (run.fault || !isStep) keep(plan.code, run.fault ? "It failed." : scoreOf(run));
-    if (run.fault) {
-      if (editor.code === plan.code) editor.mark(run.fault.line);
-      outcome.fault(run, (line) => editor.select(line));
-    } else if (isStep && run.last && !run.unkept) await outcome.step(run);
+    if (run.fault || purpose !== "step") keep(plan.code, run.fault ? "It failed." : scoreOf(run));
+    if (run.fault && editor.code === plan.code) editor.mark(run.fault.line);
+    outcome.fault(run, (line) => editor.select(line));
+    if (plan.isExam) {
+      await drafts.sync();
+      outcome.exam(
+        run,
+        drafts.trouble ? undefined : drafts.exams.find((it) => it.game === plan.game),
+      );
+    } else if (run.fault) return;
+    else if (purpose === "step" && run.last && !run.unkept) await outcome.step(run);
     else await outcome.results(run, name).catch(() => outcome.lacksReport(run));
   }
 

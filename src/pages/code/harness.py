@@ -2,6 +2,7 @@
 
 # ruff: noqa: S102, BLE001 - running a stranger's code, and catching all that it raises, is the job.
 
+import ast
 import io
 import json
 import sys
@@ -44,6 +45,10 @@ class Bot:
 
     def load(self, code: str, is_new: bool) -> str:
         def define() -> dict[str, object]:
+            for node in ast.parse(code, FILE).body:
+                if isinstance(node, ast.ImportFrom) and node.module == "__future__":
+                    words = "Leave out this import, which would fail in a downloaded file."
+                    return {"fault": words, "line": node.lineno}
             if is_new:
                 exec(compile(code, FILE, "exec"), self.scope)
             is_defined = callable(self.scope["decide"])

@@ -5,6 +5,7 @@ import { button } from "../shared/controls.js";
 import { counted, el, fill, number, percent, refresh } from "../shared/dom.js";
 import { gameCalled } from "../shared/games.js";
 import { label, playerPath } from "../shared/names.js";
+import { examInWords } from "../player/exams.js";
 import { ReportCard } from "../player/report.js";
 import { Stepper } from "./stepper.js";
 
@@ -70,7 +71,9 @@ export class Outcome {
     this.#run = run;
     [this.element.hidden, this.#status.hidden, this.#bar.hidden] = [false, false, isOver];
     Object.assign(this.#bar, { max: plan.rounds, value: played });
-    const state = isOver ? `Version ${version}.` : `${waitsFor || "Playing"}…`;
+    const state = isOver
+      ? `Version ${version}.`
+      : `${waitsFor || (plan.isExam ? "Sitting the exam" : "Playing")}…`;
     const stopped = isOver ? "Stopped." : "Finishing the open matches…";
     // A screen reader is told when it begins and ends, and not of every match.
     this.#status.setAttribute("aria-busy", String(!isOver && played > 0));
@@ -93,6 +96,21 @@ export class Outcome {
     if (!call) return;
     this.#printed.hidden = true;
     this.#stepper.showFault(plan.game, call);
+  }
+
+  /**
+   * Says what an exam came to, above any fault that ended it.
+   * @param {Run} run
+   * @param {import("../player/exams.js").Exam | undefined} exam is the one that counts, if that is known
+   */
+  exam({ plan, played, trouble, goesOn }, exam) {
+    const isFinished = played === plan.rounds;
+    const words = isFinished
+      ? `Handed in. ${exam ? examInWords(exam) : ""}`
+      : `The exam was not finished, so it has no score. ${trouble}`;
+    this.#news.prepend(el("p", isFinished ? "verdict" : { class: "bad", role: "alert" }, words));
+    if (isFinished && goesOn)
+      this.#news.append(el("small", "soft", "It sat the exam with the variables of its last run."));
   }
 
   /** @param {Run} run */

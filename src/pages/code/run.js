@@ -14,7 +14,7 @@ import { kitOf, versionOf } from "./starters.js";
  * @property {number} rounds
  * @property {number} lanes matches that are open at once, or 0 where the server has no lanes
  *
- * @typedef {Series & {game: string, code: string, table?: string, trial?: Series}} Plan
+ * @typedef {Series & {game: string, code: string, table?: string, trial?: Series, isExam?: boolean}} Plan
  *   Play that counts has a trial of practice first, so that code that fails at once costs nothing.
  * @typedef {{words: string, line?: number, call?: Call}} Fault
  */
@@ -74,7 +74,7 @@ export class Run {
   stop() {
     this.isStopped = true;
     const isBetweenRounds = this.plan.table && this.#waiting[0] && !this.#waiting[0].asked;
-    if (this.waitsFor || isBetweenRounds) this.leave();
+    if (this.waitsFor || isBetweenRounds || this.plan.isExam) this.leave();
   }
 
   /** Ends the run at once. What is open in a lane counts for nothing, and any other round is lost. */

@@ -31,12 +31,12 @@ const ownFile = (name) => new URL(name, import.meta.url).href;
 /**
  * The page fetches these, so that the sandbox needs no network at all.
  * @param {string} pyodide
- * @param {string} starter
  */
-async function pythonParts(pyodide, starter) {
+async function pythonParts(pyodide) {
   const file = async (/** @type {string} */ name) => [name, await fetchBytes(pyodide + name)];
   const files = Object.fromEntries(await Promise.all(PYODIDE_FILES.map(file)));
-  return { files, starter, harness: await fetchText(ownFile("harness.py")) };
+  const [starter, harness] = await Promise.all(["/bot.py", ownFile("harness.py")].map(fetchText));
+  return { files, starter, harness };
 }
 
 /** Each is used for one piece of code, which could otherwise lie in wait for the next. */
@@ -52,22 +52,22 @@ export class Sandbox {
   /** Fails if a file cannot be fetched. @type {Promise<Reply>} */
   started;
 
-  /** @param {{pyodide: string, starter: string} | undefined} python */
-  constructor(python) {
+  /** @param {string | undefined} pyodide is its address, if the code is Python */
+  constructor(pyodide) {
     this.#channel.port1.onmessage = ({ data }) => this.#hear(data);
-    this.started = this.#start(python);
+    this.started = this.#start(pyodide);
     // One that was started ahead may never be waited for.
     this.started.catch(() => {});
   }
 
-  /** @param {{pyodide: string, starter: string} | undefined} python */
-  async #start(python) {
+  /** @param {string | undefined} pyodide is its address, if the code is Python */
+  async #start(pyodide) {
     const [runner, parts] = await Promise.all([
       fetchText(ownFile("runner.js")),
-      python && pythonParts(python.pyodide, python.starter),
+      pyodide && pythonParts(pyodide),
       new Promise((done) => (document.body.appendChild(this.#frame).onload = done)),
     ]);
-    const type = python ? "module" : "classic";
+    const type = pyodide ? "module" : "classic";
     this.#frame.contentWindow?.postMessage({ runner, type }, "*", [this.#channel.port2]);
     return this.request("start", parts);
   }

@@ -1,6 +1,5 @@
 /** What a bot is given in each game, and the starter files that the editor's code is a part of. */
 
-import { fetchText } from "../shared/api.js";
 import { DRAWINGS } from "../shared/duels.js";
 import { GAMES } from "../shared/games.js";
 
@@ -65,38 +64,14 @@ export const CODED_GAMES = GAMES.filter(({ word }) => kitOf(word)).sort(
 );
 
 export const LANGUAGES = {
-  js: { title: "JavaScript", file: "bot.js", indent: "  ", gap: "\n\n", opens: /[{([]$/ },
-  py: { title: "Python", file: "bot.py", indent: "    ", gap: "\n\n\n", opens: /[:([]$/ },
+  js: { title: "JavaScript", indent: "  ", opens: /[{([]$/ },
+  py: { title: "Python", indent: "    ", opens: /[:([]$/ },
 };
 
-/** @typedef {keyof typeof LANGUAGES} Language */
-/** @typedef {{code: string, whole: (code: string) => string}} Starter */
-
-/** @type {(language: Language, suffix: string) => string} */
-const functionName = (language, suffix) =>
-  language === "py" ? `decide_${suffix}` : `decide${suffix[0].toUpperCase()}${suffix.slice(1)}`;
-
 /**
- * Fetches a starter, and gives it for each game, with that game's function called `decide`.
- * @param {Language} language
- * @returns {Promise<(game: string) => Starter>}
+ * @typedef {keyof typeof LANGUAGES} Language
+ * @typedef {{before: string, code: string, after: string}} Starter is a file, cut around the editor's part
  */
-export async function fetchStarter(language) {
-  const { file, gap } = LANGUAGES[language];
-  const source = (await fetchText(`/${file}`)).replace(/\r\n/g, "\n");
-  return (game) => {
-    const [{ suffix }, first] = [kitOf(game), CODED_GAMES[0].word];
-    const isDuel = game in DRAWINGS;
-    const renamed = !suffix
-      ? source
-      : source
-          .replace(/\bdecide\(/g, `${functionName(language, first)}(`)
-          .replaceAll(`${functionName(language, suffix)}(`, "decide(")
-          .replace(/--game \w+( --house \w+)/, `--game ${game}${isDuel ? "$1" : ""}`);
-    const own = renamed.split(gap).find((part) => /^(function|def) decide\(/m.test(part)) ?? "";
-    return { code: `${own}\n`, whole: (code) => renamed.replace(own, () => code.trimEnd()) };
-  };
-}
 
 /** FNV-1a, since a page that is not served over TLS has no SHA-256. @param {string} code */
 export function versionOf(code) {

@@ -1,114 +1,142 @@
-/** The code that is being edited, with its explanation, its earlier versions and its file. */
+/** The code that is being edited, with its earlier versions and its file. */
 
+import { starters } from "../server/starters.js";
 import { button, redraw } from "../shared/controls.js";
-import { el, fill, moment, refresh } from "../shared/dom.js";
+import { download, el, fill, moment, refresh } from "../shared/dom.js";
 import { gameCalled } from "../shared/games.js";
 import { Drafts } from "./drafts.js";
 import { Editor } from "./editor.js";
-import { LANGUAGES, kitOf, versionOf } from "./starters.js";
+import { fileOf, readFile } from "./files.js";
+import { hasLeftovers, takeLeftovers } from "./leftovers.js";
+import { keyOf } from "./outbox.js";
+import { LANGUAGES, versionOf } from "./starters.js";
+import { handedIn, savedStatus } from "./status.js";
+
+/**
+ * @typedef {import("./starters.js").Language} Language
+ * @typedef {object} Page
+ * @property {(game: string, language: Language) => void} choose throws if that cannot be shown
+ * @property {() => void} offerName
+ */
 
 const KEYS = "Ctrl+Enter runs it. Tab indents; to leave the box, press Esc and then Tab.";
+const LEFTOVERS =
+  "This browser has code that was written under your name before the server kept any.";
 const OF_LANES =
-  "Since you wrote this code, many matches are played at once, and they all share its variables. " +
+  "Since you wrote that code, many matches are played at once, and they all share its variables. " +
   "Keep what belongs to one hand of Liar's dice in hand.notes, or set At once to 1.";
 
-export class Workbench {
-  #drafts;
-  #topic = "";
-  #isDuel = false;
-  /** The code as this tab last saved or loaded it. */
-  #saved = "";
-  #file = "";
-  /** @type {import("./starters.js").Starter} */
-  #starter = { code: "", whole: String };
-  #place = el("div");
-  #ofLanes = el(
-    "p",
-    { class: "card row spread", role: "note", hidden: "" },
-    OF_LANES,
-    button("Got it", () => (this.#drafts.setKnowsOfLanes(this.#topic, true), this.#draw())),
+/** @type {(words: string, ...buttons: HTMLElement[]) => HTMLElement} */
+const note = (words, ...buttons) =>
+  el(
+    "div",
+    { class: "card row spread", role: "note" },
+    el("p", {}, words),
+    el("div", "row small", ...buttons),
   );
-  #where = el("small", "soft");
+
+export class Workbench {
+  #page;
+  #game = "";
+  /** @type {Language} */
+  #language = "js";
+  /** The editor holds code of this locked name, or of the tab if it is empty. */
+  #owner = "";
+  /** The page is logged in with this name, which may be open. */
+  #author = "";
+  /** The next edit is made from this code. */
+  #before = "";
+  /** This says what came of the last thing that was asked for, until it is dismissed. */
+  #news = "";
+  #place = el("div");
+  #notes = el("div", { class: "stack", "aria-live": "polite" });
+  #picker = el("input", { type: "file", hidden: "", "aria-label": "File to open" });
+  #tools = el(
+    "div",
+    "row small",
+    button("Download", () => this.#download(), { isStep: true }),
+    button("Open", () => this.#picker.click(), { isStep: true }),
+    button("Start again", () => this.#bringBack(this.#starter), { isStep: true }),
+    el("a", { href: "/bots", class: "link" }, "Run it on your own machine"),
+    this.#picker,
+  );
   #versions = el("ol", { class: "stack", "aria-label": "Earlier versions" });
   #history = el("details", {}, el("summary", {}, "Earlier versions"), this.#versions);
+  drafts;
   editor = new Editor("", LANGUAGES.js, () => {});
+  status = el("div", "saved row small");
+  exam = el("section", { class: "card stack", "aria-label": "Handed in" });
   element = el(
     "div",
     "stack",
-    this.#ofLanes,
+    this.#notes,
     this.#place,
     el("small", { class: "soft", id: "editor-keys" }, KEYS),
-    el(
-      "div",
-      "row small",
-      button("Download", () => this.#download(), { isStep: true }),
-      button("Start again", () => this.#bringBack(this.#starter.code), { isStep: true }),
-      el("a", { href: "/bots", class: "link" }, "Run it on your own machine"),
-    ),
-    this.#where,
+    this.#tools,
     this.#history,
   );
-  guide = el("section", { class: "card stack", "aria-label": "What decide is given" });
-
-  /** @param {string} name */
-  constructor(name) {
-    this.#drafts = new Drafts(name);
-  }
-
-  get name() {
-    return this.#drafts.name;
-  }
-
-  /** @param {string} name */
-  becomes(name) {
-    this.#drafts.becomes(name);
-    // A login may end while somebody types, and a new editor would take their keys away.
-    if (name && this.#draft === this.editor.code) this.#draw();
-    else this.#load();
-  }
 
   /**
-   * @param {string} game
-   * @param {import("./starters.js").Language} language
-   * @param {import("./starters.js").Starter} starter
+   * @param {import("./pass.js").Pass} pass
+   * @param {Page} page
    */
-  open(game, language, starter) {
-    [this.#topic, this.#starter] = [`${game} ${language}`, starter];
-    this.#file = LANGUAGES[language].file;
-    this.#isDuel = Boolean(gameCalled(game)?.is_duel);
+  constructor(pass, page) {
+    this.#page = page;
+    this.drafts = new Drafts(pass, () => this.#follow());
+    this.#picker.onchange = () => this.#attempt(() => this.#openFile());
+  }
+
+  /** @type {(name: string, isLocked: boolean) => void} */
+  becomes(name, isLocked) {
+    if (name !== this.#author) [this.#author, this.#news] = [name, ""];
+    this.drafts.becomes(isLocked ? name : "");
+    this.#follow();
+  }
+
+  /** @type {(game: string, language: Language) => void} */
+  open(game, language) {
+    [this.#game, this.#language] = [game, language];
     this.#load();
-    const { given, wanted, idea } = kitOf(game);
-    const entries = given.flatMap(([name, words]) => [
-      el("dt", {}, el("code", {}, name)),
-      el("dd", {}, words),
-    ]);
-    const rules = gameCalled(game)?.rules.map((rule) => el("p", {}, rule)) ?? [];
-    fill(
-      this.guide,
-      el("p", {}, el("b", {}, "Press Run. Change a line, and run it again. "), idea),
-      el("h3", {}, "What decide is given"),
-      el("dl", "given", ...entries),
-      el("h3", {}, "What it returns"),
-      el("p", {}, wanted),
-      el("details", {}, el("summary", {}, "The rules"), ...rules),
-    );
   }
 
   /** @type {(code: string, result: string) => void} */
-  keep = (code, result) => (this.#drafts.keep(this.#topic, code, result), this.#draw());
+  keep = (code, result) => this.drafts.keep(this.#topic, code, result, code === this.editor.code);
+
+  get #topic() {
+    return `${this.#game}/${this.#language}`;
+  }
+
+  get #starter() {
+    return starters[this.#language][this.#game].code;
+  }
 
   get #draft() {
-    return this.#drafts.work(this.#topic).draft ?? this.#starter.code;
+    return this.drafts.draft(this.#topic) ?? this.#starter;
+  }
+
+  /** Shows the draft instead, if the editor's code is another owner's or has been edited elsewhere. */
+  #follow() {
+    const { drafts } = this;
+    const texts = drafts.texts(this.#topic);
+    const isListed = texts.some(({ label }) => label === versionOf(this.#before));
+    const isNewOwner = drafts.name !== this.#owner;
+    const isOutdated = !isListed && (drafts.unseen(this.#topic) || texts.length === 0);
+    this.#owner = drafts.name;
+    // A login may end while somebody types, and a new editor would take their keys away.
+    const isSame = this.#draft === this.#before && !(isNewOwner && !drafts.name);
+    if (isNewOwner || isOutdated) drafts.markSeen(this.#topic);
+    if ((isNewOwner || isOutdated) && !isSame) this.#load();
+    else this.#draw();
   }
 
   /** The editor is a new one, so that undo cannot bring back another name's code. */
   #load() {
-    this.#saved = this.#draft;
-    const language = Object.values(LANGUAGES).find(({ file }) => file === this.#file);
-    this.editor = new Editor(this.#saved, language ?? LANGUAGES.js, () => {
-      this.#drafts.save(this.#topic, this.editor.code, this.#saved);
-      this.#saved = this.editor.code;
-      this.#draw();
+    this.#before = this.#draft;
+    this.drafts.markSeen(this.#topic);
+    this.editor = new Editor(this.#before, LANGUAGES[this.#language], () => {
+      const before = this.#before;
+      this.#before = this.editor.code;
+      this.drafts.edit(this.#topic, this.#before, before);
     });
     fill(this.#place, this.editor.element);
     this.#draw();
@@ -116,42 +144,119 @@ export class Workbench {
 
   /** @param {string} code */
   #bringBack(code) {
-    const isKept = this.#drafts.work(this.#topic).versions.some((it) => it.code === this.#saved);
-    if (!isKept && this.#saved !== this.#starter.code) this.keep(this.#saved, "");
+    if (this.#before !== this.#starter) this.keep(this.#before, "");
     this.editor.code = code;
   }
 
+  /** @param {string} label */
+  #bringBackVersion(label) {
+    const editor = this.editor;
+    return this.#attempt(async () => {
+      const code = await this.drafts.code(keyOf({ topic: this.#topic, label }));
+      if (code !== undefined && editor === this.editor) this.#bringBack(code);
+    });
+  }
+
   #download() {
-    const href = URL.createObjectURL(new Blob([this.#starter.whole(this.editor.code)]));
-    el("a", { href, download: this.#file }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    const { name, text } = fileOf(this.#author, this.#game, this.#language, this.editor.code);
+    download(name, text);
+  }
+
+  async #openFile() {
+    const [file] = this.#picker.files ?? [];
+    // Otherwise the same file could not be opened twice.
+    this.#picker.value = "";
+    if (!file) return;
+    const { code, language, game = this.#game, isWhole } = await readFile(file);
+    this.#page.choose(game, language);
+    const kept = [code, this.#starter].includes(this.#before)
+      ? ""
+      : "What the editor held is under Earlier versions.";
+    this.#bringBack(code);
+    this.#news = `Opened ${isWhole ? "" : "your own part of "}${file.name}. ${kept}`;
+  }
+
+  /** @param {() => Promise<void>} work */
+  async #attempt(work) {
+    this.#news = "";
+    await work().catch((why) => (this.#news = why.message));
+    this.#draw();
   }
 
   #draw() {
-    const { name, isStored } = this.#drafts;
-    const where = name
-      ? `Your code stays in this browser, under the name ${name}. Log in with that name to see it again, and download it to take it elsewhere.`
-      : "Your code stays in this tab, until you take a name or press Run.";
-    this.#where.className = isStored ? "soft" : "bad";
-    refresh(this.#where, isStored ? where : "This browser is not keeping your code. Download it.");
-    const { versions, knowsOfLanes } = this.#drafts.work(this.#topic);
-    this.#ofLanes.hidden = knowsOfLanes || !this.#isDuel;
-    const item = (/** @type {import("./drafts.js").Version} */ { code, time, result }) =>
-      el(
-        "li",
-        "row spread small",
-        el(
-          "span",
-          {},
-          el("code", {}, versionOf(code)),
-          ` ${moment(time)}. ${result || "Not run."}`,
-        ),
-        button("Bring back", () => this.#bringBack(code), {
-          name: `Bring back ${versionOf(code)}`,
-          isOff: code === this.#saved,
-        }),
+    const { drafts } = this;
+    const label = versionOf(this.#before);
+    const { words, style } = savedStatus(drafts);
+    redraw(
+      this.status,
+      el("span", style === "bad" ? { class: style, role: "alert" } : style, words),
+      !drafts.name &&
+        !drafts.isLoading &&
+        button("Keep it", this.#page.offerName, { isStep: true }),
+    );
+    // Until a name's code has come, the starter would look like its loss.
+    this.element.hidden = drafts.isLoading && this.#before === this.#starter;
+    this.exam.hidden = !drafts.name || !gameCalled(this.#game)?.is_duel;
+    refresh(this.exam, ...handedIn(drafts, this.#game, label));
+    redraw(this.#notes, ...this.#currentNotes());
+    this.#notes.hidden = !this.#notes.firstChild;
+    const texts = drafts
+      .texts(this.#topic)
+      .filter((it) => it.result !== null || it.label !== label);
+    this.#history.hidden = texts.length === 0;
+    redraw(this.#versions, ...texts.map((text) => this.#row(text, text.label === label)));
+  }
+
+  #currentNotes() {
+    const [{ drafts }, topic] = [this, this.#topic];
+    const [unseen, setAside] = [drafts.unseen(topic), drafts.setAside.get(topic)];
+    const settle = () => (drafts.markSeen(topic), drafts.setAside.delete(topic), this.#draw());
+    /** @type {(words: string, label: string) => HTMLElement} */
+    const choice = (words, label) =>
+      note(
+        words,
+        button("Show that one", () => (settle(), this.#bringBackVersion(label))),
+        button("Stay with this one", () => (settle(), this.keep(this.#before, ""))),
       );
-    this.#history.hidden = versions.length === 0;
-    redraw(this.#versions, ...versions.map(item));
+    const adopt = () => {
+      drafts.adopt(takeLeftovers(drafts.name));
+      this.#news = OF_LANES;
+      this.#load();
+    };
+    const dismiss = button("Got it", () => this.#attempt(async () => {}));
+    return [
+      this.#news && note(this.#news, dismiss),
+      setAside
+        ? choice("This is your saved code. What this browser had is kept beside it.", setAside)
+        : unseen &&
+          choice("Another tab or device has changed this code. Both are kept.", unseen.label),
+      hasLeftovers(this.#author) &&
+        (drafts.name
+          ? note(LEFTOVERS, button("Keep it with my name", adopt))
+          : !drafts.isLoading && note(`${LEFTOVERS} You get it once the name is locked.`)),
+    ];
+  }
+
+  /** @type {(text: import("./outbox.js").Text, isShown: boolean) => HTMLElement} */
+  #row(text, isShown) {
+    const { label, time, result, isHandedIn } = text;
+    const remove = () =>
+      confirm(`Delete version ${label} for good?`) &&
+      this.#attempt(() => this.drafts.remove(keyOf(text)));
+    const words = ` ${moment(time)}. ${result || "Not run."}${isHandedIn ? " Handed in." : ""}`;
+    return el(
+      "li",
+      "row spread small",
+      el("span", {}, el("code", {}, label), words),
+      el(
+        "span",
+        "row",
+        button("Bring back", () => this.#bringBackVersion(label), {
+          name: `Bring back ${label}`,
+          isOff: isShown,
+        }),
+        button("Delete", remove, { name: `Delete ${label}`, isOff: isShown || isHandedIn }),
+      ),
+    );
   }
 }

@@ -3,6 +3,8 @@
 import { button, form, labelled, redraw } from "../shared/controls.js";
 import { counted, el, refresh } from "../shared/dom.js";
 import { playerLink } from "../shared/names.js";
+import { session } from "../shared/storage.js";
+import { TAB_CODE } from "./client.js";
 import { lastOf } from "./messages.js";
 
 /** @param {string} autocomplete */
@@ -29,6 +31,8 @@ const whatOpenMeans = (name, canLock) =>
 export class Account {
   /** A new secret would send those away, so none is offered meanwhile. */
   isRunningBots = false;
+  /** It saves what it can before a login ends, and says what is still unsaved. */
+  saveAll = async () => "";
   #client;
   #name = el("input", { required: "", autocomplete: "username", autocapitalize: "none" });
   #secret = secretBox("current-password");
@@ -63,7 +67,8 @@ export class Account {
   #error = el("p", { class: "error", role: "alert" });
   #standing = { of: /** @type {unknown} */ (""), words: "" };
   #isLocking = false;
-  #isLeaving = false;
+  /** While this is not empty, it asks whether to log out all the same. */
+  #costOfLeaving = "";
   /** The name that the server last said was held. */
   #held = /** @type {string | null} */ (null);
   section = el(
@@ -90,7 +95,7 @@ export class Account {
 
   /** Logs in with what is in the boxes. Says whether a name is held afterwards. */
   async logIn() {
-    if (this.#client.model.you.name) return true;
+    if (this.#hasOwnName) return true;
     // As two words, "Mary Johnson" would be a name and a secret.
     const [name, secret] = [
       this.#name.value.trim().replace(/\s+/g, "_"),
@@ -103,6 +108,36 @@ export class Account {
     const needsSecret = ["name-locked", "wrong-secret"].includes(this.#client.error.code);
     (needsSecret ? this.#secret : this.#name).focus();
     return false;
+  }
+
+  /** Leads to the next step toward a locked name. @param {string} purpose starts a sentence */
+  askForLockedName(purpose) {
+    const { can_lock } = this.#client.model.you;
+    if (this.#hasOwnName) this.#showLocking(can_lock);
+    const step = this.#hasOwnName
+      ? "this name must be locked with a secret."
+      : "enter your name and its secret. If you have none, make them up.";
+    this.#client.complain("account", `${purpose}, ${step}`);
+    this.section.scrollIntoView({ block: "center" });
+    (this.#hasOwnName ? this.#newSecret : this.#name).focus();
+  }
+
+  get #hasOwnName() {
+    const { model, kept } = this.#client;
+    return Boolean(model.you.name) && model.you.name !== kept.madeUpName;
+  }
+
+  async #askOrLogOut() {
+    const unsaved = await this.saveAll();
+    const { is_locked, hosted } = this.#client.model.you;
+    const ofTable = is_locked
+      ? `If table ${hosted} has not started, it ends unless you log in again within 10 minutes.`
+      : `If table ${hosted} has not started, it ends. Otherwise it plays on without a host.`;
+    const ofTab = "The code in this tab is not saved, and will be lost.";
+    const costs = [hosted && ofTable, session.get(TAB_CODE) && ofTab, unsaved];
+    this.#costOfLeaving = costs.filter(Boolean).join(" ");
+    if (this.#costOfLeaving) this.draw();
+    else this.#client.logOut();
   }
 
   async #lock() {
@@ -119,15 +154,15 @@ export class Account {
 
   draw() {
     const { model, error, kept } = this.#client;
-    const { name, is_locked, can_lock, doing, hosted } = model.you;
+    const { name, is_locked, can_lock, doing } = model.you;
     if (name !== this.#held) {
-      [this.#held, this.#isLocking, this.#isLeaving] = [name, false, false];
+      [this.#held, this.#isLocking, this.#costOfLeaving] = [name, false, ""];
       for (const box of [this.#name, this.#secret, this.#newSecret, this.#presentSecret])
         box.value = "";
     }
     const isFree = doing === "lobby" && this.#client.isFree;
     this.section.hidden = !name && !isFree;
-    [this.#guest.hidden, this.#own.hidden] = [Boolean(name), !name];
+    [this.#guest.hidden, this.#own.hidden] = [this.#hasOwnName || !isFree, !name];
     const mayLock = isFree && (is_locked || can_lock) && !this.isRunningBots;
     const isOffered = can_lock && !kept.leavesOpen && name !== kept.madeUpName;
     this.#locking.hidden = !(mayLock && (this.#isLocking || isOffered));
@@ -141,27 +176,21 @@ export class Account {
       this.#showLocking(true);
       (is_locked ? this.#presentSecret : this.#newSecret).focus();
     };
-    /** @param {boolean} isLeaving */
-    const ask = (isLeaving) => ((this.#isLeaving = isLeaving), this.draw());
-    const logOut = () => this.#client.logOut();
     const choices = [
       mayLock &&
         this.#locking.hidden &&
         button(is_locked ? "Change secret" : "Lock this name", beginLocking, { isStep: true }),
-      button("Log out", hosted ? () => ask(true) : logOut),
+      button("Log out", () => this.#askOrLogOut()),
     ];
-    const cost = is_locked
-      ? `If table ${hosted} has not started, it ends unless you log in again within 10 minutes.`
-      : `If table ${hosted} has not started, it ends. Otherwise it plays on without a host.`;
     const warning = [
-      el("p", { role: "alert" }, cost),
-      button("Stay", () => ask(false)),
-      button("Yes, log out", logOut),
+      el("p", { role: "alert" }, this.#costOfLeaving),
+      button("Stay", () => ((this.#costOfLeaving = ""), this.draw())),
+      button("Yes, log out", () => this.#client.logOut()),
     ];
     redraw(
       this.#own,
       name && el("p", "soft", "Playing as ", el("b", {}, playerLink(name)), this.#standing.words),
-      name && isFree && el("div", "row small", ...(this.#isLeaving && hosted ? warning : choices)),
+      name && isFree && el("div", "row small", ...(this.#costOfLeaving ? warning : choices)),
     );
     this.#followStanding();
   }

@@ -18,8 +18,7 @@ const KEPT = {
   /** The name that the server last said it held. */
   name: "",
   /**
-   * An open name that the page made up for a visitor, who may not know it. It alone outlasts the
-   * session, so that the tab still finds their code, until they log out or take a name of their own.
+   * An open name that the page made up for a visitor, who may take one of their own in its place.
    */
   madeUpName: "",
   /** The offer to lock a new name has been turned down. */
@@ -37,6 +36,9 @@ const KEPT = {
   stake: "10",
   picked: /** @type {string[]} */ ([]),
 };
+
+/** Under this key the tab keeps the code of somebody who has no locked name, until they log out. */
+export const TAB_CODE = "tab code";
 
 /** @type {Record<string, string>} */
 const GOODBYES = {
@@ -278,7 +280,10 @@ export class Client {
       : "";
     const cause = GOODBYES[reason] ?? words;
     this.#session.forget();
-    if (reason === "quit") this.kept = { ...KEPT };
+    if (reason === "quit") {
+      this.kept = { ...KEPT };
+      session.remove(TAB_CODE);
+    }
     this.hasLoaded = true;
     this.#endSession(cause, fate || (reason === "shutdown" ? DROPPED : ""));
     this.#closed(["quit", "shutdown", "away"].includes(reason) ? "" : cause);
@@ -291,7 +296,7 @@ export class Client {
    * @param {string} fate what is known of an open round
    */
   #endSession(cause, fate) {
-    const { name, madeUpName, doing, hosted, loss } = this.kept;
+    const { name, doing, hosted, loss } = this.kept;
     const seat = ["table", "away"].includes(doing)
       ? "Your seat is gone: join again if the table is still on."
       : "";
@@ -304,7 +309,7 @@ export class Client {
     ].filter(Boolean);
     const isNews = wasPlaying || losses.length > 0;
     this.#pace.skip();
-    this.kept = { ...KEPT, madeUpName, loss: isNews ? [cause, ...losses].join(" ") : loss };
+    this.kept = { ...KEPT, loss: isNews ? [cause, ...losses].join(" ") : loss };
     this.stays = false;
     Object.assign(this.model, new Model());
   }

@@ -3,6 +3,7 @@
 import { el, number, percent, refresh, title, withShare } from "../shared/dom.js";
 import { tile } from "./careers.js";
 import { versionChart } from "./chart.js";
+import { examTable } from "./exams.js";
 import { addressOf, versionName } from "./reports.js";
 import { versionTable } from "./versions.js";
 
@@ -23,6 +24,7 @@ export class ReportCard {
   #advice = el("section", "stack");
   #steps = el("section", "stack");
   #table = versionTable();
+  #exams = el("section", "stack");
   #card = el(
     "section",
     { class: "card stack", "aria-label": "Report" },
@@ -31,6 +33,7 @@ export class ReportCard {
     this.#verdict,
     el("div", "findings", this.#chart, el("div", "stack", this.#losses, this.#advice, this.#steps)),
     this.#table.element,
+    this.#exams,
   );
   element = el("div", "stack report", this.#tabs, this.#notice, this.#card);
 
@@ -59,6 +62,7 @@ export class ReportCard {
     refresh(this.#losses, ...losses(shown, version));
     refresh(this.#advice, ...advice(shown));
     this.#table.draw(shown, hasVersions(shown));
+    refresh(this.#exams, ...examTable(shown.exams));
   }
 }
 

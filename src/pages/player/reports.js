@@ -18,6 +18,7 @@ import { Refusal, fetchOrGiveUp } from "../shared/api.js";
  * @property {{cause: string, words: string, own: number, theirs: number}[]} losses
  * @property {number | null} skill
  * @property {string[]} advice
+ * @property {import("./exams.js").Exam[]} exams
  */
 
 const GAP_MS = 1_500;

@@ -8,6 +8,7 @@ const RETRY_MS = 1_000;
 export class Refusal extends Error {
   constructor(words = "The server cannot be reached.", status = 0) {
     super(words);
+    this.status = status;
     /** Whether asking again would change nothing. */
     this.isFinal = status >= 400 && status < 500;
   }
@@ -15,10 +16,10 @@ export class Refusal extends Error {
 
 /**
  * @param {string} path
- * @param {AbortSignal} [signal]
+ * @param {RequestInit} options
  */
-async function request(path, signal) {
-  const response = await fetch(path, { signal }).catch(unreachable);
+async function request(path, options) {
+  const response = await fetch(path, options).catch(unreachable);
   if (response.ok) return response;
   throw new Refusal((await response.json().catch(unreachable)).error, response.status);
 }
@@ -30,18 +31,26 @@ function unreachable() {
 
 /**
  * @param {string} path
- * @param {AbortSignal} [signal]
  * @returns {Promise<any>}
  */
-export const fetchJson = async (path, signal) =>
-  (await request(path, signal)).json().catch(unreachable);
+export const fetchJson = async (path) => (await request(path, {})).json().catch(unreachable);
 
-/** For what is asked again and again: a dead line would otherwise hold it up for minutes.
- * @param {string} path */
-export function fetchOrGiveUp(path) {
+/**
+ * This is for what is asked again and again, since a dead line would otherwise hold it up for minutes.
+ * @param {string} path
+ * @param {RequestInit} [options]
+ * @param {"json" | "text"} [form]
+ * @returns {Promise<any>}
+ */
+export async function fetchOrGiveUp(path, options, form = "json") {
   const asking = new AbortController();
   const timer = setTimeout(() => asking.abort(), SILENCE_MS);
-  return fetchJson(path, asking.signal).finally(() => clearTimeout(timer));
+  try {
+    const response = await request(path, { ...options, signal: asking.signal });
+    return await response[form]().catch(unreachable);
+  } finally {
+    clearTimeout(timer);
+  }
 }
 
 /**
@@ -98,7 +107,7 @@ export function follow(path, show, report = showLiveness, end = () => {}) {
   const askWhy = () => {
     asking.abort();
     const own = (asking = new AbortController());
-    request(path, own.signal).then(
+    request(path, { signal: own.signal }).then(
       () => own.abort(),
       (why) => why.isFinal && (stop(), end(why)),
     );

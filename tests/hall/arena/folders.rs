@@ -125,3 +125,23 @@ async fn python_is_found_as_py_behind_a_stub_and_prints_emoji_in_any_locale() {
     let said = said(&mut command).await;
     assert!(said.contains("bot.js: It needs node") && !said.contains("bot.py:"), "{said}");
 }
+
+#[tokio::test]
+#[ignore = "needs node"]
+async fn the_code_that_a_class_has_handed_in_meets_in_the_arena() {
+    let db = Db::file();
+    let server = db.serve().await;
+    let code =
+        "const fail = 1, main = 2;\nconst decide = (hand) => hand.bids.length ? 'liar' : '1 2';";
+    for login in ["Ada hunter2", "Ben hunter2"] {
+        crate::saved_code::Author::of(&server, login).await.hand_in(&server, "v", code).await;
+    }
+    db.run("admin code liar --output final").await;
+    let rows = rows(&db, &["liar", "final", "--matches", "40"]).await;
+    for name in ["Ada.js", "Ben.js"] {
+        assert!(
+            row(&rows, name)["score"].is_number() && trouble(&rows, name).is_empty(),
+            "{rows:?}"
+        );
+    }
+}

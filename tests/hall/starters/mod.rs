@@ -137,6 +137,7 @@ async fn every_starter_does_the_same_jobs() {
         plays_alone_without_a_mistake(&starter, &hall, language.file).await;
         plays_duels_and_prints_its_report(&starter, &hall).await;
         sits_at_tables(&starter, &hall).await;
+        sits_the_exam(&starter, &hall).await;
         names_what_is_wrong(&starter, &hall).await;
         goes_on_with_the_lanes_that_it_has(&starter).await;
         // Rust's standard library cannot catch a signal.
@@ -195,6 +196,17 @@ async fn plays_alone_without_a_mistake(starter: &Starter, hall: &Hall, file: &st
     };
     assert!(said.contains(&format!("STAT {usual} ")), "{said}");
     assert_eq!(wins(&starter.play(hall, "solo", "9 --game double").await, 9).len(), 1);
+}
+
+async fn sits_the_exam(starter: &Starter, hall: &Hall) {
+    let said = starter.play(hall, "sitter hunter2", "5 --game liar --house rookie --exam").await;
+    let report = hall.bot("sitter hunter2").await.ask("report liar").await;
+    let (exam, version) = (fields(&report, "EXAM").unwrap(), fields(&report, "VERSION").unwrap());
+    let score = format!("{:.4}", wins(&said, 6000)[0] as f64 / 6000.0);
+    assert_eq!([exam[0], exam[2], version[2]], [version[0], &score, "6005"], "{said}");
+    assert!(said.contains("The exam that counts"), "{said}");
+    let complaint = starter.complaint(hall.address.port(), "open", "--game pig --exam").await;
+    assert!(complaint.contains("needs a name with a secret"), "{complaint}");
 }
 
 async fn plays_duels_and_prints_its_report(starter: &Starter, hall: &Hall) {

@@ -5,6 +5,7 @@ mod duels;
 mod grinder;
 mod process;
 pub mod sql;
+mod waves;
 
 use std::net::SocketAddr;
 use std::time::Duration;
@@ -16,6 +17,7 @@ pub use grinder::Grinder;
 pub use process::{Db, Process, dicehall, printed};
 use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
+pub use waves::Told;
 
 /// A server inside the test, so that it shares the test's clock.
 pub struct Hall {
