@@ -177,7 +177,9 @@ fn pupils(
     let seconds = seconds?;
     let first = seconds.iter().copied().fold(f64::MAX, f64::min);
     let last = seconds.into_iter().fold(0.0, f64::max);
-    let last = if count == 60 { targets::CLASS_SECONDS.judge(last) } else { format!("{last:.2}") };
+    let aim =
+        if words.contains("--exam") { targets::EXAMS_SECONDS } else { targets::CLASS_SECONDS };
+    let last = if count == 60 { aim.judge(last) } else { format!("{last:.2}") };
     Ok(format!("reports after seconds {first:.2} to {last}; {}", waits?))
 }
 

@@ -24,6 +24,8 @@ pub const AUTHORS_RUN_SECONDS: [(u64, Target); 3] =
 pub const PRACTICE: Target = more(2.0).usually(2.0);
 /// The time until the last of 60 pupils has a report.
 pub const CLASS_SECONDS: Target = less(20.0);
+/// The time until the last of 60 exams is finished.
+pub const EXAMS_SECONDS: Target = less(30.0);
 
 pub const IDLE_KIB: Target = less(6.0).usually(5.0);
 /// The time of a round and `rank`, as a multiple of their time at 10,000 players.

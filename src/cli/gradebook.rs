@@ -42,8 +42,20 @@ pub enum Figures<'a> {
 /// Takes a student's place in the class, and some cells of their row.
 type Emit<'a> = &'a mut dyn FnMut(usize, Vec<Cell>) -> Result<(), Failure>;
 
+/// Gives the students on the class list, or every player if there is no list.
+pub fn students(store: &mut Store) -> Result<Vec<Enrolled>, Failure> {
+    let mut students = store.enrolled()?;
+    if students.is_empty() {
+        let unlisted = |name: Name| Enrolled {
+            entry: Entry { key: name.key().into(), ..Entry::default() },
+            name,
+        };
+        students.extend(store.all_names()?.into_iter().map(unlisted));
+    }
+    Ok(students)
+}
+
 pub struct Gradebook<'a> {
-    /// These are the students on the class list, or every player if there is no list.
     pub students: Vec<Enrolled>,
     pub figures: Figures<'a>,
     /// The class list's own columns have these headings.
@@ -52,15 +64,8 @@ pub struct Gradebook<'a> {
 
 impl<'a> Gradebook<'a> {
     pub fn read(store: &mut Store, figures: Figures<'a>) -> Result<Self, Failure> {
-        let mut students = store.enrolled()?;
+        let mut students = students(store)?;
         hide_passwords(&mut students);
-        if students.is_empty() {
-            let unlisted = |name: Name| Enrolled {
-                entry: Entry { key: name.key().into(), ..Entry::default() },
-                name,
-            };
-            students.extend(store.all_names()?.into_iter().map(unlisted));
-        }
         let details = headings(students.iter().flat_map(|it| &it.entry.details));
         let details = details.into_iter().map(str::to_owned).collect();
         Ok(Self { students, figures, details })

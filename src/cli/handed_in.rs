@@ -9,6 +9,7 @@ use clap::Args;
 
 use super::common::Failure;
 use super::deadline::{Deadline, exams_by};
+use super::gradebook::students;
 use crate::engine::GameId;
 use crate::play::exam::Exam;
 use crate::play::starter::Starter;
@@ -42,12 +43,10 @@ pub fn run(flags: &Flags, store: &mut Store) -> Result<(), Failure> {
     };
     let mut exams = exams_by(before.as_ref(), season, store)?;
     exams.retain(|it| it.kept.exam.game == *game);
-    let class: Vec<_> = store.enrolled()?.into_iter().map(|it| it.name).collect();
-    let mut others = Vec::new();
-    if !class.is_empty() {
-        let listed: BTreeSet<_> = class.iter().collect();
-        others.extend(exams.extract_if(.., |it| !listed.contains(&it.name)).map(|it| it.name));
-    }
+    let class: Vec<_> = students(store)?.into_iter().map(|it| it.name).collect();
+    let listed: BTreeSet<_> = class.iter().collect();
+    let others: Vec<_> =
+        exams.extract_if(.., |it| !listed.contains(&it.name)).map(|it| it.name).collect();
     make_empty_folder(output)?;
     let (out, mut elsewhere, mut files) = (&mut io::stdout(), Vec::new(), 0_usize);
     for handed_in in &exams {

@@ -28,6 +28,8 @@ pub struct Mark<'a> {
     /// The figure has this name and this place among the gradebook's columns.
     pub figure: String,
     column: usize,
+    /// A count of wins means nothing without a round, and this column has the rounds.
+    rounds: Option<usize>,
     scale: Option<&'a Scale>,
 }
 
@@ -43,13 +45,18 @@ impl Flags {
         };
         let figure = columns[column].clone();
         let heading = self.heading.clone().unwrap_or_else(|| figure.clone());
-        Ok(Some(Mark { heading, figure, column, scale: self.scale.as_ref() }))
+        let rounds = figure.strip_suffix("_wins").map(|record| format!("{record}_rounds"));
+        let rounds = columns.iter().rposition(|it| Some(it) == rounds.as_ref());
+        Ok(Some(Mark { heading, figure, column, rounds, scale: self.scale.as_ref() }))
     }
 }
 
 impl Mark<'_> {
     /// Takes a whole row of the gradebook. A student without the figure gets no mark, and not the lowest.
     pub fn of(&self, row: &[Cell]) -> Result<Cell, String> {
+        if self.rounds.is_some_and(|at| row[at].written() == "0") {
+            return Ok(Cell::Empty);
+        }
         match (&row[self.column], self.scale) {
             (cell @ Cell::Empty, _) | (cell, None) => Ok(cell.clone()),
             (Cell::Number(text) | Cell::Text(text), Some(scale)) => {

@@ -86,7 +86,10 @@ test("what was typed before a login is kept beside the name's own draft, and nev
   await write(await asAda(), "// weeks of work");
   const page = await hall.open("/code");
   await editor(page).fill("// a doodle");
-  await logIn(page, "Ada", "opensesame");
+  await page.getByLabel("Name", { exact: true }).fill("Ada");
+  await page.getByLabel("Secret (optional)").fill("opensesame");
+  await tap(page, "Hand in");
+  await see(outcome(page), "Check it, and press again.");
   await holds(page, "// weeks of work");
   await isSaved(page);
   await holds(await asAda(), "// weeks of work");
@@ -134,6 +137,45 @@ test("two devices that edit at once keep both texts, and one that waits follows 
   await there.getByText("Earlier versions").click();
   await tap(there, /^Bring back/);
   await holds(there, "// there");
+});
+
+test("a text that has waited for weeks is kept, however many versions came meanwhile", async () => {
+  const home = await hall.open("/code");
+  await home.evaluate(() => {
+    const versions = Array.from({ length: 50 }, (_, at) => ({
+      code: `// ${at}`,
+      time: 1.5e9,
+      result: "",
+    }));
+    localStorage["code ada"] = JSON.stringify({ "liar js": { versions } });
+  });
+  await logIn(home, "Ada", "opensesame");
+  await tap(home, "Keep it with my name");
+  await isSaved(home);
+  const lab = await hall.open("/code");
+  await lab.clock.setFixedTime(1e12);
+  await editor(lab).fill("// waited");
+  await lab.clock.setFixedTime(Date.now());
+  await logIn(lab, "Ada", "opensesame");
+  await isSaved(lab);
+  await tap(lab, "Show that one");
+  await holds(lab, "// waited");
+});
+
+test("a text that another device edits away stays saved while it is shown", async () => {
+  const here = await asAda();
+  await run(here, "// ran");
+  await see(outcome(here), "no function called decide");
+  await write(here, "// ran, and more");
+  const there = await asAda();
+  await write(there, "// ran");
+  const saved = here.waitForResponse((reply) => reply.request().method() === "PUT");
+  await here.evaluate("dispatchEvent(new Event('focus'))");
+  await saved;
+  await there.reload();
+  await there.getByText("Earlier versions").click();
+  await there.getByRole("button", { name: /^Bring back/, disabled: false }).click();
+  await holds(there, "// ran, and more");
 });
 
 test("code that is too long is refused by name, and stays in the editor", async () => {

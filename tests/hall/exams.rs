@@ -170,4 +170,6 @@ pub async fn a_mark_goes_under_the_schools_heading_by_a_scale_and_a_deadline(db:
     let table = "export --gradebook --table 7TR --into sheet.csv --mark between_bot_rounds";
     let taken_part = db.run(&format!("{table} --as Grade --scale 0=0,1=10")).await;
     assert!(taken_part.contains("Low,10,") && taken_part.contains("Top,0,"), "{taken_part}");
+    let by_wins = db.run(&format!("{} --as Grade", table.replace("rounds", "wins"))).await;
+    assert!(by_wins.contains("Top,,") && !by_wins.contains("Low,,"), "{by_wins}");
 }

@@ -216,8 +216,9 @@ class CodePage {
     this.#isBusy = true;
     this.#outcome.clear();
     this.#draw();
+    const { code } = this.#bench.editor;
     try {
-      if (await this.#hasName(purpose)) await this.#play(purpose);
+      if (await this.#hasName(purpose)) await this.#play(purpose, code);
       else this.#outcome.complain(this.#client.error.words);
     } catch (why) {
       this.#outcome.complain(why instanceof Error ? why.message : String(why));
@@ -229,26 +230,27 @@ class CodePage {
   }
 
   /**
-   * Gives the editor's code, once it is this name's and a version. An exam's must be on the server too.
-   * @param {Purpose} purpose
+   * Makes a version of the code, once the name's own has come. An exam's must reach the server too.
+   * @type {(purpose: Purpose, code: string) => Promise<void>}
    */
-  async #keptCode(purpose) {
+  async #keep(purpose, code) {
     const { drafts, keep } = this.#bench;
     if (drafts.isLoading) await drafts.sync();
     if (drafts.isLoading) throw new Trouble(`Your code has not come yet. ${drafts.trouble}`);
-    const { code } = this.#bench.editor;
+    if (code !== this.#bench.editor.code)
+      throw new Trouble("The editor now has your saved code. Check it, and press again.");
     keep(code, "");
-    if (purpose !== "exam") return code;
+    if (purpose !== "exam") return;
     await drafts.sync();
     if (drafts.unsent.some(({ label }) => label === versionOf(code)))
       throw new Trouble("This code is not saved, so it cannot be handed in yet.");
-    return code;
   }
 
-  /** @param {Purpose} purpose */
-  async #play(purpose) {
+  /** @type {(purpose: Purpose, code: string) => Promise<void>} */
+  async #play(purpose, code) {
     const [name, outcome] = [this.#name, this.#outcome];
-    const plan = await this.#choices.plan(await this.#keptCode(purpose), purpose);
+    await this.#keep(purpose, code);
+    const plan = await this.#choices.plan(code, purpose);
     if (outcome !== this.#outcome) return;
     const { editor, keep, drafts } = this.#bench;
     const run = new Run(plan, this.#sandboxFor(plan.code), () => this.#showProgress());

@@ -153,8 +153,10 @@ export class Drafts {
         .flatMap((it) => [it.label, ...it.replaces]);
       const isDraft =
         text.isDraft && (!this.#locker?.draft(topic) || known.includes(versionOf(draft ?? "")));
-      if (text.isDraft && !isDraft) this.setAside.set(topic, text.label);
-      this.#outbox.add({ ...text, isDraft });
+      const isSetAside = text.isDraft && !isDraft;
+      if (isSetAside) this.setAside.set(topic, text.label);
+      // With its old time, it might be the first to go from a full list of versions.
+      this.#outbox.add({ ...text, isDraft, ...(isSetAside && { time: Date.now() / 1000 }) });
       this.#seen.add(keyOf(text));
     }
     this.#syncSoon();

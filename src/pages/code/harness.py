@@ -34,8 +34,8 @@ class Printed(io.TextIOBase):
 class Bot:
     def __init__(self, starter: str, most_printed: int, work_seconds: float) -> None:
         self.starter = sys.modules["starter"] = ModuleType("starter")
-        exec(starter, vars(self.starter))
-        # The code sees what it would see in the downloaded file.
+        # The code sees what stands above it in a downloaded file.
+        exec(starter.partition("\ndef decide(")[0], vars(self.starter))
         self.scope: dict[str, Any] = vars(self.starter) | {"decide": None}
         self.printed, self.work_seconds = Printed(most_printed), work_seconds
         self.queue: deque[list[Any]] = deque()

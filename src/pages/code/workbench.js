@@ -116,17 +116,19 @@ export class Workbench {
 
   /** Shows the draft instead, if the editor's code is another owner's or has been edited elsewhere. */
   #follow() {
-    const { drafts } = this;
-    const texts = drafts.texts(this.#topic);
-    const isListed = texts.some(({ label }) => label === versionOf(this.#before));
+    const [{ drafts }, topic, code] = [this, this.#topic, this.#before];
+    const isListed = drafts.texts(topic).some(({ label }) => label === versionOf(code));
     const isNewOwner = drafts.name !== this.#owner;
-    const isOutdated = !isListed && (drafts.unseen(this.#topic) || texts.length === 0);
     this.#owner = drafts.name;
-    // A login may end while somebody types, and a new editor would take their keys away.
-    const isSame = this.#draft === this.#before && !(isNewOwner && !drafts.name);
-    if (isNewOwner || isOutdated) drafts.markSeen(this.#topic);
-    if ((isNewOwner || isOutdated) && !isSame) this.#load();
-    else this.#draw();
+    if (isNewOwner || (!isListed && (drafts.unseen(topic) || !drafts.name))) {
+      drafts.markSeen(topic);
+      // A login may end while somebody types, and a new editor would take their keys away.
+      if (this.#draft !== code || (isNewOwner && !drafts.name)) return this.#load();
+    } else if (!isListed && code !== this.#starter) {
+      // Another device has deleted it, and what this one shows must stay saved.
+      return drafts.keep(topic, code, "", false);
+    }
+    this.#draw();
   }
 
   /** The editor is a new one, so that undo cannot bring back another name's code. */

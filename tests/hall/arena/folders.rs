@@ -136,9 +136,10 @@ async fn the_code_that_a_class_has_handed_in_meets_in_the_arena() {
     for login in ["Ada hunter2", "Ben hunter2"] {
         crate::saved_code::Author::of(&server, login).await.hand_in(&server, "v", code).await;
     }
-    db.run("admin code liar --output final").await;
+    server.bot("Cy hunter2").await;
+    assert!(db.run("admin code liar --output final").await.contains("Handed in nothing: Cy."));
     let rows = rows(&db, &["liar", "final", "--matches", "40"]).await;
-    for name in ["Ada.js", "Ben.js"] {
+    for name in ["final/Ada.js", "final/Ben.js"] {
         assert!(
             row(&rows, name)["score"].is_number() && trouble(&rows, name).is_empty(),
             "{rows:?}"
