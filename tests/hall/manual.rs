@@ -174,12 +174,14 @@ async fn the_guides_commands_meet_the_house_and_each_other() {
         printed(Command::new("bash").arg("-ec").arg(script).env_remove("PYTHONUNBUFFERED")).await
     };
     let in_examples = async |script| run(&format!("cd examples\n{script}")).await;
-    let [first, each_other] = &blocks("docs/bots.md", "sh")[..] else {
+    let [first, exam, each_other] = &blocks("docs/bots.md", "sh")[..] else {
         panic!("a command is not tested")
     };
     assert_eq!(wins(&in_examples(first).await, 200).len(), 1);
     let report = hall.bot("ada opensesame").await.ask("report liar").await;
     assert_mentions(&report, "AGAINST @shark 200 ");
+
+    assert_eq!(wins(&in_examples(exam).await, 6000).len(), 1);
 
     let both = wins(&in_examples(each_other).await, 20);
     assert_eq!((both.len(), both.iter().sum()), (2, 20));

@@ -199,8 +199,8 @@ async fn plays_alone_without_a_mistake(starter: &Starter, hall: &Hall, file: &st
 }
 
 async fn sits_the_exam(starter: &Starter, hall: &Hall) {
-    let said = starter.play(hall, "sitter hunter2", "5 --game liar --house rookie --exam").await;
-    let report = hall.bot("sitter hunter2").await.ask("report liar").await;
+    let said = starter.play(hall, "examined hunter2", "5 --game liar --house rookie --exam").await;
+    let report = hall.bot("examined hunter2").await.ask("report liar").await;
     let (exam, version) = (fields(&report, "EXAM").unwrap(), fields(&report, "VERSION").unwrap());
     let score = format!("{:.4}", wins(&said, 6000)[0] as f64 / 6000.0);
     assert_eq!([exam[0], exam[2], version[2]], [version[0], &score, "6005"], "{said}");
