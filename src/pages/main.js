@@ -31,6 +31,7 @@ const WHY_MISSING = {
   table: "A table that has played no round is not kept when it ends, or when the server stops.",
   match: "Only each player's newest matches are kept, so newer ones may have replaced it.",
 };
+const WITH_OWN_SHEET = ["bots", "code"];
 const RETRY_MS = 3_000;
 
 const root = document.documentElement;
@@ -48,7 +49,16 @@ document.querySelector(`nav a[href="/${page}"]`)?.setAttribute("aria-current", "
 
 if (!["play", "code"].includes(page) && hasSession())
   import("./play/play.js").then(({ keepPlaying }) => keepPlaying());
+if (WITH_OWN_SHEET.includes(page)) addSheet(`${page}/${page}.css`);
 run();
+
+/** The page stays unseen until its sheet has come. @param {string} path */
+async function addSheet(path) {
+  const link = el("link", { rel: "stylesheet", href: new URL(path, import.meta.url).href });
+  main.style.visibility = "hidden";
+  await new Promise((done) => (document.head.appendChild(link).onload = link.onerror = done));
+  main.style.visibility = "";
+}
 
 async function run() {
   if (!Object.keys(PAGES).includes(page)) return explain("There is no such page.");

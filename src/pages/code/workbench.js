@@ -2,7 +2,8 @@
 
 import { starters } from "../server/starters.js";
 import { button, redraw } from "../shared/controls.js";
-import { download, el, fill, moment, refresh } from "../shared/dom.js";
+import { el, fill, moment, refresh } from "../shared/dom.js";
+import { download } from "../shared/download.js";
 import { gameCalled } from "../shared/games.js";
 import { Drafts } from "./drafts.js";
 import { Editor } from "./editor.js";

@@ -115,14 +115,3 @@ export function drawn({ dice = [], total, house }, game) {
   const caption = house ? "House" : total && `Total ${total}`;
   return el("li", {}, el("span", "dice", ...faces, !!house && numbered("house", house)), caption);
 }
-
-/**
- * Has the browser save a file.
- * @param {string} name
- * @param {BlobPart} contents
- */
-export function download(name, contents) {
-  const href = URL.createObjectURL(new Blob([contents]));
-  el("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
