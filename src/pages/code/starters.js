@@ -1,4 +1,4 @@
-/** What a bot is given in each game, and the starter files that the editor's code is a part of. */
+/** What a bot is given in each game, the languages, and how a text gets its label. */
 
 import { DRAWINGS } from "../shared/duels.js";
 import { GAMES } from "../shared/games.js";
@@ -6,7 +6,6 @@ import { GAMES } from "../shared/games.js";
 /**
  * How a game meets a `decide`. A duel's drawing.js may export one as `kit`.
  * @typedef {object} Kit
- * @property {string} suffix after "decide" in the starters' name for its function
  * @property {[string, string][]} given each value that it is given, and what that is
  * @property {RegExp} answers
  * @property {string} wanted the answers, in words
@@ -18,10 +17,9 @@ import { GAMES } from "../shared/games.js";
 
 /**
  * For a game that asks yes or no about the numbers on its ASK line.
- * @type {(suffix: string, given: [string, string][], wanted: string, idea: string) => Kit}
+ * @type {(given: [string, string][], wanted: string, idea: string) => Kit}
  */
-const yesOrNo = (suffix, given, wanted, idea) => ({
-  suffix,
+const yesOrNo = (given, wanted, idea) => ({
   given,
   wanted,
   idea,
@@ -35,13 +33,11 @@ const yesOrNo = (suffix, given, wanted, idea) => ({
 /** @type {Record<string, Kit>} */
 const SOLO_KITS = {
   twentyone: yesOrNo(
-    "twentyone",
     [["total", "your score so far"]],
     '"y" rolls again, and "n" sticks.',
     "Is 16 the best place to stick? Try 18.",
   ),
   between: yesOrNo(
-    "between",
     [
       ["low", "the lower of the two dice"],
       ["high", "the higher"],
@@ -55,12 +51,12 @@ const SOLO_KITS = {
 export function kitOf(game) {
   const kit = DRAWINGS[game]?.kit;
   if (!kit) return SOLO_KITS[game];
-  return { ...yesOrNo(kit.suffix, kit.given, kit.wanted, kit.idea), ...kit };
+  return { ...yesOrNo(kit.given, kit.wanted, kit.idea), ...kit };
 }
 
-/** The game whose function the starters call plain `decide` comes first. */
+/** The game that the guide teaches comes first. */
 export const CODED_GAMES = GAMES.filter(({ word }) => kitOf(word)).sort(
-  (a, b) => Number(!kitOf(b.word).suffix) - Number(!kitOf(a.word).suffix),
+  (a, b) => Number(b.word === "liar") - Number(a.word === "liar"),
 );
 
 export const LANGUAGES = {

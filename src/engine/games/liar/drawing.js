@@ -127,7 +127,6 @@ export function odds({ bids }) {
 
 /** @type {Drawing["kit"]} */
 export const kit = {
-  suffix: "",
   given: [
     ["hand.dice", "your dice, lowest first"],
     ["hand.theirs", "how many dice they have"],

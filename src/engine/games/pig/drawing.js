@@ -78,7 +78,6 @@ export function odds({ chances, hold_at }) {
 
 /** @type {import("../shared/duels.js").Drawing["kit"]} */
 export const kit = {
-  suffix: "pig",
   given: [
     ["mine", "your score, without this turn"],
     ["theirs", "their score"],
