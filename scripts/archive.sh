@@ -45,7 +45,7 @@ done
 
 # A double click cannot give a flag.
 if [ $system = windows ]; then
-  printf '%s\r\n' '@cd /d "%~dp0"' '@dicehall.exe --public || pause' >"$folder/serve-the-network.cmd"
+  printf '%s\r\n' '@cd /d "%~dp0"' '@dicehall.exe --public --open || pause' >"$folder/serve-the-network.cmd"
   # Git for Windows has no zip.
   (cd target/archives && "$(command -v python || command -v python3)" -m zipfile --create "$name.zip" "$name")
   echo "$folder.zip"
@@ -53,7 +53,7 @@ else
   launcher=$folder/serve-the-network$([ $system = macos ] && echo .command || echo .sh)
   cat >"$launcher" <<'END'
 #!/bin/sh
-cd "$(dirname "$0")" && exec ./dicehall --public
+cd "$(dirname "$0")" && exec ./dicehall --public --open
 END
   chmod +x "$launcher"
   tar -czf "$folder.tar.gz" -C target/archives "$name"

@@ -35,6 +35,8 @@ mod protocol;
 
 mod store;
 
+mod admin;
+
 mod hall;
 
 mod net;
@@ -56,7 +58,7 @@ pub mod internals {
             }
         )+};
     }
-    open!(limits, crypto, text, player, engine, play, protocol, store, hall, net, cli);
+    open!(limits, crypto, text, player, engine, play, protocol, store, admin, hall, net, cli);
 }
 
 // Unit tests use the benchmarks' tools and the fuzzer's stage, which name this crate from outside.

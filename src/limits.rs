@@ -199,11 +199,13 @@ pub const NAME_CODE_BYTES: i64 = 8 << 20;
 pub const SERVER_CODE_BYTES: i64 = 2 << 30;
 /// This much is kept of the words that say how a text's last run went.
 pub const CODE_RESULT_CHARS: usize = 80;
+/// The admin is shown this much of the error that ended a run.
+pub const CODE_FAULT_CHARS: usize = 300;
 /// One save replaces at most this many texts: its original, and those whose replies were lost.
 pub const REPLACED_TEXTS: usize = 8;
 /// This many saves may wait for the writer. The others wait for their turn to join them.
 pub const QUEUED_SAVES: usize = 8;
-/// How long an HTTP client has to send a text.
+/// How long an HTTP client has to send a text or a class list.
 pub const UPLOAD_TIMEOUT: Duration = Duration::from_secs(30);
 
 // Time
@@ -312,6 +314,14 @@ pub const LOG_CATCH_UP: Duration = Duration::from_millis(500);
 pub const FOLLOW_INTERVAL: Duration = Duration::from_millis(100);
 /// How long an admin's command waits for the running servers to act on it.
 pub const SERVERS_CATCH_UP: Duration = Duration::from_secs(3);
+/// A link to the teacher's page works for this long.
+pub const ADMIN_LINK_LIFE: Duration = Duration::from_secs(10 * 60);
+/// A login to that page ends after this long without a click. It outlasts a double lesson.
+pub const ADMIN_IDLE: Duration = Duration::from_secs(3 * 60 * 60);
+/// So many browsers may be logged in to it. One more ends the login that has been idle longest.
+pub const ADMIN_LOGINS: usize = 16;
+/// Its view of a lesson has this many players at most, starting with those who need help.
+pub const LESSON_ROWS: usize = 1000;
 /// A class list. A real one is a thousandth of this.
 pub const ROSTER_BYTES: u64 = 10_000_000;
 /// Faults of a class list that are shown. The wrong file may have one on every line.

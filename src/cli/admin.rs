@@ -4,18 +4,21 @@ use std::io::{self, Write};
 
 use clap::{Args, Subcommand};
 
-use super::common::{Failure, NO_SERVER, await_servers, open, open_readable};
+use super::common::{Failure, noting, open, open_readable};
 use super::output::Output;
-use super::rows::{Format, date};
+use crate::admin::change::{Change, Done};
+use crate::admin::link;
+use crate::admin::rows::{Format, date};
 use crate::engine::GameId;
-use crate::limits::{NOTICE_CHARS, SEASON_CHARS};
 use crate::play::TableCode;
-use crate::player::{BadName, Ban, Hasher, Name, Secret, spelling};
-use crate::store::{Access, Acknowledged, Location, Store};
+use crate::player::Ban;
+use crate::store::{Access, Location};
 use crate::text::counted;
 
 #[derive(Subcommand)]
 pub enum Action {
+    /// Print an address of the teacher's page, which works once, within ten minutes
+    Link,
     /// Close a name's connections, and keep it from the tables at which it has sat
     Kick(Player),
     /// Keep a name, an address or a range of addresses out
@@ -31,12 +34,7 @@ pub enum Action {
     /// List the bans
     Bans,
     /// Give a player another name, with the same records and secret
-    Rename {
-        #[arg(value_parser = spaced_name)]
-        old: Name,
-        #[arg(value_parser = spaced_name)]
-        new: Name,
-    },
+    Rename { old: String, new: String },
     /// Delete a player, their code and their records, in every season
     Remove(Player),
     /// Lock a name with a new secret, and print that
@@ -57,14 +55,11 @@ pub enum Action {
         output: Output,
     },
     /// Write each student's handed-in code to a folder, for the arena or for reading
-    Code(super::handed_in::Flags),
+    Code(super::class_code::Flags),
     /// List the tables that have played, newest first
     Tables,
     /// Start a season with empty boards; names and old seasons are kept
-    Season {
-        #[arg(value_parser = |text: &str| one_line(text, SEASON_CHARS))]
-        name: String,
-    },
+    Season { name: String },
     /// List the seasons
     Seasons,
     /// End a table after its round in play, as its host could
@@ -86,33 +81,6 @@ pub struct Player {
     name: Vec<String>,
 }
 
-impl Player {
-    fn typed(&self) -> Result<Name, BadName> {
-        spaced_name(&self.name.join(" "))
-    }
-}
-
-fn spaced_name(typed: &str) -> Result<Name, BadName> {
-    Name::parse(Name::sought(typed).as_str())
-}
-
-/// The one name on a class list that `typed` is another spelling of, or else `typed` itself.
-fn meant_by(store: &mut Store, typed: Name) -> Result<Name, Failure> {
-    match &store.names_meant_by(&typed)?[..] {
-        [] => Ok(typed),
-        [only] => Ok(only.clone()),
-        several => {
-            Err(format!("{typed} may be {}; give one of those", spelling::choices(several)).into())
-        }
-    }
-}
-
-fn one_line(text: &str, most: usize) -> Result<String, String> {
-    let line = crate::text::plain(text).trim().to_owned();
-    let fits = (1..=most).contains(&line.chars().count());
-    fits.then_some(line).ok_or(format!("give 1 to {most} characters of text"))
-}
-
 pub fn run(action: Action, location: &Location) -> Result<(), Failure> {
     if let Action::Roster(flags) = action {
         return super::roster::run(&flags, location);
@@ -121,56 +89,18 @@ pub fn run(action: Action, location: &Location) -> Result<(), Failure> {
         matches!(action, Action::Bans | Action::Seasons | Action::Tables | Action::Code(_));
     let mut store = if is_query { open_readable(location) } else { open(location, Access::Admin) }?;
     let (store, out) = (&mut store, &mut io::stdout());
-    let is_for_the_connected =
-        matches!(action, Action::Kick(_) | Action::Say { .. } | Action::Stop { .. });
-    let report = match action {
-        Action::Kick(player) => {
-            let name = meant_by(store, player.typed()?)?;
-            store.kick(&name).map(|()| format!("Any connections of {name} are closed."))?
-        }
-        Action::Say { text } => {
-            store.say(&one_line(&text.join(" "), NOTICE_CHARS)?).map(|()| "Said.".into())?
-        }
-        Action::Stop { code } => {
-            store.stop_table(code)?;
-            format!("If table {code} is on, it deals no more rounds.")
-        }
-        Action::Ban { ban } => {
-            store.ban(&ban)?;
-            if let Ban::Name(name) = &ban
-                && !store.names_meant_by(name)?.contains(name)
-            {
-                eprintln!("dicehall: no stored player is called {name}; check the spelling");
-            }
-            format!("Banned {ban}.")
-        }
-        Action::Unban { ban } => store.unban(&ban).map(|()| format!("Lifted the ban on {ban}."))?,
-        Action::Remove(player) => {
-            // This cannot be undone, so it goes by no guess.
-            let name = player.typed()?;
-            let meant = meant_by(store, name.clone())?;
-            if meant != name {
-                return Err(format!("no player is called {name}; did you mean {meant}?").into());
-            }
-            store.remove(&name).map(|()| format!("Removed {name}."))?
-        }
-        Action::DropColumn { heading } => super::roster::drop_column(store, &heading)?,
-        Action::Season { name } => {
-            store.start_season(&name).map(|()| format!("The season {name} has begun."))?
-        }
-        Action::Rename { old, new } => {
-            let old = meant_by(store, old)?;
-            refuse_look_alike(store, &old, &new)?;
-            store.rename(&old, &new).map(|()| format!("Renamed {old} to {new}."))?
-        }
-        Action::Reset(player) => {
-            let name = meant_by(store, player.typed()?)?;
-            let secret = Secret::easy();
-            store.reset(&name, &Hasher::default().hash(&secret))?;
-            // Scripts read the secret, which is alone on standard output.
-            eprintln!("dicehall: {name} is locked with this new secret:");
-            secret.expose().to_owned()
-        }
+    let change = match action {
+        Action::Kick(player) => Change::Kick(player.name.join(" ")),
+        Action::Say { text } => Change::Say(text.join(" ")),
+        Action::Stop { code } => Change::Stop(code),
+        Action::Ban { ban } => Change::Ban(ban),
+        Action::Unban { ban } => Change::Unban(ban),
+        Action::Remove(player) => Change::Remove(player.name.join(" ")),
+        Action::DropColumn { heading } => Change::DropColumn(heading),
+        Action::Season { name } => Change::Season(name),
+        Action::Rename { old, new } => Change::Rename { old, new },
+        Action::Reset(player) => Change::Reset(player.name.join(" ")),
+        Action::Link => return Ok(writeln!(out, "{}", link::to_a_running_server(store)?)?),
         Action::Bans => {
             for ban in store.bans()? {
                 writeln!(out, "{ban}")?;
@@ -187,7 +117,7 @@ pub fn run(action: Action, location: &Location) -> Result<(), Failure> {
         Action::Players { game, format, output } => {
             return output.print(|out| super::players::run(store, game, format, out));
         }
-        Action::Code(flags) => return super::handed_in::run(&flags, store),
+        Action::Code(flags) => return super::class_code::run(&flags, store),
         Action::Tables => {
             for table in store.past_tables(0, i64::MAX as u64)? {
                 let (when, game) = (table.unix_time.map_or("-".into(), date), table.game.word());
@@ -199,18 +129,9 @@ pub fn run(action: Action, location: &Location) -> Result<(), Failure> {
         }
         Action::Roster(_) => unreachable!("handled above"),
     };
-    let is_moot = await_servers(store) == Acknowledged::NoServer && is_for_the_connected;
-    let report = if is_moot { NO_SERVER } else { &report };
-    Ok(writeln!(out, "{report}")?)
-}
-
-fn refuse_look_alike(store: &mut Store, old: &Name, new: &Name) -> Result<(), Failure> {
-    let mut names = store.names()?;
-    if let Some(player) = names.find(old) {
-        names.remove(player);
-    }
-    if names.find(new).is_none() && names.has_look_alike(new) {
-        return Err(format!("{new} looks like another player's name; choose another").into());
-    }
-    Ok(())
+    let Done { words, login } = noting(|notes| change.apply(store, notes))?;
+    let Some((_, secret)) = login else { return Ok(writeln!(out, "{words}")?) };
+    // Scripts read the secret, which is alone on standard output.
+    eprintln!("dicehall: {words}");
+    Ok(writeln!(out, "{}", secret.expose())?)
 }

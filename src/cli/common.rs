@@ -1,17 +1,15 @@
 //! What several commands need.
 
 use std::ffi::OsString;
-use std::io::{self, Read};
+use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::store::{Access, Acknowledged, Location, Store};
-
-/// An error that is shown to the user as it stands.
-pub type Failure = Box<dyn std::error::Error + Send + Sync>;
-
-pub const NO_SERVER: &str = "No server is running, so nobody is connected.";
+pub use crate::admin::Failure;
+use crate::admin::{Notes, SchoolFile, too_large};
+use crate::limits::ROSTER_BYTES;
+use crate::store::{Access, Location, Store};
 
 pub fn open(location: &Location, access: Access) -> Result<Store, Failure> {
     let store = Store::open(location, access).map_err(|error| location.unusable(&error))?;
@@ -26,13 +24,16 @@ pub fn open_readable(location: &Location) -> Result<Store, Failure> {
     Ok(open(location, Access::Read)?.into_readable().map_err(|error| location.unusable(&error))?)
 }
 
-/// Waits for the servers to act. The action is stored already, so a failure is only a warning.
-pub fn await_servers(store: &mut Store) -> Acknowledged {
-    let outcome = store.wait_for_servers().unwrap_or(Acknowledged::NotYet);
-    if outcome == Acknowledged::NotYet {
-        eprintln!("dicehall: the change is stored, but a server has not acted on it yet");
-    }
-    outcome
+/// Prints the notes that `work` leaves, even if it fails.
+pub fn noting<T>(work: impl FnOnce(&mut Notes) -> T) -> T {
+    let mut notes = Notes::new();
+    let result = work(&mut notes);
+    notes.iter().for_each(|note| eprintln!("{note}"));
+    result
+}
+
+pub fn read_school_file(path: &Path) -> Result<SchoolFile, Failure> {
+    Ok(SchoolFile { name: path.display().to_string(), bytes: read_file(path, ROSTER_BYTES)? })
 }
 
 /// Reads a file, but never more than `most` bytes of it.
@@ -42,8 +43,7 @@ pub fn read_file(path: &Path, most: u64) -> Result<Vec<u8>, Failure> {
         .and_then(|file| file.take(most + 1).read_to_end(&mut bytes))
         .map_err(|error| format!("cannot read {}: {error}", path.display()))?;
     if bytes.len() as u64 > most {
-        let (path, most) = (path.display(), indicatif::DecimalBytes(most));
-        return Err(format!("{path} is over {most}; check that it is the right file").into());
+        return Err(too_large(&path.display().to_string(), most).into());
     }
     Ok(bytes)
 }
@@ -53,6 +53,10 @@ pub fn setting_variables() -> impl Iterator<Item = OsString> {
     std::env::vars_os()
         .map(|(name, _)| name)
         .filter(|it| it.as_encoded_bytes().starts_with(b"DICEHALL_"))
+}
+
+pub fn may_be_double_clicked() -> bool {
+    io::stdin().is_terminal() && io::stderr().is_terminal() && std::env::args_os().len() == 1
 }
 
 /// A bar on standard error, if that is a terminal. It clears itself when it is dropped.

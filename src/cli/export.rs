@@ -5,23 +5,17 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::common::{Failure, open_readable};
-use super::deadline::Deadline;
-use super::gradebook::{self, Figures, Gradebook};
+use super::common::{Failure, noting, open_readable, read_school_file};
 use super::output::Output;
-use super::roster::Reading;
-use super::rows::{Cell, Format, RowWriter, any_number, number, text};
-use super::{mark, school_file};
-use crate::engine::HouseBot;
+use crate::admin::deadline::Deadline;
+use crate::admin::gradebook::{Figures, Gradebook};
+use crate::admin::mark::Marking;
+use crate::admin::roster::Reading;
+use crate::admin::rows::Format;
+use crate::admin::school_file::{self, Unmatched};
+use crate::admin::{Notes, abridged, export};
 use crate::limits::EXPORT_MEMORY_BYTES;
-use crate::play::TableCode;
-use crate::play::leaderboard::{Career, Conduct, Order, Record, Score};
-use crate::play::room::{MatchTally, Standings};
-use crate::player::{Kind, Name};
-use crate::protocol::command::duel_choices;
-use crate::store::{Location, Seasons, Store};
-
-const COLUMNS: [&str; 8] = ["name", "kind", "game", "rounds", "wins", "losses", "chips", "skill"];
+use crate::store::{Location, Store};
 
 #[derive(Args)]
 pub struct Flags {
@@ -48,7 +42,7 @@ pub struct Flags {
     #[command(flatten)]
     output: Output,
     #[command(flatten, next_help_heading = "With --gradebook")]
-    mark: mark::Flags,
+    mark: Marking,
     #[command(flatten, next_help_heading = "With --into")]
     reading: Reading,
 }
@@ -57,7 +51,8 @@ pub struct Flags {
 /// snapshot, and with it all that a server writes meanwhile.
 pub fn run(flags: &Flags, location: &Location) -> Result<(), Failure> {
     let mut rows = tempfile::spooled_tempfile(EXPORT_MEMORY_BYTES);
-    gather(flags, &mut open_readable(location)?, &mut rows).map_err(|failure| {
+    let store = &mut open_readable(location)?;
+    noting(|notes| gather(flags, store, &mut rows, notes)).map_err(|failure| {
         match failure.downcast::<io::Error>() {
             Ok(error) => format!("cannot gather the export: {error}; make room in TMPDIR").into(),
             Err(failure) => failure,
@@ -67,106 +62,43 @@ pub fn run(flags: &Flags, location: &Location) -> Result<(), Failure> {
     flags.output.open()?.fill(rows)
 }
 
-fn gather(flags: &Flags, store: &mut Store, out: &mut dyn Write) -> Result<(), Failure> {
-    let mut write_gradebook = |store: &mut Store, figures: Figures<'_>| {
-        let book = Gradebook::read(store, figures)?;
-        let mark = flags.mark.among(&book.columns())?;
-        match (&flags.into, flags.format) {
-            (None, format) => book.write(store, mark, format, out),
-            (Some(file), Format::Csv) => {
-                Ok(out.write_all(&school_file::fill(file, &flags.reading, &book, mark, store)?)?)
-            }
-            (Some(_), Format::Json) => Err("--into gives CSV; leave out --format".into()),
-        }
-    };
-    let Some(code) = &flags.table else {
-        let seasons = store.seasons_called(flags.season.as_deref())?;
-        if flags.gradebook {
-            return write_gradebook(store, Figures::Seasons(&seasons, flags.before.as_ref()));
-        }
-        return records(store, &seasons, flags.format, out);
-    };
-    let standings =
-        TableCode::parse(code).map(|code| store.standings_of_any_game(code)).transpose()?;
-    let (game, standings) = standings
-        .flatten()
-        .ok_or(format!("no table {code} has played and ended; see: dicehall admin tables"))?;
-    if flags.gradebook {
-        return write_gradebook(store, Figures::Table(game.word(), &standings));
-    }
-    if flags.crosstable {
-        return crosstable(&standings, game.word(), flags.format, out);
-    }
-    let more = gradebook::tournament_columns(&standings);
-    let rows = standings.ranked(Order::Wins).into_iter().zip(standings.bands()).map(
-        |((rank, seat), band)| {
-            let mut row = cells(&seat.name, seat.kind, game.word(), &seat.record(), seat.skill());
-            row.extend([number(rank), number(seat.missed)]);
-            row.extend(gradebook::tournament_cells(Some(seat), band).into_iter().take(more.len()));
-            row
-        },
-    );
-    let columns = [&COLUMNS[..], &["rank", "missed"], more].concat();
-    Ok(RowWriter::all(out, flags.format, &columns, &rows.collect::<Vec<_>>())?)
-}
-
-/// An opponent's heading starts with `vs`, so that a player's name cannot clash with a column's.
-fn crosstable(
-    standings: &Standings,
-    game: &str,
-    format: Format,
-    out: &mut dyn Write,
-) -> Result<(), Failure> {
-    let tallies: Option<Vec<_>> = standings.seats().iter().map(|it| it.matches.as_ref()).collect();
-    let tallies = tallies.ok_or_else(|| {
-        format!("only a table of {} has a cross-table; leave out --crosstable", duel_choices())
-    })?;
-    let opponents =
-        standings.seats().iter().map(|it| format!("vs {} ({})", it.name, it.kind.word()));
-    let own = ["name", "kind", "game", "rank", "wins", "ms_per_move", "forfeits"].map(String::from);
-    let house = format!("vs {}", HouseBot::Regular.name());
-    let columns: Vec<_> = own.into_iter().chain(opponents).chain([house]).collect();
-    let mut writer = RowWriter::begin(out, format, &columns, false)?;
-    for ((rank, seat), own) in standings.ranked(Order::Wins).into_iter().zip(&tallies) {
-        let Conduct { ms_per_move, forfeits } = own.conduct();
-        let mut row = Vec::from([seat.name.as_str(), seat.kind.word(), game].map(text));
-        row.extend([number(rank), number(seat.wins), number(ms_per_move), number(forfeits)]);
-        let others = tallies.iter().map(|other| other.number).chain([MatchTally::HOUSE]);
-        row.extend(others.map(|it| any_number((it != own.number).then(|| own.wins_over(it)))));
-        writer.row(&row)?;
-    }
-    Ok(writer.end()?)
-}
-
-fn records(
+fn gather(
+    flags: &Flags,
     store: &mut Store,
-    seasons: &Seasons,
-    format: Format,
     out: &mut dyn Write,
+    notes: &mut Notes,
 ) -> Result<(), Failure> {
-    let columns: Vec<_> = COLUMNS.into_iter().chain(seasons.are_all.then_some("season")).collect();
-    let is_wide = store.has_wide_names()? || seasons.has_wide_names();
-    let mut writer = RowWriter::begin(out, format, &columns, is_wide)?;
-    for (id, season) in &seasons.list {
-        let mut written = Ok(());
-        store.export(*id, |name, it| {
-            let skill = it.game.known().and_then(|game| {
-                let mut career = Career::default();
-                *career.record_mut(game) = it.record;
-                Order::Skill.score(&career, None).ok()
-            });
-            let mut row = cells(name, it.kind, it.game.word(), &it.record, skill);
-            row.extend(seasons.are_all.then(|| text(season)));
-            written = writer.row(&row);
-            written.is_ok()
-        })?;
-        written?;
+    let Flags { table, season, before, format, .. } = flags;
+    let figures = Figures::find(store, table.as_deref(), season.as_deref(), before.clone())?;
+    if !flags.gradebook {
+        return match figures {
+            Figures::Seasons(seasons, _) => export::records(store, &seasons, *format, out),
+            Figures::Table(game, standings) if flags.crosstable => {
+                export::crosstable(&standings, game.word(), *format, out)
+            }
+            Figures::Table(game, standings) => {
+                export::standings(&standings, game.word(), *format, out)
+            }
+        };
     }
-    Ok(writer.end()?)
+    let book = Gradebook::read(store, figures, notes)?;
+    let mark = flags.mark.among(&book.columns())?;
+    match (&flags.into, format) {
+        (None, _) => book.write(store, mark, *format, out, notes),
+        (Some(path), Format::Csv) => {
+            let file = read_school_file(path)?;
+            let filled = school_file::fill(&file, &flags.reading, &book, mark, store, notes)?;
+            notes.extend(abridged(filled.unmatched.into_iter().map(with_its_flag).collect()));
+            notes.push(filled.summary);
+            Ok(out.write_all(&filled.bytes)?)
+        }
+        (Some(_), Format::Json) => Err("--into gives CSV; leave out --format".into()),
+    }
 }
 
-fn cells(name: &Name, kind: Kind, game: &str, it: &Record, skill: Option<Score>) -> Vec<Cell> {
-    let words = [name.as_str(), kind.word(), game].map(text).into_iter();
-    let counts = [it.rounds, it.wins, it.losses].map(number);
-    words.chain(counts).chain([number(it.chips), any_number(skill)]).collect()
+fn with_its_flag(Unmatched { line, words, perhaps }: Unmatched) -> String {
+    match perhaps {
+        Some(name) => format!("{words} If so, add: --same {line}={name}"),
+        None => format!("{words} If that is wrong, add: --same {line}=NAME"),
+    }
 }

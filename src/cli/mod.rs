@@ -3,28 +3,22 @@
 mod admin;
 mod arena;
 mod bench;
+mod class_code;
 mod common;
 mod copy;
-mod deadline;
 mod export;
-mod gradebook;
-mod handed_in;
 #[cfg(feature = "internals")]
 pub mod load;
 #[cfg(not(feature = "internals"))]
 mod load;
 mod log;
-mod mark;
 mod odds;
 mod output;
-mod overview;
 mod players;
 mod roster;
-mod rows;
-mod school_file;
 mod serve;
 
-use std::io::{self, IsTerminal};
+use std::io;
 use std::process::ExitCode;
 
 use clap::parser::ValueSource;
@@ -38,6 +32,7 @@ const EXAMPLES: &str = "\
 Examples:
   dicehall                               serve this machine
   dicehall --public                      let the whole network join
+  dicehall admin link                    get into the teacher's page
   dicehall admin roster class.csv        give a class its names and secrets
   dicehall admin players                 see who is stuck
   dicehall admin rename rudeword Sam     works while the server runs
@@ -117,8 +112,7 @@ pub fn main() -> ExitCode {
 
 /// Windows closes the console of a program that was double-clicked as soon as it ends.
 fn keep_window_open() {
-    let has_console = io::stdin().is_terminal() && io::stderr().is_terminal();
-    if cfg!(windows) && has_console && std::env::args_os().len() == 1 {
+    if cfg!(windows) && common::may_be_double_clicked() {
         eprintln!("Press Enter to close.");
         let _ = io::stdin().read_line(&mut String::new());
     }

@@ -2,16 +2,16 @@
 
 use std::io::Write;
 
-use super::common::{Failure, NO_SERVER};
-use super::rows::{Cell, Format, RowWriter, any_number, date, number, text};
-use crate::cli::overview::{self, Nameless, Player};
+use super::common::{Failure, noting};
+use crate::admin::overview::{self, Nameless, Player, wait_in_words, wait_words};
+use crate::admin::rows::{Cell, Format, RowWriter, any_number, date, number, text};
 use crate::engine::GameId;
 use crate::player::Kind;
-use crate::player::activity::{Awaiting, ConnectionReport, Trouble, unix_time};
-use crate::store::{Acknowledged, Store};
-use crate::text::{Column, Page, Style, ago, counted, duration};
+use crate::player::activity::{ConnectionReport, Trouble, unix_time};
+use crate::store::Store;
+use crate::text::{Column, Page, Style, counted};
 
-const COLUMNS: [&str; 12] = [
+const COLUMNS: [&str; 13] = [
     "name",
     "state",
     "connections",
@@ -24,6 +24,7 @@ const COLUMNS: [&str; 12] = [
     "error_kind",
     "error_time",
     "address",
+    "code_error",
 ];
 
 pub fn run(
@@ -32,14 +33,8 @@ pub fn run(
     format: Option<Format>,
     out: &mut dyn Write,
 ) -> Result<(), Failure> {
-    let (reports, answered) = store.gather_reports()?;
-    match answered {
-        Acknowledged::NoServer => eprintln!("{NO_SERVER}"),
-        Acknowledged::NotYet => {
-            eprintln!("A server has not answered, so its connections are missing.")
-        }
-        Acknowledged::ByAll => {}
-    }
+    let reports = noting(|notes| overview::ask_servers(store, notes))?;
+    store.flush()?;
     let (players, nameless) = overview::gather(store.attendance(game)?, reports);
     let Some(format) = format else {
         return Ok(out.write_all(in_words(&players, &nameless).as_bytes())?);
@@ -59,7 +54,8 @@ fn player_row(player: &Player) -> Vec<Cell> {
     row.extend(player.attendance.rounds.map(number));
     row.extend(waiting_cells(player.held_up()));
     row.extend(trouble_cells(player.last_trouble()));
-    row.push(Cell::Empty);
+    let fault = player.attendance.code_fault.as_ref();
+    row.extend([Cell::Empty, fault.map_or(Cell::Empty, |it| text(&it.words))]);
     row
 }
 
@@ -69,7 +65,7 @@ fn nameless_row(Nameless { example: it, count }: &Nameless) -> Vec<Cell> {
     let mut row = vec![Cell::Empty, text(state), number(count), seen, Cell::Empty, Cell::Empty];
     row.extend(waiting_cells(Some(it)));
     row.extend(trouble_cells(it.trouble.as_ref().map(|trouble| (it.kind, trouble))));
-    row.push(text(it.address));
+    row.extend([text(it.address), Cell::Empty]);
     row
 }
 
@@ -85,40 +81,12 @@ fn trouble_cells(trouble: Option<(Kind, &Trouble)>) -> [Cell; 3] {
     words.unwrap_or_default().map(text)
 }
 
-/// What a connection waits for: a keyword for programs, and a phrase for people.
-fn wait_words(awaiting: Awaiting) -> (&'static str, &'static str) {
-    match awaiting {
-        Awaiting::FirstRequest => ("first-request", "has sent nothing"),
-        Awaiting::Request => ("request", "has asked for nothing"),
-        Awaiting::LineEnd => ("line-end", "bytes with no line end"),
-        Awaiting::Answer => ("answer", "a question open"),
-        Awaiting::Server => ("server", "waits or watches"),
-        Awaiting::Reader => ("reader", "reads no replies"),
-    }
-}
-
-fn wait_in_words(it: &ConnectionReport) -> String {
-    match it.awaiting {
-        Some(awaiting) => format!("{} for {}", wait_words(awaiting).1, duration(it.seconds)),
-        None => format!("closed {}", ago(it.seconds)),
-    }
-}
-
 fn player_line(player: &Player) -> (Style, Vec<String>) {
-    let since = |time: u64| ago(unix_time().saturating_sub(time));
-    let last_seen = player.last_seen().map_or("-".into(), since);
+    let last_seen = player.last_seen().map_or("-".into(), overview::since);
     let seen = if player.connections.is_empty() { last_seen } else { "online".into() };
-    let trouble = player.last_trouble().map(|(kind, it)| {
-        if player.is_stopped_by_trouble(kind) {
-            format!("{}: {}, {}", it.code, it.explain(), since(it.unix_time))
-        } else {
-            format!("earlier: {}", it.code)
-        }
-    });
-    let problems: Vec<_> = player.held_up().map(wait_in_words).into_iter().chain(trouble).collect();
     let (name, state) = (player.attendance.name.to_string(), player.state.word().into());
     let [hand, bot] = player.attendance.rounds.map(|it| it.to_string());
-    (Style::Plain, vec![name, state, seen, hand, bot, problems.join("; ")])
+    (Style::Plain, vec![name, state, seen, hand, bot, player.problems().join("; ")])
 }
 
 fn nameless_line(Nameless { example, count }: &Nameless) -> (Style, Vec<String>) {

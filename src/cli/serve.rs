@@ -1,6 +1,6 @@
 //! `dicehall serve`.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::{self, PathBuf};
 use std::time::Duration;
@@ -9,11 +9,13 @@ use clap::Args;
 use clap::builder::{BoolishValueParser, RangedU64ValueParser};
 
 use super::Failure;
-use super::common::stop_signal;
+use super::common::{may_be_double_clicked, stop_signal};
 use super::log::{Log, LogFormat};
+use crate::admin::link;
+use crate::hall::off_thread;
 use crate::limits::{Limits, MOTD_BYTES, SPARE_DESCRIPTORS};
 use crate::net::server::{Config, Port, Server, TlsConfig, reachable};
-use crate::store::Location;
+use crate::store::{Access, Location, Store};
 
 const USUAL_WEB: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 2122);
 
@@ -44,6 +46,9 @@ pub struct Flags {
     /// Listen on all interfaces, so that other machines can join
     #[arg(long, env = "DICEHALL_PUBLIC", value_parser = BoolishValueParser::new())]
     public: bool,
+    /// Open the teacher's page in a browser, even if the server is running already
+    #[arg(long, env = "DICEHALL_OPEN", value_parser = BoolishValueParser::new())]
+    open: bool,
     /// Refuse new names; those that exist, and those from admin roster, still work
     #[arg(long, env = "DICEHALL_ROSTER_ONLY", value_parser = BoolishValueParser::new())]
     roster_only: bool,
@@ -130,11 +135,38 @@ pub fn run(flags: &Flags, db: String) -> Result<(), Failure> {
         let max_connections = config.limits.max_connections;
         #[cfg(target_os = "linux")]
         reserve_descriptors(max_connections.min(Limits::default().max_connections));
-        let server = Server::bind(config).await?;
+        // Only on Windows and macOS does a double click give a terminal, and it gives no flag.
+        let opens =
+            flags.open || cfg!(any(windows, target_os = "macos")) && may_be_double_clicked();
+        let server = match Server::bind(config).await {
+            Ok(server) => server,
+            Err(_)
+                if opens
+                    && let Ok(link) = with_store(&location, link::to_a_running_server).await =>
+            {
+                eprintln!("The server is running already, so this only opens the teacher's page.");
+                open_in_browser(&link);
+                return Ok(());
+            }
+            Err(error) => return Err(error.into()),
+        };
         if max_connections < flags.max_connections {
             tracing::warn!(max_connections, "file descriptors are short; raise ulimit -n for more");
         }
-        let banner = banner(&server, &location);
+        // Whatever is not a terminal may be a log.
+        let is_seen = io::stdout().is_terminal();
+        let link = match server.admin_origin().filter(|_| opens || is_seen).map(str::to_owned) {
+            Some(origin) => {
+                Some(with_store(&location, move |store| link::make(&origin, store)).await)
+            }
+            None => None,
+        };
+        let link =
+            link.and_then(|it| it.inspect_err(|why| tracing::warn!("no admin link: {why}")).ok());
+        if let Some(link) = link.as_deref().filter(|_| opens) {
+            open_in_browser(link);
+        }
+        let banner = banner(&server, &location, link.filter(|_| is_seen));
         log.catch_up();
         // A standard output that is closed or paused is no reason to stop serving.
         std::thread::spawn(move || io::stdout().write_all(banner.as_bytes()));
@@ -144,8 +176,23 @@ pub fn run(flags: &Flags, db: String) -> Result<(), Failure> {
     end
 }
 
+async fn with_store(
+    location: &Location,
+    work: impl FnOnce(&mut Store) -> Result<String, Failure> + Send + 'static,
+) -> Result<String, Failure> {
+    let location = location.clone();
+    off_thread(move || work(&mut Store::open(&location, Access::Admin)?)).await
+}
+
+/// The library's own words for a failure may hold the link, so only their kind is logged.
+fn open_in_browser(link: &str) {
+    if let Err(error) = open::that_detached(link) {
+        tracing::warn!(cause = %error.kind(), "cannot open a browser; run: dicehall admin link");
+    }
+}
+
 /// Scripts read the first lines, so those are promised.
-fn banner(server: &Server, location: &Location) -> String {
+fn banner(server: &Server, location: &Location, link: Option<String>) -> String {
     let (address, shared) = (server.address(), reachable(server.address()));
     let (host, port) = (shared.ip(), shared.port());
     let mut lines = vec![format!("listening on {address}")];
@@ -154,6 +201,9 @@ fn banner(server: &Server, location: &Location) -> String {
     lines.push(String::new());
     lines.extend(server.web_url().map(|url| format!("Open in a browser:   {url}")));
     lines.push(format!("Play in a terminal:  telnet {host} {port}    (or: nc {host} {port})"));
+    lines.extend(
+        link.map(|it| format!("The teacher's page:  {it}\n{:21}(once, within ten minutes)", "")),
+    );
     // After a double click, nobody has chosen the current folder.
     if let Location::File(path) = location {
         lines.extend(

@@ -60,10 +60,13 @@ pub use views::tv::Tv;
 pub use views::watchers::Watcher;
 
 /// What the admin has chosen for the whole run.
+#[derive(Default)]
 pub struct Settings {
     pub limits: Limits,
     /// Where people find the web pages, without a last slash.
     pub web_url: Option<String>,
+    /// Where the admin can open the teacher's page, if anywhere.
+    pub admin_origin: Option<String>,
     pub motd: Option<Arc<str>>,
     /// No client may create a name.
     pub roster_only: bool,

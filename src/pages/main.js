@@ -13,6 +13,7 @@ const PAGES = {
   "": async (main) => (await import("./board/board.js")).boardPage(main),
   play: async (main) => (await import("./play/play.js")).playPage(main),
   code: async (main) => (await import("./code/code.js")).codePage(main),
+  admin: async (main) => (await import("./admin/admin.js")).adminPage(main),
   bots: async (main) => (await import("./bots/bots.js")).botsPage(main),
   odds: async (main) => (await import("./odds/odds.js")).oddsPage(main),
   tables: async (main) => (await import("./tables/tables.js")).tablesPage(main),
@@ -31,7 +32,7 @@ const WHY_MISSING = {
   table: "A table that has played no round is not kept when it ends, or when the server stops.",
   match: "Only each player's newest matches are kept, so newer ones may have replaced it.",
 };
-const WITH_OWN_SHEET = ["bots", "code"];
+const WITH_OWN_SHEET = ["admin", "bots", "code"];
 const RETRY_MS = 3_000;
 
 const root = document.documentElement;

@@ -1,5 +1,5 @@
-//! What the admin can learn of who is here and who is stuck. Valid names are the only text from a
-//! client in these types.
+//! What the admin can learn of who is here and who is stuck. Valid names and a [`CodeFault`] are the
+//! only text from a client in these types.
 
 use std::borrow::Cow;
 use std::net::IpAddr;
@@ -120,6 +120,15 @@ pub struct Report {
     pub connections: Vec<ConnectionReport>,
     /// Activity that the server has not stored yet, by name.
     pub unsaved: Vec<(String, Kind, Activity)>,
+    /// The teacher's page of this server can be opened under this origin, if under any.
+    pub admin_origin: Option<String>,
+}
+
+/// How an author's last run on the code page failed. Only the admin is shown it.
+pub struct CodeFault {
+    pub unix_time: u64,
+    /// The page sent these, so they may be anything but control characters.
+    pub words: String,
 }
 
 /// A stored player, for the admin's overview.
@@ -129,10 +138,17 @@ pub struct Attendance {
     /// In the present season, by kind.
     pub rounds: [u64; 2],
     pub activity: [Activity; 2],
+    pub code_fault: Option<CodeFault>,
 }
 
 impl Attendance {
     pub fn new(name: Name) -> Self {
-        Self { name, is_listed: false, rounds: [0; 2], activity: Default::default() }
+        Self {
+            name,
+            is_listed: false,
+            rounds: [0; 2],
+            activity: Default::default(),
+            code_fault: None,
+        }
     }
 }

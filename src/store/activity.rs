@@ -4,10 +4,10 @@ use super::changes::ActionKind;
 use super::error::{Result, StoreError};
 use super::records::read_kind;
 use super::sql::{Row, execute_rows, values};
-use super::{Acknowledged, Store, journal, version};
+use super::{Acknowledged, Store, version};
 use crate::engine::GameId;
 use crate::limits::SERVERS_CATCH_UP;
-use crate::player::activity::{Activity, Attendance, Report, Trouble, unix_time};
+use crate::player::activity::{Activity, Attendance, CodeFault, Report, Trouble, unix_time};
 use crate::player::{Kind, Name, PlayerId};
 
 impl Store {
@@ -42,15 +42,27 @@ impl Store {
         Ok(rows.pop().unwrap_or_default())
     }
 
-    /// Every player's attendance, by name. It counts the rounds of one game, or of all.
+    /// Empty `words` say that the last run went well.
+    pub fn set_code_fault(&mut self, player: PlayerId, words: &str) -> Result<()> {
+        let add = "INSERT INTO code_faults (player, unix_time, words)
+                   SELECT id, $2, $3 FROM players WHERE id = $1 AND $3 <> ''";
+        version::locked(&mut *self.db, |db| {
+            db.execute("DELETE FROM code_faults WHERE player = $1", values![player.get()])?;
+            db.execute(add, values![player.get(), unix_time(), words]).map(drop)
+        })
+    }
+
+    /// Every player's attendance, by name. It counts the rounds of one game, or of all, but not those
+    /// of the last second, which wait for a [`flush`](Self::flush).
     pub fn attendance(&mut self, game: Option<GameId>) -> Result<Vec<Attendance>> {
-        journal::flush(&mut *self.db)?;
         let sql = "SELECT seen, trouble, trouble_time, is_mended, color, kinds.column1, name, listed.player,
                           (SELECT CAST(sum(rounds) AS BIGINT) FROM records
                            WHERE records.season = hall.season AND player = id AND kind = kinds.column1
-                             AND game = coalesce($1, game))
+                             AND game = coalesce($1, game)),
+                          unix_time, words
                    FROM hall CROSS JOIN players CROSS JOIN (VALUES ('human'), ('bot')) AS kinds
                    LEFT JOIN listed ON listed.player = id
+                   LEFT JOIN code_faults ON code_faults.player = id
                    LEFT JOIN activity ON activity.player = id AND activity.kind = kinds.column1
                    ORDER BY players.key";
         let mut all: Vec<Attendance> = Vec::new();
@@ -58,7 +70,14 @@ impl Store {
             let (kind, name) = (read_kind(row.text(5)?)? as usize, row.text(6)?);
             if all.last().is_none_or(|last| last.name.as_str() != name) {
                 let is_listed = row.optional_int(7)?.is_some();
-                all.push(Attendance { is_listed, ..Attendance::new(Name::stored(name)) });
+                let fault = row.optional_int(9)?.zip(row.optional_text(10)?);
+                let code_fault = fault
+                    .map(|(time, words)| CodeFault { unix_time: time as u64, words: words.into() });
+                all.push(Attendance {
+                    is_listed,
+                    code_fault,
+                    ..Attendance::new(Name::stored(name))
+                });
             }
             let last = all.last_mut().expect("one has been added");
             (last.rounds[kind], last.activity[kind]) =

@@ -97,7 +97,7 @@ impl Store {
                 "DELETE FROM records WHERE season IN (SELECT id FROM seasons) AND player = $1";
             db.execute(records, values![id.get()])?;
             saved_code::remove_all(db, id)?;
-            for table in ["matches", "versions", "exams", "listed", "activity"] {
+            for table in ["matches", "versions", "exams", "code_faults", "listed", "activity"] {
                 db.execute(&format!("DELETE FROM {table} WHERE player = $1"), values![id.get()])?;
             }
             db.execute("DELETE FROM players WHERE id = $1", values![id.get()]).map(|_| Some(id))

@@ -6,6 +6,7 @@
 
 mod activity;
 mod admin;
+mod admin_links;
 mod backlog;
 mod changes;
 mod copy;
@@ -43,7 +44,7 @@ use changes::Committed;
 pub use changes::{ActionKind, AdminAction, Changes, name_in};
 pub use copy::CopyFormat;
 use delta::Batch;
-pub use delta::{Additions, BatchNumber, Delta};
+pub use delta::{Additions, BatchNumber, Delta, StoredGame};
 use error::Result;
 pub use error::StoreError;
 pub use exams::HandedIn;
@@ -181,6 +182,11 @@ impl Store {
         self.db.check_files()?;
         let unfiled = self.backlog.lock().all().map(replay::pack).collect();
         journal::flush_rounds(&mut *self.db, unfiled)
+    }
+
+    /// Empties the whole journal, for a reader that has no server's memory.
+    pub fn flush(&mut self) -> Result<()> {
+        journal::flush(&mut *self.db)
     }
 
     /// Moves SQLite's log into the database. A [`reader`](Self::reader) can do so beside commits.

@@ -22,6 +22,10 @@ impl Store {
         })
     }
 
+    pub fn player_called(&mut self, name: &Name) -> Result<Option<PlayerId>> {
+        id_of(&mut *self.db, name)
+    }
+
     /// Whether the player has a ranked round in any season, leaving out those still in the journal.
     pub fn has_records(&mut self, id: PlayerId) -> Result<bool> {
         let count = "SELECT count(*) FROM records

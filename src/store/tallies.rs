@@ -10,6 +10,7 @@ use super::delta::StoredGame;
 use super::error::{Result, StoreError};
 use super::sql::{Database, Row, Transaction, execute_rows, query_rows, values};
 use super::{Store, exams, players};
+use crate::engine::GameId;
 use crate::limits::KEPT_VERSIONS;
 use crate::play::versions::{Counted, History, Label, Tally};
 use crate::player::{Kind, Name, PlayerId};
@@ -153,6 +154,28 @@ pub fn add(db: &mut dyn Database, sums: Sums) -> Result<()> {
 }
 
 impl Store {
+    /// The versions of each of these players' bots in one duel, with every match that is committed.
+    pub fn bots_versions(&mut self, game: GameId, names: &[&Name]) -> Result<Vec<Vec<Tally>>> {
+        let keys: Vec<_> = names.iter().map(|name| name.key()).collect();
+        let find = "WITH wanted (k, g) AS (VALUES {rows})
+                    SELECT id, 'bot', g, label, tally, key FROM wanted CROSS JOIN players
+                    LEFT JOIN versions ON player = id AND kind = 'bot' AND game = g WHERE key = k";
+        self.db.transact(Transaction::Read, |db| {
+            let (mut sums, mut ids) = (Sums::default(), BTreeMap::new());
+            let cells = keys.iter().map(|key| *values![&**key, game.word()]);
+            query_rows(db, find, cells, &mut |row| {
+                ids.insert(row.text(5)?.to_owned(), players::read_id(row, 0)?);
+                sums.add_row(row)
+            })?;
+            sums.add_journal(db, None)?;
+            let versions = keys.iter().map(|key| {
+                let record = (*ids.get(&**key)?, Kind::Bot, StoredGame::Known(game));
+                Some(sums.0.remove(&record)?.into_values().collect())
+            });
+            Ok(versions.map(Option::unwrap_or_default).collect())
+        })
+    }
+
     /// The versions and exams of each of a player's records, with every match that is committed.
     pub fn histories_of(&mut self, name: &Name) -> Result<Vec<History>> {
         self.db.transact(Transaction::Read, |db| {

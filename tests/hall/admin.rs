@@ -23,6 +23,9 @@ pub use crate::saved_code::{
     what_was_handed_in_stays_as_it_was_and_is_collected,
 };
 use crate::support::*;
+pub use crate::teacher::{
+    the_lesson_shows_who_is_stuck_and_their_code, the_page_and_the_commands_give_the_same_files,
+};
 pub use crate::tournaments::a_tournament_and_its_crosstable_survive_a_kill;
 
 async fn is_kicked(client: &mut Client) -> bool {
@@ -55,6 +58,8 @@ macro_rules! suite {
             code_follows_its_name_until_a_removal,
             past_a_bound_code_is_refused_and_none_is_lost,
             what_was_handed_in_stays_as_it_was_and_is_collected,
+            the_page_and_the_commands_give_the_same_files,
+            the_lesson_shows_who_is_stuck_and_their_code,
             class_lists,
             seasons_and_exports,
             backups_under_load
@@ -346,6 +351,6 @@ async fn a_ban_of_a_name_that_nobody_has_says_so() {
     for (name, is_doubted) in [("R2", false), ("r3", true)] {
         let ban = dicehall().env("DICEHALL_DB", &db.name).args(["admin", "ban", name]).output();
         let said = String::from_utf8(ban.await.unwrap().stderr).unwrap();
-        assert_eq!(said.contains("check the spelling"), is_doubted, "{said}");
+        assert_eq!(said.contains("Check the spelling"), is_doubted, "{said}");
     }
 }

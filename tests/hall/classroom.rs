@@ -5,7 +5,7 @@ use tokio::io::AsyncWriteExt;
 
 use crate::support::*;
 
-const LIST: &str = "Surname;Forename;Student number;E-mail;Group;Quiz 1
+pub const LIST: &str = "Surname;Forename;Student number;E-mail;Group;Quiz 1
 Jensen;Søren;00417;sj@example.org;=A1;9
 O'Neil;Pat;00418;pat@example.org;B;7
 Ray;Al;00419;al1@example.org;B;5
@@ -153,40 +153,6 @@ pub async fn the_admin_sees_who_is_stuck(db: &Db) {
     mended.play("21").await;
     let found = rows(db, "admin players").await;
     assert_eq!(found.iter().find(|it| it["name"] == "Pat_ONeil").unwrap()["state"], "online");
-}
-
-#[tokio::test]
-async fn the_commands_of_the_four_weeks_work_in_their_order() {
-    let db = Db::file();
-    db.write("class.csv", LIST);
-    let mut server = None;
-    for line in crate::manual::blocks("docs/classroom.md", "sh").concat().lines() {
-        let Some(words) = line.split(['>', '#']).next().unwrap().trim().strip_prefix("dicehall ")
-        else {
-            continue;
-        };
-        if words.starts_with("arena") {
-            std::fs::create_dir(db.folder.path().join("handed-in")).unwrap();
-            db.write("handed-in/a.txt", "");
-            db.write("handed-in/b.txt", "");
-        }
-        if words.starts_with("--public") {
-            let running = server.insert(db.serve().await);
-            let mut bot = running.bot("r2").await;
-            for request in ["host between 1", "join 7TR", "start", "again", "n", "again"] {
-                bot.ask(request).await;
-            }
-        } else {
-            let printed = db.run(words).await;
-            let file = words.split_once("--output ").map(|it| db.folder.path().join(it.1));
-            assert_ne!(
-                file.map_or(printed, |it| std::fs::read_to_string(it).unwrap()),
-                "",
-                "{words}"
-            );
-        }
-    }
-    assert!(server.is_some());
 }
 
 #[tokio::test]

@@ -45,6 +45,8 @@ mod startup;
 mod storage;
 mod support;
 mod tables;
+mod teacher;
+mod teacher_door;
 mod tls;
 mod tournaments;
 mod watching;

@@ -12,7 +12,7 @@ use crate::web;
 pub struct Author {
     web: SocketAddr,
     name: String,
-    pass: String,
+    pub pass: String,
     page: Page,
 }
 
@@ -24,7 +24,7 @@ impl Author {
         Self { web, name, pass: page.new_pass().await, page }
     }
 
-    async fn ask(&self, method: &str, rest: &str, body: &str) -> (u16, String) {
+    pub async fn ask(&self, method: &str, rest: &str, body: &str) -> (u16, String) {
         let path = format!("/api/code/{}{rest}", self.name);
         let pass = format!("Dicehall-Pass: {}\r\n", self.pass);
         let (status, rest) = web::send(self.web, method, &path, &pass, body.as_bytes()).await;

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
+use crate::admin::rows::{self, RowWriter, any_number, number, text};
 use crate::cli::odds::Format;
-use crate::cli::rows::{self, RowWriter, any_number, number, text};
 use crate::play::arena::{Arena, Bot, Placing};
 use crate::text::{Column, Page, Style, grouped};
 

@@ -5,7 +5,6 @@ use tokio_util::sync::CancellationToken;
 
 use super::*;
 use crate::hall::{ConnectionKind, Hall, StoreWriter};
-use crate::limits::Limits;
 use crate::player::roster::{Enrolled, Entry};
 use crate::player::{Hasher, LoginError, LoginOutcome, Secret, hashes_at_once};
 use crate::protocol::command::Credentials;
@@ -24,14 +23,7 @@ fn credentials(text: &str, secret: &str) -> Credentials {
 fn open(folder: &tempfile::TempDir) -> (Arc<Hall>, Identity, Store) {
     let location = Location::File(folder.path().join("hall.db"));
     let mut store = Store::open(&location, Access::Serve).unwrap();
-    let settings = Settings {
-        limits: Limits::default(),
-        web_url: None,
-        motd: None,
-        roster_only: false,
-        is_shared: false,
-    };
-    let hall = Hall::new(store.load().unwrap().0, settings);
+    let hall = Hall::new(store.load().unwrap().0, Settings::default());
     tokio::spawn(StoreWriter::new(hall.clone(), store).run(CancellationToken::new()));
     let slot = hall.connections.admit([127, 0, 0, 1].into(), ConnectionKind::Game).unwrap();
     (

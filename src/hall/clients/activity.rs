@@ -60,7 +60,7 @@ pub(in crate::hall) fn take(hall: &Hall, most: usize) -> Vec<(PlayerId, Kind, Ac
     taken
 }
 
-pub(in crate::hall) fn report(hall: &Hall) -> Report {
+pub fn report(hall: &Hall) -> Report {
     let open = hall.connections.statuses().into_iter().map(|it| (it, true));
     let failed = hall.activity.failed.lock().clone().into_iter();
     let failed = failed.filter(|it| it.since.elapsed() < FAILED_VISIT_LIFE).map(|it| (it, false));
@@ -78,7 +78,8 @@ pub(in crate::hall) fn report(hall: &Hall) -> Report {
         let unsaved = unsaved
             .iter()
             .filter_map(|((player, kind), it)| Some((name(*player)?, *kind, it.clone())));
-        Report { connections: connections.collect(), unsaved: unsaved.collect() }
+        let admin_origin = hall.settings.admin_origin.clone();
+        Report { connections: connections.collect(), unsaved: unsaved.collect(), admin_origin }
     })
 }
 

@@ -43,6 +43,7 @@ pub enum Purpose {
     Tv,
     Table,
     Code,
+    AdminLink,
 }
 
 pub struct StoreReader {

@@ -26,8 +26,7 @@ impl<R: AsyncRead + Unpin + Send + 'static> Stream for tokio::io::Join<R, tokio:
 
 fn hall_for_one() -> Arc<Hall> {
     let limits = Limits { max_connections: 1, ..Limits::default() };
-    let settings =
-        Settings { limits, web_url: None, motd: None, roster_only: false, is_shared: false };
+    let settings = Settings { limits, ..Settings::default() };
     Hall::new(Default::default(), settings)
 }
 

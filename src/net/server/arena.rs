@@ -52,8 +52,7 @@ impl ArenaServer {
         let limits =
             Limits { max_per_address: ARENA_CONNECTIONS, max_new_names: 0, ..Limits::default() };
         let is_shared = store.is_shared();
-        let settings =
-            Settings { limits, web_url: None, motd: None, roster_only: false, is_shared };
+        let settings = Settings { limits, is_shared, ..Settings::default() };
         let (hall, stop) = (Hall::new(loaded, settings), CancellationToken::new());
         let open_hall = tokio::spawn(keep_open(hall.clone(), store, stop.clone()));
         let house =

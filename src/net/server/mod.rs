@@ -17,7 +17,7 @@ use tokio_util::sync::CancellationToken;
 use crate::hall::{Hall, Settings, StoreWriter, off_thread};
 use crate::limits::{SHUTDOWN_GOODBYES, SHUTDOWN_SYNC};
 use crate::net::connection::Acceptor;
-use crate::net::web::{OwnHosts, Pyodide, Web};
+use crate::net::web::{AdminDoor, Office, OwnHosts, Pyodide, Web};
 use crate::store::{Access, Contents, Location, Store};
 pub use arena::{ArenaServer, Door, Entry};
 pub use config::{Config, Port};
@@ -77,16 +77,28 @@ impl Server {
         if let Some(fault) = web_fault {
             tracing::warn!("no web pages: {fault}");
         }
-        let own_hosts = web.as_ref().map(|web| OwnHosts::new(web.address.ip(), web_url.as_deref()));
-        let web_url = web
-            .as_ref()
-            .map(|web| web_url.unwrap_or_else(|| format!("http://{}", reachable(web.address))));
         let Config { limits, roster_only, trusted_proxies, proxy_protocol, .. } = config;
-        let (motd, is_shared) = (config.motd.map(Arc::from), store.is_shared());
-        let hall = Hall::new(loaded, Settings { limits, web_url, motd, roster_only, is_shared });
-        let web = web.zip(own_hosts).map(|(web, own_hosts)| {
+        let (given_url, location) = (web_url.as_deref(), Location::from(config.db.as_str()));
+        let door = web.as_ref().map(|web| AdminDoor::new(web.address, given_url, &trusted_proxies));
+        let own_url = |web: &Listener| format!("http://{}", reachable(web.address));
+        let settings = Settings {
+            limits,
+            web_url: web.as_ref().map(|web| web_url.clone().unwrap_or_else(|| own_url(web))),
+            // The page opens the database a second time, which one in memory does not allow.
+            admin_origin: door
+                .as_ref()
+                .and_then(AdminDoor::origin)
+                .filter(|_| !matches!(location, Location::Memory)),
+            motd: config.motd.map(Arc::from),
+            roster_only,
+            is_shared: store.is_shared(),
+        };
+        let hall = Hall::new(loaded, settings);
+        let web = web.zip(door).map(|(web, door)| {
+            let (own_hosts, office) =
+                (OwnHosts::new(web.address.ip(), given_url), Office::new(door, location));
             let (port, proxies) = (game.address.port(), trusted_proxies.clone());
-            (web, Web::new(hall.clone(), port, own_hosts, proxies, pyodide))
+            (web, Web::new(hall.clone(), port, own_hosts, proxies, pyodide, office))
         });
         Ok(Self { game, web, tls, trusted_proxies, proxy_protocol, hall, store })
     }
@@ -107,6 +119,10 @@ impl Server {
 
     pub(crate) fn web_url(&self) -> Option<&str> {
         self.hall.settings.web_url.as_deref()
+    }
+
+    pub(crate) fn admin_origin(&self) -> Option<&str> {
+        self.hall.settings.admin_origin.as_deref()
     }
 
     /// Serves until `shutdown` completes. Then it says goodbye to every client, syncs the database

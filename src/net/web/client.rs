@@ -3,6 +3,7 @@
 use std::net::{IpAddr, SocketAddr};
 
 use axum::http::{HeaderMap, header};
+use tokio::net::TcpStream;
 use tokio::sync::watch;
 
 use crate::hall::{ConnectionKind, Hall, Slot};
@@ -12,13 +13,24 @@ use crate::protocol::ByeReason;
 pub struct HttpClient {
     pub peer: SocketAddr,
     pub is_proxy: bool,
+    /// The socket itself comes from this machine, and no balancer has named another client for it.
+    pub is_on_this_machine: bool,
     /// While a proxy waits for a reply or carries a feed, this is its client's.
     slot: watch::Sender<Option<Slot>>,
 }
 
 impl HttpClient {
-    pub fn admit(hall: &Hall, peer: SocketAddr, is_proxy: bool) -> Result<Self, ByeReason> {
-        let http = Self { peer, is_proxy, slot: watch::Sender::new(None) };
+    pub fn admit(
+        hall: &Hall,
+        stream: &TcpStream,
+        peer: SocketAddr,
+        is_proxy: bool,
+    ) -> Result<Self, ByeReason> {
+        let is_own_address = peer.ip().to_canonical().is_loopback()
+            || stream.local_addr().is_ok_and(|own| own.ip() == peer.ip());
+        let is_on_this_machine =
+            is_own_address && stream.peer_addr().is_ok_and(|real| real == peer);
+        let http = Self { peer, is_proxy, is_on_this_machine, slot: watch::Sender::new(None) };
         let kind = if is_proxy { ConnectionKind::Proxy } else { ConnectionKind::Page };
         http.count_as(hall, peer.ip(), kind).map(|()| http)
     }

@@ -1,5 +1,6 @@
 //! The web side: pages, JSON, live feeds, and the line protocol over a WebSocket.
 
+mod admin;
 mod api;
 mod assets;
 mod boards;
@@ -45,6 +46,7 @@ use crate::limits::{
 use crate::net::connection::{Acceptor, hang_up};
 use crate::play::TableCode;
 use crate::protocol::ByeReason;
+pub use admin::{AdminDoor, Office};
 use client::HttpClient;
 use error::{HttpError, refusal_in_http};
 pub use own_host::OwnHosts;
@@ -64,6 +66,7 @@ struct Site {
     game_port: u16,
     trusted_proxies: Vec<IpAddr>,
     pyodide: Option<Pyodide>,
+    office: Office,
 }
 
 pub struct Web {
@@ -78,6 +81,7 @@ impl Web {
         own_hosts: OwnHosts,
         trusted_proxies: Vec<IpAddr>,
         pyodide: Option<Pyodide>,
+        office: Office,
     ) -> Self {
         let (topics, tables, sessions) = (Snapshots::new(), Snapshots::new(), Arc::default());
         let turnstile = Turnstile::new(WEB_REPLIES_PER_TURN);
@@ -93,12 +97,14 @@ impl Web {
             game_port,
             trusted_proxies,
             pyodide,
+            office,
         });
         let router = api::routes()
             .merge(saved_code::routes())
             .route_layer(middleware::from_fn_with_state(site.clone(), require_room))
             // A reload needs the routes from here on, so those are served from the reserve too.
             .route("/api/address", get(api::address))
+            .merge(admin::routes(&site))
             .merge(pages::routes())
             .route("/ws", get(socket::upgrade))
             .fallback(pages::not_found)
@@ -115,7 +121,7 @@ impl Web {
         peer: Result<SocketAddr, ByeReason>,
     ) {
         let hall = &self.site.hall;
-        let http = match peer.and_then(|peer| self.admit(peer)) {
+        let http = match peer.and_then(|peer| self.admit(&stream, peer)) {
             Ok(http) => http,
             Err(reason) => return acceptor.turn_away(stream, refusal_in_http(reason)),
         };
@@ -149,11 +155,11 @@ impl Web {
         }));
     }
 
-    fn admit(&self, peer: SocketAddr) -> Result<HttpClient, ByeReason> {
+    fn admit(&self, stream: &TcpStream, peer: SocketAddr) -> Result<HttpClient, ByeReason> {
         let Site { hall, trusted_proxies, .. } = &*self.site;
         let is_proxy =
             trusted_proxies.iter().any(|it| it.to_canonical() == peer.ip().to_canonical());
-        HttpClient::admit(hall, peer, is_proxy)
+        HttpClient::admit(hall, stream, peer, is_proxy)
     }
 }
 

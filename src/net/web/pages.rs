@@ -15,8 +15,9 @@ use super::request::{Parameters, bad};
 use super::{HttpError, Site};
 use crate::limits::QR_BYTES;
 
-const PAGES: [&str; 9] = [
+const PAGES: [&str; 10] = [
     "/",
+    "/admin",
     "/play",
     "/code",
     "/bots",

@@ -1,17 +1,20 @@
 //! Reading a request's path and parameters. An empty parameter is its default, and an unknown one is
 //! ignored.
 
+use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+use axum::body::{Body, Bytes, to_bytes};
 use axum::extract::{FromRequestParts, Path, Query as QueryString};
 use axum::http::request::Parts;
 use axum::http::{StatusCode, Uri};
+use tokio::time::timeout;
 
 use super::error::{HttpError, not_found};
 use super::tables::SeatKey;
 use crate::engine::GameId;
 use crate::hall::Hall;
-use crate::limits::{BOARD_ROWS, NAME_CHARS};
+use crate::limits::{BOARD_ROWS, NAME_CHARS, UPLOAD_TIMEOUT};
 use crate::play::TableCode;
 use crate::play::leaderboard::{League, Order, Query, Selection};
 use crate::play::room::RoomError;
@@ -70,6 +73,25 @@ impl Parameters {
         self.0.iter().rfind(|(key, _)| key == name).map(|(_, value)| value.as_str())
     }
 
+    pub fn all(&self, name: &str) -> impl Iterator<Item = &str> {
+        let own = self.0.iter().filter(move |(key, value)| key == name && !value.is_empty());
+        own.map(|(_, value)| value.as_str())
+    }
+
+    /// Reads each of its values as the flag of that name is read, with the same words for a fault.
+    pub fn parsed<T, Fault: Display>(
+        &self,
+        name: &str,
+        parse: impl Fn(&str) -> Result<T, Fault>,
+    ) -> Result<Vec<T>, HttpError> {
+        let fault = |value, why| bad(format!("{name} is {}; {why}", quoted(value)));
+        self.all(name).map(|value| parse(value).map_err(|why| fault(value, why))).collect()
+    }
+
+    pub fn needed<T>(&self, name: &str, parse: impl Fn(&str) -> Option<T>) -> Result<T, HttpError> {
+        self.text(name).and_then(parse).ok_or_else(|| bad(format!("{name} is missing or unknown.")))
+    }
+
     pub fn read<T>(
         &self,
         name: &str,
@@ -120,6 +142,12 @@ impl Parameters {
             find: Name::sought(&find).key(),
         })
     }
+}
+
+/// Gives `None` if the body is longer than `most`.
+pub async fn body_up_to(body: Body, most: usize) -> Result<Option<Bytes>, HttpError> {
+    let slow = |_| HttpError(StatusCode::SERVICE_UNAVAILABLE, "It came too slowly.".into());
+    Ok(timeout(UPLOAD_TIMEOUT, to_bytes(body, most)).await.map_err(slow)?.ok())
 }
 
 pub fn bad(words: String) -> HttpError {

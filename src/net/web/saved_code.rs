@@ -4,22 +4,21 @@
 
 use std::sync::Arc;
 
-use axum::body::{Body, to_bytes};
+use axum::body::Body;
 use axum::extract::{FromRequestParts, Path, State};
 use axum::http::request::Parts;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use axum::routing::get;
+use axum::routing::{get, put};
 use axum::{Json, Router, middleware};
 use serde::Deserialize;
-use tokio::time::timeout;
 
 use super::error::not_found;
-use super::request::{Parameters, bad};
+use super::request::{Parameters, bad, body_up_to};
 use super::{HttpError, Site};
 use crate::engine::GameId;
 use crate::hall::Purpose;
-use crate::limits::{CODE_BYTES, CODE_RESULT_CHARS, REPLACED_TEXTS, UPLOAD_TIMEOUT};
+use crate::limits::{CODE_BYTES, CODE_FAULT_CHARS, CODE_RESULT_CHARS, REPLACED_TEXTS};
 use crate::play::saved_code::{CodeKey, CodeRefusal, Language, Save};
 use crate::play::versions::Label;
 use crate::player::{Name, PlayerId, Secret};
@@ -35,6 +34,7 @@ pub fn routes() -> Router<Arc<Site>> {
     let never_stored = async |reply: Response| ([(header::CACHE_CONTROL, "no-store")], reply);
     Router::new()
         .route("/api/code/{name}", get(shelf))
+        .route("/api/code/{name}/fault", put(note_fault))
         .route("/api/code/{name}/{game}/{language}/{label}", get(text).put(save).delete(delete))
         .layer(middleware::map_response(never_stored))
 }
@@ -108,9 +108,8 @@ async fn save(
     // An empty result is a version that has not been run.
     let result =
         parameters.given("result").map(|it| plain(it).chars().take(CODE_RESULT_CHARS).collect());
-    let slow = |_| HttpError(StatusCode::SERVICE_UNAVAILABLE, "The code came too slowly.".into());
-    let bytes = timeout(UPLOAD_TIMEOUT, to_bytes(body, CODE_BYTES)).await.map_err(slow)?;
-    let code = String::from_utf8(bytes.map_err(|_| CodeRefusal::TooLong)?.into());
+    let code =
+        String::from_utf8(body_up_to(body, CODE_BYTES).await?.ok_or(CodeRefusal::TooLong)?.into());
     let save = Save {
         key,
         code: code.map_err(|_| bad("Code must be UTF-8.".into()))?,
@@ -125,4 +124,16 @@ async fn save(
 async fn delete(State(site): AtSite, Owner(player): Owner, key: CodeKey) -> Reply {
     site.hall.store.run_in_turn(player, move |store| store.delete_code(player, &key)).await??;
     shelf(State(site), Owner(player)).await
+}
+
+/// The body says how the last run failed, for the admin to see. It is empty if that went well.
+async fn note_fault(State(site): AtSite, Owner(player): Owner, body: Body) -> Reply<()> {
+    let bytes = body_up_to(body, CODE_BYTES).await?.ok_or(CodeRefusal::TooLong)?;
+    let words: String =
+        plain(&String::from_utf8_lossy(&bytes)).chars().take(CODE_FAULT_CHARS).collect();
+    Ok(site
+        .hall
+        .store
+        .run_in_turn(player, move |store| store.set_code_fault(player, &words))
+        .await?)
 }

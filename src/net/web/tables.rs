@@ -241,9 +241,7 @@ mod tests {
 
     #[tokio::test]
     async fn readers_share_a_snapshot_until_the_table_changes() {
-        let (limits, web_url, motd) = Default::default();
-        let settings = Settings { limits, web_url, motd, roster_only: false, is_shared: false };
-        let hall = Hall::new(Default::default(), settings);
+        let hall = Hall::new(Default::default(), Settings::default());
         let store = Store::open(&Location::from(":memory:"), Access::Serve).unwrap();
         tokio::spawn(StoreWriter::new(hall.clone(), store).run(hall.closing.clone()));
         let slot = hall.connections.admit([127, 0, 0, 1].into(), ConnectionKind::Game).unwrap();

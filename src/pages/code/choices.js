@@ -1,8 +1,8 @@
 /** What is to be played, in which language, against whom and how often. */
 
 import { fetchJson } from "../shared/api.js";
-import { labelled } from "../shared/controls.js";
-import { el, fill, number, title } from "../shared/dom.js";
+import { labelled, offer } from "../shared/controls.js";
+import { el, number, title } from "../shared/dom.js";
 import { gameCalled } from "../shared/games.js";
 import { local } from "../shared/storage.js";
 import { Trouble } from "./connection.js";
@@ -20,12 +20,6 @@ const MOST_ROUNDS = 100_000;
 const USUAL_ROUNDS = { house: "4000", other: "200" };
 const TRIAL_ROUNDS = 3;
 const EXAM_MATCHES = 6000;
-
-/** @type {(select: HTMLSelectElement, options: string[][], wanted: string | null) => void} */
-function offer(select, options, wanted) {
-  fill(select, ...options.map(([value, words]) => el("option", { value }, words)));
-  if (options.some(([value]) => value === wanted)) select.value = String(wanted);
-}
 
 export class Choices {
   #game = el("select", { "aria-label": "Game" });

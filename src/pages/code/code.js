@@ -10,7 +10,7 @@ import { acceptElsewhere, drawNotices } from "../play/notices.js";
 import { Choices } from "./choices.js";
 import { Trouble } from "./connection.js";
 import { guideTo } from "./guide.js";
-import { Outcome, scoreOf } from "./outcome.js";
+import { Outcome, faultOf, scoreOf } from "./outcome.js";
 import { Pass } from "./pass.js";
 import { Run } from "./run.js";
 import { Sandbox } from "./sandbox.js";
@@ -266,6 +266,7 @@ class CodePage {
     if (outcome !== this.#outcome) return;
     outcome.progress(run, true);
     if (run.fault || purpose !== "step") keep(plan.code, run.fault ? "It failed." : scoreOf(run));
+    drafts.tellFault(faultOf(run));
     if (run.fault && editor.code === plan.code) editor.mark(run.fault.line);
     outcome.fault(run, (line) => editor.select(line));
     if (plan.isExam) {

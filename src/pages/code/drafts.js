@@ -131,6 +131,16 @@ export class Drafts {
     this.#wrote(topic, code);
   }
 
+  /**
+   * The code goes first, since the teacher will open it. This is only a help, so it is not tried again.
+   * @param {string} words
+   */
+  tellFault(words) {
+    const locker = this.#locker;
+    this.sync();
+    this.#inTurn(async () => locker?.tellFault(words)).catch(() => {});
+  }
+
   /** @param {string} key */
   async remove(key) {
     const locker = this.#locker;

@@ -51,6 +51,11 @@ export class Locker {
     await this.#take(shelf);
   }
 
+  /** Tells the admin how the last run failed, or with no words that it did not. @param {string} words */
+  async tellFault(words) {
+    await this.#ask("/fault", { method: "PUT", body: words }, "text");
+  }
+
   /** @param {string} key */
   async remove(key) {
     await this.#take(await this.#ask(`/${key}`, { method: "DELETE" }));

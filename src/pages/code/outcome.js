@@ -2,7 +2,7 @@
 
 import { fetchJson } from "../shared/api.js";
 import { button } from "../shared/controls.js";
-import { counted, el, fill, number, percent, refresh } from "../shared/dom.js";
+import { counted, el, fill, number, percent, refresh, title } from "../shared/dom.js";
 import { gameCalled } from "../shared/games.js";
 import { label, playerPath } from "../shared/names.js";
 import { examInWords } from "../player/exams.js";
@@ -21,6 +21,12 @@ const LISTED_MISTAKES = 3;
 /** @param {Run} run */
 export const scoreOf = ({ played, wins }) =>
   played === 0 ? "" : `Won ${number(wins)} of ${number(played)} (${percent(wins / played, 1)}).`;
+
+/** Says in one line what stopped a run, if anything did. @param {Run} run */
+export function faultOf({ plan, fault, trouble }) {
+  const place = title(plan.game) + (fault?.line ? `, line ${fault.line}` : "");
+  return fault ? `${place}: ${fault.words}` : trouble;
+}
 
 /** @param {Run} run */
 function troubleOf({ trouble, unkept }) {

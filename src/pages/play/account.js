@@ -85,6 +85,8 @@ export class Account {
   /** @param {import("./client.js").Client} client */
   constructor(client) {
     this.#client = client;
+    // A slip's QR code gives the name.
+    this.#name.value = new URLSearchParams(location.search).get("name") ?? "";
     this.#stays.onchange = () => (client.stays = this.#stays.checked);
   }
 

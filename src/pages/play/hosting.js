@@ -54,6 +54,8 @@ export class Hosting {
   /** @type {import("../table/table.js").Table | undefined} */
   #table;
   #isStopping = false;
+  /** The teacher's page links here for hosting, which then comes first. */
+  #isInvited = new URLSearchParams(location.search).has("host");
   /** The name that the host is asked about, before it is removed. */
   #removing = "";
   section = el(
@@ -71,6 +73,7 @@ export class Hosting {
   constructor(client, account) {
     this.#client = client;
     this.#account = account;
+    this.#opening.open = this.#isInvited;
     let isFollowingALink = false;
     addEventListener("click", ({ target }) => {
       isFollowingALink = Boolean(/** @type {Element} */ (target).closest("a[href]:not([target])"));
@@ -113,7 +116,7 @@ export class Hosting {
     this.#opening.hidden = isOn || doing !== "lobby";
     this.#running.hidden = !this.#table;
     this.section.hidden = !hosted && this.#opening.hidden;
-    this.section.classList.toggle("hosts", isOn && doing === "lobby");
+    this.section.classList.toggle("hosts", (isOn || this.#isInvited) && doing === "lobby");
     this.#error.textContent = error.part === "host" ? error.words : "";
     redraw(this.#running, ...(this.#table ? this.#controls(this.#table) : []));
   }

@@ -18,7 +18,7 @@ export class Refusal extends Error {
  * @param {string} path
  * @param {RequestInit} options
  */
-async function request(path, options) {
+export async function request(path, options) {
   const response = await fetch(path, options).catch(unreachable);
   if (response.ok) return response;
   throw new Refusal((await response.json().catch(unreachable)).error, response.status);

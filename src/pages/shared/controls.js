@@ -1,6 +1,6 @@
 /** Buttons, forms and keys that do one thing for one intent. */
 
-import { el, refresh } from "./dom.js";
+import { el, fill, refresh } from "./dom.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 
@@ -65,6 +65,16 @@ export function form(style, submit, ...children) {
 
 /** @type {(words: string, field: HTMLElement) => HTMLElement} */
 export const labelled = (words, field) => el("label", {}, words, field);
+
+/**
+ * Gives a list its options, and chooses the first of `wanted` that is among them.
+ * @type {(select: HTMLSelectElement, options: string[][], ...wanted: (string | null | undefined)[]) => void}
+ */
+export function offer(select, options, ...wanted) {
+  fill(select, ...options.map(([value, words]) => el("option", { value }, words)));
+  const found = wanted.find((it) => options.some(([value]) => value === it));
+  if (typeof found === "string") select.value = found;
+}
 
 /**
  * As `refresh`, and a keyboard's focus stays on the button that says the same.

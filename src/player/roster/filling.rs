@@ -93,6 +93,10 @@ impl Sheet {
         }
     }
 
+    pub fn headings(&self) -> Result<Vec<&str>, String> {
+        Ok(self.rows_from_header()?[0].filled().collect())
+    }
+
     fn rows_from_header(&self) -> Result<&[Row], String> {
         Ok(&self.rows[self.header.ok_or("It has no header. Add one, or give --column.")?..])
     }

@@ -25,7 +25,7 @@ pub fn plan(
 ) -> Result<Import, Vec<String>> {
     let comparison = Comparison::new(students, enrolled);
     let found = comparison.recognise(settled(students, enrolled, choices).map_err(|it| vec![it])?);
-    refuse_doubts(students, enrolled, &found)?;
+    refuse_doubts(doubts_among(students, enrolled, &found))?;
     let known: HashSet<_> = found
         .iter()
         .filter_map(|it| if let Found::Known(at) = it { Some(*at) } else { None })
@@ -81,7 +81,7 @@ pub fn plan(
             continue;
         } else {
             note(format!(
-                "{name} exists already, and keeps any secret. For a new one: dicehall admin reset {name}"
+                "{name} exists already, and keeps any secret. Reset that to get a new one."
             ));
         }
         import.updated.push(Enrolled { name, entry });
@@ -95,28 +95,47 @@ pub fn plan(
     let missing: Vec<_> =
         (0..enrolled.len()).filter(is_missing).map(|at| enrolled[at].name.as_str()).collect();
     if !missing.is_empty() {
-        let words = format!(
-            "No longer listed, but not removed: {}. See: dicehall admin remove",
-            missing.join(", ")
-        );
+        let words = format!("No longer listed, but not removed: {}.", missing.join(", "));
         import.notes.insert(0, words);
     }
     Ok(import)
 }
 
-fn refuse_doubts(
+/// A line that may or may not be an enrolled student. Only the admin can say.
+#[derive(serde::Serialize)]
+pub struct Doubt {
+    line: usize,
+    name: Name,
+    in_this_list: String,
+    before: String,
+}
+
+/// Gives what the admin has yet to settle.
+pub fn doubts(
     students: &[Student],
     enrolled: &[Enrolled],
-    found: &[Found],
-) -> Result<(), Vec<String>> {
-    let (mut faults, mut same, mut new) = (Vec::new(), Vec::new(), Vec::new());
-    for (Student { line, entry, .. }, found) in students.iter().zip(found) {
-        let Found::Perhaps(at) = found else { continue };
+    choices: &Choices,
+) -> Result<Vec<Doubt>, String> {
+    let found =
+        Comparison::new(students, enrolled).recognise(settled(students, enrolled, choices)?);
+    Ok(doubts_among(students, enrolled, &found))
+}
+
+fn doubts_among(students: &[Student], enrolled: &[Enrolled], found: &[Found]) -> Vec<Doubt> {
+    let doubt = |(Student { line, entry, .. }, found): (&Student, &Found)| {
+        let Found::Perhaps(at) = found else { return None };
         let Enrolled { name, entry: old } = &enrolled[*at];
+        let (in_this_list, before) = (entry.in_words(), old.in_words());
+        Some(Doubt { line: *line, name: name.clone(), in_this_list, before })
+    };
+    students.iter().zip(found).filter_map(doubt).collect()
+}
+
+fn refuse_doubts(doubts: Vec<Doubt>) -> Result<(), Vec<String>> {
+    let (mut faults, mut same, mut new) = (Vec::new(), Vec::new(), Vec::new());
+    for Doubt { line, name, in_this_list, before } in doubts {
         faults.push(format!(
-            "line {line} may or may not be {name}.\n    In this list: {}\n    Before:       {}",
-            entry.in_words(),
-            old.in_words()
+            "line {line} may or may not be {name}.\n    In this list: {in_this_list}\n    Before:       {before}"
         ));
         same.push(format!("{line}={name}"));
         new.push(line.to_string());

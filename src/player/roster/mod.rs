@@ -20,7 +20,7 @@ use evidence::Evidence;
 pub use filling::Filled;
 pub use headings::folded;
 use headings::{Heading, is_staff, is_staff_title, is_student, is_title};
-pub use import::plan;
+pub use import::{doubts, plan};
 use line::{Layout, read_line};
 pub use matching::{Choices, Comparison, Found, settled};
 pub use sheet::decode;

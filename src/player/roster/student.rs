@@ -22,7 +22,7 @@ pub struct Detail {
     pub text: String,
 }
 
-/// It is for the admin alone: no server reads it.
+/// It is for the admin alone.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Entry {
     /// The key of the name as the list has it, which no mending or renaming changes.

@@ -32,3 +32,16 @@ CREATE TABLE code (
 
 -- The length of all the sources, so that no save has to add them up.
 ALTER TABLE hall ADD COLUMN code_bytes BIGINT NOT NULL DEFAULT 0;
+
+-- How each author's last run on the page failed, if it did.
+CREATE TABLE code_faults (
+    player    BIGINT PRIMARY KEY,
+    unix_time BIGINT NOT NULL,
+    words     TEXT NOT NULL
+);
+
+-- Links to the teacher's page that have not been used, by the SHA-256 of their key.
+CREATE TABLE admin_links (
+    digest  BYTEA PRIMARY KEY,
+    expires BIGINT NOT NULL
+);

@@ -22,9 +22,7 @@ use std::time::Duration;
 
 use client::Client;
 use dicehall::internals::hall::{Hall, Purpose, Settings, StoreWriter};
-use dicehall::internals::limits::{
-    BOT_CLOCK, CHALLENGE_WAIT, Limits, STORAGE_PATIENCE, TABLE_LIFE,
-};
+use dicehall::internals::limits::{BOT_CLOCK, CHALLENGE_WAIT, STORAGE_PATIENCE, TABLE_LIFE};
 use dicehall::internals::play::replay::MatchId;
 use dicehall::internals::protocol::Voice;
 use dicehall::internals::store::{Access, Location, Store};
@@ -62,9 +60,7 @@ struct Stage {
 impl Stage {
     async fn open() -> Self {
         let mut store = Store::open(&Location::Memory, Access::Serve).unwrap();
-        let (limits, web_url, motd) = (Limits::default(), None, None);
-        let settings = Settings { limits, web_url, motd, roster_only: false, is_shared: false };
-        let hall = Hall::new(store.load().unwrap().0, settings);
+        let hall = Hall::new(store.load().unwrap().0, Settings::default());
         tokio::spawn(StoreWriter::new(hall.clone(), store).run(CancellationToken::new()));
         let person = Client::connect(&hall, Voice::Text).await;
         let bot = Client::connect(&hall, Voice::Bot).await;

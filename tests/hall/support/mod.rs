@@ -5,6 +5,7 @@ mod duels;
 mod grinder;
 mod process;
 pub mod sql;
+mod teacher;
 mod waves;
 
 use std::net::SocketAddr;
@@ -15,6 +16,7 @@ use dicehall::{Config, RunError, Server};
 pub use duels::{answer, fields};
 pub use grinder::Grinder;
 pub use process::{Db, Process, dicehall, printed};
+pub use teacher::Teacher;
 use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
 pub use waves::Told;

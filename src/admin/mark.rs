@@ -8,32 +8,33 @@ use super::rows::{Cell, number};
 use crate::text::{plain, quoted};
 
 #[derive(Args)]
-#[group(skip)]
-pub struct Flags {
+pub struct Marking {
     /// Give this one column of the gradebook, such as liar_bot_exam
     #[arg(long, value_name = "FIGURE", requires = "gradebook")]
-    mark: Option<String>,
+    pub mark: Option<String>,
     /// The heading to put it under, such as one that the file of --into has
-    #[arg(long = "as", value_name = "HEADING", requires = "mark", value_parser = |text: &str| {
-        Some(plain(text).trim().to_owned()).filter(|it| !it.is_empty()).ok_or("give one such as Grade")
-    })]
-    heading: Option<String>,
+    #[arg(long = "as", value_name = "HEADING", requires = "mark", value_parser = heading)]
+    pub heading: Option<String>,
     /// Turn the figure into a mark, by straight lines through these points, as in 34=8,67=20
     #[arg(long, value_name = "FIGURE=MARK,...", requires = "mark", allow_hyphen_values = true)]
-    scale: Option<Scale>,
+    pub scale: Option<Scale>,
 }
 
 pub struct Mark<'a> {
     pub heading: String,
     /// The figure has this name and this place among the gradebook's columns.
     pub figure: String,
-    column: usize,
+    pub column: usize,
     /// A count of wins means nothing without a round, and this column has the rounds.
     rounds: Option<usize>,
     scale: Option<&'a Scale>,
 }
 
-impl Flags {
+pub fn heading(typed: &str) -> Result<String, &'static str> {
+    Some(plain(typed).trim().to_owned()).filter(|it| !it.is_empty()).ok_or("give one such as Grade")
+}
+
+impl Marking {
     /// `None` if no mark is asked for.
     pub fn among(&self, columns: &[String]) -> Result<Option<Mark<'_>>, String> {
         let Some(wanted) = &self.mark else { return Ok(None) };
@@ -61,7 +62,7 @@ impl Mark<'_> {
             (cell @ Cell::Empty, _) | (cell, None) => Ok(cell.clone()),
             (Cell::Number(text) | Cell::Text(text), Some(scale)) => {
                 let not_a_number =
-                    || format!("{} is no number; leave out --scale", plain(&self.figure));
+                    || format!("{} is no number, so it takes no scale", plain(&self.figure));
                 Ok(number(scale.mark(finite(text).ok_or_else(not_a_number)?)))
             }
         }

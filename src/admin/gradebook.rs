@@ -1,20 +1,20 @@
-//! `dicehall export --gradebook`: one row for each student.
+//! The gradebook, which has one row for each student.
 
 use std::collections::{BTreeSet, HashMap};
 use std::io::Write;
 
-use super::common::Failure;
 use super::deadline::{Deadline, exams_by};
 use super::mark::Mark;
 use super::roster::hide_passwords;
 use super::rows::{Cell, Format, RowWriter, any_number, date, headings, number, text};
+use super::{Failure, Notes};
 use crate::engine::GameId;
 use crate::play::exam::KeptExam;
 use crate::play::leaderboard::{Career, Order, Record};
 use crate::play::room::{Standing, Standings};
 use crate::player::roster::{Enrolled, Entry};
 use crate::player::{Kind, Name};
-use crate::store::{HandedIn, Seasons, Store};
+use crate::store::{HandedIn, Seasons, Store, StoredGame};
 use crate::text::{counted, keyword_enum};
 
 const KIND_WORDS: [&str; 2] = ["hand", "bot"];
@@ -31,12 +31,10 @@ pub fn tournament_cells(seat: Option<&Standing>, band: Option<usize>) -> [Cell; 
     [any_number(band), any_number(seat.map(Standing::margin)), any_number(pace)]
 }
 
-/// What the gradebook is about.
-#[derive(Clone, Copy)]
-pub enum Figures<'a> {
-    Seasons(&'a Seasons, Option<&'a Deadline>),
-    /// With the game's word.
-    Table(&'a str, &'a Standings),
+/// What an export is about.
+pub enum Figures {
+    Seasons(Seasons, Option<Deadline>),
+    Table(StoredGame, Standings),
 }
 
 /// Takes a student's place in the class, and some cells of their row.
@@ -55,17 +53,17 @@ pub fn students(store: &mut Store) -> Result<Vec<Enrolled>, Failure> {
     Ok(students)
 }
 
-pub struct Gradebook<'a> {
+pub struct Gradebook {
     pub students: Vec<Enrolled>,
-    pub figures: Figures<'a>,
+    pub figures: Figures,
     /// The class list's own columns have these headings.
     details: Vec<String>,
 }
 
-impl<'a> Gradebook<'a> {
-    pub fn read(store: &mut Store, figures: Figures<'a>) -> Result<Self, Failure> {
+impl Gradebook {
+    pub fn read(store: &mut Store, figures: Figures, notes: &mut Notes) -> Result<Self, Failure> {
         let mut students = students(store)?;
-        hide_passwords(&mut students);
+        hide_passwords(&mut students, notes);
         let details = headings(students.iter().flat_map(|it| &it.entry.details));
         let details = details.into_iter().map(str::to_owned).collect();
         Ok(Self { students, figures, details })
@@ -87,6 +85,7 @@ impl<'a> Gradebook<'a> {
         mark: Option<Mark<'_>>,
         format: Format,
         out: &mut dyn Write,
+        notes: &mut Notes,
     ) -> Result<(), Failure> {
         let mut columns = self.columns();
         if let Some(mark) = &mark {
@@ -96,10 +95,10 @@ impl<'a> Gradebook<'a> {
         let has_wide_text = |it: &Enrolled| {
             !it.name.as_str().is_ascii() || it.entry.details.iter().any(|it| !it.text.is_ascii())
         };
-        let is_wide = matches!(self.figures, Figures::Seasons(it, _) if it.has_wide_names())
+        let is_wide = matches!(&self.figures, Figures::Seasons(it, _) if it.has_wide_names())
             || self.students.iter().any(has_wide_text);
         let mut writer = RowWriter::begin(out, format, &columns, is_wide)?;
-        self.rows(store, &mut |_, mut row| {
+        self.rows(store, notes, &mut |_, mut row| {
             if let Some(mark) = &mark {
                 let own = mark.of(&row)?;
                 row.splice(self.first_figure().., [own]);
@@ -119,24 +118,27 @@ impl<'a> Gradebook<'a> {
     }
 
     /// Passes on each student's whole row.
-    pub fn rows(&self, store: &mut Store, emit: Emit<'_>) -> Result<(), Failure> {
+    pub fn rows(
+        &self,
+        store: &mut Store,
+        notes: &mut Notes,
+        emit: Emit<'_>,
+    ) -> Result<(), Failure> {
         let emit = &mut |at: usize, figures: Vec<Cell>| {
             let Enrolled { name, entry } = &self.students[at];
             let details = self.details.iter().map(|heading| entry.text_under(heading));
             emit(at, [name.as_str()].into_iter().chain(details).map(text).chain(figures).collect())
         };
-        let others = match self.figures {
+        let others = match &self.figures {
             Figures::Seasons(seasons, deadline) => {
-                self.of_seasons(store, seasons, deadline, emit)?
+                self.of_seasons(store, seasons, deadline.as_ref(), notes, emit)?
             }
             Figures::Table(_, standings) => self.of_table(standings, emit)?,
         };
         // A student who plays under a name that is not listed would otherwise lose the marks unnoticed.
         if let Some(first) = others.first() {
             let players = counted(others.len(), "player");
-            eprintln!(
-                "Left out: {players} on no class list, such as {first}. See: dicehall export"
-            );
+            notes.push(format!("Left out: {players} on no class list, such as {first}."));
         }
         Ok(())
     }
@@ -147,6 +149,7 @@ impl<'a> Gradebook<'a> {
         store: &mut Store,
         seasons: &Seasons,
         deadline: Option<&Deadline>,
+        notes: &mut Notes,
         emit: Emit<'_>,
     ) -> Result<BTreeSet<Name>, Failure> {
         let mut others = BTreeSet::new();
@@ -158,7 +161,7 @@ impl<'a> Gradebook<'a> {
                 true
             })?;
             let mut exams = HashMap::<String, Vec<KeptExam>>::new();
-            for HandedIn { name, kept, .. } in exams_by(deadline, *id, store)? {
+            for HandedIn { name, kept, .. } in exams_by(deadline, *id, store, notes)? {
                 exams.entry(name.to_string()).or_default().push(kept);
             }
             for (at, Enrolled { name, .. }) in self.students.iter().enumerate() {
@@ -214,8 +217,22 @@ impl<'a> Gradebook<'a> {
     }
 }
 
-impl Figures<'_> {
-    fn columns(self) -> Vec<String> {
+impl Figures {
+    /// Finds a table that has ended, or else a season, which by default is the present one.
+    pub fn find(
+        store: &mut Store,
+        table: Option<&str>,
+        season: Option<&str>,
+        deadline: Option<Deadline>,
+    ) -> Result<Self, Failure> {
+        let Some(code) = table else {
+            return Ok(Self::Seasons(store.seasons_called(season)?, deadline));
+        };
+        let (game, standings) = super::export::table_called(code, store)?;
+        Ok(Self::Table(game, standings))
+    }
+
+    fn columns(&self) -> Vec<String> {
         match self {
             Self::Seasons(seasons, _) => {
                 let figures = games_and_kinds().flat_map(|(game, kind)| {
@@ -227,6 +244,7 @@ impl Figures<'_> {
                 figures.chain(seasons.are_all.then(|| "season".to_owned())).chain(exams).collect()
             }
             Self::Table(game, standings) => {
+                let game = game.word();
                 let usual = &["rounds", "wins", "skill", "rank", "missed", "forfeits"];
                 let parts = [usual, tournament_columns(standings)]
                     .into_iter()

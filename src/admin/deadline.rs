@@ -7,7 +7,7 @@ use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
 
-use super::common::Failure;
+use super::{Failure, Notes};
 use crate::store::{HandedIn, Store};
 
 /// A shorter number is more likely a year or a date than a Unix time.
@@ -43,9 +43,10 @@ pub fn exams_by(
     deadline: Option<&Deadline>,
     season: i64,
     store: &mut Store,
+    notes: &mut Notes,
 ) -> Result<Vec<HandedIn>, Failure> {
     if let Some(deadline) = deadline {
-        eprintln!("Only exams that were finished by {deadline} count.");
+        notes.push(format!("Only exams that were finished by {deadline} count."));
     }
     let second = deadline.map(|it| it.0.timestamp().as_second().max(0).cast_unsigned());
     Ok(store.handed_in(season, second)?)

@@ -4,11 +4,13 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::net::IpAddr;
 
+use super::{Failure, NO_SERVER, Notes};
 use crate::limits::{LINE_END_WAIT, STUCK_AFTER};
-use crate::player::activity::{Attendance, Awaiting, ConnectionReport, Report, Trouble};
+use crate::player::activity::{Attendance, Awaiting, ConnectionReport, Report, Trouble, unix_time};
 use crate::player::{Kind, Name};
 use crate::protocol::Code;
-use crate::text::keyword_enum;
+use crate::store::{Acknowledged, Store};
+use crate::text::{ago, duration, keyword_enum};
 
 keyword_enum! {
     /// Those who most need help come first.
@@ -73,9 +75,25 @@ impl Player {
             .is_some_and(|it| kind == Kind::Bot || it.is_at_login())
     }
 
+    /// Says in a few phrases what is wrong, if anything is.
+    pub fn problems(&self) -> Vec<String> {
+        let fault = self.attendance.code_fault.as_ref();
+        let fault = fault.map(|it| format!("on /code, {}: {}", since(it.unix_time), it.words));
+        let trouble = self.last_trouble().map(|(kind, it)| {
+            if self.is_stopped_by_trouble(kind) {
+                format!("{}: {}, {}", it.code, it.explain(), since(it.unix_time))
+            } else {
+                format!("earlier: {}", it.code)
+            }
+        });
+        // Code that fails also hangs up, which would only say the same less well.
+        fault.or(trouble).into_iter().chain(self.held_up().map(wait_in_words)).collect()
+    }
+
     fn judge(&self, bots_are_due: bool) -> State {
         let rounds = self.attendance.rounds;
         if self.held_up().is_some()
+            || self.attendance.code_fault.is_some() && !self.connections.is_empty()
             || Kind::ALL.into_iter().any(|kind| self.is_stopped_by_trouble(kind))
         {
             State::Stuck
@@ -106,7 +124,7 @@ pub fn gather(stored: Vec<Attendance>, reports: Vec<Report>) -> (Vec<Player>, Ve
     let mut players: BTreeMap<Name, Player> =
         stored.into_iter().map(|it| (it.name.clone(), player(it))).collect();
     let mut nameless = BTreeMap::<(IpAddr, _, _), Nameless>::new();
-    for Report { connections, unsaved } in reports {
+    for Report { connections, unsaved, .. } in reports {
         for connection in connections {
             let Some(name) = connection.name.as_deref().map(Name::stored) else {
                 let ConnectionReport { address, awaiting, seconds, .. } = connection;
@@ -140,4 +158,40 @@ pub fn gather(stored: Vec<Attendance>, reports: Vec<Report>) -> (Vec<Player>, Ve
     }
     players.sort_by_key(|it| (it.state, it.last_seen().filter(|_| it.state == State::Away)));
     (players, nameless.into_values().collect())
+}
+
+/// Asks each running server who is connected.
+pub fn ask_servers(store: &mut Store, notes: &mut Notes) -> Result<Vec<Report>, Failure> {
+    let (reports, answered) = store.gather_reports()?;
+    notes.extend(match answered {
+        Acknowledged::NoServer => Some(NO_SERVER.into()),
+        Acknowledged::NotYet => {
+            Some("A server has not answered, so its connections are missing.".into())
+        }
+        Acknowledged::ByAll => None,
+    });
+    Ok(reports)
+}
+
+pub fn since(time: u64) -> String {
+    ago(unix_time().saturating_sub(time))
+}
+
+/// What a connection waits for: a keyword for programs, and a phrase for people.
+pub fn wait_words(awaiting: Awaiting) -> (&'static str, &'static str) {
+    match awaiting {
+        Awaiting::FirstRequest => ("first-request", "has sent nothing"),
+        Awaiting::Request => ("request", "has asked for nothing"),
+        Awaiting::LineEnd => ("line-end", "bytes with no line end"),
+        Awaiting::Answer => ("answer", "a question open"),
+        Awaiting::Server => ("server", "waits or watches"),
+        Awaiting::Reader => ("reader", "reads no replies"),
+    }
+}
+
+pub fn wait_in_words(it: &ConnectionReport) -> String {
+    match it.awaiting {
+        Some(awaiting) => format!("{} for {}", wait_words(awaiting).1, duration(it.seconds)),
+        None => format!("closed {}", ago(it.seconds)),
+    }
 }

@@ -1,37 +1,53 @@
-//! `dicehall export --gradebook --into`: the school's own file, with the marks filled in.
+//! The school's own file, with the marks filled in.
 
 use std::collections::HashMap;
-use std::path::Path;
 
-use super::common::Failure;
 use super::gradebook::Gradebook;
 use super::mark::Mark;
-use super::roster::{Reading, report};
+use super::roster::Reading;
 use super::rows::Cell;
+use super::{Failure, Notes, SchoolFile, abridged};
+use crate::player::Name;
 use crate::player::roster::{self, ClassList, Comparison, Enrolled, Filled, Found, Student};
 use crate::store::Store;
 use crate::text::quoted;
 
-/// Gives the file with one mark, or else with all the figures. A row that is not surely one student's
-/// gets none, and is reported.
+pub struct Marked {
+    pub bytes: Vec<u8>,
+    /// These are the headings that the file had.
+    pub headings: Vec<String>,
+    pub unmatched: Vec<Unmatched>,
+    pub summary: String,
+}
+
+/// A row that gets no mark, since it is not surely one student's.
+#[derive(serde::Serialize)]
+pub struct Unmatched {
+    pub line: usize,
+    pub words: String,
+    pub perhaps: Option<Name>,
+}
+
+/// Gives the file with one mark, or else with all the figures.
 pub fn fill(
-    file: &Path,
+    file: &SchoolFile,
     reading: &Reading,
-    book: &Gradebook<'_>,
+    book: &Gradebook,
     mark: Option<Mark<'_>>,
     store: &mut Store,
-) -> Result<Vec<u8>, Failure> {
+    notes: &mut Notes,
+) -> Result<Marked, Failure> {
     book.require_one_season("--into")?;
     let list = reading.parse(file, true)?;
     let (lines, unmatched) = match_rows(&list, &book.students, reading)?;
     let mut rows = Vec::new();
-    book.rows(store, &mut |at, row| {
+    book.rows(store, notes, &mut |at, row| {
         rows.extend(lines.get(&at).map(|line| (*line, row)));
         Ok(())
     })?;
     rows.sort_by_key(|(line, _)| *line);
-    let cannot = |fault: String| format!("cannot fill in {}: {fault}", file.display());
-    let (bytes, marked, notes) = match mark {
+    let cannot = |fault: String| format!("cannot fill in {}: {fault}", file.name);
+    let (bytes, marked, of_cells) = match mark {
         Some(mark) => {
             let (cells, mut notes) = marks(&mark, &rows, list.sheet.has_decimal_commas())?;
             let filled = list.sheet.with_column(&mark.heading, &cells).map_err(cannot)?;
@@ -46,11 +62,12 @@ pub fn fill(
             (list.sheet.with_columns(headings, &cells).map_err(cannot)?, rows.len(), Vec::new())
         }
     };
-    let summary = format!("Rows with marks: {marked}. Not matched: {}.", unmatched.len());
-    report([unmatched, list.notes].concat());
-    report(notes);
-    eprintln!("{summary}");
-    Ok(bytes)
+    let headings = list.sheet.headings()?.into_iter().map(str::to_owned).collect();
+    let left = list.faults.len() + unmatched.len();
+    let summary = format!("Rows with marks: {marked}. Not matched: {left}.");
+    notes.extend(abridged([list.faults, list.notes].concat()));
+    notes.extend(abridged(of_cells));
+    Ok(Marked { bytes, headings, unmatched, summary })
 }
 
 /// Gives the line of each student who was found, by their place in the class, and why others were not.
@@ -58,26 +75,24 @@ fn match_rows(
     list: &ClassList,
     students: &[Enrolled],
     reading: &Reading,
-) -> Result<(HashMap<usize, usize>, Vec<String>), Failure> {
+) -> Result<(HashMap<usize, usize>, Vec<Unmatched>), Failure> {
     let settled = roster::settled(&list.students, students, &reading.choices())?;
     let found = Comparison::new(&list.students, students).recognise(settled);
-    let (mut lines, mut unmatched) = (HashMap::new(), list.faults.clone());
+    let (mut lines, mut unmatched) = (HashMap::new(), Vec::new());
     for (Student { line, entry, .. }, found) in list.students.iter().zip(found) {
-        let why = match found {
+        let (why, perhaps) = match found {
             Found::Known(at) => {
                 lines.insert(at, *line);
                 continue;
             }
-            Found::Nobody => {
-                format!("is on no class list. If that is wrong, add: --same {line}=NAME")
-            }
+            Found::Nobody => ("is on no class list".to_owned(), None),
             Found::Perhaps(at) => {
                 let Enrolled { name, entry } = &students[at];
-                let known = entry.in_words();
-                format!("may or may not be {name} ({known}). If so, add: --same {line}={name}")
+                (format!("may or may not be {name} ({})", entry.in_words()), Some(name.clone()))
             }
         };
-        unmatched.push(format!("line {line}: no marks, as {:?} {why}", entry.in_words()));
+        let words = format!("line {line}: no marks, as {:?} {why}.", entry.in_words());
+        unmatched.push(Unmatched { line: *line, words, perhaps });
     }
     Ok((lines, unmatched))
 }
