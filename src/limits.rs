@@ -330,6 +330,8 @@ pub const ROSTER_FAULTS: usize = 200;
 pub const LIST_COLUMNS: usize = 16;
 /// This many characters are kept of each cell of a class list.
 pub const LIST_CELL_CHARS: usize = 200;
+/// An error on `/code` that is older than this belongs to an earlier lesson.
+pub const CODE_FAULT_LIFE: Duration = Duration::from_secs(3600);
 /// A question that a person has left open this long, or a bot, shows them as stuck.
 pub const STUCK_AFTER: [Duration; 2] = [Duration::from_secs(60), Duration::from_secs(5)];
 /// How often a server stores who has come and gone, and their last errors.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::net::IpAddr;
 
 use super::{Failure, NO_SERVER, Notes};
-use crate::limits::{LINE_END_WAIT, STUCK_AFTER};
+use crate::limits::{CODE_FAULT_LIFE, LINE_END_WAIT, STUCK_AFTER};
 use crate::player::activity::{Attendance, Awaiting, ConnectionReport, Report, Trouble, unix_time};
 use crate::player::{Kind, Name};
 use crate::protocol::Code;
@@ -75,25 +75,32 @@ impl Player {
             .is_some_and(|it| kind == Kind::Bot || it.is_at_login())
     }
 
+    /// Says what failed on `/code`, if that was in this lesson.
+    fn code_fault(&self) -> Option<String> {
+        let fault = self.attendance.code_fault.as_ref()?;
+        let is_recent = unix_time().saturating_sub(fault.unix_time) < CODE_FAULT_LIFE.as_secs();
+        is_recent.then(|| format!("on /code, {}: {}", since(fault.unix_time), fault.words))
+    }
+
     /// Says in a few phrases what is wrong, if anything is.
     pub fn problems(&self) -> Vec<String> {
-        let fault = self.attendance.code_fault.as_ref();
-        let fault = fault.map(|it| format!("on /code, {}: {}", since(it.unix_time), it.words));
-        let trouble = self.last_trouble().map(|(kind, it)| {
+        let fault = self.code_fault();
+        // Code that fails also hangs up, which would only say the same less well.
+        let trouble = self.last_trouble().filter(|(_, it)| fault.is_none() || it.code != "hung-up");
+        let trouble = trouble.map(|(kind, it)| {
             if self.is_stopped_by_trouble(kind) {
                 format!("{}: {}, {}", it.code, it.explain(), since(it.unix_time))
             } else {
                 format!("earlier: {}", it.code)
             }
         });
-        // Code that fails also hangs up, which would only say the same less well.
-        fault.or(trouble).into_iter().chain(self.held_up().map(wait_in_words)).collect()
+        fault.into_iter().chain(self.held_up().map(wait_in_words)).chain(trouble).collect()
     }
 
     fn judge(&self, bots_are_due: bool) -> State {
         let rounds = self.attendance.rounds;
         if self.held_up().is_some()
-            || self.attendance.code_fault.is_some() && !self.connections.is_empty()
+            || self.code_fault().is_some() && !self.connections.is_empty()
             || Kind::ALL.into_iter().any(|kind| self.is_stopped_by_trouble(kind))
         {
             State::Stuck

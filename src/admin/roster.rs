@@ -4,7 +4,7 @@ use clap::Args;
 use encoding_rs::Encoding;
 
 use super::rows::{Cell, Format, RowWriter, headings, text};
-use super::{Failure, Notes, SchoolFile, abridged, await_servers};
+use super::{Failure, Notes, SchoolFile, abridged};
 use crate::player::roster::{self, Choices, ClassList, DetailKind, Enrolled, Options, folded};
 use crate::player::{Hasher, Name, Secret, hashes_at_once};
 use crate::store::Store;
@@ -135,11 +135,10 @@ impl Import {
     }
 
     /// A player may have taken one of the names meanwhile, which is then no longer among the logins.
-    pub fn store(&mut self, store: &mut Store, notes: &mut Notes) -> Result<(), Failure> {
+    pub fn store(&mut self, store: &mut Store) -> Result<(), Failure> {
         if !self.changes.is_empty() {
             self.added = store.enrol(&self.changes)?;
             self.known += self.secrets.len() - self.added.len();
-            await_servers(store, notes);
         }
         Ok(())
     }

@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::common::{Failure, noting, open, open_readable, progress, read_school_file};
 use super::output::Output;
+use crate::admin::await_servers;
 use crate::admin::roster::{Reading, SoundList};
 use crate::store::{Access, Location};
 
@@ -50,7 +51,7 @@ pub fn run(flags: &Flags, location: &Location) -> Result<(), Failure> {
     let mut import = plan.lock(move || bar.inc(1));
     let is_for_a_file = flags.output.output.is_some();
     let written = if is_for_a_file { destination.fill(&import.sheet()?[..]) } else { Ok(()) };
-    if let Err(error) = written.and_then(|()| noting(|notes| import.store(store, notes))) {
+    if let Err(error) = written.and_then(|()| import.store(store)) {
         destination.discard();
         return Err(format!("nothing was imported: {error}").into());
     }
@@ -60,6 +61,7 @@ pub fn run(flags: &Flags, location: &Location) -> Result<(), Failure> {
             format!("the names are added, but their secrets could not be written ({error}); use admin reset")
         })?;
     }
+    noting(|notes| await_servers(store, notes));
     eprintln!("New in {location}: {new}. There already: {}.", import.known);
     Ok(())
 }

@@ -140,11 +140,13 @@ pub fn run(flags: &Flags, db: String) -> Result<(), Failure> {
             flags.open || cfg!(any(windows, target_os = "macos")) && may_be_double_clicked();
         let server = match Server::bind(config).await {
             Ok(server) => server,
-            Err(_)
+            Err(error)
                 if opens
                     && let Ok(link) = with_store(&location, link::to_a_running_server).await =>
             {
-                eprintln!("The server is running already, so this only opens the teacher's page.");
+                eprintln!(
+                    "{error}\nA server is running already, so this only opens its teacher's page."
+                );
                 open_in_browser(&link);
                 return Ok(());
             }

@@ -76,6 +76,7 @@ test("a teacher gets from the class list to marks in the school's file", async (
   await see(outcome(student), /exam/i);
   page.setDefaultTimeout(120_000);
   await see(rowOf(page, name), /\d\d\.\d%/);
+  page.setDefaultTimeout(15_000);
 
   await show(page, "Marks");
   await see(page, "No mark for 1 student: Kim_Lee");
@@ -85,6 +86,9 @@ test("a teacher gets from the class list to marks in the school's file", async (
   await choose(page, "Column", "Grade");
   await choose(page, "Line 2 is", name);
   await see(page, "Line 2 is settled.");
+  hall.admin("rename", "Kim_Lee", "Kimberly");
+  await press(page, "Download the marks");
+  await see(page, "The marks have changed");
   assert.match(await downloaded(page, "Download the marks"), /Grade\r\nAdelaide;B;6\r\n/);
   assert.ok((await downloaded(page, "As handed in")).includes(`liar/${name}.js`));
   hall.takeFaults();

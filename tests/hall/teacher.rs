@@ -90,7 +90,11 @@ pub async fn the_lesson_shows_who_is_stuck_and_their_code(db: &Db) {
     assert_eq!(teacher.ask("shelf?name=Kim_Lee", "").await["texts"][0]["label"], "a1");
     let text = teacher.ask("text?name=Kim_Lee&game=liar&language=js&label=a1", "").await;
     assert_eq!(text["code"], "broken <i>");
-    kim.ask("PUT", "/fault", "").await;
+    sql::execute(db, "UPDATE code_faults SET unix_time = unix_time - 7200").await;
+    assert_eq!(row_of(&teacher, "Kim_Lee").await["is_stuck"], false);
+    for words in ["Line 2", ""] {
+        kim.ask("PUT", "/fault", words).await;
+    }
     assert_eq!(row_of(&teacher, "Kim_Lee").await["is_stuck"], false);
 
     let mut jo = server.bot(&logins[5]).await;

@@ -13,6 +13,7 @@ import { Slips } from "./slips.js";
 
 /** Somebody who only reads and scrolls keeps their login by telling the server this often. */
 const STAY_MS = 60_000;
+const SLIPS_ARE_GONE = 'If you had not printed the slips, "Lesson" has a button for new ones.';
 const ONLY_HERE =
   "Only this computer can reach the server, so students cannot join yet. " +
   "Close the server's window, and double-click serve-the-network.";
@@ -37,7 +38,8 @@ export async function adminPage(main) {
     if (ended.signal.aborted) return;
     ended.abort();
     clearHeader();
-    fill(main, closed(ofLink || words));
+    const hadSlips = main.querySelector(".slips li");
+    fill(main, closed(ofLink || words), hadSlips && el("p", "invite", SLIPS_ARE_GONE));
   };
   const office = new Office(close);
   // A link that was used a moment ago does not matter to a browser that is logged in by it.

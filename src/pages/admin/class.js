@@ -97,7 +97,7 @@ export class ClassList {
   }
 
   async #import() {
-    const plan = await this.#ask({ import: "" });
+    const plan = await this.#slips.awaiting(this.#ask({ import: "" }));
     if (plan.doubts) {
       this.#preview();
       return "";

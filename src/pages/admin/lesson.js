@@ -90,7 +90,11 @@ export class Lesson {
   /** It goes on behind the other sections too, since that is how the page learns of its login's end.
    * @param {AbortSignal} ended */
   async #follow(ended) {
-    for (; !ended.aborted; await pause(GAP_MS)) if (!document.hidden) await this.#look(ended);
+    for (; !ended.aborted; await pause(GAP_MS)) {
+      if (document.hidden) continue;
+      if (this.element.hidden) await this.#office.ask("lesson").catch(() => {});
+      else await this.#look(ended);
+    }
   }
 
   /** @param {AbortSignal} ended */
@@ -182,8 +186,10 @@ export class Lesson {
     )
       return;
     this.#status.attempt(async () => {
-      for (const { name } of students)
-        this.#slips.add([(await this.#office.ask("change/reset", { name })).slip]);
+      for (const { name } of students) {
+        const { slip } = await this.#slips.awaiting(this.#office.ask("change/reset", { name }));
+        this.#slips.add([slip]);
+      }
       return "";
     });
   }

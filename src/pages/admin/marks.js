@@ -18,6 +18,8 @@ import { Status, Upload, card, noteList, row, table, today } from "./parts.js";
 const NO_FIGURE = /_(time|version)$/;
 /** The page offers the first of these that the gradebook has. */
 const LIKELY_FIGURES = [/^liar_bot_exam$/, /_bot_wins$/];
+/** A scale is tried once its typist has paused this long. */
+const TYPING_MS = 500;
 const NEW_HEADING = "Dicehall";
 /** @type {Record<string, string>} */
 const WORDS = { exam: "exam score", exam_skill: "exam skill", bot: "by bot", hand: "by hand" };
@@ -36,6 +38,8 @@ export class Marks {
   #unmatched = new Map();
   /** This counts the previews, so that a slow one cannot replace a later one. */
   #previews = 0;
+  /** These are the rows on the page, as JSON. */
+  #shown = "";
   #source = el("select", { "aria-label": "From" });
   #figure = el("select", { "aria-label": "Figure" });
   #deadline = el("input", { type: "datetime-local" });
@@ -107,7 +111,11 @@ export class Marks {
     this.#office = office;
     this.#source.onchange = () => this.load();
     this.#figure.onchange = () => this.#chooseFigure();
-    this.#scale.onchange = () => (local.set(this.#scaleKey, this.#scale.value), this.#preview());
+    this.#scale.oninput = () => {
+      local.set(this.#scaleKey, this.#scale.value);
+      const own = this.#begin();
+      setTimeout(() => own === this.#previews && this.#preview(), TYPING_MS);
+    };
     this.#deadline.onchange = this.#heading.onchange = () => this.#preview();
     offer(
       this.#game,
@@ -123,6 +131,8 @@ export class Marks {
   /** @returns {import("./office.js").Query} */
   get #period() {
     const { table, season } = Object.fromEntries(new URLSearchParams(this.#source.value));
+    if (!table && this.#deadline.validity.badInput)
+      throw new Error("Give the deadline both a date and a time.");
     const deadline = !table && this.#deadline.value;
     return { table, season, before: deadline ? new Date(deadline).toISOString() : "" };
   }
@@ -191,8 +201,6 @@ export class Marks {
   async #preview() {
     const own = this.#begin();
     try {
-      if (this.#deadline.validity.badInput)
-        throw new Error("Give the deadline both a date and a time.");
       /** @type {Preview} */
       const preview = await this.#office.ask("marks", this.#query, this.#upload.contents);
       if (own === this.#previews) this.#draw(preview);
@@ -205,6 +213,7 @@ export class Marks {
 
   /** @param {Preview} preview */
   #draw({ rows, file, notes }) {
+    this.#shown = JSON.stringify(rows);
     const without = rows.filter(({ mark }) => !mark);
     const names = without.map(({ name }) => name).join(", ");
     const marked = rows
@@ -234,8 +243,9 @@ export class Marks {
       this.#heading.value,
       NEW_HEADING,
     );
-    for (const it of file.unmatched)
-      if (!this.#unmatched.has(it.line)) this.#unmatched.set(it.line, it);
+    const settled = [...this.#unmatched.values()].filter(({ name }) => name);
+    const open = [...file.unmatched, ...settled].sort((a, b) => a.line - b.line);
+    this.#unmatched = new Map(open.map((it) => [it.line, it]));
     const students = rows.map(({ name }) => name);
     fill(
       this.#ofFile,
@@ -262,7 +272,9 @@ export class Marks {
   /** @param {PastTable[]} tables */
   #drawTables(tables) {
     const save = (/** @type {string} */ table) =>
-      this.#save(this.#ofDownloads, `table-${table}.csv`, "table", { table });
+      this.#save(this.#ofDownloads, `table-${table}.csv`, () =>
+        this.#office.fetchFile("table", { table }),
+      );
     const items = tables.map(({ code, game, seats, unix_time }) =>
       el(
         "div",
@@ -280,21 +292,33 @@ export class Marks {
 
   #saveMarks() {
     const name = `marks-${this.#upload.query.file || `${today()}.csv`}`;
-    this.#save(this.#status, name, "marks-file", this.#query, this.#upload.contents);
+    this.#save(this.#status, name, async () => {
+      /** @type {Preview} */
+      const latest = await this.#office.ask("marks", this.#query, this.#upload.contents);
+      if (JSON.stringify(latest.rows) === this.#shown)
+        return this.#office.fetchFile("marks-file", this.#query, this.#upload.contents);
+      this.#draw(latest);
+      throw new Error("The marks have changed since they were shown. Check them, and press again.");
+    });
   }
 
   /** @param {boolean} wantsDrafts */
   #saveCode(wantsDrafts) {
-    const [game, { season, before }] = [this.#game.value, this.#period];
-    const query = wantsDrafts ? { game, drafts: "" } : { game, season, before };
+    const game = this.#game.value;
     const name = `${game}-${wantsDrafts ? "drafts" : "handed-in"}-${today()}.zip`;
-    this.#save(this.#ofDownloads, name, "code", query);
+    this.#save(this.#ofDownloads, name, () => {
+      const { season, before } = this.#period;
+      return this.#office.fetchFile(
+        "code",
+        wantsDrafts ? { game, drafts: "" } : { game, season, before },
+      );
+    });
   }
 
-  /** @type {(status: Status, name: string, route: string, query: import("./office.js").Query, body?: Blob) => void} */
-  #save(status, name, route, query, body) {
+  /** @type {(status: Status, name: string, fetchFile: () => Promise<Blob>) => void} */
+  #save(status, name, fetchFile) {
     status.attempt(async () => {
-      download(name, await this.#office.fetchFile(route, query, body));
+      download(name, await fetchFile());
       return `Downloaded ${name}.`;
     });
   }

@@ -16,6 +16,7 @@ export class Slips {
   #slips = [];
   /** This has the same secrets for a mail merge, if they all came from one import. */
   #sheet = "";
+  #awaited = 0;
   element = el("section", { class: "card stack slips", "aria-label": "Slips", hidden: "" });
 
   /**
@@ -25,11 +26,25 @@ export class Slips {
   constructor(url, ended) {
     this.#url = url;
     const warn = (/** @type {BeforeUnloadEvent} */ event) => {
-      if (this.#slips.length === 0) return;
+      if (!this.hasSecrets) return;
       event.preventDefault();
       event.returnValue = LAST_CHANCE;
     };
     addEventListener("beforeunload", warn, { signal: ended });
+  }
+
+  get hasSecrets() {
+    return this.#slips.length + this.#awaited > 0;
+  }
+
+  /**
+   * Secrets that are on their way must not be lost either.
+   * @template Reply
+   * @param {Promise<Reply>} reply
+   */
+  awaiting(reply) {
+    this.#awaited++;
+    return reply.finally(() => this.#awaited--);
   }
 
   /** A name's older slip is of no more use. @param {Slip[]} slips */
@@ -44,7 +59,7 @@ export class Slips {
 
   /** Asks first, if any secret would be lost. */
   mayGo() {
-    return this.#slips.length === 0 || confirm(LAST_CHANCE);
+    return !this.hasSecrets || confirm(LAST_CHANCE);
   }
 
   #draw() {

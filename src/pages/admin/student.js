@@ -125,10 +125,8 @@ export class StudentDialog {
   /** @type {(deed: string, text: string, closes: boolean) => void} */
   #change(deed, text, closes) {
     this.#status.attempt(async () => {
-      const { words, slip, notes } = await this.#office.ask(`change/${deed}`, {
-        name: this.#name,
-        text,
-      });
+      const reply = this.#office.ask(`change/${deed}`, { name: this.#name, text });
+      const { words, slip, notes } = await this.#slips.awaiting(reply);
       if (closes) this.element.close();
       if (slip) this.#slips.add([slip]);
       return [words, ...notes].join(" ");

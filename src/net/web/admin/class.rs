@@ -6,6 +6,7 @@ use axum::extract::State;
 use serde_json::{Value, json};
 
 use super::{AtSite, Reply, upload};
+use crate::admin::await_servers;
 use crate::admin::change::{Change, Done};
 use crate::admin::roster::SoundList;
 use crate::net::web::error::not_found;
@@ -49,7 +50,8 @@ pub async fn roster(State(site): AtSite, parameters: Parameters, body: Body) -> 
             return Ok(json!({ "new": new, "known": plan.known, "notes": notes }));
         }
         let mut import = plan.lock(|| ());
-        import.store(store, notes)?;
+        import.store(store)?;
+        await_servers(store, notes);
         let new: Value = import.logins().map(|(student, secret)| slip(student, secret)).collect();
         let sheet = String::from_utf8(import.sheet()?)?;
         Ok(json!({ "new": new, "known": import.known, "notes": notes, "sheet": sheet }))

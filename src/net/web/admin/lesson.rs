@@ -18,7 +18,11 @@ use crate::play::versions::{Label, Tally};
 use crate::player::{Name, PlayerId};
 use crate::store::{Shelf, Store};
 
+/// Without a game, it only shows that the login still stands.
 pub async fn view(State(site): AtSite, parameters: Parameters) -> Reply {
+    if parameters.text("game").is_none() {
+        return Ok(Json(json!({})));
+    }
     let game = parameters.needed("game", GameId::parse)?;
     // Asking by way of the store takes a sync, which a lone server can spare its players.
     let own = (!site.hall.settings.is_shared).then(|| activity::report(&site.hall));
