@@ -140,12 +140,12 @@ pub fn run(flags: &Flags, db: String) -> Result<(), Failure> {
             flags.open || cfg!(any(windows, target_os = "macos")) && may_be_double_clicked();
         let server = match Server::bind(config).await {
             Ok(server) => server,
-            Err(error)
+            Err(_)
                 if opens
                     && let Ok(link) = with_store(&location, link::to_a_running_server).await =>
             {
                 eprintln!(
-                    "{error}\nA server is running already, so this only opens its teacher's page."
+                    "A server is running already, and keeps its flags. This only opens its teacher's page."
                 );
                 open_in_browser(&link);
                 return Ok(());

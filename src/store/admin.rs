@@ -71,7 +71,7 @@ impl Store {
             let others = "SELECT count(*) FROM players WHERE key = $1 AND id <> $2";
             if db.int(others, values![&*key, id.get()])? > 0 {
                 return Err(StoreError::new(format!(
-                    "the name {new} is taken; choose another, or first remove that player"
+                    "the name {new} is taken; choose another, since two players cannot be merged"
                 )));
             }
             let player = "UPDATE players SET key = $1, name = $2, version = $3 WHERE id = $4";

@@ -113,7 +113,7 @@ function open(main, office, url, signal, left) {
         "div",
         "row spread",
         tabs,
-        !isOnlyHere && el("p", {}, "Students open ", el("code", {}, `${address.host}/code`)),
+        !isOnlyHere && el("p", {}, "Students open ", el("code", {}, `${address.host}/play`)),
         button("Log out", logOut),
       ),
       isOnlyHere && el("p", { class: "card bad", role: "note" }, ONLY_HERE),

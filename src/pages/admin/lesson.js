@@ -125,7 +125,16 @@ export class Lesson {
       ...house.map((name) => `Best v ${name}`),
       "Handed in",
     ];
-    redraw(this.#students, rows.length > 0 && table("Students", headings, rows));
+    const [kept, next] = [this.#students.firstElementChild, table("Students", headings, rows)];
+    const layout = (/** @type {Element} */ it) =>
+      [...it.querySelectorAll("th, .name")].map((it) => it.textContent).join();
+    if (!kept || layout(kept) !== layout(next)) redraw(this.#students, rows.length > 0 && next);
+    else {
+      // Only the cells that differ are drawn again, so that no name vanishes under a click.
+      const cells = next.querySelectorAll("td");
+      kept.querySelectorAll("td").forEach((cell, at) => refresh(cell, ...cells[at].childNodes));
+      kept.querySelectorAll("tbody tr").forEach((row, at) => (row.className = rows[at].className));
+    }
     const unseen = students.filter((it) => it.is_listed && !it.is_here && it.last_seen === null);
     const failures = failed_logins.map(
       ({ address, count, words }) =>

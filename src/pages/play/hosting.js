@@ -132,7 +132,7 @@ export class Hosting {
     const ask = (isStopping) => ((this.#isStopping = isStopping), this.draw());
     const stop = () => (ask(false), client.send("host", "stop"));
     const choices = this.#isStopping
-      ? [button("Go on", () => ask(false)), button("Yes, end it", stop)]
+      ? [button("Keep playing", () => ask(false)), button("Yes, end it", stop)]
       : [
           (state === "waiting" || waits_for_people) &&
             button(

@@ -32,7 +32,7 @@ const GROUPS: &str = "\
     gruppen|kurs|classe|groupe|groupes|grupo|grupos|clase|turma|klas|klasa|gruppi|groep|\
     klass|класс|группа|группы|クラス|組|班级|반";
 const FILLERS: &str = "\
-    e|address|student|pupil|school|sis|org|defined|sourced|user|github|google|admission|candidate|roll|\
+    e|address|student|pupil|school|sis|org|defined|sourced|user|github|google|admission|adm|candidate|roll|\
     registration|reg|name|code|nr|adres|indirizzo|adresse|de|d|identification|étudiant|\
     dirección|electrónico|endereço|электронная|адрес|электронной|почты";
 
@@ -80,8 +80,10 @@ impl Heading {
         let has_only = |list| !words.is_empty() && words.iter().all(|word| is_in(list, word));
         match whole.into_iter().find(|(words, _)| is_in(words, bare)) {
             Some((_, heading)) => Some(heading),
+            // "No" alone only counts the rows.
             None if has_only(IDENTIFIERS)
-                || ["student no", "адрес электронной почты"].contains(&&*text) =>
+                || words == ["no"] && text != "no"
+                || text == "адрес электронной почты" =>
             {
                 Some(Self::Identifier)
             }

@@ -110,11 +110,12 @@ fn columns_can_be_chosen_by_heading_or_by_number() {
 #[test]
 fn identifying_columns_are_kept_as_text_and_marks_are_not() {
     let list = read(
-        "Name,ID number,Group project,Section,Grade,Email essay (4)\nAda,=\"01006\",9,A,B,7\n",
+        "No.,Name,ID number,Group project,Section,Grade,Email essay (4),Admission No\n\
+         1,Ada,=\"01006\",9,A,B,7,5120\n",
     )
     .unwrap();
     let kept: Vec<_> = list.students[0].entry.details.iter().map(|it| it.text.as_str()).collect();
-    assert_eq!(kept, ["Ada", "01006", "A"]);
+    assert_eq!(kept, ["Ada", "01006", "A", "5120"]);
 }
 
 #[test]
