@@ -40,9 +40,15 @@ pub fn fill(
     book.require_one_season("--into")?;
     let list = reading.parse(file, true)?;
     let (lines, unmatched) = match_rows(&list, &book.students, reading)?;
-    let mut rows = Vec::new();
+    let (mut rows, mut rowless) = (Vec::new(), Vec::new());
     book.rows(store, notes, &mut |at, row| {
-        rows.extend(lines.get(&at).map(|line| (*line, row)));
+        match (lines.get(&at), &mark) {
+            (Some(line), _) => rows.push((*line, row)),
+            (None, Some(mark)) if !matches!(mark.of(&row)?, Cell::Empty) => {
+                rowless.push(row[0].written())
+            }
+            (None, _) => {}
+        }
         Ok(())
     })?;
     rows.sort_by_key(|(line, _)| *line);
@@ -64,7 +70,11 @@ pub fn fill(
     };
     let headings = list.sheet.headings()?.into_iter().map(str::to_owned).collect();
     let left = list.faults.len() + unmatched.len();
-    let summary = format!("Rows with marks: {marked}. Not matched: {left}.");
+    let mut summary = format!("Rows with marks: {marked}. Not matched: {left}.");
+    if !rowless.is_empty() {
+        summary +=
+            &format!(" With a mark but no row in the file: {}.", abridged(rowless).join(", "));
+    }
     notes.extend(abridged([list.faults, list.notes].concat()));
     notes.extend(abridged(of_cells));
     Ok(Marked { bytes, headings, unmatched, summary })

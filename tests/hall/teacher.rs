@@ -61,6 +61,9 @@ pub async fn the_page_and_the_commands_give_the_same_files(db: &Db) {
     let marks = teacher.ask("marks?mark=liar_bot_exam&scale=0=1,100=6", "").await;
     assert_eq!([&marks["rows"][0]["mark"], &marks["rows"][1]["mark"]], ["1", ""]);
 
+    let lacking = teacher.ask("marks?mark=liar_bot_exam&file=it.csv", "Name\nKim Lee\n").await;
+    assert!(lacking["file"]["summary"].as_str().unwrap().ends_with("in the file: Søren_Jensen."));
+
     for (route, flags) in [("code?game=liar", "final"), ("code?game=liar&drafts", "all --drafts")] {
         db.run(&format!("admin code liar --output {flags}")).await;
         let folder = db.folder.path().join(flags.split(' ').next().unwrap());

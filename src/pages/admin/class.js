@@ -75,7 +75,7 @@ export class ClassList {
     this.#drawQuestions();
     if (doubts) return this.#status.say("Answer each question, and the names will be shown.");
     this.#status.say(
-      `Nothing is changed yet. Would be new: ${students.length}. There already: ${known}.`,
+      `Nothing is changed yet. New students: ${students.length}. There already: ${known}.`,
     );
     const words =
       students.length > 0 ? `Import ${counted(students.length, "student")}` : "Import the changes";

@@ -43,7 +43,7 @@ export class Marks {
   #source = el("select", { "aria-label": "From" });
   #figure = el("select", { "aria-label": "Figure" });
   #deadline = el("input", { type: "datetime-local" });
-  #scale = el("input", { placeholder: "34=8, 67=20" });
+  #scale = el("input", { placeholder: "None" });
   #heading = el("select", { "aria-label": "Column" });
   #headingLabel = Object.assign(labelled("Column", this.#heading), { hidden: true });
   #upload = new Upload("Drop the school's file of marks here, or click to choose it.", () => {

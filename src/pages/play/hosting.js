@@ -44,7 +44,7 @@ export class Hosting {
       () => this.#open(),
       labelled("Game", this.#game),
       labelled("Rounds", this.#rounds),
-      labelled("Seconds", this.#seconds),
+      labelled("Seconds to answer", this.#seconds),
       el("button", {}, "Open the table"),
     ),
   );
