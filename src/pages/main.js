@@ -32,7 +32,13 @@ const WHY_MISSING = {
   table: "A table that has played no round is not kept when it ends, or when the server stops.",
   match: "Only each player's newest matches are kept, so newer ones may have replaced it.",
 };
-const WITH_OWN_SHEET = ["admin", "bots", "code"];
+/** @type {Record<string, string[] | undefined>} */
+const OWN_SHEETS = {
+  admin: ["admin/admin"],
+  bots: ["bots/bots"],
+  code: ["player/player", "player/report", "code/code"],
+  player: ["player/player", "player/report"],
+};
 const RETRY_MS = 3_000;
 
 const root = document.documentElement;
@@ -50,14 +56,20 @@ document.querySelector(`nav a[href="/${page}"]`)?.setAttribute("aria-current", "
 
 if (!["play", "code"].includes(page) && hasSession())
   import("./play/play.js").then(({ keepPlaying }) => keepPlaying());
-if (WITH_OWN_SHEET.includes(page)) addSheet(`${page}/${page}.css`);
+addSheets(OWN_SHEETS[page] ?? []);
 run();
 
-/** The page stays unseen until its sheet has come. @param {string} path */
-async function addSheet(path) {
-  const link = el("link", { rel: "stylesheet", href: new URL(path, import.meta.url).href });
+/** The page stays unseen until its sheets have come. @param {string[]} names */
+async function addSheets(names) {
   main.style.visibility = "hidden";
-  await new Promise((done) => (document.head.appendChild(link).onload = link.onerror = done));
+  const loads = names.map((name) => {
+    const link = el("link", {
+      rel: "stylesheet",
+      href: new URL(`${name}.css`, import.meta.url).href,
+    });
+    return new Promise((done) => (document.head.appendChild(link).onload = link.onerror = done));
+  });
+  await Promise.all(loads);
   main.style.visibility = "";
 }
 
