@@ -32,13 +32,12 @@ const WHY_MISSING = {
   table: "A table that has played no round is not kept when it ends, or when the server stops.",
   match: "Only each player's newest matches are kept, so newer ones may have replaced it.",
 };
-/** @type {Record<string, string[] | undefined>} */
-const OWN_SHEETS = {
-  admin: ["admin/admin"],
-  bots: ["bots/bots"],
-  code: ["player/player", "player/report", "code/code"],
-  player: ["player/player", "player/report"],
-};
+const OWN_SHEETS = new Map([
+  ["admin", ["admin/admin"]],
+  ["bots", ["bots/bots"]],
+  ["code", ["player/player", "player/report", "code/code"]],
+  ["player", ["player/player", "player/report"]],
+]);
 const RETRY_MS = 3_000;
 
 const root = document.documentElement;
@@ -56,7 +55,7 @@ document.querySelector(`nav a[href="/${page}"]`)?.setAttribute("aria-current", "
 
 if (!["play", "code"].includes(page) && hasSession())
   import("./play/play.js").then(({ keepPlaying }) => keepPlaying());
-addSheets(OWN_SHEETS[page] ?? []);
+addSheets(OWN_SHEETS.get(page) ?? []);
 run();
 
 /** The page stays unseen until its sheets have come. @param {string[]} names */
