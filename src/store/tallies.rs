@@ -12,11 +12,12 @@ use super::sql::{Database, Row, Transaction, execute_rows, query_rows, values};
 use super::{Store, exams, players};
 use crate::engine::GameId;
 use crate::limits::KEPT_VERSIONS;
-use crate::play::versions::{Counted, History, Label, Tally};
+use crate::play::versions::{Counted, History, Label, Tally, TallyOfRelease3};
 use crate::player::{Kind, Name, PlayerId};
 
 /// The first byte of a tally. A change to [`Tally`] takes a new one, and the old must still be read.
-const ENCODING: u8 = 1;
+const ENCODING: u8 = 2;
+const ENCODING_OF_RELEASE_3: u8 = 1;
 /// Enough for the tally of one match, so that packing it allocates once.
 const USUAL_BYTES: usize = 160;
 const IS_RECORDS: &str = "player = $1 AND kind = $2 AND game = $3";
@@ -93,7 +94,14 @@ fn pack(tally: &Tally) -> Result<Vec<u8>> {
 }
 
 fn unpack(bytes: &[u8]) -> Option<Tally> {
-    postcard::from_bytes(bytes.strip_prefix(&[ENCODING])?).ok().filter(Tally::is_sound)
+    let tally = match bytes.split_first()? {
+        (&ENCODING, rest) => postcard::from_bytes(rest),
+        (&ENCODING_OF_RELEASE_3, rest) => {
+            postcard::from_bytes::<TallyOfRelease3>(rest).map(Tally::from)
+        }
+        _ => return None,
+    };
+    tally.ok().filter(Tally::is_sound)
 }
 
 /// A batch's tallies as one cell of the journal.
@@ -197,12 +205,12 @@ impl Store {
 
 #[test]
 fn a_tally_is_stored_in_these_bytes() {
+    use crate::play::versions::Stage;
     use crate::play::versions::statistics::Score;
-    let all = Score { matches: 3, wins: 2 };
-    let mut tally = Tally { ended: 1, all, forfeits: [4, 5], ladder_wins: 8, ..Tally::default() };
-    (tally.against, tally.find) = (vec![("a".into(), all)], Some("b".into()));
-    tally.ladder.add(6, 7_u8);
-    tally.play.add(9, 10_u8);
-    let bytes = [1, 1, 3, 2, 1, 1, b'a', 3, 2, 4, 5, 1, 6, 7, 8, 1, 9, 10, 1, 1, b'b'];
-    assert_eq!((pack(&tally).unwrap(), unpack(&bytes)), (bytes.into(), Some(tally)));
+    let old = [1, 1, 3, 2, 1, 1, b'a', 3, 2, 1, 0, 1, 6, 7, 8, 1, 9, 10, 1, 1, b'b'];
+    let (mut tally, all) = (unpack(&old).unwrap(), Score { matches: 3, wins: 2 });
+    assert_eq!((tally.score_against("a"), tally.reviews[""].counts.get(9)), (Some(all), 10));
+    (tally.stages, tally.is_picked) = ([(Stage::of(10, 100), all)].into(), true);
+    let bytes = [&[2], &old[1..15], &[1, 0, 3, 2], &old[15..], &[1, 1, 2, 3, 2, 1]].concat();
+    assert_eq!((pack(&tally).unwrap(), unpack(&bytes)), (bytes.clone(), Some(tally)));
 }

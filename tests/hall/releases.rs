@@ -50,6 +50,11 @@ async fn assert_answers(db: &Db, transcript: &str, requests: usize) {
         } else {
             let mut found = bot.ask(request).await;
             found.retain(|line| !line.starts_with("TEXT "));
+            // A program skips the fields after those that it knows.
+            for (found, old) in found.iter_mut().zip(answer) {
+                *found =
+                    found.split(' ').take(old.split(' ').count()).collect::<Vec<_>>().join(" ");
+            }
             assert_eq!(found, answer, "{request}");
         }
     }

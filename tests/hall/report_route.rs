@@ -19,7 +19,7 @@ async fn reports_agree_with_what_a_bot_was_told_and_follow_their_parameters() {
     for label in ["a", "b", "c"] {
         bot.ask(&format!("version {label}")).await;
         (wins, lost_dice) = (0, 0);
-        for _ in 0..4 {
+        for _ in 0..50 {
             let lines = bot.duel("play liar @rookie").await;
             wins += u64::from(fields(&lines, "RESULT").unwrap()[1] == "win");
             lost_dice += lines.iter().filter(|it| it.starts_with("LOST you")).count() as u64;
@@ -41,7 +41,7 @@ async fn reports_agree_with_what_a_bot_was_told_and_follow_their_parameters() {
     let (newest, against) = (&liar["versions"][0], &liar["versions"][0]["against"][0]);
     assert_eq!(
         json!([newest["matches"], newest["wins"], newest["ladder"]]),
-        json!([4, wins, null])
+        json!([50, wins, null])
     );
     assert_eq!(json!([against["opponent"], against["wins"]]), json!(["@rookie", wins]));
     assert!(against["low"].as_f64().unwrap() < against["high"].as_f64().unwrap());

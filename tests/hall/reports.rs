@@ -100,7 +100,7 @@ async fn a_report_compares_the_last_two_versions_against_each_house_bot() {
         bot.ask("leave").await;
     }
     let wins = play(&mut bot, "New-1.0_b", "play pig @rookie", 90).await;
-    let lines = bot.ask("report pig").await;
+    let lines = bot.ask("report pig New-1.0_b old").await;
     assert_eq!(
         versions(&mut bot, "pig").await,
         [("New-1.0_b".into(), 90, wins), ("old".into(), 90, 0)]
@@ -111,7 +111,7 @@ async fn a_report_compares_the_last_two_versions_against_each_house_bot() {
         [change[0], change[1], change[2], change[5]],
         ["old", "@rookie", &format!("{:.4}", wins as f64 / 90.0), "better"]
     );
-    assert_mentions(&lines, "TEXT Version New-1.0_b is better than version old.");
+    assert_mentions(&lines, "TEXT Against @rookie, version New-1.0_b is better than version old.");
     assert_mentions(&lines, "TEXT You hold too soon when they have 70 or more");
     assert_silent_on(&lines, "LOSS");
     assert_eq!(lines.last().unwrap(), "OK report pig New-1.0_b");
@@ -121,6 +121,41 @@ async fn a_report_compares_the_last_two_versions_against_each_house_bot() {
     assert_eq!(all(&lines, "AGAINST")[2], ["@shark", "30", "0", "0.0000", "0.1135"]);
     assert_mentions(&lines, &format!("TEXT You forfeited {forfeits} of 90"));
     assert_silent_on(&lines, "skill");
+}
+
+#[tokio::test]
+async fn pig_is_judged_by_its_mistakes_which_takes_few_matches() {
+    let hall = Hall::start().await;
+    let mut bot = hall.bot("r2").await;
+    for (label, most) in [("a", 13), ("b", 21)] {
+        bot.ask(&format!("version {label}")).await;
+        let rolls = |ask: &str| ask.rsplit(' ').next().unwrap().parse::<u8>().unwrap() < most;
+        let answer = |ask: &str| if rolls(ask) { "y" } else { "n" }.into();
+        bot.waves_by(answer, "play pig @shark", 100, 400, |_| ()).await;
+    }
+    let lines = bot.ask("report pig").await;
+    assert_eq!(all(&lines, "CHANGE")[0][5..], ["better", "skill"]);
+}
+
+#[tokio::test]
+async fn advice_and_tables_are_about_the_opponent_that_was_just_played() {
+    let hall = Hall::start().await;
+    let mut bot = hall.bot("r2").await;
+    let mut told_after = async |opponent: &str, matches| {
+        bot.waves(&format!("play liar {opponent}"), 100, matches).await;
+        let lines = bot.ask("report liar").await;
+        lines.into_iter().filter(|it| it.starts_with("TEXT")).collect::<Vec<_>>()
+    };
+    assert_mentions(&told_after("@all", 300).await, "How @shark plays");
+    let of_sleuth = told_after("@sleuth", 300).await;
+    assert!(
+        of_sleuth[0].contains("of 300 against @sleuth") && of_sleuth[1].contains("has noticed")
+    );
+    let of_shark = told_after("@shark", 1).await;
+    assert_silent_on(&of_shark, "@sleuth");
+    // Each match has at most five calls that lose, and four that win.
+    let calls = of_shark[1].split(" such calls").next().unwrap().rsplit(' ').next().unwrap();
+    assert!(calls.parse::<u32>().unwrap() <= 9 * 101, "{of_shark:?}");
 }
 
 #[tokio::test]
@@ -177,7 +212,7 @@ async fn a_person_gets_their_own_play_judged_and_not_their_bots() {
     let lines = hall.typed("Ada;report liar;play liar @rookie;10 6;leave;report").await;
     assert_mentions(&lines, "You have no match of liar yet");
     assert_mentions(&lines, "You have won 0 of 1 against @rookie");
-    assert_mentions(&lines, "Dice lost by the one who");
+    assert_mentions(&lines, "No habit stands out");
     assert_silent_on(&lines, "version bots");
 }
 

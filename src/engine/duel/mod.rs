@@ -13,7 +13,7 @@ use std::fmt::Debug;
 use serde::{Serialize, Serializer};
 
 pub use learner::{Learner, NewLearner};
-pub use review::{Counts, Findings, Loss, Review};
+pub use review::{Costs, Counts, Findings, Loss, Review, Shares, skill_at};
 pub use strategy::{DuelStrategy, Judge, Mistake, OddsReport};
 pub use words::{Critic, Criticism, DuelWords, Viewer, rounded};
 

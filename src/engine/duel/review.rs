@@ -16,14 +16,43 @@ pub struct Review<D: Duel> {
     pub counts_forfeits: bool,
     /// Is given the counts of so many matches, which is at least one.
     pub findings: fn(&Counts, u64) -> Findings,
+    /// Only a solved duel has this. Its versions are then compared by their mistakes, and not by their wins.
+    pub costs: Option<fn(&Counts) -> Costs>,
+}
+
+/// The chance to win that was given up in each of some matches, as a sum and a sum of squares.
+#[derive(Clone, Copy, Debug)]
+pub struct Costs {
+    pub matches: u64,
+    pub sum: f64,
+    pub squares: f64,
+}
+
+/// Against its equal, best play wins half of its matches, so giving up that much is a skill of 0.
+pub fn skill_at(mean_cost: f64) -> f64 {
+    100.0 * (1.0 - mean_cost / 0.5)
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Findings {
     pub losses: Vec<Loss>,
     pub skill: Option<f64>,
-    /// What went wrong, the costliest first. It tells what happened, and gives no strategy.
+    /// What went wrong and what to try, the costliest first.
     pub advice: Vec<String>,
+    /// These show how the opponent plays.
+    pub tables: Vec<Shares>,
+    /// Following the advice takes a player to about this share against `@shark`. These words come after that.
+    #[serde(skip)]
+    pub ceiling: Option<(f64, &'static str)>,
+}
+
+/// A small table of shares. One is missing where there is too little to go by.
+#[derive(Clone, Debug, Serialize)]
+pub struct Shares {
+    /// It names the columns, so that the rows can be read without their headings.
+    pub title: &'static str,
+    pub headings: &'static [&'static str],
+    pub rows: Vec<(String, Vec<Option<f64>>)>,
 }
 
 /// How often one cause has cost each side something.

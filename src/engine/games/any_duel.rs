@@ -89,6 +89,11 @@ macro_rules! any_duel {
                 })+ }
             }
 
+            /// `None` in a duel that is not solved.
+            pub fn costs(self, counts: &Counts) -> Option<crate::engine::Costs> {
+                match self { $(Self::$Duel(_) => Some($Duel::REVIEW?.costs?(counts))),+ }
+            }
+
             pub fn score(self, side: Side) -> String {
                 match self { $(Self::$Duel(it) => it.score(side)),+ }
             }

@@ -4,7 +4,7 @@ use super::receipt::Receipt;
 use crate::play::leaderboard::Played;
 use crate::play::replay::KeptMatch;
 use crate::play::room::{MatchResult, SideResult};
-use crate::play::versions::{Counted, Label};
+use crate::play::versions::{Counted, Label, Occasion};
 use crate::player::activity::unix_microseconds;
 use crate::player::{Name, PlayerId, PlayerRef, Players};
 use crate::store::{Additions, Delta};
@@ -34,11 +34,10 @@ impl Batch {
             Some(Delta { player: id_of(&player)?, kind, game, record })
         };
         let deltas = self.rounds.iter().filter_map(delta).collect();
-        let with_ids = |FinishedMatch { kept, labels, is_rated, find }| FinishedMatch {
+        let with_ids = |FinishedMatch { kept, labels, occasion }| FinishedMatch {
             kept: kept.with_players(&mut id_of),
             labels,
-            is_rated,
-            find,
+            occasion,
         };
         let matches = self.matches.iter().cloned().map(with_ids).collect();
         Resolved { deltas, matches, newcomers }
@@ -50,16 +49,15 @@ impl Batch {
 pub(in crate::hall) struct FinishedMatch<P = PlayerRef> {
     pub kept: KeptMatch<P>,
     pub labels: [Label; 2],
-    pub is_rated: bool,
-    pub find: Option<String>,
+    pub occasion: Occasion,
 }
 
 impl FinishedMatch {
     /// The labels go by side. There is nothing to keep if the store was down when practice began.
     pub fn of(result: MatchResult, labels: [Label; 2]) -> Option<Self> {
-        let MatchResult { kept, is_rated, find, .. } = result;
+        let MatchResult { kept, occasion, .. } = result;
         let ended = unix_microseconds();
-        Some(Self { kept: KeptMatch { ended, ..kept? }, labels, is_rated, find })
+        Some(Self { kept: KeptMatch { ended, ..kept? }, labels, occasion })
     }
 }
 
@@ -83,8 +81,8 @@ impl Resolved {
     /// Counts the matches for their versions. That replays them, so it belongs on the store's thread.
     pub fn count(self) -> Additions {
         let mut additions = Additions { deltas: self.deltas, ..Additions::default() };
-        for FinishedMatch { kept, labels, is_rated, find } in self.matches {
-            for counted in Counted::of_match(&kept, &labels, is_rated, &find) {
+        for FinishedMatch { kept, labels, occasion } in self.matches {
+            for counted in Counted::of_match(&kept, &labels, &occasion) {
                 additions.tallies.count(counted);
             }
             additions.matches.add([kept]);

@@ -114,7 +114,7 @@ impl StoreQueue {
         result: MatchResult,
         labels: [Label; 2],
     ) -> [Receipt; 2] {
-        let MatchResult { results, is_rated, .. } = result;
+        let (results, is_rated) = (result.results, result.occasion.is_rated);
         if results.is_none() && (result.kept.is_none() || !self.is_up()) {
             let refused = Receipt { subject: Subject::PracticeMatch, ..Receipt::default() };
             refused.complete(false);

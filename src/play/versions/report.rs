@@ -2,12 +2,15 @@
 
 use serde::Serialize;
 
+use super::comparison::{Comparison, Focus};
 use super::statistics::{Change, Performance, Score, Verdict};
-use super::tally::PLAYERS;
+use super::tally::{OWN_VERSION, PLAYERS, Reviewed};
 use super::{Label, Tally, verdict};
-use crate::engine::{Findings, GameId, HouseBot, Position};
+use crate::engine::{Findings, GameId, HouseBot};
 use crate::play::exam::KeptExam;
 use crate::player::Kind;
+
+const AGAINST_A_LEARNER: &str = "It reads any fixed rule, so leave some of your choices to chance.";
 
 /// What the store knows of one record in one duel. Both lists have the newest first.
 #[derive(Clone, Debug)]
@@ -23,7 +26,7 @@ pub struct History {
 pub struct Asked {
     /// The default is the version that played last.
     pub label: Option<Label>,
-    /// By default the one before it.
+    /// The default is the newest older one that has played enough against the same opponent.
     pub earlier: Option<Label>,
 }
 
@@ -39,6 +42,12 @@ pub struct Report {
     pub game: GameId,
     pub label: Label,
     pub earlier: Option<Label>,
+    /// This is the best of the other versions, against the opponent that was just played.
+    pub best: Option<Label>,
+    /// The advice and the tables are about this one.
+    pub opponent: &'static str,
+    /// How it stands to the earlier version, against whom it has just played.
+    pub outcome: Option<Verdict>,
     /// Every version of the record, newest first.
     pub versions: Vec<Version>,
     pub changes: Vec<ChangeAgainst>,
@@ -94,41 +103,63 @@ impl Report {
         };
         let at = asked.label.as_ref().map_or(Ok(0), find)?;
         let (label, tally) = tallies.get(at).ok_or(Missing::Matches)?;
-        let earlier = tallies.get(asked.earlier.as_ref().map_or(Ok(at + 1), find)?);
-        let earlier = earlier.filter(|(version, _)| *version != *label);
-        let pair = |bot: HouseBot| {
-            let name = bot.name();
-            Some((name, [earlier?.1.score_against(name)?, tally.score_against(name)?]))
+        let focus = Focus::of(tally);
+        let compared = |(other, earlier): &(Label, Tally)| {
+            Comparison::of(game, [earlier, tally], &focus.house).filter(|_| other != label)
         };
-        let pairs: Vec<_> = HouseBot::ALL.into_iter().filter_map(pair).collect();
-        let change = |&(opponent, pair): &(&'static str, _)| {
-            Some(ChangeAgainst { opponent, change: Change::of(&[pair])? })
+        let rivals = tallies.iter().enumerate().filter_map(|(place, version)| {
+            Some((place, &version.0, compared(version).filter(|it| it.is_enough)?))
+        });
+        let mut rivals: Vec<_> = rivals.collect();
+        let earlier = match &asked.earlier {
+            Some(asked) => Some(find(asked)?).filter(|place| *place != at),
+            None => rivals.iter().map(|(place, ..)| *place).find(|place| *place > at),
         };
-        let step = |bot: HouseBot| {
-            let has_beaten = |it: &Tally| {
-                it.score_against(bot.name()).is_some_and(|it| it.verdict() == Verdict::Better)
-            };
-            let beaten_by = tallies
-                .iter()
-                .find(|(_, tally)| has_beaten(tally))
-                .map(|(version, _)| version.clone());
-            Step { opponent: bot.name(), beaten_by }
+        let earlier = earlier.map(|place| &tallies[place]);
+        // Only gains over the same opponents, and by the same measure, can be ranked.
+        rivals.retain(|(.., it)| it.opponents == focus.house);
+        let measure = rivals.first().map(|(.., it)| it.change.measure);
+        rivals.retain(|(.., it)| Some(it.change.measure) == measure);
+        // The best is the one that is surest to be good, so that a lucky few matches do not win.
+        let best = rivals.iter().min_by(|a, b| a.2.change.high.total_cmp(&b.2.change.high));
+        let change = |bot: HouseBot| {
+            let Comparison { change, .. } = Comparison::of(game, [&earlier?.1, tally], &[bot])?;
+            Some(ChangeAgainst { opponent: bot.name(), change })
         };
-        let earlier = earlier.map(|(version, _)| version.clone());
-        let mut words = verdict::words((label, tally), earlier.as_ref(), &pairs);
-        let learner = verdict::against_the_learner(tally).filter(|_| !pairs.is_empty());
-        let more = [learner, verdict::head_to_head(label, tally)].into_iter().flatten();
-        words.extend(more.map(|it| format!(" {it}")));
+        let steps: Vec<_> = game.house_bots().map(|bot| Step::of(bot, tallies)).collect();
+        let comparison = earlier.and_then(compared);
+        let earlier = earlier.map(|(version, _)| version);
+        let lead = match earlier.zip(comparison.as_ref()) {
+            Some((earlier, comparison)) => verdict::comparison([earlier, label], comparison),
+            None => verdict::standing((label, tally), &focus, earlier, at + 1 < tallies.len()),
+        };
+        let (of_duel, head_to_head) = verdict::head_to_head(label, tally).unzip();
+        let mut sentences = [
+            Some(lead),
+            best.and_then(|(_, best, it)| verdict::beside_the_best(best, it.change, earlier)),
+            verdict::step(tally, &focus, &steps),
+            verdict::unsure_lead(tally, &focus).filter(|_| comparison.is_some()),
+            head_to_head,
+        ];
+        let mut outcome = comparison.map(|it| it.change.verdict);
+        if of_duel.is_some() && tally.against.last().is_some_and(|it| it.0.starts_with(OWN_VERSION))
+        {
+            sentences.rotate_right(1);
+            outcome = of_duel;
+        }
         Ok(Self {
             game,
             label: label.clone(),
+            earlier: earlier.cloned(),
+            best: best.map(|(_, best, _)| (*best).clone()),
+            opponent: focus.opponent,
+            outcome,
             versions: tallies.iter().map(|(label, tally)| Version::of(label, tally)).collect(),
-            changes: pairs.iter().filter_map(change).collect(),
-            steps: game.house_bots().map(step).collect(),
+            changes: game.house_bots().filter_map(change).collect(),
+            steps,
             exams: exams.clone(),
-            verdict: words,
-            findings: findings(game, tally),
-            earlier,
+            verdict: sentences.into_iter().flatten().collect::<Vec<_>>().join(" "),
+            findings: findings(game, tally, focus.opponent),
         })
     }
 
@@ -137,16 +168,32 @@ impl Report {
         self.versions.iter().find(|it| it.label == self.label).expect("a report has its version")
     }
 
-    /// Whether the edit helped, how the version stands, what to try next, and which exam counts.
+    /// Whether the edit helped, how the version stands, which exam counts, and what to try next.
     pub fn sentences(&self) -> impl Iterator<Item = String> {
         let ladder = self.version().ladder.and_then(verdict::performance);
-        let skill = self
-            .findings
-            .skill
-            .map(|it| format!("Your skill in these matches is {it:.2}, where 100 is best play."));
-        let first = [Some(self.verdict.clone()), ladder, skill].into_iter().flatten();
+        let skill = self.findings.skill.map(|it| {
+            format!("Your skill over all of these matches is {it:.2}, where 100 is best play.")
+        });
         let exam = self.exams.first().map(KeptExam::in_words);
-        first.chain(self.findings.advice.iter().cloned()).chain(exam)
+        let first = [Some(self.verdict.clone()), ladder, skill, exam].into_iter().flatten();
+        first.chain(self.findings.advice.iter().cloned())
+    }
+
+    /// This stands above the tables, if there are any.
+    pub fn heading_of_tables(&self) -> Option<String> {
+        let whose = if self.opponent == PLAYERS {
+            "other players play".into()
+        } else {
+            format!("{} plays", self.opponent)
+        };
+        (!self.findings.tables.is_empty()).then(|| format!("How {whose}"))
+    }
+}
+
+impl Step {
+    fn of(bot: HouseBot, tallies: &[(Label, Tally)]) -> Self {
+        let beaten_by = tallies.iter().find(|(_, tally)| tally.has_beaten(bot.name()));
+        Self { opponent: bot.name(), beaten_by: beaten_by.map(|(version, _)| version.clone()) }
     }
 }
 
@@ -172,11 +219,29 @@ impl Version {
     }
 }
 
-fn findings(game: GameId, tally: &Tally) -> Findings {
+/// The losses and the skill are of all matches. The rest is about one opponent, unless the duel is
+/// solved, since a mistake is then one against anybody.
+fn findings(game: GameId, tally: &Tally, opponent: &str) -> Findings {
     let review =
-        |start: Position| start.findings(&tally.play, tally.all.matches, tally.played_out());
-    let mut findings = game.first_position().and_then(review).unwrap_or_default();
-    findings.advice.splice(..0, verdict::forfeits(tally));
-    findings.advice.extend(tally.find.clone());
-    findings
+        |it: &Reviewed| game.first_position()?.findings(&it.counts, it.matches, it.played_out);
+    let mut all = Reviewed::default();
+    tally.reviews.values().for_each(|it| all.add(it));
+    let of_all = review(&all).unwrap_or_default();
+    let (losses, skill) = (of_all.losses.clone(), of_all.skill);
+    let Findings { mut advice, tables, ceiling, .. } = match skill {
+        Some(_) => of_all,
+        None => tally.reviews.get(opponent).and_then(review).unwrap_or_default(),
+    };
+    if opponent == HouseBot::Sleuth.name() {
+        // It would learn the mended habit as it did the old one.
+        advice = tally.find.iter().map(|find| format!("{find} {AGAINST_A_LEARNER}")).collect();
+    }
+    if let Some((share, words)) = ceiling
+        && opponent == HouseBot::Shark.name()
+        && tally.score_against(opponent).is_some_and(|it| it.interval()[0] > share)
+    {
+        advice = (!tally.has_beaten(opponent)).then(|| words.to_owned()).into_iter().collect();
+    }
+    advice.splice(..0, verdict::forfeits(tally));
+    Findings { losses, skill, advice, tables, ceiling }
 }

@@ -4,7 +4,7 @@ use std::f64::consts::LN_10;
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::Counts;
+use crate::engine::{Costs, Counts};
 
 /// Standard errors to each side of a 95% interval.
 pub const Z_95: f64 = 1.959_963_984_540_054;
@@ -12,11 +12,10 @@ pub const Z_95: f64 = 1.959_963_984_540_054;
 pub const Z_VERDICT: f64 = 3.0;
 /// A true gain of this many standard errors gets its verdict five times in six.
 const Z_SETTLED: f64 = 4.0;
-/// What an unclear gain is taken to be. A smaller one is not worth the matches that it would take to
-/// find, and a larger one is mostly luck.
-const LIKELY_GAINS: [f64; 2] = [0.02, 0.05];
 /// With fewer wins or fewer losses, a share's own variance would make it look surer than it is.
 const FEWEST_OF_EACH: f64 = 5.0;
+/// A mistake seldom gives up more of the chance to win than this.
+const LARGE_MISTAKE: f64 = 0.1;
 pub const RATING_STEP: i32 = 10;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -81,9 +80,59 @@ impl Verdict {
     }
 }
 
-/// How much more often a later version wins than an earlier one.
+/// What versions are compared by. Either way, a gain is in the chance to win a match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Measure {
+    Wins,
+    /// This is the chance to win that its mistakes gave up, in which there is little luck.
+    Skill,
+}
+
+impl Measure {
+    pub fn word(self) -> &'static str {
+        ["wins", "skill"][self as usize]
+    }
+
+    /// What an unclear gain is taken to be. A smaller one is not worth the matches that it would take
+    /// to find, and a larger one is mostly luck.
+    pub fn likely_gain(self, gain: f64) -> f64 {
+        let [least, most] = [[0.02, 0.05], [0.0005, 0.005]][self as usize];
+        gain.abs().clamp(least, most)
+    }
+}
+
+/// How a version has done in some matches. A higher mean is better.
+#[derive(Clone, Copy, Debug)]
+pub struct Sample {
+    pub matches: u64,
+    pub mean: f64,
+    /// This is of one match.
+    variance: f64,
+}
+
+impl From<Score> for Sample {
+    fn from(score: Score) -> Self {
+        Self { matches: score.matches, mean: score.share(), variance: score.variance() }
+    }
+}
+
+impl From<Costs> for Sample {
+    fn from(Costs { matches, sum, squares }: Costs) -> Self {
+        let (count, mean) = (matches as f64, sum / matches as f64);
+        // A few matches may lack the rare large mistake, so one is supposed.
+        let variance = (squares + LARGE_MISTAKE.powi(2)) / count - mean * mean;
+        Self { matches, mean: -mean, variance }
+    }
+}
+
+/// How much likelier a later version is to win than an earlier one.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Change {
+    pub measure: Measure,
+    /// These are the earlier and the later mean, each with the weights that the gain has.
+    #[serde(skip)]
+    pub means: [f64; 2],
     pub gain: f64,
     pub low: f64,
     pub high: f64,
@@ -93,37 +142,33 @@ pub struct Change {
 }
 
 impl Change {
-    /// From the earlier and the later score against each of some opponents. Each opponent weighs by
-    /// the matches that both have played against it. `None` if there is none.
-    pub fn of(pairs: &[[Score; 2]]) -> Option<Self> {
-        let weight = |[a, b]: &[Score; 2]| 1.0 / (1.0 / a.matches as f64 + 1.0 / b.matches as f64);
+    /// Each pair has the earlier and the later sample under the same conditions, and weighs by the
+    /// matches that both have there. `None` if there is none.
+    pub fn of(measure: Measure, pairs: &[[Sample; 2]]) -> Option<Self> {
+        let weight = |[a, b]: &[Sample; 2]| 1.0 / (1.0 / a.matches as f64 + 1.0 / b.matches as f64);
         let total = pairs.iter().map(weight).reduce(|a, b| a + b)?;
-        let (mut gain, mut variances, mut matches) = (0.0, [0.0; 2], [0.0; 2]);
+        let (mut means, mut variances, mut matches) = ([0.0; 2], [0.0; 2], [0.0; 2]);
         for pair in pairs {
             let part = weight(pair) / total;
-            gain += part * (pair[1].share() - pair[0].share());
-            for (at, score) in pair.iter().enumerate() {
-                variances[at] += part * part * score.variance() / score.matches as f64;
-                matches[at] += score.matches as f64;
+            for (at, sample) in pair.iter().enumerate() {
+                means[at] += part * sample.mean;
+                variances[at] += part * part * sample.variance / sample.matches as f64;
+                matches[at] += sample.matches as f64;
             }
         }
+        let gain = means[1] - means[0];
         let margin = Z_VERDICT * (variances[0] + variances[1]).sqrt();
         let (low, high) = ((gain - margin).max(-1.0), (gain + margin).min(1.0));
         let verdict = Verdict::of([low, high]);
-        let allowed = (likely_gain(gain) / Z_SETTLED).powi(2);
+        let allowed = (measure.likely_gain(gain) / Z_SETTLED).powi(2);
         let more_matches = [0, 1].map(|at| {
             // Each version may have half of the variance, or all that the other does not need.
             let own = (allowed / 2.0).max(allowed - variances[1 - at]);
             let more = matches[at] * (variances[at] / own - 1.0);
             if verdict == Verdict::Unclear { rounded_up(more) } else { 0 }
         });
-        Some(Self { gain, low, high, verdict, more_matches })
+        Some(Self { measure, means, gain, low, high, verdict, more_matches })
     }
-}
-
-/// The size of gain for which [`Change::more_matches`] are counted.
-pub fn likely_gain(gain: f64) -> f64 {
-    gain.abs().clamp(LIKELY_GAINS[0], LIKELY_GAINS[1])
 }
 
 /// Rounds up to two significant digits. Zero stays zero.

@@ -2,7 +2,7 @@
 
 use crate::play::exam::{Exam, KeptExam};
 use crate::play::versions::{Against, Report, Version};
-use crate::text::{Field, line};
+use crate::text::{Field, line, percent};
 
 pub fn tell(report: &Report, out: &mut Vec<u8>) {
     let game = report.game.word();
@@ -22,7 +22,8 @@ pub fn tell(report: &Report, out: &mut Vec<u8>) {
             it.gain,
             it.low,
             it.high,
-            it.verdict.word()
+            it.verdict.word(),
+            it.measure.word()
         );
     }
     for loss in &report.findings.losses {
@@ -35,6 +36,18 @@ pub fn tell(report: &Report, out: &mut Vec<u8>) {
     }
     for sentence in report.sentences() {
         line!(out, "TEXT", sentence);
+    }
+    if let Some(heading) = report.heading_of_tables() {
+        line!(out, "TEXT", format!("{heading}:"));
+    }
+    // Some starters print a line's words, so nothing here depends on columns.
+    for table in &report.findings.tables {
+        line!(out, "TEXT", format!("{}:", table.title));
+        for (words, shares) in &table.rows {
+            let cells: Vec<_> =
+                shares.iter().map(|it| it.map_or("?".to_owned(), percent)).collect();
+            line!(out, "TEXT", format!("- {words}: {}", cells.join(", ")));
+        }
     }
     line!(out, "OK report", game, report.label.as_str());
 }

@@ -38,10 +38,10 @@ impl Conversation {
             None if self.mode_for(mode, context)? == Mode::Ranked => {
                 return ask_hall(Wanted::Ladder, again);
             }
-            None if self.out.profile.voice == Voice::Bot => HouseMatch::Practice(HouseBot::Regular),
+            None if self.out.profile.voice == Voice::Bot => HouseMatch::Picked(HouseBot::Regular),
             None => {
                 let wins = self.person.wins[start.game() as usize];
-                HouseMatch::Practice(HouseBot::for_a_person(wins.into()))
+                HouseMatch::Picked(HouseBot::for_a_person(wins.into()))
             }
             Some(Opponent::House(house)) => {
                 self.require_login(mode)?;

@@ -10,7 +10,9 @@ use crate::protocol::{Code, Refusal};
 /// A match against the house that is about to begin.
 #[derive(Clone, Copy, Debug)]
 pub enum HouseMatch {
-    Practice(HouseBot),
+    /// The client has named this bot.
+    Picked(HouseBot),
+    InTurn(HouseBot),
     Exam(ExamMatch),
 }
 
@@ -23,11 +25,11 @@ impl Conversation {
         context: &Context<'_>,
     ) -> Result<Option<HouseMatch>, Refusal> {
         Ok(match house {
-            House::Bot(bot) => Some(HouseMatch::Practice(bot)),
+            House::Bot(bot) => Some(HouseMatch::Picked(bot)),
             House::All => {
                 let bot = HouseBot::ALL[usize::from(self.next_house_bot)];
                 self.next_house_bot = (self.next_house_bot + 1) % HouseBot::ALL.len() as u8;
-                Some(HouseMatch::Practice(bot))
+                Some(HouseMatch::InTurn(bot))
             }
             House::Exam => {
                 self.require_exam_is_allowed(context)?;

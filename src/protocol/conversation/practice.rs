@@ -23,6 +23,7 @@ pub struct Practice {
     /// The match counts for the version that was named when it began.
     label: Label,
     exam: Option<ExamMatch>,
+    is_picked: bool,
 }
 
 impl Practice {
@@ -58,7 +59,10 @@ impl Practice {
         let (mut notes, mut is_unkept) = (Vec::new(), false);
         for output in self.room.outputs().drain(..) {
             match output {
-                Output::StoreMatch(result) if result.kept.is_some() && context.storage_is_up => {
+                Output::StoreMatch(mut result)
+                    if result.kept.is_some() && context.storage_is_up =>
+                {
+                    result.occasion.is_picked = self.is_picked;
                     unstored.practice_matches.push((*result, self.label.clone()))
                 }
                 Output::StoreMatch(_) => is_unkept = true,
@@ -85,7 +89,7 @@ impl Conversation {
     ) -> Box<Practice> {
         let (game, kind) = (start.game(), self.out.profile.kind());
         let (bot, exam) = match wanted {
-            HouseMatch::Practice(bot) => (bot, None),
+            HouseMatch::Picked(bot) | HouseMatch::InTurn(bot) => (bot, None),
             HouseMatch::Exam(place) => (place.opponent, Some(place)),
         };
         let may_be_excused = self.may_be_excused(game);
@@ -102,8 +106,12 @@ impl Conversation {
             setup.draw_sides(context.rng);
             setup.learner = self.learner(start, bot);
         }
-        let mut practice =
-            Box::new(Practice { room: Match::new(setup), label: self.label.clone(), exam });
+        let mut practice = Box::new(Practice {
+            room: Match::new(setup),
+            label: self.label.clone(),
+            exam,
+            is_picked: matches!(wanted, HouseMatch::Picked(_)),
+        });
         practice.room.start(&mut context.for_room());
         practice
     }
@@ -117,7 +125,7 @@ impl Conversation {
         context: &mut Context<'_>,
     ) {
         let loaded = match wanted {
-            HouseMatch::Practice(_) => std::mem::take(&mut self.loaded),
+            HouseMatch::Picked(_) | HouseMatch::InTurn(_) => std::mem::take(&mut self.loaded),
             HouseMatch::Exam(_) => Loaded::default(),
         };
         self.practice = Some(self.new_practice(start, wanted, loaded, context));

@@ -1,7 +1,8 @@
 //! A report on a version, for a person.
 
+use crate::engine::Shares;
 use crate::play::versions::{Against, Label, Report, Version};
-use crate::text::{Column, Page, Style, duration};
+use crate::text::{Column, Page, Style, duration, percent};
 
 const LISTED_VERSIONS: usize = 6;
 
@@ -24,25 +25,31 @@ pub fn show(report: &Report, now: u64, page: &mut Page<'_>) {
     let [matches, won, likely] = ["Matches", "Won", "Likely"].map(Column::number);
     let rows: Vec<_> = report.version().against.iter().map(row).collect();
     page.table(&[Column::words("Opponent"), matches, won, likely], &rows);
-    let rows: Vec<_> = (report.findings.losses.iter())
-        .map(|it| {
-            (Style::Plain, vec![it.words.to_owned(), it.own.to_string(), it.theirs.to_string()])
-        })
-        .collect();
-    if report.findings.losses.iter().any(|it| it.own + it.theirs > 0) {
-        page.table(
-            &[
-                Column::words("Dice lost by the one who"),
-                Column::number("You"),
-                Column::number("They"),
-            ],
-            &rows,
-        );
-    }
     page.say("");
     for sentence in report.sentences() {
         page.say(sentence);
     }
+    if let Some(heading) = report.heading_of_tables() {
+        page.say("");
+        page.styled(Style::Strong, heading);
+    }
+    report.findings.tables.iter().for_each(|table| shares(table, page));
+}
+
+fn shares(Shares { title, headings, rows }: &Shares, page: &mut Page<'_>) {
+    page.say(format!("{title}:"));
+    let columns: Vec<_> = [Column::words("")]
+        .into_iter()
+        .chain(headings.iter().copied().map(Column::number))
+        .collect();
+    let row = |(words, shares): &(String, Vec<Option<f64>>)| {
+        let cells = (0..headings.len()).map(|at| shares.get(at).copied().flatten().map(percent));
+        (
+            Style::Plain,
+            [words.clone()].into_iter().chain(cells.map(Option::unwrap_or_default)).collect(),
+        )
+    };
+    page.table(&columns, &rows.iter().map(row).collect::<Vec<_>>());
 }
 
 fn versions(report: &Report, now: u64, page: &mut Page<'_>) {

@@ -1,10 +1,11 @@
 //! What a report counts of a player's mistakes in `pig`. Their costs are exact.
 
 use super::{GOAL, Move, Pig, View, solver};
-use crate::engine::{Counts, Duel, Findings, Review, Side};
+use crate::engine::{Costs, Counts, Duel, Findings, Review, Side, skill_at};
 use crate::text::{grouped, percent};
 
-pub const REVIEW: Review<Pig> = Review { count, counts_forfeits: false, findings };
+pub const REVIEW: Review<Pig> =
+    Review { count, counts_forfeits: false, findings, costs: Some(costs) };
 
 const TOLD_KINDS: usize = 3;
 /// Costs are counted in these parts of a whole chance to win.
@@ -24,6 +25,9 @@ const STAGES: [&str; 5] = [
     "when the scores are close and under 70",
 ];
 
+/// These count whole matches, their costs, and the squares of those. Release 3 had none of them.
+const OF_MATCHES: [u16; 3] = [100, 101, 102];
+
 fn stage(View { mine, theirs, .. }: View) -> usize {
     let tests = [
         theirs >= NEAR_THE_GOAL,
@@ -40,6 +44,7 @@ fn counters(deed: usize, stage: usize) -> [u16; 3] {
 }
 
 fn count(moves: &[(Pig, Move)], side: Side, counts: &mut Counts) {
+    let mut of_match = 0.0;
     for (state, chosen) in moves.iter().filter(|(state, _)| state.side == side) {
         let (view, rolls) = (state.view(side), *chosen == Move::Roll);
         if solver::is_mistake(view, rolls) {
@@ -48,8 +53,18 @@ fn count(moves: &[(Pig, Move)], side: Side, counts: &mut Counts) {
             counts.add(made, true);
             counts.add(costs, (cost * COST_UNITS).round() as u64);
             counts.add(totals, view.total);
+            of_match += cost;
         }
     }
+    let [matches, sum, squares] = OF_MATCHES;
+    counts.add(matches, true);
+    counts.add(sum, (of_match * COST_UNITS).round() as u64);
+    counts.add(squares, (of_match * of_match * COST_UNITS).round() as u64);
+}
+
+fn costs(counts: &Counts) -> Costs {
+    let [matches, sum, squares] = OF_MATCHES.map(|it| counts.get(it));
+    Costs { matches, sum: sum as f64 / COST_UNITS, squares: squares as f64 / COST_UNITS }
 }
 
 fn findings(counts: &Counts, matches: u64) -> Findings {
@@ -77,8 +92,7 @@ fn findings(counts: &Counts, matches: u64) -> Findings {
     if advice.is_empty() {
         advice.push("You made no mistake.".to_owned());
     }
-    // Against its equal, best play wins half of its matches.
-    Findings { losses: Vec::new(), skill: Some(100.0 * (1.0 - cost / 0.5)), advice }
+    Findings { skill: Some(skill_at(cost)), advice, ..Findings::default() }
 }
 
 #[test]

@@ -6,24 +6,48 @@ use std::sync::Arc;
 use parking_lot::{Mutex, MutexGuard};
 
 use crate::engine::{Learner, Position};
+use crate::play::versions::{Lesson, Stage};
 
 /// Whoever arranges a client's matches holds it too, so what it learns is kept however a match ends.
 #[derive(Clone)]
-pub struct SharedLearner(Arc<Mutex<Box<dyn Learner<Position>>>>);
+pub struct SharedLearner {
+    learner: Arc<Mutex<Box<dyn Learner<Position>>>>,
+    /// All twins share this.
+    matches: Arc<Mutex<Matches>>,
+    /// This many matches had ended when this twin's began.
+    ended_before: u64,
+}
+
+#[derive(Default)]
+struct Matches {
+    begun: u64,
+    ended: u64,
+}
 
 impl SharedLearner {
     /// `None` if `@sleuth` does not play this duel.
     pub fn new(start: Position) -> Option<Self> {
-        Some(Self(Arc::new(Mutex::new(start.learner()?))))
+        let learner = Arc::new(Mutex::new(start.learner()?));
+        Some(Self { learner, matches: Arc::default(), ended_before: 0 })
     }
 
-    /// See [`Learner::twin`].
+    /// Gives the learner for one more match. See [`Learner::twin`].
     pub fn twin(&self) -> Self {
-        Self(Arc::new(Mutex::new(self.lock().twin())))
+        let learner = Arc::new(Mutex::new(self.lock().twin()));
+        let mut matches = self.matches.lock();
+        matches.begun += 1;
+        Self { learner, matches: self.matches.clone(), ended_before: matches.ended }
+    }
+
+    pub(super) fn end_match(&self) -> Lesson {
+        let find = self.lock().find();
+        let mut matches = self.matches.lock();
+        matches.ended += 1;
+        Lesson { find, stage: Stage::of(self.ended_before, matches.begun) }
     }
 
     pub(super) fn lock(&self) -> MutexGuard<'_, Box<dyn Learner<Position>>> {
-        self.0.lock()
+        self.learner.lock()
     }
 }
 

@@ -19,6 +19,7 @@ use crate::engine::{
 };
 use crate::play::leaderboard::{Played, Record};
 use crate::play::replay::{Actions, KeptMatch, MatchId};
+use crate::play::versions::Occasion;
 use crate::player::PlayerRef;
 use clock::Clock;
 pub use clock::Timing;
@@ -247,14 +248,14 @@ impl Match {
         };
         let (results, kept) =
             ((stakes != Stakes::Practice).then(|| Side::BOTH.map(result)), self.as_kept());
-        let find = self.setup.learner.as_ref().and_then(|it| it.lock().find());
+        let lesson = self.setup.learner.as_ref().map(SharedLearner::end_match);
+        let find = lesson.as_ref().and_then(|it| it.find.clone());
         if results.is_some() || self.should_be_kept() {
             let result = MatchResult {
                 results,
                 kept,
                 seats: self.setup.players.each_ref().map(MatchPlayer::seat),
-                is_rated: stakes == Stakes::Rated,
-                find: find.clone(),
+                occasion: Occasion { is_rated: stakes == Stakes::Rated, is_picked: false, lesson },
             };
             self.outputs.push_back(Output::StoreMatch(result.into()));
         }

@@ -10,6 +10,7 @@ use crate::engine::{Forfeit, GameId, HouseBot, Loaded, Mode, Position, SealedDic
 use crate::play::leaderboard::Played;
 use crate::play::replay::{KeptMatch, KeptPlayer};
 use crate::play::room::SeatId;
+use crate::play::versions::Occasion;
 use crate::player::{Kind, Name, PlayerRef};
 
 #[derive(Clone, Debug)]
@@ -117,9 +118,7 @@ pub struct MatchResult {
     /// `None` if the store was down when a practice match began.
     pub kept: Option<KeptMatch<PlayerRef>>,
     pub seats: [Option<SeatId>; 2],
-    pub is_rated: bool,
-    /// What a house bot that learns has found out about its opponent.
-    pub find: Option<String>,
+    pub occasion: Occasion,
 }
 
 /// How one side did, for a tournament's standings.

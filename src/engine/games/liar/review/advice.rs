@@ -1,206 +1,167 @@
-//! Turns the counts of `liar` into sentences: which habit costs most, and where.
+//! Which habits cost a player hands, and the edit that mends each.
+//!
+//! The benchmark `reports` follows each kind of advice, and measures what that gains. The estimates
+//! here only choose the advice, so its sentences give counts and no cost.
 
-use super::{Cause, Counter, Ending, Face, Kind, Risk, Situation};
-use crate::engine::{Counts, Findings, Loss};
+use super::{Counter, Ending, Kind, Need};
+use crate::engine::Counts;
 use crate::text::{grouped, percent};
 
-/// Habits that are told, and situations that are told of one.
+/// No bot in the benchmark gained from advice beyond this share, and one that learns would lose by it.
+pub(super) const CEILING: (f64, &str) = (0.41, HABITS_END);
+const HABITS_END: &str = "No simple habit is left to mend. A bot gets further by counting which moves win: \
+                          see the guide's chapter \"A bot that learns\", at /guide/learning.";
 const TOLD_HABITS: usize = 2;
-const TOLD_SITUATIONS: usize = 3;
-/// A habit that costs fewer dice a match is not worth a sentence.
-const NOTABLE_COST: f64 = 0.02;
+/// Mending a habit that seems to cost fewer hands a match gains nothing that can be measured.
+const NOTABLE_COST: f64 = 0.05;
+/// The other choice must win this much more often. With less, mending one habit makes its opposite.
+const LEAST_GAP: f64 = 0.05;
 /// By then a costly habit has nearly always shown.
 const MATCHES_TO_FIND_A_HABIT: u64 = 1000;
 /// How often a hand that goes on is taken to be won.
 const OPEN_HAND: f64 = 0.5;
-/// The same after a safe bid, which leaves the opponent more room than most do.
-const AFTER_SAFE_BID: f64 = 0.45;
-/// How often `@shark`'s first bid of a hand names its best face.
-pub const SHARKS_BEST_FACE: f64 = 0.64;
-/// Past this, a first bid gives the dice away.
-const TELLING_BEST_FACE: f64 = 0.8;
-/// Fewer bids or dice than this say little.
-const ENOUGH: u64 = 50;
+/// A true bid is no win, since the opponent need not call it. So it is taken to win at most this often.
+const AFTER_TRUE_BID: f64 = 0.55;
+/// A raise in place of a call is a high bid, which wins this share of the times that it holds.
+const WINS_PER_TRUE_RAISE: f64 = 0.75;
+/// It is taken to win at most this often.
+const AFTER_HIGH_RAISE: f64 = 0.45;
+const LIKELIEST: &str = "To find that raise, work out each face's chance to hold. Count each of their \
+                         dice as a 3 in 5 chance for a face that they have bid, and as 1 in 3 for another. \
+                         The guide has the code.";
 
-/// How one kind of move has gone.
-#[derive(Clone, Copy)]
+/// How some moves have gone.
+#[derive(Clone, Copy, Default)]
 struct Moves {
-    kind: Kind,
-    made: u64,
+    made: f64,
     won: f64,
     other_was_right: f64,
-    /// The dice that the other choice would have saved, as far as luck cannot explain it.
+    /// The other choice would have won about this many more hands.
     cost: f64,
 }
 
 impl Moves {
-    /// `None` if it has cost nothing.
+    /// `None` unless the other choice was surely better.
     fn of(kind: Kind, counts: &Counts) -> Option<Self> {
         let [lost, won, lost_later, won_later, other] =
-            Ending::ALL.map(|ending| counts.get(Counter::Moves(kind, ending).number()) as f64);
+            Ending::ALL.map(|ending| Counter::Moves(kind, ending).of(counts) as f64);
         let made = lost + won + lost_later + won_later;
         // A move is credited with a bluff that pays later, and is not blamed for a later mistake.
         let wins = won + won_later.max(OPEN_HAND * (lost_later + won_later));
         let other_wins = match kind {
             Kind::Raise(_) => other,
-            // A true bid is no win, since the opponent need not call it.
-            Kind::Call(_) | Kind::Risky(_) => other.min(AFTER_SAFE_BID * made),
+            Kind::Call(_) => (WINS_PER_TRUE_RAISE * other).min(AFTER_HIGH_RAISE * made),
+            Kind::RiskyRaise => other.min(AFTER_TRUE_BID * made),
+            // A safe opening is never called, so it only keeps the hand open.
+            Kind::RiskyOpening => OPEN_HAND * made,
         };
-        // The root is two standard errors.
-        let cost = other_wins - wins - made.sqrt();
-        let (won, other_was_right) = ((won + won_later) / made, other / made);
-        (cost > 0.0).then_some(Self { kind, made: made as u64, won, other_was_right, cost })
-    }
-
-    fn sentence(self) -> String {
-        let (made, won, other) =
-            (grouped(self.made), percent(self.won), percent(self.other_was_right));
-        match self.kind {
-            Kind::Call(at) => format!(
-                "When {} you called {made} times, and it held {} of the time; your safest raise would \
-                 have held {other}.",
-                at.clause(),
-                percent(1.0 - self.won)
-            ),
-            Kind::Raise(at) => format!(
-                "When {} you raised {made} times, and won {won} of those hands; a call would have won \
-                 {other}.",
-                at.clause()
-            ),
-            Kind::Risky(Risk::Opening) => {
-                format!("You did so {made} times, and won {won} of those hands.")
-            }
-            Kind::Risky(_) => format!(
-                "You did so {made} times, and won {won} of those hands; your safest raise would have \
-                 held {other} of the time."
-            ),
-        }
-    }
-
-    fn in_brief(self) -> Option<String> {
-        match self.kind {
-            Kind::Call(at) => {
-                Some(format!("{} (it held {})", at.clause(), percent(1.0 - self.won)))
-            }
-            Kind::Raise(at) => {
-                Some(format!("{} (it was false {})", at.clause(), percent(self.other_was_right)))
-            }
-            Kind::Risky(_) => None,
-        }
+        let (cost, two_standard_errors) = (other_wins - wins, made.sqrt());
+        (cost > two_standard_errors + LEAST_GAP * made).then_some(Self {
+            made,
+            won: won + won_later,
+            other_was_right: other,
+            cost,
+        })
     }
 }
 
-impl Situation {
-    fn clause(self) -> String {
-        let bid = match self.face {
-            Face::New => "a bid on a new face",
-            Face::Repeated => "their second bid on a face",
-            Face::Followed => "a bid on your own face",
-        };
-        let theirs =
-            if self.theirs == 1 { "last die".into() } else { format!("{} dice", self.theirs) };
-        match self.needed {
-            0 => format!("your own dice and sixes covered {bid} from their {theirs}"),
-            needed if needed > self.theirs => format!("{bid} needed more than their {theirs}"),
-            _ if self.theirs == 1 => format!("{bid} needed their {theirs}"),
-            needed => format!("{bid} needed {needed} of their {theirs}"),
-        }
-    }
-}
-
-/// One way to lose dice, with the kinds of move that do, the costliest first.
-struct Habit {
-    heading: &'static str,
-    moves: Vec<Moves>,
+/// One way to lose hands.
+pub struct Habit {
+    /// These are the kinds of move in which the other choice is better. There is at least one.
+    pub kinds: Vec<Kind>,
+    moves: Moves,
 }
 
 impl Habit {
-    fn of(heading: &'static str, kinds: impl Iterator<Item = Kind>, counts: &Counts) -> Self {
-        let mut moves: Vec<_> = kinds.filter_map(|kind| Moves::of(kind, counts)).collect();
-        moves.sort_by(|a, b| b.cost.total_cmp(&a.cost));
-        Self { heading, moves }
+    fn of(kinds: impl IntoIterator<Item = Kind>, counts: &Counts) -> Self {
+        let (mut costly, mut all) = (Vec::new(), Moves::default());
+        for (kind, moves) in kinds.into_iter().filter_map(|it| Some((it, Moves::of(it, counts)?))) {
+            costly.push(kind);
+            all.made += moves.made;
+            all.won += moves.won;
+            all.other_was_right += moves.other_was_right;
+            all.cost += moves.cost;
+        }
+        Self { kinds: costly, moves: all }
     }
 
-    fn cost(&self) -> f64 {
-        self.moves.iter().map(|it| it.cost).sum()
+    fn words(&self) -> String {
+        let Moves { made, won, other_was_right, .. } = self.moves;
+        let [won, other] = [won, other_was_right].map(|it| percent(it / made));
+        let (made, needs) = (grouped(made as u64), self.needs());
+        match self.kinds[0] {
+            Kind::Call(_) => format!(
+                "You call too soon when their bid needs {needs}. You won {won} of {made} such calls, and \
+                 your likeliest raise would have held {other} of the time. Raise there."
+            ),
+            Kind::Raise(_) => format!(
+                "You call too late when their bid needs {needs}. You won {won} of {made} hands in which \
+                 you raised such a bid, and a call would have won {other}. Call there."
+            ),
+            Kind::RiskyRaise => format!(
+                "You pass over your likeliest raise. You won {won} of the {made} hands in which you did, \
+                 and it would have held {other} of the time. Make it whenever you raise."
+            ),
+            Kind::RiskyOpening => format!(
+                "You open higher than your dice support. You won {won} of the {made} hands in which you \
+                 did. Open with no more than you hold."
+            ),
+        }
     }
 
-    fn words(&self, matches: u64) -> String {
-        let (cost, worst) = (self.cost() / matches as f64, self.moves[0].sentence());
-        let others = self.moves.iter().take(TOLD_SITUATIONS).skip(1).filter_map(|it| it.in_brief());
-        let others = others.reduce(|a, b| format!("{a}, and when {b}"));
-        let others = others.map(|it| format!(" It also happened when {it}.")).unwrap_or_default();
-        format!("{}, which costs about {cost:.2} dice a match. {worst}{others}", self.heading)
+    /// Such as "1 of their 2 dice, or 2 or 3 of their 5".
+    fn needs(&self) -> String {
+        let needs = self.kinds.iter().filter_map(|kind| match kind {
+            Kind::Call(need) | Kind::Raise(need) => Some(*need),
+            Kind::RiskyRaise | Kind::RiskyOpening => None,
+        });
+        let needs: Vec<_> = needs.collect();
+        let groups = needs.chunk_by(|a, b| a.held == b.held).map(|group| {
+            let each = group.iter().map(|it| match it.needed {
+                0 => "none".to_owned(),
+                needed if needed > it.held => "more than all".to_owned(),
+                needed => needed.to_string(),
+            });
+            let each = each.collect::<Vec<_>>().join(" or ");
+            match group[0].held {
+                1 => format!("{each} of their 1 die"),
+                held => format!("{each} of their {held} dice"),
+            }
+        });
+        groups.collect::<Vec<_>>().join(", or ")
     }
 }
 
-fn habits(counts: &Counts) -> Vec<Habit> {
-    let risky = |risk| {
-        let heading = match risk {
-            Risk::Opening => "You open higher than your dice support",
-            Risk::Jump => "You raise the count further than you have to",
-            Risk::Sixes => "You bid sixes when another face is safer",
-            Risk::TheirFace => "You stay on their face when another is safer by your own dice",
-            Risk::WeakFace => "You move to a face that you hold few of when another is safer",
-        };
-        Habit::of(heading, [Kind::Risky(risk)].into_iter(), counts)
-    };
+/// The costliest comes first.
+pub fn habits(counts: &Counts, matches: u64) -> Vec<Habit> {
     let mut habits = vec![
-        Habit::of("You call too soon", Situation::all().map(Kind::Call), counts),
-        Habit::of("You call too late", Situation::all().map(Kind::Raise), counts),
+        Habit::of(Need::all().map(Kind::Call), counts),
+        Habit::of(Need::all().map(Kind::Raise), counts),
+        Habit::of([Kind::RiskyRaise], counts),
+        Habit::of([Kind::RiskyOpening], counts),
     ];
-    habits.extend(Risk::ALL.map(risky));
-    habits.sort_by(|a, b| b.cost().total_cmp(&a.cost()));
+    habits.retain(|it| it.moves.cost >= NOTABLE_COST * matches as f64);
+    habits.sort_by(|a, b| b.moves.cost.total_cmp(&a.moves.cost));
+    // A small habit beside a large one is mostly a part of it, and mending it alone gains nothing.
+    let largest = habits.first().map_or(0.0, |it| it.moves.cost);
+    habits.retain(|it| it.moves.cost >= largest * 2.0 / 3.0);
+    habits.truncate(TOLD_HABITS);
     habits
 }
 
-/// `None` until there is enough to go by.
-fn share(counts: &Counts, part: Counter, whole: Counter) -> Option<f64> {
-    let whole = counts.get(whole.number());
-    (whole >= ENOUGH).then(|| counts.get(part.number()) as f64 / whole as f64)
-}
-
-pub fn best_face_share(counts: &Counts) -> Option<f64> {
-    share(counts, Counter::FirstBidsOnBestFace, Counter::FirstBids)
-}
-
-fn no_habit(matches: u64) -> &'static str {
-    if matches < MATCHES_TO_FIND_A_HABIT {
-        "No habit stands out from luck yet. Play more matches, or go over one with replay."
-    } else {
-        "No one habit costs you more than luck could explain. What is left is what your bids give away, \
-         and how well you read theirs. Play @sleuth to find out the first."
+pub(super) fn sentences(counts: &Counts, matches: u64) -> Vec<String> {
+    let habits = habits(counts, matches);
+    let mut sentences: Vec<_> = habits.iter().map(Habit::words).collect();
+    if let Some(at) =
+        habits.iter().position(|it| matches!(it.kinds[0], Kind::Call(_) | Kind::RiskyRaise))
+    {
+        sentences[at] += &format!(" {LIKELIEST}");
     }
-}
-
-pub fn findings(counts: &Counts, matches: u64) -> Findings {
-    let losses = Cause::ALL.map(|cause| Loss {
-        cause: cause.word(),
-        words: cause.deed(),
-        own: counts.get(Counter::OwnLoss(cause).number()),
-        theirs: counts.get(Counter::TheirLoss(cause).number()),
-    });
-    let habits = habits(counts).into_iter().filter(|it| it.cost() >= NOTABLE_COST * matches as f64);
-    let mut advice: Vec<_> = habits.take(TOLD_HABITS).map(|it| it.words(matches)).collect();
-    if advice.is_empty() {
-        advice.push(no_habit(matches).to_owned());
+    if habits.is_empty() {
+        sentences.push(match matches {
+            ..MATCHES_TO_FIND_A_HABIT => "No habit stands out from luck yet. Play more matches, or go over one with replay.",
+            _ => HABITS_END,
+        }.to_owned());
     }
-    let lost: f64 = losses.iter().map(|it| it.own as f64).sum();
-    if let Some(worst) = losses.iter().filter(|it| it.own > 0).max_by_key(|it| it.own) {
-        let share = percent(worst.own as f64 / lost);
-        advice.push(format!("For {share} of the dice that you lost, you had {}.", worst.words));
-    }
-    advice.extend(share(counts, Counter::TheirFittingDice, Counter::TheirDice).map(|share| {
-        let share = percent(share);
-        format!("When an opponent first named a face, {share} of their dice fitted it; by chance 33% would.")
-    }));
-    advice.extend(best_face_share(counts).filter(|it| *it > TELLING_BEST_FACE).map(|share| {
-        format!(
-            "Your first bid names your best face {} of the time, so an opponent can read your dice. \
-             @shark's does {}.",
-            percent(share),
-            percent(SHARKS_BEST_FACE)
-        )
-    }));
-    Findings { losses: losses.into(), skill: None, advice }
+    sentences
 }

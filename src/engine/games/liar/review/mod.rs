@@ -1,58 +1,43 @@
-//! What a report counts of a player's moves in `liar`.
+//! What a report counts of a player's moves in `liar`, and of their opponent's.
 //!
 //! The game has no best answer, so each kind of move is judged in hindsight: how it went, beside how
 //! the other choice would have gone with the same dice.
 
-mod advice;
+pub mod advice;
+mod opponent;
 #[cfg(test)]
 mod tests;
 
 use super::cause::Cause;
-use super::{Bid, Hand, Liar, Move, View, WILD};
-use crate::engine::{Counts, Duel, Faces, Review, Side};
+use super::{Bid, Liar, Move, View, WILD};
+use crate::engine::{Counts, Duel, Faces, Findings, Loss, Review, Side};
+use opponent::Origin;
 
-pub const REVIEW: Review<Liar> =
-    Review { count, counts_forfeits: true, findings: advice::findings };
+pub const REVIEW: Review<Liar> = Review { count, counts_forfeits: true, findings, costs: None };
 
-/// A bid is risky if another was likelier to hold by this much, judged by the bidder's own dice.
-const RISK: f64 = 0.15;
+/// The advice takes it that this share of the opponent's dice fit a face that they have named. For
+/// `@shark` the true share is nearer a half, but following the advice gains more at this one.
+const BELIEVED_FIT: f64 = 0.6;
+/// A bid is risky if another was likelier to hold by this much.
+const RISK: f64 = 0.1;
+/// The same for an opening, where `@shark` itself often bluffs a little.
+const OPENING_RISK: f64 = 0.15;
 
-/// A bid that has to be answered.
+/// How many of the bidder's dice a bid needs, as the one who must answer it sees that.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Situation {
-    face: Face,
-    /// How many of the opponent's dice it needs. One more than they have stands for any more.
+pub struct Need {
+    /// One more than the bidder has stands for any more.
     needed: u8,
-    theirs: u8,
+    held: u8,
 }
 
-/// Where the face of the opponent's bid came from.
+/// A raise is of one kind by the bid that it answers, and may be risky too.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Face {
-    New,
-    /// They have bid it before in this hand.
-    Repeated,
-    /// Only the player has.
-    Followed,
-}
-
-/// What made a bid riskier than it had to be.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Risk {
-    Opening,
-    /// A lower count of the same face was allowed.
-    Jump,
-    Sixes,
-    TheirFace,
-    WeakFace,
-}
-
-/// A raise is of one kind by its situation, and may be a risky bid too.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Kind {
-    Call(Situation),
-    Raise(Situation),
-    Risky(Risk),
+pub enum Kind {
+    Call(Need),
+    Raise(Need),
+    RiskyRaise,
+    RiskyOpening,
 }
 
 /// The counters of each kind of move.
@@ -63,7 +48,7 @@ enum Ending {
     /// The opponent raised it, and won the hand.
     LostLater,
     WonLater,
-    /// A call would have won, in place of a raise. For the other kinds, the safest bid was true.
+    /// A call would have won, in place of a raise. For the other kinds, the likeliest bid was true.
     OtherWasRight,
 }
 
@@ -71,68 +56,52 @@ enum Ending {
 enum Counter {
     OwnLoss(Cause),
     TheirLoss(Cause),
-    FirstBids,
-    FirstBidsOnBestFace,
-    /// Over the opponents' first bids on a face but six: their dice, and those of them that fitted.
-    TheirDice,
-    TheirFittingDice,
+    /// Over the opponent's bids on a face but six, this counts their dice.
+    TheirDice(Origin),
+    TheirFittingDice(Origin),
+    /// This counts the player's bids.
+    Answered(Need),
+    Called(Need),
     Moves(Kind, Ending),
 }
 
 impl Counter {
-    /// These are stored, and never change.
+    /// These are stored, and never change. Release 3 counted other things from 8 to 1094.
     fn number(self) -> u16 {
-        const FIRST_OF_MOVES: u16 = 20;
-        let (most, risks) = (Faces::MOST as u16, Risk::ALL.len() as u16);
-        // After the risks, each situation has a kind for its calls and one for its raises.
-        let place = |Situation { face, needed, theirs }| {
-            let row = most * face as u16 + u16::from(theirs - 1);
-            risks + 2 * ((most + 2) * row + u16::from(needed))
-        };
-        let moves = |kind: u16, ending: Ending| {
-            FIRST_OF_MOVES + Ending::ALL.len() as u16 * kind + ending as u16
-        };
+        let moves =
+            |kind: u16, ending: Ending| 1200 + Ending::ALL.len() as u16 * kind + ending as u16;
         match self {
             Self::OwnLoss(cause) => cause as u16,
             Self::TheirLoss(cause) => 4 + cause as u16,
-            Self::FirstBids => 8,
-            Self::FirstBidsOnBestFace => 9,
-            Self::TheirDice => 10,
-            Self::TheirFittingDice => 11,
-            Self::Moves(Kind::Risky(risk), ending) => moves(risk as u16, ending),
-            Self::Moves(Kind::Call(at), ending) => moves(place(at), ending),
-            Self::Moves(Kind::Raise(at), ending) => moves(place(at) + 1, ending),
+            Self::TheirDice(origin) => 1100 + 2 * origin as u16,
+            Self::TheirFittingDice(origin) => 1101 + 2 * origin as u16,
+            Self::Answered(need) => 1110 + 2 * need.place(),
+            Self::Called(need) => 1111 + 2 * need.place(),
+            Self::Moves(Kind::RiskyOpening, ending) => moves(0, ending),
+            Self::Moves(Kind::RiskyRaise, ending) => moves(1, ending),
+            Self::Moves(Kind::Call(need), ending) => moves(2 + 2 * need.place(), ending),
+            Self::Moves(Kind::Raise(need), ending) => moves(3 + 2 * need.place(), ending),
         }
+    }
+
+    fn of(self, counts: &Counts) -> u64 {
+        counts.get(self.number())
     }
 }
 
-impl Situation {
-    /// `bids` are those of the hand so far.
-    fn of(bids: &[(Liar, Move)], View { dice, theirs, bid, .. }: View) -> Option<Self> {
-        let (bid, earlier) = (bid?, bids.split_last()?.1);
-        let is_on_face = |(_, chosen): &(Liar, Move)| matches!(chosen, Move::Bid(other) if other.face == bid.face);
-        let face = match (
-            earlier.iter().rev().skip(1).step_by(2).any(is_on_face),
-            earlier.iter().any(is_on_face),
-        ) {
-            (true, _) => Face::Repeated,
-            (_, true) => Face::Followed,
-            _ => Face::New,
-        };
-        Some(Self {
-            face,
-            needed: bid.count.saturating_sub(bid.found_in(dice)).min(theirs + 1),
-            theirs,
-        })
+impl Need {
+    fn of(View { dice, theirs, bid, .. }: View) -> Option<Self> {
+        let needed = bid?.count.saturating_sub(bid?.found_in(dice));
+        Some(Self { needed: needed.min(theirs + 1), held: theirs })
     }
 
     fn all() -> impl Iterator<Item = Self> {
-        let places = [Face::New, Face::Repeated, Face::Followed]
-            .into_iter()
-            .flat_map(|face| (1..=Faces::MOST as u8).map(move |theirs| (face, theirs)));
-        places.flat_map(|(face, theirs)| {
-            (0..=theirs + 1).map(move |needed| Self { face, needed, theirs })
-        })
+        (1..=Faces::MOST as u8)
+            .flat_map(|held| (0..=held + 1).map(move |needed| Self { needed, held }))
+    }
+
+    fn place(self) -> u16 {
+        (Faces::MOST as u16 + 2) * u16::from(self.held - 1) + u16::from(self.needed)
     }
 }
 
@@ -141,28 +110,46 @@ impl Ending {
         [Self::Lost, Self::Won, Self::LostLater, Self::WonLater, Self::OtherWasRight];
 }
 
-impl Risk {
-    const ALL: [Self; 5] =
-        [Self::Opening, Self::Jump, Self::Sixes, Self::TheirFace, Self::WeakFace];
-
-    fn of(bid: Bid, view: View) -> Self {
-        match view.bid {
-            None => Self::Opening,
-            _ if view.allows(Bid { count: bid.count - 1, ..bid }) => Self::Jump,
-            _ if bid.face == WILD => Self::Sixes,
-            Some(theirs) if theirs.face == bid.face => Self::TheirFace,
-            _ => Self::WeakFace,
-        }
-    }
+/// A position, with the faces that the opponent has bid in this hand.
+#[derive(Clone, Copy)]
+pub struct Reading {
+    pub view: View,
+    /// It has a bit for each face.
+    pub named: u8,
 }
 
-/// The lowest of the bids that are likeliest to hold, with its chance.
-pub fn safest_bid(view: View) -> Option<(Bid, f64)> {
-    let bids = view.lowest_raises();
-    let chances = bids.map(|bid| view.chance(bid));
-    let best =
-        (0..bids.len()).fold(0, |best, at| if chances[at] > chances[best] { at } else { best });
-    view.allows(bids[best]).then_some((bids[best], chances[best]))
+impl Reading {
+    fn chance(self, bid: Bid) -> f64 {
+        if self.named >> bid.face & 1 == 0 {
+            return self.view.chance(bid);
+        }
+        // Without wild dice, a sixth fewer fit.
+        let fits = BELIEVED_FIT - f64::from(bid.face == WILD) / 6.0;
+        let (needed, unseen) =
+            (bid.count.saturating_sub(bid.found_in(self.view.dice)), self.view.theirs);
+        let mut exactly = (1.0 - fits).powi(unseen.into());
+        (0..=unseen).fold(0.0, |sum, found| {
+            let sum = if found >= needed { sum + exactly } else { sum };
+            exactly *= fits / (1.0 - fits) * f64::from(unseen - found) / f64::from(found + 1);
+            sum
+        })
+    }
+
+    /// Gives the lowest of the bids that are likeliest to hold, with its chance.
+    pub fn likeliest_bid(self) -> Option<(Bid, f64)> {
+        let bids = self.view.lowest_raises().into_iter().filter(|bid| self.view.allows(*bid));
+        bids.map(|bid| (bid, self.chance(bid))).reduce(|a, b| if b.1 > a.1 + 1e-9 { b } else { a })
+    }
+
+    /// `likeliest` is what [`Self::likeliest_bid`] gives, which is slow to find.
+    pub fn kinds(self, chosen: Move, likeliest: Option<(Bid, f64)>) -> [Option<Kind>; 2] {
+        let need = Need::of(self.view);
+        let Move::Bid(bid) = chosen else { return [need.map(Kind::Call), None] };
+        let (risky, least) =
+            need.map_or((Kind::RiskyOpening, OPENING_RISK), |_| (Kind::RiskyRaise, RISK));
+        let is_risky = likeliest.is_some_and(|(_, chance)| chance - self.chance(bid) >= least);
+        [need.map(Kind::Raise), is_risky.then_some(risky)]
+    }
 }
 
 fn count(moves: &[(Liar, Move)], side: Side, counts: &mut Counts) {
@@ -173,51 +160,54 @@ fn count(moves: &[(Liar, Move)], side: Side, counts: &mut Counts) {
             continue;
         };
         add(if loser == side { Counter::OwnLoss(cause) } else { Counter::TheirLoss(cause) }, 1);
-        for (state, chosen) in hand.iter().take(2) {
+        // For each side, this has a bit for each face that it has bid.
+        let mut named = [0_u8; 2];
+        for (at, &(state, chosen)) in hand.iter().enumerate() {
+            let view = state.view(state.side);
+            let [own, others] = [state.side, state.side.other()].map(|it| named[it as usize]);
+            if state.side == side {
+                let ending = match (at + 2 >= hand.len(), loser == side) {
+                    (true, true) => Ending::Lost,
+                    (true, false) => Ending::Won,
+                    (false, true) => Ending::LostLater,
+                    (false, false) => Ending::WonLater,
+                };
+                count_move(state, Reading { view, named: others }, chosen, ending, add);
+            } else {
+                opponent::count_move(view, chosen, [own, others], add);
+            }
             if let Move::Bid(bid) = chosen {
-                count_first_bid(*bid, state.view(state.side).dice, state.side == side, add);
-            }
-        }
-        for (at, (state, chosen)) in
-            hand.iter().enumerate().filter(|(_, (state, _))| state.side == side)
-        {
-            let ending = match (at + 2 >= hand.len(), loser == side) {
-                (true, true) => Ending::Lost,
-                (true, false) => Ending::Won,
-                (false, true) => Ending::LostLater,
-                (false, false) => Ending::WonLater,
-            };
-            for (kind, other_was_right) in kinds(&hand[..at], *state, *chosen).into_iter().flatten()
-            {
-                add(Counter::Moves(kind, ending), 1);
-                add(Counter::Moves(kind, Ending::OtherWasRight), other_was_right.into());
+                named[state.side as usize] |= 1 << bid.face;
             }
         }
     }
 }
 
-fn count_first_bid(bid: Bid, dice: Hand, is_own: bool, add: &mut impl FnMut(Counter, u8)) {
-    let held = |face| Bid { face, ..bid }.found_in(dice);
-    if is_own {
-        add(Counter::FirstBids, 1);
-        add(Counter::FirstBidsOnBestFace, (1..WILD).all(|it| held(it) <= held(bid.face)).into());
-    } else if bid.face != WILD {
-        add(Counter::TheirDice, dice.size());
-        add(Counter::TheirFittingDice, held(bid.face));
+fn count_move(
+    state: Liar,
+    reading: Reading,
+    chosen: Move,
+    ending: Ending,
+    add: &mut impl FnMut(Counter, u8),
+) {
+    let (likeliest, holds) = (reading.likeliest_bid(), |bid: Bid| bid.holds(state.hands));
+    for kind in reading.kinds(chosen, likeliest).into_iter().flatten() {
+        let other_was_right = match kind {
+            Kind::Raise(_) => !reading.view.bid.is_some_and(holds),
+            _ => likeliest.is_some_and(|(bid, _)| holds(bid)),
+        };
+        add(Counter::Moves(kind, ending), 1);
+        add(Counter::Moves(kind, Ending::OtherWasRight), other_was_right.into());
     }
 }
 
-/// The kinds that a move is of, each with whether the other choice would have been right.
-fn kinds(bids: &[(Liar, Move)], state: Liar, chosen: Move) -> [Option<(Kind, bool)>; 2] {
-    let (view, holds) = (state.view(state.side), |bid: Bid| bid.holds(state.hands));
-    let (situation, safest) = (Situation::of(bids, view), safest_bid(view));
-    let safest_holds = safest.is_some_and(|(bid, _)| holds(bid));
-    let Move::Bid(bid) = chosen else {
-        return [situation.map(|it| (Kind::Call(it), safest_holds)), None];
-    };
-    let is_risky = safest.is_some_and(|(_, chance)| chance - view.chance(bid) >= RISK);
-    [
-        situation.map(|it| (Kind::Raise(it), !view.bid.is_some_and(holds))),
-        is_risky.then(|| (Kind::Risky(Risk::of(bid, view)), safest_holds)),
-    ]
+fn findings(counts: &Counts, matches: u64) -> Findings {
+    let losses = Cause::ALL.map(|cause| Loss {
+        cause: cause.word(),
+        words: cause.deed(),
+        own: Counter::OwnLoss(cause).of(counts),
+        theirs: Counter::TheirLoss(cause).of(counts),
+    });
+    let (advice, tables) = (advice::sentences(counts, matches), opponent::tables(counts));
+    Findings { losses: losses.into(), skill: None, advice, tables, ceiling: Some(advice::CEILING) }
 }

@@ -1,45 +1,77 @@
 //! The advice and the counts, for players whose flaws are known.
 
-use super::REVIEW;
-use super::{Counter, Ending, Kind, Risk, Situation, advice as words};
-use crate::engine::liar::house::{regular, shark};
-use crate::tools::flaws::{FLAWS, advice, against_shark};
+use super::opponent::Origin;
+use super::{Counter, Ending, Kind, Need, REVIEW, Reading};
+use crate::engine::liar::{Bid, Hand, View};
+use crate::tools::flaws::{Bot, FLAWS, REGULAR, STARTER};
 
 #[test]
 fn the_first_advice_names_each_planted_flaw() {
     for (flaw, words, player) in FLAWS {
-        let advice = advice(&against_shark(player, 1000, 1).1, 1000);
+        let advice = Bot::new(player).against_shark(1000, 1).findings().advice;
         assert!(advice[0].starts_with(words), "it {flaw}, and is told: {advice:#?}");
     }
 }
 
 #[test]
-fn shark_is_told_of_no_costly_habit_and_names_its_best_face_as_often_as_is_said() {
-    let (_, counts) = against_shark(shark, 2000, 1);
-    let advice = advice(&counts, 2000);
-    assert!(advice[0].contains("costs about 0.0"), "{advice:#?}");
-    let share = words::best_face_share(&counts).unwrap();
-    assert!((share - words::SHARKS_BEST_FACE).abs() < 0.015, "{share}");
+fn following_the_advice_takes_the_starter_to_where_the_guide_goes_on() {
+    let mut bot = Bot::new(STARTER);
+    let mut shares = Vec::new();
+    loop {
+        let run = bot.against_shark(4000, 1);
+        shares.push(run.share());
+        let Some(habit) = run.habits().into_iter().next() else {
+            break assert!(run.findings().advice[0].contains("A bot that learns"));
+        };
+        bot = bot.mending(&habit);
+        assert!(shares.len() < 5, "{shares:?}");
+    }
+    assert!(
+        shares.is_sorted() && shares[0] < 0.27 && shares[shares.len() - 1] > 0.37,
+        "{shares:?}"
+    );
+}
+
+#[test]
+fn the_tables_show_how_shark_plays() {
+    let tables = Bot::new(STARTER).against_shark(1000, 1).findings().tables;
+    let tenths = |table: usize, row: usize| -> Vec<_> {
+        tables[table].rows[row].1.iter().flatten().map(|it| (10.0 * it) as u8).collect()
+    };
+    assert_eq!([0, 1, 2].map(|row| tenths(0, row)[0]), [4, 5, 6]);
+    assert!(matches!(tenths(1, 0)[..], [0, 0 | 1, 8 | 9, ..]), "{tables:?}");
+}
+
+#[test]
+fn a_named_face_is_believed() {
+    let view = View { dice: Hand::new(&[1, 2]), theirs: 2, bid: None, earlier_bid: None };
+    let chance = |count, face| Reading { view, named: 1 << 2 }.chance(Bid { count, face });
+    let chances = [chance(1, 2), chance(2, 2), chance(3, 2), chance(4, 2), chance(3, 1)];
+    assert_eq!(chances.map(|it| (100.0 * it).round()), [100.0, 84.0, 36.0, 0.0, 11.0]);
 }
 
 #[test]
 fn every_lost_die_has_one_cause() {
     for seed in 0..50 {
-        let (wins, counts) = against_shark(regular, 1, seed);
-        let losses = (REVIEW.findings)(&counts, 1).losses;
+        let run = Bot::new(REGULAR).against_shark(1, seed);
+        let losses = (REVIEW.findings)(&run.counts, 1).losses;
         let [own, theirs] = losses.iter().fold([0, 0], |[a, b], it| [a + it.own, b + it.theirs]);
-        let [losers, winners] = if wins == 1 { [theirs, own] } else { [own, theirs] };
+        let [losers, winners] = if run.wins == 1 { [theirs, own] } else { [own, theirs] };
         assert!(losers == 5 && winners < 5, "{losses:?}");
     }
 }
 
 #[test]
 fn no_two_counters_share_a_number_and_the_numbers_stay() {
-    let kinds = Situation::all().flat_map(|at| [Kind::Call(at), Kind::Raise(at)]);
-    let numbers: Vec<_> = (Risk::ALL.map(Kind::Risky).into_iter().chain(kinds))
-        .flat_map(|kind| Ending::ALL.map(|ending| Counter::Moves(kind, ending).number()))
+    let origins = [Origin::Nobody, Origin::Player, Origin::Bidder].into_iter();
+    let kinds = Need::all().flat_map(|it| [Kind::Call(it), Kind::Raise(it)]);
+    let kinds = [Kind::RiskyOpening, Kind::RiskyRaise].into_iter().chain(kinds);
+    let numbers: Vec<_> = origins
+        .flat_map(|it| [Counter::TheirDice(it), Counter::TheirFittingDice(it)])
+        .chain(Need::all().flat_map(|it| [Counter::Answered(it), Counter::Called(it)]))
+        .chain(kinds.flat_map(|kind| Ending::ALL.map(|ending| Counter::Moves(kind, ending))))
+        .map(Counter::number)
         .collect();
     assert!(numbers.is_sorted_by(|a, b| a < b));
-    let before = Counter::TheirFittingDice.number();
-    assert_eq!([before, numbers[0], numbers[numbers.len() - 1]], [11, 20, 1094]);
+    assert_eq!([numbers[0], numbers[numbers.len() - 1]], [1100, 1559]);
 }

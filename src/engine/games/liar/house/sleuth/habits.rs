@@ -18,7 +18,7 @@ struct Habit {
     words: [&'static str; 2],
 }
 
-const HABITS: [Habit; 10] = [
+const HABITS: [Habit; 8] = [
     Habit {
         test: |view, chosen| (needed(view)? >= 2).then_some(chosen == Move::Call),
         usual: 0.54,
@@ -28,11 +28,6 @@ const HABITS: [Habit; 10] = [
         test: |view, chosen| (needed(view)? == 1).then_some(chosen == Move::Call),
         usual: 0.13,
         words: ["you called", "bids that needed just one of its dice"],
-    },
-    Habit {
-        test: |view, chosen| (needed(view)? == 1).then_some(chosen != Move::Call),
-        usual: 0.87,
-        words: ["you believed", "bids that needed just one of its dice"],
     },
     Habit {
         test: |view, chosen| Some(bid(chosen)? == view.raises().next()?),
@@ -48,11 +43,6 @@ const HABITS: [Habit; 10] = [
         test: |view, chosen| bid(chosen).map(|bid| bid.found_in(view.dice) > 0),
         usual: 0.86,
         words: ["you held the face that you named, or a six, in", "bids"],
-    },
-    Habit {
-        test: |view, chosen| (2 * needed(view)? > view.theirs).then_some(chosen != Move::Call),
-        usual: 0.29,
-        words: ["you believed", "bids that needed more than half of its dice"],
     },
     Habit {
         test: |view, chosen| {
