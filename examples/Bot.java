@@ -40,8 +40,8 @@ public class Bot {
     static String otherGames(String[] ask) {
         return switch (ask[1]) {
             case "pig" -> number(ask[4]) < 15 ? "y" : "n"; // ASK pig MINE THEIRS TOTAL
-            case "roll" -> number(ask[2]) < 16 ? "y" : "n"; // ASK roll TOTAL, in twentyone
-            case "between" -> number(ask[3]) - number(ask[2]) > 7 ? "y" : "n"; // LOW HIGH
+            case "roll" -> number(ask[2]) < 19 ? "y" : "n"; // ASK roll TOTAL, in twentyone
+            case "between" -> number(ask[3]) - number(ask[2]) > 4 ? "y" : "n"; // LOW HIGH
             case "bet", "face" -> "1";
             default -> "n";
         };

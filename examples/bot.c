@@ -50,8 +50,8 @@ static bool same(const char *a, const char *b) { return strcmp(a, b) == 0; }
 
 static const char *other_games(const char *question, int a, int b, int c) {
     if (same(question, "pig")) return c < 15 ? "y" : "n";        // your score, theirs, the turn's
-    if (same(question, "roll")) return a < 16 ? "y" : "n";       // twentyone: your total
-    if (same(question, "between")) return b - a > 7 ? "y" : "n"; // the low die, the high die
+    if (same(question, "roll")) return a < 19 ? "y" : "n";       // twentyone: your total
+    if (same(question, "between")) return b - a > 4 ? "y" : "n"; // the low die, the high die
     return same(question, "bet") || same(question, "face") ? "1" : "n";
 }
 

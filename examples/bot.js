@@ -52,7 +52,7 @@ function decidePig(mine, theirs, total) {
  * @param {number} total
  */
 function decideTwentyone(total) {
-  return total < 16 ? "y" : "n";
+  return total < 19 ? "y" : "n";
 }
 
 /**
@@ -61,7 +61,7 @@ function decideTwentyone(total) {
  * @param {number} high
  */
 function decideBetween(low, high) {
-  return high - low > 7 ? "y" : "n";
+  return high - low > 4 ? "y" : "n";
 }
 
 // The rest talks to the server, and needs no change.

@@ -65,12 +65,12 @@ def decide_pig(mine: int, theirs: int, total: int) -> str:
 
 def decide_twentyone(total: int) -> str:
     """Twenty-one: "y" rolls again, and "n" sticks."""
-    return "y" if total < 16 else "n"
+    return "y" if total < 19 else "n"
 
 
 def decide_between(low: int, high: int) -> str:
     """Between: "y" if the third die will fall between these."""
-    return "y" if high - low > 7 else "n"
+    return "y" if high - low > 4 else "n"
 
 
 # The rest talks to the server, and needs no change.

@@ -42,8 +42,8 @@ fn decide(hand: &Hand, last: &Hand) -> String {
 fn other_games(question: &str, numbers: &[usize]) -> &'static str {
     match question {
         "pig" if numbers[2] < 15 => "y", // your score, theirs, this turn's total
-        "roll" if numbers[0] < 16 => "y", // twentyone: your total
-        "between" if numbers[1] - numbers[0] > 7 => "y", // the low die, the high die
+        "roll" if numbers[0] < 19 => "y", // twentyone: your total
+        "between" if numbers[1] - numbers[0] > 4 => "y", // the low die, the high die
         "bet" | "face" => "1",
         _ => "n",
     }

@@ -36,8 +36,8 @@ other_games() {
   answer=n
   case $1 in
     pig) (($4 < 15)) && answer=y ;;         # your score, theirs, this turn's total
-    roll) (($2 < 16)) && answer=y ;;        # twentyone: your total
-    between) (($3 - $2 > 7)) && answer=y ;; # the low die, the high die
+    roll) (($2 < 19)) && answer=y ;;        # twentyone: your total
+    between) (($3 - $2 > 4)) && answer=y ;; # the low die, the high die
     bet | face) answer=1 ;;
   esac
 }

@@ -15,6 +15,7 @@ const PAGES = {
   code: async (main) => (await import("./code/code.js")).codePage(main),
   admin: async (main) => (await import("./admin/admin.js")).adminPage(main),
   bots: async (main) => (await import("./bots/bots.js")).botsPage(main),
+  guide: async (main, name) => (await import("./guide/guide.js")).guidePage(main, name),
   odds: async (main) => (await import("./odds/odds.js")).oddsPage(main),
   tables: async (main) => (await import("./tables/tables.js")).tablesPage(main),
   table: async (main, code) =>
@@ -36,6 +37,7 @@ const OWN_SHEETS = new Map([
   ["admin", ["admin/admin"]],
   ["bots", ["bots/bots"]],
   ["code", ["player/player", "player/report", "code/code"]],
+  ["guide", ["guide/guide"]],
   ["player", ["player/player", "player/report"]],
 ]);
 const RETRY_MS = 3_000;

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { bot, eachWithAHall, see } from "./rig.js";
+import { assertOnScreen, bot, eachWithAHall, see } from "./rig.js";
 
 const hall = await eachWithAHall();
 
@@ -27,6 +27,14 @@ test("the page's own commands fetch each starter and run it, under the name that
   await page.getByRole("link", { name: "Your bot's page" }).click();
   await see(page, "@shark");
   assert.match(await (await fetch(`${hall.server.url}/bots.md`)).text(), /^# Writing a bot/);
+});
+
+test("the guide is a page, whose links lead on", async () => {
+  const page = await hall.open("/bots");
+  await page.getByRole("link", { name: "The guide" }).click();
+  await page.getByRole("link", { name: "A bot that learns" }).click();
+  await page.getByRole("link", { name: "hand in" }).click();
+  await assertOnScreen(page.getByRole("heading", { name: "Handing in" }));
 });
 
 test("a secret reaches the server as it was typed, or the page says why it cannot", async () => {

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use tokio::sync::OnceCell;
 
-use super::json;
+use super::{guide, json};
 use crate::engine::GameId;
 use crate::hall::off_thread;
 use crate::protocol::odds::Report;
@@ -72,7 +72,7 @@ fn add_folder(folder: &'static Dir<'_>, files: &mut BTreeMap<String, File>) {
     folder.dirs().for_each(|inner| add_folder(inner, files));
 }
 
-/// Gives the one style sheet, each duel's drawing, and the modules that `pages/server` declares.
+/// Gives the one style sheet, each duel's drawing, the guide, and the modules that `pages/server` declares.
 fn written_by_the_server() -> impl Iterator<Item = (String, String)> {
     let sheets = source("main.css")
         .lines()
@@ -90,7 +90,7 @@ fn written_by_the_server() -> impl Iterator<Item = (String, String)> {
             drawings += &format!("drawings.{game} = {game};\n");
         }
     }
-    files.into_iter().chain([("server/drawings.js".to_owned(), drawings)])
+    files.into_iter().chain([("server/drawings.js".to_owned(), drawings)]).chain(guide::files())
 }
 
 fn odds() -> File {

@@ -7,6 +7,7 @@ mod boards;
 mod client;
 mod error;
 mod feed;
+mod guide;
 mod json;
 mod lines;
 mod long_lists;

@@ -15,12 +15,14 @@ use super::request::{Parameters, bad};
 use super::{HttpError, Site};
 use crate::limits::QR_BYTES;
 
-const PAGES: [&str; 10] = [
+const PAGES: [&str; 12] = [
     "/",
     "/admin",
     "/play",
     "/code",
     "/bots",
+    "/guide",
+    "/guide/{page}",
     "/odds",
     "/tables",
     "/table/{code}",

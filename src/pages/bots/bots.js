@@ -157,7 +157,7 @@ export async function botsPage(main) {
             ", near the top of the file, and go back to step 2. For a rating, leave out ",
             code("--house shark"),
             ". ",
-            el("a", { href: "/bots.md" }, "The guide"),
+            el("a", { href: "/guide" }, "The guide"),
             " has ideas, the other games, and the usual mistakes.",
           ),
         ),

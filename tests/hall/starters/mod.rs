@@ -132,7 +132,9 @@ async fn every_starter_does_the_same_jobs() {
         let (hall, web) = web::start(|_| ()).await;
         let (_, reply) = web::get(web, &format!("/{}", language.file), "").await;
         let source = reply.split_once("\r\n\r\n").unwrap().1;
-        let starter = Starter::new(language, source).await;
+        // With these edits, any mistake in a solo game would be one of reading its question.
+        let perfect = source.replace("< 19", "< 16").replace("> 4", "> 7");
+        let starter = Starter::new(language, &perfect).await;
 
         plays_alone_without_a_mistake(&starter, &hall, language.file).await;
         plays_duels_and_prints_its_report(&starter, &hall).await;
@@ -346,4 +348,34 @@ async fn follows_a_script(starter: &Starter, opening: &str) -> String {
     let unkept = "The server could not store 1 of them, so no report has those.";
     assert_eq!(said, format!("A hint.\n{unkept}\nBid less.\n"));
     label
+}
+
+/// The guide gives these figures, and its key is meant to stop short of `@shark`.
+#[tokio::test]
+#[ignore = "needs python3 and node"]
+async fn the_guides_learner_gains_as_much_as_it_says() {
+    let hall = Hall::start().await;
+    for (language, fence, old) in
+        [(&LANGUAGES[0], "python", "def decide("), (&LANGUAGES[1], "js", "function decide(")]
+    {
+        let chapter = crate::manual::blocks("docs/learning.md", fence).remove(0);
+        let source = std::fs::read_to_string(format!("examples/{}", language.file)).unwrap();
+        let source =
+            source.replacen(old, &format!("{chapter}\n{}", old.replace("decide", "unused")), 1);
+        let starter = Starter::new(language, &source).await;
+        for (matches, least, most) in [(1000, 0.2, 0.43), (20_000, 0.39, 0.48)] {
+            let said =
+                starter.play(&hall, "", &format!("{matches} --game liar --house shark")).await;
+            let share = wins(&said, matches)[0] as f64 / f64::from(matches);
+            assert!((least..most).contains(&share), "{fence}: {share} of {matches}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs node"]
+fn the_guides_chance_is_the_binomial_one() {
+    let code = crate::manual::blocks("docs/bots.md", "js").remove(0) + "chance(2, 3, 0.25)";
+    let said = std::process::Command::new("node").args(["--print", &code]).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&said.stdout).trim(), "0.15625");
 }
