@@ -158,11 +158,12 @@ test("Python may come from another site, and without the flag nothing does", asy
 
   replaced["pyodide.mjs"] = "await new Promise(() => {});";
   const stalled = await hall.open("/code");
-  await stalled.clock.install();
+  await stalled.evaluate(() => {
+    const wait = setTimeout;
+    window.setTimeout = (then, ms) => wait(then, ms === 120_000 ? 0 : ms);
+  });
   await choose(stalled, "Language", "py");
   await run(stalled);
-  while (!(await outcome(stalled).innerText()).includes("seconds"))
-    await stalled.clock.fastForward(30_000);
   await see(outcome(stalled), "Its language did not start in 120 seconds.");
 
   await hall.restart("SIGKILL", "--roster-only");
@@ -172,4 +173,92 @@ test("Python may come from another site, and without the flag nothing does", asy
   assert.equal(await plain.getByLabel("Language").isVisible(), false);
   const policy = (await fetch(`${hall.server.url}/code`)).headers.get("content-security-policy");
   assert.doesNotMatch(policy, /http/);
+});
+
+test("the editor colours its text, pairs brackets, and indents what the keyboard selects", async () => {
+  const page = await hall.open("/code");
+  const code = 'if (a / 2 > f(/[(]/)) // (\n  return "<b>)";\n]';
+  await editor(page).fill(code);
+  const texts = (style) => page.locator(`.editor pre ${style}`).allTextContents();
+  assert.deepEqual(await texts(""), [code]);
+  assert.deepEqual(await texts(".is-string"), ["/[(]/", '"<b>)"']);
+  assert.deepEqual(
+    [await texts(".is-keyword"), await texts(".unpaired")],
+    [["if", "return"], ["]"]],
+  );
+  await editor(page).blur();
+  await editor(page).focus();
+  for (const key of ["Control+Home", "ArrowRight", "ArrowRight", "ArrowRight"])
+    await page.keyboard.press(key);
+  assert.deepEqual(await texts(".paired"), ["(", ")"]);
+  for (const key of ["Shift+ArrowDown", "Tab"]) await page.keyboard.press(key);
+  assert.equal(await editor(page).inputValue(), `  ${code.replace("\n", "\n  ")}`);
+});
+
+test("a named version is compared past a typo, shows what changed, and draws its wins", async () => {
+  const page = await hall.open("/code");
+  const starter = await editor(page).inputValue();
+  await run(page, starter, 500);
+  await see(outcome(page), /Wins in each 250 matches/);
+  await see(outcome(page), "You call too soon");
+  await run(page, starter.replace("hand.bids[", "hand.bid["));
+  await see(outcome(page), "TypeError");
+  await run(page, starter.replace("/ 3", "/ 4"), 3);
+  await see(outcome(page), "Unclear");
+  await editor(page).fill(starter.replace("/ 3", "/ 1.5"));
+  page.once("dialog", (it) => it.accept("Trüsts them!"));
+  await tap(page, "Name this version");
+  await run(page, "", 500);
+  await see(outcome(page), /version Trusts-them\.\w{8} is better than/);
+  const { reports } = await hall.json(
+    `/api/players/${await page.locator("p b a").first().textContent()}/reports`,
+  );
+  assert.equal(reports[0].earlier, reports[0].versions[2].label);
+  await choose(page, "Compare with", reports[0].versions[1].label);
+  await see(outcome(page), reports[0].versions[1].label);
+  await tap(page, "What changed?");
+  await see(page.getByLabel("Changes").locator("del"), "/ 4");
+  assert.equal(await page.getByLabel("Changes").locator("ins").count(), 2);
+  hall.takeFaults();
+});
+
+test("Twenty-one opens on mistakes, whose costs add up", async () => {
+  const page = await hall.open("/code?game=twentyone");
+  for (const code of ["", 'const decide = (total) => (total < 8 ? "y" : "n");']) {
+    await run(page, code, 300);
+    await see(outcome(page), "This version gave up");
+    const text = (await outcome(page).innerText()).replace(/The one before gave up \S+/, "");
+    const [whole, ...parts] = [...text.matchAll(/(\d+)\.(\d) points/g)].map((it) =>
+      Number(it[1] + it[2]),
+    );
+    assert.equal(
+      parts.reduce((a, b) => a + b),
+      whole,
+    );
+  }
+});
+
+test("a sandbox that could not start is tried again, and a blocked one is told of at once", async () => {
+  const page = await hall.open("/code");
+  await editor(page).waitFor();
+  await hall.server.kill();
+  await choose(page, "Game", "pig");
+  await hall.restart();
+  await see(page, "Live");
+  await run(page, "", 5);
+  await see(outcome(page), /Won \d of 5/);
+  await page.route("**/code/sandbox", (route) => route.abort());
+  await choose(page, "Game", "liar");
+  await run(page, "", 5);
+  await see(outcome(page), "does not start the worker");
+});
+
+test("a Safari that is too old is told so before any run", async () => {
+  const page = await hall.open("/healthz");
+  await page.addInitScript(() => {
+    Object.defineProperty(navigator, "vendor", { value: "Apple Computer, Inc." });
+    delete HTMLElement.prototype.inert;
+  });
+  await page.goto(`${hall.server.url}/code`);
+  await see(page, "needs Safari or iOS 15.5");
 });

@@ -36,21 +36,42 @@ export async function openIn(hall, language, path = "/code") {
   return page;
 }
 
-const MISTAKES = {
+/** Each has its code, its line or 0 for none, and what is said. */
+export const MISTAKES = {
   js: [
     ["function decide() {\n  return 1 +* 2;\n}", 2, /SyntaxError/],
     ["function decide(hand) {\n\n  return hand.bid.count;\n}", 3, /TypeError/],
     ['function decide() {\n  if (false) return "liar";\n  return "3" + 1 + " 4";\n}', 3, /"31 4"/],
-    ["function decide() {\n  [].at(0);\n}", 3, /returned nothing/],
+    ["function decide() {\n  [].at(0);\n}", 0, /returned nothing/],
     ['function decide() {\n  return "1 2\\nsecret stolen";\n}', 2, /which is no answer/],
-    ["function decide() {\n  for (;;) console.log('x'.repeat(999));\n}", 0, /loop endless/],
+    ['function decide() {\n  return([1].map(function () {\n    return "x";\n  }));\n}', 2, /"x"/],
+    ['function decide() {\n  throw "boom";\n}', 0, /threw "boom"/],
+    [
+      "function decide() {\n  console.log('kept');\n  while (help())\n    for (let i = 0; i < 9; i++);\n}" +
+        "\nfunction help() {\n  let n = 0;\n  do {\n    n++;\n  } while (n < 9);\n  return n;\n}",
+      3,
+      /loop endless[^]*kept/,
+    ],
   ],
   py: [
     ["def decide(hand, last):\n  x = 1\n    return x", 3, /IndentationError/],
     ["def decide(hand, last):\n\n    return hand.bid", 3, /AttributeError.*'bid'/],
     ["def decide(hand, last):\n    if hand:\n        return 3, 4\n    return ''", 3, /"\(3, 4\)"/],
     ["\nfrom __future__ import annotations", 2, /Leave out this import/],
-    ["def decide(hand, last):\n    while True:\n        print('x' * 999)", 0, /loop endless/],
+    [
+      "deep = lambda n: n and deep(n - 1)\ndef decide(hand, last):\n    deep(70)\n" +
+        "    while True:\n        for _ in range(9):\n            print('kept')",
+      4,
+      /loop endless[^]*kept/,
+    ],
+    ["def decide(hand, last):\n    if not hand.dice: return 'liar'", 0, /returned nothing/],
+    ["def decide(hand, last):\n    return input('Bid? ')", 2, /no keyboard/],
+    ["def decide(hand, last):\n    return eval('1 +')", 2, /invalid syntax/],
+    [
+      "class A:\n    def __str__(self):\n        return f'{self}'\ndef decide(hand, last):\n    print(A())",
+      3,
+      /calls itself without end/,
+    ],
   ],
 };
 
@@ -119,6 +140,7 @@ export function testCoding(hall) {
       await see(outcome(page), /has won \d+ of 100 against @shark/);
       await run(page, starter, 200);
       await see(outcome(page), /is better than version/);
+      await see(outcome(page).locator(".verdict.better"), "Better");
       await page.getByRole("img", { name: /share of wins against @shark/ }).waitFor();
       const link = outcome(page).getByRole("link", { name: "1. @shark" });
       const { winner, players } = await hall.json(
@@ -138,7 +160,8 @@ export function testCoding(hall) {
       await choose(page, "Against", "ladder");
       for (const [code, line, words] of MISTAKES[language]) {
         await run(page, code);
-        await see(outcome(page).getByRole("alert"), words);
+        await outcome(page).getByRole("alert").waitFor();
+        assert.match(await outcome(page).textContent(), words);
         assert.deepEqual(await page.locator(".faulty").allTextContents(), line ? [`${line}`] : []);
         if (!/Syntax|Indent|import/.test(words.source))
           await see(outcome(page), /hand\.dice = \[\d, /);
@@ -186,6 +209,7 @@ export function testCoding(hall) {
       );
       const page = await openIn(hall, language);
       await logIn(page, "Ada", "opensesame");
+      await see(page, "Saved with the name Ada");
       await choose(page, "Game", "twentyone");
       const report = "() => `reached: ${found}.`";
       const code =
@@ -240,7 +264,7 @@ export function testCoding(hall) {
       ["Shift+Tab", "Tab"],
     ]) {
       for (const key of keys) await page.keyboard.press(key);
-      assert.equal(await focused(), "Download");
+      assert.equal(await focused(), "What changed?");
     }
   });
 }

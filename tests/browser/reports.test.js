@@ -29,14 +29,14 @@ test("the report of the last record leads, and the address keeps the version tha
     await page.locator(".climb b").allTextContents(),
     newest.steps.map(({ opponent }) => opponent),
   );
-  assert.deepEqual(
-    await page.locator(".lost :last-child").filter({ hasText: /\d/ }).allTextContents(),
-    newest.losses.flatMap(({ own, theirs }) => [String(own), String(theirs)]),
-  );
   assert.deepEqual(await page.locator(".axis small").allTextContents(), ["old", "new"]);
   assert.equal(await page.locator(".plot .whisker").count(), 4);
   await see(page, "Ranked rounds won");
   assert.ok(!(await page.locator(".tiles b").allTextContents()).includes("-"));
+
+  await page.getByLabel("Compare with").selectOption("old");
+  await page.reload();
+  await see(report.locator(".verdict.unclear"), (await said("?earlier=old")).verdict);
 
   await page.locator(".plot a").first().click();
   await see(report, oldest.verdict);

@@ -8,8 +8,10 @@ export default {
       {
         browserslist: ["safari 15", "ios_saf 15.0", "chrome 100"],
         allow: {
-          // Without these, a browser draws its own focus ring and its own colour of tick.
-          features: ["selectors.focus-visible", "properties.outline", "properties.accent-color"],
+          // Without these, a browser draws its own focus ring, and chooses its own colours.
+          features: words(`
+            selectors.focus-visible properties.outline properties.accent-color
+            selectors.selection at-rules.media.forced-colors`),
         },
       },
     ],

@@ -125,7 +125,7 @@ export class Choices {
   /**
    * @param {string} code
    * @param {Purpose} purpose
-   * @returns {Promise<Plan>}
+   * @returns {Promise<Omit<Plan, "language">>}
    */
   async plan(code, purpose) {
     const [game, opponent] = [this.game, this.#opponent.value];

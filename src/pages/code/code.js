@@ -13,7 +13,7 @@ import { guideTo } from "./guide.js";
 import { Outcome, faultOf, scoreOf } from "./outcome.js";
 import { Pass } from "./pass.js";
 import { Run } from "./run.js";
-import { Sandbox } from "./sandbox.js";
+import { Sandbox, lackOf } from "./sandbox.js";
 import { versionOf } from "./starters.js";
 import { Workbench } from "./workbench.js";
 
@@ -46,7 +46,7 @@ class CodePage {
   #guide = el("section", { class: "card stack", "aria-label": "What decide is given" });
   /** Each login has its own, so that a run which ends late shows the next one nothing. */
   #outcome = new Outcome();
-  #parts = el("div", { hidden: "" });
+  #parts = el("div", { class: "stack", hidden: "" });
   #notices = el("div", { class: "notices", role: "status" });
   #afterLoss = el("p", "soft", "The code of a locked name comes back when you log in.");
   #buttons = el("div", "row");
@@ -123,6 +123,7 @@ class CodePage {
     this.#bench.open(game, language);
     fill(this.#guide, ...guideTo(game));
     this.#outcome.clear();
+    if (lackOf(language)) this.#outcome.complain(lackOf(language));
     this.#used?.close();
     this.#spare?.close();
     this.#spare = this.#newSandbox();
@@ -250,14 +251,14 @@ class CodePage {
   async #play(purpose, code) {
     const [name, outcome] = [this.#name, this.#outcome];
     await this.#keep(purpose, code);
-    const plan = await this.#choices.plan(code, purpose);
+    const plan = { ...(await this.#choices.plan(code, purpose)), language: this.#choices.language };
     if (outcome !== this.#outcome) return;
     const { editor, keep, drafts } = this.#bench;
     const run = new Run(plan, this.#sandboxFor(plan.code), () => this.#showProgress());
     this.#run = run;
     editor.mark();
     outcome.progress(run);
-    // A browser may freeze a tab in the background, unless it holds a lock. Not all have locks.
+    // A browser may freeze a tab in the background, unless it holds a lock. Only HTTPS has locks.
     const { locks } = /** @type {{locks?: LockManager}} */ (Object(navigator));
     const going = run.go(async () => `bot ${name} pass ${await this.#pass.renew()}`);
     locks?.request("run", { mode: "shared" }, () => going).catch(() => {});

@@ -1,8 +1,14 @@
-/** A text box for code, with line numbers and indenting. Undo is the browser's own. */
+/**
+ * A text box for code, with line numbers, colours and indenting. The colours are a copy of the text that
+ * lies under the box, so the keyboard, undo and screen readers are the browser's own.
+ */
 
 import { el, fill } from "../shared/dom.js";
+import { LANGUAGES } from "./starters.js";
+import { partnersIn, tokensOf } from "./syntax.js";
 
 const FEWEST_ROWS = 14;
+const MOVES_THE_CARET = /^(Arrow|Page|Home$|End$)/;
 
 export class Editor {
   #box = el("textarea", {
@@ -15,24 +21,29 @@ export class Editor {
     autocorrect: "off",
   });
   #numbers = el("div", { class: "numbers", "aria-hidden": "true" });
+  #colours = el("pre", { "aria-hidden": "true" });
+  /** By its place in the code, each bracket has its element and its partner's. @type {Map<number, HTMLElement[]>} */
+  #brackets = new Map();
   #language;
   /** Somebody who only tabs through, or has pressed Escape, must get out by Tab. */
   #indentsByTab = false;
-  element = el("div", "editor", this.#numbers, this.#box);
+  element = el("div", "editor", this.#numbers, el("div", "sheets", this.#colours, this.#box));
 
   /**
    * @param {string} code
-   * @param {{indent: string, opens: RegExp}} language
+   * @param {import("./starters.js").Language} language
    * @param {() => void} changed
    */
   constructor(code, language, changed) {
     this.#language = language;
     this.#box.value = code;
-    this.#box.oninput = () => ((this.#indentsByTab = true), this.mark(), changed());
-    this.#box.onclick = () => (this.#indentsByTab = true);
+    this.#box.oninput = () => ((this.#indentsByTab = true), this.#draw(), changed());
+    this.#box.onscroll = () => (this.#colours.scrollLeft = this.#box.scrollLeft);
+    this.#box.onkeyup = () => this.#showPartners();
+    this.#box.onclick = () => ((this.#indentsByTab = true), this.#showPartners());
     this.#box.onblur = () => (this.#indentsByTab = false);
     this.#box.onkeydown = (event) => this.#press(event);
-    this.mark();
+    this.#draw();
   }
 
   get code() {
@@ -44,6 +55,32 @@ export class Editor {
     this.#box.select();
     this.#type(code);
     this.#box.setSelectionRange(0, 0);
+  }
+
+  #draw() {
+    const tokens = tokensOf(this.code, this.#language);
+    const partners = partnersIn(tokens);
+    const parts = new Map(
+      tokens.map((token) => {
+        const { kind, text } = token;
+        const style = kind === "bracket" && !partners.has(token) ? "unpaired" : `is-${kind}`;
+        return [token, ["word", "other"].includes(kind) ? text : el("span", style, text)];
+      }),
+    );
+    const copy = document.createDocumentFragment();
+    for (const part of parts.values()) copy.append(part);
+    this.#colours.replaceChildren(copy);
+    const pairs = [...partners].map((pair) => [pair[0].at, pair.map((it) => parts.get(it))]);
+    this.#brackets = new Map(/** @type {[number, HTMLElement[]][]} */ (pairs));
+    this.mark();
+    this.#showPartners();
+  }
+
+  #showPartners() {
+    const at = this.#box.selectionStart;
+    for (const old of this.#colours.querySelectorAll(".paired")) old.classList.remove("paired");
+    const pair = this.#brackets.get(at - 1) ?? this.#brackets.get(at) ?? [];
+    for (const bracket of pair) bracket.classList.add("paired");
   }
 
   /** Draws the line numbers. @param {number} [faulty] */
@@ -74,11 +111,12 @@ export class Editor {
   #press(event) {
     const { key, shiftKey, ctrlKey, metaKey, altKey, isComposing } = event;
     if (key === "Escape") this.#indentsByTab = false;
+    if (MOVES_THE_CARET.test(key)) this.#indentsByTab = true;
     if (ctrlKey || metaKey || altKey || isComposing) return;
     const { selectionStart: start, selectionEnd: end } = this.#box;
     const lineStart = this.code.slice(0, start).lastIndexOf("\n") + 1;
     const before = this.code.slice(lineStart, start);
-    const { indent, opens } = this.#language;
+    const { indent, opens } = LANGUAGES[this.#language];
     const isInIndent = start === end && before.endsWith(indent) && !before.trim();
     if (key === "Enter") {
       const deeper = opens.test(before.trimEnd()) ? indent : "";
@@ -99,7 +137,7 @@ export class Editor {
    * @param {boolean} isOutward
    */
   #shiftLines(start, end, isOutward) {
-    const { indent } = this.#language;
+    const { indent } = LANGUAGES[this.#language];
     const wasEmpty = this.#box.selectionStart === end;
     const to = wasEmpty ? `${this.code}\n`.indexOf("\n", end) : end;
     const old = this.code.slice(start, to);

@@ -18,6 +18,7 @@ export function guideTo(game) {
     el("dl", "given", ...entries),
     el("h3", {}, "What it returns"),
     el("p", {}, wanted),
+    el("a", { href: "/guide", target: "_blank", class: "link" }, "The guide to writing a bot"),
     el("details", {}, el("summary", {}, "The rules"), ...rules),
   ];
 }

@@ -4,7 +4,7 @@ import { kitOf } from "./starters.js";
 
 /**
  * @typedef {{given: Record<string, unknown>, printed: string, answer?: string}} Decision
- * @typedef {{id: string, opponent: string, side: number, lines: string[][], decisions: Decision[], won: boolean}} Round
+ * @typedef {{id: string, opponent: string, side: number, lines: string[][], decisions: Decision[], won: boolean, place?: number}} Round
  * @typedef {{lane: Lane, round: Round, name: "decide" | "learn", decision: Decision}} Call
  */
 

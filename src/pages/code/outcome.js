@@ -6,7 +6,8 @@ import { counted, el, fill, number, percent, refresh, title } from "../shared/do
 import { gameCalled } from "../shared/games.js";
 import { label, playerPath } from "../shared/names.js";
 import { examInWords } from "../player/exams.js";
-import { ReportCard } from "../player/report.js";
+import { ReportCard, verdictOf } from "../player/report.js";
+import { curveOf } from "./curve.js";
 import { Stepper } from "./stepper.js";
 
 /**
@@ -14,8 +15,6 @@ import { Stepper } from "./stepper.js";
  * @typedef {import("../player/reports.js").Report} Report
  */
 
-/** A version with fewer matches against the house was only stepped through, or failed. */
-const COMPARABLE_MATCHES = 50;
 const LISTED_MISTAKES = 3;
 
 /** @param {Run} run */
@@ -37,8 +36,10 @@ function troubleOf({ trouble, unkept }) {
 export class Outcome {
   #status = el("p", { role: "status" });
   #bar = el("progress", { "aria-label": "Progress", hidden: "" });
+  #curve = el("figure", "curve");
   #news = el("div", { class: "stack", "aria-live": "polite" });
   #printed = el("pre", { class: "printed", tabindex: "0", "aria-label": "Printed", hidden: "" });
+  #findings = el("div", "stack");
   #stepper = new Stepper();
   #card = new ReportCard();
   /** The run that is shown, so that a slow fetch cannot draw an older one. @type {Run | undefined} */
@@ -49,6 +50,7 @@ export class Outcome {
     { class: "card stack", "aria-label": "This run", hidden: "" },
     this.#status,
     this.#bar,
+    this.#curve,
     this.#news,
     this.#stepper.element,
     this.#printed,
@@ -59,7 +61,7 @@ export class Outcome {
   clear() {
     this.#run = undefined;
     this.element.hidden = this.report.hidden = true;
-    for (const part of [this.#news, this.#printed]) part.replaceChildren();
+    for (const part of [this.#news, this.#printed, this.#curve]) part.replaceChildren();
     this.#stepper.hide();
   }
 
@@ -84,6 +86,7 @@ export class Outcome {
     // A screen reader is told when it begins and ends, and not of every match.
     this.#status.setAttribute("aria-busy", String(!isOver && played > 0));
     refresh(this.#status, isStopped ? stopped : state, " ", scoreOf(run));
+    refresh(this.#curve, ...curveOf(run.results, plan.rounds));
     if (this.#printed.textContent !== printed) this.#printed.textContent = printed;
     this.#printed.hidden = !printed;
     this.#printed.scrollTop = this.#printed.scrollHeight;
@@ -100,7 +103,8 @@ export class Outcome {
     const alert = el("div", { class: "fault", role: "alert" }, heading, el("p", {}, words));
     fill(this.#news, alert);
     if (!call) return;
-    this.#printed.hidden = true;
+    // The position shows what its own call printed.
+    this.#printed.hidden = Boolean(call.decision.printed);
     this.#stepper.showFault(plan.game, call);
   }
 
@@ -140,12 +144,17 @@ export class Outcome {
     fill(this.#news, problem);
     if (played === 0) return;
     const isDuel = gameCalled(plan.game)?.is_duel;
-    const words = isDuel ? await this.#report(run, name) : soloWords(run, this.#soloCosts);
+    if (isDuel) await this.#report(run, name);
+    else
+      fill(
+        this.#findings,
+        ...soloWords(run, this.#soloCosts).map((it, at) => el("p", at === 0 ? "verdict" : "", it)),
+      );
     if (this.#run !== run) return;
     fill(
       this.#news,
       problem,
-      ...words.map((it, at) => el("p", at === 0 ? "verdict" : "", it)),
+      this.#findings,
       lost.length > 0 && el("p", "row", "Replay a lost match:", ...lost),
       table && el("p", {}, table),
       run.goesOn &&
@@ -164,22 +173,25 @@ export class Outcome {
   #soloCosts = new Map();
 
   /**
-   * Draws the report, and gives its verdict and first advice.
+   * Draws the report, with its verdict and first advice beside the editor.
    * @param {Run} run
    * @param {string} name
    */
-  async #report(run, name) {
+  async #report(run, name, earlier = "") {
     const player = `/api/players/${encodeURIComponent(name)}`;
-    const path = `${player}/reports?game=${run.plan.game}&kind=bot&label=${run.version}`;
-    /** @type {(path: string) => Promise<Report>} */
-    const fetchReport = async (path) => (await fetchJson(path)).reports[0];
-    let [shown, { records }] = await Promise.all([fetchReport(path), fetchJson(player)]);
-    const earlier = shown.versions.find(
-      (it) => it.label !== shown.label && it.matches >= COMPARABLE_MATCHES,
-    );
-    const wanted = earlier?.label ?? shown.label;
-    if (wanted !== shown.earlier) shown = await fetchReport(`${path}&earlier=${wanted}`);
-    if (this.#run !== run) return [];
+    const query = {
+      game: run.plan.game,
+      kind: "bot",
+      label: run.version,
+      ...(earlier && { earlier }),
+    };
+    const path = `${player}/reports?${new URLSearchParams(query)}`;
+    const [{ reports }, { records }] = await Promise.all([fetchJson(path), fetchJson(player)]);
+    /** @type {Report} */
+    const shown = reports[0];
+    if (this.#run !== run) return;
+    this.#card.compareWith = (label) =>
+      this.#report(run, name, label).catch(() => this.lacksReport(run));
     this.#card.draw({ all: [], shown, notice: "", isPinned: false }, records);
     for (const anchor of this.#card.element.querySelectorAll("a")) {
       const address = anchor.getAttribute("href") ?? "";
@@ -187,7 +199,11 @@ export class Outcome {
       anchor.target = "_blank";
     }
     this.report.hidden = false;
-    return [shown.verdict, ...shown.advice.slice(0, 1)];
+    fill(
+      this.#findings,
+      verdictOf(shown),
+      ...shown.advice.slice(0, 1).map((it) => el("p", {}, it)),
+    );
   }
 }
 
@@ -196,7 +212,7 @@ export class Outcome {
 const link = (href, words, style = "link") =>
   el("a", { href, target: "_blank", class: style }, words);
 
-/** @typedef {{version: string, cost: number}} SoloCost */
+/** @typedef {{version: string, cost: number}} SoloCost Its cost is in tenths of a point. */
 
 /**
  * A solo game is solved, so the coach has given each mistake's exact cost.
@@ -204,20 +220,34 @@ const link = (href, words, style = "link") =>
  * @param {Map<string, SoloCost>} costs
  */
 function soloWords({ plan, version, played, mistakes }, costs) {
-  const worst = [...mistakes].sort((a, b) => b[1].cost - a[1].cost);
-  const points = (/** @type {number} */ cost) => `${((100 * cost) / played).toFixed(1)} points`;
-  const cost = worst.reduce((sum, it) => sum + it[1].cost, 0);
+  // Each part is rounded before they are added, so that the list adds up to the whole.
+  const worst = [...mistakes]
+    .map(([place, { count, cost, better }]) => {
+      return {
+        words: `When ${place}, "${better}" is better`,
+        count,
+        tenths: Math.round((1000 * cost) / played),
+      };
+    })
+    .sort((a, b) => b.tenths - a.tenths);
+  /** @type {(parts: typeof worst, field: "count" | "tenths") => number} */
+  const sum = (parts, field) => parts.reduce((all, it) => all + it[field], 0);
+  const points = (/** @type {number} */ tenths) => `${(tenths / 10).toFixed(1)} points`;
   const before = costs.get(plan.game);
-  costs.set(plan.game, { version, cost: cost / played });
+  costs.set(plan.game, { version, cost: sum(worst, "tenths") });
   const now =
-    cost === 0
+    worst.length === 0
       ? "This version made no mistake."
-      : `This version gave up ${points(cost)} of its chance to win a round.`;
+      : `This version gave up ${points(sum(worst, "tenths"))} of its chance to win a round.`;
   const then =
-    before && before.version !== version
-      ? ` The one before gave up ${points(before.cost * played)}.`
-      : "";
-  const mistake = (/** @type {typeof worst[number]} */ [place, { count, cost, better }]) =>
-    `When ${place}, "${better}" is better: ${counted(count, "time")}, ${points(cost)}.`;
-  return [now + then, ...worst.slice(0, LISTED_MISTAKES).map(mistake)];
+    before && before.version !== version ? ` The one before gave up ${points(before.cost)}.` : "";
+  const rest = worst.splice(LISTED_MISTAKES);
+  if (rest.length > 0)
+    worst.push({ words: "Other mistakes", count: sum(rest, "count"), tenths: sum(rest, "tenths") });
+  return [
+    now + then,
+    ...worst.map(
+      ({ words, count, tenths }) => `${words}: ${counted(count, "time")}, ${points(tenths)}.`,
+    ),
+  ];
 }

@@ -3,6 +3,7 @@
 import { gameCalled } from "../shared/games.js";
 import { Connection, Trouble } from "./connection.js";
 import { Lane, forSandbox } from "./lane.js";
+import { withProbes } from "./probes.js";
 import { kitOf, versionOf } from "./starters.js";
 
 /**
@@ -14,7 +15,7 @@ import { kitOf, versionOf } from "./starters.js";
  * @property {number} rounds
  * @property {number} lanes matches that are open at once, or 0 where the server has no lanes
  *
- * @typedef {Series & {game: string, code: string, table?: string, trial?: Series, isExam?: boolean}} Plan
+ * @typedef {Series & {game: string, code: string, language: string, table?: string, trial?: Series, isExam?: boolean}} Plan
  *   Play that counts has a trial of practice first, so that code that fails at once costs nothing.
  * @typedef {{words: string, line?: number, call?: Call}} Fault
  */
@@ -37,6 +38,12 @@ export class Run {
   goesOn;
   played = 0;
   wins = 0;
+  /**
+   * This has whether each round was won, in the order that they began, with a gap for each open one.
+   * In the order of their ends, short matches would come first, and those are seldom a fair sample.
+   * @type {boolean[]}
+   */
+  results = [];
   /** The matches that the server could not store. */
   unkept = 0;
   /** @type {Round | undefined} */
@@ -101,12 +108,16 @@ export class Run {
   }
 
   async #load() {
-    const started = await this.#sandbox.started;
-    if (started.fault)
-      throw new Trouble(`The code cannot be run in this browser. ${started.fault}`);
-    const { printed = "", fault, line } = await this.#sandbox.load(this.plan.code);
-    this.printed = printed;
-    if (fault) this.fault = { words: fault, line };
+    await this.#sandbox.ready();
+    const reply = await this.#sandbox.load(this.plan.code);
+    if (reply.isLost) return this.#diagnose([], reply);
+    this.printed = reply.printed ?? "";
+    if (reply.fault) this.fault = { words: reply.fault, line: reply.line };
+  }
+
+  /** Python has its own means to follow the lines. */
+  get #probed() {
+    return this.plan.language === "js" ? withProbes(this.plan.code) : this.plan.code;
   }
 
   /** @param {string} login */
@@ -143,6 +154,7 @@ export class Run {
         this.#send(lane, request);
       }
     };
+    let begun = 0;
     begin(idle.length);
     while (this.#waiting.length > 0 && this.#mayGoOn) {
       /** @type {Call[]} */
@@ -152,6 +164,7 @@ export class Run {
         const [keyword, code, ...words] = reply[reply.length - 1];
         if (keyword === "ERR" && lane.asked) return this.#blame(lane.asked, words.join(" "));
         if (keyword === "ERR" && !(lanes && code === "limit")) throw new Trouble(words.join(" "));
+        if (keyword !== "ERR") lane.round.place ??= begun++;
         wave.push(...lane.hear(reply));
         if (keyword !== "ASK") idle.push(lane);
         if (keyword === "ERR") rounds++;
@@ -177,9 +190,10 @@ export class Run {
    */
   async #work(wave) {
     for (let calls = wave.map(forSandbox); wave.length > 0 && this.#mayGoOn; calls = []) {
-      const { results, fault, line } = await this.#sandbox.request("work", JSON.stringify(calls));
+      const reply = await this.#sandbox.request("work", JSON.stringify(calls));
+      const { results, fault, line } = reply;
       if (this.#hasLeft) return;
-      if (!results?.length) return this.#noteSilence(wave, fault);
+      if (!results?.length) return this.#diagnose(wave, reply);
       this.#changed();
       const done = wave.splice(0, results.length);
       for (const [at, call] of done.entries()) {
@@ -206,13 +220,33 @@ export class Run {
   }
 
   /**
-   * Nobody can say which of a wave's calls never came back, unless all were of one lane.
-   * @type {(wave: Call[], words?: string) => void}
+   * A worker that hangs or dies cannot say where. So a new one makes the same calls, and is watched.
+   * Code that depends on chance or on earlier calls may not fail again, and then there is no line.
+   * @type {(wave: Call[], reply: import("./sandbox.js").Reply) => Promise<void>}
    */
-  #noteSilence(wave, words = "Your code has stopped answering.") {
-    this.fault = wave.every(({ lane }) => lane === wave[0].lane)
-      ? { words, call: wave[wave.length - 1] }
-      : { words: `${words} To see the position, set At once to 1.` };
+  async #diagnose(wave, reply) {
+    const { fault: words = "Your code has stopped answering.", printed = "", hasHung } = reply;
+    this.printed = (this.printed + printed).slice(-KEPT_PRINT_CHARS);
+    this.#connection?.close();
+    this.#await("Looking for the line");
+    const sandbox = (this.#sandbox = this.#sandbox.sibling());
+    const ask = () =>
+      sandbox.request(
+        "diagnose",
+        this.#probed,
+        JSON.stringify(wave.map(forSandbox)),
+        Boolean(hasHung),
+      );
+    /** @type {import("./sandbox.js").Reply} */
+    const { line, results, fault } = await sandbox.ready().then(ask, () => ({}));
+    const isOfOneLane = wave.every(({ lane }) => lane === wave[0].lane);
+    const call = results
+      ? wave[results.length - 1]
+      : isOfOneLane
+        ? wave[wave.length - 1]
+        : undefined;
+    if (call) call.decision.printed = results?.[results.length - 1][1] ?? printed;
+    this.fault = { words: (line && fault) || words, line, call };
   }
 
   /**
@@ -221,13 +255,19 @@ export class Run {
    */
   async #blame(call, words) {
     const asked = JSON.stringify(forSandbox(call));
-    const { line } = await this.#sandbox.request("trace", asked, call.decision.answer);
+    const { line } = await this.#sandbox.request(
+      "trace",
+      this.#probed,
+      asked,
+      call.decision.answer,
+    );
     this.fault = { words, line, call };
   }
 
   /** @param {Round} round */
   #count(round) {
     [this.last, this.played, this.wins] = [round, this.played + 1, this.wins + Number(round.won)];
+    this.results[Number(round.place)] = round.won;
     if (!round.won && round.id) this.losses = [round, ...this.losses].slice(0, LISTED_LOSSES);
     let asked = 0;
     for (const [keyword, better, cost] of round.lines) {

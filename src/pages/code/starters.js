@@ -35,7 +35,7 @@ const SOLO_KITS = {
   twentyone: yesOrNo(
     [["total", "your score so far"]],
     '"y" rolls again, and "n" sticks.',
-    "Is 16 the best place to stick? Try 18.",
+    "It rolls until it has 19. Is that too bold?",
   ),
   between: yesOrNo(
     [
@@ -43,7 +43,7 @@ const SOLO_KITS = {
       ["high", "the higher"],
     ],
     '"y" says that the third die will fall between them, and "n" that it will not.',
-    "Is 7 the best gap? Try 5.",
+    "It says yes to a gap of over 4. Is that wide enough?",
   ),
 };
 
@@ -60,8 +60,8 @@ export const CODED_GAMES = GAMES.filter(({ word }) => kitOf(word)).sort(
 );
 
 export const LANGUAGES = {
-  js: { title: "JavaScript", indent: "  ", opens: /[{([]$/ },
-  py: { title: "Python", indent: "    ", opens: /[:([]$/ },
+  js: { title: "JavaScript", comment: "//", indent: "  ", opens: /[{([]$/ },
+  py: { title: "Python", comment: "#", indent: "    ", opens: /[:([]$/ },
 };
 
 /**
@@ -69,10 +69,24 @@ export const LANGUAGES = {
  * @typedef {{before: string, code: string, after: string}} Starter is a file, cut around the editor's part
  */
 
-/** FNV-1a, since a page that is not served over TLS has no SHA-256. @param {string} code */
+/** A version's name is a comment on its first line, so it goes wherever the text does. */
+const NAMING = /^(?:\/\/|#) version: *(.*)\n?/;
+/** With a dot and the hash, this makes the longest label that the server takes. */
+const NAME_CHARS = 15;
+
+/** @param {string} code */
+export const nameIn = (code) => NAMING.exec(code)?.[1] ?? "";
+
+/** @type {(code: string, name: string, language: Language) => string} */
+export const withName = (code, name, language) =>
+  (name && `${LANGUAGES[language].comment} version: ${name}\n`) + code.replace(NAMING, "");
+
+/** Its hash is FNV-1a, since a page that is not served over TLS has no SHA-256. @param {string} code */
 export function versionOf(code) {
   const add = (/** @type {number} */ hash, /** @type {number} */ byte) =>
     Math.imul(hash ^ byte, 0x01000193);
   const hash = new TextEncoder().encode(code.trimEnd()).reduce(add, 0x811c9dc5);
-  return (hash >>> 0).toString(16).padStart(8, "0");
+  const words = nameIn(code).normalize("NFD").replace(/\p{M}/gu, "").match(/\w+/g) ?? [];
+  const name = words.join("-").slice(0, NAME_CHARS);
+  return (name && `${name}.`) + (hash >>> 0).toString(16).padStart(8, "0");
 }

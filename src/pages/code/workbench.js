@@ -5,12 +5,13 @@ import { button, redraw } from "../shared/controls.js";
 import { el, fill, moment, refresh } from "../shared/dom.js";
 import { download } from "../shared/download.js";
 import { gameCalled } from "../shared/games.js";
+import { changesBetween } from "./changes.js";
 import { Drafts } from "./drafts.js";
 import { Editor } from "./editor.js";
 import { fileOf, readFile } from "./files.js";
 import { hasLeftovers, takeLeftovers } from "./leftovers.js";
 import { keyOf } from "./outbox.js";
-import { LANGUAGES, versionOf } from "./starters.js";
+import { nameIn, versionOf, withName } from "./starters.js";
 import { handedIn, savedStatus } from "./status.js";
 
 /**
@@ -55,16 +56,19 @@ export class Workbench {
   #tools = el(
     "div",
     "row small",
+    button("What changed?", () => this.#showChanges(), { isStep: true }),
+    button("Name this version", () => this.#name(), { isStep: true }),
     button("Download", () => this.#download(), { isStep: true }),
     button("Open", () => this.#picker.click(), { isStep: true }),
     button("Start again", () => this.#bringBack(this.#starter), { isStep: true }),
     el("a", { href: "/bots", class: "link" }, "Run it on your own machine"),
     this.#picker,
   );
+  #changes = el("section", { class: "card stack", "aria-label": "Changes", hidden: "" });
   #versions = el("ol", { class: "stack", "aria-label": "Earlier versions" });
   #history = el("details", {}, el("summary", {}, "Earlier versions"), this.#versions);
   drafts;
-  editor = new Editor("", LANGUAGES.js, () => {});
+  editor = new Editor("", "js", () => {});
   status = el("div", "saved row small");
   exam = el("section", { class: "card stack", "aria-label": "Handed in" });
   element = el(
@@ -74,6 +78,7 @@ export class Workbench {
     this.#place,
     el("small", { class: "soft", id: "editor-keys" }, KEYS),
     this.#tools,
+    this.#changes,
     this.#history,
   );
 
@@ -136,11 +141,12 @@ export class Workbench {
   #load() {
     this.#before = this.#draft;
     this.drafts.markSeen(this.#topic);
-    this.editor = new Editor(this.#before, LANGUAGES[this.#language], () => {
+    this.editor = new Editor(this.#before, this.#language, () => {
       const before = this.#before;
-      this.#before = this.editor.code;
+      [this.#before, this.#changes.hidden] = [this.editor.code, true];
       this.drafts.edit(this.#topic, this.#before, before);
     });
+    fill(this.#changes).hidden = true;
     fill(this.#place, this.editor.element);
     this.#draw();
   }
@@ -157,6 +163,42 @@ export class Workbench {
     return this.#attempt(async () => {
       const code = await this.drafts.code(keyOf({ topic: this.#topic, label }));
       if (code !== undefined && editor === this.editor) this.#bringBack(code);
+    });
+  }
+
+  #name() {
+    const { code } = this.editor;
+    const name = prompt(
+      "A word or two for this version. Like any edit, naming it clears what it has learnt.",
+      nameIn(code),
+    );
+    if (name === null) return;
+    return this.#attempt(async () => {
+      const named = withName(code, name.trim(), this.#language);
+      if (name.trim() && !versionOf(named).includes("."))
+        throw new Error("A version's name needs digits, or letters from A to Z.");
+      this.editor.code = named;
+    });
+  }
+
+  /** @param {string} [wanted] is by default the last other version that was run, or else the starter */
+  #showChanges(wanted) {
+    const [editor, topic] = [this.editor, this.#topic];
+    const others = this.drafts
+      .texts(topic)
+      .filter((it) => it.result && it.label !== versionOf(editor.code));
+    const label = wanted ?? others[0]?.label;
+    return this.#attempt(async () => {
+      const old = label ? await this.drafts.code(keyOf({ topic, label })) : this.#starter;
+      if (old === undefined || editor !== this.editor) return;
+      const heading = el("h3", {}, `Changes since ${label ? `version ${label}` : "the starter"}`);
+      const close = button("Close", () => (this.#changes.hidden = true));
+      fill(
+        this.#changes,
+        el("div", "row spread small", heading, close),
+        changesBetween(old, editor.code),
+      ).hidden = false;
+      this.#changes.scrollIntoView({ block: "nearest" });
     });
   }
 
@@ -254,6 +296,10 @@ export class Workbench {
       el(
         "span",
         "row",
+        button("Compare", () => this.#showChanges(label), {
+          name: `Compare ${label}`,
+          isOff: isShown,
+        }),
         button("Bring back", () => this.#bringBackVersion(label), {
           name: `Bring back ${label}`,
           isOff: isShown,

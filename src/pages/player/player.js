@@ -22,6 +22,7 @@ export async function playerPage(main, word) {
   const [reports, card] = [new Reports(word), new ReportCard()];
   /** @type {[Player, unknown]} */
   let [player] = await Promise.all([fetchJson(`/api/players/${word}`), reports.read()]);
+  card.compareWith = (label) => reports.compareWith(label);
   const draw = () => {
     const { name, season, records } = player;
     document.title = `${name} - Dicehall`;

@@ -1,5 +1,6 @@
 /** The report on one record: did the edit help, why does it lose, and whom has it beaten. */
 
+import { labelled, offer } from "../shared/controls.js";
 import { el, number, percent, refresh, title, withShare } from "../shared/dom.js";
 import { tile } from "./careers.js";
 import { versionChart } from "./chart.js";
@@ -18,9 +19,13 @@ export class ReportCard {
   #notice = el("p", { class: "bad", role: "status" });
   #heading = el("div", "row spread");
   #tiles = el("div", "tiles");
-  #verdict = el("p", "verdict");
+  #verdict = el("div");
+  #earlier = el("select", { "aria-label": "Compare with" });
+  #choice = el("div", "fields small", labelled("Compare with", this.#earlier));
+  /** This is called with the label that the reader chooses. @type {(label: string) => void} */
+  compareWith = () => {};
   #chart = el("section", "stack");
-  #losses = el("section", "stack");
+  #opponent = el("section", "stack");
   #advice = el("section", "stack");
   #steps = el("section", "stack");
   #table = versionTable();
@@ -31,7 +36,13 @@ export class ReportCard {
     this.#heading,
     this.#tiles,
     this.#verdict,
-    el("div", "findings", this.#chart, el("div", "stack", this.#losses, this.#advice, this.#steps)),
+    this.#choice,
+    el(
+      "div",
+      "findings",
+      this.#chart,
+      el("div", "stack", this.#advice, this.#opponent, this.#steps),
+    ),
     this.#table.element,
     this.#exams,
   );
@@ -56,15 +67,38 @@ export class ReportCard {
       isPinned && el("a", { href: addressOf(shown), class: "link" }, "Follow the newest version"),
     );
     refresh(this.#tiles, ...tiles(shown, version, record));
-    refresh(this.#verdict, shown.verdict);
+    refresh(this.#verdict, verdictOf(shown));
+    this.#drawChoice(shown);
     refresh(this.#chart, ...versionChart(shown, hasVersions(shown)));
     refresh(this.#steps, ...steps(shown));
-    refresh(this.#losses, ...losses(shown, version));
+    refresh(this.#opponent, ...opponentTables(shown));
     refresh(this.#advice, ...advice(shown));
     this.#table.draw(shown, hasVersions(shown));
     refresh(this.#exams, ...examTable(shown.exams));
   }
+
+  /** @param {Report} report */
+  #drawChoice({ versions, label, earlier, best }) {
+    const others = versions.filter((it) => it.label !== label);
+    const choices = others.map((it) => [
+      it.label,
+      versionName(it.label) + (it.label === best ? " (best of the others)" : ""),
+    ]);
+    this.#choice.hidden = others.length === 0;
+    this.#earlier.onchange = () => this.compareWith(this.#earlier.value);
+    // A list that is open would close if it were filled again.
+    const offered = JSON.stringify([choices, earlier]);
+    if (offered === this.#earlier.dataset.offered) return;
+    this.#earlier.dataset.offered = offered;
+    offer(this.#earlier, earlier ? choices : [["", "Choose a version"], ...choices], earlier);
+  }
 }
+
+const OUTCOMES = { better: "▲ Better", worse: "▼ Worse", unclear: "? Unclear" };
+
+/** @param {Report} report */
+export const verdictOf = ({ outcome, verdict }) =>
+  el("p", `verdict ${outcome ?? ""}`, outcome && el("b", {}, OUTCOMES[outcome]), verdict);
 
 /** A person who has never named a version is not told of versions. @param {Report} report */
 const hasVersions = ({ kind, versions }) =>
@@ -128,7 +162,7 @@ function steps(report) {
       ? [
           el("code", {}, `play ${report.game} ${next?.opponent}`),
           " is practice against the next. ",
-          el("a", { href: "/bots", class: "link" }, "How to write a bot"),
+          el("a", { href: "/guide", class: "link" }, "How to write a bot"),
         ]
       : [el("a", { href: "/play", class: "link" }, "Play the house")];
   return [
@@ -143,32 +177,27 @@ function steps(report) {
   ];
 }
 
-/** @type {(report: Report, version: Version) => HTMLElement[]} */
-function losses({ losses, kind }, { matches }) {
-  const most = Math.max(0, ...losses.flatMap(({ own, theirs }) => [own, theirs]));
-  if (most === 0) return [];
-  /** @type {(who: string, style: string, dice: number) => HTMLElement} */
-  const bar = (who, style, dice) =>
+/** @param {Report} report */
+function opponentTables({ opponent, tables }) {
+  const drawn = tables.map(({ title, headings, rows }) =>
     el(
-      "div",
-      "lost",
-      el("small", "soft", who),
-      el("span", {}, withShare(el("i", style), dice / most)),
-      el("small", {}, number(dice)),
-    );
-  const items = losses.map(({ words, own, theirs }) =>
-    el(
-      "li",
-      {},
-      words[0].toUpperCase() + words.slice(1),
-      bar(kind === "bot" ? "This bot" : "This player", "by-self", own),
-      bar("Opponents", "", theirs),
+      "table",
+      "shares",
+      el("caption", {}, title),
+      headings.length > 1 &&
+        el("tr", {}, el("td"), ...headings.map((words) => el("th", { scope: "col" }, words))),
+      ...rows.map(([words, shares]) =>
+        el(
+          "tr",
+          {},
+          el("th", { scope: "row" }, words),
+          ...shares.map((it) => el("td", {}, it !== null && percent(it))),
+        ),
+      ),
     ),
   );
-  return [
-    el("h3", {}, `Where the dice went, in ${matchCount(matches)}`),
-    el("ul", { class: "stack", "aria-label": "Lost dice" }, ...items),
-  ];
+  const whose = opponent === "players" ? "other players play" : `${opponent} plays`;
+  return drawn.length > 0 ? [el("h3", {}, `How ${whose}`), ...drawn] : [];
 }
 
 /** @param {Report} report */

@@ -15,7 +15,10 @@ import { Refusal, fetchOrGiveUp } from "../shared/api.js";
  * @property {Version[]} versions
  * @property {{opponent: string, beaten_by: string | null}[]} steps
  * @property {string} verdict
- * @property {{cause: string, words: string, own: number, theirs: number}[]} losses
+ * @property {string | null} best
+ * @property {string} opponent
+ * @property {"better" | "worse" | "unclear" | null} outcome
+ * @property {{title: string, headings: string[], rows: [string, (number | null)[]][]}[]} tables
  * @property {number | null} skill
  * @property {string[]} advice
  * @property {import("./exams.js").Exam[]} exams
@@ -68,6 +71,13 @@ export class Reports {
     this.#path = `/api/players/${word}/reports`;
   }
 
+  /** Puts the choice into the address, from which the next read takes it. @param {string} earlier */
+  compareWith(earlier) {
+    if (!this.shown) return;
+    history.pushState(null, "", `${addressOf(this.shown, this.shown.label)}&earlier=${earlier}`);
+    dispatchEvent(new PopStateEvent("popstate"));
+  }
+
   /** If it fails, the last reports stay, with a notice. */
   async read() {
     const own = ++this.#reads;
@@ -100,9 +110,10 @@ export class Reports {
       (it) => it.unix_time,
     );
     const at = versions.findIndex((it) => it.label === wanted);
-    const [label, earlier] = versions.slice(Math.max(at, 0)).map((it) => it.label);
+    const { label } = versions[Math.max(at, 0)];
+    const earlier = versions.find((it) => it.label === asked.get("earlier"))?.label;
     let shown = record;
-    if (label !== record.label || (earlier ?? null) !== record.earlier) {
+    if (label !== record.label || earlier) {
       const query = addressOf(record, label) + (earlier ? `&earlier=${earlier}` : "");
       shown = (await fetchOrGiveUp(this.#path + query)).reports[0] ?? record;
     }
