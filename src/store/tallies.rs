@@ -210,6 +210,7 @@ fn a_tally_is_stored_in_these_bytes() {
     let old = [1, 1, 3, 2, 1, 1, b'a', 3, 2, 1, 0, 1, 6, 7, 8, 1, 9, 10, 1, 1, b'b'];
     let (mut tally, all) = (unpack(&old).unwrap(), Score { matches: 3, wins: 2 });
     assert_eq!((tally.score_against("a"), tally.reviews[""].counts.get(9)), (Some(all), 10));
+    assert_eq!(tally.find.replace("b".into()), None);
     (tally.stages, tally.is_picked) = ([(Stage::of(10, 100), all)].into(), true);
     let bytes = [&[2], &old[1..15], &[1, 0, 3, 2], &old[15..], &[1, 1, 2, 3, 2, 1]].concat();
     assert_eq!((pack(&tally).unwrap(), unpack(&bytes)), (bytes.clone(), Some(tally)));
