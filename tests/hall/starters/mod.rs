@@ -133,7 +133,7 @@ async fn every_starter_does_the_same_jobs() {
         let (_, reply) = web::get(web, &format!("/{}", language.file), "").await;
         let source = reply.split_once("\r\n\r\n").unwrap().1;
         // With these edits, any mistake in a solo game would be one of reading its question.
-        let perfect = source.replace("< 19", "< 16").replace("> 4", "> 7");
+        let perfect = source.replace("< 19", "< 16").replacen("> 4", "> 7", 1);
         let starter = Starter::new(language, &perfect).await;
 
         plays_alone_without_a_mistake(&starter, &hall, language.file).await;
