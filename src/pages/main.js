@@ -38,6 +38,7 @@ const OWN_SHEETS = new Map([
   ["bots", ["bots/bots"]],
   ["code", ["player/player", "player/report", "code/code"]],
   ["guide", ["guide/guide"]],
+  ["table", ["table/projector"]],
   ["player", ["player/player", "player/report"]],
 ]);
 const RETRY_MS = 3_000;

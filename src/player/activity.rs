@@ -72,6 +72,8 @@ pub struct Activity {
     pub is_mended: Option<bool>,
     /// Whether a person wants colour in a terminal. `None` until they have been offered it.
     pub color: Option<bool>,
+    /// This was a person's place among people when they last left.
+    pub place: Option<u64>,
 }
 
 impl Activity {
@@ -80,6 +82,7 @@ impl Activity {
         self.trouble = later.trouble.or(self.trouble.take());
         self.is_mended = later.is_mended.or(self.is_mended);
         self.color = later.color.or(self.color);
+        self.place = later.place.or(self.place);
     }
 
     pub fn open_trouble(&self) -> Option<&Trouble> {

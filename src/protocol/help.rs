@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use crate::engine::GameId;
 use crate::play::leaderboard::{Order, Place, Query};
+use crate::play::pairing::Ending;
 use crate::play::room::RatingChange;
 use crate::player::Name;
 
@@ -33,11 +34,13 @@ pub fn absence(query: Query, place: &Place) -> String {
     }
 }
 
-/// Words a rating for a person. The first matches move a rating by hundreds, which means little.
 pub fn rating(RatingChange { points, change, needs }: RatingChange) -> String {
     match needs {
         0 => format!("Your rating is now {points} ({change:+})."),
-        _ => format!("Your provisional rating is {points}. {}", until_rated(needs.into())),
+        _ => format!(
+            "Your provisional rating is {points} ({change:+}). {}",
+            until_rated(needs.into())
+        ),
     }
 }
 
@@ -56,6 +59,33 @@ pub fn running_score(opponent: &Name, game: GameId, [wins, losses]: [u32; 2]) ->
         Ordering::Greater => format!("In {title}, you lead {opponent} by {wins} to {losses}."),
         Ordering::Less => format!("In {title}, {opponent} leads you by {losses} to {wins}."),
         Ordering::Equal => format!("In {title}, you and {opponent} are level at {wins} each."),
+    }
+}
+
+/// Says why a wait has ended. It is given whom the reader had challenged, if anybody.
+pub fn no_opponent(challenged: Option<&(Name, Ending)>) -> String {
+    let Some((name, why)) = challenged else {
+        return "No opponent came, and nothing is lost.".to_owned();
+    };
+    match why {
+        Ending::Declined => format!("{name} has declined your challenge."),
+        Ending::Missed => format!("{name} did not answer your challenge in time."),
+        Ending::Busy => format!("{name} was busy with another game, and missed your challenge."),
+        Ending::Withdrawn => format!("You have withdrawn your challenge to {name}."),
+        Ending::ChallengerGone => format!("You were away, so your challenge to {name} has ended."),
+        Ending::ChallengedGone => format!("{name} is not here, so your challenge has ended."),
+    }
+}
+
+pub fn ending_for_challenged(challenger: &Name, why: Ending) -> String {
+    match why {
+        Ending::Declined => format!("The challenge from {challenger} has been declined."),
+        Ending::Missed | Ending::ChallengedGone => {
+            format!("You have missed a challenge from {challenger}.")
+        }
+        Ending::Busy => format!("A challenge from {challenger} ran out while you were playing."),
+        Ending::Withdrawn => format!("{challenger} has withdrawn the challenge."),
+        Ending::ChallengerGone => format!("{challenger} has gone, so the challenge has ended."),
     }
 }
 

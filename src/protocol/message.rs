@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use super::codec::Foreign;
 use super::command::Topic;
+use super::homecoming::Homecoming;
 use super::page::PageState;
 use super::refusal::Refusal;
 use super::setting::Setting;
 use crate::engine::solver::Odds;
-use crate::engine::{Answer, Event, GameId, Hex, Mode, Outcome, Question, Round, View};
-use crate::play::leaderboard::{Board, Career, Place, Query};
+use crate::engine::{Answer, Event, GameId, Hex, HouseBot, Mode, Outcome, Question, Round, View};
+use crate::play::leaderboard::{Board, Career, Place, Prospect, Query};
+use crate::play::pairing::Ending;
 use crate::play::replay::{Replay, Scene};
 use crate::play::room::{Listing, MatchNote, News};
 use crate::play::versions::{Label, Report};
@@ -29,6 +31,7 @@ pub enum Message {
     Lobby,
     Guest,
     Named(Name, LoginOutcome),
+    Homecoming(Box<Homecoming>),
     BotReady(Option<Name>),
     SecretChanged,
     /// A login has locked its name, which one who sent a name of two words does not expect.
@@ -39,6 +42,7 @@ pub enum Message {
     Games,
     Rules(GameId),
     Help(Option<Topic>),
+    AllCommands,
     Who {
         names: Vec<(Name, Kind)>,
         connections: usize,
@@ -62,12 +66,11 @@ pub enum Message {
     Result(Round, Outcome, Mode),
     PlayAgain,
     Series(Series),
-    /// Where a person stands after a round, among everybody and among people. `None` after practice.
-    AfterRound(Option<Box<[(Place, usize); 2]>>),
+    AfterRound(AfterRound),
 
-    Top(Board, Place),
+    Top(Box<Board>, Place),
     /// The board around the asker, who is on it.
-    Rank(Board, Place),
+    Rank(Box<Board>, Place),
     /// The asker is not on the board that they asked about.
     Unranked(Query, Box<Place>),
     /// With the activity of the name's bot and the Unix time, if a person asks about their own.
@@ -108,10 +111,11 @@ pub enum Message {
     Seal(Option<(Hex, Option<Hex>)>),
     ColorOffer,
     Tv(Box<Scene>),
-    ChallengeEnded(Name),
+    ChallengeEnded(Name, Ending),
     /// A person pressed Enter in a match, on the turn of this opponent.
     TheirTurn(Name),
-    AfterMatch(GameId, Again),
+    /// After a win against the house, this has the next stronger bot.
+    AfterMatch(GameId, Again, Option<HouseBot>),
     /// The number is the present time.
     Matches(Name, Vec<Replay>, u64),
     Replay(Box<Replay>),
@@ -119,7 +123,7 @@ pub enum Message {
     /// Every match of the exam in this duel has begun.
     ExamHasBegun(GameId),
     /// The number is the present time.
-    Report(Box<Report>, u64),
+    Report(Box<Report>, u64, Whose),
 
     /// Only the play page is sent this.
     PageState(Box<PageState>),
@@ -130,6 +134,22 @@ pub enum Message {
 
     Refused(Refusal),
     Bye(ByeReason),
+}
+
+/// What a solo round has done for a person.
+#[derive(Clone, Debug)]
+pub enum AfterRound {
+    Practice,
+    Guest,
+    Ranked(Box<Prospect>),
+}
+
+/// Which of the reader's two records a report is on.
+#[derive(Clone, Debug)]
+pub enum Whose {
+    /// If a person's bot has a report too, this has its newest version.
+    Own(Option<Label>),
+    TheirBot,
 }
 
 /// What `again` would bring after a match.

@@ -5,6 +5,7 @@ pub mod codec;
 pub mod command;
 pub mod conversation;
 pub mod help;
+mod homecoming;
 mod message;
 pub mod odds;
 mod outbox;
@@ -15,7 +16,8 @@ mod refusal;
 mod setting;
 mod text;
 
-pub use message::{Again, ByeReason, Message, Series};
+pub use homecoming::Homecoming;
+pub use message::{AfterRound, Again, ByeReason, Message, Series, Whose};
 pub use outbox::Outbox;
 pub use profile::{Profile, Voice};
 pub use refusal::{Code, Refusal};

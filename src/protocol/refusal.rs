@@ -81,6 +81,13 @@ impl Refusal {
         }
     }
 
+    pub fn challenged_already(name: &Name, game: GameId) -> Self {
+        Code::NotAllowed.because(format!(
+            "{name} has challenged you to {} already. Answer that first. Type yes or no.",
+            game.info().title
+        ))
+    }
+
     pub fn busy_playing() -> Self {
         Code::Busy.because("That must wait until the game is over. Answer first, or type: leave")
     }

@@ -13,15 +13,16 @@ use crate::player::{Kind, Name, PlayerId};
 impl Store {
     /// Does in the database what [`Activity::add`] does. A player who has been removed is left out.
     pub fn add_activity(&mut self, all: &[(PlayerId, Kind, Activity)]) -> Result<()> {
-        let sql = "INSERT INTO activity AS old (player, kind, seen, trouble, trouble_time, is_mended, color)
+        let sql = "INSERT INTO activity AS old (player, kind, seen, trouble, trouble_time, is_mended, color, place)
                    SELECT * FROM (VALUES {rows}) AS new WHERE (SELECT true FROM players WHERE id = column1)
                    ON CONFLICT (player, kind) DO UPDATE SET seen = excluded.seen,
                        trouble = coalesce(excluded.trouble, old.trouble),
                        trouble_time = coalesce(excluded.trouble_time, old.trouble_time),
                        is_mended = coalesce(excluded.is_mended, old.is_mended),
-                       color = coalesce(excluded.color, old.color)";
-        let rows =
-            all.iter().map(|(player, kind, Activity { seen, trouble, is_mended, color })| {
+                       color = coalesce(excluded.color, old.color),
+                       place = coalesce(excluded.place, old.place)";
+        let rows = all.iter().map(
+            |(player, kind, Activity { seen, trouble, is_mended, color, place })| {
                 let (code, time) = trouble.as_ref().map(|it| (&*it.code, it.unix_time)).unzip();
                 *values![
                     player.get(),
@@ -30,14 +31,16 @@ impl Store {
                     code,
                     time,
                     is_mended.map(u64::from),
-                    color.map(u64::from)
+                    color.map(u64::from),
+                    *place
                 ]
-            });
+            },
+        );
         version::locked(&mut *self.db, |db| execute_rows(db, sql, rows))
     }
 
     pub fn activity(&mut self, player: PlayerId, kind: Kind) -> Result<Activity> {
-        let sql = "SELECT seen, trouble, trouble_time, is_mended, color FROM activity WHERE player = $1 AND kind = $2";
+        let sql = "SELECT seen, trouble, trouble_time, is_mended, color, place FROM activity WHERE player = $1 AND kind = $2";
         let mut rows = self.db.collect(sql, values![player.get(), kind.word()], read)?;
         Ok(rows.pop().unwrap_or_default())
     }
@@ -55,7 +58,7 @@ impl Store {
     /// Every player's attendance, by name. It counts the rounds of one game, or of all, but not those
     /// of the last second, which wait for a [`flush`](Self::flush).
     pub fn attendance(&mut self, game: Option<GameId>) -> Result<Vec<Attendance>> {
-        let sql = "SELECT seen, trouble, trouble_time, is_mended, color, kinds.column1, name, listed.player,
+        let sql = "SELECT seen, trouble, trouble_time, is_mended, color, place, kinds.column1, name, listed.player,
                           (SELECT CAST(sum(rounds) AS BIGINT) FROM records
                            WHERE records.season = hall.season AND player = id AND kind = kinds.column1
                              AND game = coalesce($1, game)),
@@ -67,10 +70,10 @@ impl Store {
                    ORDER BY players.key";
         let mut all: Vec<Attendance> = Vec::new();
         self.db.query(sql, values![game.map(GameId::word)], &mut |row| {
-            let (kind, name) = (read_kind(row.text(5)?)? as usize, row.text(6)?);
+            let (kind, name) = (read_kind(row.text(6)?)? as usize, row.text(7)?);
             if all.last().is_none_or(|last| last.name.as_str() != name) {
-                let is_listed = row.optional_int(7)?.is_some();
-                let fault = row.optional_int(9)?.zip(row.optional_text(10)?);
+                let is_listed = row.optional_int(8)?.is_some();
+                let fault = row.optional_int(10)?.zip(row.optional_text(11)?);
                 let code_fault = fault
                     .map(|(time, words)| CodeFault { unix_time: time as u64, words: words.into() });
                 all.push(Attendance {
@@ -81,7 +84,7 @@ impl Store {
             }
             let last = all.last_mut().expect("one has been added");
             (last.rounds[kind], last.activity[kind]) =
-                (row.optional_int(8)?.unwrap_or(0) as u64, read(row)?);
+                (row.optional_int(9)?.unwrap_or(0) as u64, read(row)?);
             Ok(())
         })?;
         Ok(all)
@@ -131,5 +134,6 @@ fn read(row: &dyn Row) -> Result<Activity> {
             .map(|(code, time)| Trouble { code: code.to_owned().into(), unix_time: time as u64 }),
         is_mended: row.optional_int(3)?.map(|it| it != 0),
         color: row.optional_int(4)?.map(|it| it != 0),
+        place: row.optional_int(5)?.map(|it| it as u64),
     })
 }

@@ -113,7 +113,7 @@ pub async fn the_admin_sees_who_is_stuck(db: &Db) {
     crashed.finish().await;
     let mut kim = Client::person(server.address).await;
     kim.send(&format!("name {}\nguess 1 1", logins[4])).await;
-    kim.until("You are number").await;
+    kim.until("Type again").await;
     let mut unended = Client::connect(server.address).await;
     unended.0.write_all(b"bot Jo_Fox swordfish").await.unwrap();
 

@@ -221,7 +221,7 @@ async fn people_are_understood_and_told_what_to_type() {
         ("q", "BYE quit"),
         ("guess 5 1;play again", PLAY),
         ("guess 5 1", "Guests are not ranked"),
-        ("Ada;guess 5 1", "You are number 1 of 1"),
+        ("Ada;guess 5 1", "You are the only person on the board"),
         ("Ada;practice guess 5 1", "That was practice"),
         ("Bo;guess 5 1;top rate", "19 more rounds to qualify"),
     ] {
@@ -237,5 +237,5 @@ async fn color_adds_escapes_and_a_watch_that_redraws() {
     assert_mentions(&person.until("\x1b[2mWatching").await, "\x1b[H\x1b[J");
     person.send("\ncolor off\ntop").await;
     let lines = person.finish().await;
-    assert_in_order(&lines, &["Color is off.", "All games, by wins: 0 players"]);
+    assert_in_order(&lines, &["Color is off.", "All games, by wins, humans only: 0 players"]);
 }

@@ -237,7 +237,7 @@ async fn a_terminal_is_told_when_a_challenge_begins_and_ends_but_not_of_a_flood(
         ada.until(TOLD).await;
         bot.send("leave").await;
         bot.until("OK leave").await;
-        ada.until("The challenge from r2 has ended.").await;
+        ada.until("r2 has withdrawn the challenge.").await;
         bot.send("again").await;
     }
     // The first was made before Ada came, and so did not count.

@@ -49,6 +49,7 @@ mod teacher;
 mod teacher_door;
 mod tls;
 mod tournaments;
+mod visits;
 mod watching;
 mod web;
 mod web_guards;

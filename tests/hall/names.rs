@@ -23,7 +23,7 @@ async fn an_open_name_has_one_connection_in_each_voice() {
     let mut bot = hall.bot("ada").await;
     let mut person = hall.person().await;
     person.send("ada\nguess 5 1").await;
-    person.until("You are number").await;
+    person.until("Type again").await;
     hall.bot("").await.refused("name ADA", "name-in-use").await;
     assert_mentions(&hall.typed("ada").await, "Somebody is playing as ada");
     bot.play("21").await;

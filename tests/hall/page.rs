@@ -151,8 +151,8 @@ async fn a_page_that_is_closed_or_silent_is_not_paired_and_none_logs_out_of_a_ma
     silent.ask("play liar").await;
     skip(11).await;
     for page in [&mut Page::open(web, &token).await, &mut silent] {
-        let lines = page.until(|it| it["type"] == "no_opponent" || it["type"] == "match").await;
-        assert_eq!(lines.last().unwrap()["type"], "no_opponent");
+        let lines = page.until(|it| it["type"] == "ending" || it["type"] == "match").await;
+        assert_eq!(lines.last().unwrap()["type"], "ending");
     }
     silent.ask("play liar").await;
     silent.ask("again").await;
@@ -173,7 +173,7 @@ async fn both_sides_see_a_challenge_for_just_as_long_as_it_stands() {
             ada.ask("leave").await;
         } else {
             bo.send(&format!("decline {}", state["challenges"][0]["id"])).await;
-            assert_eq!(ada.next("declined").await["name"], "Bo");
+            assert_eq!(ada.next("ending").await["words"], "Bo has declined your challenge.");
             ada.until(|it| it["doing"] == "lobby").await;
         }
         bo.until(count(0)).await;
@@ -198,7 +198,7 @@ async fn both_sides_see_a_challenge_for_just_as_long_as_it_stands() {
     assert_eq!(bo.refusal("play pig Nobody").await, "not-found");
     bo.ask("play pig r2").await;
     bot.finish().await;
-    bo.next("no_opponent").await;
+    assert!(bo.next("ending").await["words"].as_str().unwrap().starts_with("r2 has"));
 }
 
 #[tokio::test]

@@ -107,7 +107,7 @@ async fn friends_challenge_answer_and_see_their_running_score() {
     ben.until("Ada challenges you to Liar's dice. Type yes or no.").await;
     ben.send("no").await;
     ben.until("You have declined.").await;
-    ada.until("Ben has declined. To ask once more, type: again").await;
+    ada.until("Ben has declined your challenge. To ask once more, type: again").await;
     for (name, words) in [("Bem", "a name that nobody here has"), ("Ada", "your own name")] {
         ada.send(&format!("challenge {name}")).await;
         assert_mentions(&ada.until("To stop waiting").await, words);

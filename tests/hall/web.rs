@@ -213,7 +213,7 @@ async fn a_summary_has_one_seat_and_does_not_grow_with_the_table() {
     assert_eq!(summary["seat"], seats[39]);
     assert_eq!([&table["leaders"], &table["deciding"]], [&json!(seats[..3]); 2]);
     assert_eq!([&table["seat_count"], &table["more_tied"], &table["deciding_count"]], [40, 37, 39]);
-    assert!(summary.to_string().len() < 1500);
+    assert!(summary.to_string().len() < 2000);
     let both = json(web, &format!("{path}?summary=true"), 200).await;
     assert_eq!([&both["leaders"], &both["seats"]], [&table["leaders"], &json!(seats)]);
     assert_eq!(json(web, &format!("{path}/summary?name=%C3%A949"), 200).await["seat"], Value::Null);

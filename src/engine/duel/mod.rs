@@ -15,7 +15,7 @@ use serde::{Serialize, Serializer};
 pub use learner::{Learner, NewLearner};
 pub use review::{Costs, Counts, Findings, Loss, Review, Shares, skill_at};
 pub use strategy::{DuelStrategy, Judge, Mistake, OddsReport};
-pub use words::{Critic, Criticism, DuelWords, Viewer, rounded};
+pub use words::{Critic, Criticism, DuelWords, TurningPoint, Viewer, rounded};
 
 /// The rules of one match: a small value that owns no generator or clock. All its dice have six
 /// sides.

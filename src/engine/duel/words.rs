@@ -63,6 +63,11 @@ pub trait DuelWords: Duel {
         false
     }
 
+    /// Is given all that happened in a match. Without this, a replay shows only the mistakes.
+    fn turning_point(_events: &[Self::Event], _viewer: Viewer<'_>) -> Option<TurningPoint> {
+        None
+    }
+
     /// Writes a bot's `ASK` line.
     fn write_question(view: Self::View, out: &mut Vec<u8>);
 
@@ -90,6 +95,14 @@ pub struct Criticism {
     /// Above 0, and at most 1.
     pub cost: f64,
     /// What was done and what was better, to follow the name of the one who moved.
+    pub words: String,
+}
+
+/// Where a match was lost, and whether that was luck.
+#[derive(Clone, Debug)]
+pub struct TurningPoint {
+    /// It begins with the event that has this place among the match's.
+    pub at: usize,
     pub words: String,
 }
 

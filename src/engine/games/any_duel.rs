@@ -203,6 +203,13 @@ macro_rules! any_duel {
                 $Duel::tell(&events.iter().filter_map(own).collect::<Vec<_>>(), viewer, page);
             )+}
 
+            pub fn turning_point(events: &[Self], viewer: Viewer<'_>) -> Option<crate::engine::TurningPoint> {
+                None$(.or_else(|| {
+                    let own = |event: &Self| if let Self::$Duel(it) = event { Some(*it) } else { None };
+                    $Duel::turning_point(&events.iter().filter_map(own).collect::<Vec<_>>(), viewer)
+                }))+
+            }
+
             pub fn pause(self) -> f64 {
                 match self { $(Self::$Duel(it) => $Duel::pause(it)),+ }
             }

@@ -1,4 +1,4 @@
-//! Logins, logouts, last errors and the choice of colour, kept in memory until the writer stores them.
+//! Logins, logouts, last errors, places and the choice of colour, kept in memory until the writer stores them.
 
 use std::collections::{HashMap, VecDeque};
 
@@ -20,11 +20,18 @@ pub struct ActivityLog {
 
 impl ActivityLog {
     pub fn note(&self, who: (PlayerRef, Kind), trouble: Option<Trouble>, is_mended: Option<bool>) {
-        self.add(who, Activity { seen: unix_time(), trouble, is_mended, color: None });
+        self.add(who, Activity { seen: unix_time(), trouble, is_mended, ..Activity::default() });
     }
 
     pub fn note_color(&self, who: (PlayerRef, Kind), is_on: bool) {
         self.add(who, Activity { seen: unix_time(), color: Some(is_on), ..Activity::default() });
+    }
+
+    pub fn note_place(&self, person: PlayerRef, rank: usize) {
+        self.add(
+            (person, Kind::Human),
+            Activity { seen: unix_time(), place: Some(rank as u64), ..Activity::default() },
+        );
     }
 
     fn add(&self, who: (PlayerRef, Kind), activity: Activity) {

@@ -24,6 +24,12 @@ pub struct Card {
 }
 
 impl Card {
+    pub fn is_playing(&self) -> bool {
+        let is_playing =
+            |status: &Status| matches!(status.awaiting, Awaiting::Answer | Awaiting::Server);
+        self.status.lock().as_ref().is_some_and(is_playing)
+    }
+
     pub fn is_page_away(&self) -> bool {
         self.page_heard_at.lock().is_none_or(|time| time.elapsed() > PAGE_WAITING_SILENCE)
     }

@@ -15,7 +15,7 @@ use crate::hall::fairness::throttle::Throttle;
 use crate::hall::storage::queue::StoreQueue;
 use crate::limits::{CHALLENGE_NOTICES, CHALLENGE_WAIT, PAIRING_GAP, SHOWN_CHALLENGES};
 use crate::play::leaderboard::Rating;
-use crate::play::pairing::{Challenge, Challenges, Ladder, LadderPlayer, Pairing, Ticket};
+use crate::play::pairing::{Challenge, Challenges, Ending, Ladder, LadderPlayer, Pairing, Ticket};
 use crate::play::room::{Match, MatchNote, MatchPlayer, Note, Reach, Role, Setup, Stakes};
 use crate::player::{Kind, Name, PlayerRef};
 use crate::protocol::Refusal;
@@ -115,6 +115,12 @@ impl Duels {
             self.tasks.spawn(async move { room.run().await });
             return Ok(());
         }
+        // Otherwise each would wait for the other.
+        if client.kind == Kind::Human
+            && let Some(theirs) = state.challenges.shown_to(&from, ticket).find(|it| it.from == to)
+        {
+            return Err(Refusal::challenged_already(&theirs.from, theirs.game));
+        }
         let has = |kind| others.iter().any(|it| it.kind == kind);
         let may_show = || {
             target.filter(|_| has(Kind::Human)).is_none_or(|person| {
@@ -144,7 +150,7 @@ impl Duels {
     pub(in crate::hall) fn decline(&self, name: &Name, id: u64) {
         let state = &mut *self.state.lock();
         for ticket in state.challenges.tickets_of(name, id) {
-            self.end_wait(state, ticket, Some(name.clone()));
+            self.end_wait(state, ticket, Ending::Declined);
         }
     }
 
@@ -160,8 +166,8 @@ impl Duels {
     }
 
     /// Ends a wait with no match, unless one has just begun.
-    pub(in crate::hall) fn withdraw(&self, ticket: Ticket) {
-        self.end_wait(&mut self.state.lock(), ticket, None);
+    pub(in crate::hall) fn withdraw(&self, ticket: Ticket, why: Ending) {
+        self.end_wait(&mut self.state.lock(), ticket, why);
     }
 
     /// The oldest few of the challenges to this name.
@@ -175,22 +181,48 @@ impl Duels {
             .collect()
     }
 
-    fn end_wait(&self, state: &mut State, ticket: Ticket, declined_by: Option<Name>) {
+    fn end_wait(&self, state: &mut State, ticket: Ticket, why: Ending) {
         let Some(client) = state.waiting.remove(&ticket) else { return };
         state.ladder(&client).withdraw(ticket);
-        if let Some(challenged) = state.challenges.withdraw(ticket) {
-            self.note_challenge_change(&challenged);
-        }
-        client.mailbox.tell(Note::Match(MatchNote::NoOpponent(declined_by)));
+        let challenged = state.challenges.withdraw(ticket).map(|(name, has_vanished)| {
+            for mailbox in self.people_called(&name) {
+                if has_vanished
+                    && why != Ending::Declined
+                    && !Arc::ptr_eq(&mailbox, &client.mailbox)
+                {
+                    mailbox.note_ended_challenge(client.name.clone(), why);
+                }
+                mailbox.note_hall_change();
+            }
+            (name, why)
+        });
+        client.mailbox.tell(Note::Match(MatchNote::NoOpponent(challenged)));
     }
 
     /// The challenges to this name have changed, so its people are due the news.
     fn note_challenge_change(&self, name: &Name) {
-        let connections =
-            self.accounts.connections_of(name).into_iter().flat_map(|(_, connections)| connections);
-        for Reachable { mailbox, .. } in connections.filter(|it| it.kind == Kind::Human) {
-            mailbox.note_hall_change();
-        }
+        self.people_called(name).for_each(|mailbox| mailbox.note_hall_change());
+    }
+
+    fn people_called(&self, name: &Name) -> impl Iterator<Item = Arc<Mailbox>> {
+        self.connections_of(name)
+            .into_iter()
+            .filter(|it| it.kind == Kind::Human)
+            .map(|it| it.mailbox)
+    }
+
+    fn connections_of(&self, name: &Name) -> Vec<Reachable> {
+        self.accounts.connections_of(name).map(|(_, connections)| connections).unwrap_or_default()
+    }
+
+    /// Says why the challenge of this ticket would have no answer, if it ended now.
+    fn why_unanswered(&self, state: &State, ticket: Ticket) -> Option<Ending> {
+        let connections = self.connections_of(state.challenges.challenged_by(ticket)?);
+        Some(match &connections[..] {
+            [] => Ending::ChallengedGone,
+            all if all.iter().all(|it| it.mailbox.card.is_playing()) => Ending::Busy,
+            _ => Ending::Missed,
+        })
     }
 
     fn wait(self: &Arc<Self>, state: &mut State, client: WaitingPlayer, note: MatchNote) {
@@ -211,20 +243,20 @@ impl Duels {
     /// Ends the waits that can lead to nothing, and pairs the others. Says whether anybody still waits.
     fn tick(self: &Arc<Self>) -> bool {
         let (state, now) = (&mut *self.state.lock(), now());
-        let is_in_vain = |page: &&WaitingPlayer| {
-            let has_gone = |name| {
-                self.accounts
-                    .connections_of(name)
-                    .is_none_or(|(_, connections)| connections.is_empty())
+        let pages = state.waiting.values().filter(|client| client.is_page).filter_map(|page| {
+            let why = match page.mailbox.card.is_page_away() {
+                true => Some(Ending::ChallengerGone),
+                false => self
+                    .why_unanswered(state, page.ticket)
+                    .filter(|why| *why == Ending::ChallengedGone),
             };
-            page.mailbox.card.is_page_away()
-                || state.challenges.challenged_by(page.ticket).is_some_and(has_gone)
-        };
-        let pages = state.waiting.values().filter(|it| it.is_page).filter(is_in_vain);
-        for ticket in
-            pages.map(|it| it.ticket).chain(state.challenges.expired(now)).collect::<Vec<_>>()
-        {
-            self.end_wait(state, ticket, None);
+            Some((page.ticket, why?))
+        });
+        let expired = state.challenges.expired(now).into_iter();
+        let expired =
+            expired.filter_map(|ticket| Some((ticket, self.why_unanswered(state, ticket)?)));
+        for (ticket, why) in pages.chain(expired).collect::<Vec<_>>() {
+            self.end_wait(state, ticket, why);
         }
         let ladders = state.ladders.values_mut();
         let pairings: Vec<_> =

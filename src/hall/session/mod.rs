@@ -18,6 +18,7 @@ use crate::engine::{GameId, HouseBot};
 use crate::limits::{BUSY_SERVER, HANDOVER_WAIT, PERSONS_PAUSE};
 use crate::play::TableCode;
 use crate::play::leaderboard::Rating;
+use crate::play::pairing::Ending;
 use crate::play::room::{Delivery, Listing, Move, Phase, Room, RoomError, SeatedPlayer, Table};
 use crate::player::{Kind, LoginError, LoginOutcome, Name, PlayerRef, Secret};
 use crate::protocol::command::Credentials;
@@ -164,11 +165,11 @@ impl Session {
     }
 
     /// Ends a wait for an opponent with no match, and says whether there was such a wait.
-    pub fn stop_waiting(&self) -> bool {
+    pub fn stop_waiting(&self, why: Ending) -> bool {
         match self.hall.arena.get() {
             _ if !self.is_waiting() => return false,
             Some(arena) => arena.withdraw(self.identity.slot.id),
-            None => self.hall.duels.withdraw(self.identity.slot.id),
+            None => self.hall.duels.withdraw(self.identity.slot.id, why),
         }
         true
     }
@@ -216,7 +217,11 @@ impl Session {
 
     /// Returns the seat's last notes.
     pub fn leave_seat(&mut self, how: Move) -> HeldNotes {
-        self.stop_waiting();
+        self.stop_waiting(if how == Move::Leave {
+            Ending::Withdrawn
+        } else {
+            Ending::ChallengerGone
+        });
         if let Some((room, seat)) = self.seat() {
             room.leave(*seat, if self.hall.closing.is_cancelled() { Move::Abort } else { how });
         }
@@ -232,8 +237,23 @@ impl Session {
             can_lock: self.identity.can_lock(),
             hosted: self.hosted_table().map(|table| table.code),
             is_stopping: self.hosted_table().is_some_and(|table| table.is_stopping),
+            seat_elsewhere: self.seat_elsewhere(),
             challenges: challenges.unwrap_or_default(),
         }
+    }
+
+    fn seat_elsewhere(&self) -> Option<TableCode> {
+        let (_, connections) = self.hall.accounts.connections_of(&self.identity.name()?)?;
+        let others = connections
+            .iter()
+            .filter(|it| it.kind == Kind::Human && !Arc::ptr_eq(&it.mailbox, self.mailbox()));
+        let mut codes = others.filter_map(|other| *other.mailbox.card.table.lock());
+        codes.find(|code| {
+            self.hall
+                .tables
+                .live(*code)
+                .is_some_and(|table| table.read(Table::phase) != Phase::Over)
+        })
     }
 
     pub fn locked_player(&self) -> Option<PlayerRef> {

@@ -33,6 +33,7 @@ type Read<T> = Result<T, RoomError>;
 pub enum Purpose {
     Login,
     Activity,
+    Homecoming,
     /// The running score of two friends, which the start of their match waits for.
     Rivalry,
     MatchList,

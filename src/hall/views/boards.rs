@@ -7,7 +7,7 @@ use tokio::sync::watch;
 
 use crate::engine::GameId;
 use crate::play::leaderboard::{
-    Board, BoardPage, Career, Leaderboard, Place, Query, Rating, Selection,
+    Board, BoardPage, Career, Leaderboard, Place, Prospect, Query, Rating, Selection,
 };
 use crate::player::{Kind, PlayerRef};
 
@@ -63,6 +63,10 @@ impl Boards {
     pub fn around(&self, query: Query, asker: Asker) -> (Option<Board>, Place) {
         let (mut leaderboard, place) = self.with_place(query, asker);
         (asker.and_then(|(player, kind)| leaderboard.around(query, player, kind)), place)
+    }
+
+    pub fn prospect(&self, person: PlayerRef) -> Option<Prospect> {
+        self.leaderboard.lock().prospect(person)
     }
 
     pub fn careers(&self, player: PlayerRef) -> Box<[Career; Kind::ALL.len()]> {

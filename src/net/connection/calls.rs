@@ -1,16 +1,16 @@
 //! Answers the requests whose reply is one message from the hall, such as `top`, `stats` and `report`.
 
-use crate::engine::Side;
+use crate::engine::{GameId, Side};
 use crate::hall::{Purpose, Session, activity};
-use crate::play::leaderboard::{League, Place, Query};
+use crate::play::leaderboard::Place;
 use crate::play::replay::{KeptMatch, Replay};
 use crate::play::room::Phase;
-use crate::play::versions::{Missing, Report};
+use crate::play::versions::{Asked, History, Missing, Report};
 use crate::player::activity::unix_time;
 use crate::player::{Kind, LoginError, Name};
 use crate::protocol::command::Credentials;
 use crate::protocol::conversation::Call;
-use crate::protocol::{Message, Profile, Refusal, Setting, Voice};
+use crate::protocol::{AfterRound, Message, Profile, Refusal, Setting, Voice, Whose};
 
 pub async fn answer(
     call: Call,
@@ -43,16 +43,16 @@ pub async fn answer(
         }
         Call::Top(None, query) => {
             let (board, place) = hall.boards.top_with_place(query, asker);
-            Message::Top(board, place)
+            Message::Top(board.into(), place)
         }
         Call::Top(Some(code), query) => {
             let standings = hall.tables.find(code).await?.standings();
             let own = session.identity.name().zip(asker.map(|(_, kind)| kind));
             let row = own.and_then(|(name, kind)| standings.row_of(&name, kind, query.order));
-            Message::Top(standings.board(query), row.map_or(Place::Guest, Place::Ranked))
+            Message::Top(standings.board(query).into(), row.map_or(Place::Guest, Place::Ranked))
         }
         Call::Rank(query) => match hall.boards.around(query, asker) {
-            (Some(board), place) => Message::Rank(board, place),
+            (Some(board), place) => Message::Rank(board.into(), place),
             (None, place) => Message::Unranked(query, place.into()),
         },
         Call::Stats(name) => {
@@ -94,16 +94,17 @@ pub async fn answer(
                 .name()
                 .ok_or_else(|| Refusal::no_report(game, Missing::Matches))?;
             let report = hall.reader.histories_of(Purpose::OwnReport, name, move |all| {
-                let own = all.iter().find(|it| (it.kind, it.game) == (profile.kind(), game));
-                Report::of(own.ok_or(Missing::Matches)?, &asked)
+                own_report(&all, (profile.kind(), game), &asked)
             });
-            let report = report.await?.map_err(|it| Refusal::no_report(game, it))?;
-            Message::Report(report.into(), unix_time())
+            let (report, whose) = report.await?.map_err(|it| Refusal::no_report(game, it))?;
+            Message::Report(report.into(), unix_time(), whose)
         }
-        Call::AfterRound { practised: true } => Message::AfterRound(None),
+        Call::AfterRound { practised: true } => Message::AfterRound(AfterRound::Practice),
         Call::AfterRound { practised: false } => {
-            let place = |league| hall.boards.place(Query { league, ..Query::default() }, asker);
-            Message::AfterRound(Some([League::Everyone, League::Humans].map(place).into()))
+            let prospect = asker.and_then(|(player, _)| hall.boards.prospect(player));
+            Message::AfterRound(
+                prospect.map_or(AfterRound::Guest, |it| AfterRound::Ranked(it.into())),
+            )
         }
         Call::Who => {
             Message::Who { names: hall.accounts.present(), connections: hall.connections.playing() }
@@ -120,6 +121,27 @@ pub async fn answer(
             Message::Left
         }
     })
+}
+
+/// A person who has no such report of their own gets their bot's.
+fn own_report(
+    all: &[History],
+    (kind, game): (Kind, GameId),
+    asked: &Asked,
+) -> Result<(Report, Whose), Missing> {
+    let history = |kind| all.iter().find(|history| (history.kind, history.game) == (kind, game));
+    let own = history(kind).ok_or(Missing::Matches).and_then(|own| Report::of(own, asked));
+    match (own, history(Kind::Bot).filter(|_| kind == Kind::Human)) {
+        (Err(_), Some(of_bot)) => Ok((Report::of(of_bot, asked)?, Whose::TheirBot)),
+        (own, of_bot) => {
+            let own = own?;
+            let newest =
+                of_bot.and_then(|history| history.tallies.first()).map(|(label, _)| label.clone());
+            let label =
+                newest.filter(|label| own.versions.iter().all(|version| version.label != *label));
+            Ok((own, Whose::Own(label)))
+        }
+    }
 }
 
 /// A match as this name saw it, or else as its first player did.

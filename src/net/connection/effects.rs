@@ -3,7 +3,8 @@
 use super::news::Watched;
 use super::{CloseReason, Connection, calls};
 use crate::engine::GameId;
-use crate::hall::{Hall, Purpose, Session, Tv, Watcher, activity};
+use crate::hall::{Hall, Purpose, Session, Tv, Watcher};
+use crate::play::pairing::Ending;
 use crate::player::activity::Trouble;
 use crate::player::{Kind, LoginError, LoginOutcome, Name};
 use crate::protocol::command::Credentials;
@@ -26,8 +27,8 @@ impl Connection {
             Effect::Call(call) => Reply::Call(calls::answer(call, session, profile).await),
             Effect::Login(credentials, attempt) => {
                 let result = log_in(session, &credentials, profile).await;
-                if result.is_ok() && profile.voice == Voice::Text {
-                    self.recall_color().await;
+                if let (Ok((name, outcome)), Voice::Text) = (&result, profile.voice) {
+                    self.recall_last_visit(name, *outcome).await;
                 }
                 Reply::Login(attempt, result)
             }
@@ -83,20 +84,13 @@ impl Connection {
             Effect::Defer { frame, stops_waiting } => {
                 self.input.defer(frame);
                 if stops_waiting {
-                    session.stop_waiting();
+                    session.stop_waiting(Ending::Withdrawn);
                 }
                 return Ok(None);
             }
             Effect::Close(reason) => return Err(CloseReason::Bye(reason)),
         };
         Ok(Some(reply))
-    }
-
-    async fn recall_color(&mut self) {
-        let Some(who @ (player, kind)) = self.session.identity.player else { return };
-        let chosen = activity::of(&self.session.hall, player, kind).await.color;
-        self.inform(Input::Color(chosen));
-        self.session.hall.activity.note_color(who, self.conversation.has_color());
     }
 }
 

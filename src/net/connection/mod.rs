@@ -12,6 +12,7 @@
 mod acceptor;
 mod calls;
 mod effects;
+mod homecoming;
 mod idle;
 mod input;
 mod line_ends;
@@ -31,6 +32,7 @@ use tracing::Instrument;
 
 use crate::hall::{Hall, Session, Slot, Status, StoreDown};
 use crate::limits::{GREETING_DELAY, OUTPUT_BYTES, TURN};
+use crate::play::pairing::Ending;
 use crate::player::activity::Awaiting;
 use crate::protocol::codec::{Foreign, Frame};
 use crate::protocol::conversation::{Context, Conversation, Effect, Input};
@@ -152,6 +154,9 @@ impl Connection {
             hall_has_changed |= mail.hall_has_changed;
             for input in mail.from_admin {
                 self.inform(Input::Admin(input));
+            }
+            if let Some((from, why)) = mail.ended_challenge {
+                self.inform(Input::ChallengeEnded(from, why));
             }
             let Some(notes) = mail.notes else { break };
             let notes = self.session.once_stored(notes).await?;
@@ -276,7 +281,8 @@ impl Connection {
             self.session.identity.give_up_name();
             return Ok(());
         }
-        let is_owed_a_reply = self.conversation.awaits_opponent() && self.session.stop_waiting();
+        let is_owed_a_reply = self.conversation.awaits_opponent()
+            && self.session.stop_waiting(Ending::ChallengerGone);
         if is_owed_a_reply { Ok(()) } else { Err(CloseReason::EndOfInput) }
     }
 

@@ -73,6 +73,7 @@ impl Connection {
     pub(super) fn report_departure(&mut self, cause: CloseReason) {
         let awaiting = self.awaiting();
         self.report(awaiting);
+        self.note_place();
         let Some(mut status) = self.session.mailbox().card.status.lock().take() else { return };
         let has_failed = status.kind == Kind::Bot && self.conversation.is_new_to_game();
         let code = match (cause, awaiting) {

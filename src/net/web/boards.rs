@@ -84,7 +84,7 @@ pub fn player(hall: &Hall, name: &Word) -> Result<Value, HttpError> {
 fn places(hall: &Hall, player: PlayerRef, kind: Kind, game: Option<GameId>) -> Value {
     let league = if kind == Kind::Human { League::Humans } else { League::Bots };
     let place = |order: Order| {
-        let query = Query { game, order, league, rows: 0 };
+        let query = Query { game, order, league, rows: 0, is_plain: false };
         let (Place::Ranked(row), of) = hall.boards.place(query, Some((player, kind))) else {
             return None;
         };

@@ -183,7 +183,16 @@ fn seats(TableView { standings, statuses, delays, .. }: &TableView) -> Vec<SeatJ
 
 /// All of a table but its seats.
 fn head(
-    TableView { phase, standings, time_left, draws, answers, waits_for_people, .. }: &TableView,
+    TableView {
+        phase,
+        standings,
+        time_left,
+        draws,
+        answers,
+        answers_are_past,
+        waits_for_people,
+        ..
+    }: &TableView,
     url: Option<&str>,
     game_port: u16,
 ) -> Value {
@@ -197,7 +206,7 @@ fn head(
         "seconds": terms.clock.as_secs(), "seconds_left": time_left.map(|it| it.as_secs_f64().ceil() as u64),
         "url": url, "game_port": game_port, "draws": draws, "last_draws": last_draws,
         "answers": answers.iter().map(tally).collect::<Value>(),
-        "waits_for_people": waits_for_people,
+        "answers_are_past": answers_are_past, "waits_for_people": waits_for_people,
     });
     if terms.game.is_duel() {
         let lead = |it: Lead| json!({ "wins": it.wins, "needed": it.needed, "too_close": it.is_too_close() });

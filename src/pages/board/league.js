@@ -18,7 +18,7 @@ import { nameplate } from "../shared/names.js";
  * @typedef {{name: string, rounds: number, wins: number}} Counts
  * @typedef {Counts & {rank: number, score: number}} Row
  * @typedef {Counts & {needs: number, rating: number | null}} Qualifier
- * @typedef {{game: string, order: string, players: number, rows: Row[], qualifying: Qualifier[], has_more: boolean, more_tied: number}} Board
+ * @typedef {{game: string, order: string, league: string, players: number, rows: Row[], qualifying: Qualifier[], has_more: boolean, more_tied: number}} Board
  * @typedef {{name: string, style: string, rank?: number, detail: string, score: string}} Line
  */
 
@@ -164,16 +164,23 @@ export class League {
     this.section.className = `card league ${this.size}`;
     this.section.style.setProperty("--count", String(Math.max(1, all.length)));
     this.section.style.setProperty("--half", String(Math.ceil(all.length / 2)));
-    this.#arrange(all);
+    this.#arrange(all, board.league === "bots" ? "bot" : "human");
   }
 
-  /** @param {Line[]} all */
-  #arrange(all) {
+  /** @type {(all: Line[], kind: string) => void} */
+  #arrange(all, kind) {
     const before = new Map(
       [...this.#rows.values()].map((item) => [item, [item.offsetLeft, item.offsetTop]]),
     );
     const make = (/** @type {string} */ name) =>
-      el("li", {}, el("div"), nameplate({ name }), el("small"), el("b", "score"));
+      el(
+        "li",
+        {},
+        el("div"),
+        nameplate({ name, kind, isUnmarked: true }),
+        el("small"),
+        el("b", "score"),
+      );
     this.#rows = new Map(all.map(({ name }) => [name, this.#rows.get(name) ?? make(name)]));
     const items = [...this.#rows.values()];
     all.forEach(({ rank, style, detail, score }, at) => {

@@ -6,7 +6,7 @@ import { el, fill } from "../shared/dom.js";
 import { gameCalled } from "../shared/games.js";
 import { Account } from "../play/account.js";
 import { Client } from "../play/client.js";
-import { acceptElsewhere, drawNotices } from "../play/notices.js";
+import { Notices, acceptElsewhere } from "../play/notices.js";
 import { Choices } from "./choices.js";
 import { Trouble } from "./connection.js";
 import { guideTo } from "./guide.js";
@@ -47,7 +47,7 @@ class CodePage {
   /** Each login has its own, so that a run which ends late shows the next one nothing. */
   #outcome = new Outcome();
   #parts = el("div", { class: "stack", hidden: "" });
-  #notices = el("div", { class: "notices", role: "status" });
+  #notices = new Notices();
   #afterLoss = el("p", "soft", "The code of a locked name comes back when you log in.");
   #buttons = el("div", "row");
   /** Started ahead, since Python takes seconds. @type {Sandbox | undefined} */
@@ -89,7 +89,7 @@ class CodePage {
       el("div", "play coding", bar, columns),
       this.#outcome.report,
     );
-    fill(main, el("h1", "unseen", "Code a bot"), this.#notices, this.#parts);
+    fill(main, el("h1", "unseen", "Code a bot"), ...this.#notices.elements, this.#parts);
     main.oninput = () => this.#stayAwake();
     addEventListener("keydown", (event) => {
       if (
@@ -156,7 +156,7 @@ class CodePage {
     this.#account.isRunningBots = this.#isBusy;
     this.#account.draw();
     this.#choices.disable(this.#isBusy);
-    drawNotices(this.#notices, client, acceptElsewhere);
+    this.#notices.draw(client, acceptElsewhere);
     redraw(
       this.#buttons,
       this.#isBusy

@@ -1,4 +1,4 @@
-/** Each player's mistakes in a kept match, the worst first. */
+/** Where a kept match turned, and each player's mistakes, the worst first. */
 
 import { counted, el, percent } from "../shared/dom.js";
 import { label } from "../shared/names.js";
@@ -29,10 +29,26 @@ export function mistakeLists({ players, story, cost_measure }, go) {
         el("ol", { class: "mistakes", "aria-label": `Mistakes of ${name}` }, ...items),
     ];
   };
+  const turning = story.findIndex((frame) => frame.turning_point);
+  const turningPoint = [
+    el("h2", {}, "Where it turned"),
+    el(
+      "ol",
+      "mistakes",
+      el(
+        "li",
+        {},
+        Object.assign(el("button", {}, story[turning]?.turning_point), {
+          onclick: () => go(turning),
+        }),
+      ),
+    ),
+  ];
   const sides = players[0].kind === "house" ? [1, 0] : [0, 1];
   return el(
     "section",
     "card stack judgement",
+    ...(turning >= 0 ? turningPoint : []),
     el("h2", {}, "The worst moves"),
     ...sides.flatMap(list),
     all.length > 0 && el("small", "soft", cost_measure),

@@ -71,6 +71,8 @@ export class Account {
   #costOfLeaving = "";
   /** The name that the server last said was held. */
   #held = /** @type {string | null} */ (null);
+  /** This is the first stop of the Tab key. */
+  shortcut = button("Skip to your name", () => this.#name.focus(), { style: "skip", isStep: true });
   section = el(
     "section",
     { class: "card stack", "aria-label": "Your name" },
@@ -162,6 +164,7 @@ export class Account {
       for (const box of [this.#name, this.#secret, this.#newSecret, this.#presentSecret])
         box.value = "";
     }
+    const hadFocus = this.#guest.contains(document.activeElement);
     const isFree = doing === "lobby" && this.#client.isFree;
     this.section.hidden = !name && !isFree;
     [this.#guest.hidden, this.#own.hidden] = [this.#hasOwnName || !isFree, !name];
@@ -191,9 +194,20 @@ export class Account {
     ];
     redraw(
       this.#own,
-      name && el("p", "soft", "Playing as ", el("b", {}, playerLink(name)), this.#standing.words),
+      name &&
+        el(
+          "p",
+          "soft",
+          "Playing as ",
+          el("b", {}, playerLink(name, "human")),
+          this.#standing.words,
+        ),
       name && isFree && el("div", "row small", ...(this.#costOfLeaving ? warning : choices)),
     );
+    this.shortcut.hidden = this.#guest.hidden;
+    // The keyboard goes on from here, and the games' keys work at once.
+    if (hadFocus && this.#guest.hidden)
+      Object.assign(this.section, { tabIndex: -1 }).focus({ preventScroll: true });
     this.#followStanding();
   }
 

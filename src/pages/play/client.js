@@ -53,12 +53,12 @@ const DROPPED = "A round that was open counts for nothing.";
 /** How often a page that waits for an opponent says that it is still here. */
 const WAITING_BEAT_MS = 500;
 const OPENING_MS = 4_000;
+/** A reply that takes longer than this would make the page seem dead. */
+const SLOW_MS = 800;
 
 /** The key under which a message's notice is dismissed. @param {Message} message */
 const noticeKey = (message) =>
-  message.type === "notice"
-    ? message.words
-    : message.type.replace(/^(no_opponent|removed)$/, "ending");
+  message.type === "notice" ? message.words : message.type.replace(/^removed$/, "ending");
 
 export class Client {
   model = new Model();
@@ -72,6 +72,8 @@ export class Client {
   refusal = "";
   /** Whether the server has said who is playing. Until then the page shows nobody's things. */
   hasLoaded = false;
+  /** A request has waited for its reply long enough to say so. */
+  isSlow = false;
   #pending = 0;
   #draw;
   #pace;
@@ -186,7 +188,10 @@ export class Client {
     this.#pending += 1;
     this.#pace.endPause();
     this.complain("", "");
+    const timer = setTimeout(() => ((this.isSlow = true), this.#draw()), SLOW_MS);
     const reply = await this.#session.ask(request);
+    clearTimeout(timer);
+    this.isSlow = false;
     const hasQuit = request === "quit" && !reply;
     const words = this.halt || hasQuit ? "" : refusal(request, reply);
     this.#pending -= 1;

@@ -1,21 +1,27 @@
 /** Choosing a game, an opponent or a table. */
 
-import { button, form, labelled, redraw } from "../shared/controls.js";
+import { follow } from "../shared/api.js";
+import { button, form, ignoreTaps, labelled, redraw } from "../shared/controls.js";
 import { el, title } from "../shared/dom.js";
 import { GAMES, gameCalled } from "../shared/games.js";
-import { lastOf } from "./messages.js";
+import { sharedAddress } from "../shared/sharing.js";
 
 /** @type {Record<string, string>} */
 const LEVELS = { "@rookie": "easy", "@regular": "fair", "@shark": "hard", "@sleuth": "learns you" };
 const LISTED_PLAYERS = 40;
+/** A tap this soon after a round has ended was meant for the answer that stood there. */
+const LATE_TAP_MS = 700;
 
 export class Lobby {
   #client;
   #account;
   /** The duel whose opponent is being chosen. */
   #duel = "";
-  /** @type {string[]} */
-  #online = [];
+  /** @type {{url: string, online: {players: {name: string, kind: string}[]}} | undefined} */
+  #hall;
+  #stopFollowing = () => {};
+  /** This is the link that was last copied. */
+  #copied = "";
   #link = new URLSearchParams(location.search);
   #code = el("input", {
     required: "",
@@ -25,16 +31,15 @@ export class Lobby {
   });
   #practice = el("input", { type: "checkbox" });
   #coach = el("input", { type: "checkbox" });
-  #invitation = el("div");
+  invitation = el("div");
   #games = el("div");
   #errors = {
     join: el("p", { class: "error", role: "alert" }),
     games: el("p", { class: "error", role: "alert" }),
   };
-  section = el(
+  joining = el(
     "div",
-    "stack",
-    this.#invitation,
+    "card stack",
     form(
       "fields",
       () => this.#join(),
@@ -42,6 +47,10 @@ export class Lobby {
       el("button", {}, "Join the table"),
     ),
     this.#errors.join,
+  );
+  section = el(
+    "div",
+    "stack",
     this.#errors.games,
     this.#games,
     el(
@@ -70,8 +79,10 @@ export class Lobby {
   draw() {
     const { model, error, kept } = this.#client;
     [this.#practice.checked, this.#coach.checked] = [kept.isPractice, kept.hasCoach];
-    this.section.hidden = model.you.doing !== "lobby" && !(model.you.table && model.table.isOver);
-    if (this.section.hidden) this.#duel = "";
+    const isAway = model.you.doing !== "lobby" && !(model.you.table && model.table.isOver);
+    if (this.section.hidden && !isAway && model.round) ignoreTaps(this.section, LATE_TAP_MS);
+    this.section.hidden = this.joining.hidden = this.invitation.hidden = isAway;
+    if (isAway && this.#duel) this.#choose("");
     for (const [part, line] of Object.entries(this.#errors))
       line.textContent = error.part === part ? error.words : "";
     this.#acceptFromLink();
@@ -79,9 +90,21 @@ export class Lobby {
       gameCalled(this.#link.get("game") ?? ""),
       this.#link.get("friend") ?? "",
     ];
+    const seat = model.you.seat_elsewhere;
     const accept = () => this.challenge(game?.word ?? "", friend);
     redraw(
-      this.#invitation,
+      this.invitation,
+      seat &&
+        el(
+          "div",
+          "notice row spread",
+          el(
+            "p",
+            {},
+            `You have a seat at table ${seat} on another device. Moving it here gives up any round that is open there.`,
+          ),
+          button("Move it here", () => this.#join(seat)),
+        ),
       game?.is_duel &&
         /^\S+$/.test(friend) &&
         el(
@@ -114,23 +137,31 @@ export class Lobby {
   }
 
   #menu() {
+    const { model, kept } = this.#client;
+    // The same keys have just picked a face, and one that is pressed twice must not begin a game.
+    const hasKeys = !model.round || kept.picked.length === 0;
     const choices = GAMES.map(({ word, title, description, is_duel }, at) => {
       const label = el("span", {}, el("strong", {}, title), el("small", {}, description));
       return button(label, () => (is_duel ? this.#choose(word) : this.#play(word)), {
-        key: String(at + 1),
+        key: hasKeys ? String(at + 1) : undefined,
       });
     });
     return el("div", { class: "games", role: "group", "aria-label": "Games" }, ...choices);
   }
 
   /** @param {string} game */
-  async #choose(game) {
-    this.#duel = game;
+  #choose(game) {
+    this.#stopFollowing();
+    [this.#duel, this.#hall, this.#copied] = [game, undefined, ""];
+    const show = (/** @type {any} */ hall) => ((this.#hall = hall), this.draw());
+    if (game) this.#stopFollowing = follow("/api/hall/events", show, () => {});
     this.draw();
-    const { name } = this.#client.model.you;
-    const players = (game && lastOf(await this.#client.look("who"), "who")?.players) || [];
-    const others = players.filter(([other, kind]) => other !== name || kind === "bot");
-    this.#online = [...new Set(others.map(([other]) => other))].slice(0, LISTED_PLAYERS);
+  }
+
+  /** A page without HTTPS has no `navigator.clipboard`. @param {string} link */
+  #copy(link) {
+    getSelection()?.selectAllChildren(/** @type {Node} */ (this.#games.querySelector("code")));
+    if (document.execCommand("copy")) this.#copied = link;
     this.draw();
   }
 
@@ -142,7 +173,10 @@ export class Lobby {
     );
     const ladder = async () =>
       (await this.#account.logIn()) && this.#client.play(`play ${game}`, "games");
-    const link = `${location.origin}/play?${new URLSearchParams({ game, friend: name ?? "" })}`;
+    const others = this.#hall?.online.players.filter((it) => it.name !== name || it.kind === "bot");
+    const online = [...new Set(others?.map((it) => it.name))].slice(0, LISTED_PLAYERS);
+    const { origin } = this.#hall ? sharedAddress(this.#hall.url) : location;
+    const link = `${origin}/play?${new URLSearchParams({ game, friend: name ?? "" })}`;
     return el(
       "section",
       { class: "card stack", "aria-label": "Opponents" },
@@ -156,16 +190,21 @@ export class Lobby {
       el("h3", {}, "Or practise against the house"),
       el("div", "row", ...(house ?? [])),
       el("h3", {}, "Or challenge a friend"),
-      this.#online.length > 0 &&
-        el(
-          "div",
-          "row",
-          ...this.#online.map((other) => button(other, () => this.challenge(game, other))),
-        ),
+      name
+        ? el(
+            "div",
+            "fields invitation",
+            el("p", "soft", "Send them this link: ", el("code", {}, link)),
+            button(this.#copied === link ? "Copied" : "Copy", () => this.#copy(link), {
+              isStep: true,
+            }),
+          )
+        : el("p", "soft", "That needs a name."),
+      // This list changes by itself, so no button stands below it.
       el(
-        "p",
-        "soft",
-        ...(name ? ["Send them this link: ", el("code", {}, link)] : ["That needs a name."]),
+        "div",
+        "row friends",
+        ...online.map((other) => button(other, () => this.challenge(game, other))),
       ),
       rules(game),
     );
@@ -177,10 +216,10 @@ export class Lobby {
     if (await this.#account.logInIfTyped()) this.#client.play(`${verb} ${what}`, "games");
   }
 
-  async #join() {
+  async #join(code = this.#code.value.trim()) {
     const client = this.#client;
     if (!(await this.#account.logIn()) || !(await client.toLobby())) return;
-    if (!(await client.send("join", `join ${this.#code.value.trim()}`))) return;
+    if (!(await client.send("join", `join ${code}`))) return;
     this.#code.value = "";
     this.#forgetLink();
   }

@@ -11,6 +11,7 @@
  * @property {boolean} is_asked
  * @property {Introduction | null} introduction of the match in play
  * @property {string | null} table at which the player has a seat
+ * @property {string | null} seat_elsewhere is the table at which another device has it
  * @property {string | null} hosted
  * @property {boolean} is_stopping the hosted table ends after the round in play
  * @property {{id: number, from: string, game: string}[]} challenges
@@ -35,10 +36,10 @@
  * `at` is when it was said, by this page's clock.
  * @typedef {{at: number} & (
  *   | {type: "state"} & State
- *   | {type: "done" | "clear" | "timeout" | "joined" | "removed" | "table_over" | "no_opponent"}
+ *   | {type: "done" | "clear" | "timeout" | "joined" | "removed" | "table_over"}
  *   | {type: "refused", code: string, words: string}
  *   | {type: "bye", reason: string, words: string}
- *   | {type: "notice" | "advice" | "rating" | "running_score", words: string}
+ *   | {type: "notice" | "advice" | "rating" | "running_score" | "ending", words: string}
  *   | {type: "pass", word: string}
  *   | {type: "who", players: [name: string, kind: string][]}
  *   | {type: "rank", rank: number, players: number, wins: number, rounds: number}
@@ -49,7 +50,7 @@
  *   | {type: "table_round" | "time_left", seconds: number}
  *   | {type: "sits_out", until: number}
  *   | {type: "waiting", name: string | null}
- *   | {type: "declined" | "new_name", name: string}
+ *   | {type: "new_name", name: string}
  *   | {type: "match", introduction: Introduction}
  *   | {type: "frame"} & import("../shared/duels.js").Frame
  *   | {type: "seal" | "seed", hex: string}

@@ -39,6 +39,7 @@ export class Model {
     is_asked: false,
     introduction: null,
     table: null,
+    seat_elsewhere: null,
     hosted: null,
     is_stopping: false,
     challenges: [],
@@ -47,7 +48,7 @@ export class Model {
   round;
   /** Whom a match is wanted with, or null for the ladder. @type {string | null} */
   awaited = null;
-  /** Why the last wait or seat ended with no game, until something else begins. */
+  /** Why the last wait, challenge or seat ended with no game, until something else begins. */
   ending = "";
   /** The name that the last login made, if it gave a secret. */
   newName = "";
@@ -87,13 +88,12 @@ export class Model {
       case "new_name":
         this.newName = message.name;
         break;
-      case "declined":
-        this.ending = `${message.name} has declined your challenge.`;
-        break;
-      case "no_opponent":
-        this.ending ||= "The wait is over with no match, and nothing is lost.";
+      case "ending":
+        this.ending = message.words;
         break;
       case "match":
+        // The state that says so comes only after the first moves, which take time to show.
+        if (!this.you.table) [this.you, this.ending] = [{ ...this.you, doing: "match" }, ""];
         this.round = new Round();
         [this.round.match, this.round.game] = [message.introduction, message.introduction.game];
         break;
@@ -136,8 +136,9 @@ export class Model {
 
   /** @param {import("./messages.js").State} state */
   #takeState(state) {
+    if (state.doing !== "lobby" && this.you.doing === "lobby") this.ending = "";
+    if (state.doing !== "lobby") this.newName = "";
     this.you = state;
-    if (state.doing !== "lobby") [this.ending, this.newName] = ["", ""];
     if (!this.round || this.round.result) return;
     this.round.game ||= state.game ?? "";
     // After a reload, the start of a long match may no longer be among the messages.

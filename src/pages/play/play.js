@@ -7,7 +7,7 @@ import { listenForKeys, redraw } from "../shared/controls.js";
 import { el, fill } from "../shared/dom.js";
 import { Hosting } from "./hosting.js";
 import { Lobby } from "./lobby.js";
-import { acceptElsewhere, challenges, drawNotices } from "./notices.js";
+import { Notices, acceptElsewhere, challengeNotice } from "./notices.js";
 import { Stage } from "./stage.js";
 
 /** @param {HTMLElement} main */
@@ -18,7 +18,7 @@ export function playPage(main) {
     // Without its session the page cannot tell who is playing, so it does not say.
     parts.hidden = !client.hasLoaded || Boolean(client.halt);
     parts.disabled = !client.isOpen;
-    drawNotices(notices, client, ({ game, from }) => lobby.challenge(game, from));
+    notices.draw(client, ({ game, from }) => lobby.challenge(game, from));
     for (const part of [account, lobby, hosting, stage]) part.draw();
   }, true);
   const account = new Account(client);
@@ -27,25 +27,27 @@ export function playPage(main) {
     new Hosting(client, account),
     new Stage(client),
   ];
-  const notices = el("div", { class: "notices", role: "status" });
+  const notices = new Notices();
+  // Whoever comes by a link has a name to give first, and anybody else may just pick a game.
+  const lobbyParts = location.search
+    ? [lobby.invitation, account.section, lobby.joining, lobby.section]
+    : [lobby.invitation, lobby.section, account.section, lobby.joining];
   const parts = el(
     "fieldset",
     { class: "stack", hidden: "" },
     stage.section,
-    account.section,
-    lobby.section,
+    ...lobbyParts,
     hosting.section,
   );
-  fill(main, el("h1", "unseen", "Play"), el("div", "play", notices, parts));
+  fill(main, el("h1", "unseen", "Play"), el("div", "play", ...notices.elements, parts));
+  document.body.prepend(account.shortcut);
   listenForKeys(main);
   client.connect();
 }
 
 /** On the other pages, a tab that has been playing keeps its name and its round, and is shown challenges. */
 export function keepPlaying() {
-  const notices = document.body.appendChild(
-    el("div", { class: "notices floating", role: "status" }),
-  );
-  const client = new Client(() => redraw(notices, ...challenges(client, acceptElsewhere)), false);
+  const notices = document.body.appendChild(el("div", { class: "notices sudden", role: "status" }));
+  const client = new Client(() => redraw(notices, challengeNotice(client, acceptElsewhere)), false);
   client.connect();
 }

@@ -15,8 +15,12 @@ export function scene({ draws, game, match, frames }, picked) {
   if (match) return matchScene(match, frames);
   const shown = draws.map((draw) => drawn(draw, game));
   shown[shown.length - 1]?.classList.add("fresh");
+  const list = el("ol", "draws", ...shown);
+  // The dice shrink to fit one row, since a second would move the answers.
+  const width = draws.reduce((sum, { dice }) => sum + (dice?.length || 1) + 0.5, 0);
+  list.style.setProperty("--dice", String(width));
   return [
-    el("ol", "draws", ...shown),
+    list,
     picked.length > 0 &&
       el("p", "row picked", "You picked", ...picked.map((face) => sixSided(Number(face)))),
   ];

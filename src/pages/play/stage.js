@@ -8,7 +8,7 @@ import { rules } from "./lobby.js";
 import { resultInWords } from "./model.js";
 import { podium } from "../table/podium.js";
 import { answers, scene, sealInWords } from "./round.js";
-import { clock, waitingFor } from "../table/table.js";
+import { clock, waitingFor } from "../table/waiting.js";
 
 /** @typedef {import("../shared/dom.js").Child} Child */
 /** @typedef {import("./model.js").Round} Round */
@@ -141,9 +141,6 @@ export class Stage {
     const client = this.#client;
     const { you, round, table, awaited } = client.model;
     const [headline, counting] = round?.result ? resultInWords(round.result) : ["", ""];
-    /** @type {(label: string, request: string) => Child} */
-    const again = (label, request) =>
-      button(label, () => client.send("stage", request), { key: "a", style: "primary" });
     if (you.table && table.isOver) {
       const { rank } = this.#seat;
       const place = rank === 1 ? "You came first!" : rank ? `You came ${ordinal(rank)}.` : "";
@@ -155,7 +152,7 @@ export class Stage {
       return [
         "You missed the clock.",
         `${headline} ${counting} The table plays on without you.`.trim(),
-        [again("Deal me in", "again")],
+        [button("Deal me in", () => client.send("stage", "again"), { key: "a", style: "primary" })],
       ];
     if (round?.result) {
       const note = [counting, round.rating, round.runningScore].filter(Boolean).join(" ");
@@ -165,7 +162,12 @@ export class Stage {
       const [words, note] = awaited
         ? [`Waiting for ${awaited} to accept.`, "They have a minute."]
         : ["Looking for an opponent.", "It takes ten seconds at most."];
-      return [words, note, [!awaited && again("Play the house now", "again")]];
+      // The match may begin while the tap is on its way, which is no error.
+      const now = button("Play the house now", () => client.look("again"), {
+        key: "a",
+        style: "primary",
+      });
+      return [words, note, [!awaited && now]];
     }
     const question = you.is_asked && !client.isBehind && round?.question;
     const own =
@@ -195,6 +197,11 @@ export class Stage {
         (kept) =>
           refresh(
             this.#replay,
+            el(
+              "p",
+              {},
+              kept.story.find((/** @type {any} */ it) => it.turning_point)?.turning_point,
+            ),
             transcript(kept.story),
             el("a", { href: `/match/${kept.id}` }, "Step through this match"),
           ),

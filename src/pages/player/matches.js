@@ -10,6 +10,7 @@ import { howPlayed, opponentList, ratingCharts } from "./history.js";
 /**
  * @typedef {{kind: string, rating: number | null}} Own
  * @typedef {{id: string, game: string, mode: string, unix_time: number, opponent: string, kind: string, result: string, own: Own}} Played
+ * @typedef {{wanted: string[], showsAll: boolean, top: number}} Left
  */
 
 const GAP_MS = 3_000;
@@ -24,7 +25,9 @@ export function matchList(word) {
   let shown = kept;
   /** @type {import("./careers.js").Entry[]} */
   let records = [];
-  let showsAll = false;
+  /** This is how the list stood when a match was opened from it. @type {Left | undefined} */
+  let left = window.history.state?.matches;
+  let showsAll = left?.showsAll ?? false;
   /** @type {(name: string, options: string[][]) => HTMLSelectElement} */
   const filter = (name, options) => {
     const all = [["", "Any"], ...options].map(([value, words]) => el("option", { value }, words));
@@ -54,6 +57,12 @@ export function matchList(word) {
     list,
   );
   const element = el("div", { class: "stack", hidden: "" }, history, card);
+  Object.values(filters).forEach((select, at) => (select.value = left?.wanted[at] ?? ""));
+  list.addEventListener("click", () => {
+    const wanted = Object.values(filters).map((it) => it.value);
+    const matches = { wanted, showsAll, top: card.getBoundingClientRect().top };
+    window.history.replaceState({ matches }, "");
+  });
   const draw = () => {
     const wanted = Object.values(filters).map((it) => it.value);
     const matches = kept.filter((it) =>
@@ -85,6 +94,8 @@ export function matchList(word) {
       own: it.players[it.result === "win" ? it.winner : 1 - it.winner],
     }));
     draw();
+    if (left) scrollBy(0, card.getBoundingClientRect().top - left.top);
+    left = undefined;
   });
   let listed = { mark: -1, at: 0 };
   /**

@@ -41,7 +41,15 @@ export async function playerPage(main, word) {
     );
   };
   draw();
-  fill(main, heading, botsError(word), card.element, ranked, matches.element);
+  const [error, kind] = [botsError(word), new URLSearchParams(location.search).get("kind")];
+  // A person with no duel has no report, and their bot's must not stand in for them.
+  const parts =
+    kind === "human" && reports.shown?.kind !== kind
+      ? [ranked, error, card.element]
+      : kind === "human"
+        ? [card.element, ranked, error]
+        : [error, card.element, ranked];
+  fill(main, heading, ...parts, matches.element);
   const redraw = () => keepingPlace(main, draw);
   const stop = reports.follow(card.element, redraw);
   await followUntilGone(`/api/players/${word}/events`, (now) => ((player = now), redraw())).finally(

@@ -71,7 +71,7 @@ export const fetchText = async (address) => new TextDecoder().decode(await fetch
  * Shows in the header whether what is on the page is current.
  * @param {boolean} live
  */
-export function showLiveness(live, otherwise = "Stale: reconnecting") {
+export function showLiveness(live, otherwise = "Reconnecting…") {
   const status = /** @type {Element} */ (document.querySelector("#liveness"));
   const words = live ? "Live" : otherwise;
   if (status.textContent !== words) status.textContent = words;

@@ -9,6 +9,7 @@ import { drawings } from "../server/drawings.js";
  * @property {string} caption
  * @property {number} pause how long it stays up, where 1 is the time to see one die
  * @property {unknown} [event]
+ * @property {string} [turning_point] says how the match turned from here
  * @property {boolean} [is_a_climax] a player sees it until they go on
  * @property {number} [chance] the starter's chance to win
  * @property {{side: number, cost: number}} [mistake]

@@ -19,18 +19,24 @@ const REMOVED = "-";
 /** @param {string} name */
 export const playerPath = (name) => `/player/${encodeURIComponent(name)}`;
 
-/** For a sentence. @param {string} name */
-export const playerLink = (name) => el("a", { href: playerPath(name) }, el("bdi", {}, name));
+/** For a sentence. With a kind, it opens on that record. @type {(name: string, kind?: string) => HTMLElement} */
+export const playerLink = (name, kind) =>
+  el("a", { href: playerPath(name) + (kind ? `?kind=${kind}` : "") }, el("bdi", {}, name));
 
 /**
  * A name on one line, which shrinks if it would not fit the box. The house and a removed player
  * have no page.
- * @param {{name: string, kind?: string}} player
+ * @param {{name: string, kind?: string, isUnmarked?: boolean}} player is unmarked among bots alone
  */
 export function nameplate(player) {
   const { name, kind } = player.name === REMOVED ? { name: "(removed)", kind: "" } : player;
-  const mark = kind === "bot" && el("sup", {}, "bot");
-  const line = el("span", {}, /^[@(]/.test(name) ? el("bdi", {}, name) : playerLink(name), mark);
+  const mark = kind === "bot" && !player.isUnmarked && el("sup", {}, "bot");
+  const line = el(
+    "span",
+    {},
+    /^[@(]/.test(name) ? el("bdi", {}, name) : playerLink(name, kind),
+    mark,
+  );
   const {
     width,
     actualBoundingBoxAscent: above,

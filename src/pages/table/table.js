@@ -3,10 +3,11 @@
 import { fetchJson, followUntilGone } from "../shared/api.js";
 import { counted, drawn, el, fill, rankBadge, refresh, title, withShare } from "../shared/dom.js";
 import { gameCalled, promptInWords } from "../shared/games.js";
-import { label, nameplate } from "../shared/names.js";
+import { nameplate } from "../shared/names.js";
 import { lead, podium } from "./podium.js";
 import { qrCode, sharedAddress } from "../shared/sharing.js";
 import { Tournament } from "./tournament.js";
+import { clock, waitingFor } from "./waiting.js";
 
 /**
  * @typedef {{rank: number, name: string, kind: string, wins: number, skill: number | null, status: string, ms_per_move?: number, forfeits?: number, margin?: number, band?: number, rounds: number}} Seat
@@ -26,6 +27,7 @@ import { Tournament } from "./tournament.js";
  * @property {number | null} seconds_left
  * @property {boolean} waits_for_people
  * @property {Answers[]} answers
+ * @property {boolean} answers_are_past
  * @property {Draw[]} draws
  * @property {Draw[]} last_draws
  * @property {{wins: number, needed: number, too_close: boolean} | null} [lead]
@@ -46,6 +48,8 @@ import { Tournament } from "./tournament.js";
  */
 
 const LAST_DICE_MS = 4_000;
+/** So many leave room to draw everything larger. */
+const FEW_SEATS = 12;
 
 /**
  * @param {HTMLElement} main
@@ -77,7 +81,8 @@ export async function tablePage(main, code) {
       top.append(tournament.screen);
       top.after(tournament.standings);
     }
-    page.className = `table-page ${tournament ? "tournament" : ""} ${table.state}`;
+    const layout = tournament ? "tournament" : table.seat_count <= FEW_SEATS ? "few" : "";
+    page.className = `table-page ${layout} ${table.state}`;
     const [path, { host, hostname }] = [`/play?table=${table.code}`, sharedAddress(table.url)];
     refresh(
       about,
@@ -111,12 +116,12 @@ const lastDice = ({ last_draws, game }) => [
   el("ol", "draws", ...last_draws.map((draw) => drawn(draw, game))),
 ];
 
-/** @param {Summary} table */
+/** @param {Table & Summary} table */
 function centre(table) {
   if (table.state === "over")
     return [
       el("h2", {}, `Over after ${counted(table.played, "round")}`),
-      podium(table),
+      podium(table, table.seats),
       lead(table),
     ];
   if (table.state === "waiting")
@@ -135,7 +140,7 @@ function centre(table) {
 }
 
 /** How the class chose, at the last question that is closed. @param {Head} table */
-function answers({ answers, game }) {
+function answers({ answers, answers_are_past, game }) {
   const last = answers[answers.length - 1];
   const question = gameCalled(game)?.questions.find(({ key }) => key === last?.key);
   if (!last || !question?.buttons) return null;
@@ -149,7 +154,7 @@ function answers({ answers, game }) {
   return el(
     "div",
     { class: "answers", role: "group", "aria-label": "How the class chose" },
-    el("h3", {}, "How the class chose"),
+    el("h3", {}, `How the class chose${answers_are_past ? " last round" : ""}`),
     el("p", {}, promptInWords(question, values)),
     el(
       "ul",
@@ -165,26 +170,6 @@ function answers({ answers, game }) {
 function lastRound({ last_draws, game }) {
   const draws = last_draws.map((draw) => drawn(draw, game));
   return draws.length > 0 && el("ol", "draws past", el("li", {}, "Last round:"), ...draws);
-}
-
-/** @param {Summary} table */
-export function waitingFor({ deciding, deciding_count, waits_for_people, state, seconds_left }) {
-  if (waits_for_people) return "Every person is away, so the table waits. The host can send it on.";
-  if (state === "playing" && deciding_count === 0 && seconds_left === null)
-    return "Nobody is ready, so the table waits.";
-  const names = deciding.map(label);
-  const more = deciding_count > names.length ? ` and ${deciding_count - names.length} more` : "";
-  return names.length > 0 ? `Waiting for ${names.join(", ")}${more}` : "";
-}
-
-/** @param {Pick<Head, "seconds" | "seconds_left">} table */
-export function clock({ seconds, seconds_left }) {
-  if (seconds_left === null) return null;
-  const label = `${counted(seconds_left, "second")} left`;
-  return withShare(
-    el("div", { class: "clock", role: "timer", "aria-label": label }, seconds_left),
-    seconds_left / seconds,
-  );
 }
 
 /**

@@ -121,11 +121,19 @@ pub struct Query {
     pub order: Order,
     pub league: League,
     pub rows: usize,
+    /// The request named no league, so a board of people also names the leading bots.
+    pub is_plain: bool,
 }
 
 impl Default for Query {
     fn default() -> Self {
-        Self { game: None, order: Order::default(), league: League::default(), rows: 10 }
+        Self {
+            game: None,
+            order: Order::default(),
+            league: League::default(),
+            rows: 10,
+            is_plain: false,
+        }
     }
 }
 
@@ -167,6 +175,8 @@ pub struct Board {
     pub rows: Vec<Row>,
     /// Only a tournament has this.
     pub lead: Option<Lead>,
+    /// See [`Query::is_plain`].
+    pub leading_bots: Vec<Name>,
 }
 
 /// How far the first seat of a tournament is ahead of the second.

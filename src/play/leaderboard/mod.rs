@@ -7,6 +7,7 @@ mod board;
 mod loader;
 mod member;
 mod paging;
+mod prospect;
 mod ranking;
 mod rankings;
 mod rating;
@@ -25,6 +26,7 @@ pub use board::{Board, Conduct, Lead, League, Order, Place, Query, Row, Score, g
 pub use loader::Loader;
 use member::{Member, Records};
 pub use paging::{BoardPage, Qualifier, Selection};
+pub use prospect::Prospect;
 use ranking::Ranking;
 use rankings::{Entry, Rankings};
 pub use rating::{RatedPlayer, Rating};
@@ -33,6 +35,7 @@ pub use scored_round::ScoredRound;
 
 /// Rows that `rank` shows on each side of the player.
 const NEIGHBOURS: usize = 2;
+const LEADING_BOTS: usize = 2;
 
 #[derive(Debug, Default)]
 pub struct Leaderboard {
@@ -203,6 +206,10 @@ impl Leaderboard {
             );
         }
         let players = self.of_league(query).map(|(_, it)| it.len()).sum();
-        Board { table: None, query, players, rows, lead: None }
+        let named = if query.is_plain && query.league == League::Humans { LEADING_BOTS } else { 0 };
+        let bots = self.stretch(Query { league: League::Bots, ..query }, 0, named);
+        let leading_bots =
+            bots.iter().map(|(bot, _)| self.members[bot.index as usize].name.clone()).collect();
+        Board { table: None, query, players, rows, lead: None, leading_bots }
     }
 }

@@ -59,6 +59,7 @@ fn check(
     kind: Kind,
 ) {
     let query = Query {
+        is_plain: false,
         game: GameId::ALL.get(rng.random_range(0..GameId::ALL.len() + 2)).copied(),
         order: *Order::ALL.choose(rng).unwrap(),
         league: *League::ALL.choose(rng).unwrap(),

@@ -17,6 +17,18 @@ pub struct Challenge {
     pub game: GameId,
 }
 
+/// Why a challenge has led to no match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Declined,
+    Missed,
+    /// It was missed by somebody who was playing.
+    Busy,
+    Withdrawn,
+    ChallengerGone,
+    ChallengedGone,
+}
+
 /// Several connections of one name may make the same challenge. They wait in this order.
 #[derive(Debug)]
 struct Open {
@@ -65,18 +77,19 @@ impl Challenges {
         is_shown
     }
 
-    /// Returns the name that the ticket had challenged.
-    pub fn withdraw(&mut self, ticket: Ticket) -> Option<Name> {
+    /// Returns the name that the ticket had challenged, and whether a challenge that was shown has ended.
+    pub fn withdraw(&mut self, ticket: Ticket) -> Option<(Name, bool)> {
         let (to, _) = self.by_ticket.remove(&ticket)?;
-        let all = self.open.get_mut(&to)?;
+        let (all, mut has_vanished) = (self.open.get_mut(&to)?, false);
         all.retain_mut(|open| {
             open.tickets.retain(|it| *it != ticket);
+            has_vanished |= open.is_shown && open.tickets.is_empty();
             !open.tickets.is_empty()
         });
         if all.is_empty() {
             self.open.remove(&to);
         }
-        Some(to)
+        Some((to, has_vanished))
     }
 
     /// The tickets that have had their time.

@@ -5,7 +5,7 @@ mod ladder;
 #[cfg(test)]
 mod tests;
 
-pub use challenges::{Challenge, Challenges};
+pub use challenges::{Challenge, Challenges, Ending};
 pub use ladder::{Ladder, LadderPlayer, Pairing};
 
 /// Stands for one who waits for an opponent.

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use crate::engine::{
     BadLoad, DuelEvent, Forfeit, GameId, Hex, Loaded, Mode, Position, Side, View, Who,
 };
+use crate::play::pairing::Ending;
 use crate::play::replay::MatchId;
 use crate::player::{Kind, Name};
 
@@ -21,8 +22,8 @@ pub enum MatchNote {
         game: GameId,
         reach: Reach,
     },
-    /// The wait has ended without a match. If a challenge was declined, this says by whom.
-    NoOpponent(Option<Name>),
+    /// The wait has ended without a match. For a challenge, this says to whom, and why.
+    NoOpponent(Option<(Name, Ending)>),
     Begin(Arc<Introduction>),
     Seal(Hex),
     /// As this side may see them.

@@ -165,7 +165,14 @@ impl Standings {
         let ranked = self.ranked(query.order).into_iter().take(query.rows);
         let rows = ranked.map(|(rank, seat)| seat.row(rank, query.order)).collect();
         let query = Query { game: Some(self.terms.game), ..query };
-        Board { table: Some(self.code), query, players: self.seats.len(), rows, lead: self.lead() }
+        Board {
+            table: Some(self.code),
+            query,
+            players: self.seats.len(),
+            rows,
+            lead: self.lead(),
+            leading_bots: Vec::new(),
+        }
     }
 
     pub fn row_of(&self, name: &Name, kind: Kind, order: Order) -> Option<Row> {

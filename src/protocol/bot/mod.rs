@@ -158,7 +158,7 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
 
         Message::Version(label) => line!(out, "OK version", label.as_str()),
         Message::ExamHasBegun(game) => line!(out, "OK exam", game.word()),
-        Message::Report(report, _) => reports::tell(report, out),
+        Message::Report(report, ..) => reports::tell(report, out),
         Message::Matches(name, matches, _) => duels::list(name, matches, out),
         Message::Replay(replay) => duels::replay(replay, out),
         Message::Match(note, _) => duels::tell(note, out),
@@ -174,7 +174,9 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
         | Message::Pass(_)
         | Message::Done
         | Message::Challenged(..)
-        | Message::ChallengeEnded(_)
+        | Message::ChallengeEnded(..)
+        | Message::Homecoming(_)
+        | Message::AllCommands
         | Message::TheirTurn(_)
         | Message::AfterMatch(..)
         | Message::AskAgain(..)
@@ -230,7 +232,7 @@ fn tell(Event { kind, dice, number }: Event, out: &mut Vec<u8>) {
     }
 }
 
-fn board(Board { table, query, players, rows, lead }: &Board, out: &mut Vec<u8>) {
+fn board(Board { table, query, players, rows, lead, .. }: &Board, out: &mut Vec<u8>) {
     let table = table.map(|code| format!("table:{code}"));
     let game = table.as_deref().unwrap_or(game_word(query.game));
     let (order, league) = (query.order.word(), query.league.word());

@@ -142,8 +142,9 @@ pub fn board(words: &mut Words<'_>) -> Result<Query, Refusal> {
         }
     }
     let usual = Query::default();
+    let is_plain = league.is_none();
     let (league, rows) = (league.unwrap_or(usual.league), rows.unwrap_or(usual.rows));
-    let query = Query { league, rows, ..usual }.named(game.flatten(), order);
+    let query = Query { league, rows, is_plain, ..usual }.named(game.flatten(), order);
     query.map_err(|why| bad(format!("{why} Type help top for the boards.")))
 }
 
@@ -279,8 +280,14 @@ pub fn switch(words: &mut Words<'_>, setting: Setting) -> Result<Command, Refusa
 
 pub fn help(words: &mut Words<'_>) -> Result<Command, Refusal> {
     let Some(word) = words.next() else { return Ok(Command::Help(None)) };
+    if word.eq_ignore_ascii_case("all") {
+        return Ok(Command::HelpAll);
+    }
     let command = Spec::find(word, Voice::Text).map(Topic::Command);
     let topic = command.or_else(|| game_in_menu(word).map(Topic::Game));
-    let topic = topic.ok_or_else(|| Refusal { code: Code::BadArgument, ..super::unknown(word) })?;
-    Ok(Command::Help(Some(topic)))
+    Ok(Command::Help(Some(topic.ok_or_else(|| no_help_on(word))?)))
+}
+
+pub fn no_help_on(word: &str) -> Refusal {
+    Refusal { code: Code::BadArgument, ..super::unknown(word) }
 }

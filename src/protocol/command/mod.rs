@@ -14,7 +14,7 @@ use crate::play::room::Terms;
 use crate::play::versions::{Asked, Label};
 use crate::player::{Name, Secret};
 use crate::text::{Words, quoted};
-pub use arguments::game_in_menu;
+pub use arguments::{game_in_menu, no_help_on};
 pub use list::{COMMANDS, PEOPLES_COMMANDS};
 
 #[derive(Clone, Debug)]
@@ -94,6 +94,7 @@ pub enum Command {
     Hint,
     Rules(Option<GameId>),
     Help(Option<Topic>),
+    HelpAll,
     Who,
     Set(Setting, bool),
     Ping,

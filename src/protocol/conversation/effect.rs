@@ -79,7 +79,7 @@ pub enum Call {
     Replay(Option<MatchId>),
     Version(Label),
     Report(GameId, Asked),
-    /// Where a person stands on the boards after a round, unless it was practice by choice.
+    /// Where a person stands after a round, unless it was practice by choice.
     AfterRound {
         practised: bool,
     },

@@ -60,6 +60,9 @@ impl Conversation {
     /// Gives the message that is to follow.
     fn welcome(&mut self, message: &Message) -> Message {
         self.out.say(message);
+        if let Some(news) = self.person.homecoming.take() {
+            self.out.say(&Message::Homecoming(news));
+        }
         if self.is_text() && !self.out.color && !self.person.was_offered_color {
             self.person.was_offered_color = true;
             self.out.say(&Message::ColorOffer);

@@ -34,6 +34,7 @@ use crate::play::TableCode;
 use crate::play::arena::Entrant;
 use crate::play::exam::Sittings;
 use crate::play::leaderboard::Board;
+use crate::play::pairing::Ending;
 use crate::play::replay::Scene;
 use crate::play::room::{Introduction, Listing, Move, Note, SharedLearner};
 use crate::play::versions::Label;
@@ -41,7 +42,7 @@ use crate::player::{Kind, Name, PlayerRef};
 use crate::protocol::codec::Frame;
 use crate::protocol::command::Play;
 use crate::protocol::page::HallState;
-use crate::protocol::{ByeReason, Message, Outbox, Profile, Refusal, Voice};
+use crate::protocol::{ByeReason, Homecoming, Message, Outbox, Profile, Refusal, Voice};
 pub use effect::{Call, Effect, MatchRequest, Reply, Wanted};
 use lanes::Lanes;
 pub use output::Unstored;
@@ -67,6 +68,10 @@ pub enum Input {
     Tv(Box<Scene>),
     /// What the name that a terminal is about to be given chose before, if it has been asked.
     Color(Option<bool>),
+    /// What to tell the person who is about to be welcomed back.
+    Homecoming(Box<Homecoming>),
+    /// A challenge from this name has ended without an answer.
+    ChallengeEnded(Name, Ending),
     /// A table waits for players.
     TableWaits(Listing),
     /// A request has gone too long without its line end.
@@ -200,6 +205,10 @@ impl Conversation {
             Input::Color(chosen) => {
                 self.out.color |= chosen == Some(true);
                 self.person.was_offered_color |= chosen.is_some();
+            }
+            Input::Homecoming(news) => self.person.homecoming = Some(news),
+            Input::ChallengeEnded(from, why) => {
+                self.conclude(Ok(Message::ChallengeEnded(from, why)))
             }
             Input::TableWaits(table) => {
                 self.mentioned = Some(table.code);

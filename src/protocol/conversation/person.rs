@@ -5,11 +5,12 @@ use super::room::{RoomKind, RoomState};
 use super::{Context, Conversation, Handled, State};
 use crate::engine::{GameId, Hex, Mode};
 use crate::limits::LONG_TABLE_ROUNDS;
+use crate::play::leaderboard::{League, Query};
 use crate::play::pairing::Challenge;
 use crate::play::room::{MatchNote, News, Note};
 use crate::player::{Kind, Name};
 use crate::protocol::command::{House, Opponent, Play};
-use crate::protocol::{Again, Message, Voice};
+use crate::protocol::{Again, Homecoming, Message, Voice};
 
 /// Wins and losses against one name, by the kind of its record.
 pub type Rivalry = [[u32; 2]; Kind::ALL.len()];
@@ -30,6 +31,8 @@ pub struct Person {
     pub wins: [u8; GameId::ALL.len()],
     pub hosts_a_long_table: bool,
     pub was_offered_color: bool,
+    /// This is said with the welcome that follows.
+    pub homecoming: Option<Box<Homecoming>>,
 }
 
 impl Conversation {
@@ -102,6 +105,12 @@ impl Conversation {
         }
     }
 
+    /// Bots pass a person within seconds, so a person who names no league is shown people.
+    pub(super) fn board_meant(&self, query: Query) -> Query {
+        let is_plain = query.is_plain && self.is_text();
+        Query { league: if is_plain { League::Humans } else { query.league }, is_plain, ..query }
+    }
+
     pub(super) fn what_again_brings(&self) -> Again {
         match &self.last_play {
             Some((Play::Duel(_, Some(Opponent::House(House::Bot(_)))), _)) => Again::Rematch,
@@ -142,20 +151,12 @@ impl Conversation {
         })
     }
 
-    /// Tells a terminal which challenges have begun or ended since it was last told.
+    /// Tells a terminal which challenges have begun since it was last told.
     pub(super) fn show_challenges(&mut self, standing: Vec<Challenge>) {
         let shown = std::mem::replace(&mut self.person.challenges, standing.clone());
-        let lacks = |all: &[Challenge], it: &Challenge| all.iter().all(|other| other.id != it.id);
         let (said, is_free) = (self.out.bytes.len(), self.game().is_none());
-        let accepted = match &self.last_play {
-            Some((Play::Duel(_, Some(Opponent::Named(name))), _)) if !is_free => Some(name),
-            _ => None,
-        };
-        for it in shown.iter().filter(|it| lacks(&standing, it) && Some(&it.from) != accepted) {
-            self.out.say(&Message::ChallengeEnded(it.from.clone()));
-        }
-        for it in standing.iter().filter(|it| lacks(&shown, it)) {
-            self.out.say(&Message::Challenged(it.from.clone(), it.game, is_free));
+        for new in standing.iter().filter(|it| shown.iter().all(|old| old.id != it.id)) {
+            self.out.say(&Message::Challenged(new.from.clone(), new.game, is_free));
         }
         if self.out.bytes.len() > said {
             self.prompt();

@@ -199,8 +199,8 @@ impl Conversation {
             Command::Leave => return self.leave(context),
             Command::Quit => return Ok(Some(Effect::Close(ByeReason::Quit))),
             Command::Who => return call(Call::Who),
-            Command::Top(table, query) => return call(Call::Top(table, query)),
-            Command::Rank(query) => return call(Call::Rank(query)),
+            Command::Top(table, query) => return call(Call::Top(table, self.board_meant(query))),
+            Command::Rank(query) => return call(Call::Rank(self.board_meant(query))),
             Command::Stats(name) => {
                 let guest = || Code::NotFound.because("A guest has no record. Type: stats NAME");
                 return call(Call::Stats(name.or(self.name.clone()).ok_or_else(guest)?));
@@ -225,7 +225,9 @@ impl Conversation {
                     game.or(self.last_duel).ok_or_else(|| Code::BadArgument.because(which()))?;
                 return call(Call::Report(game, asked));
             }
-            Command::Watch(table, query) => return Ok(Some(Effect::Watch(table, query))),
+            Command::Watch(table, query) => {
+                return Ok(Some(Effect::Watch(table, self.board_meant(query))));
+            }
             Command::Hint => self.hint()?,
             Command::Games => {
                 self.mentioned = None;
@@ -235,6 +237,8 @@ impl Conversation {
                 Code::BadArgument.because(format!("Type rules and a game: {}.", GameId::choices()))
             })?),
             Command::Help(topic) => Message::Help(topic),
+            Command::HelpAll if self.is_text() => Message::AllCommands,
+            Command::HelpAll => return Err(command::no_help_on("all")),
             Command::Ping => Message::Pong,
             Command::Load(values) => {
                 let count = values.len();

@@ -5,7 +5,7 @@ use super::effect::{AttemptedMove, Effect};
 use super::room::{RoomKind, RoomState, Shown};
 use super::{Context, Conversation, Handled, State};
 use crate::engine::answers::{self, Reading};
-use crate::engine::{GameId, Loaded, Mode};
+use crate::engine::{GameId, HouseBot, Loaded, Mode};
 use crate::play::TableCode;
 use crate::play::room::{Delivery, Listing, MatchNote, Move, News, Note, RoomError};
 use crate::protocol::command::Play;
@@ -157,8 +157,10 @@ impl Conversation {
     pub(super) fn show(&mut self, note: Note) {
         let what_next = match &note {
             _ if !self.ends_the_seat(&note) => None,
-            Note::Match(MatchNote::Result { game, .. }) => {
-                Some(Message::AfterMatch(*game, self.what_again_brings()))
+            Note::Match(MatchNote::Result { game, won, .. }) => {
+                let beaten = HouseBot::parse(self.opponent().as_str()).filter(|_| *won);
+                let stronger = game.house_bots().skip_while(|bot| Some(*bot) != beaten).nth(1);
+                Some(Message::AfterMatch(*game, self.what_again_brings(), stronger))
             }
             _ => Some(Message::Lobby),
         };

@@ -96,10 +96,10 @@ enum Line<'a> {
     Waiting {
         name: Option<&'a Name>,
     },
-    Declined {
-        name: &'a Name,
+    /// A wait, or a challenge to the player, has ended with no match.
+    Ending {
+        words: String,
     },
-    NoOpponent,
     Match {
         introduction: &'a Introduction,
     },
@@ -173,6 +173,9 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
             _ => return,
         },
         Message::Match(note, opponent) => return tell_match(note, opponent.as_str(), &mut send),
+        Message::ChallengeEnded(name, why) => {
+            Line::Ending { words: help::ending_for_challenged(name, *why) }
+        }
         Message::RunningScore(name, game, score) => {
             Line::RunningScore { words: help::running_score(name, *game, *score) }
         }
@@ -222,11 +225,8 @@ fn tell_match(note: &MatchNote, opponent: &str, send: &mut impl FnMut(Line<'_>))
     match note {
         MatchNote::WaitsForLadder => send(Line::Waiting { name: None }),
         MatchNote::WaitsFor { name, .. } => send(Line::Waiting { name: Some(name) }),
-        MatchNote::NoOpponent(declined_by) => {
-            if let Some(name) = declined_by {
-                send(Line::Declined { name });
-            }
-            send(Line::NoOpponent);
+        MatchNote::NoOpponent(challenged) => {
+            send(Line::Ending { words: help::no_opponent(challenged.as_ref()) })
         }
         MatchNote::Begin(introduction) => {
             send(Line::Match { introduction });

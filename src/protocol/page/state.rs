@@ -34,6 +34,8 @@ pub struct HallState {
     pub hosted: Option<TableCode>,
     /// The hosted table ends after the round in play.
     pub is_stopping: bool,
+    /// The name has a seat at this table on another connection.
+    pub seat_elsewhere: Option<TableCode>,
     /// Those to this name that stand now.
     pub challenges: Vec<Challenge>,
 }

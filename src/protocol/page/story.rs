@@ -19,6 +19,9 @@ pub struct Frame {
     chance: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     mistake: Option<Mistake>,
+    /// The match turned from here, in this way.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    turning_point: Option<String>,
     /// In a match as one side played it, that side is asked for a move after this frame.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     is_asked: bool,
@@ -88,6 +91,11 @@ pub fn of_kept_match(kept: &KeptMatch<Name>) -> Vec<Frame> {
             Some(Frame { chance, mistake, ..Frame::saying(caption) })
         }));
         frames.extend(events.into_iter().map(|it| Frame { chance, ..Frame::of(it, viewer) }));
+    }
+    if let Some(turning) = DuelEvent::turning_point(&kept.events(None), viewer)
+        && let Some(frame) = frames.iter_mut().filter(|frame| frame.event.is_some()).nth(turning.at)
+    {
+        frame.turning_point = Some(turning.words);
     }
     let forfeit = kept.forfeit.map(|why| Frame::forfeit(viewer.name(kept.winner.other()), why));
     frames.extend(forfeit.map(|frame| Frame { chance, ..frame }));

@@ -1,6 +1,6 @@
 //! Boards and records as aligned tables.
 
-use crate::engine::HouseBot;
+use crate::engine::{GameId, HouseBot};
 use crate::limits::{BOARD_ROWS, QUALIFYING_MATCHES, QUALIFYING_ROUNDS};
 use crate::play::TableCode;
 use crate::play::leaderboard::{
@@ -41,6 +41,7 @@ pub fn draw(board: &Board, below: Option<&Row>, own: Option<&Name>, page: &mut P
         (None, None) => "All games".to_owned(),
     };
     let league = match query.league {
+        _ if board.table.is_some() => "",
         League::Everyone => "",
         league => &format!(", {} only", league.word()),
     };
@@ -57,7 +58,7 @@ pub fn draw(board: &Board, below: Option<&Row>, own: Option<&Name>, page: &mut P
         };
         page.say(format!("Nobody is on this board yet. {entry}"));
         if order != Order::Rating {
-            return;
+            return leading_bots(board, page);
         }
     }
     let mut columns = vec![
@@ -118,6 +119,26 @@ pub fn draw(board: &Board, below: Option<&Row>, own: Option<&Name>, page: &mut P
         let note = "Rate is the share of wins that a player very likely reaches (95%).";
         page.styled(Style::Faint, note);
     }
+    leading_bots(board, page);
+}
+
+fn leading_bots(Board { query, leading_bots, .. }: &Board, page: &mut Page<'_>) {
+    if leading_bots.is_empty() {
+        return;
+    }
+    let names: Vec<_> = leading_bots.iter().map(Name::as_str).collect();
+    let is_usual = query.named(query.game, None).is_ok_and(|usual| usual.order == query.order);
+    let words = [
+        Some("top"),
+        query.game.map(GameId::word),
+        (!is_usual).then(|| query.order.word()),
+        Some("bots"),
+    ];
+    let request: Vec<_> = words.into_iter().flatten().collect();
+    page.styled(
+        Style::Faint,
+        format!("Leading bots: {}. To see them, type: {}", names.join(", "), request.join(" ")),
+    );
 }
 
 /// Says how many of a table's seats are not among those shown, and how to see more of them.
@@ -151,7 +172,9 @@ pub fn conduct_cells(it: Conduct) -> [String; 2] {
 pub fn lead(lead: Option<Lead>, page: &mut Page<'_>) {
     let Some(lead) = lead else { return };
     let (wins, needed) = (counted(lead.wins, "win"), lead.needed);
-    let verdict = if lead.is_too_close() {
+    let verdict = if lead.wins == 0 {
+        "The leaders are level.".to_owned()
+    } else if lead.is_too_close() {
         format!("Too close to call: the lead is {wins}, and one under {needed} may be luck.")
     } else {
         format!("The lead of {wins} is more than luck is likely to give.")
@@ -221,22 +244,6 @@ pub fn last_error((bot, now): &(Activity, u64), page: &mut Page<'_>) {
     let since = if bot.open_trouble().is_none() { " It has finished a round since." } else { "" };
     let words = format!("Your bot's last error, {when}: {code} ({}).{since}", trouble.explain());
     page.styled(Style::Notice, words);
-}
-
-/// Tells a player their rank among everybody and among people. Each comes with its board's size.
-pub fn place(places: &[(Place, usize); 2], page: &mut Page<'_>) {
-    let [(Place::Ranked(Row { rank, record, .. }), players), (among_people, people)] = places
-    else {
-        return page.say("Guests are not ranked. To get on the board, type: name YOURNAME");
-    };
-    let (wins, rounds) = (counted(record.wins, "win"), counted(record.rounds, "round"));
-    let chips = if record.chips == 0 { "" } else { &format!(", and {:+} chips", record.chips) };
-    page.say(format!("You are number {rank} of {players}, with {wins} in {rounds}{chips}."));
-    if let Place::Ranked(Row { rank, .. }) = among_people
-        && people < players
-    {
-        page.say(format!("That counts bots. Among people you are number {rank} of {people}."));
-    }
 }
 
 fn percentage(record: &Record) -> String {

@@ -43,7 +43,10 @@ pub fn seal(sealed: Option<(Hex, Option<Hex>)>, page: &mut Page<'_>) {
     }
 }
 
-pub fn after_match(game: GameId, again: Again, page: &mut Page<'_>) {
+pub fn after_match(game: GameId, again: Again, stronger: Option<HouseBot>, page: &mut Page<'_>) {
+    if let Some(bot) = stronger {
+        page.say(format!("Next to beat: play {game} {}", bot.name()));
+    }
     let what = match again {
         Again::Rematch => "for a rematch",
         Again::Challenge => "to offer a rematch",
@@ -77,12 +80,11 @@ pub fn tell(note: &MatchNote, them: &Name, page: &mut Page<'_>) {
             ));
             page.say("To stop waiting, type: leave");
         }
-        MatchNote::NoOpponent(declined_by) => {
-            let cause = match declined_by {
-                Some(name) => format!("{name} has declined."),
-                None => "No opponent came, and nothing is lost.".to_owned(),
-            };
-            page.styled(Style::Notice, cause + " To ask once more, type: again");
+        MatchNote::NoOpponent(challenged) => {
+            page.styled(
+                Style::Notice,
+                help::no_opponent(challenged.as_ref()) + " To ask once more, type: again",
+            );
         }
         MatchNote::Begin(introduction) => begin(introduction, page),
         MatchNote::Events(side, events) => {

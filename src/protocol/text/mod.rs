@@ -3,14 +3,16 @@
 pub(super) mod advice;
 mod boards;
 mod duels;
+mod prospects;
 mod replays;
 mod reports;
 mod tables;
 
 use super::codec::Foreign;
-use super::command::{COMMANDS, PEOPLES_COMMANDS, Topic};
+use super::command::{COMMANDS, PEOPLES_COMMANDS, Spec, Topic};
 use super::help;
 use super::message::{ByeReason, Message, Series};
+use super::profile::Voice;
 use super::refusal::Code;
 use super::setting::Setting;
 use crate::engine::{GameId, Verdict};
@@ -19,6 +21,9 @@ use crate::player::{Kind, LoginOutcome, Name};
 use crate::text::{DASHES, NUMERALS, Page, Style, counted, plain, side_by_side, six_sided};
 
 const NEXT: &str = "Type a game's number to play, top for the leaderboard, or help for more.";
+/// A newcomer needs only these.
+const FIRST_COMMANDS: [&str; 10] =
+    ["games", "play", "rules", "leave", "top", "stats", "who", "challenge", "secret", "quit"];
 
 pub fn say(message: &Message, page: &mut Page<'_>) {
     match message {
@@ -41,14 +46,18 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
             page.say("Welcome, guest. Your rounds are practice until you type: name YOURNAME");
         }
         Message::Named(name, outcome) => welcome(name, *outcome, page),
+        Message::Homecoming(news) => prospects::homecoming(news, page),
         Message::SecretChanged => page.say(
             "Your name is locked with that secret, and its other logins have ended. Keep it safe.",
         ),
 
         Message::Games => menu(page),
         Message::Rules(game) => explain(Topic::Game(*game), page),
+        Message::Help(Some(Topic::Command(Spec { name: "help", .. })) | None) => {
+            first_commands(page)
+        }
         Message::Help(Some(topic)) => explain(*topic, page),
-        Message::Help(None) => commands(page),
+        Message::AllCommands => commands(page),
         Message::Who { names, connections } => who(names, *connections, page),
         Message::Set(setting, on) => page.say(match (setting, on) {
             (Setting::Strict, true) => "Strict is on: each game takes only its classic answers.",
@@ -92,13 +101,7 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
         }
         Message::PlayAgain => page.styled(Style::Question, "Do you wish to play again [y / n] :"),
         Message::Series(series) => results(*series, page),
-        Message::AfterRound(place) => {
-            match place {
-                Some(places) => boards::place(places, page),
-                None => page.say("That was practice, so it is not on the board."),
-            }
-            page.say("Type again for another round, menu for the games, or top for the board.");
-        }
+        Message::AfterRound(after) => prospects::after_round(after, page),
 
         Message::Top(board, place) | Message::Rank(board, place) => {
             boards::with_place(board, place, page)
@@ -147,7 +150,7 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
         Message::Version(label) => {
             page.say(format!("Your next matches count as {}.", label.in_words()))
         }
-        Message::Report(report, now) => reports::show(report, *now, page),
+        Message::Report(report, now, whose) => reports::show(report, *now, whose, page),
         Message::Matches(name, matches, now) => replays::list(name, matches, *now, page),
         Message::Replay(replay) => replays::show(&replay.0, page),
         Message::PageState(_) | Message::Pass(_) | Message::Done | Message::ExamHasBegun(_) => {}
@@ -161,11 +164,13 @@ pub fn say(message: &Message, page: &mut Page<'_>) {
         Message::Seal(sealed) => duels::seal(*sealed, page),
         Message::ColorOffer => page.say("If your terminal shows colour, type: color on"),
         Message::Tv(scene) => replays::tv(scene, page),
-        Message::ChallengeEnded(name) => {
-            page.styled(Style::Faint, format!("The challenge from {name} has ended."))
+        Message::ChallengeEnded(name, why) => {
+            page.styled(Style::Faint, help::ending_for_challenged(name, *why))
         }
         Message::TheirTurn(name) => duels::their_turn(name, page),
-        Message::AfterMatch(game, again) => duels::after_match(*game, *again, page),
+        Message::AfterMatch(game, again, stronger) => {
+            duels::after_match(*game, *again, *stronger, page)
+        }
 
         // These two keep their keywords and stay uncoloured, for a bot that has not said `bot` yet.
         Message::Refused(refusal) if refusal.code == Code::BadLine => {
@@ -187,7 +192,7 @@ fn greeting(page: &mut Page<'_>) {
         page.say(format!("{dice}    {words}").trim_end());
     }
     menu(page);
-    page.say("Type help for every command, or quit to hang up.");
+    page.say("Type help for the commands, or quit to hang up.");
 }
 
 fn menu(page: &mut Page<'_>) {
@@ -237,12 +242,19 @@ fn explain(topic: Topic, page: &mut Page<'_>) {
     }
 }
 
+fn first_commands(page: &mut Page<'_>) {
+    for spec in FIRST_COMMANDS.into_iter().filter_map(|name| Spec::find(name, Voice::Text)) {
+        page.say(format!("  {:<24}{}", spec.usage, spec.summary));
+    }
+    page.say("For more on one, type as in: help top. For every command, type: help all");
+}
+
 /// In two columns, so that they fit one screen.
 fn commands(page: &mut Page<'_>) {
     let (play, rest) = COMMANDS.split_at(1);
     let all: Vec<_> = play.iter().chain(PEOPLES_COMMANDS).chain(rest).collect();
     let (left, right) = all.split_at(all.len().div_ceil(2));
-    let entry = |spec: &&super::command::Spec| format!("{:<10}{}", spec.name, spec.summary);
+    let entry = |spec: &&Spec| format!("{:<10}{}", spec.name, spec.summary);
     for (at, spec) in left.iter().enumerate() {
         let right = right.get(at).map(entry).unwrap_or_default();
         page.say(format!("  {:<38}{right}", entry(spec)).trim_end());

@@ -41,7 +41,8 @@ pub fn show(it: &KeptMatch<Name>, page: &mut Page<'_>) {
         format!("Match {} of {}, {}: {first} against {second}", it.id, it.game, it.mode.word()),
     );
     page.styled(Style::Faint, format!("Dice seed: {}", it.seed));
-    DuelEvent::tell(&it.events(None), viewer, page);
+    let events = it.events(None);
+    DuelEvent::tell(&events, viewer, page);
     end(it, page);
     if let Some(measure) = it.game.duel().and_then(|duel| duel.cost_measure) {
         page.say("");
@@ -49,6 +50,9 @@ pub fn show(it: &KeptMatch<Name>, page: &mut Page<'_>) {
         if made != [0, 0] {
             page.styled(Style::Faint, measure);
         }
+    }
+    if let Some(turning) = DuelEvent::turning_point(&events, viewer) {
+        page.styled(Style::Notice, turning.words);
     }
 }
 

@@ -2,13 +2,15 @@
 
 use crate::engine::Shares;
 use crate::play::versions::{Against, Label, Report, Version};
+use crate::protocol::Whose;
 use crate::text::{Column, Page, Style, duration, percent};
 
 const LISTED_VERSIONS: usize = 6;
 
-pub fn show(report: &Report, now: u64, page: &mut Page<'_>) {
+pub fn show(report: &Report, now: u64, whose: &Whose, page: &mut Page<'_>) {
     let (title, label) = (report.game.info().title, report.label.in_words());
-    page.styled(Style::Strong, format!("{title}: a report on {label}"));
+    let of_bot = if matches!(whose, Whose::TheirBot) { "your bot, " } else { "" };
+    page.styled(Style::Strong, format!("{title}: a report on {of_bot}{label}"));
     if report.versions.len() > 1 || report.label != Label::default() {
         versions(report, now, page);
     }
@@ -34,6 +36,9 @@ pub fn show(report: &Report, now: u64, page: &mut Page<'_>) {
         page.styled(Style::Strong, heading);
     }
     report.findings.tables.iter().for_each(|table| shares(table, page));
+    if let Whose::Own(Some(of_bot)) = whose {
+        page.say(format!("For your bot's report, type: report {} {of_bot}", report.game));
+    }
 }
 
 fn shares(Shares { title, headings, rows }: &Shares, page: &mut Page<'_>) {

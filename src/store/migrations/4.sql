@@ -45,3 +45,6 @@ CREATE TABLE admin_links (
     digest  BYTEA PRIMARY KEY,
     expires BIGINT NOT NULL
 );
+
+-- A person's place among people when they last left.
+ALTER TABLE activity ADD COLUMN place BIGINT;

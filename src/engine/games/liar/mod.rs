@@ -6,6 +6,7 @@ mod hand;
 pub mod house;
 mod odds;
 pub mod review;
+mod turning_point;
 mod words;
 
 use std::sync::LazyLock;

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::{Bid, Deed, Event, Hand, Liar, Move, View, WILD, critic};
 use crate::engine::answers::AnswerStyle;
 use crate::engine::solver::Odds;
-use crate::engine::{Critic, DuelWords, Side, Viewer, rounded};
+use crate::engine::{Critic, DuelWords, Side, TurningPoint, Viewer, rounded};
 use crate::text::{
     Field, NUMERALS, Page, Style, Words, is_one_of, line, listed, marked, number, six_sided,
     small_dice,
@@ -199,6 +199,10 @@ impl DuelWords for Liar {
             Some(Event { side, deed: Deed::Bids(_), .. }) => viewer.wait_for(side.other(), page),
             _ => {}
         }
+    }
+
+    fn turning_point(events: &[Event], viewer: Viewer<'_>) -> Option<TurningPoint> {
+        super::turning_point::of(events, viewer)
     }
 
     fn is_a_climax(event: Event) -> bool {

@@ -48,6 +48,7 @@ pub struct TableView {
     pub draws: [Vec<Event>; 2],
     /// The answers of the round in play, or until it has any, those of the one before.
     pub answers: Vec<Answers>,
+    pub answers_are_past: bool,
     /// No round starts until a person is back, or the host says so.
     pub waits_for_people: bool,
 }
@@ -67,10 +68,10 @@ impl Table {
             .iter()
             .zip(&delays)
             .map(|(it, delay)| (it.seated.name.clone(), it.seated.kind, status(it, delay)));
-        let (draws, answers) = match &self.round {
+        let (draws, answers, answers_are_past) = match &self.round {
             Round::SharedDice(dice) => {
-                let latest = usize::from(dice.answers[0].is_empty());
-                (dice.draws.clone(), dice.answers[latest].clone())
+                let are_past = dice.answers[0].is_empty();
+                (dice.draws.clone(), dice.answers[usize::from(are_past)].clone(), are_past)
             }
             Round::Matches(_) => Default::default(),
         };
@@ -82,6 +83,7 @@ impl Table {
             time_left: self.time_left(now),
             draws,
             answers,
+            answers_are_past,
             waits_for_people: self.seating.phase == Phase::Gathering
                 && self.seating.awaited == 0
                 && self.waits_for_people(),

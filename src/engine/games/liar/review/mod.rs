@@ -119,7 +119,7 @@ pub struct Reading {
 }
 
 impl Reading {
-    fn chance(self, bid: Bid) -> f64 {
+    pub(super) fn chance(self, bid: Bid) -> f64 {
         if self.named >> bid.face & 1 == 0 {
             return self.view.chance(bid);
         }
