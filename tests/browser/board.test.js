@@ -73,7 +73,7 @@ test("tabs offer what means something, and show no rows of another tab", async (
   await see(page.locator(".league"), "c3");
   await hall.server.kill();
   await link(page, "Double").click();
-  await see(page, "Stale");
+  await see(page, "Reconnecting");
   assert.equal(await page.locator(".league li").count(), 0);
 });
 

@@ -46,5 +46,5 @@ test("a page that could not reach the server tries again, and the list of tables
   await see(page, "The server cannot be reached");
   await see(page, "None is open");
   await hall.server.kill();
-  await see(page, "Stale");
+  await see(page, "Reconnecting");
 });

@@ -76,7 +76,7 @@ test("liar on the ladder: only raises can be tapped, a call marks the dice, and 
     found,
   );
   await playOut(page, inLiar);
-  await see(page, /it counts for Eve\. Your provisional rating is \d+\. 9 more/);
+  await see(page, /it counts for Eve\. Your provisional rating is \d+ \([+-]\d+\)\. 9 more/);
   await see(page, /^You (won|lost), \w+ di(c?e) to \w+/);
   assert.match(await page.getByRole("log").textContent(), /You bid ten sixes\..*called liar!/);
   await press(page, "Replay");

@@ -28,19 +28,20 @@ test("a person plays each game, by buttons and by keys, and is recorded as human
       ["3", RESULT],
     ],
     [
-      ["3", "How much"],
+      [/^Double/, "How much"],
       ["Enter", "which face"],
       ["6", "one more die"],
       ["y", "20 on which"],
       ["1", RESULT],
     ],
     [
-      ["4", "fall between \\d"],
+      [/^Between/, "fall between \\d"],
       ["n", RESULT],
     ],
   ]) {
     for (const [key, words] of steps) {
-      await page.keyboard.press(key, { delay: 350 });
+      // After a face was picked, the digits begin no game.
+      await (key instanceof RegExp ? press(page, key) : page.keyboard.press(key, { delay: 350 }));
       await see(page.locator(".prompt"), new RegExp(words));
     }
   }
@@ -103,7 +104,7 @@ test("the pages say that they are stale, and survive a restart", async () => {
   const [board, page] = [await open("/"), await player("Ada", { secret: "hunter22" })];
   await see(board, "Live");
   await hall.server.kill();
-  await Promise.all([see(board, "Stale"), see(page, "Stale")]);
+  await Promise.all([see(board, "Reconnecting"), see(page, "Reconnecting")]);
   await hall.restart();
   await see(page, "You are logged out.");
   await logIn(page, "Ada", "hunter22");

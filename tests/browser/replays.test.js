@@ -36,7 +36,7 @@ for (const game of ["liar", "pig"])
 
     const [transcript, caption] = [page.getByLabel("Replay"), page.locator(".caption")];
     const current = transcript.locator("[aria-current]");
-    const worst = page.locator(".mistakes button").first();
+    const worst = page.getByLabel("Mistakes of").getByRole("button").first();
     await worst.click();
     await assertOnScreen(caption);
     assert.ok((await worst.textContent()).startsWith(await caption.textContent()));

@@ -47,7 +47,7 @@ test("a silent network is noticed, and the round and the seat are there after it
   network.silence();
   await host("start");
   await press(solo, "No");
-  await solo.getByText("Stale").waitFor({ timeout: 10_000 });
+  await solo.getByText("Reconnecting").waitFor({ timeout: 10_000 });
   network.restore();
   // The table's clock runs, so the seated page cannot wait for the other to come back.
   await Promise.all([see(solo, "Live"), press(seated, "No")]);
@@ -393,7 +393,7 @@ test("a session resumes behind the documented nginx with TLS, whose log has no t
   await asked(page);
   network.silence();
   network.cut();
-  await see(page, "Stale");
+  await see(page, "Reconnecting");
   network.restore();
   network.cut();
   await see(page, "Live");

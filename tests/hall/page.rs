@@ -198,7 +198,7 @@ async fn both_sides_see_a_challenge_for_just_as_long_as_it_stands() {
     assert_eq!(bo.refusal("play pig Nobody").await, "not-found");
     bo.ask("play pig r2").await;
     bot.finish().await;
-    assert!(bo.next("ending").await["words"].as_str().unwrap().starts_with("r2 has"));
+    assert_eq!(bo.next("ending").await["words"], "r2 is not here, so your challenge has ended.");
 }
 
 #[tokio::test]

@@ -194,7 +194,8 @@ impl Duels {
                 }
                 mailbox.note_hall_change();
             }
-            (name, why)
+            let as_spelt = self.accounts.read(|all| Some(all.get(all.find(&name)?)?.name.clone()));
+            (as_spelt.unwrap_or(name), why)
         });
         client.mailbox.tell(Note::Match(MatchNote::NoOpponent(challenged)));
     }

@@ -14,7 +14,7 @@ import { Screen } from "../match/screen.js";
 /** As many as one screen holds. The rest are listed below. */
 const CROSSED_SEATS = 32;
 /** In pixels: a digit in a square, the gap between two squares, and the rest of a row beside them. */
-const [DIGIT, SQUARE_GAP, ROW_START] = [8.5, 7, 385];
+const [DIGIT, SQUARE_GAP, ROW_START] = [11, 2, 385];
 const CROSSTABLE_GAP_MS = 1_000;
 const HOUSE = { name: "the house", kind: "house" };
 
