@@ -71,6 +71,7 @@ test("neither more dice nor a notice moves the answers, or covers the navigation
     assert.equal(await place(), first);
   }
   await assertFits(page);
+  assert.ok((await page.locator("header").boundingBox()).height < 60, "the header has one row");
   hall.admin("say", "The lesson ends in five minutes, so finish your round and then log out.");
   await see(page, "From the admin");
   assert.equal(await place(), first);

@@ -181,7 +181,7 @@ export class Stage {
       return [own?.prompt ?? question.prompt, "", own?.choices ?? answers(question, client)];
     if (!round?.match)
       return [round ? "Waiting for the others." : "Waiting for the table.", "", []];
-    return [client.isBehind ? "" : `Waiting for ${round.match.opponent}.`, "", own?.choices ?? []];
+    return [client.isBehind ? "" : "Waiting for their move.", "", own?.choices ?? []];
   }
 
   /** @param {Round} round */

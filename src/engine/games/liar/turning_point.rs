@@ -36,7 +36,7 @@ impl LastMove {
             }
         }
         let (reading, bid) = last?;
-        let call = reading.view.bid.map(|called| (None, 1.0 - reading.chance(called)));
+        let call = reading.view.bid.map(|called| (None, (1.0 - reading.chance(called)).max(0.0)));
         let raise = reading.likeliest_bid().map(|(bid, chance)| (Some(bid), chance));
         let chance = bid.map(|bid| reading.chance(bid)).or(call.map(|(_, chance)| chance))?;
         let best = raise.into_iter().chain(call).max_by(|a, b| a.1.total_cmp(&b.1))?;
