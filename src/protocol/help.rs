@@ -72,7 +72,7 @@ pub fn no_opponent(challenged: Option<&(Name, Ending)>) -> String {
         Ending::Missed => format!("{name} did not answer your challenge in time."),
         Ending::Busy => format!("{name} was busy with another game, and missed your challenge."),
         Ending::Withdrawn => format!("You have withdrawn your challenge to {name}."),
-        Ending::ChallengerGone => format!("You were away, so your challenge to {name} has ended."),
+        Ending::ChallengerGone => format!("Your challenge to {name} ended when you went away."),
         Ending::ChallengedGone => format!("{name} is not here, so your challenge has ended."),
     }
 }

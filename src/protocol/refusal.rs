@@ -83,7 +83,7 @@ impl Refusal {
 
     pub fn challenged_already(name: &Name, game: GameId) -> Self {
         Code::NotAllowed.because(format!(
-            "{name} has challenged you to {} already. Answer that first. Type yes or no.",
+            "{name} has challenged you to {} already. Answer that first. Type: challenge {name} {game}",
             game.info().title
         ))
     }

@@ -127,13 +127,14 @@ async fn a_replay_of_liar_has_chances_causes_and_each_players_mistakes() {
         let typed = hall.typed(&format!("replay {id}\n")).await;
         let text = typed.iter().map(|it| it.trim()).collect::<Vec<_>>().join(" ");
         assert_eq!(text.matches("called a bid that held, and lost ").count(), wrong_calls);
-        for (side, list) in text.split(" made ").skip(1).enumerate() {
-            costs[side].sort_by(|a, b| b.total_cmp(a));
+        let lists: Vec<_> = text.split(" made ").skip(1).collect();
+        assert_eq!(lists.len(), costs.iter().filter(|costs| !costs.is_empty()).count());
+        for (costs, list) in costs.iter_mut().filter(|costs| !costs.is_empty()).zip(lists) {
+            costs.sort_by(|a, b| b.total_cmp(a));
             let told = list.split("It cost ").skip(1).map(|it| it.split('%').next().unwrap());
-            let worst = costs[side].iter().take(5).map(|it| format!("{:.1}", 100.0 * it));
+            let worst = costs.iter().take(5).map(|it| format!("{:.1}", 100.0 * it));
             assert_eq!(told.collect::<Vec<_>>(), worst.collect::<Vec<_>>(), "{text}");
         }
-        assert_eq!(text.matches(" made ").count(), 2);
         costs_seen += costs.concat().len();
     }
 }

@@ -83,6 +83,18 @@ async fn help_has_ten_commands_and_the_rest_on_request() {
 }
 
 #[tokio::test]
+async fn a_crowd_of_bots_hides_no_person() {
+    let hall = Hall::start().await;
+    let mut crowd = Vec::new();
+    for number in 0..140 {
+        let name = format!("p{number}");
+        crowd.push(if number % 7 == 0 { named(&hall, &name).await } else { hall.bot(&name).await });
+    }
+    let present = hall.bot("").await.ask("who").await;
+    assert_eq!(present.iter().filter(|line| line.ends_with(" human")).count(), 20);
+}
+
+#[tokio::test]
 async fn both_sides_learn_why_a_challenge_has_ended() {
     let hall = Hall::start().await;
     let (mut ada, mut bo) = (named(&hall, "Ada").await, named(&hall, "Bo").await);

@@ -95,12 +95,15 @@ impl Accounts {
         registry.players.get(registry.players.find(name)?).filter(|it| it.secret.is_some())?.id
     }
 
-    /// Up to `WHO_NAMES` of the connected names, each once per kind.
+    /// Up to `WHO_NAMES` of the connected names, each once per kind. Bots never crowd people out.
     pub fn present(&self) -> Vec<(Name, Kind)> {
         let registry = self.registry.lock();
-        let kinds = registry.in_use.iter().flat_map(|(player, used)| {
-            let held = |kind: &Kind| used.holders.iter().any(|holder| holder.kind == *kind);
-            Kind::ALL.into_iter().filter(held).map(|kind| (*player, kind))
+        let kinds = [Kind::Human, Kind::Bot].into_iter().flat_map(|kind| {
+            let held = registry
+                .in_use
+                .iter()
+                .filter(move |(_, used)| used.holders.iter().any(|holder| holder.kind == kind));
+            held.map(move |(player, _)| (*player, kind))
         });
         let named = |(player, kind)| Some((registry.players.name_of(player)?, kind));
         let mut names: Vec<_> = kinds.filter_map(named).take(WHO_NAMES).collect();

@@ -12,7 +12,7 @@ use tokio::sync::{Notify, SetOnce};
 
 use super::card::Card;
 use crate::hall::storage::receipt::Receipt;
-use crate::limits::WAITING_NOTICES;
+use crate::limits::{SHOWN_CHALLENGES, WAITING_NOTICES};
 use crate::play::pairing::Ending;
 use crate::play::room::{Delivery, Note, NoteQueue};
 use crate::player::Name;
@@ -33,8 +33,8 @@ struct Contents {
     /// Something has come since the connection last took its mail.
     is_unread: bool,
     hall_has_changed: bool,
-    /// Of the challenges to the client that have ended unanswered, this is the last.
-    ended_challenge: Option<(Name, Ending)>,
+    /// These challenges to the client have ended unanswered.
+    ended_challenges: Vec<(Name, Ending)>,
     new_name: Option<Name>,
     notices: VecDeque<Arc<str>>,
     /// These come from the room in which the client has a seat.
@@ -51,7 +51,7 @@ pub struct Mail {
     pub from_admin: Vec<FromAdmin>,
     /// Something that a person is shown of the hall has changed, such as the challenges to them.
     pub hall_has_changed: bool,
-    pub ended_challenge: Option<(Name, Ending)>,
+    pub ended_challenges: Vec<(Name, Ending)>,
     pub notes: Option<HeldNotes>,
 }
 
@@ -91,7 +91,7 @@ impl Mailbox {
         Ok(Mail {
             from_admin: renaming.into_iter().chain(notices).collect(),
             hall_has_changed: std::mem::take(&mut contents.hall_has_changed),
-            ended_challenge: contents.ended_challenge.take(),
+            ended_challenges: std::mem::take(&mut contents.ended_challenges),
             notes: (!notes.is_empty()).then_some(HeldNotes { notes, receipts }),
         })
     }
@@ -142,7 +142,11 @@ impl Mailbox {
     }
 
     pub fn note_ended_challenge(&self, from: Name, why: Ending) {
-        self.post(|contents| contents.ended_challenge = Some((from, why)));
+        self.post(|contents| {
+            if contents.ended_challenges.len() < SHOWN_CHALLENGES {
+                contents.ended_challenges.push((from, why));
+            }
+        });
     }
 
     pub fn rename(&self, name: Name) {

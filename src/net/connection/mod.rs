@@ -155,7 +155,7 @@ impl Connection {
             for input in mail.from_admin {
                 self.inform(Input::Admin(input));
             }
-            if let Some((from, why)) = mail.ended_challenge {
+            for (from, why) in mail.ended_challenges {
                 self.inform(Input::ChallengeEnded(from, why));
             }
             let Some(notes) = mail.notes else { break };

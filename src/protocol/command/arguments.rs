@@ -280,7 +280,7 @@ pub fn switch(words: &mut Words<'_>, setting: Setting) -> Result<Command, Refusa
 
 pub fn help(words: &mut Words<'_>) -> Result<Command, Refusal> {
     let Some(word) = words.next() else { return Ok(Command::Help(None)) };
-    if word.eq_ignore_ascii_case("all") {
+    if word.eq_ignore_ascii_case("all") && words.clone().next().is_none() {
         return Ok(Command::HelpAll);
     }
     let command = Spec::find(word, Voice::Text).map(Topic::Command);

@@ -208,7 +208,7 @@ pub static COMMANDS: &[Spec] = &[
         name: "report",
         usage: "report GAME [LABEL [EARLIER]]",
         summary: "why you lose duels",
-        detail: "It judges your play in {duels}, or your bot's. With two labels, it compares those versions.",
+        detail: "It judges your play in {duels}, and compares your last version with the one before.",
         when: Always,
         arguments: arguments::report,
     },

@@ -45,7 +45,7 @@ pub fn seal(sealed: Option<(Hex, Option<Hex>)>, page: &mut Page<'_>) {
 
 pub fn after_match(game: GameId, again: Again, stronger: Option<HouseBot>, page: &mut Page<'_>) {
     if let Some(bot) = stronger {
-        page.say(format!("Next to beat: play {game} {}", bot.name()));
+        page.say(format!("For a stronger opponent, type: play {game} {}", bot.name()));
     }
     let what = match again {
         Again::Rematch => "for a rematch",

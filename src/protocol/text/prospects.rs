@@ -89,10 +89,7 @@ fn rating(prospect: &Prospect) -> Option<String> {
 
 fn company(people: &[Name]) -> Option<String> {
     let named: Vec<_> = people.iter().take(NAMED_COMPANY).map(Name::as_str).collect();
-    let more = match people.len() - named.len() {
-        0 => String::new(),
-        more => format!(" and {more} more"),
-    };
+    let more = if people.len() > named.len() { " and others" } else { "" };
     (!named.is_empty()).then(|| format!("Here now: {}{more}.", named.join(", ")))
 }
 

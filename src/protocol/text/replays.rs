@@ -44,15 +44,18 @@ pub fn show(it: &KeptMatch<Name>, page: &mut Page<'_>) {
     let events = it.events(None);
     DuelEvent::tell(&events, viewer, page);
     end(it, page);
+    let turning_point = DuelEvent::turning_point(&events, viewer);
     if let Some(measure) = it.game.duel().and_then(|duel| duel.cost_measure) {
         page.say("");
         let made = Side::BOTH.map(|side| list_mistakes(it, side, viewer.name(side), page));
         if made != [0, 0] {
             page.styled(Style::Faint, measure);
+        } else if turning_point.is_none() {
+            page.styled(Style::Strong, "Neither player made a clear mistake.");
         }
     }
-    if let Some(turning) = DuelEvent::turning_point(&events, viewer) {
-        page.styled(Style::Notice, turning.words);
+    if let Some(turning_point) = turning_point {
+        page.styled(Style::Notice, turning_point.words);
     }
 }
 
@@ -91,7 +94,7 @@ fn list_mistakes(it: &KeptMatch<Name>, side: Side, name: &str, page: &mut Page<'
     let mut all: Vec<_> = choices.filter_map(|(_, view, action)| view.criticise(action)).collect();
     all.sort_by(|a, b| b.cost.total_cmp(&a.cost));
     let made = match all.len() {
-        0 => "no clear mistake.".to_owned(),
+        0 => return 0,
         1 => "1 mistake:".to_owned(),
         many => format!("{}, the worst first:", counted(many, "mistake")),
     };
