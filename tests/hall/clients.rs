@@ -108,7 +108,7 @@ async fn play_through(command: &str, in_terminal: bool, last: &[u8]) {
             ("What is your name?", b"Ada\n".as_slice()),
             ("Welcome, Ada!", b"1\n"),
             ("roll again?", b"no\n"),
-            ("You are number 1", last),
+            ("You are the only person", last),
             ("BYE quit", b""),
         ] {
             let mut line = Vec::new();
