@@ -141,10 +141,7 @@ pub async fn pages() -> io::Result<()> {
         }
         let round = async {
             tokio::time::sleep(RUN / 2).await;
-            Client::connect(address)
-                .await?
-                .ask(&format!("{name}\nguess 1 1\n"), "You are number")
-                .await?;
+            Client::connect(address).await?.ask(&format!("{name}\nguess 1 1\n"), "You are").await?;
             Ok(Instant::now())
         };
         let (watched, told) = tokio::try_join!(rig::fifty_bots(address, 1, RUN * 2), round)?;

@@ -206,8 +206,10 @@ export class Account {
     );
     this.shortcut.hidden = this.#guest.hidden;
     // The keyboard goes on from here, and the games' keys work at once.
-    if (hadFocus && this.#guest.hidden)
+    if (hadFocus && this.#guest.hidden) {
       Object.assign(this.section, { tabIndex: -1 }).focus({ preventScroll: true });
+      this.#locking.scrollIntoView({ block: "nearest" });
+    }
     this.#followStanding();
   }
 
