@@ -3,17 +3,10 @@
 use crate::support::*;
 use crate::web::{json, start};
 
-async fn named(hall: &Hall, name: &str) -> Client {
-    let mut person = hall.person().await;
-    person.send(name).await;
-    person.until("Type a game's number").await;
-    person
-}
-
 #[tokio::test]
 async fn a_showdown_is_drawn_and_stays_until_the_player_goes_on() {
     let hall = Hall::start().await;
-    let mut ada = named(&hall, "Ada").await;
+    let mut ada = hall.named("Ada").await;
     ada.send("load 6 2 2 4 1 3 3 5 5 1\nplay liar @regular\ncall\nten twos").await;
     let lines = ada.until("Press Enter to go on.").await;
     assert_in_order(
@@ -76,7 +69,7 @@ async fn play_pig(person: &mut Client) -> Vec<String> {
 #[tokio::test]
 async fn a_newcomer_starts_against_the_rookie_and_moves_up_as_they_win() {
     let hall = Hall::start().await;
-    let (mut ada, mut wins) = (named(&hall, "Ada").await, 0);
+    let (mut ada, mut wins) = (hall.named("Ada").await, 0);
     for played in 1.. {
         ada.send("5").await;
         let lines = play_pig(&mut ada).await;
@@ -102,7 +95,7 @@ async fn a_newcomer_starts_against_the_rookie_and_moves_up_as_they_win() {
 #[tokio::test]
 async fn friends_challenge_answer_and_see_their_running_score() {
     let hall = Hall::start().await;
-    let (mut ada, mut ben) = (named(&hall, "Ada").await, named(&hall, "Ben").await);
+    let (mut ada, mut ben) = (hall.named("Ada").await, hall.named("Ben").await);
     ada.send("challenge ben").await;
     ben.until("Ada challenges you to Liar's dice. Type yes or no.").await;
     ben.send("no").await;
@@ -153,7 +146,7 @@ async fn colour_is_offered_once_and_remembered_through_a_restart() {
 #[tokio::test]
 async fn tv_plays_finished_matches_back_until_enter() {
     let (hall, web) = start(|_| ()).await;
-    let (mut ada, mut bot) = (named(&hall, "Ada").await, hall.bot("r2").await);
+    let (mut ada, mut bot) = (hall.named("Ada").await, hall.bot("r2").await);
     bot.ask("play liar @rookie").await;
     ada.send("tv Nobody\ntv r2").await;
     ada.until("Waiting for a match to end.").await;
@@ -181,7 +174,7 @@ async fn tv_plays_finished_matches_back_until_enter() {
 #[tokio::test]
 async fn the_host_of_a_long_table_is_told_the_standings_ten_times() {
     let hall = Hall::start().await;
-    let (mut host, mut bot) = (named(&hall, "Ada").await, hall.bot("r2").await);
+    let (mut host, mut bot) = (hall.named("Ada").await, hall.bot("r2").await);
     host.send("host between 60").await;
     host.until("Type start").await;
     bot.ask("join 7TR").await;

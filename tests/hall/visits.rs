@@ -22,18 +22,11 @@ async fn win_once(person: &mut Client) -> Vec<String> {
     }
 }
 
-async fn named(hall: &Hall, name: &str) -> Client {
-    let mut person = hall.person().await;
-    person.send(name).await;
-    person.until("Type a game's number").await;
-    person
-}
-
 #[tokio::test]
 async fn a_plain_board_shows_a_person_people_and_a_bot_everyone() {
     let hall = Hall::start().await;
     let mut bot = winning_bot(&hall, "r2", 3).await;
-    let mut ada = named(&hall, "Ada").await;
+    let mut ada = hall.named("Ada").await;
     assert_mentions(&win_once(&mut ada).await, "A rating is 10 matches away: play liar");
     for (request, bots) in
         [("top", "top bots"), ("rank guess chips", "top guess chips bots"), ("watch", "top bots")]
@@ -53,10 +46,10 @@ async fn a_plain_board_shows_a_person_people_and_a_bot_everyone() {
 #[tokio::test]
 async fn a_return_tells_in_three_lines_what_has_changed() {
     let hall = Hall::start().await;
-    let mut ada = named(&hall, "name Ada opensesame").await;
+    let mut ada = hall.named("name Ada opensesame").await;
     win_once(&mut ada).await;
     ada.finish().await;
-    let mut bo = named(&hall, "Bo").await;
+    let mut bo = hall.named("Bo").await;
     assert_mentions(&win_once(&mut bo).await, "One more win takes the lead.");
     win_once(&mut bo).await;
     hall.bot("Ada opensesame").await.waves("play liar @shark", 5, 5).await;
@@ -73,7 +66,7 @@ async fn a_return_tells_in_three_lines_what_has_changed() {
 #[tokio::test]
 async fn help_has_ten_commands_and_the_rest_on_request() {
     let hall = Hall::start().await;
-    let mut ada = named(&hall, "Ada").await;
+    let mut ada = hall.named("Ada").await;
     ada.send("help\nhelp all").await;
     let (first, all) = (ada.until("For more on one").await, ada.until("For more on one").await);
     assert_eq!(first.len(), 11);
@@ -88,7 +81,7 @@ async fn a_crowd_of_bots_hides_no_person() {
     let mut crowd = Vec::new();
     for number in 0..140 {
         let name = format!("p{number}");
-        crowd.push(if number % 7 == 0 { named(&hall, &name).await } else { hall.bot(&name).await });
+        crowd.push(if number % 7 == 0 { hall.named(&name).await } else { hall.bot(&name).await });
     }
     let present = hall.bot("").await.ask("who").await;
     assert_eq!(present.iter().filter(|line| line.ends_with(" human")).count(), 20);
@@ -97,7 +90,7 @@ async fn a_crowd_of_bots_hides_no_person() {
 #[tokio::test]
 async fn both_sides_learn_why_a_challenge_has_ended() {
     let hall = Hall::start().await;
-    let (mut ada, mut bo) = (named(&hall, "Ada").await, named(&hall, "Bo").await);
+    let (mut ada, mut bo) = (hall.named("Ada").await, hall.named("Bo").await);
     ada.send("challenge Bo pig").await;
     bo.until("Ada challenges you").await;
     bo.send("challenge Ada liar").await;

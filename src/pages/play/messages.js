@@ -41,7 +41,6 @@
  *   | {type: "bye", reason: string, words: string}
  *   | {type: "notice" | "advice" | "rating" | "running_score" | "ending", words: string}
  *   | {type: "pass", word: string}
- *   | {type: "who", players: [name: string, kind: string][]}
  *   | {type: "rank", rank: number, players: number, wins: number, rounds: number}
  *   | {type: "dice", dice: number[], total: number | null}
  *   | {type: "house", house: number}

@@ -40,9 +40,6 @@ enum Line<'a> {
     Notice {
         words: &'a str,
     },
-    Who {
-        players: Vec<(&'a Name, &'a str)>,
-    },
     /// The asker's place among people.
     Rank {
         rank: usize,
@@ -145,9 +142,6 @@ pub fn say(message: &Message, out: &mut Vec<u8>) {
         Message::Refused(refusal) => refused(refusal),
         Message::Bye(reason) => Line::Bye { reason: reason.word(), words: reason.words() },
         Message::Notice(words) => Line::Notice { words },
-        Message::Who { names, .. } => {
-            Line::Who { players: names.iter().map(|(name, kind)| (name, kind.word())).collect() }
-        }
         Message::Rank(board, Place::Ranked(row)) => {
             let (wins, rounds) = (row.record.wins, row.record.rounds);
             Line::Rank { rank: row.rank, players: board.players, wins, rounds }

@@ -55,6 +55,14 @@ impl Hall {
         Client::person(self.address).await
     }
 
+    /// A person who has given their name, and is in the lobby.
+    pub async fn named(&self, name: &str) -> Client {
+        let mut person = self.person().await;
+        person.send(name).await;
+        person.until("Type a game's number").await;
+        person
+    }
+
     pub async fn bot(&self, login: &str) -> Client {
         Client::bot(self.address, login).await
     }
