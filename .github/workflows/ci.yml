@@ -61,7 +61,7 @@ jobs:
       - if: runner.os == 'Linux'
         run: pip install cargo-zigbuild==0.24.1 ziglang==0.17.1
       - run: scripts/archive.sh
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.os }}
           path: |
@@ -79,7 +79,7 @@ jobs:
       GH_TOKEN: ${{ github.token }}
       GH_REPO: ${{ github.repository }}
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
       - run: |

@@ -159,7 +159,7 @@ async fn the_readme_bot_plays() {
     let source = blocks("README.md", "python")[0].replace("2121", &hall.address.port().to_string());
     let said = printed(Command::new("python3").arg("-c").arg(source)).await;
     assert!(said.lines().all(|it| it.starts_with("RESULT liar ")), "{said}");
-    assert_eq!(hall.bot("").await.rating("mybot", "liar").await.0, 100);
+    assert_eq!(hall.bot("").await.rating("mybot", "liar").await.0, 200);
 }
 
 /// Each run is a twentieth as long as written.
