@@ -133,10 +133,11 @@ public class Bot {
 
         /** Plays in waves: one write has a request for each lane, and the replies come in order. */
         void play(String play, int rounds, List<Lane> lanes) throws IOException {
+            int mayBegin = lanes.size();
             while (true) {
                 var wave = new StringBuilder();
                 for (Lane lane : lanes) {
-                    if (!lane.isInPlay && rounds > 0 && !isStopping) {
+                    if (!lane.isInPlay && rounds > 0 && !isStopping && mayBegin-- > 0) {
                         lane.isInPlay = true;
                         rounds--;
                     }
@@ -145,13 +146,15 @@ public class Bot {
                 }
                 if (wave.isEmpty()) return;
                 socket.getOutputStream().write(wave.toString().getBytes(UTF_8));
+                mayBegin = 0;
                 for (Lane lane : lanes) {
                     if (!lane.isInPlay) continue;
                     String[] reply = readReply(lane);
                     lane.isInPlay = reply[0].equals("ASK");
                     lane.question = lane.isInPlay ? reply : null;
                     if (reply[0].equals("OK")) rounds = 0; // the table or the exam has no more
-                    if (reply[0].equals("ERR")) rounds++; // the lane may have room next time
+                    if (reply[0].equals("ERR")) rounds++; // the lane may have room later
+                    if (reply[0].equals("RESULT")) mayBegin += 2; // this one, and a refused one
                     if (reply[0].equals("RESULT")) played++;
                     if (reply[0].equals("RESULT") && reply[2].equals("win")) wins++;
                 }

@@ -177,10 +177,11 @@ static void write_request(const Lane *lane, const char *game, const char *oppone
 
 // Plays in waves: one write has a request for each lane, and the replies come in order.
 static void play(const char *game, const char *opponent, int rounds, int lane_count) {
+    int may_begin = lane_count;
     for (bool any_is_in_play = true; any_is_in_play;) {
         any_is_in_play = false;
         for (Lane *lane = lanes; lane < lanes + lane_count; lane++) {
-            if (!lane->is_in_play && rounds > 0 && !is_stopping) {
+            if (!lane->is_in_play && rounds > 0 && !is_stopping && may_begin-- > 0) {
                 lane->is_in_play = true;
                 rounds--;
             }
@@ -188,6 +189,7 @@ static void play(const char *game, const char *opponent, int rounds, int lane_co
             any_is_in_play |= lane->is_in_play;
         }
         fflush(to_server);
+        may_begin = 0;
         for (Lane *lane = lanes; lane < lanes + lane_count; lane++) {
             if (!lane->is_in_play) continue;
             read_reply(lane);
@@ -195,7 +197,8 @@ static void play(const char *game, const char *opponent, int rounds, int lane_co
             snprintf(lane->question, sizeof lane->question, "%s", lane->is_in_play ? words[1] : "");
             for (int i = 0; i < 3; i++) lane->numbers[i] = atoi(words[2 + i]);
             if (same(words[0], "OK")) rounds = 0; // the table or the exam has no more
-            if (same(words[0], "ERR")) rounds++;  // the lane may have room next time
+            if (same(words[0], "ERR")) rounds++;  // the lane may have room later
+            if (same(words[0], "RESULT")) may_begin += 2; // this lane, and one that was refused
             if (same(words[0], "RESULT")) played++;
             if (same(words[0], "RESULT") && same(words[2], "win")) wins++;
         }

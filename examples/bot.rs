@@ -131,12 +131,14 @@ impl Server {
 
     /// Plays in waves: one write has a request for each lane, and the replies come in order.
     fn play(&mut self, play: &str, mut rounds: u64, lanes: &mut [Lane]) -> Outcome<()> {
+        let mut may_begin = lanes.len();
         loop {
             let mut wave = String::new();
             for lane in lanes.iter_mut() {
-                if !lane.is_in_play && rounds > 0 {
+                if !lane.is_in_play && rounds > 0 && may_begin > 0 {
                     lane.is_in_play = true;
                     rounds -= 1;
+                    may_begin -= 1;
                 }
                 if lane.is_in_play {
                     let answer = lane.question.take().map(|line| lane.answer(&line));
@@ -147,6 +149,7 @@ impl Server {
                 return Ok(());
             }
             self.stream.get_mut().write_all(wave.as_bytes())?;
+            may_begin = 0;
             for lane in lanes.iter_mut().filter(|lane| lane.is_in_play) {
                 let line = self.read_reply(lane)?;
                 lane.is_in_play = line.starts_with("ASK");
@@ -155,8 +158,9 @@ impl Server {
                     ["RESULT", _, verdict, ..] => {
                         self.played += 1;
                         self.wins += u64::from(verdict == "win");
+                        may_begin += 2; // this lane, and one that was refused before
                     }
-                    ["ERR", ..] => rounds += 1, // the lane may have room next time
+                    ["ERR", ..] => rounds += 1, // the lane may have room later
                     _ => rounds = 0,            // the table or the exam has no more
                 }
             }

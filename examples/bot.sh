@@ -107,7 +107,7 @@ answer_in_lane() {
 # Plays in waves: one write has a request for each lane, and the replies come in order.
 # Its variables have long names, because decide can see them.
 play() {
-  local play_request=$1 rounds_left=$2 lane_count=$3 lane_at wave_text
+  local play_request=$1 rounds_left=$2 lane_count=$3 lanes_to_begin=$3 lane_at wave_text
   while true; do
     wave_text=''
     for ((lane_at = 1; lane_at <= lane_count; lane_at++)); do
@@ -116,7 +116,7 @@ play() {
         answer_in_lane $lane_at
         # Ctrl-C also ends any program that decide was running.
         [[ $is_stopping == "$was_stopping" ]] || answer_in_lane $lane_at
-      elif ((rounds_left > 0)) && [[ ! $is_stopping ]]; then
+      elif ((rounds_left > 0 && lanes_to_begin-- > 0)) && [[ ! $is_stopping ]]; then
         answer=$play_request lane_question[lane_at]=play rounds_left=$((rounds_left - 1))
       else
         continue
@@ -125,6 +125,7 @@ play() {
     done
     [[ $wave_text ]] || return 0
     echo -n "$wave_text" >&3
+    lanes_to_begin=0
     for ((lane_at = 1; lane_at <= lane_count; lane_at++)); do
       [[ ${lane_question[lane_at]} ]] || continue
       read_reply $lane_at
@@ -132,8 +133,11 @@ play() {
       case ${reply[0]} in
         ASK) lane_question[lane_at]=${reply[*]:1} ;;
         OK) rounds_left=0 ;; # the table or the exam has no more
-        ERR) rounds_left=$((rounds_left + 1)) ;; # the lane may have room next time
-        RESULT) played=$((played + 1)) && [[ ${reply[2]} == win ]] && wins=$((wins + 1)) ;;
+        ERR) rounds_left=$((rounds_left + 1)) ;; # the lane may have room later
+        RESULT)
+          lanes_to_begin=$((lanes_to_begin + 2)) # this lane, and one that was refused before
+          played=$((played + 1)) && [[ ${reply[2]} == win ]] && wins=$((wins + 1))
+          ;;
       esac
     done
   done

@@ -288,13 +288,8 @@ async fn goes_on_with_the_lanes_that_it_has(starter: &Starter) {
         };
         let both = ["1: play liar @shark", "2: play liar @shark"];
         expect(&both, "ASK pig 0 0 20\nERR limit Not now.").await;
-        // Those that play in waves ask for lane 2 in each, and the others after a result.
-        let (waves, streams) = (["1: n", both[1]], ["1: n"]);
-        if ["bot.py", "bot.js"].iter().any(|file| starter.run.ends_with(file)) {
-            expect(&streams, "RESULT pig win 0 practice").await;
-        } else {
-            expect(&waves, "RESULT pig win 0 practice\nERR limit Not now.").await;
-        }
+        // Asking for lane 2 before a match has ended would only add to the server's load.
+        expect(&["1: n"], "RESULT pig win 0 practice").await;
         let first = "HAND 33456 5\nBID them 1 3\nASK bid 1 3 5 33456";
         expect(&both, &format!("{first}\nHAND 24455 5\nASK bid 0 0 5 24455")).await;
         let raises = "BID you 2 3\nBID them 3 3\nASK bid 3 3 5 33456\n\
