@@ -102,7 +102,9 @@ impl Postgres {
         let timeout = self.timeout;
         let mut connection = self.hosts.connect(timeout)?;
         // So that PostgreSQL stops waiting for a lock when this client stops waiting for it.
-        connection.run_script(&format!("SET lock_timeout = {}", timeout.as_millis()))?;
+        let lock_timeout = timeout.as_millis();
+        // It would spend a tenth of a second or more compiling a query that runs in a millisecond.
+        connection.run_script(&format!("SET lock_timeout = {lock_timeout}; SET jit = off"))?;
         if self.is_serving {
             connection.run_script(&format!("SELECT pg_advisory_lock_shared({SERVING}::bigint)"))?;
         }
