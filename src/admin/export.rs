@@ -11,7 +11,7 @@ use crate::play::leaderboard::{Career, Conduct, Order, Record, Score};
 use crate::play::room::{MatchTally, Standings};
 use crate::player::{Kind, Name};
 use crate::protocol::command::duel_choices;
-use crate::store::{Seasons, Store, StoredGame};
+use crate::store::{Seasons, Store, StoredGame, Whose};
 
 const COLUMNS: [&str; 8] = ["name", "kind", "game", "rounds", "wins", "losses", "chips", "skill"];
 
@@ -79,7 +79,7 @@ pub fn records(
     let mut writer = RowWriter::begin(out, format, &columns, is_wide)?;
     for (id, season) in &seasons.list {
         let mut written = Ok(());
-        store.export(*id, |name, it| {
+        store.export(*id, Whose::Everybody, |name, it| {
             let skill = it.game.known().and_then(|game| {
                 let mut career = Career::default();
                 *career.record_mut(game) = it.record;

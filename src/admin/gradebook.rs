@@ -14,10 +14,12 @@ use crate::play::leaderboard::{Career, Order, Record};
 use crate::play::room::{Standing, Standings};
 use crate::player::roster::{Enrolled, Entry};
 use crate::player::{Kind, Name};
-use crate::store::{HandedIn, Seasons, Store, StoredGame};
+use crate::store::{HandedIn, Seasons, Store, StoredGame, Whose};
 use crate::text::{counted, keyword_enum};
 
 const KIND_WORDS: [&str; 2] = ["hand", "bot"];
+/// A public hall may have very many players outside the class, so they are counted only this far.
+const OTHERS_COUNTED: usize = 1000;
 
 /// None for a table of a solo game.
 pub fn tournament_columns(standings: &Standings) -> &'static [&'static str] {
@@ -137,7 +139,10 @@ impl Gradebook {
         };
         // A student who plays under a name that is not listed would otherwise lose the marks unnoticed.
         if let Some(first) = others.first() {
-            let players = counted(others.len(), "player");
+            let players = match others.len() {
+                OTHERS_COUNTED.. => "very many players".into(),
+                count => counted(count, "player"),
+            };
             notes.push(format!("Left out: {players} on no class list, such as {first}."));
         }
         Ok(())
@@ -155,7 +160,7 @@ impl Gradebook {
         let mut others = BTreeSet::new();
         for (id, season) in &seasons.list {
             let mut records = HashMap::<String, Vec<(GameId, Kind, Record)>>::new();
-            store.export(*id, |name, it| {
+            store.export(*id, Whose::Class, |name, it| {
                 let record = it.game.known().map(|game| (game, it.kind, it.record));
                 records.entry(name.to_string()).or_default().extend(record);
                 true
@@ -184,7 +189,8 @@ impl Gradebook {
                 }));
                 emit(at, row)?;
             }
-            others.extend(records.keys().chain(exams.keys()).map(|name| Name::stored(name)));
+            others.extend(store.outside_the_class(*id, OTHERS_COUNTED)?);
+            others.extend(exams.keys().map(|name| Name::stored(name)));
         }
         Ok(others)
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::net::IpAddr;
 
 use super::{Failure, NO_SERVER, Notes};
+use crate::engine::GameId;
 use crate::limits::{CODE_FAULT_LIFE, LINE_END_WAIT, STUCK_AFTER};
 use crate::player::activity::{Attendance, Awaiting, ConnectionReport, Report, Trouble, unix_time};
 use crate::player::{Kind, Name};
@@ -124,8 +125,15 @@ pub struct Nameless {
 }
 
 /// Lists the players on the class list and any others who are connected, or with no list everybody.
-pub fn gather(stored: Vec<Attendance>, reports: Vec<Report>) -> (Vec<Player>, Vec<Nameless>) {
-    let has_a_list = stored.iter().any(|it| it.is_listed);
+pub fn gather(
+    store: &mut Store,
+    game: Option<GameId>,
+    reports: Vec<Report>,
+) -> Result<(Vec<Player>, Vec<Nameless>), Failure> {
+    let connected = reports.iter().flat_map(|it| &it.connections);
+    let connected: Vec<_> =
+        connected.filter_map(|it| it.name.as_deref().map(Name::stored)).collect();
+    let stored = store.attendance(game, &connected)?;
     let bots_are_due = stored.iter().any(|it| it.is_listed && it.rounds[Kind::Bot as usize] > 0);
     let player = |attendance| Player { attendance, connections: Vec::new(), state: State::Away };
     let mut players: BTreeMap<Name, Player> =
@@ -157,14 +165,12 @@ pub fn gather(stored: Vec<Attendance>, reports: Vec<Report>) -> (Vec<Player>, Ve
             }
         }
     }
-    let is_shown =
-        |it: &Player| !has_a_list || it.attendance.is_listed || !it.connections.is_empty();
-    let mut players: Vec<_> = players.into_values().filter(is_shown).collect();
+    let mut players: Vec<_> = players.into_values().collect();
     for player in &mut players {
         player.state = player.judge(bots_are_due);
     }
     players.sort_by_key(|it| (it.state, it.last_seen().filter(|_| it.state == State::Away)));
-    (players, nameless.into_values().collect())
+    Ok((players, nameless.into_values().collect()))
 }
 
 /// Asks each running server who is connected.

@@ -35,7 +35,7 @@ pub fn run(
 ) -> Result<(), Failure> {
     let reports = noting(|notes| overview::ask_servers(store, notes))?;
     store.flush()?;
-    let (players, nameless) = overview::gather(store.attendance(game)?, reports);
+    let (players, nameless) = overview::gather(store, game, reports)?;
     let Some(format) = format else {
         return Ok(out.write_all(in_words(&players, &nameless).as_bytes())?);
     };

@@ -1,10 +1,12 @@
 //! Who has come and gone, and the servers' reports of who is here.
 
+use std::collections::BTreeSet;
+
 use super::changes::ActionKind;
 use super::error::{Result, StoreError};
 use super::records::read_kind;
-use super::sql::{Row, execute_rows, values};
-use super::{Acknowledged, Store, version};
+use super::sql::{Row, execute_rows, query_rows, values};
+use super::{Acknowledged, Store, Whose, version};
 use crate::engine::GameId;
 use crate::limits::SERVERS_CATCH_UP;
 use crate::player::activity::{Activity, Attendance, CodeFault, Report, Trouble, unix_time};
@@ -55,21 +57,26 @@ impl Store {
         })
     }
 
-    /// Every player's attendance, by name. It counts the rounds of one game, or of all, but not those
-    /// of the last second, which wait for a [`flush`](Self::flush).
-    pub fn attendance(&mut self, game: Option<GameId>) -> Result<Vec<Attendance>> {
-        let sql = "SELECT seen, trouble, trouble_time, is_mended, color, place, kinds.column1, name, listed.player,
-                          (SELECT CAST(sum(rounds) AS BIGINT) FROM records
-                           WHERE records.season = hall.season AND player = id AND kind = kinds.column1
-                             AND game = coalesce($1, game)),
-                          unix_time, words
-                   FROM hall CROSS JOIN players CROSS JOIN (VALUES ('human'), ('bot')) AS kinds
-                   LEFT JOIN listed ON listed.player = id
-                   LEFT JOIN code_faults ON code_faults.player = id
-                   LEFT JOIN activity ON activity.player = id AND activity.kind = kinds.column1
-                   ORDER BY players.key";
+    /// The attendance of the [class](Whose::Class), and of any `guests` who are stored. It counts the
+    /// rounds of one game, or of all, but not those of the last second, which wait for a
+    /// [`flush`](Self::flush).
+    pub fn attendance(&mut self, game: Option<GameId>, guests: &[Name]) -> Result<Vec<Attendance>> {
+        let of_game = game.map(|game| format!("AND game = '{game}'")).unwrap_or_default();
+        let of_players = |condition: &str| {
+            format!(
+                "SELECT seen, trouble, trouble_time, is_mended, color, place, kinds.column1, name, listed.player,
+                        (SELECT CAST(sum(rounds) AS BIGINT) FROM records
+                         WHERE records.season = hall.season AND player = id AND kind = kinds.column1 {of_game}),
+                        unix_time, words
+                 FROM hall CROSS JOIN players CROSS JOIN (VALUES ('human'), ('bot')) AS kinds
+                 LEFT JOIN listed ON listed.player = id
+                 LEFT JOIN code_faults ON code_faults.player = id
+                 LEFT JOIN activity ON activity.player = id AND activity.kind = kinds.column1
+                 WHERE {condition} ORDER BY id"
+            )
+        };
         let mut all: Vec<Attendance> = Vec::new();
-        self.db.query(sql, values![game.map(GameId::word)], &mut |row| {
+        let mut add = |row: &dyn Row| {
             let (kind, name) = (read_kind(row.text(6)?)? as usize, row.text(7)?);
             if all.last().is_none_or(|last| last.name.as_str() != name) {
                 let is_listed = row.optional_int(8)?.is_some();
@@ -86,7 +93,12 @@ impl Store {
             (last.rounds[kind], last.activity[kind]) =
                 (row.optional_int(9)?.unwrap_or(0) as u64, read(row)?);
             Ok(())
-        })?;
+        };
+        let is_in_class = Whose::Class.condition(&mut *self.db)?;
+        self.db.query(&of_players(is_in_class), &[], &mut add)?;
+        let of_guests = of_players(&format!("players.key IN ({{rows}}) AND NOT {is_in_class}"));
+        let keys: BTreeSet<_> = guests.iter().map(Name::key).collect();
+        query_rows(&mut *self.db, &of_guests, keys.iter().map(|key| *values![&**key]), &mut add)?;
         Ok(all)
     }
 

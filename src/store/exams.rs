@@ -49,8 +49,8 @@ impl Store {
     pub fn handed_in(&mut self, season: i64, by: Option<u64>) -> Result<Vec<HandedIn>> {
         let end = by.map_or(i64::MAX as u64, |second| (second + 1) * 1_000_000);
         let sql = format!(
-            "SELECT {COLUMNS}, id, name FROM exams JOIN players ON id = player
-             WHERE (player, game, ended) IN
+            "SELECT {COLUMNS}, id, name FROM exams CROSS JOIN players
+             WHERE id = player AND (player, game, ended) IN
                (SELECT player, game, max(ended) FROM exams WHERE season = $1 AND ended < $2
                 GROUP BY player, game)
              ORDER BY key"

@@ -3,7 +3,7 @@
 use super::delta::{Delta, StoredGame};
 use super::error::{Result, StoreError};
 use super::sql::values;
-use super::{Store, journal, records};
+use super::{Store, Whose, journal, records};
 use crate::player::Name;
 
 /// The seasons that an export is to cover.
@@ -52,17 +52,28 @@ impl Store {
         })
     }
 
+    /// The first few players who have records in a season, and are not of the [class](Whose::Class).
+    pub fn outside_the_class(&mut self, season: i64, most: usize) -> Result<Vec<Name>> {
+        let is_in_class = Whose::Class.condition(&mut *self.db)?;
+        let sql = format!(
+            "SELECT name FROM players WHERE NOT {is_in_class}
+             AND EXISTS (SELECT 1 FROM records WHERE season = $1 AND player = id) ORDER BY key LIMIT $2"
+        );
+        self.db.collect(&sql, values![season, most as u64], |row| row.text(0).map(Name::stored))
+    }
+
     /// Passes on a season's records by name, until `each` returns false.
     pub fn export(
         &mut self,
         season: i64,
+        whose: Whose,
         mut each: impl FnMut(&Name, Delta<StoredGame>) -> bool,
     ) -> Result<()> {
         journal::flush(&mut *self.db)?;
-        let columns = records::COLUMNS;
+        let (columns, is_wanted) = (records::COLUMNS, whose.condition(&mut *self.db)?);
         let sql = format!(
             "SELECT {columns}, name FROM players CROSS JOIN records
-             WHERE season = $1 AND player = id ORDER BY key, kind, game"
+             WHERE season = $1 AND player = id AND {is_wanted} ORDER BY key, kind, game"
         );
         let (mut wanted, name_column) = (true, columns.split(',').count());
         let done = self.db.query(&sql, values![season], &mut |row| {

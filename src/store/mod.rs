@@ -51,6 +51,7 @@ pub use exams::HandedIn;
 pub use export::Seasons;
 pub use load::Contents;
 use postgres::{Postgres, Url};
+pub use roster::Whose;
 pub use saved_code::Shelf;
 pub use sql::Access;
 use sql::Database;

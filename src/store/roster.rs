@@ -9,6 +9,22 @@ use crate::player::Name;
 use crate::player::roster::{Enrolled, Entry};
 use crate::player::spelling::ListedNames;
 
+/// Whom a read is about.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Whose {
+    Everybody,
+    /// Those on a class list, or everybody if there is no list.
+    Class,
+}
+
+impl Whose {
+    /// Gives a condition on `players`.
+    pub(super) fn condition(self, db: &mut dyn Database) -> Result<&'static str> {
+        let is_narrowed = self == Self::Class && db.int("SELECT count(*) FROM listed", &[])? > 0;
+        Ok(if is_narrowed { "id IN (SELECT player FROM listed)" } else { "true" })
+    }
+}
+
 impl Store {
     /// Puts players on the class list, and creates each that comes with the hash of a secret.
     /// Returns the positions in `roster` of those that were created.
@@ -44,7 +60,8 @@ impl Store {
 
     /// The listed players, oldest first.
     pub fn enrolled(&mut self) -> Result<Vec<Enrolled>> {
-        let sql = "SELECT name, listed.key, details, class FROM listed JOIN players ON id = player ORDER BY id";
+        let sql = "SELECT name, listed.key, details, class FROM listed CROSS JOIN players
+                   WHERE id = player ORDER BY player";
         self.db.collect(sql, &[], |row| {
             let details = serde_json::from_str(row.text(2)?).map_err(StoreError::damaged)?;
             let key = name_in(row.text(1)?).key().into();

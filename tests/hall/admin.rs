@@ -1,6 +1,9 @@
 //! The admin's commands, beside a real server.
 
-pub use crate::classroom::{a_list_goes_in_and_marks_come_out, the_admin_sees_who_is_stuck};
+pub use crate::classroom::{
+    a_list_goes_in_and_marks_come_out,
+    outsiders_show_only_while_they_are_connected_and_get_no_marks, the_admin_sees_who_is_stuck,
+};
 pub use crate::duel_faults::{
     kill_9_in_a_busy_ladder_keeps_both_results_and_ratings,
     the_admin_in_mid_match_leaves_both_sides_told,
@@ -40,6 +43,7 @@ macro_rules! suite {
             renames_and_resets,
             a_list_goes_in_and_marks_come_out,
             the_admin_sees_who_is_stuck,
+            outsiders_show_only_while_they_are_connected_and_get_no_marks,
             removals_under_load,
             kill_9_in_a_busy_ladder_keeps_both_results_and_ratings,
             the_admin_in_mid_match_leaves_both_sides_told,

@@ -99,6 +99,30 @@ pub async fn a_list_goes_in_and_marks_come_out(db: &Db) {
     assert!(!server.log().contains("example.org"));
 }
 
+pub async fn outsiders_show_only_while_they_are_connected_and_get_no_marks(db: &Db) {
+    let server = db.serve().await;
+    let (mut yan, mut zed) = (server.bot("Yan").await, server.bot("Zed").await);
+    for bot in [&mut yan, &mut zed] {
+        bot.play("between").await;
+    }
+    let left_out = async || db.run_with_notes("export --gradebook").await.unwrap().1;
+    assert_eq!(left_out().await, "");
+    let mut student = server.bot(&logins(db).await[0]).await;
+    student.play("between").await;
+    assert!(left_out().await.contains("Left out: 2 players on no class list, such as Yan."));
+
+    yan.finish().await;
+    let mut found = Vec::new();
+    eventually(async || {
+        found = rows(db, "admin players --game between").await;
+        !column(&found, "name").contains("Yan")
+    })
+    .await;
+    assert_eq!(column(&found[5..], "name"), "Søren_Jensen Zed");
+    assert_eq!(column(&found, "bot_rounds"), "0 0 0 0 0 1 1");
+    assert_eq!(column(&rows(db, "admin players --game pig").await, "bot_rounds"), "0 0 0 0 0 0 0");
+}
+
 pub async fn the_admin_sees_who_is_stuck(db: &Db) {
     let logins = logins(db).await;
     let mut server = db.serve().await;
@@ -191,14 +215,7 @@ async fn marks_go_back_into_the_schools_own_file() {
     db.write("hall.db", include_bytes!("../fixtures/format-2.db"));
     db.write("school.csv", "OrgDefinedId;Last Name;First Name;End-of-Line Indicator\r\n#00417;Jensen;Søren;#\r\n#00418;Fox;Pat;#\r\n#00999;Lee;Kim;#\r\n");
     let words = "export --gradebook --table 7TR --into school.csv";
-    let output = dicehall()
-        .current_dir(&db.folder)
-        .args(["--db", &db.name])
-        .args(words.split(' '))
-        .output()
-        .await
-        .unwrap();
-    let [sheet, said] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+    let (sheet, said) = db.run_with_notes(words).await.unwrap();
     let rows: Vec<_> = sheet.split("\r\n").collect();
     assert!(rows[0].starts_with("OrgDefinedId;Last Name;First Name;liar_hand_rounds;"), "{sheet}");
     assert!(rows[0].ends_with(";liar_bot_ms_per_move;End-of-Line Indicator"), "{sheet}");
@@ -220,16 +237,12 @@ async fn the_lists_of_release_2_keep_their_names_and_lose_their_passwords() {
         db.write("class.csv", list);
         assert_eq!(db.run("admin roster class.csv").await, "name,secret\n", "{list}");
     }
-    let export = async || {
-        let output =
-            dicehall().args(["--db", &db.name, "export", "--gradebook"]).output().await.unwrap();
-        [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap())
-    };
-    let [sheet, said] = export().await;
+    let export = async || db.run_with_notes("export --gradebook").await.unwrap();
+    let (sheet, said) = export().await;
     assert!(!sheet.contains("Aut@mn7") && sheet.contains("home@example.org"), "{sheet}");
     assert!(said.contains("dicehall admin drop-column \"Password\""), "{said}");
     db.run("admin drop-column password").await;
-    assert_eq!(export().await, [sheet, String::new()]);
+    assert_eq!(export().await, (sheet, String::new()));
     assert_eq!(column(&rows(&db, "export --gradebook").await, "name"), names);
     assert!(!String::from_utf8_lossy(&std::fs::read(&db.name).unwrap()).contains("Aut@mn7"));
     db.refuses("admin drop-column password", "no column").await;

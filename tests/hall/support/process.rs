@@ -89,12 +89,17 @@ impl Db {
     }
 
     /// Runs in the database's folder. Returns what it printed, or its error.
-    pub async fn try_run(&self, words: &str) -> Result<String, String> {
+    /// Gives what the command wrote and what it remarked, or its error.
+    pub async fn run_with_notes(&self, words: &str) -> Result<(String, String), String> {
         let mut command = dicehall();
         command.current_dir(&self.folder).env("DICEHALL_DB", &self.name).args(words.split(' '));
         let output = command.output().await.unwrap();
         let [out, error] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
-        if output.status.success() { Ok(out) } else { Err(error) }
+        if output.status.success() { Ok((out, error)) } else { Err(error) }
+    }
+
+    pub async fn try_run(&self, words: &str) -> Result<String, String> {
+        self.run_with_notes(words).await.map(|(out, _)| out)
     }
 
     pub async fn run(&self, words: &str) -> String {

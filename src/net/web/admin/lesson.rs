@@ -31,7 +31,7 @@ pub async fn view(State(site): AtSite, parameters: Parameters) -> Reply {
             Some(own) => vec![own],
             None => overview::ask_servers(store, notes)?,
         };
-        let (mut players, nameless) = overview::gather(store.attendance(None)?, reports);
+        let (mut players, nameless) = overview::gather(store, None, reports)?;
         let more = players.split_off(players.len().min(LESSON_ROWS)).len();
         let names: Vec<_> = players.iter().map(|it| &it.attendance.name).collect();
         let versions = store.bots_versions(game, &names)?;
