@@ -57,10 +57,14 @@ impl Store {
         })
     }
 
-    /// The attendance of the [class](Whose::Class), and of any `guests` who are stored. It counts the
+    /// The attendance of the [class](Whose::Class), and of any `visitors` who are stored. It counts the
     /// rounds of one game, or of all, but not those of the last second, which wait for a
     /// [`flush`](Self::flush).
-    pub fn attendance(&mut self, game: Option<GameId>, guests: &[Name]) -> Result<Vec<Attendance>> {
+    pub fn attendance(
+        &mut self,
+        game: Option<GameId>,
+        visitors: &[Name],
+    ) -> Result<Vec<Attendance>> {
         let of_game = game.map(|game| format!("AND game = '{game}'")).unwrap_or_default();
         let of_players = |condition: &str| {
             format!(
@@ -96,9 +100,9 @@ impl Store {
         };
         let is_in_class = Whose::Class.condition(&mut *self.db)?;
         self.db.query(&of_players(is_in_class), &[], &mut add)?;
-        let of_guests = of_players(&format!("players.key IN ({{rows}}) AND NOT {is_in_class}"));
-        let keys: BTreeSet<_> = guests.iter().map(Name::key).collect();
-        query_rows(&mut *self.db, &of_guests, keys.iter().map(|key| *values![&**key]), &mut add)?;
+        let of_visitors = of_players(&format!("players.key IN ({{rows}}) AND NOT {is_in_class}"));
+        let keys: BTreeSet<_> = visitors.iter().map(Name::key).collect();
+        query_rows(&mut *self.db, &of_visitors, keys.iter().map(|key| *values![&**key]), &mut add)?;
         Ok(all)
     }
 

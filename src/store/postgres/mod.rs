@@ -103,7 +103,7 @@ impl Postgres {
         let mut connection = self.hosts.connect(timeout)?;
         // So that PostgreSQL stops waiting for a lock when this client stops waiting for it.
         let lock_timeout = timeout.as_millis();
-        // It would spend a tenth of a second or more compiling a query that runs in a millisecond.
+        // Its JIT would spend 100 ms or more compiling a query that runs in one.
         connection.run_script(&format!("SET lock_timeout = {lock_timeout}; SET jit = off"))?;
         if self.is_serving {
             connection.run_script(&format!("SELECT pg_advisory_lock_shared({SERVING}::bigint)"))?;
